@@ -1,0 +1,1 @@
+"""Everything but operators and panels. Only blender imports bpy."""

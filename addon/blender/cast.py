@@ -1,0 +1,32 @@
+"""Who is a character."""
+
+import bpy
+
+from ..errors import Refusal
+
+
+def is_character(obj: bpy.types.Object | None) -> bool:
+    return obj is not None and obj.type == "ARMATURE" and obj.personae.is_character
+
+
+def cast(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    return sorted(filter(is_character, scene.objects), key=lambda rig: rig.name_full)
+
+
+def armature_of(obj: bpy.types.Object | None) -> bpy.types.Object | None:
+    """The armature that `obj` is, is skinned to or hangs from: animators click the mesh as often as the rig."""
+    while obj is not None and obj.type != "ARMATURE":
+        obj = obj.find_armature() or obj.parent
+    return obj
+
+
+def active_character(context: bpy.types.Context) -> bpy.types.Object | None:
+    rig = armature_of(context.view_layer.objects.active)
+    return rig if is_character(rig) else None
+
+
+def require_character(context: bpy.types.Context) -> bpy.types.Object:
+    rig = active_character(context)
+    if rig is None:
+        raise Refusal("No character is active. Select an armature and press Make Character")
+    return rig

@@ -1,0 +1,54 @@
+"""What Personae stores in a .blend: `Object.personae` and `Scene.personae`."""
+
+import bpy
+from bpy.props import BoolProperty, IntProperty, PointerProperty
+
+from .bake import BakeRecord
+from .rig import RigSettings
+
+FORMAT_VERSION = 1
+OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
+
+
+def _is_behavior_tree(_owner: bpy.types.PropertyGroup, tree: bpy.types.NodeTree) -> bool:
+    return tree.bl_idname == "PersonaeTree"
+
+
+class CharacterSettings(bpy.types.PropertyGroup):
+    version: IntProperty(options={"HIDDEN"}, override=OVERRIDABLE)  # 0 until the armature is made a character
+    tree: PointerProperty(
+        name="Tree", description="The behavior tree that this character acts. Characters can share one",
+        type=bpy.types.NodeTree, poll=_is_behavior_tree, override=OVERRIDABLE)
+    locked: BoolProperty(
+        name="Lock", description="Keep this character's animation when baking. The others still see it",
+        options=set(), override=OVERRIDABLE)
+    enter_moving: BoolProperty(
+        name="Enter Mid-Stride", description="Be at full speed on the first frame, if the first step is a walk or run",
+        options=set(), override=OVERRIDABLE)
+    rig: PointerProperty(type=RigSettings, override=OVERRIDABLE)
+    bake: PointerProperty(type=BakeRecord, override=OVERRIDABLE)
+
+    @property
+    def is_character(self) -> bool:
+        return self.version > 0
+
+
+class SceneSettings(bpy.types.PropertyGroup):
+    seed: IntProperty(
+        name="Seed", description="The same seed bakes the same keys; another gives another take", min=0, options=set())
+    ground: PointerProperty(
+        name="Ground", description="Walk only on this collection's meshes. Without one, every visible mesh counts",
+        type=bpy.types.Collection)
+
+
+CLASSES = (CharacterSettings, SceneSettings)
+
+
+def register() -> None:
+    bpy.types.Object.personae = PointerProperty(type=CharacterSettings, override=OVERRIDABLE)
+    bpy.types.Scene.personae = PointerProperty(type=SceneSettings)
+
+
+def unregister() -> None:
+    del bpy.types.Scene.personae
+    del bpy.types.Object.personae

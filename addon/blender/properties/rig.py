@@ -1,0 +1,8 @@
+import bpy
+
+
+class RigSettings(bpy.types.PropertyGroup):
+    """Which bone plays each joint."""
+
+
+CLASSES = (RigSettings,)

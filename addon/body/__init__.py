@@ -1,0 +1,1 @@
+"""The standard body, and how rigs are recognised and fitted to it."""

@@ -1,0 +1,56 @@
+"""One character's measurements on the standard skeleton, and poses of it. Lengths are in world units."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from . import rotation
+from .skeleton import INDEX, PARENTS
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    # (joints, 3): each joint from its parent, in the neutral pose. `hips` lies midway between the two thigh joints and
+    # has no offset. The segments of legs, arms and fingers (thumbs aside) point straight down: (0, 0, -length). A
+    # toe's offset has no y. Left and right may differ.
+    offsets: np.ndarray
+    ankle_height: float  # of the `foot` joint above the sole
+    heel_length: float  # from under the ankle back to where the heel meets the ground
+    toe_length: float  # from the `toe` joint to the tip; 0 where the foot is rigid and `toe` is the tip of its sole
+    foot_width: float
+    arm_spread: float  # degrees that a hanging arm must swing outward to clear the skin of the trunk and thighs
+
+    def offset(self, joint: str) -> np.ndarray:
+        return self.offsets[INDEX[joint]]
+
+    @cached_property
+    def leg_length(self) -> float:
+        """Hip to knee to ankle, as the mean of both legs."""
+        return sum(float(rotation.length(self.offset(j))) for j in ("shin.L", "foot.L", "shin.R", "foot.R")) / 2
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Where a character stands before it moves."""
+
+    position: tuple[float, float, float]  # in the world: under the hips, level with the soles
+    heading: float  # radians about z, from the world's +x to the way it faces
+
+
+@dataclass(frozen=True, eq=False)
+class Poses:
+    hips: np.ndarray  # (frames, 3) in the world
+    rotations: np.ndarray  # (frames, joints, 4): each joint relative to its parent, and `hips` to the world
+
+    def __getitem__(self, frames: slice | np.ndarray) -> "Poses":
+        return Poses(self.hips[frames], self.rotations[frames])
+
+
+def forward_kinematics(body: Body, poses: Poses) -> tuple[np.ndarray, np.ndarray]:
+    """World positions (frames, joints, 3) and world rotations (frames, joints, 4)."""
+    positions, turns = [poses.hips], [poses.rotations[:, 0]]
+    for joint, parent in enumerate(PARENTS[1:], start=1):
+        positions.append(positions[parent] + rotation.rotate(turns[parent], body.offsets[joint]))
+        turns.append(rotation.multiply(turns[parent], poses.rotations[:, joint]))
+    return np.stack(positions, axis=1), np.stack(turns, axis=1)

@@ -1,0 +1,49 @@
+"""A behavior tree as plain data. Times are seconds from the scene's first frame; targets are objects' names."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import Literal, Protocol
+
+
+class Status(Enum):
+    RUNNING = "running"
+    SUCCESS = "success"
+    FAILURE = "failure"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Node:
+    tree: str  # the names of the tree and the node that it was read from, for messages
+    name: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Step(Node):
+    """A leaf that asks for a motion. A setting of zero leaves the choice to the motion."""
+
+    motion: str
+    target: str | None = None
+    speed: float = 0.0  # world units a second
+    seconds: float = 0.0
+    distance: float = 0.0  # how far from the target to stop
+    angle: float = 0.0  # radians to the left
+    ending: Literal["auto", "stop", "pass"] = "auto"
+    start: float | None = None  # pins
+    end: float | None = None
+
+
+class Task(Protocol):
+    """A step being acted."""
+
+    status: Status
+
+    def cancel(self) -> None: ...
+
+
+class Actor(Protocol):
+    """What a running tree asks of its character."""
+
+    def begin(self, step: Step, following: Step | None) -> Task:
+        """Start `step` now. `following` is the step sure to start the moment that it succeeds, if one is."""
+
+    def is_near(self, node: Node, target: str, distance: float) -> bool: ...

@@ -1,0 +1,1 @@
+"""How a body moves: gait, footsteps and the poses that follow from them."""

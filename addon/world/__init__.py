@@ -1,0 +1,1 @@
+"""The ground, targets and steering."""

@@ -1,0 +1,1 @@
+"""Thin operators: check the context, call addon, report."""

@@ -1,0 +1,1 @@
+"""Panels and overlays: drawing only."""
