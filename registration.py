@@ -1,5 +1,6 @@
 """Registers every module of the packages below. A module lists `CLASSES`, and may add `register` and `unregister`."""
 
+import atexit
 import importlib
 import pkgutil
 from types import ModuleType
@@ -32,9 +33,12 @@ def register() -> None:
         if hasattr(module, "register"):
             module.register()
         _registered.append(module)
+    if not bpy.app.binary_path:
+        atexit.register(unregister)  # the bpy 4.5 module hangs at exit while classes are still registered
 
 
 def unregister() -> None:
+    atexit.unregister(unregister)
     while _registered:
         module = _registered.pop()
         if hasattr(module, "unregister"):
