@@ -1,0 +1,128 @@
+"""Makes the mannequin's armature, skin and materials."""
+
+from collections.abc import Sequence
+
+import bpy
+import numpy as np
+
+from ..body.mannequin.bones import Bones
+from ..body.mannequin.figure import make_figure
+from ..body.mannequin.surface import Paint, Surface
+from ..body.skeleton import FINGERS, JOINTS
+from ..errors import Refusal
+
+Color = Sequence[float]  # linear red, green and blue
+
+SHIRT_COLOR = (0.02, 0.36, 0.46)
+SKIN_COLOR = (0.80, 0.47, 0.30)
+HAIR_COLOR = (0.085, 0.04, 0.022)
+_TO_BLENDER = np.array([(0.0, -1, 0), (1, 0, 0), (0, 0, 1)])  # the body faces +x, and Blender's characters -Y
+_BONE_THEMES = {"L": "THEME04", "R": "THEME01", "": "THEME09"}  # blue, red and yellow
+
+
+def add_mannequin(
+    context: bpy.types.Context, name: str, location: Sequence[float], height: float = 1.75, build: float = 0.5,
+    color: Color = SHIRT_COLOR, skin_color: Color = SKIN_COLOR, hair_color: Color = HAIR_COLOR,
+) -> bpy.types.Object:
+    """Adds a character, `height` metres tall, and leaves its armature active and alone selected, in Object mode."""
+    collection = _visible_collection(context)
+    if context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    figure = make_figure(height, build)
+    units = context.scene.unit_settings
+    to_scene = _TO_BLENDER / (1.0 if units.system == "NONE" else units.scale_length)
+
+    rig = bpy.data.objects.new(name, bpy.data.armatures.new(name))
+    rig.location = location
+    collection.objects.link(rig)
+    for obj in context.selected_objects:
+        obj.select_set(False)
+    rig.select_set(True)
+    context.view_layer.objects.active = rig
+    _add_bones(rig.data, figure.bones, to_scene)
+
+    skin = _skin_object(f"{rig.name} Skin", figure.skin, to_scene)
+    for paint, (paint_color, roughness) in _palette(color, skin_color, hair_color).items():
+        skin.data.materials.append(plain_material(f"{rig.name} {paint.name.title()}", paint_color, roughness))
+    skin.parent = rig
+    skin.modifiers.new("Armature", "ARMATURE").object = rig
+    collection.objects.link(skin)
+    context.view_layer.update()
+    rig.personae.version = 1
+    return rig
+
+
+def plain_material(name: str, color: Color, roughness: float) -> bpy.types.Material:
+    """One colour, alike in Solid view and in renders."""
+    material = bpy.data.materials.new(name)
+    material.diffuse_color, material.roughness = (*color, 1), roughness
+    if material.node_tree is None:
+        material.use_nodes = True
+    shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
+    shader.inputs["Base Color"].default_value = (*color, 1)
+    shader.inputs["Roughness"].default_value = roughness
+    return material
+
+
+def _visible_collection(context: bpy.types.Context) -> bpy.types.Collection:
+    """The active collection, or the scene's own where bones could not be edited in that."""
+    if context.scene.library:
+        raise Refusal(f'Scene "{context.scene.name}" is linked from another file. Add the character to a local scene')
+    active = context.view_layer.active_layer_collection
+    fixed = active.collection.library or active.collection.override_library
+    return active.collection if active.is_visible and not fixed else context.scene.collection
+
+
+def _palette(shirt: Color, skin: Color, hair: Color) -> dict[Paint, tuple[Color, float]]:
+    """Colour and roughness, in the order of the paints."""
+    return {
+        Paint.SKIN: (skin, 0.6),
+        Paint.SHIRT: (shirt, 0.85),
+        Paint.SHORTS: ((0.035, 0.045, 0.075), 0.85),
+        Paint.WHITE: ((0.9, 0.89, 0.86), 0.5),
+        Paint.HAIR: (hair, 0.55),
+        Paint.IRIS: ((0.16, 0.075, 0.025), 0.3),
+        Paint.PUPIL: ((0.008, 0.006, 0.006), 0.3),
+        Paint.LIPS: ((skin[0] * 0.8, skin[1] * 0.55, skin[2] * 0.65), 0.5),
+    }
+
+
+def _add_bones(armature: bpy.types.Armature, bones: Bones, to_scene: np.ndarray) -> None:
+    groups = {name: armature.collections.new(name) for name in ("Trunk", "Arms", "Fingers", "Legs")}
+    bpy.ops.object.mode_set(mode="EDIT")
+    rows = zip(JOINTS, bones.heads @ to_scene, bones.tails @ to_scene, bones.fronts @ _TO_BLENDER, strict=True)
+    for joint, head, tail, front in rows:
+        bone = armature.edit_bones.new(joint.name)
+        bone.head, bone.tail = head, tail
+        bone.align_roll(front)  # so that a positive turn about X flexes every joint, on both sides
+        if joint.parent:
+            bone.parent = armature.edit_bones[joint.parent]
+            bone.use_connect = (bone.head - bone.parent.tail).length < bone.length * 1e-3
+        part, _, side = joint.name.partition(".")
+        bone.color.palette = _BONE_THEMES[side]
+        legs_or_arms = "Legs" if part in ("thigh", "shin", "foot", "toe") else "Arms"
+        groups["Fingers" if part.startswith(FINGERS) else legs_or_arms if side else "Trunk"].assign(bone)
+    bpy.ops.object.mode_set(mode="OBJECT")
+    armature.display_type = "STICK"  # stays inside the skin; In Front shows it
+
+
+def _skin_object(name: str, skin: Surface, to_scene: np.ndarray) -> bpy.types.Object:
+    mesh = bpy.data.meshes.new(name)
+    mesh.vertices.add(len(skin.points))
+    mesh.vertices.foreach_set("co", (skin.points @ to_scene).astype(np.float32).ravel())
+    mesh.loops.add(skin.quads.size)
+    mesh.loops.foreach_set("vertex_index", skin.quads.astype(np.int32).ravel())
+    mesh.polygons.add(len(skin.quads))
+    mesh.polygons.foreach_set("loop_start", np.arange(0, skin.quads.size, 4, dtype=np.int32))
+    mesh.polygons.foreach_set("material_index", skin.paints.astype(np.int32))
+    mesh.update(calc_edges=True)
+    mesh.shade_smooth()
+
+    obj = bpy.data.objects.new(name, mesh)
+    for joint, weights in zip(JOINTS, skin.weights.T, strict=True):
+        group = obj.vertex_groups.new(name=joint.name)
+        held = np.flatnonzero(weights)
+        shares = weights[held]
+        for share in np.unique(shares):
+            group.add(held[shares == share].tolist(), share, "REPLACE")
+    return obj

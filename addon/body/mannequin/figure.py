@@ -1,0 +1,95 @@
+"""The whole mannequin at a height and build."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from .. import rotation
+from ..skeleton import INDEX, JOINTS, PARENTS
+from .arm import add_arm
+from .bones import HEIGHT, Bones, reference_bones
+from .head import head
+from .leg import add_leg, sole
+from .surface import Cage, Surface, joined, mirrored, subdivided
+from .trunk import add_trunk
+
+SHORTEST, TALLEST = 0.8, 2.2  # metres
+MOST_WEIGHTS = 4  # on one point: what game engines take
+WEIGHT_STEPS = 64  # weights are whole steps, so that many points share each value and Blender takes them in few calls
+
+# The hip joint's share of stature, from a toddler to a very tall adult.
+_HIP_SHARE = ((0.8, 1.0, 1.2, 1.4, 1.6, HEIGHT, 2.2), (0.43, 0.47, 0.50, 0.52, 0.528, 0.93 / HEIGHT, 0.54))
+_SLIMMEST = -0.3  # of the fat that the heaviest build gains
+_SHOULDER_ROOM = 0.042  # metres that the heaviest build's shoulders move out, for the arms to hang clear
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """In metres and the body's axes, standing on the origin."""
+
+    bones: Bones
+    skin: Surface
+
+
+def make_figure(height: float, build: float) -> Figure:
+    """`build` runs from 0, slim, to 1, heavy. Below an adult's height the proportions are a child's."""
+    bones, skin = reference_bones(), reference_skin()
+    fat = np.interp(build, (0, 0.5, 1), (_SLIMMEST, 0, 1))
+    stretches = _stretches(height)
+    room = np.zeros((len(JOINTS), 3))
+    room[[INDEX["upper_arm.L"], INDEX["upper_arm.R"]], 1] = np.array([1, -1]) * fat * _SHOULDER_ROOM
+
+    heads = bones.heads.copy()
+    for joint, parent in enumerate(PARENTS[1:], start=1):
+        heads[joint] = heads[parent] + (bones.heads[joint] + room[joint] - bones.heads[parent]) @ stretches[parent]
+    foot = INDEX["foot.L"]
+    heads[:, 2] += bones.heads[foot, 2] * stretches[foot, 2, 2] - heads[foot, 2]
+    shifts = heads - np.einsum("ji,jik->jk", bones.heads, stretches)
+    tails = np.einsum("ji,jik->jk", bones.tails, stretches) + shifts
+    for side in "LR":
+        tails[INDEX[f"shoulder.{side}"]] = heads[INDEX[f"upper_arm.{side}"]]
+
+    blended = np.einsum("pj,jk->pk", skin.weights, stretches.reshape(-1, 9)).reshape(-1, 3, 3)
+    points = np.einsum("pi,pik->pk", skin.points + fat * skin.fat, blended)
+    points += np.einsum("pj,jk->pk", skin.weights, shifts)
+    exact = height / points[:, 2].max()
+    return Figure(Bones(heads * exact, tails * exact, bones.fronts), replace(skin, points=points * exact))
+
+
+@cache
+def reference_skin() -> Surface:
+    cage = Cage()
+    shoulder, hip = add_trunk(cage)
+    add_arm(cage, shoulder)
+    add_leg(cage, hip)
+    skin = joined(subdivided(mirrored(cage.surface())), mirrored(sole()), head())
+    return replace(skin, weights=_limited(skin.weights))
+
+
+def _limited(weights: np.ndarray) -> np.ndarray:
+    # Lowering all by the first weight that is dropped leaves no step in the skin, and treats both sides alike.
+    dropped = np.sort(weights, axis=1)[:, -MOST_WEIGHTS - 1, None]
+    kept = np.maximum(weights - dropped, 0)
+    steps = np.round(kept / kept.sum(axis=1, keepdims=True) * WEIGHT_STEPS + 1e-6)
+    return steps / steps.sum(axis=1, keepdims=True)
+
+
+def _stretches(height: float) -> np.ndarray:
+    """(joints, 3, 3): how each segment of the reference adult is scaled."""
+    bones, size = reference_bones(), height / HEIGHT
+    ankle, hip, skull = (bones.heads[INDEX[name], 2] for name in ("foot.L", "hips", "head"))
+    hip_height = height * float(np.interp(height, *_HIP_SHARE))
+    head_size, girth = size**0.42, size**0.85
+    leg = (hip_height - ankle * size) / (hip - ankle)
+    trunk = (height - hip_height - (HEIGHT - skull) * head_size) / (skull - hip)
+    arm = (leg + size) / 2
+    along_and_across = {
+        "hips": (trunk, girth), "spine": (trunk, girth), "chest": (trunk, girth), "upper_chest": (trunk, girth),
+        "neck": (trunk, size**0.7), "head": (head_size, head_size), "shoulder": (girth, trunk),
+        "thigh": (leg, girth), "shin": (leg, girth), "upper_arm": (arm, girth), "forearm": (arm, girth),
+    }
+    along, across = np.array([along_and_across.get(joint.name.split(".")[0], (size, size)) for joint in JOINTS]).T
+    axes = rotation.unit(bones.tails - bones.heads)
+    axes[[INDEX[name] for name in ("hips", "spine", "chest", "upper_chest", "neck")]] = rotation.Z
+    return across[:, None, None] * np.eye(3) + (along - across)[:, None, None] * axes[:, :, None] * axes[:, None, :]

@@ -1,0 +1,50 @@
+import bpy
+from bpy.props import EnumProperty, FloatProperty, FloatVectorProperty, StringProperty
+
+from ..addon.blender.mannequin import HAIR_COLOR, SHIRT_COLOR, SKIN_COLOR, add_mannequin
+from ..addon.body.mannequin.figure import SHORTEST, TALLEST
+from .base import Operator
+
+DEFAULT_NAME = "Character"
+
+
+class AddCharacter(Operator):
+    """Add a skinned mannequin at the 3D cursor, ready to be given steps"""
+
+    bl_idname = "personae.add_character"
+    bl_label = "Add Character"
+
+    name: StringProperty(name="Name", description="The armature's name", default=DEFAULT_NAME, options={"SKIP_SAVE"})
+    kind: EnumProperty(name="Kind", description="What to add", items=[("human", "Human", "A person", 0)])
+    height: FloatProperty(
+        name="Height (m)", description="Height in metres. Shorter figures have the proportions of a child",
+        default=1.75, min=SHORTEST, max=TALLEST, step=1)
+    build: FloatProperty(
+        name="Build", description="From slim, at 0, to heavy, at 1", default=0.5, min=0, max=1, subtype="FACTOR")
+    color: FloatVectorProperty(
+        name="Color", description="The color of the shirt and shoes", default=SHIRT_COLOR, min=0, max=1,
+        subtype="COLOR")
+    skin_color: FloatVectorProperty(
+        name="Skin", description="The color of the skin", default=SKIN_COLOR, min=0, max=1, subtype="COLOR")
+    hair_color: FloatVectorProperty(
+        name="Hair", description="The color of the hair and brows", default=HAIR_COLOR, min=0, max=1, subtype="COLOR")
+
+    def run(self, context: bpy.types.Context) -> None:
+        add_mannequin(
+            context, self.name or DEFAULT_NAME, context.scene.cursor.location, self.height, self.build,
+            self.color, self.skin_color, self.hair_color)
+
+
+def _draw_in_add_menu(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
+    menu.layout.operator(AddCharacter.bl_idname, text="Personae Character", icon="OUTLINER_OB_ARMATURE")
+
+
+CLASSES = (AddCharacter,)
+
+
+def register() -> None:
+    bpy.types.VIEW3D_MT_add.append(_draw_in_add_menu)
+
+
+def unregister() -> None:
+    bpy.types.VIEW3D_MT_add.remove(_draw_in_add_menu)
