@@ -1,0 +1,51 @@
+"""Every difference between Blender 4.2 and 5.3 that Personae meets."""
+
+from typing import Any
+
+import bpy
+
+HAS_SLOTS = bpy.app.version >= (4, 4)
+
+Player = bpy.types.AnimData | bpy.types.NlaStrip  # what plays an action
+
+
+def new_action(name: str, slot_name: str) -> bpy.types.Action:
+    """An empty action for one object."""
+    action = bpy.data.actions.new(name)
+    if HAS_SLOTS:
+        action.slots.new("OBJECT", slot_name)
+    else:
+        action.id_root = "OBJECT"
+    return action
+
+
+def curve_holder(action: bpy.types.Action) -> Any:
+    """What has the `fcurves` and `groups` of the action's first slot."""
+    if not HAS_SLOTS:
+        return action
+    slot = action.slots[0] if action.slots else action.slots.new("OBJECT", action.name)
+    layer = action.layers[0] if action.layers else action.layers.new("Layer")
+    strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
+    return strip.channelbag(slot, ensure=True)
+
+
+def curves(action: bpy.types.Action, slot: int | None = None) -> list[bpy.types.FCurve]:
+    """The curves of the slot with that handle, or of all slots."""
+    if not HAS_SLOTS:
+        return list(action.fcurves)
+    bags = [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
+    return [curve for bag in bags if slot in (None, bag.slot_handle) for curve in bag.fcurves]
+
+
+def slot_of(player: Player) -> int:
+    """The handle of the slot being played, which outlives renaming; 0 for none."""
+    return player.action_slot_handle if HAS_SLOTS else 0
+
+
+def assign(player: Player, action: bpy.types.Action | None, slot: int | None = None) -> None:
+    """Play the slot with that handle, or else the first: an action without a slot silently does nothing."""
+    player.action = action
+    if HAS_SLOTS and action is not None:
+        matches = [each for each in action.slots if slot in (None, each.handle)]
+        if matches or len(action.slots) > 1:  # a file from before slots has one, and no handle for it
+            player.action_slot = matches[0] if matches else None

@@ -1,0 +1,84 @@
+"""Keys into and out of F-curves, in bulk."""
+
+import zlib
+from collections.abc import Sequence
+
+import bpy
+import numpy as np
+
+from ..body.channel import Channel
+from ..body.thinning import Keys, thin
+from . import compat
+
+# Values of Blender's enums. Only bytes are copied without a call for each key.
+FREE, ALIGNED = 0, 3
+CONSTANT, LINEAR, BEZIER = 0, 1, 2
+
+Columns = dict[str, np.ndarray]  # by property of Keyframe, a row for each key
+
+POINTS = ("co", "handle_left", "handle_right")
+ENUMS = ("interpolation", "easing", "type", "handle_left_type", "handle_right_type")
+
+
+def data_path(bone: str, path: str, custom: bool) -> str:
+    owner = f'pose.bones["{bpy.utils.escape_identifier(bone)}"]'
+    return f'{owner}["{bpy.utils.escape_identifier(path)}"]' if custom else f"{owner}.{path}"
+
+
+def write_channels(action: bpy.types.Action, channels: Sequence[Channel], first_frame: int) -> None:
+    holder = compat.curve_holder(action)
+    groups = {bone: holder.groups.new(bone) for bone in dict.fromkeys(channel.bone for channel in channels)}
+    for channel, components in zip(channels, thin(channels, first_frame), strict=True):
+        path = data_path(channel.bone, channel.path, channel.custom)
+        for index, keys in enumerate(components):
+            curve = holder.fcurves.new(path, index=index)
+            curve.group = groups[channel.bone]
+            write_columns(curve, columns_of(keys))
+
+
+def hold(action: bpy.types.Action, group: str, path: str, index: int, frame: int, value: float) -> bpy.types.FCurve:
+    """The action's curve for that property; one that is missing is made with a single key."""
+    holder = compat.curve_holder(action)
+    curve = holder.fcurves.find(path, index=index)
+    if curve is None:
+        curve = holder.fcurves.new(path, index=index)
+        curve.group = holder.groups.get(group) or holder.groups.new(group)
+    if not curve.keyframe_points:
+        curve.keyframe_points.insert(frame, value)
+    return curve
+
+
+def columns_of(keys: Keys) -> Columns:
+    aligned = np.full(len(keys.points), ALIGNED, np.uint8)
+    return {"co": keys.points, "handle_left": keys.left, "handle_right": keys.right,
+            "handle_left_type": aligned, "handle_right_type": aligned}
+
+
+def write_columns(curve: bpy.types.FCurve, columns: Columns) -> None:
+    """Fill an empty curve. `FCurve.update` is not called: the handles are final, and it costs more than all else."""
+    points = curve.keyframe_points
+    points.add(len(columns["co"]))
+    for name, column in columns.items():
+        points.foreach_set(name, column.ravel())
+
+
+def read_columns(curve: bpy.types.FCurve, names: Sequence[str]) -> Columns:
+    points = curve.keyframe_points
+    count = len(points)
+    columns = {}
+    for name in names:
+        column = np.empty((count, 2) if name in POINTS else count, np.uint8 if name in ENUMS else np.float32)
+        points.foreach_get(name, column.ravel())
+        columns[name] = column
+    return columns
+
+
+def fingerprint(action: bpy.types.Action) -> str:
+    """Changes when the animator changes what the action does; not with selection, curve order or names."""
+    total = 0
+    for curve in compat.curves(action):
+        digest = zlib.crc32(f"{curve.array_index} {curve.mute} {curve.extrapolation} {len(curve.modifiers)}".encode())
+        for column in read_columns(curve, (*POINTS, "interpolation")).values():
+            digest = zlib.crc32(column.data, digest)
+        total += digest
+    return f"{total:x}"

@@ -1,0 +1,258 @@
+"""Writing a bake, and taking it back.
+
+A bake is drafted as an action that nothing plays, and then committed, so that a failure changes nothing.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Action, Object
+
+from ..body.channel import Channel
+from ..errors import Refusal
+from . import compat, keys, output_pose
+from . import output_stack as stack
+from .keys_splice import splice
+
+LABEL = "personae"  # the action's custom property: version, fingerprint, the name we gave it, and the memo
+LABEL_VERSION = 1
+
+Memo = dict[str, Any]  # of str, int, float and 1-D float64 arrays
+
+
+@dataclass
+class Draft:
+    """Commit or discard it once, outside `muted`."""
+
+    rig: Object
+    action: Action
+    keyed: list[output_pose.Property]
+
+    def discard(self) -> None:
+        bpy.data.actions.remove(self.action)
+
+    def commit(self) -> list[str]:
+        """Make it the rig's bake, in the place of an earlier one. Returns notes for the animator."""
+        rig, record = self.rig, self.rig.personae.bake
+        old, replacing = record.action, has_bake(rig)
+        notes = []
+        if replacing:
+            self._replace(old)
+        else:
+            notes += self._activate()
+        record.action = self.action
+        self._remember_pose()
+        own_name = old.name if replacing and _is_renamed(old) else None
+        notes += _retire(rig, old) if old else []
+        if own_name and own_name not in bpy.data.actions:
+            self.action.name = own_name
+        else:
+            _name(self.action, _plain_name(rig))
+        return notes
+
+    def _replace(self, old: Action) -> None:
+        animation = self.rig.animation_data
+        with stack.untweaked(animation):
+            for _, strip in stack.strips_playing(self.rig, old):
+                stack.swap_strip(strip, self.action)
+            if animation.action == old:
+                compat.assign(animation, self.action)
+
+    def _activate(self) -> list[str]:
+        rig, record = self.rig, self.rig.personae.bake
+        animation = rig.animation_data or rig.animation_data_create()
+        stack.leave_tweak_mode(rig)
+        earlier, active = record.displaced, animation.action
+        if record.action is not None and active is None:  # the last bake was unlinked, and its record stands
+            stack.play_plainly(rig)
+        else:
+            if earlier not in (None, active):
+                stack.keep(earlier)
+            if earlier is not None and active is None:  # the last bake was deleted
+                stack.give_back(rig)
+            stack.displace(rig)
+        compat.assign(animation, self.action)
+        return [f'{rig.name}: the bake took the place of "{active.name}". Clear Bake brings it back'] if active else []
+
+    def _remember_pose(self) -> None:
+        before = output_pose.recall(self.rig)
+        animated = {curve.data_path for curve in compat.curves(self.action)}
+        freed = {each: value for each, value in before.items() if keys.data_path(*each) not in animated}
+        output_pose.write(self.rig, freed)
+        kept = {each: value for each, value in before.items() if each not in freed}
+        output_pose.remember(self.rig, kept | output_pose.read(self.rig, (e for e in self.keyed if e not in kept)))
+
+
+def draft_bake(rig: Object, channels: Sequence[Channel], first_frame: int, keep_before: int | None = None,
+               memo: Memo | None = None) -> Draft:
+    """With `keep_before`, earlier frames play as in the present bake, if there is one."""
+    check_writable(rig)
+    _check_channels(rig, channels)
+    old, name = rig.personae.bake.action, f"{rig.name} Draft"
+    seam = None if old is None or keep_before is None or keep_before <= first_frame else keep_before - 1
+    action = compat.new_action(name, rig.name) if seam is None else old.copy()
+    draft = Draft(rig, action, [(channel.bone, channel.path, channel.custom) for channel in channels])
+    with ExitStack() as on_failure:
+        on_failure.callback(draft.discard)
+        action.name, action.use_fake_user = name, False
+        if seam is None:
+            keys.write_channels(action, channels, first_frame)
+        else:
+            splice(action, rig, channels, first_frame, seam)
+        # The bake starts from the object's transform, so strips below must not carry the object off.
+        for curve in stack.transform_curves_below(rig):
+            value = rig.path_resolve(curve.data_path)[curve.array_index]
+            keys.hold(action, "Object Transforms", curve.data_path, curve.array_index, first_frame, value)
+        action[LABEL] = {"version": LABEL_VERSION, "fingerprint": keys.fingerprint(action), **_packed(memo)}
+        on_failure.pop_all()
+    return draft
+
+
+def has_bake(rig: Object) -> bool:
+    action = rig.personae.bake.action
+    return action is not None and (stack.active_action(rig) == action or bool(stack.strips_playing(rig, action)))
+
+
+def has_record(rig: Object) -> bool:
+    """Whether there is anything to give back, as there is even when the baked action has been deleted."""
+    record = rig.personae.bake
+    return bool(record.action or record.displaced or record.overwritten != "[]")
+
+
+def stored_memo(rig: Object) -> Memo | None:
+    label = _label(rig.personae.bake.action)
+    if "memo" not in label or label["version"] > LABEL_VERSION:
+        return None
+    numbers = np.array(label["arrays"], float)
+    return {name: numbers[slice(*value)] if isinstance(value, list) else value
+            for name, value in json.loads(label["memo"]).items()}
+
+
+@contextmanager
+def muted(rigs: Iterable[Object]) -> Iterator[None]:
+    """The rigs evaluate as if never baked, except that the animation a bake covers leaves the object on its mark."""
+    with ExitStack() as undo:
+        for rig in rigs:
+            if rig.animation_data is not None:
+                _mute(rig, undo)
+        yield
+
+
+def _mute(rig: Object, undo: ExitStack) -> None:
+    animation, action = rig.animation_data, rig.personae.bake.action
+    undo.enter_context(stack.untweaked(animation))
+    before = output_pose.recall(rig)
+    undo.callback(output_pose.write, rig, output_pose.read(rig, before))
+    strips = [strip for _, strip in stack.strips_playing(rig, action)]
+    if action is not None and animation.action == action:
+        undo.callback(compat.assign, animation, action, compat.slot_of(animation))
+        for setting in ("action_blend_type", "action_extrapolation", "action_influence"):
+            undo.callback(setattr, animation, setting, getattr(animation, setting))
+        if rig.personae.bake.solo_track >= 0:
+            undo.callback(stack.play_plainly, rig)
+        stack.give_back(rig)
+    for each in [*strips, *stack.transform_curves_below(rig), *([] if strips else stack.transform_curves(animation))]:
+        undo.callback(setattr, each, "mute", each.mute)
+        each.mute = True
+    output_pose.write(rig, before)
+
+
+def clear_bake(rig: Object) -> list[str]:
+    """Give back what the rig had before it was baked. Returns notes for the animator."""
+    record = rig.personae.bake
+    old, displaced, before = record.action, record.displaced, output_pose.recall(rig)
+    if not has_record(rig):
+        return []
+    check_writable(rig)
+    notes = []
+    animation = rig.animation_data or rig.animation_data_create()
+    stack.leave_tweak_mode(rig)
+    stack.remove_strips(rig, old)
+    if animation.action in (None, old):
+        stack.give_back(rig)
+    elif displaced not in (None, animation.action):
+        stack.keep(displaced)
+        notes.append(f'{rig.name}: "{animation.action.name}" stays active. The action from before the bake is kept '
+                     f'as "{displaced.name}"')
+    output_pose.write(rig, before)
+    record.action = record.displaced = None
+    output_pose.remember(rig, {})
+    if not (animation.action or animation.nla_tracks or animation.drivers or rig.override_library):
+        rig.animation_data_clear()
+    return notes + (_retire(rig, old) if old else [])
+
+
+def check_writable(rig: Object) -> None:
+    if rig.library is not None:
+        raise Refusal(f"{rig.name} is linked from another file, so it can't be keyed. "
+                      "Use Object > Library Override > Make first")
+    if _label(rig.personae.bake.action).get("version", 0) > LABEL_VERSION:
+        raise Refusal(f"{rig.name} was baked by a newer Personae. Update the add-on to change its bake")
+
+
+def _check_channels(rig: Object, channels: Sequence[Channel]) -> None:
+    for channel in channels:
+        if output_pose.value_of(rig, channel.bone, channel.path, channel.custom) is None:
+            raise Refusal(f'{rig.name} has no bone "{channel.bone}" with "{channel.path}". Press Make Character again')
+        if not np.isfinite(channel.values).all():
+            raise Refusal(f'{rig.name}: the motion of "{channel.bone}" can\'t be worked out. '
+                          "Check that no bone or object has a scale of zero")
+
+
+def _retire(rig: Object, old: Action) -> list[str]:
+    """Delete a bake that the rig has let go of, unless it was edited or something else still uses it."""
+    if old.library is not None:
+        return []
+    if _label(old).get("fingerprint") != keys.fingerprint(old):
+        if not _is_renamed(old) and not old.use_fake_user:
+            _name(old, f"{_plain_name(rig)} (edited)")
+        stack.keep(old)
+        return [f'{rig.name}: the keys that you edited are kept in the action "{old.name}"']
+    if old.users == 0:
+        bpy.data.actions.remove(old)
+    elif old.name == _plain_name(rig):
+        _name(old, f"{old.name} (earlier)")
+    return []
+
+
+def _label(action: Action | None) -> Any:
+    return action.get(LABEL, {}) if action else {}
+
+
+def _plain_name(rig: Object) -> str:
+    return f"{rig.name} Bake"
+
+
+def _name(action: Action, name: str) -> None:
+    action.name = name
+    if LABEL in action:
+        action[LABEL]["name"] = action.name
+
+
+def _is_renamed(action: Action) -> bool:
+    """By the animator, that is: duplicating a character only numbers the copy of its action."""
+    def stem(name: str) -> str:
+        return name[:-4] if name[-4:-3] == "." and name[-3:].isdigit() else name
+
+    return stem(action.name) != stem(_label(action).get("name", ""))
+
+
+def _packed(memo: Memo | None) -> dict[str, Any]:
+    """JSON, in which an array is its start and stop in one run of numbers."""
+    if memo is None:
+        return {}
+    index: dict[str, Any] = {}
+    arrays, used = [np.zeros(1)], 1  # Blender can't store an empty array
+    for name, value in memo.items():
+        if isinstance(value, np.ndarray):
+            index[name] = [used, used + len(value)]
+            arrays.append(value)
+            used += len(value)
+        else:
+            index[name] = value.item() if isinstance(value, np.generic) else value
+    return {"memo": json.dumps(index), "arrays": np.concatenate(arrays)}

@@ -1,0 +1,42 @@
+"""The pose values that a bake's keys overwrite. Blender leaves a property where its last key put it."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+
+Property = tuple[str, str, bool]  # bone, path, custom: as in a Channel
+Values = dict[Property, Any]
+
+
+def value_of(rig: bpy.types.Object, bone: str, path: str, custom: bool) -> Any:
+    """A number or a list of numbers; None where the bone or the property is gone."""
+    owner = rig.pose.bones.get(bone)
+    if owner is None:
+        return None
+    value = owner.get(path) if custom else getattr(owner, path)
+    return list(value) if hasattr(value, "__len__") else value
+
+
+def read(rig: bpy.types.Object, properties: Iterable[Property]) -> Values:
+    return {each: value_of(rig, *each) for each in properties}
+
+
+def write(rig: bpy.types.Object, values: Values) -> None:
+    for (bone, path, custom), value in values.items():
+        if value is None or value_of(rig, bone, path, custom) in (None, value):
+            continue
+        if custom:
+            rig.pose.bones[bone][path] = value
+        else:
+            setattr(rig.pose.bones[bone], path, value)
+    rig.update_tag(refresh={"OBJECT", "DATA", "TIME"})
+
+
+def recall(rig: bpy.types.Object) -> Values:
+    return {(bone, path, custom): value for bone, path, custom, value in json.loads(rig.personae.bake.overwritten)}
+
+
+def remember(rig: bpy.types.Object, values: Values) -> None:
+    rig.personae.bake.overwritten = json.dumps([[*each, value] for each, value in values.items()])

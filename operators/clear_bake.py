@@ -1,0 +1,30 @@
+import bpy
+
+from ..addon.blender import output
+from ..addon.blender.cast import cast
+from .base import Operator
+
+
+class PERSONAE_OT_clear_bake(Operator):
+    """Remove the baked keys of every character that is not locked, and bring back the animation it had before"""
+
+    bl_idname = "personae.clear_bake"
+    bl_label = "Clear Bake"
+
+    def run(self, context: bpy.types.Context) -> None:
+        baked = [rig for rig in cast(context.scene) if output.has_record(rig)]
+        locked = [rig for rig in baked if rig.personae.locked]
+        free = [rig for rig in baked if not rig.personae.locked and rig.library is None]
+        for rig in free:
+            output.check_writable(rig)
+        for rig in free:
+            for note in output.clear_bake(rig):
+                self.report({"WARNING"}, note)
+        context.view_layer.update()
+        summary = f"Cleared {len(free)} bake{'s' * (len(free) != 1)}" if baked else "Nothing is baked"
+        if locked:
+            summary += f". Locked, and left alone: {', '.join(rig.name for rig in locked)}"
+        self.report({"INFO"}, summary)
+
+
+CLASSES = (PERSONAE_OT_clear_bake,)
