@@ -14,7 +14,7 @@ from ..errors import Refusal
 Color = Sequence[float]  # linear red, green and blue
 
 SHIRT_COLOR = (0.02, 0.36, 0.46)
-SKIN_COLOR = (0.80, 0.47, 0.30)
+SKIN_COLOR = (0.86, 0.5, 0.32)
 HAIR_COLOR = (0.085, 0.04, 0.022)
 _TO_BLENDER = np.array([(0.0, -1, 0), (1, 0, 0), (0, 0, 1)])  # the body faces +x, and Blender's characters -Y
 _BONE_THEMES = {"L": "THEME04", "R": "THEME01", "": "THEME09"}  # blue, red and yellow
@@ -80,7 +80,7 @@ def _palette(shirt: Color, skin: Color, hair: Color) -> dict[Paint, tuple[Color,
         Paint.SHIRT: (shirt, 0.85),
         Paint.SHORTS: ((0.035, 0.045, 0.075), 0.85),
         Paint.WHITE: ((0.9, 0.89, 0.86), 0.5),
-        Paint.HAIR: (hair, 0.55),
+        Paint.HAIR: (hair, 0.75),
         Paint.IRIS: ((0.16, 0.075, 0.025), 0.3),
         Paint.PUPIL: ((0.008, 0.006, 0.006), 0.3),
         Paint.LIPS: ((skin[0] * 0.8, skin[1] * 0.55, skin[2] * 0.65), 0.5),

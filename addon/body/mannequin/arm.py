@@ -9,9 +9,9 @@ from .surface import MM, Cage, Paint, Weights, oval, ramp
 _AROUND = np.arange(0, 360, 36)  # degrees from the outside, forward; in step with the trunk's opening
 _RINGS = (
     # depth of the outside and of the inside below the shoulder, front, back, outer, inner, fat
-    (8, 68, 58, 58, 56, 38, 12, Paint.SHIRT),
-    (62, 92, 55, 56, 58, 42, 13, Paint.SHIRT),
-    (122, 130, 50, 53, 49, 44, 14, Paint.SHIRT),
+    (6, 70, 57, 57, 44, 36, 10, Paint.SHIRT),
+    (60, 92, 54, 55, 51, 42, 12, Paint.SHIRT),
+    (122, 130, 50, 53, 48, 44, 14, Paint.SHIRT),
     (134, 140, 50, 53, 48, 44, 14, Paint.SHIRT),
     (131, 137, 45, 48, 43, 39, 14, Paint.SKIN),
     (152, 155, 47, 48, 42, 39, 14, Paint.SKIN),
@@ -20,18 +20,18 @@ _RINGS = (
     (295, 295, 33, 39, 36, 36, 8, Paint.SKIN),
     (330, 330, 40, 39, 39, 36, 9, Paint.SKIN),
     (380, 380, 43, 40, 38, 35, 9, Paint.SKIN),
-    (460, 460, 33, 31, 26, 26, 6, Paint.SKIN),
-    (525, 525, 27, 26, 19, 19, 3, Paint.SKIN),
-    (552, 552, 28, 27, 19, 19, 3, Paint.SKIN),
+    (460, 460, 34, 32, 28, 28, 6, Paint.SKIN),
+    (525, 525, 28, 27, 21, 21, 3, Paint.SKIN),
+    (552, 552, 28, 27, 20, 20, 3, Paint.SKIN),
 )  # the paint is that of the band above the ring
 _PALM = (
     # depth below the wrist, front, back, outer, inner
-    (22, 36, 35, 17, 23),
-    (56, 42, 42, 16, 19),
-    (80, 44, 42, 15, 15),
+    (20, 37, 34, 18, 24),
+    (62, 42, 42, 17, 19),
+    (83, 44, 42, 16, 15),
 )
 _KNUCKLES = np.array([(44, -96), (21, -104), (0, -104), (-20, -98), (-41, -88)])  # x and z, between the fingers
-_THICKNESS = {"thumb": 12.0, "index": 9.8, "middle": 10.0, "ring": 9.4, "pinky": 8.6}  # radii
+_THICKNESS = {"thumb": 12.4, "index": 10.6, "middle": 10.8, "ring": 10.3, "pinky": 9.4}  # radii
 _FINGERS = ("index", "middle", "ring", "pinky")
 
 
@@ -50,7 +50,7 @@ def add_arm(cage: Cage, ring: np.ndarray) -> None:
 
 def _weights(depth: np.ndarray, forward: np.ndarray) -> Weights:
     arm = 0.7 + 0.3 * ramp(depth, 0, 110)
-    elbow = 48 + 12 * forward
+    elbow = 42 - 14 * forward
     forearm = ramp(depth, 295 - elbow, 295 + elbow)
     hand = ramp(depth, 520, 575)
     return {"shoulder.L": 1 - arm, "upper_arm.L": arm - forearm, "forearm.L": forearm - hand, "hand.L": hand}
@@ -74,7 +74,7 @@ def _add_hand(cage: Cage, ring: np.ndarray) -> None:
     column = np.array([2, 1, 0, 0, 1, 2, 3, 4, 4, 3])
     x, z = _KNUCKLES[column].T
     bases = {f"{name}1.L": np.isin(column, (gap, gap + 1)) * 0.7 for gap, name in enumerate(_FINGERS)}
-    knuckles = _add_to_hand(cage, np.stack([x, 12 * np.sign(through), z], axis=1) * MM, {"hand.L": 0.6, **bases})
+    knuckles = _add_to_hand(cage, np.stack([x, 13 * np.sign(through), z], axis=1) * MM, {"hand.L": 0.6, **bases})
 
     cage.bridge(rings[0], rings[1], Paint.SKIN)
     cage.strip(np.roll(rings[1], -3), np.roll(rings[2], -3), Paint.SKIN)  # leaves the thumb's opening
@@ -89,7 +89,7 @@ def _add_hand(cage: Cage, ring: np.ndarray) -> None:
 def _add_digit(cage: Cage, name: str, ring: np.ndarray) -> None:
     joints = DIGITS[name]
     # Where along the three bones each ring lies, and its share of the digit's thickness.
-    stations = ((0.95, 1.15), (1.5, 1), (2, 1.02), (2.65, 0.95), (3.03, 0.6)) if name == "thumb" else (
+    stations = ((1.15, 1.12), (1.6, 0.98), (2, 1.02), (2.65, 0.95), (3.03, 0.6)) if name == "thumb" else (
         (0.55, 1), (1, 1.02), (1.5, 0.92), (2, 0.92), (2.65, 0.88), (3.05, 0.58))
     for along, share in stations:
         link = min(int(along), 2)
@@ -97,7 +97,7 @@ def _add_digit(cage: Cage, name: str, ring: np.ndarray) -> None:
         forward = rotation.unit(np.cross(bone, rotation.Y))
         outward = rotation.unit(np.cross(forward, bone))
         corners = np.array([forward + outward, forward - outward, -forward - outward, outward - forward])
-        points = joints[link] + (along - link) * bone + corners * share * _THICKNESS[name] * MM * 0.96
+        points = joints[link] + (along - link) * bone + corners * share * _THICKNESS[name] * MM
         second, third = ramp(along, 0.6, 1.4), ramp(along, 1.6, 2.4)
         weights = {f"{name}1.L": 1 - second, f"{name}2.L": second - third, f"{name}3.L": third}
         ring = cage.bridge(ring, _add_to_hand(cage, points, weights), Paint.SKIN)

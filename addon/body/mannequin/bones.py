@@ -11,7 +11,7 @@ from ..skeleton import JOINTS
 from .surface import FLIP, MM
 
 HEIGHT = 1.75
-SHOULDER = np.array([-15, 192, 1410]) * MM
+SHOULDER = np.array([-15, 186, 1405]) * MM
 UPPER_ARM, FOREARM = 295 * MM, 255 * MM
 
 
@@ -28,13 +28,13 @@ WRIST = ELBOW - FOREARM * FOREARM_TURN[2]
 
 # The knuckle from the wrist, the lengths of the three bones, and degrees of splay toward the thumb.
 _FINGERS = {
-    "index": ((31, 0, -91), (41, 25, 22), 7),
+    "index": ((31, 0, -91), (41, 25, 22), 5),
     "middle": ((10, 1, -94), (45, 28, 23), 1),
-    "ring": ((-10, 0, -91), (42, 26, 22), -5),
-    "pinky": ((-29, -1, -84), (33, 20, 20), -12),
+    "ring": ((-10, 0, -91), (42, 26, 22), -3),
+    "pinky": ((-29, -1, -84), (33, 20, 20), -8),
 }
 _CURL = (4, 10, 15)  # degrees toward the palm, of each bone of a finger
-_THUMB = ((16, -7, -20), (46, -17, -49), (62, -24, -76), (72, -28, -103))
+_THUMB = ((16, -5, -20), (47, -12, -50), (63, -16, -77), (73, -18, -103))
 
 
 @dataclass(frozen=True, eq=False)

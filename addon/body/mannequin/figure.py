@@ -9,9 +9,10 @@ from .. import rotation
 from ..skeleton import INDEX, JOINTS, PARENTS
 from .arm import add_arm
 from .bones import HEIGHT, Bones, reference_bones
-from .head import head
+from .face import left_eye, mouth
+from .head import childlike, head
 from .leg import add_leg, sole
-from .surface import Cage, Surface, joined, mirrored, subdivided
+from .surface import Cage, Surface, joined, mirrored, ramp, subdivided
 from .trunk import add_trunk
 
 SHORTEST, TALLEST = 0.8, 2.2  # metres
@@ -21,7 +22,8 @@ WEIGHT_STEPS = 64  # weights are whole steps, so that many points share each val
 # The hip joint's share of stature, from a toddler to a very tall adult.
 _HIP_SHARE = ((0.8, 1.0, 1.2, 1.4, 1.6, HEIGHT, 2.2), (0.43, 0.47, 0.50, 0.52, 0.528, 0.93 / HEIGHT, 0.54))
 _SLIMMEST = -0.3  # of the fat that the heaviest build gains
-_SHOULDER_ROOM = 0.042  # metres that the heaviest build's shoulders move out, for the arms to hang clear
+_BABY_FAT = 0.25
+_SHOULDER_ROOM = 0.036  # metres that the heaviest build's shoulders move out, for the arms to hang clear
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +37,8 @@ class Figure:
 def make_figure(height: float, build: float) -> Figure:
     """`build` runs from 0, slim, to 1, heavy. Below an adult's height the proportions are a child's."""
     bones, skin = reference_bones(), reference_skin()
-    fat = np.interp(build, (0, 0.5, 1), (_SLIMMEST, 0, 1))
+    youth = ramp(height, 1.6, SHORTEST)
+    fat = np.interp(build, (0, 0.5, 1), (_SLIMMEST, 0, 1)) + _BABY_FAT * youth
     stretches = _stretches(height)
     room = np.zeros((len(JOINTS), 3))
     room[[INDEX["upper_arm.L"], INDEX["upper_arm.R"]], 1] = np.array([1, -1]) * fat * _SHOULDER_ROOM
@@ -51,7 +54,7 @@ def make_figure(height: float, build: float) -> Figure:
         tails[INDEX[f"shoulder.{side}"]] = heads[INDEX[f"upper_arm.{side}"]]
 
     blended = np.einsum("pj,jk->pk", skin.weights, stretches.reshape(-1, 9)).reshape(-1, 3, 3)
-    points = np.einsum("pi,pik->pk", skin.points + fat * skin.fat, blended)
+    points = np.einsum("pi,pik->pk", skin.points + fat * skin.fat + youth * childlike(skin.points), blended)
     points += np.einsum("pj,jk->pk", skin.weights, shifts)
     exact = height / points[:, 2].max()
     return Figure(Bones(heads * exact, tails * exact, bones.fronts), replace(skin, points=points * exact))
@@ -63,7 +66,7 @@ def reference_skin() -> Surface:
     shoulder, hip = add_trunk(cage)
     add_arm(cage, shoulder)
     add_leg(cage, hip)
-    skin = joined(subdivided(mirrored(cage.surface())), mirrored(sole()), head())
+    skin = joined(subdivided(mirrored(cage.surface())), mirrored(joined(sole(), head(), left_eye())), mouth())
     return replace(skin, weights=_limited(skin.weights))
 
 
@@ -80,13 +83,13 @@ def _stretches(height: float) -> np.ndarray:
     bones, size = reference_bones(), height / HEIGHT
     ankle, hip, skull = (bones.heads[INDEX[name], 2] for name in ("foot.L", "hips", "head"))
     hip_height = height * float(np.interp(height, *_HIP_SHARE))
-    head_size, girth = size**0.42, size**0.85
+    head_size, girth = size**0.42, size**0.97
     leg = (hip_height - ankle * size) / (hip - ankle)
     trunk = (height - hip_height - (HEIGHT - skull) * head_size) / (skull - hip)
     arm = (leg + size) / 2
     along_and_across = {
         "hips": (trunk, girth), "spine": (trunk, girth), "chest": (trunk, girth), "upper_chest": (trunk, girth),
-        "neck": (trunk, size**0.7), "head": (head_size, head_size), "shoulder": (girth, trunk),
+        "neck": (trunk, size**0.8), "head": (head_size, head_size), "shoulder": (girth, trunk),
         "thigh": (leg, girth), "shin": (leg, girth), "upper_arm": (arm, girth), "forearm": (arm, girth),
     }
     along, across = np.array([along_and_across.get(joint.name.split(".")[0], (size, size)) for joint in JOINTS]).T

@@ -7,8 +7,8 @@ from .surface import MM, Cage, Paint, Surface, Weights, oval, ramp
 _AROUND = np.arange(300, -60, -30)  # degrees from the front, outward; in step with the trunk's opening
 _RINGS = (
     # the front's x and z, the back's x and z, inner y, outer y, squareness, fat
-    (88, 835, -92, 812, 7, 176, 2.1, 26, Paint.SHORTS),
-    (95, 755, -72, 748, 14, 174, 2.0, 25, Paint.SHORTS),
+    (88, 835, -92, 812, 7, 171, 2.1, 26, Paint.SHORTS),
+    (95, 755, -72, 748, 14, 171, 2.0, 25, Paint.SHORTS),
     (92, 668, -54, 668, 27, 165, 2.0, 20, Paint.SHORTS),
     (89, 634, -48, 634, 32, 161, 2.0, 18, Paint.SHORTS),
     (88, 624, -47, 624, 33, 160, 2.0, 18, Paint.SHORTS),
@@ -20,25 +20,25 @@ _RINGS = (
     (56, 385, -66, 385, 41, 154, 2.0, 14, Paint.SKIN),
     (47, 305, -59, 305, 50, 148, 2.0, 12, Paint.SKIN),
     (36, 210, -39, 210, 68, 132, 2.0, 7, Paint.SKIN),
-    (31, 135, -33, 130, 73, 127, 2.0, 4, Paint.SKIN),
-    (38, 104, -37, 88, 69, 131, 2.1, 3, Paint.SKIN),
-    (39, 99, -38, 82, 69, 131, 2.1, 3, Paint.SKIN),
-    (42, 104, -44, 87, 64, 136, 2.1, 3, Paint.SHIRT),
-    (48, 96, -48, 74, 63, 137, 2.2, 3, Paint.SHIRT),
-    (58, 87, -68, 10, 61, 139, 2.6, 2, Paint.SHIRT),
-    (72, 77, 10, -2, 60, 141, 2.8, 1, Paint.SHIRT),
-    (102, 62, 92, 3, 55, 147, 2.8, 0, Paint.SHIRT),
-    (135, 50, 135, 4, 53, 148, 2.8, 0, Paint.SHIRT),
-    (168, 44, 168, 4, 56, 141, 2.8, 0, Paint.SHIRT),
-    (196, 37, 198, 6, 68, 122, 2.5, 0, Paint.SHIRT),
-    (202, 25, 203, 11, 82, 106, 2.0, 0, Paint.SHIRT),
+    (32, 138, -33, 138, 72, 128, 2.0, 4, Paint.SKIN),
+    (35, 122, -36, 118, 69, 131, 2.0, 4, Paint.WHITE),
+    (35, 96, -38, 80, 69, 131, 2.1, 3, Paint.WHITE),
+    (42, 102, -47, 84, 64, 136, 2.1, 3, Paint.SHIRT),
+    (49, 95, -56, 66, 62, 138, 2.2, 3, Paint.SHIRT),
+    (60, 87, -68, 4, 61, 139, 2.6, 2, Paint.SHIRT),
+    (76, 78, 0, 2, 60, 141, 3.0, 1, Paint.SHIRT),
+    (104, 65, 92, 2, 55, 147, 2.8, 0, Paint.SHIRT),
+    (135, 54, 135, 4, 53, 148, 2.8, 0, Paint.SHIRT),
+    (168, 48, 168, 4, 56, 141, 2.8, 0, Paint.SHIRT),
+    (198, 41, 200, 6, 66, 124, 2.5, 0, Paint.WHITE),
+    (203, 26, 204, 11, 82, 106, 2.0, 0, Paint.WHITE),
 )  # the paint is that of the band above the ring
 _SOLE = (
     # x, inner y, outer y
     (-62, 90, 110), (-57, 78, 122), (-46, 68, 132), (-28, 62, 138), (10, 61, 140), (60, 59, 144), (100, 53, 149),
     (118, 52, 150), (135, 51, 150), (152, 52, 147), (172, 55, 141), (189, 62, 131), (201, 72, 118), (207, 85, 103),
 )
-_SOLE_LAYERS = ((0, 2), (0, 0.5), (3, -0.5), (15, 0), (19, 2), (20, 9))  # height, inset
+_SOLE_LAYERS = ((0, 1.5), (2, -0.5), (16, 0), (20, 2), (21, 9))  # height, inset
 
 
 def add_leg(cage: Cage, ring: np.ndarray) -> None:
@@ -51,7 +51,7 @@ def add_leg(cage: Cage, ring: np.ndarray) -> None:
         inward = min(fat, inner / 2)  # heavy thighs stop short of each other
         swell = np.stack([fat * cos, np.where(sin > 0, fat, inward) * sin, 0 * sin], axis=1)
         ring = cage.bridge(ring, cage.add(points * MM, _weights(points), swell * MM), paint)
-    cage.close(np.roll(ring, 1), Paint.SHIRT)
+    cage.close(np.roll(ring, 1), Paint.WHITE)
 
 
 def sole() -> Surface:
@@ -64,17 +64,14 @@ def sole() -> Surface:
     for height, inset in _SOLE_LAYERS:
         points = np.column_stack([outline + inset * inward, np.full(len(outline), height)])
         rings.append(cage.add(points * MM, _weights(points)))
-    cage.close(rings[0][::-1], Paint.WHITE)
-    for below, above in zip(rings, rings[1:], strict=False):
-        cage.bridge(below, above, Paint.WHITE)
-    cage.close(rings[-1], Paint.WHITE)
+    cage.tube(rings, Paint.WHITE)
     return cage.surface()
 
 
 def _weights(points: np.ndarray) -> Weights:
     x, _, z = points.T
-    thigh = 1 - 0.5 * ramp(z, 740, 900) * (0.5 + 0.5 * ramp(x, 40, -70))
-    knee = 55 + 30 * ramp(x, 50, -20)  # half the length that bends: the kneecap stays firm, the hollow folds softly
+    thigh = 1 - 0.5 * ramp(z, 740, 900) * (0.2 + 0.8 * ramp(x, 40, -70))
+    knee = 30 + 32 * ramp(x, -10, 60)  # half the length that bends: the hollow creases, so the leg keeps its bulk
     shin = ramp(z, 500 + knee, 500 - knee)
     foot = ramp(z + 0.25 * np.minimum(-x, 0), 122, 62)
     toe = ramp(x, 112, 158)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -70,6 +71,18 @@ class Cage:
         half = len(ring) // 2
         self.strip(ring[:half], ring[half:][::-1], paint)
 
+    def fan(self, row: np.ndarray, pole: int, paint: Paint) -> None:
+        """Joins an open row, of an odd number of points, to one point."""
+        self._quads += [(*row[start:start + 3], pole) for start in range(0, len(row) - 1, 2)]
+        self._paints += [paint] * (len(row) // 2)
+
+    def tube(self, rings: list[np.ndarray], paint: Paint) -> None:
+        """Joins rings into a shape that is closed at both ends."""
+        self.close(rings[0][::-1], paint)
+        for first, second in pairwise(rings):
+            self.bridge(first, second, paint)
+        self.close(rings[-1], paint)
+
     def surface(self) -> Surface:
         return _pruned(Surface(self.points, self._fat, self._weights, np.array(self._quads), np.array(self._paints)))
 
@@ -90,6 +103,17 @@ def oval(degrees: np.ndarray, squareness: float = 2.0) -> tuple[np.ndarray, np.n
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     radius = (np.abs(cos) ** squareness + np.abs(sin) ** squareness) ** (-1 / squareness)
     return cos * radius, sin * radius
+
+
+def curve(at: np.ndarray, table: np.ndarray) -> np.ndarray:
+    """The other columns of `table`, read off a smooth curve where its first column is `at`. Level past the ends."""
+    knots, values = table[:, 0], table[:, 1:]
+    slopes = np.gradient(values, knots, axis=0)
+    span = np.clip(np.searchsorted(knots, at) - 1, 0, len(knots) - 2)
+    width = np.diff(knots)[span, None]
+    t = np.clip((at - knots[span])[:, None] / width, 0, 1)
+    eased = values[span] + (values[span + 1] - values[span]) * ramp(t, 0, 1)
+    return (eased + width * t * (1 - t) * ((1 - t) * slopes[span] - t * slopes[span + 1])).T
 
 
 def joined(*parts: Surface) -> Surface:
