@@ -1,6 +1,6 @@
 """A behavior tree as plain data. Times are seconds from the scene's first frame; targets are objects' names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Literal, Protocol
 
@@ -30,6 +30,56 @@ class Step(Node):
     ending: Literal["auto", "stop", "pass"] = "auto"
     start: float | None = None  # pins
     end: float | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Wait(Node):
+    """Lets time pass: `seconds` from its start, or until `end` where that is pinned."""
+
+    seconds: float = 0.0
+    start: float | None = None
+    end: float | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Condition(Node):
+    """Succeeds or fails at once. `value` is the distance, the probability or the time that `test` needs."""
+
+    test: Literal["near", "chance", "before", "after"]
+    value: float
+    target: str | None = None
+    invert: bool = False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Branch(Node):
+    """A node with children. Branches can share a child."""
+
+    children: tuple[Node, ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Sequence(Branch):
+    """Runs its children in turn, and fails when one does. A Root and a Subtree are sequences of one child."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Repeat(Sequence):
+    times: int | None = None  # None: for ever
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Selector(Branch):
+    """Runs the first child whose leading conditions hold."""
+
+    fall_back: bool = False  # try the next child when the chosen one fails
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Parallel(Branch):
+    """Starts its children together, and fails when one does."""
+
+    until: Literal["all", "first"] = "all"
 
 
 class Task(Protocol):

@@ -1,0 +1,91 @@
+"""What all kinds of node share. A kind's sockets, menu entry and tooltip follow from its class attributes."""
+
+import textwrap
+from typing import Literal
+
+import bpy
+from bpy.props import FloatVectorProperty
+
+from ...mind.tree import Node
+from .fields import Lookup
+from .tree import TREE_TYPE, BehaviorSocket
+
+MAX_PARENTS = 4095  # Blender's own
+
+# The faults that the open editors show, by the names of tree and node. `editor` keeps them fresh.
+marks: dict[str, dict[str, list[str]]] = {}
+
+
+class BehaviorNode:
+    bl_width_default = 180
+    icon = "NONE"
+    has_parent = True
+    takes: Literal["none", "one", "many"] = "none"  # children
+
+    placed_at: FloatVectorProperty(size=2, options={"HIDDEN"})  # by the layout: elsewhere, the animator has moved it
+
+    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+        """This node as plain data, without its children."""
+        raise NotImplementedError
+
+    def summary(self) -> str:
+        """A few words for its header and for the list of steps."""
+        return self.bl_label
+
+    def field_rows(self) -> int:
+        """How many rows `draw_fields` fills. A node has no height until it is drawn."""
+        return 0
+
+    def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        """Its settings, in the editor and in the sidebar."""
+
+    @classmethod
+    def poll(cls, tree: bpy.types.NodeTree) -> bool:
+        return tree.bl_idname == TREE_TYPE
+
+    def init(self, _context: bpy.types.Context) -> None:
+        self.id_data.stamp()
+        if self.has_parent:
+            self.inputs.new(BehaviorSocket.bl_idname, "Parent").link_limit = MAX_PARENTS
+        if self.takes != "none":
+            self.add_socket()
+
+    def copy(self, _original: bpy.types.Node) -> None:
+        self.id_data.stamp()
+
+    def add_socket(self) -> bpy.types.NodeSocket:
+        name = "Child" if self.takes == "one" else str(len(self.outputs) + 1)
+        socket = self.outputs.new(BehaviorSocket.bl_idname, name)
+        socket.link_limit = 1
+        return socket
+
+    def update(self) -> None:
+        """Keep one free socket at the end. Gaps stay, so that numbers hold still while a link is being moved."""
+        if self.takes != "many" or not self.outputs:
+            return
+        linked = {link.from_socket for link in self.id_data.links}
+        if self.outputs[-1] in linked:
+            self.add_socket()
+        while len(self.outputs) > 1 and self.outputs[-1] not in linked and self.outputs[-2] not in linked:
+            self.outputs.remove(self.outputs[-1])
+
+    def move_socket(self, index: int, to: int) -> None:
+        """Its link goes with it."""
+        self.outputs.move(index, to)
+        for number, socket in enumerate(self.outputs, 1):
+            socket.name = str(number)
+
+    def marked_faults(self) -> list[str]:
+        return marks.get(self.id_data.name_full, {}).get(self.name, [])
+
+    def draw_label(self) -> str:
+        return f"⚠ {self.summary()}" if self.marked_faults() else self.summary()
+
+    def draw_buttons(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        for fault in self.marked_faults():
+            column = layout.box().column(align=True)
+            column.alert = True
+            column.scale_y = 0.75
+            for line in textwrap.wrap(fault, max(int(self.width / 6.6) - 3, 10)):
+                column.label(text=line, translate=False)
+        self.draw_fields(context, layout)

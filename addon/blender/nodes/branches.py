@@ -1,0 +1,144 @@
+"""The nodes that decide how their children run."""
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty
+
+from ...mind.tree import Node, Parallel, Repeat, Selector, Sequence
+from .base import BehaviorNode
+from .fields import Lookup
+from .tree import is_behavior_tree
+
+
+class RootNode(BehaviorNode, bpy.types.Node):
+    """Where the tree starts. A tree has one"""
+
+    bl_idname = "PersonaeRoot"
+    bl_label = "Root"
+    bl_width_default = 120
+    icon = "PLAY"
+    has_parent = False
+    takes = "one"
+
+    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+        return Sequence(tree=tree, name=name)
+
+
+class SequenceNode(BehaviorNode, bpy.types.Node):
+    """Run the children one after another, and stop if one fails"""
+
+    bl_idname = "PersonaeSequence"
+    bl_label = "Sequence"
+    bl_width_default = 140
+    icon = "LINENUMBERS_ON"
+    takes = "many"
+
+    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+        return Sequence(tree=tree, name=name)
+
+
+class SelectorNode(BehaviorNode, bpy.types.Node):
+    """Run at most one child: the first whose leading Condition holds, or that has none"""
+
+    bl_idname = "PersonaeSelector"
+    bl_label = "Selector"
+    bl_width_default = 140
+    icon = "OUTLINER"
+    takes = "many"
+
+    fall_back: BoolProperty(name="Fall Back", description="Try the next child if the chosen one fails", options=set())
+
+    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+        return Selector(tree=tree, name=name, fall_back=self.fall_back)
+
+    def field_rows(self) -> int:
+        return 1
+
+    def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        layout.prop(self, "fall_back")
+
+
+class RepeatNode(BehaviorNode, bpy.types.Node):
+    """Run all the children in turn, again and again, and stop if one fails"""
+
+    bl_idname = "PersonaeRepeat"
+    bl_label = "Repeat"
+    bl_width_default = 140
+    icon = "FILE_REFRESH"
+    takes = "many"
+
+    times: IntProperty(
+        name="Times", description="How many rounds to run", default=2, min=1, soft_max=100, options=set())
+    forever: BoolProperty(
+        name="For Ever", description="Go on until the scene ends, or a later step is pinned to start", options=set())
+
+    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+        return Repeat(tree=tree, name=name, times=None if self.forever else self.times)
+
+    def summary(self) -> str:
+        return "Repeat for ever" if self.forever else f"Repeat {self.times} time{'s' * (self.times > 1)}"
+
+    def field_rows(self) -> int:
+        return 2
+
+    def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        row = layout.row()
+        row.active = not self.forever
+        row.prop(self, "times")
+        layout.prop(self, "forever")
+
+
+class ParallelNode(BehaviorNode, bpy.types.Node):
+    """Start all the children together. Only one of them can use the legs"""
+
+    bl_idname = "PersonaeParallel"
+    bl_label = "Parallel"
+    bl_width_default = 140
+    icon = "ALIGN_JUSTIFY"
+    takes = "many"
+
+    until: EnumProperty(
+        name="Until", description="When it ends", options=set(),
+        items=(("all", "Until All End", "Go on until every child has ended", 0),
+               ("first", "Until One Ends", "Stop the others when the first child ends", 1)))
+
+    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+        return Parallel(tree=tree, name=name, until=self.until)
+
+    def field_rows(self) -> int:
+        return 1
+
+    def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        layout.prop(self, "until", text="")
+
+
+class SubtreeNode(BehaviorNode, bpy.types.Node):
+    """Run another tree, so that a routine is built once and used in many places"""
+
+    bl_idname = "PersonaeSubtree"
+    bl_label = "Subtree"
+    icon = "NODETREE"
+
+    def _fits(self, tree: bpy.types.NodeTree) -> bool:
+        return is_behavior_tree(tree) and tree != self.id_data
+
+    tree: PointerProperty(name="Tree", description="The tree to run", type=bpy.types.NodeTree, poll=_fits)
+
+    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+        if not is_behavior_tree(self.tree):
+            lookup.faults.append("It has no tree. Choose one")
+        return Sequence(tree=tree, name=name)
+
+    def summary(self) -> str:
+        return f"Subtree: {self.tree.name}" if self.tree else "Subtree"
+
+    def field_rows(self) -> int:
+        return 1
+
+    def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        row = layout.row(align=True)
+        row.prop(self, "tree", text="")
+        if self.tree:
+            row.operator("personae.open_tree", text="", icon="WINDOW").tree = self.tree.name_full
+
+
+CLASSES = (RootNode, SequenceNode, SelectorNode, RepeatNode, ParallelNode, SubtreeNode)

@@ -1,0 +1,132 @@
+"""Fields that several kinds of node have: pins and targets, and the scene that gives them meaning."""
+
+from functools import cached_property
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+
+MAX_FRAME = 1_048_574  # Blender's own
+
+
+class Lookup:
+    """Turns frames, markers and objects into plain data. What it can't find goes into `faults`."""
+
+    def __init__(self, scene: bpy.types.Scene) -> None:
+        self.scene = scene
+        self.targets: dict[str, bpy.types.Object] = {}
+        self.faults: list[str] = []
+
+    @cached_property
+    def objects(self) -> set[bpy.types.Object]:
+        return set(self.scene.objects)
+
+    def seconds(self, frame: int) -> float:
+        return (frame - self.scene.frame_start) * self.scene.render.fps_base / self.scene.render.fps
+
+    def marker(self, name: str) -> float | None:
+        frames = {marker.frame for marker in self.scene.timeline_markers if marker.name == name}
+        if len(frames) == 1:
+            return self.seconds(frames.pop())
+        if frames:
+            self.faults.append(f'Several markers are named "{name}". Rename all but one')
+        elif name:
+            self.faults.append(f'The scene has no marker "{name}". Add it, or choose another')
+        else:
+            self.faults.append("It has no marker. Choose one")
+        return None
+
+    def pin(self, pin: "Pin") -> float | None:
+        if pin.mode == "free":
+            return None
+        return self.seconds(pin.frame) if pin.mode == "frame" else self.marker(pin.marker)
+
+    def target(self, node: "Targeted", need: str) -> str | None:
+        """`need` is a Motion's `target`."""
+        if need == "none":
+            return None
+        if node.target is None:
+            if need != "optional":
+                self.faults.append("Its target was deleted. Pick another" if node.needs_target else
+                                   "It has no target. Pick one")
+            elif node.needs_target:
+                self.faults.append("Its target was deleted. Pick another, or turn off Needs Target")
+            return None
+        if fault := self.target_fault(node.target, need):
+            self.faults.append(fault)
+        self.targets[node.target.name_full] = node.target
+        return node.target.name_full
+
+    def target_fault(self, target: bpy.types.Object, need: str) -> str:
+        if target not in self.objects:  # a node's pointer keeps a deleted object alive
+            return f'Its target "{target.name}" is not in the scene. Pick another'
+        if need == "curve" and target.type != "CURVE":
+            return f'Its target "{target.name}" is not a curve. Pick a curve'
+        return ""
+
+
+class Pin(bpy.types.PropertyGroup):
+    """Ties the start or the end of a step to a moment."""
+
+    def _offer_current_frame(self, context: bpy.types.Context) -> None:
+        if self.mode == "frame" and not self.is_property_set("frame"):
+            self.frame = context.scene.frame_current
+
+    mode: EnumProperty(
+        name="Pin", description="What decides this moment", options=set(), update=_offer_current_frame,
+        items=(("free", "Free", "Whenever the character gets to it", "UNPINNED", 0),
+               ("frame", "Frame", "At a frame", "KEYFRAME_HLT", 1),
+               ("marker", "Marker", "At a timeline marker, wherever that is moved", "MARKER_HLT", 2)))
+    frame: IntProperty(
+        name="Frame", description="The frame to pin it to", default=1, min=-MAX_FRAME, max=MAX_FRAME, options=set())
+    marker: StringProperty(name="Marker", description="The timeline marker to pin it to")
+
+    def draw(self, context: bpy.types.Context, layout: bpy.types.UILayout, label: str) -> None:
+        row = labelled(layout, label)
+        row.prop(self, "mode", text="", icon_only=self.mode != "free")
+        if self.mode == "frame":
+            row.prop(self, "frame", text="")
+        elif self.mode == "marker":
+            row.prop_search(self, "marker", context.scene, "timeline_markers", text="", icon="NONE")
+
+
+class Pinned:
+    start: PointerProperty(type=Pin)
+    end: PointerProperty(type=Pin)
+
+    def draw_pins(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        column = layout.column(align=True)
+        self.start.draw(context, column, "Start")
+        self.end.draw(context, column, "End")
+
+
+class Targeted:
+    def target_need(self) -> str:
+        return "required"
+
+    def _fits(self, target: bpy.types.Object) -> bool:
+        return bool(target.users_scene) and (self.target_need() != "curve" or target.type == "CURVE")
+
+    def _remember_target(self, _context: bpy.types.Context) -> None:
+        self.needs_target = self.target is not None
+
+    target: PointerProperty(
+        name="Target", description="The object or character that this is about", type=bpy.types.Object,
+        poll=_fits, update=_remember_target)
+    # Removing an object empties the pointer without a word, and "walk to the door" must not become "walk ahead".
+    needs_target: BoolProperty(
+        name="Needs Target", description="Its target was deleted. Turn this off to go without one", options=set())
+
+    def draw_target(self, layout: bpy.types.UILayout) -> None:
+        if self.target_need() != "none":
+            layout.prop(self, "target", text="")
+        if self.target_need() == "optional" and self.needs_target and self.target is None:
+            layout.prop(self, "needs_target")
+
+
+def labelled(layout: bpy.types.UILayout, label: str) -> bpy.types.UILayout:
+    split = layout.split(factor=0.3, align=True)
+    split.label(text=label)
+    return split.row(align=True)
+
+
+CLASSES = (Pin,)

@@ -1,0 +1,181 @@
+"""The nodes that act, wait and test."""
+
+import math
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+
+from ...mind.tree import Condition, Node, Step, Wait
+from ...motion.catalog import MOTIONS, Motion
+from .base import BehaviorNode
+from .fields import MAX_FRAME, Lookup, Pinned, Targeted, labelled
+
+MAX_SECONDS = 86_400.0
+MAX_LENGTH = 1e6  # world units; also a second, for speeds
+
+
+class MotionNode(Targeted, Pinned, BehaviorNode, bpy.types.Node):
+    """Move the character"""
+
+    bl_idname = "PersonaeMotion"
+    bl_label = "Motion"
+    bl_width_default = 200
+    icon = "ARMATURE_DATA"
+
+    # A string, because an enum is saved by position, and the catalog grows.
+    motion: StringProperty(
+        name="Motion", description="The motion to act", default="walk",
+        search=lambda _self, _context, _text: list(MOTIONS))
+    speed: FloatProperty(
+        name="Speed", description="How fast to go. At zero it follows from the length of the legs",
+        unit="VELOCITY", min=0, soft_max=10, max=MAX_LENGTH, step=10, options=set())
+    seconds: FloatProperty(
+        name="Duration", description="How long to go on, in seconds. At zero the motion decides",
+        unit="TIME_ABSOLUTE", min=0, soft_max=60, max=MAX_SECONDS, step=10, options=set())
+    distance: FloatProperty(
+        name="Distance", unit="LENGTH", min=0, soft_max=10, max=MAX_LENGTH, step=10, options=set(),
+        description="How far from the target to stay. At zero: on an empty, a natural way from a mesh or a person")
+    angle: FloatProperty(
+        name="Angle", description="How far to turn to the left. A negative angle turns right", subtype="ANGLE",
+        default=math.pi / 2, soft_min=-math.tau, soft_max=math.tau, min=-10 * math.tau, max=10 * math.tau,
+        step=500, precision=0, options=set())
+    ending: EnumProperty(
+        name="Ending", description="What to do on arriving", options=set(),
+        items=(("auto", "Auto", "Keep moving if the next step travels on, and stop if not", 0),
+               ("stop", "Stop", "Come to a stand before the next step", 1),
+               ("pass", "Pass", "Go by without slowing down", 2)))
+
+    def entry(self) -> Motion:
+        return MOTIONS.get(self.motion) or Motion(self.motion, self.motion or self.bl_label, "")
+
+    def target_need(self) -> str:
+        return self.entry().target
+
+    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+        return Step(
+            tree=tree, name=name, motion=self.motion, target=lookup.target(self, self.target_need()),
+            start=lookup.pin(self.start), end=lookup.pin(self.end),
+            **{setting: getattr(self, setting) for setting in self.entry().settings})
+
+    def summary(self) -> str:
+        entry = self.entry()
+        if self.target and entry.target != "none":
+            return f"{entry.label} → {self.target.name}"
+        return f"{entry.label} {math.degrees(self.angle):.0f}°" if "angle" in entry.settings else entry.label
+
+    def field_rows(self) -> int:
+        return (self.target_need() != "none") + len(self.entry().settings) + 2
+
+    def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        if self.motion not in MOTIONS:
+            layout.prop(self, "motion", text="")
+        self.draw_target(layout)
+        numbers = layout.column(align=True)
+        for setting in self.entry().settings:
+            field = self.bl_rna.properties[setting]
+            if field.type == "ENUM":
+                labelled(layout, field.name).prop(self, setting, text="")
+            else:
+                is_automatic = getattr(self, setting) == field.default == 0
+                row = numbers.row(align=True)
+                row.active = not is_automatic
+                row.prop(self, setting, text=f"{field.name}: Auto" if is_automatic else field.name)
+        self.draw_pins(context, layout)
+
+
+class WaitNode(Pinned, BehaviorNode, bpy.types.Node):
+    """Let time pass: some seconds, or until a frame or marker"""
+
+    bl_idname = "PersonaeWait"
+    bl_label = "Wait"
+    bl_width_default = 200
+    icon = "TIME"
+
+    seconds: FloatProperty(
+        name="Duration", description="How long to wait, in seconds, unless the end is pinned",
+        unit="TIME_ABSOLUTE", default=1, min=0, soft_max=60, max=MAX_SECONDS, step=10, options=set())
+
+    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+        return Wait(tree=tree, name=name, seconds=self.seconds, start=lookup.pin(self.start), end=lookup.pin(self.end))
+
+    def summary(self) -> str:
+        if self.end.mode == "free":
+            return f"Wait {round(self.seconds, 2):g} s"
+        return f"Wait until {self.end.marker if self.end.mode == 'marker' else f'frame {self.end.frame}'}"
+
+    def field_rows(self) -> int:
+        return 3
+
+    def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        row = layout.row()
+        row.active = self.end.mode == "free"
+        row.prop(self, "seconds")
+        self.draw_pins(context, layout)
+
+
+class ConditionNode(Targeted, BehaviorNode, bpy.types.Node):
+    """Go on only if something holds. First in a Sequence, it tells a Selector whether to choose that Sequence"""
+
+    bl_idname = "PersonaeCondition"
+    bl_label = "Condition"
+    bl_width_default = 200
+    icon = "QUESTION"
+
+    test: EnumProperty(
+        name="Test", description="What must hold", options=set(),
+        items=(("near", "Near", "The character is within a distance of the target", 0),
+               ("chance", "Chance", "Luck, drawn anew each time from the scene's seed", 1),
+               ("before_frame", "Before Frame", "The frame is still to come", 2),
+               ("after_frame", "After Frame", "The frame has been reached", 3),
+               ("before_marker", "Before Marker", "The timeline marker is still to come", 4),
+               ("after_marker", "After Marker", "The timeline marker has been reached", 5)))
+    invert: BoolProperty(name="Not", description="Go on only if the test does not hold", options=set())
+    distance: FloatProperty(
+        name="Within", description="How close counts as near", unit="LENGTH", default=2, min=0, soft_max=20,
+        max=MAX_LENGTH, step=10, options=set())
+    chance: FloatProperty(
+        name="Chance", description="How often it holds", subtype="PERCENTAGE", default=50, min=0, max=100,
+        precision=0, options=set())
+    frame: IntProperty(
+        name="Frame", description="The frame to compare with", default=100, min=-MAX_FRAME, max=MAX_FRAME,
+        options=set())
+    marker: StringProperty(name="Marker", description="The timeline marker to compare with")
+
+    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+        test, _, moment = self.test.partition("_")
+        target = None
+        if test == "near":
+            value, target = self.distance, lookup.target(self, self.target_need())
+        elif test == "chance":
+            value = self.chance / 100
+        else:
+            value = lookup.seconds(self.frame) if moment == "frame" else lookup.marker(self.marker) or 0.0
+        return Condition(tree=tree, name=name, test=test, value=value, target=target, invert=self.invert)
+
+    def summary(self) -> str:
+        test, _, moment = self.test.partition("_")
+        if test == "near":
+            words = f"near {self.target.name if self.target else '…'}"
+        elif test == "chance":
+            words = f"lucky ({self.chance:.0f}%)"
+        else:
+            words = f"{test} frame {self.frame}" if moment == "frame" else f"{test} {self.marker or '…'}"
+        return f"If not {words}" if self.invert else f"If {words}"
+
+    def field_rows(self) -> int:
+        return 3 if self.test == "near" else 2
+
+    def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        row = layout.split(factor=0.3, align=True)
+        row.prop(self, "invert", toggle=True)
+        row.prop(self, "test", text="")
+        if self.test == "near":
+            self.draw_target(layout)
+            layout.prop(self, "distance")
+        elif self.test.endswith("marker"):
+            layout.prop_search(self, "marker", context.scene, "timeline_markers", text="", icon="MARKER_HLT")
+        else:
+            layout.prop(self, "chance" if self.test == "chance" else "frame")
+
+
+CLASSES = (WaitNode, ConditionNode, MotionNode)

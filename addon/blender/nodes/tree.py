@@ -1,0 +1,50 @@
+"""The node tree and its one kind of socket."""
+
+import bpy
+from bpy.props import IntProperty
+
+TREE_TYPE = "PersonaeTree"
+TREE_VERSION = 1
+
+
+class BehaviorTree(bpy.types.NodeTree):
+    """What Personae's characters do, and in what order"""
+
+    bl_idname = TREE_TYPE
+    bl_label = "Behavior Tree"
+    bl_icon = "ARMATURE_DATA"
+    bl_use_group_interface = False
+
+    version: IntProperty(options={"HIDDEN"})  # 0 until it has a node
+
+    def stamp(self) -> None:
+        """Blender has no hook for a new tree, so its first node calls this."""
+        if self.version == 0:
+            self.version = TREE_VERSION
+            self.use_fake_user = True  # or a tree that no character has yet would not be saved
+
+
+class BehaviorSocket(bpy.types.NodeSocket):
+    """Leads from a parent to a child"""
+
+    bl_idname = "PersonaeSocket"
+    bl_label = "Behavior"
+
+    def draw(self, _context: bpy.types.Context, layout: bpy.types.UILayout, node: bpy.types.Node, text: str) -> None:
+        row = layout.row(align=True)
+        row.alignment = "RIGHT" if self.is_output else "LEFT"
+        if self.is_output and self.is_linked and self != node.outputs[0]:
+            button = row.operator("personae.raise_child", text="", icon="TRIA_UP", emboss=False)
+            button.node, button.index = node.name, node.outputs.find(self.name)
+        row.label(text=text)
+
+    @classmethod
+    def draw_color_simple(cls) -> tuple[float, float, float, float]:
+        return (0.95, 0.72, 0.3, 1.0)
+
+
+def is_behavior_tree(tree: bpy.types.NodeTree | None) -> bool:
+    return tree is not None and tree.bl_idname == TREE_TYPE
+
+
+CLASSES = (BehaviorTree, BehaviorSocket)

@@ -1,0 +1,61 @@
+"""What can be told about a node before it runs."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from ..motion.catalog import MOTIONS
+from .tree import Branch, Node, Parallel, Selector, Step, Wait
+
+
+@dataclass(frozen=True)
+class Outlook:
+    opening: Step | None = None  # the step sure to come first; of several at once, the one that has the legs
+    legs: Step | None = None  # a step in it that needs the legs
+    first_pin: float = math.inf  # the first and the last start pin that it comes to, whatever its selectors choose
+    last_pin: float = -math.inf
+    depth: int = 1
+    size: int = 1  # a shared node counts once for each use
+
+
+# Remembered so that a shared node is looked at once. Branches only: a step's outlook would keep its own key alive.
+_known: WeakKeyDictionary[Branch, Outlook] = WeakKeyDictionary()
+
+
+def needs_legs(step: Step) -> bool:
+    return step.motion in MOTIONS and MOTIONS[step.motion].needs_legs
+
+
+def outlook(node: Node) -> Outlook:
+    if isinstance(node, Branch):
+        if node not in _known:
+            _known[node] = _of_branch(node)
+        return _known[node]
+    step = node if isinstance(node, Step) else None
+    legs = step if step and needs_legs(step) else None
+    if isinstance(node, Step | Wait) and node.start is not None:
+        return Outlook(step, legs, node.start, node.start)
+    return Outlook(step, legs)
+
+
+def _of_branch(branch: Branch) -> Outlook:
+    children = [outlook(child) for child in branch.children]
+    if not children:
+        return Outlook()
+    legs = _first(child.legs for child in children)
+    depth = 1 + max(child.depth for child in children)
+    size = 1 + sum(child.size for child in children)
+    if isinstance(branch, Selector):
+        return Outlook(legs=legs, depth=depth, size=size)
+    pins = [child.first_pin for child in children if child.first_pin < math.inf] or [math.inf]
+    last_pin = max(child.last_pin for child in children)
+    if not isinstance(branch, Parallel):
+        return Outlook(children[0].opening, legs, pins[0], last_pin, depth, size)
+    is_sure = all(child.opening or isinstance(node, Wait) for node, child in zip(branch.children, children, strict=True))
+    opening = _first(child.opening for child in children if child.legs or not legs) if is_sure else None
+    return Outlook(opening, legs, min(pins), last_pin, depth, size)
+
+
+def _first(steps: Iterable[Step | None]) -> Step | None:
+    return next(filter(None, steps), None)

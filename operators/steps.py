@@ -1,0 +1,124 @@
+import bpy
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+
+from ..addon.blender import steps
+from ..addon.blender.cast import active_character, armature_of, require_character
+from ..addon.blender.nodes.leaves import WaitNode
+from ..addon.errors import Refusal
+from ..addon.motion.catalog import MOTIONS
+from .base import Operator
+
+
+class StepOperator(Operator):
+    """Changes the active character's tree."""
+
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        if tree := require_character(context).personae.tree:
+            steps.require_editable(tree)
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        try:
+            cls.require(context)
+        except Refusal as refusal:
+            cls.poll_message_set(str(refusal))
+            return False
+        return True
+
+
+class AddStep(StepOperator):
+    """Add a step to the end of the active character's tree"""
+
+    bl_idname = "personae.add_step"
+    bl_label = "Add Step"
+
+    motion: StringProperty(
+        name="Motion", description="What to do", default="walk",
+        search=lambda _self, _context, _text: [*MOTIONS, steps.WAIT])
+    target: StringProperty(
+        name="Target", description="The name of the object to go to, follow or face", options={"SKIP_SAVE"},
+        search=lambda _self, context, _text: [obj.name for obj in context.scene.objects])
+    together: BoolProperty(name="Together", description="Run it beside the step before", options={"SKIP_SAVE"})
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        motion = MOTIONS.get(properties.motion)
+        if motion is None:
+            return WaitNode.__doc__ or ""
+        return motion.description + (". The other selected object is the target" if motion.target != "none" else "")
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        if not self.properties.is_property_set("target"):
+            target = selected_target(context)
+            if target and steps.takes_target(self.motion, target):
+                self.target = target.name_full
+        return self.execute(context)
+
+    def run(self, context: bpy.types.Context) -> None:
+        target = _find(context.scene, self.target) if self.target else None
+        steps.add_step(require_character(context), self.motion, target, self.together)
+
+
+class ChosenStepOperator(StepOperator):
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        super().require(context)
+        if chosen_step(context) is None:
+            raise Refusal("No step is chosen. Click one in the list")
+
+
+class MoveStep(ChosenStepOperator):
+    """Make the chosen step happen earlier or later"""
+
+    bl_idname = "personae.move_step"
+    bl_label = "Move Step"
+
+    direction: EnumProperty(
+        name="Direction", description="Which way to move it",
+        items=(("up", "Up", "Earlier"), ("down", "Down", "Later")))
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        node, by = chosen_step(context), -1 if self.direction == "up" else 1
+        if steps.neighbour(node, by) is None:
+            self.report({"INFO"}, f'"{node.name}" is already the {"first" if by < 0 else "last"} of its branch')
+            return {"CANCELLED"}
+        steps.move_step(node, by)
+        return {"FINISHED"}
+
+
+class RemoveStep(ChosenStepOperator):
+    """Delete the chosen step, and what lies under it"""
+
+    bl_idname = "personae.remove_step"
+    bl_label = "Remove Step"
+
+    def run(self, context: bpy.types.Context) -> None:
+        steps.remove_step(chosen_step(context))
+
+
+def chosen_step(context: bpy.types.Context) -> bpy.types.Node | None:
+    rig = active_character(context)
+    tree = rig and rig.personae.tree
+    is_listed = tree and any(row.wire.child == tree.nodes.active for row in steps.listed(tree))
+    return tree.nodes.active if is_listed else None
+
+
+def selected_target(context: bpy.types.Context) -> bpy.types.Object | None:
+    """The one selected thing besides the active character. Another character's mesh stands for that character."""
+    rig, others = active_character(context), set()
+    for obj in context.selected_objects:
+        owner = armature_of(obj)
+        others.add(owner if owner and (owner == rig or obj.type == "MESH") else obj)
+    others.discard(rig)
+    return others.pop() if len(others) == 1 else None
+
+
+def _find(scene: bpy.types.Scene, name: str) -> bpy.types.Object:
+    target = next((obj for obj in scene.objects if obj.name_full == name), None) or scene.objects.get(name)
+    if target is None:
+        raise Refusal(f'The scene has no object "{name}". Give the name of one that it has')
+    return target
+
+
+CLASSES = (AddStep, MoveStep, RemoveStep)
