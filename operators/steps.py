@@ -6,25 +6,16 @@ from ..addon.blender.cast import active_character, armature_of, require_characte
 from ..addon.blender.nodes.leaves import WaitNode
 from ..addon.errors import Refusal
 from ..addon.motion.catalog import MOTIONS
-from .base import Operator
+from .tree import GuardedOperator
 
 
-class StepOperator(Operator):
+class StepOperator(GuardedOperator):
     """Changes the active character's tree."""
 
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
         if tree := require_character(context).personae.tree:
             steps.require_editable(tree)
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        try:
-            cls.require(context)
-        except Refusal as refusal:
-            cls.poll_message_set(str(refusal))
-            return False
-        return True
 
 
 class AddStep(StepOperator):
@@ -79,12 +70,11 @@ class MoveStep(ChosenStepOperator):
         items=(("up", "Up", "Earlier"), ("down", "Down", "Later")))
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        node, by = chosen_step(context), -1 if self.direction == "up" else 1
-        if steps.neighbour(node, by) is None:
-            self.report({"INFO"}, f'"{node.name}" is already the {"first" if by < 0 else "last"} of its branch')
-            return {"CANCELLED"}
-        steps.move_step(node, by)
-        return {"FINISHED"}
+        node, is_up = chosen_step(context), self.direction == "up"
+        if steps.move_step(node, -1 if is_up else 1):
+            return {"FINISHED"}
+        self.report({"INFO"}, f'"{node.name}" is already the {"first" if is_up else "last"} of its branch')
+        return {"CANCELLED"}
 
 
 class RemoveStep(ChosenStepOperator):

@@ -33,34 +33,31 @@ def add_step(
             parent = last.child if _is_own(last, ParallelNode) else _wrap(last, ParallelNode)
         node = _append(parent, WaitNode if motion == WAIT else MotionNode)
         if motion != WAIT:
-            node.motion, node.target, node.name = motion, target, MOTIONS[motion].label
+            node.motion, node.target = motion, target
     choose(node)
     return node
 
 
-def move_step(node: bpy.types.Node, by: int) -> None:
-    """Swap it with the sibling before (-1) or after (1). At the edge of a Parallel, the whole Parallel moves."""
+def move_step(node: bpy.types.Node, by: int) -> bool:
+    """Swap it with the sibling before (-1) or after (1), if there is one. At a Parallel's edge, that moves whole."""
     tree = node.id_data
     require_editable(tree)
-    swap = neighbour(node, by)
-    if swap is None:
-        raise Refusal(f'"{node.name}" is already the {"first" if by < 0 else "last"} of its branch')
-    with _arranging(tree):
-        wire, other = swap
-        wire.parent.move_socket(wire.index, other.index)
-
-
-def neighbour(node: bpy.types.Node, by: int) -> tuple[Wire, Wire] | None:
-    """The two wires that `move_step` would swap."""
-    wiring = Wiring(node.id_data)
+    wiring = Wiring(tree)
     first_use = {row.wire.child: row.wire for row in wiring.outline()}
     wire = first_use.get(node)
     while wire is not None:
         beyond = [other for other in wiring.wires(wire.parent) if (other.index - wire.index) * by > 0]
         if beyond:
-            return wire, beyond[0 if by > 0 else -1]
+            move_child(wire.parent, wire.index, beyond[0 if by > 0 else -1].index)
+            return True
         wire = first_use.get(wire.parent) if isinstance(wire.parent, ParallelNode) else None
-    return None
+    return False
+
+
+def move_child(parent: bpy.types.Node, index: int, to: int) -> None:
+    with _arranging(parent.id_data):
+        parent.move_socket(index, to)
+        parent.update()
 
 
 def remove_step(node: bpy.types.Node) -> None:
@@ -80,6 +77,17 @@ def listed(tree: bpy.types.NodeTree) -> list[Row]:
     if rows and isinstance(rows[0].wire.child, SequenceNode) and not rows[0].wire.child.mute:
         return [Row(row.wire, row.depth - 1) for row in rows[1:]]
     return rows
+
+
+def last_step_needs_legs(tree: bpy.types.NodeTree) -> bool:
+    """Whether a step added `together` would find the legs taken."""
+    for row in reversed(listed(tree)):
+        node = row.wire.child
+        if isinstance(node, MotionNode) and not node.mute and node.entry().needs_legs:
+            return True
+        if not node.mute and not isinstance(row.wire.parent, ParallelNode):
+            break
+    return False
 
 
 def choose(node: bpy.types.Node) -> None:

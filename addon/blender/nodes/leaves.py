@@ -22,10 +22,20 @@ class MotionNode(Targeted, Pinned, BehaviorNode, bpy.types.Node):
     bl_width_default = 200
     icon = "ARMATURE_DATA"
 
-    # A string, because an enum is saved by position, and the catalog grows.
-    motion: StringProperty(
-        name="Motion", description="The motion to act", default="walk",
-        search=lambda _self, _context, _text: list(MOTIONS))
+    def _name_after_motion(self, _context: bpy.types.Context) -> None:
+        self.name = self.entry().label
+
+    def _get_choice(self) -> int:
+        return list(MOTIONS).index(self.motion) if self.motion in MOTIONS else 0
+
+    def _set_choice(self, index: int) -> None:
+        self.motion = list(MOTIONS)[index]
+
+    # A string, because an enum is saved by position and the catalog grows. `choice` is its menu, and is not saved.
+    motion: StringProperty(name="Motion", description="The motion to act", default="walk", update=_name_after_motion)
+    choice: EnumProperty(
+        name="Motion", description="The motion to act", options=set(), get=_get_choice, set=_set_choice,
+        items=[(motion.name, motion.label, motion.description) for motion in MOTIONS.values()])
     speed: FloatProperty(
         name="Speed", description="How fast to go. At zero it follows from the length of the legs",
         unit="VELOCITY", min=0, soft_max=10, max=MAX_LENGTH, step=10, options=set())
@@ -64,11 +74,13 @@ class MotionNode(Targeted, Pinned, BehaviorNode, bpy.types.Node):
         return f"{entry.label} {math.degrees(self.angle):.0f}°" if "angle" in entry.settings else entry.label
 
     def field_rows(self) -> int:
-        return (self.target_need() != "none") + len(self.entry().settings) + 2
+        return (self.target_need() != "none") + len(self.entry().settings) + 3
 
     def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
-        if self.motion not in MOTIONS:
-            layout.prop(self, "motion", text="")
+        if self.motion in MOTIONS:
+            layout.prop(self, "choice", text="")
+        else:
+            layout.prop_menu_enum(self, "choice", text="Choose a Motion")
         self.draw_target(layout)
         numbers = layout.column(align=True)
         for setting in self.entry().settings:

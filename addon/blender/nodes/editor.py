@@ -1,0 +1,67 @@
+"""Keeps open editors current. Nothing tells an editor that a marker or a target has gone, so a timer looks."""
+
+from collections.abc import Iterator
+
+import bpy
+
+from ..cast import armature_of, is_character
+from ..read_tree import Survey
+from .base import marks
+from .tree import TREE_TYPE
+
+INTERVAL = 0.2  # seconds
+
+_followed: dict[int, tuple[str, str]] = {}  # for each editor, the character and the tree that it last turned to
+
+
+def editors(window: bpy.types.Window) -> Iterator[bpy.types.Area]:
+    return (area for area in window.screen.areas if area.ui_type == TREE_TYPE)
+
+
+def show(area: bpy.types.Area, tree: bpy.types.NodeTree) -> None:
+    """Turn an editor to `tree`, and keep it there until another character or tree becomes active."""
+    area.spaces.active.node_tree = tree
+    _followed[area.as_pointer()] = _names(_active_character(bpy.context.window))
+
+
+def refresh() -> float:
+    fresh = {}
+    for window in bpy.context.window_manager.windows:
+        for area in editors(window):
+            _follow(area, _active_character(window))
+            if tree := area.spaces.active.edit_tree:
+                fresh[tree.name_full] = Survey(tree, window.scene).marks()
+                if fresh[tree.name_full] != marks.get(tree.name_full):
+                    area.tag_redraw()
+    marks.clear()
+    marks.update(fresh)
+    return INTERVAL
+
+
+def _follow(area: bpy.types.Area, rig: bpy.types.Object | None) -> None:
+    """Only on a change, unlike `NodeTree.get_from_context`, which would not let the animator browse other trees."""
+    space = area.spaces.active
+    if rig is None or rig.personae.tree is None:
+        return
+    if space.node_tree is None or (not space.pin and _followed.get(area.as_pointer()) != _names(rig)):
+        space.node_tree = rig.personae.tree
+        area.tag_redraw()
+    _followed[area.as_pointer()] = _names(rig)
+
+
+def _active_character(window: bpy.types.Window) -> bpy.types.Object | None:
+    rig = armature_of(window.view_layer.objects.active)
+    return rig if is_character(rig) else None
+
+
+def _names(rig: bpy.types.Object | None) -> tuple[str, str]:
+    return (rig.name_full, rig.personae.tree.name_full) if rig and rig.personae.tree else ("", "")
+
+
+def register() -> None:
+    bpy.app.timers.register(refresh, first_interval=INTERVAL, persistent=True)
+
+
+def unregister() -> None:
+    if bpy.app.timers.is_registered(refresh):
+        bpy.app.timers.unregister(refresh)

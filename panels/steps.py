@@ -1,0 +1,170 @@
+"""The Steps panel: the active character's tree as a list."""
+
+import bpy
+from bpy.props import IntProperty
+
+from ..addon.blender import steps
+from ..addon.blender.cast import active_character, cast
+from ..addon.blender.nodes.base import BehaviorNode
+from ..addon.blender.nodes.leaves import MotionNode, WaitNode
+from ..addon.blender.nodes.tree import is_behavior_tree
+from ..addon.blender.read_tree import Survey
+from ..addon.motion.catalog import MOTIONS
+from ..operators.steps import chosen_step, selected_target
+from .base import SidebarPanel, paragraph
+
+# A list's filter can hand each row 16 bits.
+DEEPEST, FAULTY, SKIPPED = 0b111, 1 << 3, 1 << 4
+
+
+class StepsPanel(SidebarPanel):
+    bl_idname = "PERSONAE_PT_steps"
+    bl_label = "Steps"
+    bl_order = 20
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return active_character(context) is not None
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, settings = self.layout, active_character(context).personae
+        tree = settings.tree if is_behavior_tree(settings.tree) else None
+        row = layout.row(align=True)
+        row.prop(settings, "tree", text="")
+        if tree:
+            row.operator("personae.open_tree", text="", icon="WINDOW")
+            _draw_ownership(context, layout, tree)
+        layout.menu(AddStepMenu.bl_idname, icon="ADD")
+        if tree and steps.listed(tree):
+            _draw_list(context, layout, tree)
+        else:
+            paragraph(layout, context, "To give a step a target, select that first, then Shift-click the character")
+        if tree:
+            _draw_chosen(context, layout, Survey(tree, context.scene))
+
+
+def _draw_ownership(context: bpy.types.Context, layout: bpy.types.UILayout, tree: bpy.types.NodeTree) -> None:
+    sharers = sum(rig.personae.tree == tree for rig in cast(context.scene))
+    if steps.is_linked(tree):
+        layout.label(text="Linked, so read-only", icon="LINKED")
+    elif sharers > 1:
+        layout.label(text=f"Shared by {sharers} characters", icon="COMMUNITY")
+    else:
+        return
+    layout.operator("personae.copy_tree", icon="DUPLICATE")
+
+
+def _draw_list(context: bpy.types.Context, layout: bpy.types.UILayout, tree: bpy.types.NodeTree) -> None:
+    row = layout.row()
+    row.template_list(StepList.bl_idname, "", tree, "nodes", context.window_manager, "personae_step", rows=4, maxrows=8)
+    buttons = row.column(align=True)
+    buttons.operator("personae.remove_step", text="", icon="REMOVE")
+    buttons.separator()
+    buttons.operator("personae.move_step", text="", icon="TRIA_UP").direction = "up"
+    buttons.operator("personae.move_step", text="", icon="TRIA_DOWN").direction = "down"
+
+
+def _draw_chosen(context: bpy.types.Context, layout: bpy.types.UILayout, survey: Survey) -> None:
+    node = chosen_step(context)
+    faults = survey.marks().get(node.name, []) if node else []
+    for fault in faults or filter(None, [survey.refusal]):
+        box = layout.box()
+        box.alert = True
+        paragraph(box, context, fault, "ERROR")
+    if isinstance(node, BehaviorNode):
+        column = layout.column()
+        column.enabled = not steps.is_linked(node.id_data)
+        node.draw_fields(context, column)
+
+
+class StepList(bpy.types.UIList):
+    bl_idname = "PERSONAE_UL_steps"
+
+    def filter_items(self, context: bpy.types.Context, tree: bpy.types.NodeTree, _name: str) -> tuple[list, list]:
+        marks = Survey(tree, context.scene).marks()
+        flags: dict[bpy.types.Node, int] = {}
+        for row in steps.listed(tree):
+            wire = row.wire
+            is_skipped = wire.muted or wire.child.mute or flags.get(wire.parent, 0) & SKIPPED
+            state = SKIPPED if is_skipped else FAULTY if wire.child.name in marks else 0
+            flags[wire.child] = self.bitflag_filter_item | min(row.depth, DEEPEST) | state
+        places = {node: place for place, node in enumerate(dict.fromkeys([*flags, *tree.nodes]))}
+        return [flags.get(node, 0) for node in tree.nodes], [places[node] for node in tree.nodes]
+
+    def draw_item(
+        self, _context: bpy.types.Context, layout: bpy.types.UILayout, _tree: bpy.types.NodeTree, node: bpy.types.Node,
+        _icon: int, _owner: bpy.types.WindowManager, _name: str, _index: int, flags: int,
+    ) -> None:
+        row = layout.row(align=True)
+        if depth := flags & DEEPEST:
+            row.separator(factor=2 * depth)
+        words = row.row()
+        words.active, words.alert = not flags & SKIPPED, bool(flags & FAULTY)
+        summary, icon = (node.summary(), node.icon) if isinstance(node, BehaviorNode) else (node.name, "ERROR")
+        words.label(text=node.label or summary, icon="ERROR" if flags & FAULTY else icon, translate=False)
+        if isinstance(node, MotionNode | WaitNode) and {node.start.mode, node.end.mode} != {"free"}:
+            row.label(icon="PINNED")
+        row.prop(node, "mute", text="", icon="CHECKBOX_DEHLT" if node.mute else "CHECKBOX_HLT", emboss=False)
+
+    def draw_filter(self, _context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        layout.label(text="In running order")  # instead of sorting buttons, which would hide it
+
+
+class AddStepMenu(bpy.types.Menu):
+    """Add a step to the end of the tree. The other selected object is its target"""
+
+    bl_idname = "PERSONAE_MT_add_step"
+    bl_label = "Add Step"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        _draw_motions(context, self.layout, together=False)
+        tree = active_character(context).personae.tree
+        if is_behavior_tree(tree) and steps.listed(tree):
+            self.layout.separator()
+            self.layout.menu(AddBesideMenu.bl_idname)
+
+
+class AddBesideMenu(bpy.types.Menu):
+    """Add a step that runs together with the last one. Only one of them can use the legs"""
+
+    bl_idname = "PERSONAE_MT_add_beside"
+    bl_label = "Beside the Last Step"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        _draw_motions(context, self.layout, together=True)
+
+
+def _draw_motions(context: bpy.types.Context, layout: bpy.types.UILayout, together: bool) -> None:
+    layout.operator_context = "INVOKE_DEFAULT"
+    target = selected_target(context)
+    legs_are_taken = together and steps.last_step_needs_legs(active_character(context).personae.tree)
+    entries = [(motion.name, motion.label, MotionNode.icon) for motion in MOTIONS.values()
+               if not (motion.needs_legs and legs_are_taken)]
+    for name, label, icon in [*entries, (steps.WAIT, WaitNode.bl_label, WaitNode.icon)]:
+        text = f"{label} → {target.name}" if target and steps.takes_target(name, target) else label
+        button = layout.operator("personae.add_step", text=text, icon=icon)
+        button.motion, button.together = name, together
+
+
+def _get_chosen(_manager: bpy.types.WindowManager) -> int:
+    node = chosen_step(bpy.context)
+    return node.id_data.nodes.find(node.name) if node else -1
+
+
+def _set_chosen(_manager: bpy.types.WindowManager, index: int) -> None:
+    rig = active_character(bpy.context)
+    if rig and rig.personae.tree and 0 <= index < len(rig.personae.tree.nodes):
+        steps.choose(rig.personae.tree.nodes[index])
+
+
+CLASSES = (StepsPanel, StepList, AddStepMenu, AddBesideMenu)
+
+
+def register() -> None:
+    # The chosen step is the tree's active node. The index isn't on the tree, where a linked one would lock it.
+    bpy.types.WindowManager.personae_step = IntProperty(
+        name="Step", description="Click a step to see its settings", get=_get_chosen, set=_set_chosen)
+
+
+def unregister() -> None:
+    del bpy.types.WindowManager.personae_step

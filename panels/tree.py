@@ -1,0 +1,73 @@
+"""What the node editor gains for behavior trees: the Add menu, a header button and outlines round faulty nodes."""
+
+import bpy
+
+from ..addon.blender.nodes import branches, layout, leaves
+from ..addon.blender.nodes.tree import TREE_TYPE, is_behavior_tree
+from ..addon.motion.catalog import MOTIONS
+
+FAULT_COLOR = (1.0, 0.22, 0.18, 1.0)
+
+_handlers: list[object] = []
+
+
+def draw_add_menu(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
+    if context.space_data.tree_type != TREE_TYPE:
+        return
+    column = menu.layout
+    column.operator_context = "INVOKE_REGION_WIN"
+    for motion in MOTIONS.values():
+        button = column.operator("personae.add_node", text=motion.label, icon=leaves.MotionNode.icon)
+        button.kind, button.motion = leaves.MotionNode.bl_idname, motion.name
+    for kinds in (leaves.CLASSES, branches.CLASSES):
+        column.separator()
+        for kind in kinds:
+            if kind is not leaves.MotionNode:
+                column.operator("personae.add_node", text=kind.bl_label, icon=kind.icon).kind = kind.bl_idname
+    column.separator()
+    for label in ("Frame", "Reroute"):
+        button = column.operator("node.add_node", text=label)
+        button.type, button.use_transform = f"Node{label}", True
+
+
+def draw_header(header: bpy.types.Header, context: bpy.types.Context) -> None:
+    if context.space_data.tree_type == TREE_TYPE:
+        header.layout.operator("personae.tidy_tree", icon="NODETREE")
+
+
+def draw_outlines() -> None:
+    """They show from afar, where a mark's words don't. Colouring the node instead would change the file."""
+    tree = bpy.context.space_data.edit_tree
+    if not is_behavior_tree(tree):
+        return
+    import gpu  # only a window has it
+    from gpu_extras.batch import batch_for_shader
+
+    scale, lines = bpy.context.preferences.system.ui_scale, []
+    for node in tree.nodes:
+        if hasattr(node, "marked_faults") and node.marked_faults() and not node.hide:
+            x, y = layout.location(node)
+            left, top = (x - 4) * scale, (y + 4) * scale
+            right, bottom = left + node.dimensions.x + 8 * scale, top - node.dimensions.y - 8 * scale
+            corners = [(left, top, 0), (right, top, 0), (right, bottom, 0), (left, bottom, 0)]
+            lines += [corners[(index + 1) // 2 % 4] for index in range(8)]
+    if lines:
+        shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+        shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+        shader.uniform_float("lineWidth", 2.5 * scale)
+        shader.uniform_float("color", FAULT_COLOR)
+        gpu.state.blend_set("ALPHA")
+        batch_for_shader(shader, "LINES", {"pos": lines}).draw(shader)
+        gpu.state.blend_set("NONE")
+
+
+def register() -> None:
+    bpy.types.NODE_MT_add.append(draw_add_menu)
+    bpy.types.NODE_HT_header.append(draw_header)
+    _handlers.append(bpy.types.SpaceNodeEditor.draw_handler_add(draw_outlines, (), "WINDOW", "POST_VIEW"))
+
+
+def unregister() -> None:
+    bpy.types.SpaceNodeEditor.draw_handler_remove(_handlers.pop(), "WINDOW")
+    bpy.types.NODE_HT_header.remove(draw_header)
+    bpy.types.NODE_MT_add.remove(draw_add_menu)
