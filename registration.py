@@ -3,6 +3,8 @@
 import atexit
 import importlib
 import pkgutil
+import sys
+from contextlib import ExitStack
 from types import ModuleType
 
 import bpy
@@ -10,7 +12,7 @@ import bpy
 # In order: properties point at node trees, and panels draw operators.
 PACKAGES = (".addon.blender.nodes", ".addon.blender.properties", ".operators", ".panels")
 
-_registered: list[ModuleType] = []
+_undo: list[ExitStack] = []  # holds one while registered
 
 
 def _modules() -> list[ModuleType]:
@@ -25,23 +27,36 @@ def _modules() -> list[ModuleType]:
 
 
 def register() -> None:
-    if _registered:
+    """All or nothing, so that a failure can be tried again."""
+    if _undo:
         return
-    for module in _modules():
-        for cls in getattr(module, "CLASSES", ()):
-            bpy.utils.register_class(cls)
-        if hasattr(module, "register"):
-            module.register()
-        _registered.append(module)
-    if not bpy.app.binary_path:
-        atexit.register(unregister)  # the bpy 4.5 module hangs at exit while classes are still registered
+    with ExitStack() as undo:
+        for module in _modules():
+            for cls in getattr(module, "CLASSES", ()):
+                bpy.utils.register_class(cls)
+                undo.callback(bpy.utils.unregister_class, cls)
+            if hasattr(module, "register"):
+                module.register()
+            if hasattr(module, "unregister"):
+                undo.callback(module.unregister)
+        _undo.append(undo.pop_all())
 
 
 def unregister() -> None:
-    atexit.unregister(unregister)
-    while _registered:
-        module = _registered.pop()
-        if hasattr(module, "unregister"):
-            module.unregister()
-        for cls in reversed(getattr(module, "CLASSES", ())):
-            bpy.utils.unregister_class(cls)
+    if _undo:
+        _undo.pop().close()
+
+
+def _release_bpy() -> None:
+    """The bpy module shuts Blender down only if nothing holds it at exit. Otherwise 4.2 crashes and 4.5 hangs.
+
+    Registered classes hold it. On 4.2 so do the globals of a property's callback, even after unregistering.
+    """
+    unregister()
+    for name, module in list(sys.modules.items()):
+        if name.startswith(f"{__package__}."):
+            vars(module).pop("bpy", None)
+
+
+if not bpy.app.binary_path:
+    atexit.register(_release_bpy)
