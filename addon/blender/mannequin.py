@@ -10,6 +10,7 @@ from ..body.mannequin.figure import make_figure
 from ..body.mannequin.surface import Paint, Surface
 from ..body.skeleton import FINGERS, JOINTS
 from ..errors import Refusal
+from .rigs import make_character
 
 Color = Sequence[float]  # linear red, green and blue
 
@@ -26,8 +27,7 @@ def add_mannequin(
 ) -> bpy.types.Object:
     """Adds a character, `height` metres tall, and leaves its armature active and alone selected, in Object mode."""
     collection = _visible_collection(context)
-    if context.mode != "OBJECT":
-        bpy.ops.object.mode_set(mode="OBJECT")
+    leave_mode(context)
     figure = make_figure(height, build)
     units = context.scene.unit_settings
     to_scene = _TO_BLENDER / (1.0 if units.system == "NONE" else units.scale_length)
@@ -48,8 +48,14 @@ def add_mannequin(
     skin.modifiers.new("Armature", "ARMATURE").object = rig
     collection.objects.link(skin)
     context.view_layer.update()
-    rig.personae.version = 1
+    make_character(rig)
     return rig
+
+
+def leave_mode(context: bpy.types.Context) -> None:
+    """Returns to Object mode, which keeps whatever was being edited."""
+    if context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
 
 
 def plain_material(name: str, color: Color, roughness: float) -> bpy.types.Material:

@@ -9,7 +9,7 @@ from .surface import MM, Cage, Paint, Weights, oval, ramp
 _AROUND = np.arange(0, 360, 36)  # degrees from the outside, forward; in step with the trunk's opening
 _RINGS = (
     # depth of the outside and of the inside below the shoulder, front, back, outer, inner, fat
-    (6, 70, 57, 57, 44, 36, 10, Paint.SHIRT),
+    (6, 70, 55, 55, 44, 36, 10, Paint.SHIRT),
     (60, 92, 54, 55, 51, 42, 12, Paint.SHIRT),
     (122, 130, 50, 53, 48, 44, 14, Paint.SHIRT),
     (134, 140, 50, 53, 48, 44, 14, Paint.SHIRT),

@@ -9,8 +9,8 @@ from .surface import MM, Cage, Paint, Surface, bump, curve, oval, ramp
 _PROFILE = np.array([
     # height, front, back, half width
     (1509, 72, 52, 9), (1513, 84, 30, 22), (1523, 91, 4, 38), (1542, 93, -28, 56), (1568, 96, -62, 68),
-    (1600, 96, -85, 76), (1630, 95, -96, 78), (1662, 94, -97, 77), (1690, 85, -88, 70), (1712, 67, -71, 55),
-    (1727, 42, -48, 35), (1734, 6, -16, 8),
+    (1600, 96, -85, 76), (1630, 95, -96, 78), (1662, 94, -97, 77), (1690, 85, -88, 70), (1710, 67, -71, 55),
+    (1725, 42, -46, 34), (1734, 6, -12, 7),
 ], float)
 _NOSE = np.array([
     # height, how far it stands out, half width
@@ -97,7 +97,7 @@ def _hair() -> list[np.ndarray]:
         # The columns, bunched round the ear at the hairline, spread evenly toward the crown.
         spread = degrees + (np.linspace(0, 180, len(degrees)) - degrees) * ramp(share, 0.1, 0.8)
         points = _skull(spread, hairline + (_PROFILE[-1, 0] - hairline) * np.sin(share * np.pi / 2))
-        thickness = 4 + 11 * ramp(points[:, 2], 1600, 1715) + 15 * bump(points, (72, 0, 1712), (42, 52, 28))
+        thickness = 4 + 12 * ramp(points[:, 2], 1590, 1740) + 13 * bump(points, (72, 0, 1712), (42, 52, 28))
         outward = (points - _CENTRE) / np.linalg.norm(points - _CENTRE, axis=1, keepdims=True)
         rows.append(points + outward * (depth * thickness[:, None] if depth > 0 else depth))
     return rows

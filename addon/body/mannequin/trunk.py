@@ -5,7 +5,7 @@ import numpy as np
 from .bones import SHOULDER
 from .surface import MM, Cage, Paint, Weights, bump, oval, ramp
 
-_AROUND = np.array([0, 24, 48, 69, 90, 111, 132, 156, 180])  # degrees from the breastbone to the spine
+_AROUND = np.array([0, 21, 42, 64, 90, 118, 140, 160, 180])  # degrees from the breastbone to the spine
 _RINGS = (
     # height, front, back, half width, rise of the side, rise of the back, squareness, fat in front, aside, behind
     (880, 72, -100, 166, 28, -14, 2.4, 22, 30, 24, Paint.SHORTS),
@@ -73,7 +73,7 @@ def _add_row(
 
 def _weights(points: np.ndarray) -> Weights:
     x, y, z = points.T
-    thigh = 0.62 * ramp(z, 1000, 850) * ramp(y, -30, 90) * (1 - 0.35 * ramp(x, 0, -90))
+    thigh = 0.85 * ramp(z, 990, 870) * ramp(y, -30, 90) * (1 - 0.55 * ramp(x, 40, -90))
     arm = 0.5 * bump(points, SHOULDER / MM + (0, 10, -15), (95, 60, 95)) * ramp(y, 90, 150)
     collar = 0.8 * ramp(y, 40, 160) * ramp(z, 1260, 1420) * (1 - arm)
     rest = 1 - thigh - arm - collar

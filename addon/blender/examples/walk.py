@@ -1,0 +1,34 @@
+"""Walk to one mark, run to another and face the camera"""
+
+import math
+
+import bpy
+
+from ..mannequin import add_mannequin
+from ..steps import add_step
+from . import scenery
+
+SECONDS = 12
+
+
+def build(context: bpy.types.Context) -> None:
+    scene = context.scene
+    scene.frame_end = SECONDS * scene.render.fps
+    park = bpy.data.collections.new("Park")
+    scene.collection.children.link(park)
+    scenery.add_daylight(scene, park)
+    scenery.add_paving(park, (-9, -6), columns=40, rows=17)
+    scenery.add_shrubs(park, [(x, 4.2) for x in range(-12, 13, 3)] + [(13, y) for y in (1.5, -1.5, -4.5)])
+
+    # The way bends round the camera, so the figure stays about the same size in the picture.
+    rig = add_mannequin(context, "Walker", (-5.6, -0.4, 0))
+    rig.rotation_euler.z = math.radians(65)
+    first = scenery.add_mark(scene.collection, "Walk Here", (-0.2, 0), (0.9, 0.5, 0.05))
+    second = scenery.add_mark(scene.collection, "Run Here", (7.4, -3.6), (0.85, 0.16, 0.1))
+    camera = scenery.add_panning_camera(scene, (0, -9, 1.9), tilt=6.4, lens=76, rig=rig)
+
+    add_step(rig, "idle").seconds = 1
+    add_step(rig, "walk", first)
+    add_step(rig, "run", second)
+    add_step(rig, "face", camera)
+    add_step(rig, "idle").seconds = 3

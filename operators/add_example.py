@@ -1,0 +1,25 @@
+import bpy
+from bpy.props import EnumProperty
+
+from ..addon.blender.examples import EXAMPLES, build_example
+from .base import Operator
+
+
+class AddExample(Operator):
+    """Build an example in a new scene, ready to bake. Your own scenes stay as they are"""
+
+    bl_idname = "personae.add_example"
+    bl_label = "Add Example"
+    bl_options = {"UNDO"}  # no redo panel: it would belong to the scene that was left
+
+    name: EnumProperty(
+        name="Example", description="The example to build",
+        items=[(name, name.title(), example.__doc__) for name, example in EXAMPLES.items()])
+
+    def run(self, context: bpy.types.Context) -> None:
+        build_example(context, self.name)
+        if context.area and context.area.type == "VIEW_3D":
+            context.space_data.region_3d.view_perspective = "CAMERA"
+
+
+CLASSES = (AddExample,)
