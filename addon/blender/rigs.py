@@ -1,0 +1,122 @@
+"""Makes an armature a character, and fits the standard body to it."""
+
+import bpy
+import numpy as np
+
+from ..body.channel import Channel
+from ..body.rig import rigify
+from ..body.rig.bones import Bones
+from ..body.rig.drives import Drive, bones_to_rest, plan_drives
+from ..body.rig.fit import Fit
+from ..body.rig.mapping import Mapping, fault
+from ..body.rig.measure import Figure, measure, up_axis
+from ..body.rig.recognise import recognise, stands_upright
+from ..body.rig.turns import rotation_path
+from ..errors import Refusal
+from .properties import FORMAT_VERSION
+from .rig_check import check_bake, joint_heads
+from .rig_memo import Memo
+from .rig_presets import built_in_tables, saved_tables
+from .rig_read import read_bones, rest_channels, store_mapping, stored_mapping
+from .rig_skin import read_parts, skin_of
+
+__all__ = ["Fit", "check_bake", "guess_mapping", "joint_bones", "make_character", "read_fit"]
+
+UNEVEN_SCALE = 0.002  # the most by which an object's scale may differ between axes
+
+_plans: Memo[tuple[Figure, list[Drive], list[str]]] = Memo(256)
+
+
+def guess_mapping(bones: Bones) -> tuple[Mapping, str]:
+    return recognise(bones, built_in_tables(), saved_tables())
+
+
+def make_character(rig: bpy.types.Object) -> None:
+    """Bones that are mapped already stay so. A refusal changes nothing."""
+    _check_version(rig)
+    bones = read_bones(rig)
+    mapping, source = stored_mapping(rig), rig.personae.rig.source
+    if fault(bones, mapping):
+        kept = {slot: bone for slot, bone in mapping.items() if bone in bones}
+        guess, source = guess_mapping(bones)
+        mapping = {slot: bone for slot, bone in guess.items() if bone not in kept.values()} | kept
+        cause = fault(bones, mapping)
+        if not cause and not kept and not stands_upright(bones, mapping):
+            cause = "its trunk does not stand upright on its legs"
+        if cause:
+            raise Refusal(f'"{rig.name}" can\'t be a character: {cause}. It takes two legs and two arms. '
+                          "If it has them, choose its bones by hand under Personae > Character > Bones")
+    bpy.context.view_layer.update()
+    fit = _fit(rig, bones, mapping)
+    store_mapping(rig, mapping, source)
+    if not rig.personae.is_character:
+        rig.personae.rig.floor = "ORIGIN" if _is_posed_onto_origin(rig, fit) else "SOLES"
+    rig.personae.version = FORMAT_VERSION
+
+
+def read_fit(rig: bpy.types.Object) -> Fit:
+    """For the object's transform as last evaluated."""
+    _check_version(rig)
+    bones, mapping = read_bones(rig), stored_mapping(rig)
+    if cause := fault(bones, mapping):
+        raise Refusal(f'"{rig.name}" can\'t be posed: {cause}. Correct that under Personae > Character > Bones, '
+                      "or press Recognise Bones there")
+    return _fit(rig, bones, mapping)
+
+
+def joint_bones(rig: bpy.types.Object) -> dict[str, str]:
+    """Each standard joint that a bone's head lies on, and that bone. Few rigs have one midway between the thighs."""
+    return joint_heads(rig, read_fit(rig))
+
+
+def _check_version(rig: bpy.types.Object) -> None:
+    if rig.personae.version > FORMAT_VERSION:
+        raise Refusal(f'"{rig.name}" was made a character by a newer Personae. Update the add-on')
+
+
+def _fit(rig: bpy.types.Object, bones: Bones, mapping: Mapping) -> Fit:
+    matrix = _even_matrix(rig)
+    mirrored = bool(np.linalg.det(matrix[:3, :3]) < 0)
+    up = up_axis(bones, mapping, matrix[2, :3] / np.linalg.norm(matrix[2, :3]))
+    parts = read_parts(rig, bones.deforming)
+    generated = rigify.is_rigify(bones, mapping)
+
+    def plan() -> tuple[Figure, list[Drive], list[str]]:
+        figure = measure(bones, rigify.with_poles(bones, mapping) if generated else mapping, skin_of(parts), up, mirrored)
+        try:
+            drives = plan_drives(bones, figure, mirrored)
+        except Refusal as refusal:
+            raise Refusal(f'In "{rig.name}", {refusal}') from refusal
+        return figure, drives, bones_to_rest(bones, figure.mapping, drives)
+
+    key = (bones.key, frozenset(mapping.items()), up.tobytes(), mirrored, *(part.key for part in parts))
+    figure, drives, resting = _plans.get(key, plan)
+    posed = rig.pose.bones
+    modes = {drive.bone: posed[drive.bone].rotation_mode for drive in drives}
+    driven = {(drive.bone, rotation_path(modes[drive.bone])) for drive in drives if drive.turn is not None}
+    driven |= {(drive.bone, "location") for drive in drives if drive.location_axes is not None}
+    fixed = rest_channels(rig, resting, driven)
+    if generated:
+        fixed += [Channel(bone, name, np.array([[value]], float), 1e-6, custom=True)
+                  for (bone, name), value in rigify.switches(mapping).items() if name in posed.get(bone, ())]
+    return Fit(figure, drives, matrix, modes, fixed, rig.personae.rig.floor == "ORIGIN")
+
+
+def _even_matrix(rig: bpy.types.Object) -> np.ndarray:
+    matrix = np.array(rig.matrix_world)
+    scales = np.linalg.svd(matrix[:3, :3], compute_uv=False) if np.isfinite(matrix).all() else np.zeros(3)
+    if scales[-1] < 1e-9:
+        raise Refusal(f'"{rig.name}" has a scale of zero. Give it, and its parents, a size')
+    if scales[0] > scales[-1] * (1 + UNEVEN_SCALE):
+        raise Refusal(
+            f'"{rig.name}" is scaled unevenly ({", ".join(f"{size:.4g}" for size in rig.matrix_world.to_scale())}), so '
+            "its limbs would change length as they turn. Give it and its parents one scale on all three axes, or use "
+            "Object > Apply > Scale")
+    return matrix
+
+
+def _is_posed_onto_origin(rig: bpy.types.Object, fit: Fit) -> bool:
+    """Some rigs rest far off the floor, and arrive in a pose that stands them on their origin."""
+    origin, leg = fit.matrix[2, 3], fit.body.leg_length
+    ankle = min((rig.matrix_world @ rig.pose.bones[fit.figure.mapping[foot]].head).z for foot in ("foot.L", "foot.R"))
+    return abs(fit.mark.position[2] - origin) > 0.4 * leg and abs(ankle - fit.body.ankle_height - origin) < 0.2 * leg

@@ -1,0 +1,110 @@
+"""A measured rig, placed in the world: its body, its mark, and the channels that give it a pose."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..body import Body, Mark, Poses
+from ..channel import Channel
+from ..rotation import Z, between, inverse, multiply, rotate
+from ..skeleton import INDEX, PARENTS
+from .drives import Drive
+from .mapping import LINEAGE
+from .measure import Figure
+from .turns import from_matrix, in_mode, rotation_path
+
+# What thinning may cost. Several channels add up at a foot, so each gets a part of its 0.15 mm in 0.85 m.
+FOOT_SLACK = 0.06e-3 / 0.85  # of the leg's length
+FREE_SLACK = math.radians(0.15)
+LEVERS = {"shin": 0.6, "foot": 0.3, "toe": 0.12}  # from a joint to the tip of the toe, in leg lengths; else 1
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    figure: Figure
+    drives: list[Drive]
+    matrix: np.ndarray  # (4, 4): the object's, of uniform scale
+    modes: dict[str, str]  # each driven bone's rotation mode
+    fixed: list[Channel]  # switches, and rest values for whatever arrived posed
+    floor_at_origin: bool
+
+    @cached_property
+    def scale(self) -> float:
+        """Negative for a mirrored object."""
+        return float(np.cbrt(np.linalg.det(self.matrix[:3, :3])))
+
+    @cached_property
+    def body(self) -> Body:
+        own, size = self.figure.body, abs(self.scale)
+        return replace(
+            own, offsets=own.offsets * size, ankle_height=own.ankle_height * size, heel_length=own.heel_length * size,
+            toe_length=own.toe_length * size, foot_width=own.foot_width * size)
+
+    @cached_property
+    def mark(self) -> Mark:
+        """A rig that leans or lies is stood up about its origin."""
+        turn = self.matrix[:3, :3] / self.scale
+        forward, _, up = (turn @ self.figure.frames[0]).T
+        forward, floor = rotate(between(up, Z), np.array([forward, turn @ self.figure.floor * abs(self.scale)]))
+        x, y, z = (self.matrix[:3, 3] + floor * (1, 1, not self.floor_at_origin)).tolist()
+        return Mark((x, y, z), math.atan2(forward[1], forward[0]))
+
+    def channels(self, poses: Poses) -> list[Channel]:
+        motion = _Motion(self.body, poses)
+        from_world = inverse(from_matrix(self.matrix[:3, :3] / self.scale))
+        channels = []
+        for drive in self.drives:
+            if drive.location_axes is not None:
+                slack = FOOT_SLACK if drive.bears_feet else FREE_SLACK / 4
+                channels.append(Channel(drive.bone, "location", self._shift(drive, motion) @ drive.location_axes,
+                                        slack * self.figure.body.leg_length))
+            if drive.turn is not None:
+                if drive.carrier and drive.inherits:
+                    turns = motion.relative(drive.joint, drive.carrier)
+                else:
+                    turns = multiply(from_world, motion.turn(INDEX[drive.joint]))
+                mode = self.modes[drive.bone]
+                slack = FOOT_SLACK / LEVERS.get(drive.joint[:-2], 1) if drive.bears_feet else FREE_SLACK
+                channels.append(Channel(drive.bone, rotation_path(mode), in_mode(turns @ drive.turn, mode),
+                                        slack / 2 if mode in ("QUATERNION", "AXIS_ANGLE") else slack))
+        return channels + self.fixed
+
+    def _shift(self, drive: Drive, motion: "_Motion") -> np.ndarray:
+        """How far the bone's head must move from where its parent leaves it, along the armature's axes at rest."""
+        points, frames, size = self.figure.points, self.figure.frames, abs(self.scale)
+        joint, sign = INDEX[drive.joint], math.copysign(1, self.scale)
+        head = motion.position(joint) + rotate(motion.turn(joint), (drive.head - points[joint]) @ frames[joint] * size)
+        if drive.carrier is None:
+            return (head - self.matrix[:3, 3]) @ np.linalg.inv(self.matrix[:3, :3]).T - sign * drive.head
+        carrier = INDEX[drive.carrier]
+        local = rotate(inverse(motion.turn(carrier)), head - motion.position(carrier))
+        return sign * (local @ frames[carrier].T / size + points[carrier] - drive.head)
+
+
+class _Motion:
+    """Forward kinematics for only the joints that are asked for, with one row for a joint that never moves."""
+
+    def __init__(self, body: Body, poses: Poses) -> None:
+        self._offsets = body.offsets
+        moves = (poses.rotations != poses.rotations[0]).any(axis=0).any(axis=1)
+        self._local = [poses.rotations[:None if moving else 1, joint] for joint, moving in enumerate(moves)]
+        self._turns = {0: self._local[0]}
+        self._positions = {0: poses.hips}
+
+    def turn(self, joint: int) -> np.ndarray:
+        if joint not in self._turns:
+            self._turns[joint] = multiply(self.turn(PARENTS[joint]), self._local[joint])
+        return self._turns[joint]
+
+    def position(self, joint: int) -> np.ndarray:
+        if joint not in self._positions:
+            parent = PARENTS[joint]
+            self._positions[joint] = self.position(parent) + rotate(self.turn(parent), self._offsets[joint])
+        return self._positions[joint]
+
+    def relative(self, joint: str, carrier: str) -> np.ndarray:
+        up = [inverse(self._local[INDEX[name]]) for name in LINEAGE[carrier] if name not in LINEAGE[joint]]
+        down = [self._local[INDEX[name]] for name in LINEAGE[joint][::-1] if name not in LINEAGE[carrier]]
+        return multiply(*up, *down) if up or down else np.array([[1.0, 0, 0, 0]])

@@ -1,0 +1,72 @@
+"""A mapping says which bone fills each slot: the standard joints, and the IK controls of a control rig."""
+
+import numpy as np
+
+from ..skeleton import INDEX, JOINTS, SIDES
+from .bones import Bones
+
+Mapping = dict[str, str]
+
+# A control moves as one piece with the segment that starts at this joint.
+CONTROLS = {
+    f"{control}.{side}": f"{joint}.{side}"
+    for control, joint in {"foot_ik": "foot", "knee_pole": "thigh", "hand_ik": "hand", "elbow_pole": "upper_arm"}.items()
+    for side in SIDES
+}
+SLOTS = (*INDEX, *CONTROLS)
+SPINE = ("spine", "chest", "upper_chest")
+LIMBS = tuple(f"{joint}.{side}" for joint in ("thigh", "shin", "foot", "upper_arm", "forearm") for side in SIDES)
+REQUIRED = ("hips", "head", *LIMBS)  # and any one of SPINE
+
+
+def _lineages() -> dict[str, tuple[str, ...]]:
+    lineages: dict[str, tuple[str, ...]] = {}
+    for joint in JOINTS:
+        lineages[joint.name] = (joint.name, *(lineages[joint.parent] if joint.parent else ()))
+    return lineages
+
+
+LINEAGE = _lineages()  # each joint, then its ancestors up to the hips
+
+
+def mapped_parent(mapping: Mapping, joint: str) -> str | None:
+    return next((above for above in LINEAGE[joint][1:] if above in mapping), None)
+
+
+def field_of(slot: str) -> str:
+    """The slot as an identifier: `thigh_l`."""
+    return slot.replace(".", "_").lower()
+
+
+def other_side(slot: str) -> str:
+    return slot[:-1] + {"L": "R", "R": "L"}[slot[-1]] if "." in slot else slot
+
+
+def missing(mapping: Mapping) -> list[str]:
+    absent = [joint for joint in REQUIRED if joint not in mapping]
+    return absent if any(joint in mapping for joint in SPINE) else [*absent, "spine"]
+
+
+def fault(bones: Bones, mapping: Mapping) -> str | None:
+    """Why this mapping can't be used, as a clause about the rig."""
+    for slot, bone in mapping.items():
+        if bone not in bones:
+            return f'the bone "{bone}", mapped to {slot}, has been renamed or deleted'
+    if absent := missing(mapping):
+        return f"no bone was found for {', '.join(absent)}"
+    slots: dict[str, str] = {}
+    for slot, bone in mapping.items():
+        first = slots.setdefault(bone, slot)
+        if first != slot and CONTROLS.get(slot) != first and CONTROLS.get(first) != slot:
+            return f'the bone "{bone}" is mapped to both {first} and {slot}'
+    for joint in LINEAGE:
+        above = mapped_parent(mapping, joint)
+        if joint in mapping and above and mapping[joint] in bones.ancestors(mapping[above]):
+            return f'"{mapping[joint]}" ({joint}) is a parent of "{mapping[above]}" ({above}), and should be its child'
+    size = float(np.ptp(bones.heads([mapping[joint] for joint in REQUIRED]), axis=0).max())
+    spans = [(f"{a}.{side}", f"{b}.{side}") for side in SIDES
+             for a, b in (("thigh", "shin"), ("shin", "foot"), ("upper_arm", "forearm"))]
+    for start, end in (*spans, ("thigh.L", "thigh.R")):
+        if bones.distance(mapping[start], mapping[end]) <= 1e-3 * size:
+            return f'"{mapping[start]}" ({start}) and "{mapping[end]}" ({end}) start at the same point'
+    return None

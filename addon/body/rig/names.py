@@ -1,0 +1,72 @@
+"""Recognition by name: each table is tried, and scored by how well its finds agree with the hierarchy."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from .bones import Bones
+from .mapping import LINEAGE, REQUIRED, SLOTS, Mapping, mapped_parent
+from .tables import Table
+
+_WORD = re.compile(r"[Ll]eft|[Rr]ight|LEFT|RIGHT|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
+_SIDES = {"l": "L", "left": "L", "r": "R", "right": "R", "c": "", "m": ""}
+_SERIAL = re.compile(r"_\d+$")
+
+Spelling = tuple[str, str]  # side, and the other words run together
+
+
+def split(name: str) -> tuple[str, tuple[str, ...]]:
+    """'mixamorig:LeftUpLeg' -> ('L', ('up', 'leg'))."""
+    words = [word.lower() for word in _WORD.findall(re.split("[:|]", name)[-1])]
+    side = next((_SIDES[word] for word in words if _SIDES.get(word)), "")
+    return side, tuple(word for word in words if word not in _SIDES)
+
+
+def spellings(bones: Bones) -> dict[Spelling, list[str]]:
+    """The bones that answer to each spelling, with or without the prefixes and suffixes that many of them share."""
+    numbered = sum(bool(_SERIAL.search(name)) for name in bones.parents) > 0.8 * len(bones.parents)
+    parts = {name: split(_SERIAL.sub("", name) if numbered else name) for name in bones.parents}
+    voters = [parts[name][1] for name in bones.deforming or bones.parents]
+    starts = Counter(words[:count] for words in voters for count in range(len(words)))
+    ends = Counter(words[count:] for words in voters for count in range(1, len(words) + 1))
+    found: dict[Spelling, list[str]] = {}
+    for name, (side, words) in parts.items():
+        firsts = [n for n in range(len(words)) if n == 0 or starts[words[:n]] >= 0.4 * len(voters)]
+        lasts = [n for n in range(1, len(words) + 1) if n == len(words) or ends[words[n:]] >= 0.6 * len(voters)]
+        for word in {"".join(words[first:last]) for first in firsts for last in lasts}:
+            found.setdefault((side, word), []).append(name)
+    return found
+
+
+def match(bones: Bones, spelled: dict[Spelling, list[str]], table: Table) -> Mapping:
+    mapping: Mapping = {}
+    for slot in SLOTS:
+        joint, _, side = slot.partition(".")
+        names = table.bones.get(slot) or table.bones.get(joint, ())
+        found = [name for name in names if name in bones and (slot in table.bones)]
+        for name in names:
+            named_side, words = split(name)
+            found += spelled.get((named_side or side, "".join(words)), [])
+        above = mapped_parent(mapping, slot) if slot in LINEAGE else None
+        parent = mapping[above] if above else None
+        taken = {*mapping.values(), *(bones.ancestors(parent) if parent else ())}
+        if found := [name for name in found if name not in taken]:
+            mapping[slot] = max(found, key=lambda name: (name in bones.deforming, parent in bones.ancestors(name)))
+    return mapping
+
+
+def score(bones: Bones, mapping: Mapping) -> float:
+    """A joint counts for more if it is required, deforms the skin, and hangs from the joint that it should."""
+    total = 0.0
+    for joint in LINEAGE.keys() & mapping.keys():
+        above = mapped_parent(mapping, joint)
+        in_line = above is None or mapping[above] in bones.ancestors(mapping[joint])
+        total += (10 if joint in REQUIRED else 1) * (1 + in_line + (mapping[joint] in bones.deforming))
+    return total
+
+
+def by_names(bones: Bones, tables: Iterable[Table]) -> tuple[Mapping, str]:
+    """The best table's finds, and its name."""
+    spelled = spellings(bones)
+    finds = [(match(bones, spelled, table), table.name) for table in tables]
+    return max(finds, key=lambda find: score(bones, find[0]), default=({}, ""))

@@ -1,0 +1,54 @@
+"""Which bone is which joint."""
+
+from collections.abc import Iterable
+
+from ..rotation import unit
+from ..skeleton import FINGERS, SIDES
+from .bones import Bones
+from .fingers import find_fingers
+from .mapping import LIMBS, Mapping, fault, missing
+from .names import by_names
+from .structure import by_structure
+from .tables import Table
+from .trunk import with_middle_toes, with_trunk
+
+
+def recognise(bones: Bones, tables: Iterable[Table], saved: Iterable[Table] = ()) -> tuple[Mapping, str]:
+    """The best mapping, which may be incomplete, and where it came from. A saved mapping that fits wins."""
+    for table in sorted(saved, key=lambda table: -len(table.bones)):
+        mapping = {slot: names[0] for slot, names in table.bones.items()}
+        if not fault(bones, mapping) and _is_symmetric(bones, mapping):
+            return mapping, table.name
+    mapping, source = by_names(bones, tables)
+    mapping = with_trunk(bones, mapping)
+    if fault(bones, mapping) or not _is_symmetric(bones, mapping):
+        shaped = with_trunk(bones, by_structure(bones))
+        named = [joint for joint in LIMBS if joint in mapping]
+        agree = all(shaped.get(joint) == mapping[joint] for joint in named)
+        # Where names explain nearly every limb, a gap is a bone that the rig lacks: shape would only shift the rest.
+        if len(named) < len(LIMBS) - 2 or not missing(mapping):
+            if not fault(bones, shaped) or len(missing(shaped)) < len(missing(mapping)):
+                mapping, source = shaped, "structure"
+        elif agree:
+            mapping = with_trunk(bones, shaped | mapping)
+    for side in SIDES:
+        if f"forearm.{side}" in mapping and not any(f"{finger}1.{side}" in mapping for finger in FINGERS):
+            mapping |= find_fingers(bones, mapping, side)
+    return with_middle_toes(bones, mapping), source
+
+
+def stands_upright(bones: Bones, mapping: Mapping) -> bool:
+    """The trunk carries on from the legs, as a four-legged animal's does not."""
+    feet, hips, shoulders = (
+        bones.heads([mapping[f"{joint}.{side}"] for side in SIDES]).mean(axis=0)
+        for joint in ("foot", "thigh", "upper_arm"))
+    return bool(unit(hips - feet) @ unit(shoulders - hips) > 0.45)
+
+
+def _is_symmetric(bones: Bones, mapping: Mapping) -> bool:
+    """Names such as Bone.012 fit any rig, so see that they give limbs of matching lengths."""
+    for start, end in (("thigh", "shin"), ("shin", "foot"), ("upper_arm", "forearm")):
+        lengths = [bones.distance(mapping[f"{start}.{side}"], mapping[f"{end}.{side}"]) for side in SIDES]
+        if min(lengths) < 0.7 * max(lengths):
+            return False
+    return True

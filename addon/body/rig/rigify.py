@@ -1,0 +1,70 @@
+"""The controls of a rig that Rigify generated. Its mapping names the DEF bones; the controls follow from those."""
+
+import re
+
+from ..skeleton import SIDES
+from .bones import Bones
+from .mapping import Mapping
+
+Switches = dict[tuple[str, str], float]  # (bone, custom property) -> value
+
+# Legs on IK with poles and no stretch, arms on FK, everything following its parent, and IK relative to the root.
+_LEG = {"IK_FK": 0, "IK_Stretch": 0, "pole_vector": 1, "IK_parent": 1, "pole_parent": 1}
+_ARM = {"IK_FK": 1, "FK_limb_follow": 0}
+_TORSO = {"neck_follow": 1, "head_follow": 1, "torso_parent": 1}
+_BODY_CONTROL = re.compile(
+    r"(root|torso|hips|chest|neck|head|tweak_spine|spine|shoulder|upper_arm|forearm|hand|palm|f|thumb|thigh|shin|foot|toe)"
+    r"($|[._])")
+
+
+def is_rigify(bones: Bones, mapping: Mapping) -> bool:
+    return bones.rigify and "torso" in bones and mapping["hips"].startswith("DEF-")
+
+
+def _named(deforming: str, suffix: str = "") -> str:
+    """('DEF-thigh.L', '_fk') -> 'thigh_fk.L'."""
+    return re.sub(r"((?:[._-][LR])?(?:\.\d+)?)$", rf"{suffix}\1", deforming.removeprefix("DEF-"), count=1)
+
+
+def with_poles(bones: Bones, mapping: Mapping) -> Mapping:
+    """Rigify's IK bends each knee toward its pole, so that is the knee's true direction."""
+    poles = {f"knee_pole.{side}": _named(mapping[f"thigh.{side}"], "_ik_target") for side in SIDES}
+    return mapping | {slot: bone for slot, bone in poles.items() if bone in bones}
+
+
+def controls(bones: Bones, mapping: Mapping) -> dict[str, str]:
+    """Each control to key, and the joint whose segment it moves with."""
+    found = {"torso": "spine" if "spine" in mapping else "hips"}
+    for slot, bone in mapping.items():
+        joint, _, side = slot.partition(".")
+        if joint in ("thigh", "shin"):
+            continue
+        if joint == "knee_pole":
+            found[bone] = f"thigh.{side}"
+            continue
+        names = [_named(bone, "_ik" if joint in ("foot", "toe") else "_fk"), _named(bone), f"tweak_{_named(bone)}"]
+        if control := next((name for name in ([joint] if joint in ("neck", "head") else names) if name in bones), None):
+            found[control] = slot
+    return found
+
+
+def followers(bones: Bones, mapping: Mapping) -> dict[str, str]:
+    """Bones that Rigify's own constraints move with a joint's segment, and that controls hang from."""
+    found = {}
+    for slot, bone in mapping.items():
+        if slot.startswith(("shoulder", "hand.", "foot.")):
+            found |= {bone: slot, f"ORG-{_named(bone)}": slot}
+    return {bone: joint for bone, joint in found.items() if bone in bones}
+
+
+def switches(mapping: Mapping) -> Switches:
+    owners = {"torso": _TORSO}
+    for side in SIDES:
+        owners[_named(mapping[f"thigh.{side}"], "_parent")] = _LEG
+        owners[_named(mapping[f"upper_arm.{side}"], "_parent")] = _ARM
+    return {(bone, name): value for bone, values in owners.items() for name, value in values.items()}
+
+
+def body_controls(bones: Bones) -> list[str]:
+    """Those that would bend the body if they were left posed: not the face's."""
+    return [bone for bone in bones.parents if _BODY_CONTROL.match(bone)]

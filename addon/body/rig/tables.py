@@ -1,0 +1,71 @@
+"""The file that holds a table of bone names: the presets, and the mappings that animators save."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...errors import Refusal
+from .mapping import SLOTS, Mapping
+
+FORMAT = "personae-rig"
+VERSION = 1
+MAX_BYTES = 256 * 1024
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    # The likeliest name first. A slot without its side, such as `thigh`, stands for both, and its names have no side.
+    bones: dict[str, tuple[str, ...]]
+
+
+def read_table(path: Path) -> Table:
+    def refusal(cause: str, remedy: str = "Choose a file made by Save Mapping") -> Refusal:
+        return Refusal(f'"{path.name}" {cause}. {remedy}')
+
+    try:
+        if not path.is_file():
+            raise refusal("is not a file")
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise refusal(f"can't be read ({error.strerror})") from error
+    if len(content) > MAX_BYTES:
+        raise refusal(f"is larger than the {MAX_BYTES // 1024} KB that a bone mapping may be")
+    try:
+        data = json.loads(content)  # given bytes, json knows UTF-8, -16 and -32, with or without a BOM
+    except json.JSONDecodeError as error:
+        raise refusal(f"is not valid JSON at line {error.lineno} ({error.msg})", "Correct it there") from error
+    except UnicodeDecodeError as error:
+        raise refusal("is not Unicode text", "Save it as UTF-8") from error
+    except (ValueError, RecursionError) as error:
+        raise refusal("is not a bone mapping") from error
+    if not isinstance(data, dict) or data.get("format") != FORMAT or type(data.get("version")) is not int:
+        raise refusal("is not a bone mapping")
+    if data["version"] > VERSION:
+        raise refusal(f"is of version {data['version']}, from a newer Personae", "Update the add-on")
+    if not isinstance(data.get("bones"), dict):
+        raise refusal('has no table of "bones"')
+    bones = {}
+    for slot, entry in data["bones"].items():
+        names = [entry] if isinstance(entry, str) else entry
+        if slot not in SLOTS and f"{slot}.L" not in SLOTS:
+            raise refusal(f'names an unknown joint, "{slot[:40]}"', "Correct or remove that entry")
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise refusal(f"has no bone name for {slot}", "Give a name, or a list of names, in quotes")
+        if any(names):
+            bones[slot] = tuple(filter(None, names))
+    name = data.get("name")
+    return Table(name if isinstance(name, str) and name.isprintable() else path.stem, bones)
+
+
+def write_table(path: Path, mapping: Mapping) -> None:
+    data = {"format": FORMAT, "version": VERSION, "bones": {slot: mapping[slot] for slot in SLOTS if slot in mapping}}
+    draft = path.with_name(f"{path.name}.part")  # a full disk must not cost the file that is there
+    try:
+        draft.write_text(json.dumps(data, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+        draft.replace(path)
+    except OSError as error:
+        if draft.is_file():
+            draft.unlink()
+        raise Refusal(f'"{path}" can\'t be written ({error.strerror}). Choose another folder or name') from error

@@ -1,0 +1,92 @@
+"""Make Character, and the correcting of its mapping."""
+
+import bpy
+from bpy.props import StringProperty
+
+from ..addon.blender.cast import armature_of
+from ..addon.blender.rig_read import read_bones, store_mapping, stored_mapping
+from ..addon.blender.rigs import guess_mapping, make_character
+from ..addon.body.rig.mapping import SLOTS, missing
+from ..addon.errors import Refusal
+from .base import Operator
+
+
+class RigOperator(Operator):
+    """Acts on the active armature, or on the one that moves the active mesh."""
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select an armature, or a mesh that one moves")
+        return armature_of(context.view_layer.objects.active) is not None
+
+    @staticmethod
+    def rig(context: bpy.types.Context) -> bpy.types.Object:
+        return armature_of(context.view_layer.objects.active)
+
+
+class MakeCharacter(RigOperator):
+    """Recognise the active armature's bones, so that Personae can animate it. The rig is not altered"""
+
+    bl_idname = "personae.make_character"
+    bl_label = "Make Character"
+
+    def run(self, context: bpy.types.Context) -> None:
+        rig = self.rig(context)
+        make_character(rig)
+        self.report({"INFO"}, f'"{rig.name}" is a character, with {len(stored_mapping(rig))} bones mapped')
+
+
+class RecogniseBones(RigOperator):
+    """Fill in every joint that can be recognised, replacing the present mapping"""
+
+    bl_idname = "personae.recognise_bones"
+    bl_label = "Recognise Bones"
+
+    def run(self, context: bpy.types.Context) -> None:
+        rig = self.rig(context)
+        mapping, source = guess_mapping(read_bones(rig))
+        if not mapping:
+            raise Refusal(f'No bone of "{rig.name}" was recognised. Choose its bones by hand')
+        store_mapping(rig, mapping, source)
+        if absent := missing(mapping):
+            self.report({"WARNING"}, f'In "{rig.name}" no bone was found for {", ".join(absent)}. Choose them by hand')
+
+
+class PickBone(RigOperator):
+    """Map this joint to the active bone"""
+
+    bl_idname = "personae.pick_bone"
+    bl_label = "Use Active Bone"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    joint: StringProperty(name="Joint", description="The joint or control to map, such as thigh.L")
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select a bone in Pose or Edit mode")
+        return _active_bone(armature_of(context.view_layer.objects.active)) is not None
+
+    def run(self, context: bpy.types.Context) -> None:
+        if self.joint not in SLOTS:
+            raise Refusal(f'There is no joint "{self.joint}". Use a name from the Bones panel, such as thigh.L')
+        rig = self.rig(context)
+        store_mapping(rig, stored_mapping(rig) | {self.joint: _active_bone(rig).name}, rig.personae.rig.source)
+
+
+class RemoveCharacter(RigOperator):
+    """Leave this armature out of future bakes. Its keys, tree and mapping are kept"""
+
+    bl_idname = "personae.remove_character"
+    bl_label = "Remove From Cast"
+
+    def run(self, context: bpy.types.Context) -> None:
+        self.rig(context).personae.version = 0
+
+
+def _active_bone(rig: bpy.types.Object | None) -> bpy.types.Bone | bpy.types.EditBone | None:
+    if rig is None or rig.mode == "OBJECT":
+        return None
+    return rig.data.edit_bones.active if rig.mode == "EDIT" else rig.data.bones.active
+
+
+CLASSES = (MakeCharacter, RecogniseBones, PickBone, RemoveCharacter)
