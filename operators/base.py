@@ -1,6 +1,11 @@
+import time
+
 import bpy
 
+from ..addon.blender.progress import Work, finish
 from ..addon.errors import Refusal
+
+SLICE = 0.1  # seconds of work between two looks at the keyboard
 
 
 class Operator(bpy.types.Operator):
@@ -15,6 +20,75 @@ class Operator(bpy.types.Operator):
         try:
             self.run(context)
         except Refusal as refusal:
-            self.report({"ERROR"}, str(refusal))
-            return {"CANCELLED"}
+            return self.refuse(refusal)
         return {"FINISHED"}
+
+    def refuse(self, refusal: Refusal) -> set[str]:
+        self.report({"ERROR"}, str(refusal))
+        return {"CANCELLED"}
+
+
+class LongOperator(Operator):
+    """Clicked, it shows its progress and Esc cancels it. From a script it runs to its end."""
+
+    bl_options = {"UNDO"}  # no redo panel, which would do the work again on each change
+
+    def work(self, context: bpy.types.Context) -> Work[list[str]]:
+        raise NotImplementedError
+
+    def conclude(self, context: bpy.types.Context, warnings: list[str]) -> None:
+        for warning in warnings:
+            self.report({"WARNING"}, warning)
+        for area in context.screen.areas if context.screen else ():
+            area.tag_redraw()
+
+    def run(self, context: bpy.types.Context) -> None:
+        self.conclude(context, finish(self.work(context)))
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        if bpy.app.background:
+            return self.execute(context)
+        if context.screen.is_animation_playing:
+            bpy.ops.screen.animation_cancel(restore_frame=False)
+        self._work = self.work(context)
+        self._timer = context.window_manager.event_timer_add(0.001, window=context.window)
+        context.window_manager.progress_begin(0, 100)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        """Swallows all other input, since the scene must not change under the work."""
+        if event.type == "ESC":
+            self.cancel(context)
+            self.report({"INFO"}, "Cancelled. Nothing was changed")
+            return {"CANCELLED"}
+        if event.type != "TIMER":
+            return {"RUNNING_MODAL"}
+        result = {"CANCELLED"}
+        try:
+            result = self._advance(context)
+        finally:
+            if result != {"RUNNING_MODAL"}:
+                self.cancel(context)
+        return result
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        self._work.close()
+        context.window_manager.event_timer_remove(self._timer)
+        context.window_manager.progress_end()
+        context.workspace.status_text_set(None)
+
+    def _advance(self, context: bpy.types.Context) -> set[str]:
+        pause_at = time.monotonic() + SLICE
+        try:
+            share = next(self._work)
+            while time.monotonic() < pause_at:
+                share = next(self._work)
+        except StopIteration as stop:
+            self.conclude(context, stop.value)
+            return {"FINISHED"}
+        except Refusal as refusal:
+            return self.refuse(refusal)
+        context.window_manager.progress_update(100 * share)
+        context.workspace.status_text_set(f"{self.bl_label}: {share:.0%}. Esc cancels")
+        return {"RUNNING_MODAL"}

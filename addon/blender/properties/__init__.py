@@ -1,7 +1,7 @@
 """What Personae stores in a .blend: `Object.personae` and `Scene.personae`."""
 
 import bpy
-from bpy.props import BoolProperty, IntProperty, PointerProperty
+from bpy.props import BoolProperty, IntProperty, PointerProperty, StringProperty
 
 from .bake import BakeRecord
 from .rig import RigSettings
@@ -39,6 +39,7 @@ class SceneSettings(bpy.types.PropertyGroup):
     ground: PointerProperty(
         name="Ground", description="Walk only on this collection's meshes. Without one, every visible mesh counts",
         type=bpy.types.Collection)
+    notes: StringProperty(options={"HIDDEN"})  # the last bake's warnings, a line each
 
 
 CLASSES = (CharacterSettings, SceneSettings)

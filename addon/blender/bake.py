@@ -1,0 +1,53 @@
+"""Read, direct, pose, fit and write."""
+
+from contextlib import ExitStack
+
+import numpy as np
+from bpy.types import Scene
+
+from ..body.body import Poses
+from ..motion.locomotion import pose
+from ..stage.director import direct
+from . import output
+from .progress import Work, portion
+from .read_stage import Reading, frame_kept, read_stage, timing
+from .read_targets import frame_rate
+from .rigs import check_bake
+
+CHECKED_AT = (0.3, 0.7)  # shares of the frames baked anew
+
+
+def bake(scene: Scene, from_frame: int | None = None) -> Work[list[str]]:
+    """Bakes every unlocked character that has a tree, and returns warnings. Closed early, it changes nothing."""
+    reading = yield from portion(read_stage(scene, from_frame), 0, 0.1)
+    parts = yield from portion(direct(reading.stage), 0.1, 0.2)
+    seconds = np.arange(scene.frame_end - scene.frame_start + 1) / frame_rate(scene)
+    first_new = 0 if from_frame is None else from_frame - scene.frame_start
+    checked = np.array([first_new + int(share * (len(seconds) - first_new)) for share in CHECKED_AT])
+
+    drafts, intended, warnings = [], [], []
+    with ExitStack() as unless_finished:
+        for rig, fit, part in zip(reading.rigs, reading.fits, parts, strict=True):
+            poses = pose(part.locomotion, seconds)
+            drafts.append(output.draft_bake(
+                rig, fit.channels(poses), scene.frame_start, keep_before=from_frame if part.role.history else None,
+                memo=part.history.to_memo() | timing(scene)))
+            unless_finished.callback(drafts[-1].discard)
+            intended.append(poses[checked])
+            warnings += part.warnings
+            yield 0.2 + 0.8 * len(drafts) / len(reading.rigs)
+        unless_finished.pop_all()
+    for draft in drafts:
+        warnings += draft.commit()
+    return warnings + _check(scene, reading, intended, checked + scene.frame_start)
+
+
+def _check(scene: Scene, reading: Reading, intended: list[Poses], frames: np.ndarray) -> list[str]:
+    """What keeps each rig from moving as intended, on the first of `frames` where anything does."""
+    found: dict[str, list[str]] = {}
+    with frame_kept(scene):
+        for sample, frame in enumerate(frames.tolist()):
+            scene.frame_set(frame)
+            for rig, fit, poses in zip(reading.rigs, reading.fits, intended, strict=True):
+                found[rig.name_full] = found.get(rig.name_full) or check_bake(rig, fit, poses, sample)
+    return [warning for warnings in found.values() for warning in warnings]

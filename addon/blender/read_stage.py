@@ -1,0 +1,116 @@
+"""Reads the scene once, as a Stage."""
+
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import bpy
+from bpy.types import Object, Scene
+
+from ..errors import Refusal
+from ..mind.tree import Node
+from ..motion.gait import Scale
+from ..stage.history import History
+from ..stage.stage import Role, Stage
+from . import output
+from .cast import cast
+from .read_ground import read_ground
+from .read_targets import frame_rate, read_targets
+from .read_tree import read_tree
+from .rigs import Fit, read_fit
+
+MOST_FRAMES = 100_000
+MOST_CHARACTER_FRAMES = 2_000_000  # about 4 GB of keys
+
+
+@dataclass(frozen=True)
+class Reading:
+    stage: Stage
+    rigs: list[Object]  # in the order of the stage's roles
+    fits: list[Fit]
+
+
+def to_bake(scene: Scene) -> list[Object]:
+    return [rig for rig in cast(scene) if rig.personae.tree and not rig.personae.locked]
+
+
+def why_nothing_to_bake(scene: Scene) -> str:
+    """Empty if there is something."""
+    characters = cast(scene)
+    if not characters:
+        return "The scene has no character. Press Add Character, or select an armature and press Make Character"
+    if not any(rig.personae.tree for rig in characters):
+        return f'"{characters[0].name}" has no steps yet. Press Add Step'
+    return "" if to_bake(scene) else "Every character with steps is locked. Turn off Lock on one"
+
+
+def read_stage(scene: Scene, from_frame: int | None = None) -> Generator[float, None, Reading]:
+    """Yields the share done. With `from_frame`, characters that have a bake keep to it until then."""
+    if reason := why_nothing_to_bake(scene):
+        raise Refusal(reason)
+    rigs = to_bake(scene)
+    _check_range(scene, len(rigs), from_frame)
+    trees: dict[bpy.types.NodeTree, Node] = {}
+    objects: dict[str, Object] = {}
+    for rig in rigs:
+        output.check_writable(rig)
+        if rig.personae.tree not in trees:
+            trees[rig.personae.tree], named = read_tree(rig.personae.tree, scene)
+            objects |= named
+    histories = [None if from_frame is None else _history(rig, scene) for rig in rigs]
+
+    with frame_kept(scene), output.muted(rigs):
+        scene.frame_set(scene.frame_start)
+        depsgraph = _depsgraph(scene)
+        fits = [read_fit(rig) for rig in rigs]
+        ground = read_ground(scene, depsgraph)
+        others = {name: obj for name, obj in objects.items() if obj not in rigs}
+        targets = yield from read_targets(others, scene, depsgraph)
+
+    roles = [
+        Role(rig.name_full, fit.body, Scale.of(fit.body, scene.unit_settings.scale_length), fit.mark,
+             trees[rig.personae.tree], rig.personae.enter_moving, history)
+        for rig, fit, history in zip(rigs, fits, histories, strict=True)
+    ]
+    seconds, resume_at = (
+        (frame - scene.frame_start) / frame_rate(scene)
+        for frame in (scene.frame_end, scene.frame_start if from_frame is None else from_frame))
+    return Reading(Stage(roles, seconds, targets, ground, scene.personae.seed, resume_at), rigs, fits)
+
+
+@contextmanager
+def frame_kept(scene: Scene) -> Iterator[None]:
+    frame, subframe = scene.frame_current, scene.frame_subframe
+    try:
+        yield
+    finally:
+        scene.frame_set(frame, subframe=subframe)
+
+
+def timing(scene: Scene) -> dict[str, float]:
+    """What a stored history's ticks are counted by."""
+    return {"first_frame": scene.frame_start, "frame_rate": frame_rate(scene)}
+
+
+def _depsgraph(scene: Scene) -> bpy.types.Depsgraph:
+    layer = bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
+    return layer.depsgraph
+
+
+def _check_range(scene: Scene, characters: int, from_frame: int | None) -> None:
+    frames, most = scene.frame_end - scene.frame_start + 1, min(MOST_FRAMES, MOST_CHARACTER_FRAMES // characters)
+    if frames > most:
+        raise Refusal(f'Scene "{scene.name}" has {frames:,} frames, and this cast can be baked for {most:,}. '
+                      "Shorten the frame range, or lock some characters")
+    if from_frame is not None and not scene.frame_start <= from_frame <= scene.frame_end:
+        raise Refusal(f"Frame {from_frame} is outside the scene's range. "
+                      f"Bake from a frame between {scene.frame_start} and {scene.frame_end}")
+
+
+def _history(rig: Object, scene: Scene) -> History | None:
+    memo = output.stored_memo(rig) if output.has_bake(rig) else None
+    if memo is None:
+        return None
+    if any(memo[name] != value for name, value in timing(scene).items()):
+        raise Refusal(f'"{rig.name}" was baked with another first frame or frame rate. Set them back, or press Bake')
+    return History.from_memo(memo, rig.name)

@@ -1,0 +1,28 @@
+"""Ray casts. The only use of mathutils outside addon/blender."""
+
+import numpy as np
+
+DOWN = (0.0, 0.0, -1.0)
+
+
+class Surface:
+    """Triangles (n, 3, 3) in the world that rays can hit."""
+
+    def __init__(self, triangles: np.ndarray) -> None:
+        from mathutils.bvhtree import BVHTree  # comes with Blender, and is not needed without a surface
+
+        # The tree holds 32-bit floats, which are too coarse far from its origin.
+        origin = triangles[:, 0].mean(axis=0)
+        self._x, self._y, self._z = origin.tolist()
+        corners = (triangles - origin).reshape(-1, 3)
+        faces = np.arange(len(corners)).reshape(-1, 3)
+        self._tree = BVHTree.FromPolygons(corners.tolist(), faces.tolist(), all_triangles=True)
+
+    def below(self, x: float, y: float, z: float, depth: float) -> float | None:
+        """The height of the first triangle under a point, within `depth`."""
+        # A ray that runs exactly along an edge can slip between its two triangles, so a miss is tried again beside it.
+        for aside in (0.0, depth * 1e-4):
+            distance = self._tree.ray_cast((x - self._x + aside, y - self._y + aside / 3, z - self._z), DOWN, depth)[3]
+            if distance is not None:
+                return z - distance
+        return None

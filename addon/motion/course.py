@@ -1,0 +1,81 @@
+"""The smooth line that a body travels, before its feet are placed. Places on the ground are complex: x + yi."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from . import signals
+from .gait import GRAVITY, Scale, Style
+from .signals import RATE
+
+MARGIN = 3.0  # reference seconds of course before and after the shot, for steps and filters that reach past its ends
+EASE = 0.09  # rounds off the corners in steering's accelerations
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """Steering's record of one character at each tick, in the world's units, from time zero."""
+
+    tick: float
+    place: np.ndarray
+    heading: np.ndarray  # never wrapped
+    speed: np.ndarray
+    run: np.ndarray  # 0 to 1
+    gaze: np.ndarray  # radians from the heading to what it looks at
+    attention: np.ndarray  # 1 while it looks at something, else 0
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """Samples at `signals.RATE`, from `-MARGIN` on, in reference units."""
+
+    place: np.ndarray
+    heading: np.ndarray
+    run: np.ndarray
+    gaze: np.ndarray
+    attention: np.ndarray
+
+    @classmethod
+    def along(cls, track: Track, scale: Scale, seconds: float) -> "Course":
+        times = (np.arange(int((seconds / scale.tempo + 2 * MARGIN) * RATE)) / RATE - MARGIN) * scale.tempo
+        read = signals.Sampler(np.maximum(times, 0) / track.tick, len(track.place))
+        run_up = np.minimum(times, 0) * track.speed[0] * np.exp(1j * track.heading[0])
+        return cls(
+            place=signals.smooth((read(track.place) + run_up) / scale.size, EASE),
+            heading=signals.smooth(read(track.heading), EASE),
+            run=signals.smooth(read(track.run), EASE),
+            gaze=signals.smooth(read(track.gaze), 0.14),
+            attention=signals.smooth(read(track.attention), 0.14),
+        )
+
+    @cached_property
+    def times(self) -> np.ndarray:
+        return np.arange(len(self.place)) / RATE - MARGIN
+
+    @cached_property
+    def forward(self) -> np.ndarray:
+        return np.exp(1j * self.heading)
+
+    @cached_property
+    def speed(self) -> np.ndarray:
+        return np.abs(signals.rate(self.place))
+
+    @cached_property
+    def turn(self) -> np.ndarray:
+        return signals.rate(self.heading)
+
+    @cached_property
+    def lean(self) -> np.ndarray:
+        """The tilt that balances its acceleration, in radians: forward + left·i."""
+        return signals.smooth(signals.rate(self.speed) + 1j * self.speed * self.turn, 0.12) / GRAVITY
+
+    @cached_property
+    def style(self) -> Style:
+        return Style(self.speed, self.run)
+
+    def at(self, values: np.ndarray, times: np.ndarray) -> np.ndarray:
+        return np.interp(times, self.times, values)
+
+    def style_at(self, times: np.ndarray) -> Style:
+        return Style(self.at(self.speed, times), self.at(self.run, times))

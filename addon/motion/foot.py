@@ -1,0 +1,108 @@
+"""One foot's path through its footsteps: heel strike, flat, heel rise, toe-off and swing. Reference units.
+
+The foot rides a carrier that glides from spot to spot and rests there. On it, the foot rolls about its heel when the
+toes are up and about its ball when the heel is. So whatever touches the ground is still, and nothing dips under it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import comb
+
+import numpy as np
+
+from ..body import rotation
+from . import signals
+from .course import Course
+from .footing import Sole
+from .footsteps import NEVER, Footstep
+
+SHAPE_POINTS = 4  # free control points in each curve of the swing
+PIVOT_BLEND = np.radians(14)  # in the air, the pivot passes from ball to heel over about this much pitch
+TOE_RELAXED_AT = 0.5  # share of the swing
+
+
+@dataclass(frozen=True, eq=False)
+class FootPose:
+    ankle: np.ndarray  # (n, 3)
+    yaw: np.ndarray
+    ground: np.ndarray  # (n, 4): the rotation of the foot if it were flat
+    pitch: np.ndarray  # heel up, from there
+    toe: np.ndarray  # toes bent up
+    swinging: np.ndarray
+    load: np.ndarray  # 0 to 1 and back, as the leg takes the body's weight
+
+
+def _bezier(points: np.ndarray, share: np.ndarray) -> np.ndarray:
+    """`points` is (degree + 1, n)."""
+    degree, rest = len(points) - 1, 1 - share
+    value, power = points[0], np.ones_like(share)
+    for index in range(1, degree + 1):
+        power = power * share
+        value = value * rest + comb(degree, index) * power * points[index]
+    return value
+
+
+class FootPath:
+    def __init__(self, sole: Sole, steps: Sequence[Footstep], course: Course) -> None:
+        self.sole = sole
+        self.lift, self.land, self.bow, self.hurdle = np.array([(s.lift, s.land, s.bow, s.hurdle) for s in steps]).T
+        self.place = np.array([step.spot.place for step in steps])
+        self.stance = np.array([(s.spot.height, s.spot.yaw, s.spot.pitch, s.spot.roll) for s in steps]).T
+        self.next_lift = np.append(self.lift[1:], NEVER)
+
+        leaving, landing = course.style_at(self.lift), course.style_at(self.land)
+        stood = self.lift - np.append(-3 * NEVER, self.land[:-1])
+        # A short foot must tip further to lengthen the leg by as much.
+        shortness = np.clip(0.135 / max(sole.ball, 0.01) - 1, -0.4, 0.6)
+        self.toe_off = np.radians(leaving["toe_off"] + shortness * leaving["short_foot_toe_off"])
+        self.rise_time = np.minimum(leaving["rise_time"], 0.8 * stood)
+        self.rise_power = leaving["rise_power"]
+        self.strike = np.radians(landing["heel_strike"])
+        self.settle_time = np.minimum(landing["settle_time"], 0.5 * (self.next_lift - self.land))
+        self.load_time, self.load_skew = landing["load_time"], landing["load_skew"]
+
+        swing = course.style_at((self.lift + self.land) / 2)
+        zero, one = np.zeros(len(steps)), np.ones(len(steps))
+        self.progress = np.array([zero, zero, *swing.curve("progress", SHAPE_POINTS), one, one])
+        self.clearance = np.array([zero, zero, *swing.curve("lift", SHAPE_POINTS), zero, zero])
+        # The second and the last but one point carry on the pitch's speed from the stance, and into it.
+        handle = (self.land - self.lift) / (SHAPE_POINTS + 3)
+        self.pitch = np.array([
+            self.toe_off, self.toe_off * (1 + handle * self.rise_power / self.rise_time),
+            *np.radians(swing.curve("pitch", SHAPE_POINTS)),
+            -self.strike * (1 + handle * 2 / self.settle_time), -self.strike])
+
+    def at(self, times: np.ndarray) -> FootPose:
+        step = np.searchsorted(self.lift, times, "right") - 1
+        before, after = np.maximum(step - 1, 0), np.minimum(step + 1, len(self.lift) - 1)
+        share = np.minimum((times - self.lift[step]) / (self.land[step] - self.lift[step]), 1)
+        swinging = share < 1
+        since = np.maximum(times - self.land[step], 0)
+
+        rising = np.maximum(1 - (self.next_lift[step] - times) / self.rise_time[after], 0)
+        settling = np.maximum(1 - since / self.settle_time[step], 0)
+        rolling = self.toe_off[after] * rising ** self.rise_power[after] - self.strike[step] * settling**2
+        pitch = np.where(swinging, _bezier(self.pitch[:, step], share), rolling)
+
+        progress = _bezier(self.progress[:, step], share)
+        arch = 4 * progress * (1 - progress)
+        travel = self.place[step] - self.place[before]
+        place = self.place[before] + travel * (progress + 1j * arch * self.bow[step] / np.maximum(abs(travel), 1e-9))
+        height, yaw, slope, bank = self.stance[:, before] + progress * (self.stance[:, step] - self.stance[:, before])
+        height += _bezier(self.clearance[:, step], share) + arch * self.hurdle[step]
+
+        heel_up = (pitch + np.hypot(pitch, PIVOT_BLEND * 4 * share * (1 - share))) / 2
+        toe = np.maximum(pitch, 0) * np.where(swinging, 1 - signals.smoothstep(share, 0, TOE_RELAXED_AT), 1)
+        ground = rotation.yaw_pitch_roll(yaw, slope, bank)
+        ankle = np.stack([place.real, place.imag, height], axis=-1)
+        ankle += rotation.rotate(ground, self._ankle_on_carrier(heel_up, heel_up - pitch, heel_up - toe))
+        load = np.sin(np.pi * np.minimum(since / self.load_time[step], 1) ** self.load_skew[step])
+        return FootPose(ankle, yaw, ground, pitch, toe, swinging, load)
+
+    def _ankle_on_carrier(self, heel_up: np.ndarray, toes_up: np.ndarray, toes_down: np.ndarray) -> np.ndarray:
+        sole = self.sole
+        # In the foot's upright plane, as forward + up·i.
+        ankle, ball, heel = 1j * sole.ankle_height, sole.ball + 1j * sole.ball_height, -sole.heel
+        rolled = ball + (ankle - ball) * np.exp(-1j * heel_up) + (ankle - heel) * (np.exp(1j * toes_up) - 1)
+        over_toes = (sole.tip - sole.ball) * np.sin(np.minimum(toes_down, np.pi / 2))
+        return np.stack([rolled.real, np.zeros(len(rolled)), rolled.imag + over_toes], axis=-1)

@@ -1,0 +1,169 @@
+"""Plans footsteps along a course: which foot, when, and where in the world. Reference units."""
+
+import cmath
+import math
+import random
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from ..body.body import Body
+from ..body.skeleton import SIDES
+from . import footing, signals
+from .course import MARGIN, Course
+from .footing import Heights, Sole, Spot
+from .gait import LEG, Style
+from .signals import RATE
+
+OUTWARD = (1, -1)  # for the left and the right foot
+TOE_OUT = math.radians(6)
+YAW_GAP = math.radians(-18), math.radians(92)  # how far a foot may land turned in, and out, from the other
+ANKLE_SETBACK = 0.025  # people stand with their hips a little ahead of their ankles
+FIRST_SWING = 0.42
+LEAST_STANCE = 0.1
+NEAR_ENOUGH, STRAIGHT_ENOUGH = 0.06, math.radians(12)  # a standing foot is left alone within these
+NEVER = 1e6
+
+Number = TypeVar("Number", float, complex)
+
+
+@dataclass(frozen=True)
+class Footstep:
+    side: int  # index into SIDES
+    lift: float
+    land: float
+    spot: Spot
+    bow: float = 0.0  # how far the swing curves to the left of the straight line, round the other foot
+    hurdle: float = 0.0
+
+
+def plan_footsteps(
+    body: Body, course: Course, floor: np.ndarray, heights: Heights, seed: int, kept: Sequence[Footstep] = ()
+) -> list[Footstep]:
+    """All steps in order of landing, after those `kept`. The first two are where the feet stand at the start."""
+    return _Planner(body, course, floor, heights, seed).plan(list(kept))
+
+
+class _Planner:
+    def __init__(self, body: Body, course: Course, floor: np.ndarray, heights: Heights, seed: int) -> None:
+        self.heights, self.seed = heights, seed
+        self.soles = [Sole.of(body, side) for side in SIDES]
+        self.end = float(course.times[-1]) - 1
+
+        # Starting and stopping take short steps at the rhythm of the walk itself, not the long pauses of a slow one.
+        rhythm = Style(signals.widen(course.speed, 0.6), course.run)
+        slope = np.abs(signals.smooth(signals.rate(floor), 0.25)) / np.maximum(course.speed, 0.3)
+        self.step_time = (rhythm["step_time"] / (1 + 0.55 * np.minimum(slope, 0.7))).tolist()
+        self.swing_share = (2 * (1 - course.style["duty"])).tolist()
+        self.lead = course.style["lead"].tolist()
+
+        hips_apart = body.offset("thigh.L")[1] - body.offset("thigh.R")[1]
+        apart = np.maximum(course.style["width"] * hips_apart, body.foot_width + 0.02)
+        under = -ANKLE_SETBACK - LEG * (0.35 * course.lean.real + 0.8j * course.lean.imag)
+        self.ideal = [(course.place + (under + 0.5j * out * apart) * course.forward).tolist() for out in OUTWARD]
+        self.heading, self.floor = course.heading.tolist(), floor.tolist()
+
+        moving = (course.speed > 0.07) | (np.abs(course.turn) > 0.3)
+        self.moving_times = course.times[moving].tolist()
+        self.still_times = course.times[~moving].tolist()
+
+    def plan(self, steps: list[Footstep]) -> list[Footstep]:
+        steps = steps or [Footstep(side, -2 * NEVER, -NEVER, self.spot(side, -MARGIN, None)) for side in (0, 1)]
+        latest = {step.side: step for step in steps}
+        while True:
+            chance = random.Random(self.seed + len(steps))
+            timing = self.next_timing(latest, steps[-1], chance)
+            if timing is None:
+                return steps
+            side, lift, land = timing
+            start, other = latest[side].spot, latest[1 - side].spot
+            spot = self.spot(side, self.aim_time(side, land), other, chance.gauss(0, 0.004))
+            latest[side] = Footstep(
+                side, max(lift, latest[side].land + LEAST_STANCE), land, spot, self.bow(side, start, spot, other),
+                footing.hurdle(self.soles[side], start, spot, self.heights))
+            steps.append(latest[side])
+
+    def next_timing(
+        self, latest: dict[int, Footstep], last: Footstep, chance: random.Random
+    ) -> tuple[int, float, float] | None:
+        """The next step's side, lift and landing."""
+        now = max(last.land, -MARGIN)
+        if now > self.end:
+            return None
+        moves_at = _next(self.moving_times, now + 0.1)
+        if moves_at > now + 0.3 and all(self.stands_well(step, now + 0.3) for step in latest.values()):
+            if moves_at == NEVER:
+                return None
+            return self.first_foot(latest, moves_at, chance), moves_at + 0.08, moves_at + 0.08 + FIRST_SWING
+        period = _read(self.step_time, now + 0.2) * chance.uniform(0.985, 1.015)
+        land = now + period
+        return 1 - last.side, land - period * _read(self.swing_share, now + 0.3 * period), land
+
+    def stands_well(self, step: Footstep, time: float) -> bool:
+        turned = step.spot.yaw - _read(self.heading, time) - OUTWARD[step.side] * TOE_OUT
+        if abs(turned) > STRAIGHT_ENOUGH:
+            return False
+        return abs(step.spot.place - self.spot(step.side, time, None).place) < NEAR_ENOUGH
+
+    def first_foot(self, latest: dict[int, Footstep], time: float, chance: random.Random) -> int:
+        """The foot on the inside of the coming turn, or else the one further back."""
+        turn = _read(self.heading, time + 0.7) - _read(self.heading, time)
+        if abs(turn) > 0.2:
+            return 0 if turn > 0 else 1
+        left_ahead = ((latest[0].spot.place - latest[1].spot.place) * cmath.exp(-1j * _read(self.heading, time))).real
+        return int(left_ahead + chance.uniform(-0.02, 0.02) > 0)
+
+    def aim_time(self, side: int, land: float) -> float:
+        """When the body will be over the foot. A step that would end just short of a halt goes all the way."""
+        time = land + _read(self.lead, land) * _read(self.step_time, land)
+        halt = _next(self.still_times, time) + 0.3
+        if halt < time + 0.9 and abs(_read(self.ideal[side], halt) - _read(self.ideal[side], time)) < 0.14:
+            return min(halt, _next(self.moving_times, halt - 0.3))
+        return time
+
+    def spot(self, side: int, time: float, other: Spot | None, aside: float = 0.0) -> Spot:
+        out, place = OUTWARD[side], _read(self.ideal[side], time)
+        yaw = _read(self.heading, time) + out * TOE_OUT
+        if other is not None:
+            yaw = other.yaw + out * min(max(out * (yaw - other.yaw), YAW_GAP[0]), YAW_GAP[1])
+            left = 1j * cmath.exp(0.5j * (yaw + other.yaw))
+            place += aside * left
+            for _ in range(12):
+                if not self.treads_on(place, yaw, other):
+                    break
+                place += 0.015 * out * left
+        return footing.stand(self.soles[side], place, yaw, _read(self.floor, time), self.heights)
+
+    def treads_on(self, place: complex, yaw: float, other: Spot) -> bool:
+        sole = self.soles[0]
+        if abs(place - other.place) > 2 * sole.tip + sole.width:
+            return False
+        alongs = (sole.width / 2 - sole.heel, sole.ball / 2, sole.tip - sole.width / 2)
+        ours, theirs = cmath.exp(1j * yaw), cmath.exp(1j * other.yaw)
+        return any(abs(place + a * ours - other.place - b * theirs) < sole.width for a in alongs for b in alongs)
+
+    def bow(self, side: int, start: Spot, end: Spot, other: Spot) -> float:
+        travel = end.place - start.place
+        if abs(travel) < 0.15:
+            return 0.0
+        beside = (other.place - start.place) / travel  # its real part is the share of the way at which they pass
+        if not 0.1 < beside.real < 0.9 or (travel * cmath.exp(-1j * end.yaw)).real < 0:
+            return 0.0
+        gap = -OUTWARD[side] * beside.imag * abs(travel)
+        lacking = max(self.soles[side].width + 0.035 - gap, 0) / (4 * beside.real * (1 - beside.real))
+        return OUTWARD[side] * min(lacking, 0.22)
+
+
+def _read(values: list[Number], time: float) -> Number:
+    """A course's signal between its samples."""
+    index = min(max((time + MARGIN) * RATE, 0), len(values) - 1.001)
+    whole = int(index)
+    return values[whole] + (index - whole) * (values[whole + 1] - values[whole])
+
+
+def _next(times: list[float], time: float) -> float:
+    index = bisect_left(times, time)
+    return times[index] if index < len(times) else NEVER

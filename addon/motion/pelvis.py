@@ -1,0 +1,78 @@
+"""The pelvis's path between the feet. Reference units."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..body import ik, rotation
+from ..body.body import Body
+from ..body.skeleton import SIDES
+from . import signals
+from .course import Course
+from .foot import FootPose
+from .gait import LEG
+from .idle import Idle
+
+FULL_STEP = 0.62  # between the ankles at heel strike, in a free walk
+STRAIGHTEST_KNEE = np.radians(6)
+LOWEST = 0.55 * LEG  # a foot left far behind must not pull the hips to the ground
+
+
+@dataclass(frozen=True, eq=False)
+class Pelvis:
+    place: np.ndarray
+    height: np.ndarray
+    yaw: np.ndarray
+    pitch: np.ndarray
+    roll: np.ndarray
+    stride: np.ndarray  # about 1 when the left foot leads by a full step, and -1 when the right one does
+    lean: np.ndarray  # of the whole body, in radians: forward + left·i
+
+
+def carry_pelvis(body: Body, course: Course, floor: np.ndarray, feet: Sequence[FootPose], idle: Idle) -> Pelvis:
+    left, right = feet
+    style = course.style
+    apart = (left.ankle - right.ankle)[:, :2] @ (1, 1j)
+    stride = signals.smooth((apart / course.forward).real, 0.07) / FULL_STEP * np.tanh(course.speed / 0.3)
+
+    # The hips move over the standing foot, run fastest between the feet and slowest above one.
+    on_left = right.swinging.astype(float) - left.swinging
+    sway = style["sway"] * signals.smooth(on_left, 0.15) + 0.035 * idle.weight
+    vaulting = signals.delay(np.abs(on_left), 0.09)
+    surge = style["surge"] * (signals.smooth(vaulting, 0.3) - signals.smooth(vaulting, 0.09))
+    place = course.place + (surge + 0.006 * idle.drift * idle.still + 1j * sway) * course.forward
+
+    climb = signals.smooth(signals.rate(floor), 0.3) / np.maximum(course.speed, 0.5)
+    lean = np.radians(style["lean"]) + 0.4 * course.lean.real + 0.3 * np.clip(climb, -0.1, 0.6) + 0.8j * course.lean.imag
+    # On the spot the hips can turn only as the feet let them.
+    feet_yaw = signals.smooth((left.yaw + right.yaw) / 2, 0.1)
+    yaw = course.heading + 0.6 * (feet_yaw - course.heading) / (1 + (course.speed / 0.6) ** 2)
+    yaw += np.radians(2.5 * idle.weight - style["hip_turn"] * stride)
+    roll = np.radians(style["hip_drop"] * signals.smooth(left.load - right.load, 0.06) + 3.2 * idle.weight) - lean.imag
+    pitch = 0.7 * lean.real
+
+    turn = rotation.yaw_pitch_roll(yaw, pitch, roll)
+    return Pelvis(place, _height(body, course, floor, feet, place, turn), yaw, pitch, roll, stride, lean)
+
+
+def _height(
+    body: Body, course: Course, floor: np.ndarray, feet: Sequence[FootPose], place: np.ndarray, turn: np.ndarray
+) -> np.ndarray:
+    """As high as the knees allow when they bend as measured ones do. That suits any proportions and any ground."""
+    style = course.style
+    least_knee, loaded_knee = np.radians(style["knee"]), np.radians(style["loaded_knee"])
+    wanted = signals.smooth(floor, 0.15) + LEG + body.ankle_height
+    ceiling = np.full(len(place), np.inf)
+    for side, foot in zip(SIDES, feet, strict=True):
+        hip = rotation.rotate(turn, body.offset(f"thigh.{side}"))
+        away = np.abs(place + (hip - foot.ankle)[:, :2] @ (1, 1j))
+        knees = np.array([least_knee + loaded_knee * foot.load, np.full(len(place), STRAIGHTEST_KNEE)])
+        spans = ik.span(-body.offset(f"shin.{side}")[2], -body.offset(f"foot.{side}")[2], knees)
+        bent, straight = foot.ankle[:, 2] - hip[:, 2] + np.sqrt(np.maximum(spans**2 - away**2, LOWEST**2))
+        wanted = np.minimum(wanted, bent)
+        ceiling = np.minimum(ceiling, np.where(foot.swinging, np.inf, straight))
+    # Smoothing lifts the troughs, where a planted foot would then be out of reach: press them down again, gently.
+    flight = (feet[0].swinging & feet[1].swinging).astype(float)
+    height = signals.smooth(wanted, 0.05) + style["spring"] * signals.smooth(flight, 0.05)
+    return height - signals.smooth(signals.widen(np.maximum(height - ceiling, 0), 0.05), 0.04)

@@ -1,0 +1,113 @@
+"""Steps the whole cast through the shot at a fixed tick, and then places each one's feet."""
+
+import math
+import zlib
+from collections.abc import Generator, Iterator
+
+import numpy as np
+
+from ..mind.tree import Status
+from ..motion.course import MARGIN, Track
+from ..motion.footsteps import Footstep
+from ..motion.locomotion import plan_locomotion
+from ..world.ground import STEP_UP, Ground
+from ..world.steering import BREAK_INTO_RUN, TICK, Movers
+from .actor import Actor
+from .history import STATE, History
+from .orders import Orders
+from .stage import Part, Role, Stage
+from .whereabouts import Whereabouts
+
+TICKS_BETWEEN_PAUSES = 60
+COMMITTED = 0.35  # share of a swing after which a resumed take keeps the step's landing
+
+
+def direct(stage: Stage) -> Generator[float, None, Iterator[Part]]:
+    """Yields the share done. Returns the performance, whose parts are worked out one by one as they are asked for."""
+    roles = stage.roles
+    movers = Movers(
+        np.array([complex(*role.mark.position[:2]) for role in roles]), np.array([role.mark.heading for role in roles]),
+        np.array([role.scale.size for role in roles]), np.array([role.scale.tempo for role in roles]))
+    world = Whereabouts(stage, movers)
+    orders = Orders(movers, world)
+    resume_tick = math.ceil(stage.resume_at / TICK)
+    actors = [
+        Actor(role, row, orders, zlib.crc32(f"{stage.seed}/{role.name}".encode()), resume_tick)
+        for row, role in enumerate(roles)
+    ]
+    resumed = [(row, role.history.states) for row, role in enumerate(roles) if role.history]
+
+    ticks = math.ceil((stage.seconds + MARGIN * movers.tempo.max()) / TICK) + 2
+    states = np.empty((ticks, len(STATE), len(roles)))
+    alarms, has_goal, looks = np.zeros(len(roles)), np.zeros(len(roles), bool), np.zeros(len(roles), bool)
+    warnings: list[list[str]] = []
+    for tick in range(ticks):
+        if tick <= resume_tick:
+            for row, earlier in resumed:
+                _restore(orders, row, earlier[min(tick, len(earlier) - 1)])
+        world.update(tick)
+        for row in np.flatnonzero((alarms <= tick * TICK) | (orders.arrived & has_goal) | (orders.facing & looks)):
+            actor = actors[row]
+            actor.act(tick)
+            alarms[row], looks[row] = actor.alarm, actor.eyes is not None
+            has_goal[row] = actor.legs is not None and actor.legs.has_goal
+            if actor.status is not Status.RUNNING:
+                world.rests_from[row] = min(world.rests_from[row], tick)
+        if tick == 0:
+            _enter_moving(orders, [row for row, role in enumerate(roles) if role.enter_moving and not role.history])
+        if not warnings and tick * TICK >= stage.seconds:  # what happens after the last frame is no concern
+            warnings = [list(actor.warnings) for actor in actors]
+        states[tick] = (movers.place.real, movers.place.imag, movers.heading, movers.speed, movers.turn, movers.run,
+                        orders.gaze, orders.attention)
+        movers.advance(orders.wish(tick))
+        if tick % TICKS_BETWEEN_PAUSES == 0:
+            yield tick / ticks
+    return _parts(stage, actors, states, warnings)
+
+
+def _restore(orders: Orders, row: int, state: np.ndarray) -> None:
+    movers = orders.movers
+    movers.place[row] = complex(state[0], state[1])
+    columns = movers.heading, movers.speed, movers.turn, movers.run, orders.gaze, orders.attention
+    for column, value in zip(columns, state[2:], strict=True):
+        column[row] = value
+
+
+def _enter_moving(orders: Orders, rows: list[int]) -> None:
+    if not rows:
+        return
+    movers = orders.movers
+    movers.speed[rows] = movers.unit_speed[rows]  # as one who is already under way
+    wish = orders.wish(0)
+    movers.speed[rows] = wish.speed[rows]
+    going = [row for row in rows if wish.speed[row] > 0]
+    movers.heading[going] = wish.bearing[going]
+    movers.run[going] = wish.running[going] | (wish.speed[going] > BREAK_INTO_RUN * movers.unit_speed[going])
+
+
+def _parts(stage: Stage, actors: list[Actor], states: np.ndarray, warnings: list[list[str]]) -> Iterator[Part]:
+    run_up = max(2 * role.scale.size + MARGIN * role.scale.tempo * speed
+                 for role, speed in zip(stage.roles, states[0, STATE.index("speed")], strict=True))
+    low, high = states[:, :2].min(axis=(0, 2)) - run_up, states[:, :2].max(axis=(0, 2)) + run_up
+    ground = Ground(stage.ground, complex(*low), complex(*high))
+    for actor in actors:
+        role, own = actor.role, np.ascontiguousarray(states[..., actor.row])
+        x, y, heading, speed, _, run, gaze, attention = own.T
+        locomotion = plan_locomotion(
+            role.body, role.scale, Track(TICK, x + 1j * y, heading, speed, run, gaze, attention), stage.seconds,
+            _start_height(role, ground), ground.height, actor.seed, _kept_footsteps(role, stage.resume_at))
+        yield Part(role, locomotion, History(own, locomotion.footsteps, actor.outcomes), warnings[actor.row])
+
+
+def _start_height(role: Role, ground: Ground) -> float:
+    """The ground under the mark. Without any, the world's floor if the soles are near it, or else their own level."""
+    x, y, soles = role.mark.position
+    found = ground.find(complex(x, y), soles, role.body.leg_length)
+    if found is not None:
+        return found
+    return 0.0 if -STEP_UP < soles / role.body.leg_length < 0.1 else soles
+
+
+def _kept_footsteps(role: Role, resume_at: float) -> list[Footstep]:
+    steps = role.history.footsteps if role.history else []
+    return [step for step in steps if step.lift + COMMITTED * (step.land - step.lift) < resume_at / role.scale.tempo]

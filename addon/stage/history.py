@@ -1,0 +1,42 @@
+"""What a character did in a take: enough to pick it up again at any moment. It is stored with the bake."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..errors import Refusal
+from ..motion.footing import Spot
+from ..motion.footsteps import Footstep
+
+FORMAT_VERSION = 1
+STATE = ("x", "y", "heading", "speed", "turn", "run", "gaze", "attention")
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    states: np.ndarray  # (ticks, STATE)
+    footsteps: list[Footstep]
+    # For the n-th run of each leaf, under "tree/node/n": the tick on which it ended, and whether it succeeded.
+    outcomes: dict[str, tuple[int, bool]]
+
+    def to_memo(self) -> dict[str, Any]:
+        steps = [
+            (step.side, step.lift, step.land, step.bow, step.hurdle, step.spot.place.real, step.spot.place.imag,
+             step.spot.height, step.spot.yaw, step.spot.pitch, step.spot.roll)
+            for step in self.footsteps
+        ]
+        return {"history": FORMAT_VERSION, "states": self.states.ravel(), "footsteps": np.ravel(steps),
+                "outcomes": json.dumps(self.outcomes)}
+
+    @classmethod
+    def from_memo(cls, memo: dict[str, Any], owner: str) -> "History":
+        if memo["history"] > FORMAT_VERSION:
+            raise Refusal(f"'{owner}' was baked by a newer Personae. Update the add-on, or bake all frames again")
+        footsteps = [
+            Footstep(int(side), lift, land, Spot(complex(x, y), *stance), bow, hurdle)
+            for side, lift, land, bow, hurdle, x, y, *stance in np.reshape(memo["footsteps"], (-1, 11)).tolist()
+        ]
+        outcomes = {key: (tick, succeeded) for key, (tick, succeeded) in json.loads(memo["outcomes"]).items()}
+        return cls(np.reshape(memo["states"], (-1, len(STATE))), footsteps, outcomes)

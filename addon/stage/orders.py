@@ -1,0 +1,162 @@
+"""What each character's legs and eyes are doing, as arrays, and the wish to steering that follows on each tick."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from ..body.rotation import wrap
+from ..motion.gait import TOP_SPEED, WALK_SPEED
+from ..world.steering import CORNERING, SLOW_DOWN, SPEED_UP, TICK, TURN_GAIN, Movers, Wish
+from .whereabouts import Whereabouts
+
+NOWHERE = -1
+# Reference metres and seconds.
+ARRIVED = 0.012
+CLOSE = 0.07  # no step is taken, and no turn made, for less than this
+SLOWEST_WALK = 0.45  # with more time than this needs, a pinned walk sets off later
+LET_GO = 0.35  # a standing follower lets its target get this much further before it sets off
+FACING = np.radians(3)
+BEHIND = np.radians(125)  # a gaze lets go of what is further round than this
+
+
+@dataclass(frozen=True)
+class Order:
+    """One character's row. The default is to stand."""
+
+    target: int = NOWHERE  # a row of Whereabouts
+    point: complex = 0j  # where to go, without a target
+    to_point: bool = False
+    on_route: bool = False
+    along: float = 0.0  # on the ruler of Routes
+    route_end: float = 0.0
+    gap: float = 0.0
+    bearing: float = np.nan  # a heading to take, with nowhere to go; never wrapped
+    cruise: float = 0.0
+    exit_speed: float = 0.0
+    deadline: float = np.inf
+    following: bool = False
+    running: bool = False
+
+
+class Orders:
+    target: np.ndarray
+    point: np.ndarray
+    to_point: np.ndarray
+    on_route: np.ndarray
+    along: np.ndarray
+    route_end: np.ndarray
+    gap: np.ndarray
+    bearing: np.ndarray
+    cruise: np.ndarray
+    exit_speed: np.ndarray
+    deadline: np.ndarray
+    following: np.ndarray
+    running: np.ndarray
+
+    def __init__(self, movers: Movers, world: Whereabouts) -> None:
+        self.movers, self.world = movers, world
+        count = len(movers.place)
+        for column in fields(Order):
+            setattr(self, column.name, np.full(count, column.default))
+        self.look = np.full(count, NOWHERE)
+        self.gaze, self.attention = np.zeros((2, count))
+        self.arrived, self.facing = np.zeros((2, count), bool)  # the legs have done as told; the body faces the look
+
+    def give(self, row: int, order: Order) -> None:
+        for column in fields(Order):
+            getattr(self, column.name)[row] = getattr(order, column.name)
+
+    def wish(self, tick: int) -> Wish:
+        movers, world = self.movers, self.world
+        aimed = self.target != NOWHERE
+        going = aimed | self.to_point | self.on_route
+        aim = np.where(aimed, world.place[self.target], self.point) - movers.place
+        room = np.where(aimed, world.distance(movers.place, self.target), np.abs(aim)) - self.gap
+        bend_speed: np.ndarray | float = np.inf
+        if self.on_route.any():
+            aim, room, bend_speed = self._along_routes(aim, room)
+        room = np.where(going, np.maximum(room, 0), np.inf)
+
+        distance, close = np.abs(aim), CLOSE * movers.size
+        direction = aim / np.maximum(distance, 1e-9)
+        receding = np.where(aimed, (world.velocity[self.target] / np.where(distance > 0, direction, 1)).real, 0)
+        speed = np.minimum(self._speed(room, np.maximum(receding, 0), tick * TICK), bend_speed)
+        # A heading that was asked for is reached the way round that was asked for, however far that is.
+        turning = ~np.isnan(self.bearing)
+        to_turn = np.where(turning, np.clip(self.bearing - movers.heading, -3, 3), 0)
+        to_turn = np.where(going & (distance > close), wrap(np.angle(aim) - movers.heading), to_turn)
+
+        slow = movers.speed < 0.1 * movers.unit_speed
+        settled = slow & (np.abs(movers.turn) < 0.25 / movers.tempo)
+        there = (room < np.maximum(ARRIVED * movers.size, 1.5 * TICK * self.exit_speed)) | ((room < close) & slow)
+        there &= ~self.following | ((tick >= world.rests_from[self.target]) & slow)
+        self.arrived = np.where(going, there, settled & (np.abs(to_turn) < FACING))
+        if (self.look != NOWHERE).any() or self.attention.any():
+            to_turn = self._look(to_turn, free=~going & ~turning, settled=settled)
+        # A point that runs ahead along a curve can't be circled.
+        orbit = np.where(going & (distance > close), np.where(self.on_route, room, distance), np.inf)
+        return Wish(movers.heading + to_turn, speed, orbit, np.where(self.exit_speed > 0, np.inf, room), self.running)
+
+    def _speed(self, room: np.ndarray, receding: np.ndarray, now: float) -> np.ndarray:
+        movers = self.movers
+        slow_down, speed = movers.limit(SLOW_DOWN), self.cruise
+        standing = movers.speed < 0.1 * movers.unit_speed
+        if self.following.any():
+            catching_up = np.minimum(1.2 * room / movers.tempo + 0.15 * movers.unit_speed * (room > 0),
+                                     np.maximum(WALK_SPEED * movers.unit_speed - receding, 0.3 * receding))
+            keeping_up = receding * np.minimum(room / (0.15 * movers.size), 1) + catching_up
+            waiting = standing & (receding > 0) & (room < LET_GO * movers.size)
+            speed = np.where(self.following, np.minimum(keeping_up, speed) * ~waiting, speed)
+        pinned = np.isfinite(self.deadline)
+        if pinned.any():
+            left = np.clip(self.deadline - now, TICK, 1e6)
+            needed = np.minimum(self._speed_on_time(np.where(pinned, room, 0), left), TOP_SPEED * movers.unit_speed)
+            early = standing & (needed < SLOWEST_WALK * movers.unit_speed) & (left > 1.5 * movers.tempo)
+            speed = np.where(pinned, needed * ~early, speed)
+        exit_speed = np.where(pinned & (self.exit_speed > 0), speed, self.exit_speed)
+        return np.minimum(speed, receding + np.sqrt(exit_speed**2 + 2 * slow_down * room))
+
+    def _speed_on_time(self, room: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+        """The steady speed v that arrives on time: room = v t - (v - v₀)² / 2a - v² / 2b. Infinite if there is none."""
+        movers = self.movers
+        gaining = np.where(movers.speed * seconds < room, 0.5 / movers.limit(SPEED_UP), 1e-9)
+        a = gaining + np.where(self.exit_speed > 0, 0, 0.5 / movers.limit(SLOW_DOWN))
+        b, c = seconds + 2 * gaining * movers.speed, room + gaining * movers.speed**2
+        spare = b**2 - 4 * a * c
+        return np.where(spare > 0, 2 * c / (b + np.sqrt(np.abs(spare))), np.inf)
+
+    def _along_routes(self, aim: np.ndarray, room: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each aims at a point a little ahead on its curve, and slows for the bend that is coming."""
+        movers, routes = self.movers, self.world.routes
+
+        def ahead(distance: np.ndarray) -> np.ndarray:
+            return routes.point(np.minimum(self.along + distance, self.route_end))
+
+        # At this reach, steering's turn rate holds a circle without cutting it.
+        reach = np.maximum(2 * movers.speed * movers.tempo / TURN_GAIN, 0.25 * movers.size)
+        here = routes.point(self.along)
+        tangent = np.exp(1j * np.angle(ahead(reach / 2) - here))
+        joined = self.on_route & (np.abs(movers.place - here) < 2 * reach)
+        gained = np.clip(((movers.place - here) / tangent).real, 0, reach) * joined
+        self.along = np.minimum(self.along + gained, self.route_end)
+
+        carrot = ahead(reach * joined) - movers.place
+        left = np.abs(carrot) + np.maximum(self.route_end - self.along - reach * joined, 0)
+        sight = 2.5 * reach
+        near, far = ahead(sight) - ahead(0 * sight), ahead(2 * sight) - ahead(sight)
+        bend = np.abs(np.angle(far * near.conj())) * (np.abs(far) > 0) / sight
+        bend_speed = np.where(joined, np.sqrt(0.8 * movers.limit(CORNERING) / np.maximum(bend, 1e-9)), np.inf)
+        return np.where(self.on_route, carrot, aim), np.where(self.on_route, left, room), bend_speed
+
+    def _look(self, to_turn: np.ndarray, free: np.ndarray, settled: np.ndarray) -> np.ndarray:
+        """Turns the gaze to what each looks at, and the whole body where the legs are free."""
+        movers = self.movers
+        offset = self.world.place[self.look] - movers.place
+        looking = (self.look != NOWHERE) & (np.abs(offset) > CLOSE * movers.size)
+        off_course = np.where(looking, wrap(np.angle(offset) - movers.heading), 0)
+        self.facing = free & settled & (np.abs(off_course) < FACING)
+        held = looking & (free | (np.abs(off_course) < BEHIND))
+        response = 1 - np.exp(-TICK / (0.08 * movers.tempo))
+        self.gaze += (np.clip(off_course, -1.4, 1.4) * held - self.gaze) * response
+        self.attention += (held - self.attention) * response
+        return np.where(free & looking, off_course, to_turn)

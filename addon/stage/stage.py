@@ -1,0 +1,45 @@
+"""What goes into the director, and what comes out. Plain data: nothing here knows Blender."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..body.body import Body, Mark
+from ..mind.tree import Node
+from ..motion.gait import Scale
+from ..motion.locomotion import Locomotion
+from ..world.targets import Target
+from .history import History
+
+
+@dataclass(frozen=True, eq=False)
+class Role:
+    """A character to be directed."""
+
+    name: str
+    body: Body
+    scale: Scale
+    mark: Mark
+    tree: Node
+    enter_moving: bool = False
+    history: History | None = None  # an earlier take, to be kept until the stage's `resume_at`
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    roles: list[Role]
+    seconds: float
+    targets: dict[str, Target] = field(default_factory=dict)  # by name; roles are targets too, and need no entry
+    ground: np.ndarray = field(default_factory=lambda: np.zeros((0, 3, 3)))  # triangles
+    seed: int = 0
+    resume_at: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One character's share of a performance."""
+
+    role: Role
+    locomotion: Locomotion
+    history: History
+    warnings: list[str]

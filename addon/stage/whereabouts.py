@@ -1,0 +1,49 @@
+"""Where every target and every character is on the present tick."""
+
+import numpy as np
+
+from ..world.steering import TICK, Movers
+from ..world.targets import Routes, Target, distance_to_edge
+from .stage import Stage
+
+ARMS_LENGTH = 0.45  # reference metres from the hips to a thing
+TALKING_DISTANCE = 1.0  # between two people's hips
+
+
+class Whereabouts:
+    """Arrays with a row for each character, and then one for each other target."""
+
+    def __init__(self, stage: Stage, movers: Movers) -> None:
+        self._movers = movers
+        cast = [Target("person", movers.place[[row]], size=role.scale.size) for row, role in enumerate(stage.roles)]
+        self.targets = [*cast, *stage.targets.values()]
+        self.rows = {name: row for row, name in enumerate([*(role.name for role in stage.roles), *stage.targets])}
+        self.routes = Routes({name: target.route for name, target in stage.targets.items() if target.route is not None})
+
+        self.place = np.array([target.place[0] for target in self.targets])
+        self.yaw = np.array([target.yaw[0] for target in self.targets])
+        self.half = np.array([target.half for target in self.targets])
+        self.velocity = np.zeros(len(self.targets), complex)
+        # A character has come to rest for good when its tree has ended; the director says when.
+        self.rests_from = np.array([np.inf] * len(cast) + [target.rests_from for target in stage.targets.values()])
+        self._moving = [row for row, target in enumerate(self.targets) if len(target.place) > 1]
+        self._places = np.array([self.targets[row].place for row in self._moving]).T
+        self._yaws = np.array([self.targets[row].yaw for row in self._moving]).T
+
+    def update(self, tick: int) -> None:
+        movers, count = self._movers, len(self._movers.place)
+        self.place[:count], self.velocity[:count] = movers.place, movers.speed * np.exp(1j * movers.heading)
+        if self._moving:
+            now, next_ = np.minimum((tick, tick + 1), len(self._places) - 1)
+            self.place[self._moving], self.yaw[self._moving] = self._places[now], self._yaws[now]
+            self.velocity[self._moving] = (self._places[next_] - self._places[now]) / TICK
+
+    def distance(self, places: np.ndarray, rows: np.ndarray | int) -> np.ndarray:
+        """To the edge of a solid, and to the middle of anything else."""
+        return distance_to_edge(places - self.place[rows], self.yaw[rows], self.half[rows])
+
+    def natural_gap(self, row: int, size: float) -> float:
+        """How far from this target a character of `size` stops."""
+        target = self.targets[row]
+        return {"point": 0.0, "solid": ARMS_LENGTH * size, "person": TALKING_DISTANCE * (size + target.size) / 2}[
+            target.kind]

@@ -1,0 +1,68 @@
+"""Moves a whole cast over the ground, as bodies that go where they face and take time to speed up, slow and turn.
+
+Arrays have an entry for each character, in the world's units. The constants are for the reference body.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..body.rotation import wrap
+
+TICK = 1 / 30  # seconds, whatever the scene's frame rate
+
+SPEED_UP = 1.5, 2.7  # m/s², walking and running
+SLOW_DOWN = 1.3, 2.6
+HARDEST_BRAKE = 1.35  # times SLOW_DOWN
+CORNERING = 1.9, 3.2  # m/s² sideways
+TURN_RATE = 2.1  # rad/s, which is what two feet can step round in
+TURN_GAIN = 4.5  # rad/s for each radian still to turn
+TURN_LAG = 0.07
+BREAK_INTO_RUN, FALL_INTO_WALK = 2.15, 1.85  # m/s; people change gait near a Froude number of 0.7
+SLOWEST_JOG = 1.0
+GAIT_CHANGE = 0.55  # seconds
+
+
+@dataclass(frozen=True, eq=False)
+class Wish:
+    bearing: np.ndarray  # the way to face and go
+    speed: np.ndarray
+    aim_distance: np.ndarray  # to the point that gives the bearing, which must not be circled
+    room: np.ndarray  # how far it may go
+    running: np.ndarray  # asked to run, however slowly
+
+
+class Movers:
+    def __init__(self, place: np.ndarray, heading: np.ndarray, size: np.ndarray, tempo: np.ndarray) -> None:
+        self.place, self.heading, self.size, self.tempo = place, heading, size, tempo
+        self.speed, self.turn, self.run = np.zeros((3, len(place)))
+        self.unit_speed = size / tempo
+        self._unit_acceleration = size / tempo**2
+        self._turn_response = 1 - np.exp(-TICK / (TURN_LAG * tempo))
+
+    def limit(self, walking_and_running: tuple[float, float]) -> np.ndarray:
+        walking, running = walking_and_running
+        return (walking + (running - walking) * self.run) * self._unit_acceleration
+
+    def advance(self, wish: Wish) -> None:
+        error = wrap(wish.bearing - self.heading)
+        astray, cornering = np.abs(error), self.limit(CORNERING)
+        most_turn = np.minimum(TURN_RATE / self.tempo, cornering / np.maximum(self.speed, 1e-9))
+        turn = np.minimum(np.maximum(TURN_GAIN / self.tempo * error, -most_turn), most_turn)
+        self.turn += (turn - self.turn) * self._turn_response
+        self.heading += self.turn * TICK
+
+        # Slow down to turn, and enough that the turning circle passes well inside the aim.
+        radius = 0.5 * wish.aim_distance / (2 * np.sin(np.minimum(astray, np.pi / 2)) + 1e-9)
+        speed = wish.speed * np.interp(astray, (0.35, 1.1, 1.9), (1, 0.55, 0))
+        speed = np.minimum(speed, np.minimum(radius * TURN_RATE / self.tempo, np.sqrt(radius * cornering)))
+        pace = self.speed / self.unit_speed
+        gathering = np.minimum(0.05 + pace / 0.12, 1)  # the weight must shift before the first step
+        gain, loss = self.limit(SPEED_UP) * gathering * TICK, self.limit(SLOW_DOWN) * HARDEST_BRAKE * TICK
+        self.speed = np.maximum(np.minimum(np.minimum(speed, wish.room / TICK), self.speed + gain), self.speed - loss)
+        self.place += self.speed * TICK * np.exp(1j * self.heading)
+
+        too_fast_to_walk = pace > BREAK_INTO_RUN + (FALL_INTO_WALK - BREAK_INTO_RUN) * self.run
+        jogging = wish.running & (pace > SLOWEST_JOG * np.where(speed < self.speed, 1.7, 0.6))
+        change = TICK / (GAIT_CHANGE * self.tempo)
+        self.run = np.minimum(np.maximum(self.run + np.where(too_fast_to_walk | jogging, change, -change), 0), 1)

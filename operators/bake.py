@@ -1,0 +1,39 @@
+import bpy
+from bpy.props import IntProperty
+
+from ..addon.blender.bake import bake
+from ..addon.blender.preview import shown
+from ..addon.blender.progress import Work
+from ..addon.blender.read_stage import to_bake
+from .base import LongOperator
+
+
+class PERSONAE_OT_bake(LongOperator):
+    """Act out every unlocked character's steps over the scene's frame range, as keyframes"""
+
+    bl_idname = "personae.bake"
+    bl_label = "Bake"
+
+    from_frame: IntProperty(
+        name="From Frame", description="Keep the baked frames before this one. Unset, all frames are baked",
+        options={"SKIP_SAVE"})
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        if properties.is_property_set("from_frame"):
+            return "Keep the baked frames before the current one, and act on from there with the steps as they are now"
+        return cls.__doc__ or ""
+
+    def work(self, context: bpy.types.Context) -> Work[list[str]]:
+        return bake(context.scene, self.from_frame if self.properties.is_property_set("from_frame") else None)
+
+    def conclude(self, context: bpy.types.Context, warnings: list[str]) -> None:
+        scene, rigs = context.scene, to_bake(context.scene)
+        shown.pop(scene.name_full, None)
+        scene.personae.notes = "\n".join(warnings)
+        who = f'"{rigs[0].name}"' if len(rigs) == 1 else f"{len(rigs)} characters"
+        self.report({"INFO"}, f"Baked {who} to frame {scene.frame_end}")
+        super().conclude(context, warnings)
+
+
+CLASSES = (PERSONAE_OT_bake,)

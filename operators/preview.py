@@ -1,0 +1,32 @@
+import bpy
+
+from ..addon.blender.preview import preview, shown
+from ..addon.blender.progress import Work
+from .base import LongOperator
+
+
+class PERSONAE_OT_preview(LongOperator):
+    """Draw the paths and footsteps that Bake would give, without writing any keys. Press again after a change"""
+
+    bl_idname = "personae.preview"
+    bl_label = "Preview"
+    bl_options = set()
+
+    def work(self, context: bpy.types.Context) -> Work[list[str]]:
+        return preview(context.scene)
+
+
+class PERSONAE_OT_hide_preview(bpy.types.Operator):
+    """Stop drawing the paths and footsteps"""
+
+    bl_idname = "personae.hide_preview"
+    bl_label = "Hide Preview"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        shown.pop(context.scene.name_full, None)
+        for area in context.screen.areas if context.screen else ():
+            area.tag_redraw()
+        return {"FINISHED"}
+
+
+CLASSES = (PERSONAE_OT_preview, PERSONAE_OT_hide_preview)

@@ -1,0 +1,53 @@
+"""Draws the preview's paths and footprints in the viewport."""
+
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ..addon.blender.preview import shown
+
+COLOURS = {
+    "walks": (1.0, 1.0, 1.0, 0.9), "runs": (1.0, 0.8, 0.1, 0.9),
+    "left_feet": (0.15, 0.6, 1.0, 1.0), "right_feet": (1.0, 0.3, 0.25, 1.0),
+}
+
+_handles: list[object] = []
+
+
+def _draw() -> None:
+    context = bpy.context
+    sketch = shown.get(context.scene.name_full)
+    if sketch is None or not context.space_data.overlay.show_overlays:
+        return
+    import gpu  # fails without a window
+    from gpu_extras.batch import batch_for_shader
+
+    shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+    shader.bind()
+    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+    shader.uniform_float("lineWidth", 2 * context.preferences.system.ui_scale)
+    gpu.state.blend_set("ALPHA")
+    gpu.state.depth_test_set("LESS_EQUAL")
+    for kind, colour in COLOURS.items():
+        if len(lines := getattr(sketch, kind)):
+            shader.uniform_float("color", colour)
+            batch_for_shader(shader, "LINES", {"pos": lines}).draw(shader)
+    gpu.state.depth_test_set("NONE")
+    gpu.state.blend_set("NONE")
+
+
+@persistent
+def _forget(*_arguments: Any) -> None:
+    shown.clear()
+
+
+def register() -> None:
+    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
+    bpy.app.handlers.load_pre.append(_forget)
+
+
+def unregister() -> None:
+    bpy.app.handlers.load_pre.remove(_forget)
+    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+    shown.clear()
