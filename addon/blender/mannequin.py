@@ -15,7 +15,7 @@ from .rigs import make_character
 Color = Sequence[float]  # linear red, green and blue
 
 SHIRT_COLOR = (0.02, 0.36, 0.46)
-SKIN_COLOR = (0.86, 0.5, 0.32)
+SKIN_COLOR = (0.78, 0.44, 0.27)
 HAIR_COLOR = (0.085, 0.04, 0.022)
 _TO_BLENDER = np.array([(0.0, -1, 0), (1, 0, 0), (0, 0, 1)])  # the body faces +x, and Blender's characters -Y
 _BONE_THEMES = {"L": "THEME04", "R": "THEME01", "": "THEME09"}  # blue, red and yellow
@@ -26,7 +26,7 @@ def add_mannequin(
     color: Color = SHIRT_COLOR, skin_color: Color = SKIN_COLOR, hair_color: Color = HAIR_COLOR,
 ) -> bpy.types.Object:
     """Adds a character, `height` metres tall, and leaves its armature active and alone selected, in Object mode."""
-    collection = _visible_collection(context)
+    collection = _open_collection(context)
     leave_mode(context)
     figure = make_figure(height, build)
     units = context.scene.unit_settings
@@ -70,13 +70,14 @@ def plain_material(name: str, color: Color, roughness: float) -> bpy.types.Mater
     return material
 
 
-def _visible_collection(context: bpy.types.Context) -> bpy.types.Collection:
+def _open_collection(context: bpy.types.Context) -> bpy.types.Collection:
     """The active collection, or the scene's own where bones could not be edited in that."""
     if context.scene.library:
         raise Refusal(f'Scene "{context.scene.name}" is linked from another file. Add the character to a local scene')
     active = context.view_layer.active_layer_collection
-    fixed = active.collection.library or active.collection.override_library
-    return active.collection if active.is_visible and not fixed else context.scene.collection
+    collection = active.collection
+    closed = collection.library or collection.override_library or collection.hide_select or not active.is_visible
+    return context.scene.collection if closed else collection
 
 
 def _palette(shirt: Color, skin: Color, hair: Color) -> dict[Paint, tuple[Color, float]]:

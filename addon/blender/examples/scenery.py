@@ -11,6 +11,7 @@ from ..mannequin import Color, plain_material
 Spot = tuple[float, float]
 _SKY = (0.33, 0.46, 0.58)
 _TILE = 0.5
+_GROUND_COLORS = {"Light Tile": (0.74, 0.66, 0.55), "Dark Tile": (0.58, 0.51, 0.42), "Lawn": (0.36, 0.52, 0.22)}
 
 
 def add_object(collection: bpy.types.Collection, name: str, data: bpy.types.ID | None = None) -> bpy.types.Object:
@@ -41,6 +42,7 @@ def add_daylight(scene: bpy.types.Scene, collection: bpy.types.Collection) -> No
     scene.view_settings.view_transform = "Standard"
     scene.view_settings.exposure = 0.7
     scene.display.light_direction = (-0.5, 0.75, 0.4)
+    scene.display.render_aa = "5"
     shading = scene.display.shading
     shading.studio_light = "paint.sl"  # the one that lights a floor as brightly as a face
     shading.show_shadows, shading.shadow_intensity = True, 0.45
@@ -58,7 +60,7 @@ def add_paving(collection: bpy.types.Collection, corner: Spot, columns: int, row
     mesh.polygons.foreach_set(
         "material_index", [(column + row) % 2 if 0 < column <= columns and 0 < row <= rows else 2
                            for column, row in cells])
-    for name, color in (("Light Tile", (0.8, 0.74, 0.64)), ("Dark Tile", (0.64, 0.58, 0.5)), ("Lawn", (0.4, 0.56, 0.24))):
+    for name, color in _GROUND_COLORS.items():
         mesh.materials.append(plain_material(name, color, 0.9))
     add_object(collection, "Ground", mesh)
 

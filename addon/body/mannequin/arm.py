@@ -26,8 +26,8 @@ _RINGS = (
 )  # the paint is that of the band above the ring
 _PALM = (
     # depth below the wrist, front, back, outer, inner
-    (20, 37, 34, 18, 24),
-    (62, 42, 42, 17, 19),
+    (20, 37, 34, 19, 22),
+    (62, 40, 42, 17, 19),
     (83, 44, 42, 16, 15),
 )
 _KNUCKLES = np.array([(44, -96), (21, -104), (0, -104), (-20, -98), (-41, -88)])  # x and z, between the fingers
@@ -64,9 +64,9 @@ def _add_hand(cage: Cage, ring: np.ndarray) -> None:
     # A ring of ten is five points on the back of the hand and five on the palm, with a finger between each two pairs.
     across = np.array([0, 0.52, 1, 1, 0.52, 0, -0.52, -1, -1, -0.52])
     through = np.array([1.05, 1, 0.65, -0.65, -1, -0.85, -1, -0.65, 0.65, 1])
-    thumb_side = np.array([0, 0.1, 0.5, 0.7, 0.45, 0.1, 0, 0, 0, 0])
+    thumb_side = np.array([0, 0.15, 0.8, 1, 0.5, 0.1, 0, 0, 0, 0])
     rings = [ring]
-    for (depth, front, back, outer, inner), pull in zip(_PALM, (0.7, 0.6, 0.0), strict=True):
+    for (depth, front, back, outer, inner), pull in zip(_PALM, (0.8, 0.6, 0.0), strict=True):
         points = np.stack([
             np.where(across > 0, front, back) * across, np.where(through > 0, outer, inner) * through,
             np.full(10, -depth)], axis=1)
@@ -89,7 +89,7 @@ def _add_hand(cage: Cage, ring: np.ndarray) -> None:
 def _add_digit(cage: Cage, name: str, ring: np.ndarray) -> None:
     joints = DIGITS[name]
     # Where along the three bones each ring lies, and its share of the digit's thickness.
-    stations = ((1.15, 1.12), (1.6, 0.98), (2, 1.02), (2.65, 0.95), (3.03, 0.6)) if name == "thumb" else (
+    stations = ((1.05, 1.05), (1.55, 0.98), (2, 1.02), (2.65, 0.95), (3.03, 0.6)) if name == "thumb" else (
         (0.55, 1), (1, 1.02), (1.5, 0.92), (2, 0.92), (2.65, 0.88), (3.05, 0.58))
     for along, share in stations:
         link = min(int(along), 2)

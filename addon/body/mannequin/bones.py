@@ -33,8 +33,8 @@ _FINGERS = {
     "ring": ((-10, 0, -91), (42, 26, 22), -3),
     "pinky": ((-29, -1, -84), (33, 20, 20), -8),
 }
-_CURL = (4, 10, 15)  # degrees toward the palm, of each bone of a finger
-_THUMB = ((16, -5, -20), (47, -12, -50), (63, -16, -77), (73, -18, -103))
+_CURL = (2, 7, 12)  # degrees toward the palm, of each bone of a finger
+_THUMB = ((16, -5, -20), (51, -12, -47), (70, -16, -72), (82, -18, -97))
 
 
 @dataclass(frozen=True, eq=False)

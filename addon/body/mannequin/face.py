@@ -14,10 +14,10 @@ def left_eye() -> Surface:
     y, middle, opening = _EYE_Y + 17 * across, _EYE_Z - 1 + 1.2 * across, (1 - across**2) ** 0.62
     lid = middle + 11.5 * opening
     _add_patch(cage, y, middle - 8.5 * opening, lid, 0.7, Paint.WHITE)
-    _add_disc(cage, _EYE_Y - 0.8, _EYE_Z + 1.2, 9.8, 1.5, Paint.IRIS)
-    _add_disc(cage, _EYE_Y - 0.8, _EYE_Z + 1.2, 5.6, 2.1, Paint.PUPIL)
-    _add_disc(cage, _EYE_Y + 2.6, _EYE_Z + 4.8, 2, 2.5, Paint.WHITE, stations=4)
-    _add_patch(cage, y + 0.6 * across + 0.5, lid - 1.2, lid + 1.2 + 0.6 * across, 2.4, Paint.PUPIL)
+    _add_disc(cage, _EYE_Y - 0.8, _EYE_Z + 1.2, 9.8, 1.7, Paint.IRIS)
+    _add_disc(cage, _EYE_Y - 0.8, _EYE_Z + 1.2, 5.4, 2.9, Paint.PUPIL)
+    _add_disc(cage, _EYE_Y + 2.6, _EYE_Z + 4.8, 1.8, 3.4, Paint.WHITE, stations=4)
+    _add_patch(cage, y + 0.6 * across + 0.5, lid - 1.2, lid + 1.2 + 0.6 * across, 2.7, Paint.PUPIL)
 
     y, arch = _EYE_Y + 2 + 21 * across, 1651 - 4.5 * (across + 0.05) ** 2
     half = (3.3 - 1.1 * across) * (1 - across**2) ** 0.25

@@ -7,9 +7,9 @@ from .surface import MM, Cage, Paint, Surface, Weights, oval, ramp
 _AROUND = np.arange(300, -60, -30)  # degrees from the front, outward; in step with the trunk's opening
 _RINGS = (
     # the front's x and z, the back's x and z, inner y, outer y, squareness, fat
-    (88, 835, -92, 812, 7, 171, 2.1, 26, Paint.SHORTS),
-    (95, 755, -72, 748, 14, 171, 2.0, 25, Paint.SHORTS),
-    (92, 668, -54, 668, 27, 165, 2.0, 20, Paint.SHORTS),
+    (88, 835, -92, 812, 7, 167, 2.1, 24, Paint.SHORTS),
+    (95, 755, -72, 748, 13, 168, 2.0, 24, Paint.SHORTS),
+    (92, 668, -54, 668, 25, 164, 2.0, 20, Paint.SHORTS),
     (89, 634, -48, 634, 32, 161, 2.0, 18, Paint.SHORTS),
     (88, 624, -47, 624, 33, 160, 2.0, 18, Paint.SHORTS),
     (83, 627, -42, 627, 38, 155, 2.0, 18, Paint.SKIN),

@@ -8,8 +8,8 @@ from .surface import MM, Cage, Paint, Weights, bump, oval, ramp
 _AROUND = np.array([0, 21, 42, 64, 90, 118, 140, 160, 180])  # degrees from the breastbone to the spine
 _RINGS = (
     # height, front, back, half width, rise of the side, rise of the back, squareness, fat in front, aside, behind
-    (880, 72, -100, 166, 28, -14, 2.4, 22, 30, 24, Paint.SHORTS),
-    (935, 88, -114, 164, 18, 0, 2.4, 44, 32, 30, Paint.SHORTS),
+    (880, 72, -100, 163, 28, -14, 2.4, 22, 28, 24, Paint.SHORTS),
+    (935, 88, -114, 162, 18, 0, 2.4, 44, 32, 30, Paint.SHORTS),
     (984, 92, -103, 155, 8, 8, 2.4, 66, 40, 28, Paint.SHORTS),
     (990, 93, -102, 154, 8, 8, 2.4, 68, 41, 28, Paint.SHORTS),
     (988, 99, -108, 160, 8, 8, 2.4, 68, 41, 28, Paint.SHIRT),
