@@ -4,6 +4,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from ..addon.blender import steps
 from ..addon.blender.cast import active_character, armature_of, require_character
 from ..addon.blender.nodes.leaves import WaitNode
+from ..addon.blender.nodes.tree import is_behavior_tree
 from ..addon.errors import Refusal
 from ..addon.motion.catalog import MOTIONS
 from .tree import GuardedOperator
@@ -70,10 +71,10 @@ class MoveStep(ChosenStepOperator):
         items=(("up", "Up", "Earlier"), ("down", "Down", "Later")))
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        node, is_up = chosen_step(context), self.direction == "up"
-        if steps.move_step(node, -1 if is_up else 1):
+        is_up = self.direction == "up"
+        if steps.move_step(chosen_step(context), -1 if is_up else 1):
             return {"FINISHED"}
-        self.report({"INFO"}, f'"{node.name}" is already the {"first" if is_up else "last"} of its branch')
+        self.report({"INFO"}, f"This step is already the {'first' if is_up else 'last'} of its branch")
         return {"CANCELLED"}
 
 
@@ -89,9 +90,9 @@ class RemoveStep(ChosenStepOperator):
 
 def chosen_step(context: bpy.types.Context) -> bpy.types.Node | None:
     rig = active_character(context)
-    tree = rig and rig.personae.tree
-    is_listed = tree and any(row.wire.child == tree.nodes.active for row in steps.listed(tree))
-    return tree.nodes.active if is_listed else None
+    if rig is None or not is_behavior_tree(tree := rig.personae.tree):
+        return None
+    return next((row.wire.child for row in steps.listed(tree) if row.wire.child == tree.nodes.active), None)
 
 
 def selected_target(context: bpy.types.Context) -> bpy.types.Object | None:

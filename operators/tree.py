@@ -44,7 +44,7 @@ class CopyTree(GuardedOperator):
 
 
 class OpenTree(GuardedOperator):
-    """Show the tree in a node editor, under the viewport unless one is open"""
+    """Show the tree in a node editor, beside the viewport unless one is open"""
 
     bl_idname = "personae.open_tree"
     bl_label = "Open in Editor"
@@ -150,7 +150,7 @@ def _character_tree(context: bpy.types.Context) -> bpy.types.NodeTree:
 
 def _split_off_editor(context: bpy.types.Context) -> bpy.types.Area:
     before = set(context.screen.areas)
-    bpy.ops.screen.area_split(direction="HORIZONTAL", factor=0.45)
+    bpy.ops.screen.area_split(direction="VERTICAL", factor=0.45)
     area = next((area for area in context.screen.areas if area not in before), None)
     if area is None:
         raise Refusal("The viewport can't be split here. Turn another editor into a Behavior Tree editor")
@@ -167,6 +167,7 @@ def _view_all(pointer: int) -> None:
                 region = next(region for region in area.regions if region.type == "WINDOW")
                 with bpy.context.temp_override(window=window, area=area, region=region):
                     bpy.ops.node.view_all()
+                    bpy.ops.view2d.zoom_in(zoomfacx=0.1, zoomfacy=0.1)  # it leaves a third of the editor empty
 
 
 CLASSES = (CopyTree, OpenTree, AddNode, RaiseChild, TidyTree)

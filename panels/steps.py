@@ -4,9 +4,9 @@ import bpy
 from bpy.props import IntProperty
 
 from ..addon.blender import steps
-from ..addon.blender.cast import active_character, cast
+from ..addon.blender.cast import active_character, cast, require_character
 from ..addon.blender.nodes.base import BehaviorNode
-from ..addon.blender.nodes.leaves import MotionNode, WaitNode
+from ..addon.blender.nodes.leaves import MotionNode, StepNode, WaitNode
 from ..addon.blender.nodes.tree import is_behavior_tree
 from ..addon.blender.read_tree import Survey
 from ..addon.motion.catalog import MOTIONS
@@ -27,12 +27,12 @@ class StepsPanel(SidebarPanel):
         return active_character(context) is not None
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, settings = self.layout, active_character(context).personae
+        layout, settings = self.layout, require_character(context).personae
         tree = settings.tree if is_behavior_tree(settings.tree) else None
         row = layout.row(align=True)
         row.prop(settings, "tree", text="")
         if tree:
-            row.operator("personae.open_tree", text="", icon="WINDOW")
+            row.operator("personae.open_tree", text="", icon="NODETREE")
             _draw_ownership(context, layout, tree)
         layout.menu(AddStepMenu.bl_idname, icon="ADD")
         if tree and steps.listed(tree):
@@ -85,7 +85,7 @@ class StepList(bpy.types.UIList):
         flags: dict[bpy.types.Node, int] = {}
         for row in steps.listed(tree):
             wire = row.wire
-            is_skipped = wire.muted or wire.child.mute or flags.get(wire.parent, 0) & SKIPPED
+            is_skipped = wire.muted or wire.child.mute or wire.parent.mute or flags.get(wire.parent, 0) & SKIPPED
             state = SKIPPED if is_skipped else FAULTY if wire.child.name in marks else 0
             flags[wire.child] = self.bitflag_filter_item | min(row.depth, DEEPEST) | state
         places = {node: place for place, node in enumerate(dict.fromkeys([*flags, *tree.nodes]))}
@@ -96,13 +96,13 @@ class StepList(bpy.types.UIList):
         _icon: int, _owner: bpy.types.WindowManager, _name: str, _index: int, flags: int,
     ) -> None:
         row = layout.row(align=True)
-        if depth := flags & DEEPEST:
-            row.separator(factor=2 * depth)
+        for _level in range(flags & DEEPEST):
+            row.separator(factor=1.5)
         words = row.row()
         words.active, words.alert = not flags & SKIPPED, bool(flags & FAULTY)
         summary, icon = (node.summary(), node.icon) if isinstance(node, BehaviorNode) else (node.name, "ERROR")
         words.label(text=node.label or summary, icon="ERROR" if flags & FAULTY else icon, translate=False)
-        if isinstance(node, MotionNode | WaitNode) and {node.start.mode, node.end.mode} != {"free"}:
+        if isinstance(node, StepNode) and node.pins_in_words():
             row.label(icon="PINNED")
         row.prop(node, "mute", text="", icon="CHECKBOX_DEHLT" if node.mute else "CHECKBOX_HLT", emboss=False)
 
@@ -118,7 +118,7 @@ class AddStepMenu(bpy.types.Menu):
 
     def draw(self, context: bpy.types.Context) -> None:
         _draw_motions(context, self.layout, together=False)
-        tree = active_character(context).personae.tree
+        tree = require_character(context).personae.tree
         if is_behavior_tree(tree) and steps.listed(tree):
             self.layout.separator()
             self.layout.menu(AddBesideMenu.bl_idname)
@@ -137,7 +137,7 @@ class AddBesideMenu(bpy.types.Menu):
 def _draw_motions(context: bpy.types.Context, layout: bpy.types.UILayout, together: bool) -> None:
     layout.operator_context = "INVOKE_DEFAULT"
     target = selected_target(context)
-    legs_are_taken = together and steps.last_step_needs_legs(active_character(context).personae.tree)
+    legs_are_taken = together and steps.last_step_needs_legs(require_character(context).personae.tree)
     entries = [(motion.name, motion.label, MotionNode.icon) for motion in MOTIONS.values()
                if not (motion.needs_legs and legs_are_taken)]
     for name, label, icon in [*entries, (steps.WAIT, WaitNode.bl_label, WaitNode.icon)]:

@@ -1,4 +1,4 @@
-"""Reads a node tree and its subtrees into plain data. The editor's marks and the bake's refusals both come from here."""
+"""Reads a node tree and its subtrees into plain data. The editor's marks and the bake's refusals come from here."""
 
 from collections import Counter
 
@@ -15,7 +15,7 @@ from .nodes.wiring import Wire, Wiring
 
 NO_ROOT = "The tree has no Root. Add one, and link it to the first node"
 SEVERAL_ROOTS = "The tree has several Roots. Delete or mute all but one"
-EMPTY = "It has no children. Add a step, link a node to it, or mute it"
+EMPTY = "It has no children. Link a node to it, or mute it"
 UNKNOWN = "It is not a node that this Personae knows. Delete it, or update Personae"
 NEWER = "It was saved by a newer Personae. Update the add-on"
 
@@ -72,11 +72,12 @@ class Survey:
             return Draft(stand_in, faults=[NEWER])
         wiring = Wiring(tree)
         self._drafts.update((node, self._read_node(node)) for node in wiring.nodes)
+        is_blank = tree == self._tree and wiring.nodes == wiring.roots  # no steps yet: like having no tree
         orphans = set(wiring.nodes)
         for node in wiring.nodes:
             wires = wiring.wires(node)
             orphans.difference_update(wire.child for wire in wires)
-            if isinstance(node, BehaviorNode) and node.takes != "none":
+            if isinstance(node, BehaviorNode) and node.takes != "none" and not is_blank:
                 self._join(self._drafts[node], wires)
         if len(wiring.roots) > 1:
             for root in wiring.roots:

@@ -173,7 +173,7 @@ def _last_sequence(tree: bpy.types.NodeTree) -> bpy.types.Node:
 def _is_own(wire: Wire, kind: type) -> bool:
     """Whether it leads to a `kind` that runs, and that can take a child without changing another branch."""
     child = wire.child
-    return isinstance(child, kind) and not (wire.muted or child.mute) and len(child.inputs[0].links) == 1
+    return not (wire.muted or child.mute) and isinstance(child, kind) and len(wire.child.inputs[0].links) == 1
 
 
 def _is_endless(wire: Wire) -> bool:

@@ -1,5 +1,6 @@
 """Joins drafts of nodes into a tree, and finds what is wrong with it. Each node is visited once, however shared."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -73,6 +74,8 @@ def _finish(draft: Draft, done: set[Draft]) -> None:
 def _step_faults(step: Step | Wait) -> Iterator[str]:
     if isinstance(step, Step) and step.motion not in MOTIONS:
         yield f'There is no motion "{step.motion}". Choose another, or update Personae'
+    if any(isinstance(value, float) and not math.isfinite(value) for value in vars(step).values()):
+        yield "One of its settings is not a number. Type it again"
     if step.start is not None and step.end is not None and step.end < step.start:
         yield "Its end is pinned before its start. Move one of the pins"
 

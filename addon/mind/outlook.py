@@ -52,7 +52,7 @@ def _of_branch(branch: Branch) -> Outlook:
     last_pin = max(child.last_pin for child in children)
     if not isinstance(branch, Parallel):
         return Outlook(children[0].opening, legs, pins[0], last_pin, depth, size)
-    is_sure = all(child.opening or isinstance(node, Wait) for node, child in zip(branch.children, children, strict=True))
+    is_sure = all(isinstance(child, Wait) or outlook(child).opening for child in branch.children)
     opening = _first(child.opening for child in children if child.legs or not legs) if is_sure else None
     return Outlook(opening, legs, min(pins), last_pin, depth, size)
 

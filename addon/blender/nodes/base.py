@@ -1,7 +1,7 @@
 """What all kinds of node share. A kind's sockets, menu entry and tooltip follow from its class attributes."""
 
 import textwrap
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import bpy
 from bpy.props import FloatVectorProperty
@@ -10,15 +10,21 @@ from ...mind.tree import Node
 from .fields import Lookup
 from .tree import TREE_TYPE, BehaviorSocket
 
+if TYPE_CHECKING:
+    from bpy.types import Node as NodeMixin
+else:
+    NodeMixin = object  # Blender takes inherited properties only from plain classes
+
 MAX_PARENTS = 4095  # Blender's own
 
 # The faults that the open editors show, by the names of tree and node. `editor` keeps them fresh.
 marks: dict[str, dict[str, list[str]]] = {}
 
 
-class BehaviorNode:
-    bl_width_default = 180
+class BehaviorNode(NodeMixin):
+    bl_width_default = 160
     icon = "NONE"
+    tint = (0.17, 0.19, 0.23)
     has_parent = True
     takes: Literal["none", "one", "many"] = "none"  # children
 
@@ -33,11 +39,14 @@ class BehaviorNode:
         return self.bl_label
 
     def field_rows(self) -> int:
-        """How many rows `draw_fields` fills. A node has no height until it is drawn."""
+        """How many rows `draw_on_node` fills. A node has no height until it is drawn."""
         return 0
 
     def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
-        """Its settings, in the editor and in the sidebar."""
+        """All its settings, as the sidebars show them."""
+
+    def draw_on_node(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        self.draw_fields(context, layout)
 
     @classmethod
     def poll(cls, tree: bpy.types.NodeTree) -> bool:
@@ -45,6 +54,7 @@ class BehaviorNode:
 
     def init(self, _context: bpy.types.Context) -> None:
         self.id_data.stamp()
+        self.use_custom_color, self.color = True, self.tint
         if self.has_parent:
             self.inputs.new(BehaviorSocket.bl_idname, "Parent").link_limit = MAX_PARENTS
         if self.takes != "none":
@@ -63,10 +73,9 @@ class BehaviorNode:
         """Keep one free socket at the end. Gaps stay, so that numbers hold still while a link is being moved."""
         if self.takes != "many" or not self.outputs:
             return
-        linked = {link.from_socket for link in self.id_data.links}
-        if self.outputs[-1] in linked:
+        if self.outputs[-1].is_linked:
             self.add_socket()
-        while len(self.outputs) > 1 and self.outputs[-1] not in linked and self.outputs[-2] not in linked:
+        while len(self.outputs) > 1 and not (self.outputs[-1].is_linked or self.outputs[-2].is_linked):
             self.outputs.remove(self.outputs[-1])
 
     def move_socket(self, index: int, to: int) -> None:
@@ -82,10 +91,17 @@ class BehaviorNode:
         return f"⚠ {self.summary()}" if self.marked_faults() else self.summary()
 
     def draw_buttons(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        self._draw_faults(layout)
+        self.draw_on_node(context, layout)
+
+    def draw_buttons_ext(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        self._draw_faults(layout)
+        self.draw_fields(context, layout)
+
+    def _draw_faults(self, layout: bpy.types.UILayout) -> None:
         for fault in self.marked_faults():
             column = layout.box().column(align=True)
             column.alert = True
             column.scale_y = 0.75
-            for line in textwrap.wrap(fault, max(int(self.width / 6.6) - 3, 10)):
+            for line in textwrap.wrap(fault, max(int(self.width / 6.6) - 4, 10)):
                 column.label(text=line, translate=False)
-        self.draw_fields(context, layout)

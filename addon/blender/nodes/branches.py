@@ -14,7 +14,7 @@ class RootNode(BehaviorNode, bpy.types.Node):
 
     bl_idname = "PersonaeRoot"
     bl_label = "Root"
-    bl_width_default = 120
+    bl_width_default = 110
     icon = "PLAY"
     has_parent = False
     takes = "one"
@@ -28,7 +28,6 @@ class SequenceNode(BehaviorNode, bpy.types.Node):
 
     bl_idname = "PersonaeSequence"
     bl_label = "Sequence"
-    bl_width_default = 140
     icon = "LINENUMBERS_ON"
     takes = "many"
 
@@ -37,11 +36,10 @@ class SequenceNode(BehaviorNode, bpy.types.Node):
 
 
 class SelectorNode(BehaviorNode, bpy.types.Node):
-    """Run at most one child: the first whose leading Condition holds, or that has none"""
+    """Run at most one child: the first whose leading Condition holds, or that has none. Fail if none can run"""
 
     bl_idname = "PersonaeSelector"
     bl_label = "Selector"
-    bl_width_default = 140
     icon = "OUTLINER"
     takes = "many"
 
@@ -62,7 +60,6 @@ class RepeatNode(BehaviorNode, bpy.types.Node):
 
     bl_idname = "PersonaeRepeat"
     bl_label = "Repeat"
-    bl_width_default = 140
     icon = "FILE_REFRESH"
     takes = "many"
 
@@ -92,7 +89,6 @@ class ParallelNode(BehaviorNode, bpy.types.Node):
 
     bl_idname = "PersonaeParallel"
     bl_label = "Parallel"
-    bl_width_default = 140
     icon = "ALIGN_JUSTIFY"
     takes = "many"
 
@@ -116,6 +112,7 @@ class SubtreeNode(BehaviorNode, bpy.types.Node):
 
     bl_idname = "PersonaeSubtree"
     bl_label = "Subtree"
+    bl_width_default = 200
     icon = "NODETREE"
 
     def _fits(self, tree: bpy.types.NodeTree) -> bool:
@@ -138,7 +135,7 @@ class SubtreeNode(BehaviorNode, bpy.types.Node):
         row = layout.row(align=True)
         row.prop(self, "tree", text="")
         if self.tree:
-            row.operator("personae.open_tree", text="", icon="WINDOW").tree = self.tree.name_full
+            row.operator("personae.open_tree", text="", icon="NODETREE").tree = self.tree.name_full
 
 
 CLASSES = (RootNode, SequenceNode, SelectorNode, RepeatNode, ParallelNode, SubtreeNode)

@@ -8,10 +8,12 @@ from ..cast import armature_of, is_character
 from ..read_tree import Survey
 from .base import marks
 from .tree import TREE_TYPE
+from .wiring import Wiring
 
 INTERVAL = 0.2  # seconds
 
 _followed: dict[int, tuple[str, str]] = {}  # for each editor, the character and the tree that it last turned to
+_listed: dict[str, object] = {}  # for each open tree, what the Steps panel last had to show of it
 
 
 def editors(window: bpy.types.Window) -> Iterator[bpy.types.Area]:
@@ -21,7 +23,7 @@ def editors(window: bpy.types.Window) -> Iterator[bpy.types.Area]:
 def show(area: bpy.types.Area, tree: bpy.types.NodeTree) -> None:
     """Turn an editor to `tree`, and keep it there until another character or tree becomes active."""
     area.spaces.active.node_tree = tree
-    _followed[area.as_pointer()] = _names(_active_character(bpy.context.window))
+    _followed[area.spaces.active.as_pointer()] = _names(_active_character(bpy.context.window))
 
 
 def refresh() -> float:
@@ -33,6 +35,7 @@ def refresh() -> float:
                 fresh[tree.name_full] = Survey(tree, window.scene).marks()
                 if fresh[tree.name_full] != marks.get(tree.name_full):
                     area.tag_redraw()
+                _redraw_sidebars_on_change(window, tree)
     marks.clear()
     marks.update(fresh)
     return INTERVAL
@@ -43,10 +46,22 @@ def _follow(area: bpy.types.Area, rig: bpy.types.Object | None) -> None:
     space = area.spaces.active
     if rig is None or rig.personae.tree is None:
         return
-    if space.node_tree is None or (not space.pin and _followed.get(area.as_pointer()) != _names(rig)):
+    if space.node_tree is None or (not space.pin and _followed.get(space.as_pointer()) != _names(rig)):
         space.node_tree = rig.personae.tree
         area.tag_redraw()
-    _followed[area.as_pointer()] = _names(rig)
+    _followed[space.as_pointer()] = _names(rig)
+
+
+def _redraw_sidebars_on_change(window: bpy.types.Window, tree: bpy.types.NodeTree) -> None:
+    """The viewport doesn't hear of changes to nodes."""
+    wires = [row.wire for row in Wiring(tree).outline()]
+    listed = [(wire.parent.name, wire.child.name, wire.muted, wire.child.mute, wire.child == tree.nodes.active)
+              for wire in wires]
+    if _listed.get(tree.name_full) != listed:
+        _listed[tree.name_full] = listed
+        for area in window.screen.areas:
+            if area.type == "VIEW_3D":
+                area.tag_redraw()
 
 
 def _active_character(window: bpy.types.Window) -> bpy.types.Object | None:

@@ -51,17 +51,21 @@ class Lookup:
             elif node.needs_target:
                 self.faults.append("Its target was deleted. Pick another, or turn off Needs Target")
             return None
-        if fault := self.target_fault(node.target, need):
-            self.faults.append(fault)
-        self.targets[node.target.name_full] = node.target
-        return node.target.name_full
-
-    def target_fault(self, target: bpy.types.Object, need: str) -> str:
-        if target not in self.objects:  # a node's pointer keeps a deleted object alive
-            return f'Its target "{target.name}" is not in the scene. Pick another'
+        target = self._in_scene(node.target)
+        if target is None:  # a node's pointer keeps a deleted object alive
+            self.faults.append(f'Its target "{node.target.name}" is not in the scene. Pick another')
+            return None
         if need == "curve" and target.type != "CURVE":
-            return f'Its target "{target.name}" is not a curve. Pick a curve'
-        return ""
+            self.faults.append(f'Its target "{target.name}" is not a curve. Pick a curve')
+        self.targets[target.name_full] = target
+        return target.name_full
+
+    def _in_scene(self, target: bpy.types.Object) -> bpy.types.Object | None:
+        """A linked tree goes on pointing at a linked object when the scene has its override instead."""
+        if target in self.objects:
+            return target
+        overrides = [obj for obj in self.objects if obj.override_library and obj.override_library.reference == target]
+        return overrides[0] if len(overrides) == 1 else None
 
 
 class Pin(bpy.types.PropertyGroup):
@@ -80,6 +84,9 @@ class Pin(bpy.types.PropertyGroup):
         name="Frame", description="The frame to pin it to", default=1, min=-MAX_FRAME, max=MAX_FRAME, options=set())
     marker: StringProperty(name="Marker", description="The timeline marker to pin it to")
 
+    def in_words(self) -> str:
+        return f"frame {self.frame}" if self.mode == "frame" else self.marker or "…"
+
     def draw(self, context: bpy.types.Context, layout: bpy.types.UILayout, label: str) -> None:
         row = labelled(layout, label)
         row.prop(self, "mode", text="", icon_only=self.mode != "free")
@@ -90,8 +97,13 @@ class Pin(bpy.types.PropertyGroup):
 
 
 class Pinned:
-    start: PointerProperty(type=Pin)
-    end: PointerProperty(type=Pin)
+    start: PointerProperty(name="Start", description="When it starts", type=Pin)
+    end: PointerProperty(name="End", description="When it ends", type=Pin)
+
+    def pins_in_words(self) -> str:
+        pins = (("from", self.start), ("to", self.end))
+        words = " ".join(f"{word} {pin.in_words()}" for word, pin in pins if pin.mode != "free")
+        return words[:1].upper() + words[1:]
 
     def draw_pins(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         column = layout.column(align=True)
@@ -117,9 +129,9 @@ class Targeted:
         name="Needs Target", description="Its target was deleted. Turn this off to go without one", options=set())
 
     def draw_target(self, layout: bpy.types.UILayout) -> None:
-        if self.target_need() != "none":
-            layout.prop(self, "target", text="")
-        if self.target_need() == "optional" and self.needs_target and self.target is None:
+        is_optional = self.target_need() == "optional"
+        layout.prop(self, "target", text="", placeholder="No target: straight ahead" if is_optional else "Target")
+        if is_optional and self.needs_target and self.target is None:
             layout.prop(self, "needs_target")
 
 

@@ -8,8 +8,8 @@ from .base import BehaviorNode
 from .wiring import Wiring
 
 HEADER, SOCKET, FIELD = 36, 22, 24  # heights in the editor's units
-GAP_X = 60
-GAP_Y = 70  # leaves room for a fault's mark
+GAP_X = 70
+GAP_Y = 50  # leaves room for a fault's mark
 
 
 def height(node: bpy.types.Node) -> float:

@@ -14,12 +14,59 @@ MAX_SECONDS = 86_400.0
 MAX_LENGTH = 1e6  # world units; also a second, for speeds
 
 
-class MotionNode(Targeted, Pinned, BehaviorNode, bpy.types.Node):
+class StepNode(Pinned, BehaviorNode):
+    """On the node, all but the main field is folded away, so that a whole tree fits on a screen."""
+
+    bl_width_default = 200
+    tint = (0.15, 0.22, 0.19)
+
+    unfolded: BoolProperty(
+        name="Settings", description="Show all the settings and the pins on the node", options=set(),
+        update=lambda node, _context: node.id_data.make_room())
+
+    def draw_main_field(self, layout: bpy.types.UILayout) -> None:
+        raise NotImplementedError
+
+    def folded_settings(self) -> tuple[str, ...]:
+        return ()
+
+    def field_rows(self) -> int:
+        return 2 + (len(self.folded_settings()) + 2 if self.unfolded else 0)
+
+    def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        self.draw_main_field(layout)
+        self._draw_folded(context, layout)
+
+    def draw_on_node(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        self.draw_main_field(layout)
+        row = layout.row()
+        row.alignment = "LEFT"
+        row.prop(self, "unfolded", text=self.pins_in_words() or "Settings", emboss=False,
+                 icon="DOWNARROW_HLT" if self.unfolded else "RIGHTARROW")
+        if self.unfolded:
+            self._draw_folded(context, layout)
+
+    def draw_setting(self, layout: bpy.types.UILayout, setting: str) -> None:
+        field = self.bl_rna.properties[setting]
+        if field.type == "ENUM":
+            layout.separator()
+            labelled(layout, field.name).prop(self, setting, text="")
+        else:
+            is_automatic = getattr(self, setting) == field.default == 0
+            layout.prop(self, setting, text=f"{field.name}: Auto" if is_automatic else field.name)
+
+    def _draw_folded(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        column = layout.column(align=True)
+        for setting in self.folded_settings():
+            self.draw_setting(column, setting)
+        self.draw_pins(context, layout)
+
+
+class MotionNode(Targeted, StepNode, bpy.types.Node):
     """Move the character"""
 
     bl_idname = "PersonaeMotion"
     bl_label = "Motion"
-    bl_width_default = 200
     icon = "ARMATURE_DATA"
 
     def _name_after_motion(self, _context: bpy.types.Context) -> None:
@@ -73,34 +120,28 @@ class MotionNode(Targeted, Pinned, BehaviorNode, bpy.types.Node):
             return f"{entry.label} → {self.target.name}"
         return f"{entry.label} {math.degrees(self.angle):.0f}°" if "angle" in entry.settings else entry.label
 
-    def field_rows(self) -> int:
-        return (self.target_need() != "none") + len(self.entry().settings) + 3
+    def folded_settings(self) -> tuple[str, ...]:
+        return self.entry().settings[1:] if self.target_need() == "none" else self.entry().settings
+
+    def draw_main_field(self, layout: bpy.types.UILayout) -> None:
+        if self.motion not in MOTIONS:
+            layout.prop_menu_enum(self, "choice", text="Choose a Motion")
+        elif self.target_need() != "none":
+            self.draw_target(layout)
+        elif self.entry().settings:
+            self.draw_setting(layout, self.entry().settings[0])
 
     def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         if self.motion in MOTIONS:
             layout.prop(self, "choice", text="")
-        else:
-            layout.prop_menu_enum(self, "choice", text="Choose a Motion")
-        self.draw_target(layout)
-        numbers = layout.column(align=True)
-        for setting in self.entry().settings:
-            field = self.bl_rna.properties[setting]
-            if field.type == "ENUM":
-                labelled(layout, field.name).prop(self, setting, text="")
-            else:
-                is_automatic = getattr(self, setting) == field.default == 0
-                row = numbers.row(align=True)
-                row.active = not is_automatic
-                row.prop(self, setting, text=f"{field.name}: Auto" if is_automatic else field.name)
-        self.draw_pins(context, layout)
+        super().draw_fields(context, layout)
 
 
-class WaitNode(Pinned, BehaviorNode, bpy.types.Node):
+class WaitNode(StepNode, bpy.types.Node):
     """Let time pass: some seconds, or until a frame or marker"""
 
     bl_idname = "PersonaeWait"
     bl_label = "Wait"
-    bl_width_default = 200
     icon = "TIME"
 
     seconds: FloatProperty(
@@ -113,16 +154,12 @@ class WaitNode(Pinned, BehaviorNode, bpy.types.Node):
     def summary(self) -> str:
         if self.end.mode == "free":
             return f"Wait {round(self.seconds, 2):g} s"
-        return f"Wait until {self.end.marker if self.end.mode == 'marker' else f'frame {self.end.frame}'}"
+        return f"Wait until {self.end.in_words()}"
 
-    def field_rows(self) -> int:
-        return 3
-
-    def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+    def draw_main_field(self, layout: bpy.types.UILayout) -> None:
         row = layout.row()
         row.active = self.end.mode == "free"
         row.prop(self, "seconds")
-        self.draw_pins(context, layout)
 
 
 class ConditionNode(Targeted, BehaviorNode, bpy.types.Node):
@@ -132,6 +169,7 @@ class ConditionNode(Targeted, BehaviorNode, bpy.types.Node):
     bl_label = "Condition"
     bl_width_default = 200
     icon = "QUESTION"
+    tint = (0.25, 0.22, 0.15)
 
     test: EnumProperty(
         name="Test", description="What must hold", options=set(),

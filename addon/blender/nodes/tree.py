@@ -23,6 +23,13 @@ class BehaviorTree(bpy.types.NodeTree):
             self.version = TREE_VERSION
             self.use_fake_user = True  # or a tree that no character has yet would not be saved
 
+    def make_room(self) -> None:
+        """After a node has changed its height."""
+        from . import layout  # which needs the nodes, which need this module
+
+        if layout.is_untouched(self):
+            layout.tidy(self)
+
 
 class BehaviorSocket(bpy.types.NodeSocket):
     """Leads from a parent to a child"""
@@ -36,7 +43,12 @@ class BehaviorSocket(bpy.types.NodeSocket):
         if self.is_output and self.is_linked and self != node.outputs[0]:
             button = row.operator("personae.raise_child", text="", icon="TRIA_UP", emboss=False)
             button.node, button.index = node.name, node.outputs.find(self.name)
-        row.label(text=text)
+        row.label(text=text if self.is_output else self._places() or text)
+
+    def _places(self) -> str:
+        """Its number under each parent, since links that run side by side are hard to tell apart."""
+        links = [link for link in self.links if link.from_socket.name.isdigit()]
+        return ", ".join(f"{link.from_socket.name} of {link.from_node.label or link.from_node.name}" for link in links)
 
     @classmethod
     def draw_color_simple(cls) -> tuple[float, float, float, float]:
