@@ -50,7 +50,7 @@ def check_bake(rig: bpy.types.Object, fit: Fit, poses: Poses, sample: int) -> li
         bone = fit.figure.mapping[joint]
         # An IK constraint sits at the end of the chain that it moves.
         ends = [fit.figure.mapping[below] for below in astray if joint in LINEAGE[below]]
-        suspects = [bone, *own, *bones.ancestors(bone), *(name for end in ends for name in (end, *bones.ancestors(end)))]
+        suspects = [bone, *own, *(name for end in ends for name in (end, *bones.ancestors(end)))]
         if generated:
             suspects = [name for name in suspects if not name.startswith(("MCH-", "ORG-", "DEF-"))]
         cause = _bone_mover(rig, evaluated, list(dict.fromkeys(suspects)))

@@ -1,4 +1,4 @@
-"""Where tables of bone names are kept."""
+"""Tables of bone names: the built-in ones, and the mappings that the animator saves."""
 
 from contextlib import suppress
 from functools import cache
@@ -6,8 +6,10 @@ from pathlib import Path
 
 import bpy
 
-from ..body.rig.tables import Table, read_table
+from ..body.rig.names import by_names
+from ..body.rig.tables import Table, read_table, write_table
 from ..errors import Refusal
+from .rig_read import read_bones, store_mapping, stored_mapping
 
 
 @cache
@@ -26,3 +28,20 @@ def saved_tables() -> list[Table]:
         with suppress(Refusal):  # a broken file must not stop other rigs; Load Mapping says what is wrong with it
             tables.append(read_table(path))
     return tables
+
+
+def save_mapping(rig: bpy.types.Object, path: Path) -> None:
+    mapping = stored_mapping(rig)
+    if not mapping:
+        raise Refusal(f'"{rig.name}" has no bones mapped. Press Recognise Bones, or choose them, before saving')
+    write_table(path, mapping)
+
+
+def load_mapping(rig: bpy.types.Object, path: Path) -> list[str]:
+    """Returns the file's slots that no bone was found for. Names may differ in prefix, case and punctuation."""
+    table = read_table(path)
+    mapping, _ = by_names(read_bones(rig), [table])
+    if not mapping:
+        raise Refusal(f'"{path.name}" names no bone of "{rig.name}". Choose a mapping saved from this kind of rig')
+    store_mapping(rig, mapping, table.name)
+    return [slot for slot in table.bones if slot not in mapping and f"{slot}.L" not in mapping]

@@ -82,7 +82,8 @@ def _fit(rig: bpy.types.Object, bones: Bones, mapping: Mapping) -> Fit:
     generated = rigify.is_rigify(bones, mapping)
 
     def plan() -> tuple[Figure, list[Drive], list[str]]:
-        figure = measure(bones, rigify.with_poles(bones, mapping) if generated else mapping, skin_of(parts), up, mirrored)
+        slots = rigify.with_poles(bones, mapping) if generated else mapping
+        figure = measure(bones, slots, skin_of(parts), up, mirrored)
         try:
             drives = plan_drives(bones, figure, mirrored)
         except Refusal as refusal:
@@ -95,11 +96,12 @@ def _fit(rig: bpy.types.Object, bones: Bones, mapping: Mapping) -> Fit:
     modes = {drive.bone: posed[drive.bone].rotation_mode for drive in drives}
     driven = {(drive.bone, rotation_path(modes[drive.bone])) for drive in drives if drive.turn is not None}
     driven |= {(drive.bone, "location") for drive in drives if drive.location_axes is not None}
-    fixed = rest_channels(rig, resting, driven)
+    knees = {knee: posed[knee.control].ik_stretch for knee in rigify.knees(bones, figure.mapping)} if generated else {}
+    fixed = rest_channels(rig, resting, driven | {(knee.control, "scale") for knee in knees})
     if generated:
         fixed += [Channel(bone, name, np.array([[value]], float), 1e-6, custom=True)
                   for (bone, name), value in rigify.switches(mapping).items() if name in posed.get(bone, ())]
-    return Fit(figure, drives, matrix, modes, fixed, rig.personae.rig.floor == "ORIGIN")
+    return Fit(figure, drives, matrix, modes, fixed, knees, rig.personae.rig.floor == "ORIGIN")
 
 
 def _even_matrix(rig: bpy.types.Object) -> np.ndarray:

@@ -55,7 +55,8 @@ KINDS = {
         lowerarm_*> lowerarm_twist_01_*=elbow+wrist
         > ik_foot_root=floor ik_foot_*=ankle
         hand_*> thumb_01_*=thumb1 thumb_02_*=thumb2 thumb_03_*=thumb3""" + "".join(
-        f"\nhand_*> {f}_metacarpal_*=wrist+wrist+{f}1 {f}_01_*={f}1 {f}_02_*={f}2 {f}_03_*={f}3" for f in FINGERS[1:])),
+        f"\nhand_*> {f}_metacarpal_*=wrist+wrist+{f}1 {f}_01_*={f}1 {f}_02_*={f}2 {f}_03_*={f}3"
+        for f in FINGERS[1:])),
     "character_creator": (("L", "R"), """
         > BoneRoot=floor Hip=pelvis Waist=waist Spine01=ribs Spine02=chest NeckTwist01=neck NeckTwist02=neck+head
         NeckTwist02> Head=head
@@ -182,10 +183,10 @@ def disarrange(rig, seed=0, keyed=False):
     bpy.context.view_layer.update()
 
 
-def import_rig(filename):
+def import_rig(filename, **options):
     """The armature of a file in ../shared/data/rigs, active, without the glTF importer's bone shape."""
     path, before = str(shared(f"data/rigs/{filename}")), set(bpy.data.objects)
-    (bpy.ops.import_scene.fbx if filename.endswith(".fbx") else bpy.ops.import_scene.gltf)(filepath=path)
+    (bpy.ops.import_scene.fbx if filename.endswith(".fbx") else bpy.ops.import_scene.gltf)(filepath=path, **options)
     rig = next(obj for obj in bpy.data.objects if obj not in before and obj.type == "ARMATURE")
     for shape in {bone.custom_shape for bone in rig.pose.bones} - {None}:
         bpy.data.objects.remove(shape)

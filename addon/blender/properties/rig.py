@@ -4,7 +4,8 @@ from bpy.props import EnumProperty, PointerProperty, StringProperty
 from ...body.rig.mapping import SLOTS, field_of
 
 OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
-STARTS = {
+FINGER_ROLE = "is this part of the finger, counted from the palm"
+ROLES = {
     "hips": "carries the legs and the trunk, and takes the character's travel",
     "spine": "bends the lower back", "chest": "bends the middle of the back",
     "upper_chest": "carries the shoulders and the neck", "neck": "starts at the base of the neck",
@@ -23,7 +24,7 @@ class BoneNames(bpy.types.PropertyGroup):
 BoneNames.__annotations__ = {
     field_of(slot): StringProperty(
         name=slot, override=OVERRIDABLE,
-        description=f"The bone that {STARTS.get(slot.split('.')[0], 'is this part of the finger, counted from the palm')}")
+        description=f"The bone that {ROLES.get(slot.split('.')[0], FINGER_ROLE)}")
     for slot in SLOTS
 }
 

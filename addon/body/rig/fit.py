@@ -13,6 +13,7 @@ from ..skeleton import INDEX, PARENTS
 from .drives import Drive
 from .mapping import LINEAGE
 from .measure import Figure
+from .rigify import Knee
 from .turns import from_matrix, in_mode, rotation_path
 
 # What thinning may cost. Several channels add up at a foot, so each gets a part of its 0.15 mm in 0.85 m.
@@ -28,6 +29,7 @@ class Fit:
     matrix: np.ndarray  # (4, 4): the object's, of uniform scale
     modes: dict[str, str]  # each driven bone's rotation mode
     fixed: list[Channel]  # switches, and rest values for whatever arrived posed
+    knees: dict[Knee, float]  # Rigify's, with their bones' IK Stretch
     floor_at_origin: bool
 
     @cached_property
@@ -69,7 +71,7 @@ class Fit:
                 slack = FOOT_SLACK / LEVERS.get(drive.joint[:-2], 1) if drive.bears_feet else FREE_SLACK
                 channels.append(Channel(drive.bone, rotation_path(mode), in_mode(turns @ drive.turn, mode),
                                         slack / 2 if mode in ("QUATERNION", "AXIS_ANGLE") else slack))
-        return channels + self.fixed
+        return channels + [knee.channel(poses, stretch) for knee, stretch in self.knees.items()] + self.fixed
 
     def _shift(self, drive: Drive, motion: "_Motion") -> np.ndarray:
         """How far the bone's head must move from where its parent leaves it, along the armature's axes at rest."""

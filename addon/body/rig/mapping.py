@@ -8,11 +8,8 @@ from .bones import Bones
 Mapping = dict[str, str]
 
 # A control moves as one piece with the segment that starts at this joint.
-CONTROLS = {
-    f"{control}.{side}": f"{joint}.{side}"
-    for control, joint in {"foot_ik": "foot", "knee_pole": "thigh", "hand_ik": "hand", "elbow_pole": "upper_arm"}.items()
-    for side in SIDES
-}
+_CONTROLS = {"foot_ik": "foot", "knee_pole": "thigh", "hand_ik": "hand", "elbow_pole": "upper_arm"}
+CONTROLS = {f"{control}.{side}": f"{joint}.{side}" for control, joint in _CONTROLS.items() for side in SIDES}
 SLOTS = (*INDEX, *CONTROLS)
 SPINE = ("spine", "chest", "upper_chest")
 LIMBS = tuple(f"{joint}.{side}" for joint in ("thigh", "shin", "foot", "upper_arm", "forearm") for side in SIDES)

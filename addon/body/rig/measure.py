@@ -8,7 +8,7 @@ from ..body import Body
 from ..rotation import Z, unit
 from ..skeleton import FINGERS, INDEX, JOINTS, SIDES
 from .bones import Bones
-from .flesh import Flesh, arm_spread, sole_of_bones, sole_of_skin
+from .flesh import arm_spread, sole_of_bones, sole_of_skin
 from .mapping import CONTROLS, LINEAGE, SPINE, Mapping, other_side
 from .rest import RELAXED_THUMB, Points, rest_frames
 
@@ -63,12 +63,13 @@ def measure(bones: Bones, mapping: Mapping, skin: Skin, up: np.ndarray, mirrored
     for side in SIDES:
         if f"hand.{side}" not in at:
             at[f"hand.{side}"] = _wrist(bones, mapping, side) @ to_body
-    frames = rest_frames(at, {joint: tip @ to_body for joint, tip in _fingertips(bones, mapping).items()})
+    shares = {joint: share @ to_body for joint, share in _shares(bones, mapping, skin).items()}
+    frames = rest_frames(at, {joint: tip @ to_body for joint, tip in _fingertips(bones, mapping).items()}, shares)
     _place_lacking(at, frames)
     offsets = np.array([(at[joint.name] - at[joint.parent or "hips"]) @ frames[joint.parent or "hips"]
                         for joint in JOINTS])
     neutral = {name: offsets[[INDEX[above] for above in lineage]].sum(axis=0) for name, lineage in LINEAGE.items()}
-    flesh = _flesh(bones, mapping, skin, to_body, at, frames)
+    flesh = {joint: (share - at[joint]) @ frames[joint] for joint, share in shares.items()}
     leg = float(neutral["thigh.L"][2] - neutral["foot.L"][2])
     toes = [offsets[INDEX[f"toe.{side}"]].copy() for side in SIDES]
     ankle = float(at["foot.L"][2] + at["foot.R"][2]) / 2
@@ -134,9 +135,8 @@ def _place_lacking(at: Points, frames: dict[str, np.ndarray]) -> None:
         at[joint.name] = at[joint.parent] + frames[joint.parent] @ offset * forearm
 
 
-def _flesh(
-    bones: Bones, mapping: Mapping, skin: Skin, to_body: np.ndarray, at: Points, frames: dict[str, np.ndarray],
-) -> Flesh:
+def _shares(bones: Bones, mapping: Mapping, skin: Skin) -> Points:
+    """The skin of each joint's bone, and of the unmapped bones under that."""
     joints = {bone: CONTROLS.get(slot, slot) for slot, bone in mapping.items()}
     shares: dict[str, list[np.ndarray]] = {joint: [np.empty((0, 3))] for joint in INDEX}
     for bone, parent in bones.parents.items():
@@ -144,4 +144,4 @@ def _flesh(
             joints[bone] = joints[parent]
         if bone in joints and bone in skin:
             shares[joints[bone]].append(skin[bone])
-    return {joint: (np.concatenate(share) @ to_body - at[joint]) @ frames[joint] for joint, share in shares.items()}
+    return {joint: np.concatenate(share) for joint, share in shares.items()}

@@ -14,25 +14,37 @@ from ..skeleton import FINGERS, INDEX, SIDES
 Points = dict[str, np.ndarray]
 
 RELAXED_THUMB = np.array([0.5, -0.33, -0.8])  # the left one, from its root toward its tip
+SHRUG = 0.13  # a collar bone rises by this share of its arm's lift, so T-posed shoulders must come down
 FINGERTIP_CURL = 2 / 3  # a last finger joint bends by this share of the one before
 
 
-def rest_frames(at: Points, tips: Points) -> dict[str, np.ndarray]:
-    """`at` holds the mapped slots, and `tips` the head of a bone that carries on from a mapped one."""
+def rest_frames(at: Points, tips: Points, skin: Points) -> dict[str, np.ndarray]:
+    """`at` holds the mapped slots, `tips` the heads of bones that end fingers, and `skin` each joint's points."""
     frames = dict.fromkeys(INDEX, np.eye(3))
     for side in SIDES:
         ours, our_tips = ({slot[:-2]: point for slot, point in points.items() if slot.endswith(f".{side}")}
                           for points in (at, tips))
-        found = _leg(ours) | _arm(ours, our_tips, 1 if side == "L" else -1)
+        foot = np.concatenate([skin[f"foot.{side}"], skin[f"toe.{side}"]])
+        found = _leg(ours, _toe_out(ours, foot)) | _arm(ours, our_tips, 1 if side == "L" else -1)
         frames |= {f"{joint}.{side}": frame for joint, frame in found.items()}
     return frames
 
 
-def _leg(at: Points) -> dict[str, np.ndarray]:
-    thigh, shin = _unit(at["shin"] - at["thigh"]), _unit(at["foot"] - at["shin"])
+def _toe_out(at: Points, skin: np.ndarray) -> float:
+    """The way from the ankle to the toe, unless the skin plainly points elsewhere: toe bones are placed carelessly."""
+    leg = np.linalg.norm(at["foot"] - at["thigh"])
     ahead = at.get("toe", at["foot"]) - at["foot"]
-    points_ahead = ahead[0] > 0.02 * np.linalg.norm(at["foot"] - at["thigh"])
-    toe_out = math.atan2(ahead[1], ahead[0]) if points_ahead else 0.0
+    by_bones = math.atan2(ahead[1], ahead[0]) if ahead[0] > 0.02 * leg else 0.0
+    if len(skin) < 8:
+        return by_bones
+    (narrow, long), axes = np.linalg.eigh(np.cov(skin[:, :2].T))
+    by_skin = math.atan2(axes[1, 1] * math.copysign(1, axes[0, 1]), abs(axes[0, 1]))
+    plain = long > 2.5 * narrow and abs(by_skin) < math.radians(50) and abs(by_skin - by_bones) > math.radians(12)
+    return by_skin if plain else by_bones
+
+
+def _leg(at: Points, toe_out: float) -> dict[str, np.ndarray]:
+    thigh, shin = _unit(at["shin"] - at["thigh"]), _unit(at["foot"] - at["shin"])
     foot = _about(Z, toe_out)  # a foot at rest stands flat, however the leg above it leans
     # A straight leg doesn't show its hinge. People turn their feet out partly at the hip, partly below the knee.
     hinge = _hinge(thigh, shin, _swing(-Z, thigh) @ _about(Z, toe_out / 2) @ Y)
@@ -51,7 +63,8 @@ def _arm(at: Points, tips: Points, outward: int) -> dict[str, np.ndarray]:
     # Turning the palm to the thigh twists the skin: elbow and wrist take half each.
     thumbward = forearm.T @ _swing(-hand[:, 2], lower) @ hand[:, 0]
     forearm = forearm @ _about(Z, math.atan2(thumbward[1], thumbward[0]) / 2)
-    frames = {"upper_arm": _hanging(upper, hinge), "forearm": forearm, "hand": hand}
+    shrug = _about(X, outward * SHRUG * max(math.acos(np.clip(-upper[2], -1, 1)) - math.radians(20), 0))
+    frames = {"shoulder": shrug, "upper_arm": _hanging(upper, hinge), "forearm": forearm, "hand": hand}
     for finger in FINGERS:
         joints = [f"{finger}{number}" for number in (1, 2, 3)]
         mapped = [joint for joint in joints if joint in at]

@@ -41,7 +41,7 @@ def by_structure(bones: Bones) -> Mapping:
     leg_joints = [_leg(bones, chain, up, legs.middles[0], legs.across) for chain in legs.chains]
     left = np.cross(up, _forward(bones, leg_joints, np.cross(legs.across, up)))
     arm_joints = [_arm(bones, chain, arms.middles[0], arms.across) for chain in arms.chains]
-    mapping = _neck_and_head(bones, arms, up, leg_joints[0])
+    mapping = _neck_and_head(bones, arms, up)
     for pair, limbs in ((legs, leg_joints), (arms, arm_joints)):
         for side, joints in zip(SIDES if pair.across @ left > 0 else SIDES[::-1], limbs, strict=True):
             mapping |= {f"{joint}.{side}": bone for joint, bone in joints.items()}
@@ -68,7 +68,8 @@ def _pairs(bones: Bones) -> list[Pair]:
             reaches = [bones.distance(chain[0], chain[-1]) for chain in (first, second)]
             if count < 3 or min(reaches) <= 0.75 * max(reaches):
                 continue
-            pair = Pair((first, second), np.stack([bones.heads(first[:count]), bones.heads(second[:count])]), reaches[1])
+            points = np.stack([bones.heads(first[:count]), bones.heads(second[:count])])
+            pair = Pair((first, second), points, min(reaches))
             off_centre = np.ptp(pair.middles @ pair.across)
             skew = length(np.cross(pair.points[0] - pair.points[1], pair.across)).mean()
             if max(off_centre, skew) < 0.15 * pair.reach:
@@ -148,7 +149,9 @@ def _arm(bones: Bones, chain: list[str], centre: np.ndarray, across: np.ndarray)
         upper, lower, aside = np.maximum(
             [length(elbow - shoulder), length(wrist - elbow), abs((shoulder - centre) @ across)], 1e-6 * reach)
         arm = upper + lower
-        return abs(np.log(upper / lower / 1.08)) + 0.7 * abs(np.log(aside / arm / 0.35)) - 0.6 * np.log(arm / reach)
+        proportions = abs(np.log(upper / lower / 1.1)) + 0.7 * abs(np.log(aside / arm / 0.35))
+        forks = len(bones.children[chain[joints[2]]]) > 1
+        return proportions - 0.6 * np.log(arm / reach) - 0.4 * forks
 
     options = [(*pair, wrist) for wrist in wrists[:12] for pair in combinations(range(min(wrist, 12)), 2)]
     if not options:
@@ -175,16 +178,18 @@ def _above(bones: Bones, arms: Pair, up: np.ndarray) -> list[str]:
     return [bone for bone in (*bones.ancestors(top)[::-1], top) if bone not in trunk]
 
 
-def _neck_and_head(bones: Bones, arms: Pair, up: np.ndarray, leg: Mapping) -> Mapping:
+def _neck_and_head(bones: Bones, arms: Pair, up: np.ndarray) -> Mapping:
     chain = _above(bones, arms, up)
     if not chain:
         return {}
     faces = [place for place, bone in enumerate(chain) if len(bones.children[bone]) > 1]
     if faces:
         chain = chain[:max(faces, key=lambda place: len(bones.children[chain[place]])) + 1]
+        while len(chain) > 2 and bones.distance(*chain[-2:]) < 0.025 * arms.reach:
+            chain.pop()  # it only gathers the bones of the face
     elif len(chain) > 2:
         before, last = length(np.diff(bones.heads(chain[-3:]), axis=0))
-        if last > 1.4 * before or ("toe" in leg and bones.children[leg["toe"]]):
+        if last > 1.4 * before or bones.distance(chain[0], chain[-1]) > 0.18 * arms.reach:
             chain.pop()  # it only marks the top of the head
     fork = bones.parents[chain[0]]
     if len(chain) == 1 and fork and (bones.head(fork) - arms.middles[0]) @ up > 0:

@@ -1,0 +1,67 @@
+"""Save and load a mapping."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import BoolProperty, StringProperty
+
+from ..addon.blender.rig_presets import load_mapping, save_mapping, user_folder
+from .rig import RigOperator
+
+
+class MappingFileOperator(RigOperator):
+    filepath: StringProperty(name="File Path", description="The mapping's JSON file", subtype="FILE_PATH")
+    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
+
+    def browse(self, context: bpy.types.Context, filename: str) -> set[str]:
+        self.filepath = str(user_folder(create=True) / filename) + ("" if filename else "/")
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def path(self) -> Path:
+        return Path(bpy.path.abspath(self.filepath))
+
+
+class SaveMapping(MappingFileOperator):
+    """Save which bone is which joint. Mappings in the folder that opens are used to recognise later rigs"""
+
+    bl_idname = "personae.save_mapping"
+    bl_label = "Save Mapping"
+    bl_options = set()
+
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        return self.browse(context, f"{bpy.path.clean_name(self.rig(context).name)}.json")
+
+    def check(self, _context: bpy.types.Context) -> bool:
+        """Complete the name while the browser is open, so that it can warn of overwriting."""
+        typed = self.filepath
+        if bpy.path.basename(typed):
+            self.filepath = bpy.path.ensure_ext(typed, ".json")
+        return self.filepath != typed
+
+    def run(self, context: bpy.types.Context) -> None:
+        self.check(context)
+        save_mapping(self.rig(context), self.path())
+        self.report({"INFO"}, f'Saved "{self.path().name}"')
+
+
+class LoadMapping(MappingFileOperator):
+    """Replace the mapping with one from a file"""
+
+    bl_idname = "personae.load_mapping"
+    bl_label = "Load Mapping"
+    bl_options = {"UNDO"}
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        return self.browse(context, "")
+
+    def run(self, context: bpy.types.Context) -> None:
+        rig = self.rig(context)
+        if absent := load_mapping(rig, self.path()):
+            more = f" and {len(absent) - 6} more" if len(absent) > 6 else ""
+            self.report({"WARNING"}, f'"{rig.name}" lacks the file\'s bones for {", ".join(absent[:6])}{more}')
+
+
+CLASSES = (SaveMapping, LoadMapping)

@@ -1,0 +1,79 @@
+"""The mapping, in sub-panels of Character."""
+
+import bpy
+
+from ..addon.blender.cast import armature_of
+from ..addon.blender.rig_read import stored_mapping
+from ..addon.body.rig.mapping import CONTROLS, SLOTS, field_of, missing
+from ..addon.body.skeleton import FINGERS
+from .base import SidebarPanel, paragraph
+
+LEG = ("thigh", "shin", "foot", "toe")
+ARM = ("shoulder", "upper_arm", "forearm", "hand")
+SECTIONS = {
+    "Trunk": [slot for slot in SLOTS if "." not in slot],
+    "Legs": [f"{joint}.{side}" for side in "LR" for joint in LEG],
+    "Arms": [f"{joint}.{side}" for side in "LR" for joint in ARM],
+    "Fingers": [slot for slot in SLOTS if slot.startswith(FINGERS)],
+    "IK Controls": sorted(CONTROLS, key=lambda slot: slot[-1]),
+}
+CLOSED = ("Fingers", "IK Controls")
+
+
+class BonesPanel(SidebarPanel):
+    bl_idname = "PERSONAE_PT_bones"
+    bl_parent_id = "PERSONAE_PT_character"
+    bl_label = "Bones"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return armature_of(context.view_layer.objects.active) is not None
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        rig = armature_of(context.view_layer.objects.active)
+        if rig.personae.is_character and _faulty_slots(rig):
+            self.layout.label(icon="ERROR")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, rig = self.layout, armature_of(context.view_layer.objects.active)
+        settings, mapping, faulty = rig.personae.rig, stored_mapping(rig), _faulty_slots(rig)
+        row = layout.row(align=True)
+        row.operator("personae.recognise_bones", icon="VIEWZOOM")
+        row.operator("personae.load_mapping", text="", icon="FILE_FOLDER")
+        row.operator("personae.save_mapping", text="", icon="FILE_TICK")
+        if mapping and faulty:
+            paragraph(layout, context, f"Choose a bone for {', '.join(faulty)}", "ERROR")
+        elif mapping:
+            paragraph(layout, context, f"{len(mapping)} mapped" + (f" ({settings.source})" if settings.source else ""))
+        for title, slots in SECTIONS.items():
+            header, body = layout.panel(f"personae_bones_{title}", default_closed=title in CLOSED)
+            header.alert = bool(mapping) and any(slot in faulty for slot in slots)
+            header.label(text=title)
+            if body:
+                column = body.column(align=True)
+                for slot in slots:
+                    _draw_slot(column, rig, slot, bool(mapping) and slot in faulty)
+        layout.prop(settings, "floor")
+
+
+def _draw_slot(layout: bpy.types.UILayout, rig: bpy.types.Object, slot: str, alert: bool) -> None:
+    split = layout.split(factor=0.36, align=True)
+    split.alert = alert
+    split.label(text=slot, translate=False)
+    row = split.row(align=True)
+    search = "edit_bones" if rig.mode == "EDIT" else "bones"
+    row.prop_search(rig.personae.rig.bones, field_of(slot), rig.data, search, text="", icon="BONE_DATA")
+    if rig.mode != "OBJECT":
+        row.operator("personae.pick_bone", text="", icon="EYEDROPPER").joint = slot
+
+
+def _faulty_slots(rig: bpy.types.Object) -> list[str]:
+    """Missing, naming a bone that is gone, or sharing a bone with another joint."""
+    mapping = stored_mapping(rig)
+    joints = [bone for slot, bone in mapping.items() if slot not in CONTROLS]
+    wrong = [slot for slot, bone in mapping.items() if bone not in rig.data.bones or joints.count(bone) > 1]
+    return missing(mapping) + wrong
+
+
+CLASSES = (BonesPanel,)
