@@ -1,6 +1,7 @@
 """Makes the mannequin's armature, skin and materials."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import bpy
 import numpy as np
@@ -34,20 +35,25 @@ def add_mannequin(
 
     rig = bpy.data.objects.new(name, bpy.data.armatures.new(name))
     rig.location = location
-    collection.objects.link(rig)
-    for obj in context.selected_objects:
-        obj.select_set(False)
-    rig.select_set(True)
-    context.view_layer.objects.active = rig
-    _add_bones(rig.data, figure.bones, to_scene)
+    with _editing(context, rig):
+        _add_bones(rig.data, figure.bones, to_scene)
 
     skin = _skin_object(f"{rig.name} Skin", figure.skin, to_scene)
     for paint, (paint_color, roughness) in _palette(color, skin_color, hair_color).items():
         skin.data.materials.append(plain_material(f"{rig.name} {paint.name.title()}", paint_color, roughness))
     skin.parent = rig
     skin.modifiers.new("Armature", "ARMATURE").object = rig
-    collection.objects.link(skin)
-    context.view_layer.update()
+
+    for obj in context.selected_objects:
+        obj.select_set(False)
+    for obj in (rig, skin):
+        collection.objects.link(obj)
+    if getattr(context.space_data, "local_view", None):
+        context.view_layer.update()
+        for obj in (rig, skin):
+            obj.local_view_set(context.space_data, True)
+    rig.select_set(True)
+    context.view_layer.objects.active = rig
     make_character(rig)
     return rig
 
@@ -71,7 +77,7 @@ def plain_material(name: str, color: Color, roughness: float) -> bpy.types.Mater
 
 
 def _open_collection(context: bpy.types.Context) -> bpy.types.Collection:
-    """The active collection, or the scene's own where bones could not be edited in that."""
+    """The active collection, or the scene's own where that is hidden, locked or linked."""
     if context.scene.library:
         raise Refusal(f'Scene "{context.scene.name}" is linked from another file. Add the character to a local scene')
     active = context.view_layer.active_layer_collection
@@ -94,9 +100,23 @@ def _palette(shirt: Color, skin: Color, hair: Color) -> dict[Paint, tuple[Color,
     }
 
 
+@contextmanager
+def _editing(context: bpy.types.Context, rig: bpy.types.Object) -> Iterator[None]:
+    """Edit mode, in a scene of its own: each change of mode rebuilds its scene's relations, and a crowd has many."""
+    workshop = bpy.data.scenes.new("Workshop")
+    workshop.collection.objects.link(rig)
+    layer = workshop.view_layers[0]
+    layer.update()
+    layer.objects.active = rig
+    with context.temp_override(scene=workshop, view_layer=layer, active_object=rig, object=rig):
+        bpy.ops.object.mode_set(mode="EDIT")
+        yield
+        bpy.ops.object.mode_set(mode="OBJECT")
+    bpy.data.scenes.remove(workshop)
+
+
 def _add_bones(armature: bpy.types.Armature, bones: Bones, to_scene: np.ndarray) -> None:
     groups = {name: armature.collections.new(name) for name in ("Trunk", "Arms", "Fingers", "Legs")}
-    bpy.ops.object.mode_set(mode="EDIT")
     rows = zip(JOINTS, bones.heads @ to_scene, bones.tails @ to_scene, bones.fronts @ _TO_BLENDER, strict=True)
     for joint, head, tail, front in rows:
         bone = armature.edit_bones.new(joint.name)
@@ -109,7 +129,6 @@ def _add_bones(armature: bpy.types.Armature, bones: Bones, to_scene: np.ndarray)
         bone.color.palette = _BONE_THEMES[side]
         legs_or_arms = "Legs" if part in ("thigh", "shin", "foot", "toe") else "Arms"
         groups["Fingers" if part.startswith(FINGERS) else legs_or_arms if side else "Trunk"].assign(bone)
-    bpy.ops.object.mode_set(mode="OBJECT")
     armature.display_type = "STICK"  # stays inside the skin; In Front shows it
 
 

@@ -1,6 +1,7 @@
 """What examples dress their sets with. Lengths are metres."""
 
 import math
+from collections.abc import Sequence
 
 import bmesh
 import bpy
@@ -65,7 +66,7 @@ def add_paving(collection: bpy.types.Collection, corner: Spot, columns: int, row
     add_object(collection, "Ground", mesh)
 
 
-def add_shrubs(collection: bpy.types.Collection, spots: list[Spot]) -> None:
+def add_shrubs(collection: bpy.types.Collection, spots: Sequence[Spot]) -> None:
     shape = bmesh.new()
     for x, y, z, radius in ((0, 0, 0.36, 0.5), (0.5, -0.1, 0.2, 0.34), (-0.46, -0.14, 0.15, 0.28)):
         bmesh.ops.create_icosphere(shape, subdivisions=3, radius=radius, matrix=Matrix.Translation((x, y, z)))

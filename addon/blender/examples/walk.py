@@ -18,7 +18,7 @@ def build(context: bpy.types.Context) -> None:
     scene.collection.children.link(park)
     scenery.add_daylight(scene, park)
     scenery.add_paving(park, (-9, -6), columns=40, rows=17)
-    scenery.add_shrubs(park, [(x, 4.2) for x in range(-12, 13, 3)] + [(13, y) for y in (1.5, -1.5, -4.5)])
+    scenery.add_shrubs(park, [*((x, 4.2) for x in range(-12, 13, 3)), (13, 1.5), (13, -1.5), (13, -4.5)])
 
     # The way bends round the camera, so the figure stays about the same size in the picture.
     rig = add_mannequin(context, "Walker", (-5.6, -0.4, 0))

@@ -81,9 +81,9 @@ def _add_hand(cage: Cage, ring: np.ndarray) -> None:
     cage.bridge(rings[2], rings[3], Paint.SKIN)
     cage.bridge(rings[3], knuckles, Paint.SKIN)
     _add_digit(cage, "thumb", np.array([rings[1][2], rings[1][3], rings[2][3], rings[2][2]]))
-    back, palm = knuckles[[2, 1, 0, 9, 8]], knuckles[3:8]
+    top, palm = knuckles[[2, 1, 0, 9, 8]], knuckles[3:8]
     for gap, name in enumerate(_FINGERS):
-        _add_digit(cage, name, np.array([back[gap], palm[gap], palm[gap + 1], back[gap + 1]]))
+        _add_digit(cage, name, np.array([top[gap], palm[gap], palm[gap + 1], top[gap + 1]]))
 
 
 def _add_digit(cage: Cage, name: str, ring: np.ndarray) -> None:

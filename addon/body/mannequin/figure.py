@@ -23,7 +23,7 @@ WEIGHT_STEPS = 64  # weights are whole steps, so that many points share each val
 _HIP_SHARE = ((0.8, 1.0, 1.2, 1.4, 1.6, HEIGHT, 2.2), (0.43, 0.47, 0.50, 0.52, 0.528, 0.93 / HEIGHT, 0.54))
 _SLIMMEST = -0.3  # of the fat that the heaviest build gains
 _BABY_FAT = 0.25
-_SHOULDER_ROOM = 0.036  # metres that the heaviest build's shoulders move out, for the arms to hang clear
+_SHOULDER_ROOM = 0.04  # metres that the heaviest build's shoulders move out, for the arms to hang clear
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,11 +14,11 @@ _RINGS = (
     (990, 93, -102, 154, 8, 8, 2.4, 68, 41, 28, Paint.SHORTS),
     (988, 99, -108, 160, 8, 8, 2.4, 68, 41, 28, Paint.SHIRT),
     (1000, 99, -104, 157, 8, 8, 2.4, 74, 44, 28, Paint.SHIRT),
-    (1065, 98, -84, 138, 4, 4, 2.4, 92, 54, 30, Paint.SHIRT),
-    (1130, 100, -80, 132, 0, 0, 2.4, 86, 52, 28, Paint.SHIRT),
-    (1200, 106, -92, 138, 0, 0, 2.5, 60, 42, 24, Paint.SHIRT),
-    (1258, 116, -103, 146, 0, 0, 2.6, 42, 34, 22, Paint.SHIRT),
-    (1308, 119, -110, 150, 0, 0, 2.6, 34, 30, 20, Paint.SHIRT),
+    (1065, 98, -84, 138, 4, 4, 2.4, 92, 51, 30, Paint.SHIRT),
+    (1130, 100, -80, 132, 0, 0, 2.4, 86, 47, 28, Paint.SHIRT),
+    (1200, 106, -92, 138, 0, 0, 2.5, 60, 35, 24, Paint.SHIRT),
+    (1258, 116, -103, 146, 0, 0, 2.6, 42, 28, 22, Paint.SHIRT),
+    (1308, 119, -110, 150, 0, 0, 2.6, 34, 27, 20, Paint.SHIRT),
     (1356, 109, -111, 162, 0, 2, 2.4, 26, 28, 20, Paint.SHIRT),
     (1402, 88, -104, 171, -2, 8, 2.2, 18, 26, 18, Paint.SHIRT),
     (1434, 66, -93, 168, 10, 16, 2.0, 14, 24, 16, Paint.SHIRT),
@@ -78,8 +78,8 @@ def _weights(points: np.ndarray) -> Weights:
     collar = 0.8 * ramp(y, 40, 160) * ramp(z, 1260, 1420) * (1 - arm)
     rest = 1 - thigh - arm - collar
     head = ramp(z + 0.3 * x, 1525, 1595)
-    above = [1, ramp(z, 975, 1095), ramp(z, 1090, 1210), ramp(z, 1210, 1340),
-             ramp(z + 0.3 * x, 1455, 1520) * ramp(y, 115, 65), head, 0]
+    above = [np.ones_like(z), ramp(z, 975, 1095), ramp(z, 1090, 1210), ramp(z, 1210, 1340),
+             ramp(z + 0.3 * x, 1455, 1520) * ramp(y, 115, 65), head, np.zeros_like(z)]
     spine = ("hips", "spine", "chest", "upper_chest", "neck", "head")
-    shares = {name: rest * np.maximum(np.subtract(above[link], above[link + 1]), 0) for link, name in enumerate(spine)}
+    shares = {name: rest * np.maximum(above[link] - above[link + 1], 0) for link, name in enumerate(spine)}
     return {**shares, "thigh.L": thigh, "upper_arm.L": arm, "shoulder.L": collar}
