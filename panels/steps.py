@@ -43,6 +43,25 @@ class StepsPanel(SidebarPanel):
             _draw_chosen(context, layout, Survey(tree, context.scene))
 
 
+class StepSettingsPanel(SidebarPanel):
+    """Closed at first, so that Bake stays in sight."""
+
+    bl_idname = "PERSONAE_PT_step_settings"
+    bl_parent_id = StepsPanel.bl_idname
+    bl_label = "Settings and Pins"
+    bl_description = "The chosen step's speed and other settings, and when it starts and ends"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return isinstance(chosen_step(context), StepNode)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        if node := chosen_step(context):
+            self.layout.enabled = not steps.is_linked(node.id_data)
+            node.draw_folded(context, self.layout)
+
+
 def _draw_ownership(context: bpy.types.Context, layout: bpy.types.UILayout, tree: bpy.types.NodeTree) -> None:
     sharers = sum(rig.personae.tree == tree for rig in cast(context.scene))
     if steps.is_linked(tree):
@@ -56,7 +75,7 @@ def _draw_ownership(context: bpy.types.Context, layout: bpy.types.UILayout, tree
 
 def _draw_list(context: bpy.types.Context, layout: bpy.types.UILayout, tree: bpy.types.NodeTree) -> None:
     row = layout.row()
-    row.template_list(StepList.bl_idname, "", tree, "nodes", context.window_manager, "personae_step", rows=4, maxrows=8)
+    row.template_list(StepList.bl_idname, "", tree, "nodes", context.window_manager, "personae_step", rows=3, maxrows=8)
     buttons = row.column(align=True)
     buttons.operator("personae.remove_step", text="", icon="REMOVE")
     buttons.separator()
@@ -157,7 +176,7 @@ def _set_chosen(_manager: bpy.types.WindowManager, index: int) -> None:
         steps.choose(rig.personae.tree.nodes[index])
 
 
-CLASSES = (StepsPanel, StepList, AddStepMenu, AddBesideMenu)
+CLASSES = (StepsPanel, StepSettingsPanel, StepList, AddStepMenu, AddBesideMenu)
 
 
 def register() -> None:

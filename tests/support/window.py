@@ -5,6 +5,7 @@ A script is a generator. Each `yield` hands control back to Blender for one pass
 
 import importlib.util
 import os
+import subprocess
 import sys
 import time
 import traceback
@@ -13,7 +14,9 @@ from pathlib import Path
 import bpy
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-PATIENCE = 60  # seconds, for one thing to happen on a busy machine
+PICTURE = CHECKOUT / "out" / "window-failure.png"
+ROW = 24  # pixels from one button of the sidebar to the next
+PATIENCE = 30  # seconds, for one thing to happen on a busy machine
 
 
 def load_addon():
@@ -38,24 +41,35 @@ class Tracebacks:
 
 
 def play(script):
-    """Run `script` from a timer, and then end Blender: with status 0 only if it got through without a traceback."""
+    """Load the add-on, run `script` from a timer and end Blender: with status 0 only if there was no traceback."""
     sys.stderr = tracebacks = Tracebacks()
     preferences = bpy.context.preferences
     preferences.view.show_splash = preferences.view.show_tooltips = False
     preferences.view.smooth_view = 0
+    preferences.system.viewport_aa = "OFF"  # the virtual screen is drawn in software
+
+    def whole():
+        load_addon()  # in here, so that a failure ends Blender too
+        yield from script
+
+    steps = whole()
 
     def advance():
         try:
-            next(script)
+            next(steps)
             if not tracebacks.seen:
                 return 0.01
         except StopIteration:
             pass
         except Exception:  # noqa: BLE001
             traceback.print_exc()
-        print("FAILED" if tracebacks.seen else "PASSED", flush=True)
-        sys.stderr.flush()
-        os._exit(int(tracebacks.seen))
+        try:
+            print(f"FAILED. The window: {PICTURE}" if tracebacks.seen else "PASSED", flush=True)
+            if tracebacks.seen:
+                PICTURE.parent.mkdir(exist_ok=True)
+                subprocess.run(["import", "-window", "root", PICTURE], timeout=20)  # Blender's own comes out black
+        finally:
+            os._exit(int(tracebacks.seen))
 
     bpy.app.timers.register(advance, first_interval=0.1, persistent=True)
 
@@ -94,8 +108,9 @@ def until(holds, what):
 
 
 def move(at):
-    window().event_simulate("MOUSEMOVE", "NOTHING", x=at[0], y=at[1])
-    yield
+    for x in (at[0] + 2, at[0]):  # one move to leave the last button, and one to light the next
+        window().event_simulate("MOUSEMOVE", "NOTHING", x=x, y=at[1])
+        yield
 
 
 def press(key, at, **modifiers):
@@ -106,7 +121,6 @@ def press(key, at, **modifiers):
 
 
 def click(at):
-    yield from move((at[0] + 2, at[1]))
     yield from move(at)
     yield from press("LEFTMOUSE", at)
     yield from settle()
@@ -135,19 +149,35 @@ def hovered():
         return bpy.context.property[1] if bpy.context.property else ""
 
 
-def find(words, across=(0.3, 0.6, 0.78)):
-    """Where the sidebar's button is whose `hovered` has `words`. Blender tells no positions, so feel for it."""
+def find(start, across=0.3, near=None):
+    """Where the sidebar's button is whose `hovered` begins with `start`.
+
+    Blender tells no positions, so feel for it: down from the top, or outwards from the point `near`.
+    """
     sidebar = region("VIEW_3D", "UI")
-    for share in across:
-        x = sidebar.x + int(share * sidebar.width)
-        for y in range(sidebar.y + sidebar.height - 30, sidebar.y, -16):
-            yield from move((x, y))
-            if words in hovered():
-                return x, y
-    raise AssertionError(f"the sidebar shows no enabled button for {words}")
+    x, top = sidebar.x + int(across * sidebar.width), sidebar.y + sidebar.height - 30
+    for y in sorted(range(top, sidebar.y, -16), key=lambda y: abs(y - (near[1] if near else top))):
+        yield from move((x, y))
+        if hovered().startswith(start):
+            return x, y
+    raise AssertionError(f"the sidebar shows no enabled button for {start}")
 
 
-def click_button(words, **where):
-    at = yield from find(words, **where)
+def below(at):
+    """The middle of the row under the button at `at`."""
+    (x, y), button = at, hovered()
+    while hovered() == button:
+        y -= 3
+        yield from move((x, y))
+    return x, y - ROW // 2
+
+
+def click_operator(name, **where):
+    at = yield from find(f"bpy.ops.personae.{name}(", **where)
     yield from click(at)
     return at
+
+
+def running():
+    """The modal operators at work."""
+    return [operator.bl_idname for operator in window().modal_operators]

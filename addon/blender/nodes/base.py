@@ -43,7 +43,7 @@ class BehaviorNode(NodeMixin):
         return 0
 
     def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
-        """All its settings, as the sidebars show them."""
+        """Its settings, as the sidebars show them."""
 
     def draw_on_node(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         self.draw_fields(context, layout)

@@ -15,7 +15,7 @@ MAX_LENGTH = 1e6  # world units; also a second, for speeds
 
 
 class StepNode(Pinned, BehaviorNode):
-    """On the node, all but the main field is folded away, so that a whole tree fits on a screen."""
+    """All but the main field is folded away, so that a whole tree fits on a screen."""
 
     bl_width_default = 200
     tint = (0.15, 0.22, 0.19)
@@ -35,7 +35,10 @@ class StepNode(Pinned, BehaviorNode):
 
     def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         self.draw_main_field(layout)
-        self._draw_folded(context, layout)
+
+    def draw_buttons_ext(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        super().draw_buttons_ext(context, layout)
+        self.draw_folded(context, layout)
 
     def draw_on_node(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         self.draw_main_field(layout)
@@ -44,7 +47,7 @@ class StepNode(Pinned, BehaviorNode):
         row.prop(self, "unfolded", text=self.pins_in_words() or "Settings", emboss=False,
                  icon="DOWNARROW_HLT" if self.unfolded else "RIGHTARROW")
         if self.unfolded:
-            self._draw_folded(context, layout)
+            self.draw_folded(context, layout)
 
     def draw_setting(self, layout: bpy.types.UILayout, setting: str) -> None:
         field = self.bl_rna.properties[setting]
@@ -55,7 +58,7 @@ class StepNode(Pinned, BehaviorNode):
             is_automatic = getattr(self, setting) == field.default == 0
             layout.prop(self, setting, text=f"{field.name}: Auto" if is_automatic else field.name)
 
-    def _draw_folded(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+    def draw_folded(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         column = layout.column(align=True)
         for setting in self.folded_settings():
             self.draw_setting(column, setting)
