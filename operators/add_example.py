@@ -4,6 +4,8 @@ from bpy.props import EnumProperty
 from ..addon.blender.examples import EXAMPLES, build_example
 from .base import Operator
 
+FILLING_ZOOM = 25  # the camera's frame nearly fills the view
+
 
 class AddExample(Operator):
     """Build an example in a new scene, ready to bake. Your own scenes stay as they are"""
@@ -20,6 +22,7 @@ class AddExample(Operator):
         build_example(context, self.name)
         if context.area and context.area.type == "VIEW_3D":
             context.space_data.region_3d.view_perspective = "CAMERA"
+            context.space_data.region_3d.view_camera_zoom = FILLING_ZOOM
 
 
 CLASSES = (AddExample,)

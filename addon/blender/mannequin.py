@@ -34,7 +34,7 @@ def add_mannequin(
     to_scene = _TO_BLENDER / (1.0 if units.system == "NONE" else units.scale_length)
 
     rig = bpy.data.objects.new(name, bpy.data.armatures.new(name))
-    rig.location = location
+    rig.location, rig.show_in_front = location, True
     with _editing(context, rig):
         _add_bones(rig.data, figure.bones, to_scene)
 
@@ -42,6 +42,7 @@ def add_mannequin(
     for paint, (paint_color, roughness) in _palette(color, skin_color, hair_color).items():
         skin.data.materials.append(plain_material(f"{rig.name} {paint.name.title()}", paint_color, roughness))
     skin.parent = rig
+    skin.lock_location = skin.lock_rotation = skin.lock_scale = (True,) * 3  # a stray drag would pull it off the bones
     skin.modifiers.new("Armature", "ARMATURE").object = rig
 
     for obj in context.selected_objects:
@@ -129,7 +130,8 @@ def _add_bones(armature: bpy.types.Armature, bones: Bones, to_scene: np.ndarray)
         bone.color.palette = _BONE_THEMES[side]
         legs_or_arms = "Legs" if part in ("thigh", "shin", "foot", "toe") else "Arms"
         groups["Fingers" if part.startswith(FINGERS) else legs_or_arms if side else "Trunk"].assign(bone)
-    armature.display_type = "STICK"  # stays inside the skin; In Front shows it
+    armature.display_type = "STICK"
+    groups["Fingers"].is_visible = False  # thirty small bones would hide the hands
 
 
 def _skin_object(name: str, skin: Surface, to_scene: np.ndarray) -> bpy.types.Object:

@@ -12,6 +12,7 @@ from ..mannequin import Color, plain_material
 Spot = tuple[float, float]
 _SKY = (0.33, 0.46, 0.58)
 _TILE = 0.5
+_SHRUB = ((0, 0, 0.36, 0.5), (0.5, -0.1, 0.2, 0.34), (-0.46, -0.14, 0.15, 0.28))  # balls: x, y, z, radius
 _GROUND_COLORS = {"Light Tile": (0.74, 0.66, 0.55), "Dark Tile": (0.58, 0.51, 0.42), "Lawn": (0.36, 0.52, 0.22)}
 
 
@@ -40,6 +41,7 @@ def add_daylight(scene: bpy.types.Scene, collection: bpy.types.Collection) -> No
     sun.data.energy, sun.data.color, sun.data.angle = 1.4, (1, 0.88, 0.72), math.radians(4)
     sun.location, sun.rotation_euler = (0, 0, 6), (math.radians(48), 0, math.radians(-35))
 
+    scene.eevee.use_shadows = True  # off in a scene that is made by script
     scene.view_settings.view_transform = "Standard"
     scene.view_settings.exposure = 0.7
     scene.display.light_direction = (-0.5, 0.75, 0.4)
@@ -68,17 +70,17 @@ def add_paving(collection: bpy.types.Collection, corner: Spot, columns: int, row
 
 def add_shrubs(collection: bpy.types.Collection, spots: Sequence[Spot]) -> None:
     shape = bmesh.new()
-    for x, y, z, radius in ((0, 0, 0.36, 0.5), (0.5, -0.1, 0.2, 0.34), (-0.46, -0.14, 0.15, 0.28)):
-        bmesh.ops.create_icosphere(shape, subdivisions=3, radius=radius, matrix=Matrix.Translation((x, y, z)))
-    mesh = bpy.data.meshes.new("Shrub")
+    for index, spot in enumerate(spots):
+        size = 1 + 0.25 * math.sin(2 * index)
+        place = Matrix.Translation((*spot, 0)) @ Matrix.Rotation(2.4 * index, 4, "Z") @ Matrix.Scale(size, 4)
+        for *centre, radius in _SHRUB:
+            bmesh.ops.create_icosphere(shape, subdivisions=3, radius=radius, matrix=place @ Matrix.Translation(centre))
+    mesh = bpy.data.meshes.new("Shrubs")
     shape.to_mesh(mesh)
     shape.free()
     mesh.shade_smooth()
     mesh.materials.append(plain_material("Leaves", (0.17, 0.36, 0.15), 0.9))
-    for index, spot in enumerate(spots):
-        shrub = add_object(collection, "Shrub", mesh)
-        shrub.location = (*spot, 0)
-        shrub.rotation_euler.z, shrub.scale = 2.4 * index, [1 + 0.25 * math.sin(2 * index)] * 3
+    add_object(collection, "Shrubs", mesh)
 
 
 def add_mark(collection: bpy.types.Collection, name: str, spot: Spot, color: Color) -> bpy.types.Object:

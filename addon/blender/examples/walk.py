@@ -25,7 +25,7 @@ def build(context: bpy.types.Context) -> None:
     rig.rotation_euler.z = math.radians(65)
     first = scenery.add_mark(scene.collection, "Walk Here", (-0.2, 0), (0.9, 0.5, 0.05))
     second = scenery.add_mark(scene.collection, "Run Here", (7.4, -3.6), (0.85, 0.16, 0.1))
-    camera = scenery.add_panning_camera(scene, (0, -9, 1.9), tilt=6.4, lens=76, rig=rig)
+    camera = scenery.add_panning_camera(scene, (0, -9, 1.9), tilt=6.7, lens=75, rig=rig)
 
     add_step(rig, "idle").seconds = 1
     add_step(rig, "walk", first)
