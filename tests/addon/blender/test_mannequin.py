@@ -88,7 +88,7 @@ def test_skin_is_sound_at_any_size(scene, height, build):
     points, quads, weights = skin_points(rig), quads_of(rig), weights_of(rig)
     assert (points[:, 2].min(), points[:, 2].max()) == pytest.approx((0, height), abs=1e-5)
     on_floor = points[points[:, 2] < 1e-5]
-    assert np.ptp(on_floor[:, 1]) == pytest.approx(0.152 * height, rel=0.03)  # Drillis and Contini's foot length
+    assert np.ptp(on_floor[:, 1]) == pytest.approx(0.152 * height, rel=0.03)  # a foot's usual share of stature
 
     gap, twin = KDTree(points).query(points * (-1, 1, 1))
     left, right = ([j.name.endswith(side) for j in JOINTS] for side in (".L", ".R"))
