@@ -1,12 +1,12 @@
 """Every difference between Blender 4.2 and 5.3 that Personae meets."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import bpy
 
 HAS_SLOTS = bpy.app.version >= (4, 4)
 
-Player = bpy.types.AnimData | bpy.types.NlaStrip  # what plays an action
+Player: TypeAlias = bpy.types.AnimData | bpy.types.NlaStrip  # what plays an action
 
 
 def new_action(name: str, slot_name: str) -> bpy.types.Action:
@@ -49,3 +49,9 @@ def assign(player: Player, action: bpy.types.Action | None, slot: int | None = N
         matches = [each for each in action.slots if slot in (None, each.handle)]
         if matches or len(action.slots) > 1:  # a file from before slots has one, and no handle for it
             player.action_slot = matches[0] if matches else None
+
+
+def write_video(image_settings: bpy.types.ImageFormatSettings) -> None:
+    if bpy.app.version >= (5, 0):
+        image_settings.media_type = "VIDEO"
+    image_settings.file_format = "FFMPEG"

@@ -1,0 +1,51 @@
+"""What the command line does in Blender: open or build a scene, bake it and save it."""
+
+from pathlib import Path
+
+import bpy
+from bpy.types import Scene
+
+from ..errors import Refusal
+from .bake import bake
+from .examples import build_example
+from .progress import Work
+
+
+def example(name: str) -> Scene:
+    """A file with only that example in it, seen through its camera."""
+    bpy.ops.wm.read_homefile(use_empty=True)
+    empty = bpy.context.scene
+    scene = build_example(bpy.context, name)
+    bpy.data.scenes.remove(empty)
+    for area in bpy.data.screens["Layout"].areas:
+        if area.type == "VIEW_3D":
+            area.spaces.active.region_3d.view_perspective = "CAMERA"
+    return scene
+
+
+def load(path: Path) -> Scene:
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), use_scripts=False)
+    except RuntimeError as error:
+        raise Refusal(f"Blender {bpy.app.version_string} can't open {path} ({_cause(error)}). "
+                      "Give a whole .blend file, from this Blender or an older one") from error
+    return bpy.context.scene
+
+
+def bake_with_seed(scene: Scene, seed: int | None) -> Work[list[str]]:
+    if seed is not None:
+        scene.personae.seed = seed
+    return bake(scene)
+
+
+def save(path: Path) -> None:
+    """Blender writes under another name and renames, so a failure leaves what was there."""
+    bpy.context.preferences.filepaths.save_version = 0
+    try:
+        bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()))
+    except RuntimeError as error:
+        raise Refusal(f"{path} can't be written ({_cause(error)}). Choose another place") from error
+
+
+def _cause(error: RuntimeError) -> str:
+    return str(error).strip().splitlines()[0].removeprefix("Error: ")

@@ -1,0 +1,31 @@
+"""Renders a .blend file to a small MP4. The command line runs it as a program: `IN.blend OUT.mp4 ENGINE`."""
+
+import os
+import sys
+
+import bpy
+
+from . import compat
+
+WIDTH = 640
+
+
+def render(blend: str, video: str, engine: str) -> None:
+    bpy.ops.wm.open_mainfile(filepath=os.path.abspath(blend), use_scripts=False)
+    scene = bpy.context.scene
+    settings = scene.render
+    settings.engine, settings.filepath, settings.use_file_extension = engine, os.path.abspath(video), False
+    height = 2 * round(WIDTH * settings.resolution_y / settings.resolution_x / 2)  # H.264 takes only even sizes
+    settings.resolution_x, settings.resolution_y, settings.resolution_percentage = WIDTH, height, 100
+    compat.write_video(settings.image_settings)
+    settings.ffmpeg.format, settings.ffmpeg.codec, settings.ffmpeg.constant_rate_factor = "MPEG4", "H264", "HIGH"
+    if engine == "CYCLES":
+        scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = 8, 1, False
+        settings.use_persistent_data = True
+    bpy.app.handlers.render_post.append(lambda *_: print("personae: frame", flush=True))
+    bpy.ops.render.render(animation=True)
+
+
+if __name__ == "__main__":
+    render(*sys.argv[1:])
+    os._exit(0)  # the video is closed, and some bpy modules crash or hang on their way out
