@@ -1,0 +1,31 @@
+"""Keeps `Object.personae` on library overrides.
+
+Blender 5 saves a field of an override only if the group that holds it exists on the linked object too, and a library
+made without Personae has none. Reading a group creates it, in memory only.
+"""
+
+import bpy
+
+
+@bpy.app.handlers.persistent
+def _prepare_references(_path: str) -> None:
+    for obj in bpy.data.objects:
+        if obj.type == "ARMATURE" and obj.override_library and obj.override_library.reference:
+            for owner in (obj, obj.override_library.reference):
+                _create_groups(owner.personae)
+
+
+def _create_groups(group: bpy.types.PropertyGroup) -> None:
+    for field in group.bl_rna.properties:
+        if field.type == "POINTER" and field.fixed_type.base == bpy.types.PropertyGroup.bl_rna:
+            _create_groups(getattr(group, field.identifier))
+
+
+def register() -> None:
+    for handlers in (bpy.app.handlers.load_post, bpy.app.handlers.save_pre):
+        handlers.append(_prepare_references)
+
+
+def unregister() -> None:
+    for handlers in (bpy.app.handlers.load_post, bpy.app.handlers.save_pre):
+        handlers.remove(_prepare_references)
