@@ -167,7 +167,8 @@ def _view_all(pointer: int) -> None:
                 region = next(region for region in area.regions if region.type == "WINDOW")
                 with bpy.context.temp_override(window=window, area=area, region=region):
                     bpy.ops.node.view_all()
-                    bpy.ops.view2d.zoom_in(zoomfacx=0.1, zoomfacy=0.1)  # it leaves a third of the editor empty
+                    for _notch in range(4):  # it leaves a third of the editor empty
+                        bpy.ops.view2d.zoom_in()
 
 
 CLASSES = (CopyTree, OpenTree, AddNode, RaiseChild, TidyTree)

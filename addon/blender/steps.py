@@ -92,7 +92,8 @@ def last_step_needs_legs(tree: bpy.types.NodeTree) -> bool:
 
 def choose(node: bpy.types.Node) -> None:
     for other in node.id_data.nodes:
-        other.select = other == node
+        if other.select != (other == node):
+            other.select = other == node
     node.id_data.nodes.active = node
 
 

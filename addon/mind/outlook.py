@@ -27,6 +27,15 @@ def needs_legs(step: Step) -> bool:
     return step.motion in MOTIONS and MOTIONS[step.motion].needs_legs
 
 
+def glances(parallel: Parallel) -> list[Node]:
+    """Its children that only accompany a walk or run, having no time of their own. They end when that does."""
+    legs = outlook(parallel).legs
+    if legs is None or "speed" not in MOTIONS[legs.motion].settings:
+        return []
+    steps = [child for child in parallel.children if isinstance(child, Step) and not needs_legs(child)]
+    return [step for step in steps if not step.seconds and step.start is None and step.end is None]
+
+
 def outlook(node: Node) -> Outlook:
     if isinstance(node, Branch):
         if node not in _known:

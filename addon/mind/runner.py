@@ -4,7 +4,7 @@ import math
 import random
 from typing import Generic, TypeVar
 
-from .outlook import needs_legs, outlook
+from .outlook import glances, outlook
 from .tree import Actor, Condition, Node, Parallel, Repeat, Selector, Sequence, Status, Step, Task, Wait
 
 ROUNDING = 1e-6  # seconds: a pin and a tick that differ by less are the same moment
@@ -203,9 +203,10 @@ class _ParallelRun(_Run[Parallel]):
         super().__init__(node, runner, after, spent)
         # Conditions go first, so that nothing is begun only to be cancelled.
         children = sorted(node.children, key=lambda child: not isinstance(child, Condition))
-        lasting = [child for child in children if not _is_brief(child)]
+        self.lasting = {child for child in children if not isinstance(child, Condition)} - set(glances(node))
+        one_ends_it = node.until == "first" or len(self.lasting) == 1
         self.running = [
-            _enter(child, runner, after if node.until == "first" or lasting == [child] else None, spent)
+            _enter(child, runner, after if child in self.lasting and one_ends_it else None, spent)
             for child in children
         ]
 
@@ -216,21 +217,17 @@ class _ParallelRun(_Run[Parallel]):
             if status is Status.RUNNING:
                 continue
             self.running.remove(run)
-            if status is Status.FAILURE or (self.node.until == "first" and not isinstance(run.node, Condition)):
+            if status is Status.FAILURE or (self.node.until == "first" and run.node in self.lasting):
                 self.cancel()
                 return status
-        return Status.RUNNING if self.running else Status.SUCCESS
+        if any(run.node in self.lasting for run in self.running):
+            return Status.RUNNING
+        self.cancel()
+        return Status.SUCCESS
 
     def cancel(self) -> None:
         for run in self.running:
             run.cancel()
-
-
-def _is_brief(node: Node) -> bool:
-    """Whether it is over before its neighbours in a Parallel: a test, or a glance with no time of its own."""
-    if isinstance(node, Step):
-        return not (needs_legs(node) or node.seconds) and node.start is None and node.end is None
-    return isinstance(node, Condition)
 
 
 _RUNS: dict[type[Node], type[_Run]] = {

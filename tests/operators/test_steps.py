@@ -1,9 +1,8 @@
-import itertools
 import random
 
 import bpy
 import pytest
-from support.trees import add, bare_character, link, new_object, new_tree, shape
+from support.trees import add, bare_character, link, new_object, new_tree, overlapping, shape
 
 from personae.addon.blender import steps
 from personae.addon.blender.nodes import layout
@@ -25,12 +24,6 @@ def acted(rig):
 
 def choose(rig, name):
     bpy.context.window_manager.personae_step = rig.personae.tree.nodes.find(name)
-
-
-def overlapping(tree):
-    boxes = {node.name: (*layout.location(node), node.width, layout.height(node)) for node in tree.nodes}
-    return [(one, other) for (one, a), (other, b) in itertools.combinations(boxes.items(), 2)
-            if a[0] < b[0] + b[2] and b[0] < a[0] + a[2] and a[1] - a[3] < b[1] and b[1] - b[3] < a[1]]
 
 
 def test_add_move_and_remove(rig):
@@ -114,7 +107,7 @@ def test_a_tree_arranged_by_hand_keeps_its_places(rig):
     assert acted(rig) == ["Sequence", ["Selector", "Walk"], ["Parallel", "Run", "Face"]]
     assert (walk.location[:], overlapping(root.id_data)) == ((700, 9), [])
     layout.tidy(root.id_data)
-    assert [pair for pair in overlapping(root.id_data) if "Reroute" not in pair] == []
+    assert overlapping(root.id_data) == []
 
 
 def test_a_step_goes_inside_an_endless_repeat_where_it_can_run(rig):
@@ -164,6 +157,8 @@ def test_a_linked_character_and_its_override(rig, tmp_path, target):
         scene.collection.children.unlink(wanted.collections[0])
     rig = view_layer.objects.active = override.objects["Ada"]
     assert acted(rig) == ["Sequence", "Walk"]
+    choose(rig, "Walk")
+    assert bpy.context.window_manager.personae_step == rig.personae.tree.nodes.find("Walk")
     with pytest.raises(RuntimeError, match="Make Own Copy"):
         ops.add_step(motion="run")
     ops.copy_tree()

@@ -1,6 +1,11 @@
 """Short ways to build node trees by hand."""
 
+import itertools
+
 import bpy
+
+from personae.addon.blender.nodes import layout
+from personae.addon.blender.nodes.wiring import Wiring
 
 
 def new_object(name, data=None):
@@ -35,6 +40,12 @@ def add(parent, kind, **fields):
         setattr(node, name, value)
     link(parent, node)
     return node
+
+
+def overlapping(tree):
+    boxes = {node.name: (*layout.location(node), node.width, layout.height(node)) for node in Wiring(tree).nodes}
+    return [(one, other) for (one, a), (other, b) in itertools.combinations(boxes.items(), 2)
+            if a[0] < b[0] + b[2] and b[0] < a[0] + a[2] and a[1] - a[3] < b[1] and b[1] - b[3] < a[1]]
 
 
 def shape(node):

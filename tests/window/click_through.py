@@ -122,7 +122,8 @@ def clear_the_bake(near):
 
 def add_a_node_in_the_editor(near):
     yield from ui.click_operator("open_tree", across=RIGHT_EDGE, near=near)
-    yield from ui.until(lambda: ui.area(EDITOR) and ui.area(EDITOR).spaces.active.edit_tree == tree(), "the tree is open")
+    yield from ui.until(lambda: ui.area(EDITOR), "an editor is open")
+    assert ui.area(EDITOR).spaces.active.edit_tree == tree()
     x, y = ui.middle(ui.region(EDITOR, "WINDOW"))
     at = (x, y + 250)
     yield from ui.move(at)
@@ -134,6 +135,18 @@ def add_a_node_in_the_editor(near):
     yield from ui.click(at)
     yield from ui.until(lambda: not ui.running(), "the node is dropped")
     yield from ui.until(tree().nodes["Selector"].marked_faults, "the empty Selector is marked")
+
+
+def reorder_by_the_arrow():
+    with ui.inside(EDITOR):
+        bpy.ops.personae.add_step(motion="run")
+        bpy.ops.node.view_all()
+    yield from ui.settle()
+    sequence, view = tree().nodes["Sequence"], ui.region(EDITOR, "WINDOW")
+    arrow = (sequence.location.x + sequence.width - 35, sequence.location.y - 57)  # beside the second socket
+    x, y = view.view2d.view_to_region(*(value * bpy.context.preferences.system.ui_scale for value in arrow))
+    yield from ui.click((view.x + x, view.y + y))
+    yield from ui.until(lambda: sequence.outputs[0].links[0].to_node.name == "Run", "the run comes first")
 
 
 def draw_every_kind():
@@ -171,6 +184,7 @@ def script():
     yield from cancel_a_long_bake(near=at)
     yield from clear_the_bake(near=at)
     yield from add_a_node_in_the_editor(near=steps_at)
+    yield from reorder_by_the_arrow()
     yield from draw_every_kind()
 
 

@@ -1,6 +1,9 @@
 """Lays a tree out from left to right, with children from top to bottom in their order."""
 
 from collections import defaultdict
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
+from itertools import accumulate
 
 import bpy
 
@@ -33,19 +36,33 @@ def tidy(tree: bpy.types.NodeTree) -> None:
             depths[top] = 0
             for row in wiring.outline(top):
                 depths.setdefault(row.wire.child, row.depth + 1)
+    columns = _columns(wiring) or depths
     widths: dict[int, float] = defaultdict(float)
-    for node, depth in depths.items():
-        widths[depth] = max(widths[depth], node.width + GAP_X)
-    lefts = [0.0]
-    for depth in range(len(widths)):
-        lefts.append(lefts[-1] + widths[depth])
+    for node, column in columns.items():
+        widths[column] = max(widths[column], node.width + GAP_X)
+    lefts = [0.0, *accumulate(widths[column] for column in range(max(widths, default=0)))]
     floors: dict[int, float] = defaultdict(float)  # the top of the free room in each column
     y, previous = 0.0, -1
     for node, depth in depths.items():
         # A first child is level with its parent; any other clears the branches above it.
-        y = min(y, floors[depth]) if depth > previous else min(low for at, low in floors.items() if at >= depth)
-        place(node, lefts[depth], y)
-        floors[depth], previous = y - height(node) - GAP_Y, depth
+        column = columns[node]
+        clear = [y] if depth > previous else [low for at, low in floors.items() if at >= depth]
+        y = min([*clear, floors[column]])
+        place(node, lefts[column], y)
+        floors[column], previous = y - height(node) - GAP_Y, depth
+
+
+def _columns(wiring: Wiring) -> dict[bpy.types.Node, int]:
+    """Each node to the right of all its parents. Empty if there is a loop."""
+    parents: dict[bpy.types.Node, list[bpy.types.Node]] = {node: [] for node in wiring.nodes}
+    for node in wiring.nodes:
+        for wire in wiring.wires(node):
+            parents[wire.child].append(node)
+    columns: dict[bpy.types.Node, int] = {}
+    with suppress(CycleError):
+        for node in TopologicalSorter(parents).static_order():
+            columns[node] = max((columns[parent] + 1 for parent in parents[node]), default=0)
+    return columns
 
 
 def place_below(node: bpy.types.Node, parent: bpy.types.Node) -> None:
@@ -65,6 +82,7 @@ def location(node: bpy.types.Node | None) -> tuple[float, float]:
 
 def place(node: bpy.types.Node, x: float, y: float) -> None:
     frame_x, frame_y = location(node.parent)
-    node.location = (x - frame_x, y - frame_y)
-    if isinstance(node, BehaviorNode):
+    if node.location[:] != (x - frame_x, y - frame_y):  # each change has Blender go over the whole tree
+        node.location = (x - frame_x, y - frame_y)
+    if isinstance(node, BehaviorNode) and node.placed_at[:] != node.location[:]:
         node.placed_at = node.location

@@ -94,7 +94,8 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
         unit="TIME_ABSOLUTE", min=0, soft_max=60, max=MAX_SECONDS, step=10, options=set())
     distance: FloatProperty(
         name="Distance", unit="LENGTH", min=0, soft_max=10, max=MAX_LENGTH, step=10, options=set(),
-        description="How far from the target to stay. At zero: on an empty, a natural way from a mesh or a person")
+        description="How far from the target to stay; at zero, on an empty, or a natural way from a mesh or a person. "
+                    "Without a target, how far to go")
     angle: FloatProperty(
         name="Angle", description="How far to turn to the left. A negative angle turns right", subtype="ANGLE",
         default=math.pi / 2, soft_min=-math.tau, soft_max=math.tau, min=-10 * math.tau, max=10 * math.tau,

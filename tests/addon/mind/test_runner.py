@@ -40,7 +40,8 @@ class Act:
         self.advance()
 
     def advance(self):
-        if self.status is Status.RUNNING and self.take.now >= self.began + self.step.seconds - 1e-9:
+        seconds = 3 if self.step is GLANCE else self.step.seconds
+        if self.status is Status.RUNNING and self.take.now >= self.began + seconds - 1e-9:
             self.status = Status.FAILURE if self.step is FAILS else Status.SUCCESS
             return True
         return False
@@ -100,6 +101,9 @@ class Take:
     (selector(FAILS, sequence(NO, A), B, C, fall_back=True), "fails@0 B@1", "", "success", 2),
     (sequence(parallel(A, step("B", 2)), C), "A@0 B@0 C@2", "", "success", 3),
     (sequence(parallel(step("B", 2), A, until="first"), C), "B@0 A@0 C@1", "B@1", "success", 2),
+    (sequence(parallel(A, GLANCE), C), "A@0 glance@0 C@1", "glance@1", "success", 2),
+    (parallel(step("A", 5), GLANCE, until="first"), "A@0 glance@0", "", "success", 5),
+    (parallel(step("stop", 1, "stop"), GLANCE), "stop@0 glance@0", "", "success", 3),
     (parallel(A, YES, until="first"), "A@0", "", "success", 1),
     (parallel(repeat(step("B", 2)), FAILS), "B@0 fails@0", "B@1", "failure", 1),
     # pins
