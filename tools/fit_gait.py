@@ -23,12 +23,12 @@ from personae.addon.motion.course import Track
 from personae.addon.motion.locomotion import plan_locomotion, pose
 
 WALKS = {"very_slow": 1, "slow": 2, "free": 3, "fast": 4, "very_fast": 5}  # the preset's columns
-RUNS = {1: 0.74, 2: 1.0, 3: 1.2}  # only the middle one was measured: a jog and a sprint scale its angles
+RUNS = {1: 0.8, 2: 1.0, 3: 1.17, 4: 1.33}  # column 2 was measured; a jog and two sprints scale its angles
 RANGES = {
-    "lead": (0.1, 0.6), "toe_off": (20, 75), "short_foot_toe_off": (0, 40), "rise_time": (0.07, 0.6),
+    "lead": (0.1, 0.6), "toe_off": (38, 75), "short_foot_toe_off": (0, 40), "rise_time": (0.07, 0.6),
     "rise_power": (1.9, 3.5), "heel_strike": (4, 20), "settle_time": (0.04, 0.25),
     "load_time": (0.1, 0.7), "load_skew": (0.55, 1.3), "knee": (7.5, 25), "loaded_knee": (2, 50),
-    "spring": (0, 0.1),
+    "crouch": (0.002, 0.06), "bounce": (0.02, 0.14),
     **{f"progress{n}": (0.0, 1.12) for n in range(1, 5)},
     **{f"lift{n}": (0.016, 0.7) for n in range(1, 5)},
     **{f"pitch{n}": (-50, 150) for n in range(1, 5)},
@@ -49,18 +49,20 @@ def body_with(ball: float, ankle_height: float, thigh: float) -> Body:
 BODIES = body_with(0.1, 0.08, 0.47), body_with(0.135, 0.08, 0.425), body_with(0.16, 0.1, 0.41)
 
 
-def cycle(body: Body, speed: float, running: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Thigh, knee and ankle angles (3, samples) and the hips' height over a stride, from heel strike."""
+def cycle(body: Body, speed: float, running: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Over a stride from heel strike: thigh, knee and ankle angles, the hips' height, and the reach that is lacking."""
     ticks = np.arange(180)
     flat = np.zeros(len(ticks))
     track = Track(1 / 30, speed * ticks / 30 + 0j, flat, flat + speed, flat + running, flat, flat)
     plan = plan_locomotion(body, gait.Scale(1, 1), track, 1.0, 0.0, lambda _place, near, _leg: near, seed=0)
     start, end = plan.feet[0].land[2:4]
-    poses = pose(plan, np.linspace(start, end, SAMPLES, endpoint=False))
-    _, turns = forward_kinematics(body, poses)
+    times = np.linspace(start, end, SAMPLES, endpoint=False)
+    poses = pose(plan, times)
+    joints, turns = forward_kinematics(body, poses)
     down = rotation.rotate(turns[:, [INDEX[joint] for joint in ("thigh.L", "shin.L", "foot.L")]], -rotation.Z)
     thigh, shin, foot = np.degrees(np.unwrap(np.arctan2(down[..., 0], -down[..., 2]), axis=0)).T
-    return np.array([thigh, thigh - shin, foot - shin]), poses.hips[:, 2]
+    lacking = rotation.length(plan.feet[0].at(times).ankle - joints[:, INDEX["foot.L"]])
+    return np.array([thigh, thigh - shin, foot - shin]), poses.hips[:, 2], lacking
 
 
 def fit(kind: str, column: int, measured: np.ndarray, bob: float) -> None:
@@ -78,18 +80,22 @@ def fit(kind: str, column: int, measured: np.ndarray, bob: float) -> None:
         ):  # a wiggle between the samples would not show in the angles
             parts.append(weight * np.diff([*ends[0], *(tried[f"{curve}{n}"] for n in range(1, 5)), *ends[1]], 3))
         for body in BODIES:
-            angles, height = cycle(body, speed, kind == "run")
+            angles, height, lacking = cycle(body, speed, kind == "run")
             error = angles - measured
             error -= error.mean(axis=1, keepdims=True) * [[0.8], [0.3], [0.7]]  # markers leave offsets uncertain
-            bends = np.diff(np.c_[error, error[:, :2]], 2) * (SAMPLES / stride_time / 30) ** 2
+            bends = np.diff(np.c_[error, error[:, :2]], 2) * (2.5 if kind == "walk" else 1.5)
             jolt = np.diff(np.r_[height, height[:2]], 2) * (SAMPLES / stride_time) ** 2
             parts += [(error * [[1.4], [1], [0.8]]).ravel(), (bends * [[1.2], [1], [0.5]]).ravel(), 0.3 * jolt * (kind == "walk")]
-            parts.append([1200 * (np.ptp(height) - bob), 500 * (height.max() - gait.LEG - body.ankle_height + 0.01)])
+            parts.append(1500 * lacking)
+            parts.append([1200 * (np.ptp(height) - bob), 500 * (height.max() - gait.LEG - body.ankle_height + 0.015 * (kind == "run"))])
         return np.concatenate(parts)
 
     low, high = np.array(list(RANGES.values())).T
     start = np.clip([table[name][column] for name in RANGES], low + 1e-6, high - 1e-6)
-    found = least_squares(misfit, start, bounds=(low, high), x_scale=high - low, diff_step=1e-3, max_nfev=25).x
+    # Each figure is scaled to lie between 1 and 2, so that one size of trial step suits them all.
+    scaled = least_squares(lambda x: misfit(low + (x - 1) * (high - low)), 1 + (start - low) / (high - low),
+                           bounds=(1, 2), diff_step=2e-3, max_nfev=20).x
+    found = low + (scaled - 1) * (high - low)
     misfit(found)
     errors = [np.std(cycle(body, speed, kind == "run")[0] - measured, axis=1).round(1).tolist() for body in BODIES]
     print(f"{kind} at {speed} m/s: RMS of thigh, knee and ankle in degrees, for each body: {errors}")
@@ -125,7 +131,7 @@ def main() -> None:
         retimed = np.interp(np.arange(SAMPLES), [0, SAMPLES * duties[column], SAMPLES], [0, SAMPLES * duties[2], SAMPLES])
         scaled = [10 + size * (hip + tilt - 10), 13 + size * (-knee - 13), ankle * min(size, 1)]
         measured = np.array([np.interp(retimed, np.arange(SAMPLES), angle, period=SAMPLES) for angle in scaled])
-        fit("run", column, measured, bob=float(np.ptp(height)) * (0.85 if size <= 1 else 0.55))
+        fit("run", column, measured, bob=float(np.ptp(height)) * min(0.95, 2.1 - 1.1 * size))
 
     preset = json.loads(gait.PRESET.read_text(encoding="utf-8")) | gait.styles()
     lines = [

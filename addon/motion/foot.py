@@ -18,7 +18,7 @@ from .footsteps import NEVER, Footstep
 
 SHAPE_POINTS = 4  # free control points in each curve of the swing
 PIVOT_BLEND = np.radians(14)  # in the air, the pivot passes from ball to heel over about this much pitch
-TOE_RELAXED_AT = 0.5  # share of the swing
+TOE_RELAXED_AT = 0.4  # share of the swing
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ def _bezier(points: np.ndarray, share: np.ndarray) -> np.ndarray:
 class FootPath:
     def __init__(self, sole: Sole, steps: Sequence[Footstep], course: Course) -> None:
         self.sole = sole
-        self.lift, self.land, self.bow, self.hurdle = np.array([(s.lift, s.land, s.bow, s.hurdle) for s in steps]).T
+        self.lift, self.land, self.bow, early, late = np.array([(s.lift, s.land, s.bow, *s.hurdles) for s in steps]).T
         self.place = np.array([step.spot.place for step in steps])
         self.stance = np.array([(s.spot.height, s.spot.yaw, s.spot.pitch, s.spot.roll) for s in steps]).T
         self.next_lift = np.append(self.lift[1:], NEVER)
@@ -55,9 +55,12 @@ class FootPath:
         # A short foot must tip further to lengthen the leg by as much.
         shortness = np.clip(0.135 / max(sole.ball, 0.01) - 1, -0.4, 0.6)
         self.toe_off = np.radians(leaving["toe_off"] + shortness * leaving["short_foot_toe_off"])
-        self.rise_time = np.minimum(leaving["rise_time"], 0.8 * stood)
+        # Uphill the foot pushes off further and earlier, and lands flatter.
+        uphill = np.maximum(-self.stance[2], 0)
+        self.toe_off += 0.8 * np.roll(uphill, 1) * np.minimum(leaving.speed, 1)
+        self.rise_time = np.minimum(leaving["rise_time"] * (1 + 2 * np.roll(uphill, 1)), 0.8 * stood)
         self.rise_power = leaving["rise_power"]
-        self.strike = np.radians(landing["heel_strike"])
+        self.strike = np.radians(landing["heel_strike"]) / (1 + 4 * uphill)
         self.settle_time = np.minimum(landing["settle_time"], 0.5 * (self.next_lift - self.land))
         self.load_time, self.load_skew = landing["load_time"], landing["load_skew"]
 
@@ -65,6 +68,7 @@ class FootPath:
         zero, one = np.zeros(len(steps)), np.ones(len(steps))
         self.progress = np.array([zero, zero, *swing.curve("progress", SHAPE_POINTS), one, one])
         self.clearance = np.array([zero, zero, *swing.curve("lift", SHAPE_POINTS), zero, zero])
+        self.clearance[2:-2] += early, early, late, late
         # The second and the last but one point carry on the pitch's speed from the stance, and into it.
         handle = (self.land - self.lift) / (SHAPE_POINTS + 3)
         self.pitch = np.array([
@@ -72,7 +76,8 @@ class FootPath:
             *np.radians(swing.curve("pitch", SHAPE_POINTS)),
             -self.strike * (1 + handle * 2 / self.settle_time), -self.strike])
 
-    def at(self, times: np.ndarray) -> FootPose:
+    def at(self, times: np.ndarray, heel_lift: np.ndarray | float = 0.0) -> FootPose:
+        """`heel_lift` pitches the foot further, by so many radians."""
         step = np.searchsorted(self.lift, times, "right") - 1
         before, after = np.maximum(step - 1, 0), np.minimum(step + 1, len(self.lift) - 1)
         share = np.minimum((times - self.lift[step]) / (self.land[step] - self.lift[step]), 1)
@@ -82,14 +87,14 @@ class FootPath:
         rising = np.maximum(1 - (self.next_lift[step] - times) / self.rise_time[after], 0)
         settling = np.maximum(1 - since / self.settle_time[step], 0)
         rolling = self.toe_off[after] * rising ** self.rise_power[after] - self.strike[step] * settling**2
-        pitch = np.where(swinging, _bezier(self.pitch[:, step], share), rolling)
+        pitch = np.where(swinging, _bezier(self.pitch[:, step], share), rolling) + heel_lift
 
         progress = _bezier(self.progress[:, step], share)
         arch = 4 * progress * (1 - progress)
         travel = self.place[step] - self.place[before]
         place = self.place[before] + travel * (progress + 1j * arch * self.bow[step] / np.maximum(abs(travel), 1e-9))
         height, yaw, slope, bank = self.stance[:, before] + progress * (self.stance[:, step] - self.stance[:, before])
-        height += _bezier(self.clearance[:, step], share) + arch * self.hurdle[step]
+        height += _bezier(self.clearance[:, step], share)
 
         heel_up = (pitch + np.hypot(pitch, PIVOT_BLEND * 4 * share * (1 - share))) / 2
         toe = np.maximum(pitch, 0) * np.where(swinging, 1 - signals.smoothstep(share, 0, TOE_RELAXED_AT), 1)

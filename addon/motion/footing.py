@@ -16,8 +16,15 @@ Heights = Callable[[complex, float], float]
 
 EVEN = 0.008  # a sole lies well on ground that strays less than this from a plane
 STEEPEST = 0.6  # rise over run; more under one foot is an edge
-SHIFTS = (0.0, 0.04, -0.04, 0.08, -0.08, 0.12, -0.12, 0.16)  # tried along the foot, to get it off an edge
-MOST_HURDLE = 0.3
+SHIFTS = sorted(np.arange(-0.16, 0.17, 0.02).round(2).tolist(), key=abs)  # tried along the foot, to get it off an edge
+MOST_HURDLE = 0.4
+TOE_ROOM = 0.025  # kept free ahead of the toes, so that they can get up the next stair
+
+# Shares of the way at which a swing is probed, about when the foot is there, and how much of each hurdle it then has.
+_SHARES = np.linspace(0.02, 0.98, 25)
+_WHEN = 0.5 - np.sin(np.arcsin(1 - 2 * _SHARES) / 3)
+_EARLY = 21 * _WHEN**2 * (1 - _WHEN) ** 5 + 35 * _WHEN**3 * (1 - _WHEN) ** 4
+_LATE = _EARLY[::-1]
 
 
 @dataclass(frozen=True)
@@ -66,12 +73,12 @@ def floor_along(course: Course, heights: Heights, start_height: float) -> np.nda
 def stand(sole: Sole, place: complex, yaw: float, near: float, heights: Heights) -> Spot:
     """The spot nearest to `place` where the whole sole is supported, or else the most even one."""
     forward = cmath.exp(1j * yaw)
-    length = sole.heel + sole.tip
+    length = sole.heel + sole.tip + TOE_ROOM
     tries = []
     for shift in SHIFTS:
         at = place + shift * forward
         heel, middle, tip = (
-            heights(at + along * forward, near) for along in (-sole.heel, length / 2 - sole.heel, sole.tip))
+            heights(at + along * forward, near) for along in (-sole.heel, length / 2 - sole.heel, length - sole.heel))
         slope, hump = (tip - heel) / length, middle - (heel + tip) / 2
         fault = abs(hump) + max(abs(slope) - STEEPEST, 0) * length
         tries.append((fault, abs(shift), heel + slope * sole.heel + max(hump, 0), slope, shift))
@@ -85,14 +92,19 @@ def stand(sole: Sole, place: complex, yaw: float, near: float, heights: Heights)
     return Spot(place, height, yaw, pitch, math.atan(bank * math.cos(pitch)) if abs(bank) < STEEPEST else 0.0)
 
 
-def hurdle(sole: Sole, start: Spot, end: Spot, heights: Heights) -> float:
-    """The height of the arch that takes heel and toe over whatever lies between two spots."""
+def hurdles(sole: Sole, start: Spot, end: Spot, heights: Heights) -> tuple[float, float]:
+    """What to add to the lift early and late in a swing, to take heel and toe over whatever lies between two spots."""
     forward = cmath.exp(0.5j * (start.yaw + end.yaw))
     rise, travel = end.height - start.height, end.place - start.place
-    along = sole.tip if rise >= 0 else -sole.heel  # the toe meets a step up, and the heel a step down
-    most = 0.0
-    for share in (0.1, 0.25, 0.4, 0.55, 0.7, 0.85):
+
+    def in_the_way(share: float, along: float) -> float:
         height = start.height + share * rise - along * math.tan(start.pitch + share * (end.pitch - start.pitch))
-        ground = heights(start.place + share * travel + along * forward, height)
-        most = max(most, (ground - height) / (4 * share * (1 - share)))
-    return min(most, MOST_HURDLE)
+        return heights(start.place + share * travel + along * forward, height) - height
+
+    if all(abs(in_the_way(share, sole.ball)) < EVEN / 2 for share in (0.15, 0.38, 0.62, 0.85)):
+        return 0.0, 0.0
+    needed = np.array([max(in_the_way(share, -sole.heel), in_the_way(share, sole.tip)) for share in _SHARES.tolist()])
+    needed = np.maximum(needed, np.maximum(np.roll(needed, 1), np.roll(needed, -1)) * (_SHARES > 0.05) * (_SHARES < 0.95))
+    early = float(np.clip(needed / _EARLY, 0, MOST_HURDLE)[_SHARES < 0.35].max())
+    late = float(np.clip((needed - early * _EARLY) / _LATE, 0, MOST_HURDLE)[_SHARES >= 0.35].max())
+    return early, late

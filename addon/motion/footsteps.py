@@ -20,9 +20,10 @@ from .signals import RATE
 
 OUTWARD = (1, -1)  # for the left and the right foot
 TOE_OUT = math.radians(6)
-YAW_GAP = math.radians(-18), math.radians(92)  # how far a foot may land turned in, and out, from the other
+YAW_GAP = math.radians(-14), math.radians(88)  # how far a foot may land turned in, and out, from the other
 ANKLE_SETBACK = 0.025  # people stand with their hips a little ahead of their ankles
 FIRST_SWING = 0.42
+TURNING_STEP = 0.44
 LEAST_STANCE = 0.1
 NEAR_ENOUGH, STRAIGHT_ENOUGH = 0.06, math.radians(12)  # a standing foot is left alone within these
 NEVER = 1e6
@@ -37,7 +38,7 @@ class Footstep:
     land: float
     spot: Spot
     bow: float = 0.0  # how far the swing curves to the left of the straight line, round the other foot
-    hurdle: float = 0.0
+    hurdles: tuple[float, float] = (0.0, 0.0)
 
 
 def plan_footsteps(
@@ -56,12 +57,16 @@ class _Planner:
         # Starting and stopping take short steps at the rhythm of the walk itself, not the long pauses of a slow one.
         rhythm = Style(signals.widen(course.speed, 0.6), course.run)
         slope = np.abs(signals.smooth(signals.rate(floor), 0.25)) / np.maximum(course.speed, 0.3)
-        self.step_time = (rhythm["step_time"] / (1 + 0.55 * np.minimum(slope, 0.7))).tolist()
+        step_time = rhythm["step_time"] / (1 + 0.55 * np.minimum(slope, 0.7))
+        # A sharp turn takes quick steps on a wide base, or the legs would wind round each other.
+        turning = signals.smoothstep(signals.smooth(signals.widen(np.abs(course.turn), 0.25), 0.1), 0.6, 1.9)
+        self.step_time = (step_time + turning * np.minimum(TURNING_STEP - step_time, 0)).tolist()
         self.swing_share = (2 * (1 - course.style["duty"])).tolist()
         self.lead = course.style["lead"].tolist()
 
         hips_apart = body.offset("thigh.L")[1] - body.offset("thigh.R")[1]
-        apart = np.maximum(course.style["width"] * hips_apart, body.foot_width + 0.02)
+        width = course.style["width"]
+        apart = np.maximum((width + turning * np.maximum(1.1 - width, 0)) * hips_apart, body.foot_width + 0.02)
         under = -ANKLE_SETBACK - LEG * (0.35 * course.lean.real + 0.8j * course.lean.imag)
         self.ideal = [(course.place + (under + 0.5j * out * apart) * course.forward).tolist() for out in OUTWARD]
         self.heading, self.floor = course.heading.tolist(), floor.tolist()
@@ -83,7 +88,7 @@ class _Planner:
             spot = self.spot(side, self.aim_time(side, land), other, chance.gauss(0, 0.004))
             latest[side] = Footstep(
                 side, max(lift, latest[side].land + LEAST_STANCE), land, spot, self.bow(side, start, spot, other),
-                footing.hurdle(self.soles[side], start, spot, self.heights))
+                footing.hurdles(self.soles[side], start, spot, self.heights))
             steps.append(latest[side])
 
     def next_timing(
@@ -153,7 +158,7 @@ class _Planner:
         if not 0.1 < beside.real < 0.9 or (travel * cmath.exp(-1j * end.yaw)).real < 0:
             return 0.0
         gap = -OUTWARD[side] * beside.imag * abs(travel)
-        lacking = max(self.soles[side].width + 0.035 - gap, 0) / (4 * beside.real * (1 - beside.real))
+        lacking = max(self.soles[side].width + 0.04 - gap, 0) / (4 * beside.real * (1 - beside.real))
         return OUTWARD[side] * min(lacking, 0.22)
 
 

@@ -16,7 +16,7 @@ from ..body.body import Body
 LEG = 0.85
 GRAVITY = 9.81
 WALK_SPEED = 1.24  # Froude number 0.429, the free walking speed in Schwartz et al. 2008
-RUN_SPEED = 3.1
+RUN_SPEED = 3.0
 TOP_SPEED = 7.0
 TEMPO_LIMITS = (0.5, 3.0)  # a doll would step faster than the frames pass, and a colossus would seem to stand still
 

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..body import ik, rotation
+from ..body import rotation
 from ..body.body import Body, Poses
-from ..body.rotation import Y
 from ..body.skeleton import INDEX, JOINTS, SIDES, bend
 from . import footing, signals
 from .course import MARGIN, Course, Track
 from .foot import FootPath
-from .footsteps import OUTWARD, TOE_OUT, Footstep, plan_footsteps
+from .footsteps import Footstep, plan_footsteps
 from .gait import LEG, Scale, reference_body
 from .idle import idle
+from .leg import leg_rotations
 from .pelvis import Pelvis, carry_pelvis
 from .upper_body import Angles, upper_body
 
@@ -68,17 +68,7 @@ def pose(plan: Locomotion, seconds: np.ndarray) -> Poses:
     place, yaw = read(pelvis.place), read(pelvis.yaw)
     hips = np.stack([place.real, place.imag, read(pelvis.height)], axis=-1)
     turn = rotations[INDEX["hips"]] = rotation.yaw_pitch_roll(yaw, read(pelvis.pitch), read(pelvis.roll))
-    for side, out, path in zip(SIDES, OUTWARD, plan.feet, strict=True):
-        foot = path.at(times)
-        thigh, knee = ik.solve_leg(
-            foot.ankle - hips - rotation.rotate(turn, body.offset(f"thigh.{side}")),
-            -body.offset(f"shin.{side}")[2], -body.offset(f"foot.{side}")[2],
-            knee_yaw=0.75 * (foot.yaw - out * TOE_OUT / 2) + 0.25 * yaw,
-            most_bend=np.radians(JOINTS[INDEX[f"shin.{side}"]].limits[0, 1]))
-        shin = rotation.about(Y, knee)
-        rotations[INDEX[f"thigh.{side}"]] = rotation.multiply(rotation.inverse(turn), thigh)
-        rotations[INDEX[f"shin.{side}"]] = shin
-        rotations[INDEX[f"foot.{side}"]] = rotation.multiply(
-            rotation.inverse(rotation.multiply(thigh, shin)), foot.ground, rotation.about(Y, foot.pitch))
-        rotations[INDEX[f"toe.{side}"]] = rotation.about(Y, -foot.toe)
+    for side, path in zip(SIDES, plan.feet, strict=True):
+        joints = [INDEX[f"{joint}.{side}"] for joint in ("thigh", "shin", "foot", "toe")]
+        rotations[joints] = leg_rotations(body, side, path, times, hips, turn, yaw)
     return Poses(hips * plan.scale.size, rotations.transpose(1, 0, 2))

@@ -45,9 +45,9 @@ def carry_pelvis(body: Body, course: Course, floor: np.ndarray, feet: Sequence[F
 
     climb = signals.smooth(signals.rate(floor), 0.3) / np.maximum(course.speed, 0.5)
     lean = np.radians(style["lean"]) + 0.4 * course.lean.real + 0.3 * np.clip(climb, -0.1, 0.6) + 0.8j * course.lean.imag
-    # On the spot the hips can turn only as the feet let them.
+    # In a sharp turn the hips can turn only as the feet let them.
     feet_yaw = signals.smooth((left.yaw + right.yaw) / 2, 0.1)
-    yaw = course.heading + 0.6 * (feet_yaw - course.heading) / (1 + (course.speed / 0.6) ** 2)
+    yaw = course.heading + 0.8 * (feet_yaw - course.heading) * (1 - course.run)
     yaw += np.radians(2.5 * idle.weight - style["hip_turn"] * stride)
     roll = np.radians(style["hip_drop"] * signals.smooth(left.load - right.load, 0.06) + 3.2 * idle.weight) - lean.imag
     pitch = 0.7 * lean.real
@@ -62,7 +62,7 @@ def _height(
     """As high as the knees allow when they bend as measured ones do. That suits any proportions and any ground."""
     style = course.style
     least_knee, loaded_knee = np.radians(style["knee"]), np.radians(style["loaded_knee"])
-    wanted = signals.smooth(floor, 0.15) + LEG + body.ankle_height
+    wanted = upright = signals.smooth(floor, 0.15) + LEG + body.ankle_height
     ceiling = np.full(len(place), np.inf)
     for side, foot in zip(SIDES, feet, strict=True):
         hip = rotation.rotate(turn, body.offset(f"thigh.{side}"))
@@ -72,7 +72,9 @@ def _height(
         bent, straight = foot.ankle[:, 2] - hip[:, 2] + np.sqrt(np.maximum(spans**2 - away**2, LOWEST**2))
         wanted = np.minimum(wanted, bent)
         ceiling = np.minimum(ceiling, np.where(foot.swinging, np.inf, straight))
+    # A runner doesn't vault over the leg but bounces on it.
+    bouncing = upright - style["crouch"] - style["bounce"] * (feet[0].load + feet[1].load)
+    wanted = wanted + signals.smoothstep(course.run) * (bouncing - wanted)
     # Smoothing lifts the troughs, where a planted foot would then be out of reach: press them down again, gently.
-    flight = (feet[0].swinging & feet[1].swinging).astype(float)
-    height = signals.smooth(wanted, 0.05) + style["spring"] * signals.smooth(flight, 0.05)
+    height = signals.smooth(wanted, 0.05)
     return height - signals.smooth(signals.widen(np.maximum(height - ceiling, 0), 0.05), 0.04)

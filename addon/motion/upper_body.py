@@ -65,12 +65,12 @@ def _arm(
     hand = signals.delay(ahead, style["forearm_delay"] + 0.07) - forearm
     # A hanging arm stays plumb while the chest tilts, and gives way to the hip on its side.
     flex = style["arm_rest"] + style["arm_swing"] * ahead + (1 - run) * chest_pitch
-    spread = body.arm_spread + 2 + 5 * run + chest_tilt + 2 * np.maximum(hip_out, 0) + 0.4 * idle.breath
+    spread = body.arm_spread + 3.5 + 5 * run + chest_tilt + 2 * np.maximum(hip_out, 0) + 0.4 * idle.breath
     elbow = signals.smooth(style["elbow_rest"], 0.12) + style["elbow_swing"] * (forearm + 0.25 * forearm**2)
     return {
         f"shoulder.{side}": (style["arm_swing"] * 0.2 * ahead, 0.6 * idle.breath - 1, 0.0),
-        f"upper_arm.{side}": (flex, spread, -8 - run * (12 + 8 * ahead)),
-        f"forearm.{side}": (elbow + 0.8 * idle.breath * idle.still, 0.0, -10.0),
+        f"upper_arm.{side}": (flex, spread, -3 - run * (15 + 8 * ahead)),
+        f"forearm.{side}": (elbow + 0.8 * idle.breath * idle.still, 0.0, -15.0),
         f"hand.{side}": (5 - 8 * run, 11 * hand * (1 - 0.5 * run) - 3, 0.0),
     }
 

@@ -5,7 +5,7 @@ import math
 import random
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from ..world.steering import TICK
 from .orders import NOWHERE, Order, Orders
 from .stage import Role
 
-CRUISE = {"walk": WALK_SPEED, "run": RUN_SPEED, "follow_curve": WALK_SPEED, "follow": TOP_SPEED}
+CRUISE = {"walk": WALK_SPEED, "run": RUN_SPEED, "follow_curve": WALK_SPEED, "follow": WALK_SPEED}
 IDLE_SECONDS = 2.0
 FOLLOWING_GAP = 0.4  # reference metres behind a point, so that a follower doesn't tread on it
 LATE = 0.15  # seconds after its pin
@@ -116,35 +116,32 @@ class Actor:
     def _travel(self, step: Step, target: int, following: Step | None) -> Order:
         movers, world, size = self.orders.movers, self.orders.world, self.role.scale.size
         place, heading = complex(movers.place[self.row]), float(movers.heading[self.row])
-        cruise, running = self._cruise(step), step.motion == "run"
+        order = Order(cruise=self._cruise(step), eases=not step.speed, running=step.motion == "run")
         deadline = math.inf if step.end is None else step.end
-        if step.target in world.routes.spans and step.target is not None:
+        if step.target is not None and step.target in world.routes.spans:
             along, end = world.routes.joining(step.target, place, size), world.routes.spans[step.target][1]
             before, last = world.routes.point(np.array([max(end - 0.1 * size, along), end]))
-            exit_speed = self._exit_speed(step, following, last, cmath.phase(last - before))
-            cruise = self._cruise(step, "walk") if step.motion == "follow" else cruise
-            return Order(on_route=True, along=along, route_end=end, cruise=cruise, exit_speed=exit_speed,
-                         deadline=deadline, running=running)
+            return replace(order, on_route=True, along=along, route_end=end, deadline=deadline,
+                           exit_speed=self._exit_speed(step, following, last, cmath.phase(last - before)))
         if target != NOWHERE:
             gap = step.distance or world.natural_gap(target, size)
             if step.motion == "follow":
-                moves = world.rests_from[target] > self.tick
-                return Order(target=target, gap=gap or FOLLOWING_GAP * size * moves, cruise=cruise, following=True)
-            goal = complex(world.place[target])
-            passable = gap == 0 or step.ending == "pass"
+                gap = gap or FOLLOWING_GAP * size * (world.rests_from[target] > self.tick)
+                return Order(target=target, gap=gap, cruise=step.speed or math.inf, following=True)
+            goal, passable = complex(world.place[target]), gap == 0 or step.ending == "pass"
             exit_speed = self._exit_speed(step, following, goal, cmath.phase(goal - place)) if passable else 0.0
-            return Order(target=target, gap=gap, cruise=cruise, exit_speed=exit_speed, deadline=deadline, running=running)
+            return replace(order, target=target, gap=gap, exit_speed=exit_speed, deadline=deadline)
         if step.distance:
             goal = place + cmath.rect(step.distance, heading)
-            return Order(point=goal, to_point=True, cruise=cruise, deadline=deadline, running=running,
-                         exit_speed=self._exit_speed(step, following, goal, heading))
-        return Order(bearing=heading, cruise=cruise, running=running)
+            return replace(order, point=goal, to_point=True, deadline=deadline,
+                           exit_speed=self._exit_speed(step, following, goal, heading))
+        return replace(order, bearing=heading)
 
-    def _cruise(self, step: Step, motion: str | None = None) -> float:
+    def _cruise(self, step: Step) -> float:
         unit = float(self.orders.movers.unit_speed[self.row])
         if step.speed > TOP_SPEED * unit:
             self.warn(step, f"asks for more than this body's top speed, {TOP_SPEED * unit:.3g}, which is used instead")
-        return min(step.speed, TOP_SPEED * unit) or CRUISE[motion or step.motion] * unit
+        return min(step.speed, TOP_SPEED * unit) or CRUISE[step.motion] * unit
 
     def _exit_speed(self, step: Step, following: Step | None, goal: complex, heading: float) -> float:
         """How fast to pass the goal: not at all, unless more travel follows, and slower the sharper the corner."""

@@ -11,6 +11,7 @@ from ..motion.course import MARGIN, Track
 from ..motion.footsteps import Footstep
 from ..motion.locomotion import plan_locomotion
 from ..world.ground import STEP_UP, Ground
+from ..world.slopes import Slopes
 from ..world.steering import BREAK_INTO_RUN, TICK, Movers
 from .actor import Actor
 from .history import STATE, History
@@ -29,7 +30,9 @@ def direct(stage: Stage) -> Generator[float, None, Iterator[Part]]:
         np.array([complex(*role.mark.position[:2]) for role in roles]), np.array([role.mark.heading for role in roles]),
         np.array([role.scale.size for role in roles]), np.array([role.scale.tempo for role in roles]))
     world = Whereabouts(stage, movers)
-    orders = Orders(movers, world)
+    ground = Ground(stage.ground)
+    slopes = Slopes(ground, movers, [_start_height(role, ground) for role in roles])
+    orders = Orders(movers, world, slopes)
     resume_tick = math.ceil(stage.resume_at / TICK)
     actors = [
         Actor(role, row, orders, zlib.crc32(f"{stage.seed}/{role.name}".encode()), resume_tick)
@@ -46,6 +49,7 @@ def direct(stage: Stage) -> Generator[float, None, Iterator[Part]]:
             for row, earlier in resumed:
                 _restore(orders, row, earlier[min(tick, len(earlier) - 1)])
         world.update(tick)
+        slopes.update(tick)
         for row in np.flatnonzero((alarms <= tick * TICK) | (orders.arrived & has_goal) | (orders.facing & looks)):
             actor = actors[row]
             actor.act(tick)
@@ -62,7 +66,7 @@ def direct(stage: Stage) -> Generator[float, None, Iterator[Part]]:
         movers.advance(orders.wish(tick))
         if tick % TICKS_BETWEEN_PAUSES == 0:
             yield tick / ticks
-    return _parts(stage, actors, states, warnings)
+    return _parts(stage, ground, actors, states, warnings)
 
 
 def _restore(orders: Orders, row: int, state: np.ndarray) -> None:
@@ -85,11 +89,9 @@ def _enter_moving(orders: Orders, rows: list[int]) -> None:
     movers.run[going] = wish.running[going] | (wish.speed[going] > BREAK_INTO_RUN * movers.unit_speed[going])
 
 
-def _parts(stage: Stage, actors: list[Actor], states: np.ndarray, warnings: list[list[str]]) -> Iterator[Part]:
-    run_up = max(2 * role.scale.size + MARGIN * role.scale.tempo * speed
-                 for role, speed in zip(stage.roles, states[0, STATE.index("speed")], strict=True))
-    low, high = states[:, :2].min(axis=(0, 2)) - run_up, states[:, :2].max(axis=(0, 2)) + run_up
-    ground = Ground(stage.ground, complex(*low), complex(*high))
+def _parts(
+    stage: Stage, ground: Ground, actors: list[Actor], states: np.ndarray, warnings: list[list[str]]
+) -> Iterator[Part]:
     for actor in actors:
         role, own = actor.role, np.ascontiguousarray(states[..., actor.row])
         x, y, heading, speed, _, run, gaze, attention = own.T

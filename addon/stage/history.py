@@ -23,7 +23,7 @@ class History:
 
     def to_memo(self) -> dict[str, Any]:
         steps = [
-            (step.side, step.lift, step.land, step.bow, step.hurdle, step.spot.place.real, step.spot.place.imag,
+            (step.side, step.lift, step.land, step.bow, *step.hurdles, step.spot.place.real, step.spot.place.imag,
              step.spot.height, step.spot.yaw, step.spot.pitch, step.spot.roll)
             for step in self.footsteps
         ]
@@ -35,8 +35,8 @@ class History:
         if memo["history"] > FORMAT_VERSION:
             raise Refusal(f"'{owner}' was baked by a newer Personae. Update the add-on, or bake all frames again")
         footsteps = [
-            Footstep(int(side), lift, land, Spot(complex(x, y), *stance), bow, hurdle)
-            for side, lift, land, bow, hurdle, x, y, *stance in np.reshape(memo["footsteps"], (-1, 11)).tolist()
+            Footstep(int(side), lift, land, Spot(complex(x, y), *stance), bow, (early, late))
+            for side, lift, land, bow, early, late, x, y, *stance in np.reshape(memo["footsteps"], (-1, 12)).tolist()
         ]
         outcomes = {key: (tick, succeeded) for key, (tick, succeeded) in json.loads(memo["outcomes"]).items()}
         return cls(np.reshape(memo["states"], (-1, len(STATE))), footsteps, outcomes)

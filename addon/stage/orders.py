@@ -6,6 +6,7 @@ import numpy as np
 
 from ..body.rotation import wrap
 from ..motion.gait import TOP_SPEED, WALK_SPEED
+from ..world.slopes import Slopes
 from ..world.steering import CORNERING, SLOW_DOWN, SPEED_UP, TICK, TURN_GAIN, Movers, Wish
 from .whereabouts import Whereabouts
 
@@ -32,6 +33,7 @@ class Order:
     gap: float = 0.0
     bearing: float = np.nan  # a heading to take, with nowhere to go; never wrapped
     cruise: float = 0.0
+    eases: bool = False  # slows on slopes, as one does whose speed was not set
     exit_speed: float = 0.0
     deadline: float = np.inf
     following: bool = False
@@ -48,13 +50,14 @@ class Orders:
     gap: np.ndarray
     bearing: np.ndarray
     cruise: np.ndarray
+    eases: np.ndarray
     exit_speed: np.ndarray
     deadline: np.ndarray
     following: np.ndarray
     running: np.ndarray
 
-    def __init__(self, movers: Movers, world: Whereabouts) -> None:
-        self.movers, self.world = movers, world
+    def __init__(self, movers: Movers, world: Whereabouts, slopes: Slopes) -> None:
+        self.movers, self.world, self.slopes = movers, world, slopes
         count = len(movers.place)
         for column in fields(Order):
             setattr(self, column.name, np.full(count, column.default))
@@ -99,22 +102,23 @@ class Orders:
 
     def _speed(self, room: np.ndarray, receding: np.ndarray, now: float) -> np.ndarray:
         movers = self.movers
-        slow_down, speed = movers.limit(SLOW_DOWN), self.cruise
+        slow_down, speed = movers.limit(SLOW_DOWN), np.where(self.eases, self.cruise * self.slopes.pace, self.cruise)
         standing = movers.speed < 0.1 * movers.unit_speed
         if self.following.any():
             catching_up = np.minimum(1.2 * room / movers.tempo + 0.15 * movers.unit_speed * (room > 0),
                                      np.maximum(WALK_SPEED * movers.unit_speed - receding, 0.3 * receding))
             keeping_up = receding * np.minimum(room / (0.15 * movers.size), 1) + catching_up
             waiting = standing & (receding > 0) & (room < LET_GO * movers.size)
-            speed = np.where(self.following, np.minimum(keeping_up, speed) * ~waiting, speed)
+            speed = np.where(self.following, np.where(waiting, 0, np.minimum(keeping_up, speed)), speed)
         pinned = np.isfinite(self.deadline)
         if pinned.any():
             left = np.clip(self.deadline - now, TICK, 1e6)
-            needed = np.minimum(self._speed_on_time(np.where(pinned, room, 0), left), TOP_SPEED * movers.unit_speed)
+            needed = self._speed_on_time(np.where(pinned, room, 0), left)
             early = standing & (needed < SLOWEST_WALK * movers.unit_speed) & (left > 1.5 * movers.tempo)
-            speed = np.where(pinned, needed * ~early, speed)
+            speed = np.where(pinned, np.where(early, 0, needed), speed)
         exit_speed = np.where(pinned & (self.exit_speed > 0), speed, self.exit_speed)
-        return np.minimum(speed, receding + np.sqrt(exit_speed**2 + 2 * slow_down * room))
+        stoppable = receding + np.sqrt(exit_speed**2 + 2 * slow_down * room)
+        return np.minimum(np.minimum(speed, stoppable), TOP_SPEED * movers.unit_speed)
 
     def _speed_on_time(self, room: np.ndarray, seconds: np.ndarray) -> np.ndarray:
         """The steady speed v that arrives on time: room = v t - (v - v₀)² / 2a - v² / 2b. Infinite if there is none."""

@@ -9,14 +9,12 @@ STEEPEST = 0.35  # the least upward share of a walkable face's normal
 
 
 class Ground:
-    def __init__(self, triangles: np.ndarray, low: complex, high: complex) -> None:
-        """Keeps those of `triangles` (n, 3, 3) that are walkable and reach into the rectangle from `low` to `high`."""
-        flat = triangles[..., :2]
-        inside = ((flat.max(axis=1) >= (low.real, low.imag)) & (flat.min(axis=1) <= (high.real, high.imag))).all(axis=1)
-        triangles = triangles[inside]
+    def __init__(self, triangles: np.ndarray) -> None:
+        """Keeps those of `triangles` (n, 3, 3) that are no walls."""
         normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
         triangles = triangles[np.abs(normals[:, 2]) > STEEPEST * np.linalg.norm(normals, axis=1)]
         self._surface = Surface(triangles) if len(triangles) else None
+        self.is_level = not len(triangles) or bool(np.ptp(triangles[..., 2]) < 1e-6)
 
     def find(self, place: complex, near: float, leg: float) -> float | None:
         """The height of the ground that a leg can step to from the height `near`."""

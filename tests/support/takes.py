@@ -81,3 +81,11 @@ def perform(*roles, seconds=10.0, fps=30, targets=None, **options):
         poses = pose(part.locomotion, times)
         takes.append(Take(part, fps, times, poses, *forward_kinematics(part.role.body, poses)))
     return takes[0] if len(takes) == 1 else takes
+
+
+def terrain(height, xs, ys=(-30.0, 30.0)):
+    """Triangles of `height(x, y)` over a grid."""
+    x, y = np.meshgrid(xs, ys, indexing="ij")
+    points = np.stack([x, y, height(x, y)], axis=-1)
+    a, b, c, d = points[:-1, :-1], points[1:, :-1], points[1:, 1:], points[:-1, 1:]
+    return np.concatenate([np.stack(corners, axis=2).reshape(-1, 3, 3) for corners in ((a, b, c), (a, c, d))])

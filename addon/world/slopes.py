@@ -1,0 +1,30 @@
+"""How steep the ground is where each character is going, so that it can ease its pace."""
+
+import numpy as np
+
+from ..motion.gait import LEG
+from .ground import Ground
+from .steering import Movers
+
+TICKS_BETWEEN_LOOKS = 4
+AHEAD = 0.55  # reference metres; looked at twice over, since a kerb is no hill
+HALVING_SLOPE = 0.55  # rise over run at which the pace is halved, as on stairs
+
+
+class Slopes:
+    def __init__(self, ground: Ground, movers: Movers, heights: list[float]) -> None:
+        self._ground, self._movers, self._heights = ground, movers, list(heights)
+        self._rise = np.zeros(len(heights))
+        self.pace = np.ones(len(heights))  # as a share of that on the level
+
+    def update(self, tick: int) -> None:
+        if self._ground.is_level or tick % TICKS_BETWEEN_LOOKS:
+            return
+        movers, height = self._movers, self._ground.height
+        steps = (AHEAD * movers.size * np.exp(1j * movers.heading)).tolist()
+        for row, (place, step, size) in enumerate(zip(movers.place.tolist(), steps, movers.size.tolist(), strict=True)):
+            here = self._heights[row] = height(place, self._heights[row], LEG * size)
+            behind, ahead = height(place - step, here, LEG * size), height(place + step, here, LEG * size)
+            self._rise[row] = max(abs(ahead - behind), abs(height(place + 2 * step, ahead, LEG * size) - here))
+        wanted = 1 / (1 + (self._rise / (2 * AHEAD * movers.size * HALVING_SLOPE)) ** 2)
+        self.pace += (wanted - self.pace) * 0.5
