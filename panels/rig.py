@@ -65,7 +65,7 @@ def _draw_slot(layout: bpy.types.UILayout, rig: bpy.types.Object, slot: str, ale
     search = "edit_bones" if rig.mode == "EDIT" else "bones"
     row.prop_search(rig.personae.rig.bones, field_of(slot), rig.data, search, text="", icon="BONE_DATA")
     if rig.mode != "OBJECT":
-        row.operator("personae.pick_bone", text="", icon="EYEDROPPER").joint = slot
+        row.operator("personae.pick_bone", text="", icon="RESTRICT_SELECT_OFF").joint = slot
 
 
 def _faulty_slots(rig: bpy.types.Object) -> list[str]:

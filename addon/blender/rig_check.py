@@ -1,20 +1,21 @@
 """After a bake: are the joints where they were meant to be, and if not, what moved them?"""
 
+import math
+
 import bpy
 import numpy as np
 
-from ..body.body import Poses, forward_kinematics
+from ..body.body import Poses
 from ..body.rig import rigify
 from ..body.rig.fit import Fit
 from ..body.rig.mapping import LINEAGE
-from ..body.rig.turns import from_matrix
-from ..body.rotation import dot, inverse, length, multiply
-from ..body.skeleton import INDEX
+from ..body.rotation import length, rotate
+from ..body.skeleton import INDEX, PARENTS
 from .rig_read import read_bones
 
 MISPLACED = 0.015  # of the leg's length; thinned keys and Blender's IK stay well within it
-MISTURNED = np.radians(8)
-TIPS = ("head", "hand.L", "hand.R", "foot.L", "foot.R", "toe.L", "toe.R")  # their turn may move no other joint
+MISTURNED = 8  # degrees
+TIPS = {"head", "hand.L", "hand.R", "foot.L", "foot.R", "toe.L", "toe.R"}  # their turn may move no other joint
 MOST_WARNINGS = 4
 
 
@@ -35,7 +36,7 @@ def check_bake(rig: bpy.types.Object, fit: Fit, poses: Poses, sample: int) -> li
     evaluated = rig.evaluated_get(bpy.context.evaluated_depsgraph_get())
     if not evaluated.is_evaluated:  # disabled in viewports: there is no pose to compare
         return []
-    astray = _astray(evaluated, fit, poses[np.array([sample])])
+    astray = _astray(evaluated, fit, poses.hips[sample], poses.rotations[sample])
     if not astray:
         return []
     if not np.allclose(evaluated.matrix_world, fit.matrix, atol=1e-3 * abs(fit.scale), rtol=1e-4):
@@ -46,38 +47,37 @@ def check_bake(rig: bpy.types.Object, fit: Fit, poses: Poses, sample: int) -> li
     for joint, error in astray.items():
         if any(above in astray for above in LINEAGE[joint][1:]):
             continue
-        own = [drive.bone for drive in fit.drives if drive.joint in LINEAGE[joint]][::-1]
-        bone = fit.figure.mapping[joint]
-        # An IK constraint sits at the end of the chain that it moves.
-        ends = [fit.figure.mapping[below] for below in astray if joint in LINEAGE[below]]
-        suspects = [bone, *own, *(name for end in ends for name in (end, *bones.ancestors(end)))]
-        if generated:
-            suspects = [name for name in suspects if not name.startswith(("MCH-", "ORG-", "DEF-"))]
-        cause = _bone_mover(rig, evaluated, list(dict.fromkeys(suspects)))
+        # An IK constraint, or its control, sits at the end of the chain that it moves.
+        chain = [below for below in astray if joint in LINEAGE[below]]
+        ends = [fit.figure.mapping[below] for below in chain]
+        keyed = [drive.bone for drive in fit.drives if drive.joint in chain]
+        suspects = dict.fromkeys(name for end in (*ends, *keyed) for name in (end, *bones.ancestors(end)))
+        cause = _bone_mover(rig, evaluated, list(suspects), generated)
         warnings.setdefault(cause or "", f'"{rig.name}": {joint} is {error} from where it was baked' + (
             f", because {cause} overrides the keys. Mute it, or map the control that it follows" if cause else
             ". Look for NLA layers, constraints or IK/FK switches that act on its bones"))
     return list(warnings.values())[:MOST_WARNINGS]
 
 
-def _astray(rig: bpy.types.Object, fit: Fit, pose: Poses) -> dict[str, str]:
+def _astray(rig: bpy.types.Object, fit: Fit, hips: np.ndarray, rotations: np.ndarray) -> dict[str, str]:
     """The joints that are off, parents first, and by how much."""
-    heads = joint_heads(rig, fit)
-    positions, turns = (values[0] for values in forward_kinematics(fit.body, pose))
-    posed, world = rig.pose.bones, np.array(rig.matrix_world)
+    # For a single pose, matrices are ten times as quick as `forward_kinematics`.
+    meant = np.tile(np.eye(4), (len(INDEX), 1, 1))
+    meant[:, :3, :3] = rotate(rotations[:, None], np.eye(3)).transpose(0, 2, 1)
+    meant[:, :3, 3] = hips, *fit.body.offsets[1:]
+    for joint, parent in enumerate(PARENTS[1:], start=1):
+        meant[joint] = meant[parent] @ meant[joint]
+    heads, posed, world = joint_heads(rig, fit), rig.pose.bones, np.array(rig.matrix_world)
     found = np.array([posed[bone].head[:] for bone in heads.values()]) @ world[:3, :3].T + world[:3, 3]
-    misses = length(found - positions[[INDEX[joint] for joint in heads]])
+    misses = length(found - meant[[INDEX[joint] for joint in heads], :3, 3])
     astray = {joint: f"{miss:.2g} units" for joint, miss in zip(heads, misses.tolist(), strict=True)
               if not miss <= MISPLACED * fit.body.leg_length}
-    tips = [joint for joint in TIPS if joint in heads]
-    rows = [INDEX[joint] for joint in tips]
-    now = np.array([posed[heads[joint]].matrix.to_quaternion()[:] for joint in tips])
-    rest = np.array([posed[heads[joint]].bone.matrix_local.to_quaternion()[:] for joint in tips])
-    meant = multiply(inverse(from_matrix(fit.matrix[:3, :3] / fit.scale)), turns[rows],
-                     inverse(from_matrix(fit.figure.frames[rows])), rest)
-    for joint, angle in zip(tips, 2 * np.arccos(np.minimum(np.abs(dot(now, meant)), 1)), strict=True):
+    for joint in TIPS & heads.keys():
+        turn = np.array(posed[heads[joint]].matrix_channel.to_quaternion().to_matrix())  # from its rest
+        frame = fit.matrix[:3, :3] / fit.scale @ turn @ fit.figure.frames[INDEX[joint]]
+        angle = math.degrees(math.acos(min(max((np.vdot(frame, meant[INDEX[joint], :3, :3]) - 1) / 2, -1), 1)))
         if angle > MISTURNED:
-            astray.setdefault(joint, f"turned {np.degrees(angle):.0f}°")
+            astray.setdefault(joint, f"turned {angle:.0f}°")
     return {joint: astray[joint] for joint in INDEX if joint in astray}
 
 
@@ -91,19 +91,20 @@ def _object_mover(rig: bpy.types.Object) -> str:
     return f'its parent "{rig.parent.name}" or its own animation' if rig.parent else "its object's keys or drivers"
 
 
-def _bone_mover(rig: bpy.types.Object, evaluated: bpy.types.Object, suspects: list[str]) -> str | None:
+def _bone_mover(rig: bpy.types.Object, evaluated: bpy.types.Object, suspects: list[str], generated: bool) -> str | None:
     drivers = [curve.data_path for curve in rig.animation_data.drivers if not curve.mute] if rig.animation_data else []
-    causes = []
     for name in suspects:
         bone = evaluated.pose.bones[name]
-        owner = f"{bone.path_from_id()}."
-        mover = next((f'the constraint "{constraint.name}" on "{name}"' for constraint in bone.constraints
-                      if _acts(constraint)), None)
-        if any(path.startswith((f"{owner}location", f"{owner}rotation", f"{owner}scale")) for path in drivers):
-            causes.append(f'a driver on "{name}"')
-        elif mover and _is_overridden(evaluated, bone):
-            causes.append(mover)
-    return causes[0] if causes else None
+        constraints = list(filter(_acts, bone.constraints))
+        owner = bone.path_from_id()
+        if generated and name.startswith(("MCH-", "ORG-", "DEF-")):  # Rigify's own machinery looks only at the rig
+            constraints = [each for each in constraints if getattr(each, "target", None) not in (None, evaluated, rig)]
+        elif any(path.startswith((f"{owner}.location", f"{owner}.rotation", f"{owner}.scale")) for path in drivers):
+            return f'a driver on "{name}"'
+        if constraints and _is_overridden(evaluated, bone):
+            culprit = min(constraints, key=lambda each: each.type.startswith("LIMIT"))
+            return f'the constraint "{culprit.name}" on "{name}"'
+    return None
 
 
 def _is_overridden(rig: bpy.types.Object, bone: bpy.types.PoseBone) -> bool:

@@ -59,6 +59,9 @@ class Bones:
             found.append(name := parent)
         return found
 
+    def is_above(self, top: str, bottom: str) -> bool:
+        return self.index[top] < self.index[bottom] and top in self.ancestors(bottom)
+
     def subtree(self, name: str) -> list[str]:
         """The bone and all below it, parents first."""
         found = [name]

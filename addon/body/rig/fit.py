@@ -60,8 +60,8 @@ class Fit:
         for drive in self.drives:
             if drive.location_axes is not None:
                 slack = FOOT_SLACK if drive.bears_feet else FREE_SLACK / 4
-                channels.append(Channel(drive.bone, "location", self._shift(drive, motion) @ drive.location_axes,
-                                        slack * self.figure.body.leg_length))
+                values = self._shift(drive, motion) @ drive.location_axes
+                channels.append(_channel(drive.bone, "location", values, slack * self.figure.body.leg_length))
             if drive.turn is not None:
                 if drive.carrier and drive.inherits:
                     turns = motion.relative(drive.joint, drive.carrier)
@@ -69,8 +69,8 @@ class Fit:
                     turns = multiply(from_world, motion.turn(INDEX[drive.joint]))
                 mode = self.modes[drive.bone]
                 slack = FOOT_SLACK / LEVERS.get(drive.joint[:-2], 1) if drive.bears_feet else FREE_SLACK
-                channels.append(Channel(drive.bone, rotation_path(mode), in_mode(turns @ drive.turn, mode),
-                                        slack / 2 if mode in ("QUATERNION", "AXIS_ANGLE") else slack))
+                channels.append(_channel(drive.bone, rotation_path(mode), in_mode(turns @ drive.turn, mode),
+                                         slack / 2 if mode in ("QUATERNION", "AXIS_ANGLE") else slack))
         return channels + [knee.channel(poses, stretch) for knee, stretch in self.knees.items()] + self.fixed
 
     def _shift(self, drive: Drive, motion: "_Motion") -> np.ndarray:
@@ -83,6 +83,11 @@ class Fit:
         carrier = INDEX[drive.carrier]
         local = rotate(inverse(motion.turn(carrier)), head - motion.position(carrier))
         return sign * (local @ frames[carrier].T / size + points[carrier] - drive.head)
+
+
+def _channel(bone: str, path: str, values: np.ndarray, tolerance: float) -> Channel:
+    """numpy's last bits vary from run to run, which would show in keys near zero."""
+    return Channel(bone, path, values.round(11) + 0.0, tolerance)
 
 
 class _Motion:

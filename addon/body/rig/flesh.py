@@ -34,6 +34,8 @@ def sole_of_skin(flesh: Flesh, toes: list[np.ndarray], leg: float) -> Sole | Non
         floor, tip = points[:, 2].min(), points[:, 0].max()
         back = points[points[:, 0] <= 0.75 * points[:, 0].min() + 0.25 * tip]
         heel = back[back[:, 2] < back[:, 2].min() + 0.012 * leg, 0].min()
+        # A rounded heel rolls, so it bears on the ground farther back than it does at rest.
+        heel = min(heel, max(back[:, 0].min(), -0.42 * toe[0]))
         low = points[points[:, 2] < floor + 0.06 * leg]
         soles.append((-floor, max(-heel, 0.0), tip, max(np.ptp(low[:, 1]), 0.03 * leg)))
     return Sole(*np.mean(soles, axis=0).tolist()) if soles else None

@@ -58,7 +58,7 @@ def fault(bones: Bones, mapping: Mapping) -> str | None:
             return f'the bone "{bone}" is mapped to both {first} and {slot}'
     for joint in LINEAGE:
         above = mapped_parent(mapping, joint)
-        if joint in mapping and above and mapping[joint] in bones.ancestors(mapping[above]):
+        if joint in mapping and above and bones.is_above(mapping[joint], mapping[above]):
             return f'"{mapping[joint]}" ({joint}) is a parent of "{mapping[above]}" ({above}), and should be its child'
     size = float(np.ptp(bones.heads([mapping[joint] for joint in REQUIRED]), axis=0).max())
     spans = [(f"{a}.{side}", f"{b}.{side}") for side in SIDES

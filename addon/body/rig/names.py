@@ -11,6 +11,7 @@ from .tables import Table
 _WORD = re.compile(r"[Ll]eft|[Rr]ight|LEFT|RIGHT|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 _SIDES = {"l": "L", "left": "L", "r": "R", "right": "R", "c": "", "m": ""}
 _SERIAL = re.compile(r"_\d+$")
+_MACHINERY = ("MCH-", "ORG-")  # an exported Rigify rig keeps these, flagged as deforming like all its bones
 
 Spelling = tuple[str, str]  # side, and the other words run together
 
@@ -26,12 +27,12 @@ def spellings(bones: Bones) -> dict[Spelling, list[str]]:
     """The bones that answer to each spelling, with or without the prefixes and suffixes that many of them share."""
     numbered = sum(bool(_SERIAL.search(name)) for name in bones.parents) > 0.8 * len(bones.parents)
     parts = {name: split(_SERIAL.sub("", name) if numbered else name) for name in bones.parents}
-    voters = [parts[name][1] for name in bones.deforming or bones.parents]
+    voters = [parts[name][1] for name in bones.deforming or bones.parents if not name.startswith(_MACHINERY)]
     starts = Counter(words[:count] for words in voters for count in range(len(words)))
     ends = Counter(words[count:] for words in voters for count in range(1, len(words) + 1))
     found: dict[Spelling, list[str]] = {}
     for name, (side, words) in parts.items():
-        firsts = [n for n in range(len(words)) if n == 0 or starts[words[:n]] >= 0.4 * len(voters)]
+        firsts = [n for n in range(len(words)) if n == 0 or starts[words[:n]] >= min(0.4 * len(voters), 15)]
         lasts = [n for n in range(1, len(words) + 1) if n == len(words) or ends[words[n:]] >= 0.6 * len(voters)]
         for word in {"".join(words[first:last]) for first in firsts for last in lasts}:
             found.setdefault((side, word), []).append(name)
@@ -43,7 +44,7 @@ def match(bones: Bones, spelled: dict[Spelling, list[str]], table: Table) -> Map
     for slot in SLOTS:
         joint, _, side = slot.partition(".")
         names = table.bones.get(slot) or table.bones.get(joint, ())
-        found = [name for name in names if name in bones and (slot in table.bones)]
+        found = [name for name in names if name in bones] if slot in table.bones else []
         for name in names:
             named_side, words = split(name)
             found += spelled.get((named_side or side, "".join(words)), [])
@@ -51,7 +52,8 @@ def match(bones: Bones, spelled: dict[Spelling, list[str]], table: Table) -> Map
         parent = mapping[above] if above else None
         taken = {*mapping.values(), *(bones.ancestors(parent) if parent else ())}
         if found := [name for name in found if name not in taken]:
-            mapping[slot] = max(found, key=lambda name: (name in bones.deforming, parent in bones.ancestors(name)))
+            mapping[slot] = max(found, key=lambda name: (
+                name.startswith("DEF-"), name in bones.deforming, parent in bones.ancestors(name)))
     return mapping
 
 

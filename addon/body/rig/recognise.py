@@ -6,7 +6,7 @@ from ..rotation import unit
 from ..skeleton import FINGERS, SIDES
 from .bones import Bones
 from .fingers import find_fingers
-from .mapping import LIMBS, Mapping, fault, missing
+from .mapping import LIMBS, REQUIRED, Mapping, fault, missing
 from .names import by_names
 from .structure import by_structure
 from .tables import Table
@@ -23,14 +23,8 @@ def recognise(bones: Bones, tables: Iterable[Table], saved: Iterable[Table] = ()
     mapping = with_trunk(bones, mapping)
     if fault(bones, mapping) or not _is_symmetric(bones, mapping):
         shaped = with_trunk(bones, by_structure(bones))
-        named = [joint for joint in LIMBS if joint in mapping]
-        agree = all(shaped.get(joint) == mapping[joint] for joint in named)
-        # Where names explain nearly every limb, a gap is a bone that the rig lacks: shape would only shift the rest.
-        if len(named) < len(LIMBS) - 2 or not missing(mapping):
-            if not fault(bones, shaped) or len(missing(shaped)) < len(missing(mapping)):
-                mapping, source = shaped, "structure"
-        elif agree:
-            mapping = with_trunk(bones, shaped | mapping)
+        if _is_better(bones, shaped, mapping):
+            mapping, source = shaped, "structure"
     for side in SIDES:
         if f"forearm.{side}" in mapping and not any(f"{finger}1.{side}" in mapping for finger in FINGERS):
             mapping |= find_fingers(bones, mapping, side)
@@ -43,6 +37,15 @@ def stands_upright(bones: Bones, mapping: Mapping) -> bool:
         bones.heads([mapping[f"{joint}.{side}"] for side in SIDES]).mean(axis=0)
         for joint in ("foot", "thigh", "upper_arm"))
     return bool(unit(hips - feet) @ unit(shoulders - hips) > 0.45)
+
+
+def _is_better(bones: Bones, shaped: Mapping, named: Mapping) -> bool:
+    if sum(joint in named for joint in LIMBS) < len(LIMBS) - 2:
+        return len(missing(shaped)) < len(missing(named))
+    # Names that explain nearly every limb are believed: shape must not fill a gap by taking a neck for a head.
+    optional = {bone for slot, bone in named.items() if slot not in REQUIRED}
+    return not fault(bones, shaped) and _is_symmetric(bones, shaped) and not any(
+        shaped[joint] in optional for joint in ("head", *LIMBS))
 
 
 def _is_symmetric(bones: Bones, mapping: Mapping) -> bool:

@@ -1,6 +1,7 @@
 """The file that holds a table of bone names: the presets, and the mappings that animators save."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from .mapping import SLOTS, Mapping
 FORMAT = "personae-rig"
 VERSION = 1
 MAX_BYTES = 256 * 1024
+_BROKEN = re.compile(r"[\0\ud800-\udfff]")  # JSON can spell these, and Blender can't take them
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def read_table(path: Path) -> Table:
         names = [entry] if isinstance(entry, str) else entry
         if slot not in SLOTS and f"{slot}.L" not in SLOTS:
             raise refusal(f'names an unknown joint, "{slot[:40]}"', "Correct or remove that entry")
-        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        if not isinstance(names, list) or not all(isinstance(name, str) and not _BROKEN.search(name) for name in names):
             raise refusal(f"has no bone name for {slot}", "Give a name, or a list of names, in quotes")
         if any(names):
             bones[slot] = tuple(filter(None, names))
@@ -61,7 +63,7 @@ def read_table(path: Path) -> Table:
 
 def write_table(path: Path, mapping: Mapping) -> None:
     data = {"format": FORMAT, "version": VERSION, "bones": {slot: mapping[slot] for slot in SLOTS if slot in mapping}}
-    draft = path.with_name(f"{path.name}.part")  # a full disk must not cost the file that is there
+    draft = path.parent / f"{path.name}.part"  # a full disk must not cost the file that is there
     try:
         draft.write_text(json.dumps(data, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
         draft.replace(path)
