@@ -18,6 +18,7 @@ Columns = dict[str, np.ndarray]  # by property of Keyframe, a row for each key
 
 POINTS = ("co", "handle_left", "handle_right")
 ENUMS = ("interpolation", "easing", "type", "handle_left_type", "handle_right_type")
+SHAPE = (*POINTS, "interpolation")
 
 
 def data_path(bone: str, path: str, custom: bool) -> str:
@@ -25,7 +26,9 @@ def data_path(bone: str, path: str, custom: bool) -> str:
     return f'{owner}["{bpy.utils.escape_identifier(path)}"]' if custom else f"{owner}.{path}"
 
 
-def write_channels(action: bpy.types.Action, channels: Sequence[Channel], first_frame: int) -> None:
+def write_channels(action: bpy.types.Action, channels: Sequence[Channel], first_frame: int) -> str:
+    """Fills an empty action. Returns its fingerprint, which would take as long to read back as it took to write."""
+    total = 0
     holder = compat.curve_holder(action)
     groups = {bone: holder.groups.new(bone) for bone in dict.fromkeys(channel.bone for channel in channels)}
     for channel, components in zip(channels, thin(channels, first_frame), strict=True):
@@ -33,7 +36,10 @@ def write_channels(action: bpy.types.Action, channels: Sequence[Channel], first_
         for index, keys in enumerate(components):
             curve = holder.fcurves.new(path, index=index)
             curve.group = groups[channel.bone]
-            write_columns(curve, columns_of(keys))
+            columns = columns_of(keys)
+            write_columns(curve, columns)
+            total += _digest(curve, columns)
+    return f"{total:x}"
 
 
 def hold(action: bpy.types.Action, group: str, path: str, index: int, frame: int, value: float) -> bpy.types.FCurve:
@@ -51,6 +57,7 @@ def hold(action: bpy.types.Action, group: str, path: str, index: int, frame: int
 def columns_of(keys: Keys) -> Columns:
     aligned = np.full(len(keys.points), ALIGNED, np.uint8)
     return {"co": keys.points, "handle_left": keys.left, "handle_right": keys.right,
+            "interpolation": np.full(len(keys.points), BEZIER, np.uint8),
             "handle_left_type": aligned, "handle_right_type": aligned}
 
 
@@ -75,10 +82,11 @@ def read_columns(curve: bpy.types.FCurve, names: Sequence[str]) -> Columns:
 
 def fingerprint(action: bpy.types.Action) -> str:
     """Changes when the animator changes what the action does; not with selection, curve order or names."""
-    total = 0
-    for curve in compat.curves(action):
-        digest = zlib.crc32(f"{curve.array_index} {curve.mute} {curve.extrapolation} {len(curve.modifiers)}".encode())
-        for column in read_columns(curve, (*POINTS, "interpolation")).values():
-            digest = zlib.crc32(column.data, digest)
-        total += digest
-    return f"{total:x}"
+    return f"{sum(_digest(curve, read_columns(curve, SHAPE)) for curve in compat.curves(action)):x}"
+
+
+def _digest(curve: bpy.types.FCurve, columns: Columns) -> int:
+    digest = zlib.crc32(f"{curve.array_index} {curve.mute} {curve.extrapolation} {len(curve.modifiers)}".encode())
+    for name in SHAPE:
+        digest = zlib.crc32(columns[name].data, digest)
+    return digest

@@ -123,7 +123,6 @@ def _faded(values: np.ndarray, reached: np.ndarray, still: bool) -> np.ndarray:
 def _joined(head: Columns, tail: Keys) -> Columns:
     """The last key of `head` is the first of `tail`, and takes a handle from each."""
     new, last = keys.columns_of(tail), len(head["co"]) - 1
-    new["interpolation"] = np.full(len(tail.points), keys.BEZIER, np.uint8)
     joined = {}
     for name, column in head.items():
         joined[name] = np.concatenate([column[:last], new.get(name, np.zeros(len(tail.points), column.dtype))])

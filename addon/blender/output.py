@@ -100,15 +100,18 @@ def draft_bake(rig: Object, channels: Sequence[Channel], first_frame: int, keep_
     with ExitStack() as on_failure:
         on_failure.callback(draft.discard)
         action.name, action.use_fake_user = name, False
+        fingerprint = None
         if seam is None:
-            keys.write_channels(action, channels, first_frame)
+            fingerprint = keys.write_channels(action, channels, first_frame)
         else:
             splice(action, rig, channels, first_frame, seam)
         # The bake starts from the object's transform, so strips below must not carry the object off.
         for curve in stack.transform_curves_below(rig):
             value = rig.path_resolve(curve.data_path)[curve.array_index]
             keys.hold(action, "Object Transforms", curve.data_path, curve.array_index, first_frame, value)
-        action[LABEL] = {"version": LABEL_VERSION, "fingerprint": keys.fingerprint(action), **_packed(memo)}
+            fingerprint = None
+        fingerprint = fingerprint or keys.fingerprint(action)
+        action[LABEL] = {"version": LABEL_VERSION, "fingerprint": fingerprint, **_packed(memo)}
         on_failure.pop_all()
     return draft
 
