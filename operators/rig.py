@@ -64,13 +64,13 @@ class PickBone(RigOperator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select a bone in Pose or Edit mode")
-        return _active_bone(armature_of(context.view_layer.objects.active)) is not None
+        return bool(_active_bone(armature_of(context.view_layer.objects.active)))
 
     def run(self, context: bpy.types.Context) -> None:
         if self.joint not in SLOTS:
             raise Refusal(f'There is no joint "{self.joint}". Use a name from the Bones panel, such as thigh.L')
         rig = self.rig(context)
-        store_mapping(rig, stored_mapping(rig) | {self.joint: _active_bone(rig).name}, rig.personae.rig.source)
+        store_mapping(rig, stored_mapping(rig) | {self.joint: _active_bone(rig)}, rig.personae.rig.source)
 
 
 class RemoveCharacter(RigOperator):
@@ -80,13 +80,17 @@ class RemoveCharacter(RigOperator):
     bl_label = "Remove From Cast"
 
     def run(self, context: bpy.types.Context) -> None:
-        self.rig(context).personae.version = 0
+        rig = self.rig(context)
+        if rig.library:
+            raise Refusal(f'"{rig.name}" is linked from another file. Change it there, or make a library override')
+        rig.personae.version = 0
 
 
-def _active_bone(rig: bpy.types.Object | None) -> bpy.types.Bone | bpy.types.EditBone | None:
+def _active_bone(rig: bpy.types.Object | None) -> str:
     if rig is None or rig.mode == "OBJECT":
-        return None
-    return rig.data.edit_bones.active if rig.mode == "EDIT" else rig.data.bones.active
+        return ""
+    bone = rig.data.edit_bones.active if rig.mode == "EDIT" else rig.data.bones.active
+    return bone.name if bone else ""
 
 
 CLASSES = (MakeCharacter, RecogniseBones, PickBone, RemoveCharacter)

@@ -32,11 +32,12 @@ class BonesPanel(SidebarPanel):
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
         rig = armature_of(context.view_layer.objects.active)
-        if rig.personae.is_character and _faulty_slots(rig):
+        if rig and rig.personae.is_character and _faulty_slots(rig):
             self.layout.label(icon="ERROR")
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, rig = self.layout, armature_of(context.view_layer.objects.active)
+        assert rig  # poll has seen to it
         settings, mapping, faulty = rig.personae.rig, stored_mapping(rig), _faulty_slots(rig)
         row = layout.row(align=True)
         row.operator("personae.recognise_bones", icon="VIEWZOOM")

@@ -65,8 +65,8 @@ def _astray(rig: bpy.types.Object, fit: Fit, hips: np.ndarray, rotations: np.nda
     meant = np.tile(np.eye(4), (len(INDEX), 1, 1))
     meant[:, :3, :3] = rotate(rotations[:, None], np.eye(3)).transpose(0, 2, 1)
     meant[:, :3, 3] = hips, *fit.body.offsets[1:]
-    for joint, parent in enumerate(PARENTS[1:], start=1):
-        meant[joint] = meant[parent] @ meant[joint]
+    for child, parent in enumerate(PARENTS[1:], start=1):
+        meant[child] = meant[parent] @ meant[child]
     heads, posed, world = joint_heads(rig, fit), rig.pose.bones, np.array(rig.matrix_world)
     found = np.array([posed[bone].head[:] for bone in heads.values()]) @ world[:3, :3].T + world[:3, 3]
     misses = length(found - meant[[INDEX[joint] for joint in heads], :3, 3])
@@ -75,7 +75,8 @@ def _astray(rig: bpy.types.Object, fit: Fit, hips: np.ndarray, rotations: np.nda
     for joint in TIPS & heads.keys():
         turn = np.array(posed[heads[joint]].matrix_channel.to_quaternion().to_matrix())  # from its rest
         frame = fit.matrix[:3, :3] / fit.scale @ turn @ fit.figure.frames[INDEX[joint]]
-        angle = math.degrees(math.acos(min(max((np.vdot(frame, meant[INDEX[joint], :3, :3]) - 1) / 2, -1), 1)))
+        cosine = (float((frame * meant[INDEX[joint], :3, :3]).sum()) - 1) / 2
+        angle = math.degrees(math.acos(min(max(cosine, -1), 1)))
         if angle > MISTURNED:
             astray.setdefault(joint, f"turned {angle:.0f}°")
     return {joint: astray[joint] for joint in INDEX if joint in astray}

@@ -38,7 +38,7 @@ def read_bones(rig: bpy.types.Object) -> Bones:
         parents, matrices.transpose(0, 2, 1).astype(float), having("use_deform", True),
         frozenset(name for name in having("use_connect", True) if parents[name]),
         having("use_inherit_rotation", False), having("use_local_location", False),
-        "rig_id" in rig.data and any(bone.constraints for bone in rig.pose.bones))
+        any(bone.constraints for bone in rig.pose.bones), "rig_id" in rig.data)
 
 
 def stored_mapping(rig: bpy.types.Object) -> Mapping:

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import partial
 
 import bpy
 import numpy as np
@@ -51,7 +52,7 @@ def skin_of(parts: list[Part]) -> Skin:
     for part in parts:
         points = part.points @ part.matrix[:3, :3].T + part.matrix[:3, 3]
         if any(part.groups):
-            owners = _owners.get(part.weights_key, lambda part=part: _heaviest_groups(part))  # type: ignore[misc]
+            owners = _owners.get(part.weights_key, partial(_heaviest_groups, part))
             for group in np.unique(owners[owners >= 0]):
                 shares.setdefault(part.groups[group], []).append(points[owners == group])
         elif part.parent_bone:

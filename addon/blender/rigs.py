@@ -83,9 +83,10 @@ def _fit(rig: bpy.types.Object, bones: Bones, mapping: Mapping) -> Fit:
 
     def plan() -> tuple[Figure, list[Drive], list[str]]:
         slots = rigify.with_poles(bones, mapping) if generated else mapping
-        figure = measure(bones, slots, skin_of(parts), up, mirrored)
+        skin = skin_of(parts)
+        figure = measure(bones, slots, skin, up, mirrored)
         try:
-            drives = plan_drives(bones, figure, mirrored)
+            drives = plan_drives(bones, figure, skin, mirrored)
         except Refusal as refusal:
             raise Refusal(f'In "{rig.name}", {refusal}') from refusal
         return figure, drives, bones_to_rest(bones, figure.mapping, drives)

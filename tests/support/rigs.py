@@ -200,12 +200,21 @@ def generate_rigify(metarig="basic_human"):
     addon_utils.enable("rigify", default_set=True)
     getattr(bpy.ops.object, f"armature_{metarig}_metarig_add")()
     source = bpy.context.object
+    known = _interface_classes()
     bpy.ops.pose.rigify_generate()
     rig = source.data.rigify_target_rig
     bpy.ops.object.mode_set(mode="OBJECT")
     bpy.data.objects.remove(source)
+    # The bpy module hangs or crashes at exit while Rigify's classes, or those of the rig's script, are registered.
+    for cls in _interface_classes() - known:
+        bpy.utils.unregister_class(cls)
+    addon_utils.disable("rigify", default_set=True)
     activate(rig)
     return rig
+
+
+def _interface_classes():
+    return {cls for base in (bpy.types.Panel, bpy.types.Operator) for cls in base.__subclasses__() if cls.is_registered}
 
 
 def activate(obj):

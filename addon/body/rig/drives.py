@@ -1,12 +1,13 @@
 """Which bones are keyed, and what each of them needs."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...errors import Refusal
-from ..rotation import inverse, multiply
-from ..skeleton import INDEX, SIDES
+from ..rotation import dot, inverse, length, multiply
+from ..skeleton import INDEX, JOINTS, PARENTS, SIDES
 from . import rigify
 from .bones import Bones
 from .mapping import CONTROLS, LINEAGE, Mapping
@@ -32,7 +33,7 @@ class Drive:
     bears_feet: bool
 
 
-def plan_drives(bones: Bones, figure: Figure, mirrored: bool) -> list[Drive]:
+def plan_drives(bones: Bones, figure: Figure, skinned: Container[str], mirrored: bool) -> list[Drive]:
     mapping = figure.mapping
     if rigify.is_rigify(bones, mapping):
         keyed, passive, extras = rigify.controls(bones, mapping), rigify.followers(bones, mapping), {}
@@ -41,6 +42,8 @@ def plan_drives(bones: Bones, figure: Figure, mirrored: bool) -> list[Drive]:
         extras = _extras(bones, mapping)
     keyed = extras | keyed
     heads = dict(zip(bones.parents, bones.matrices[:, :3, 3] * (-1 if mirrored else 1), strict=True))
+    if not bones.constrained:
+        keyed |= {bone: _nearest_segment(figure, heads[bone]) for bone in _left_behind(bones, keyed, skinned)}
 
     def carrier(bone: str) -> str | None:
         return next((keyed.get(above) or passive[above] for above in bones.ancestors(bone)
@@ -88,13 +91,36 @@ def bones_to_rest(bones: Bones, mapping: Mapping, drives: list[Drive]) -> list[s
 
 def _extras(bones: Bones, mapping: Mapping) -> dict[str, str]:
     """Bones that share a joint: a row of toes, and the palm bones of an arm without a hand."""
-    found = {}
+    found: dict[str, str] = {}
     for side in SIDES:
         if f"toe.{side}" in mapping:
             found |= dict.fromkeys(toes_beside(bones, mapping, side), f"toe.{side}")
         if f"hand.{side}" not in mapping:
             found |= dict.fromkeys(palms(bones, mapping, side), f"hand.{side}")
     return {bone: joint for bone, joint in found.items() if bone not in mapping.values()}
+
+
+def _left_behind(bones: Bones, keyed: dict[str, str], skinned: Container[str]) -> list[str]:
+    """Bones that move skin but hang from no keyed bone: constraints held them before the rig was exported."""
+    roots = {above for bone in keyed for above in bones.ancestors(bone)}
+    found, carried = [], set(keyed)
+    for bone, parent in bones.parents.items():
+        if parent in carried:
+            carried.add(bone)
+        elif bone in skinned and bone not in carried and bone not in roots:
+            carried.add(bone)
+            found.append(bone)
+    return found
+
+
+def _nearest_segment(figure: Figure, point: np.ndarray) -> str:
+    points, up = figure.points, figure.frames[0][:, 2]
+    if (point - points[INDEX["neck"]]) @ up > 0.3 * (points[INDEX["head"]] - points[INDEX["neck"]]) @ up:
+        return "head"
+    starts = points[list(PARENTS[1:])]
+    spans = points[1:] - starts
+    shares = np.clip(dot(point - starts, spans) / np.maximum(dot(spans, spans), 1e-30), 0, 1)
+    return JOINTS[PARENTS[1 + int(length(starts + shares[:, None] * spans - point).argmin())]].name
 
 
 def _free_ancestor(bones: Bones, bone: str, keyed: dict[str, str]) -> str:

@@ -12,6 +12,7 @@ from ..skeleton import SIDES
 Flesh = dict[str, np.ndarray]
 
 BARE_ARM_SPREAD = 7.0
+MOST_ARM_SPREAD = 40.0  # beyond this, arms that brush a barrel chest look better than arms held out
 
 
 @dataclass(frozen=True)
@@ -70,4 +71,4 @@ def arm_spread(flesh: Flesh, neutral: dict[str, np.ndarray]) -> float:
         if beside.any():
             angles = np.arctan2(aside, depth) + np.arcsin(np.minimum(radius / np.hypot(aside, depth), 1))
             spreads.append(math.degrees(angles.max()))
-    return float(np.clip(max(spreads, default=BARE_ARM_SPREAD), 0, 50))
+    return float(np.clip(max(spreads, default=BARE_ARM_SPREAD), 0, MOST_ARM_SPREAD))

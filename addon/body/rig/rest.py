@@ -109,7 +109,7 @@ def _hinge(first: np.ndarray, second: np.ndarray, expected: np.ndarray) -> np.nd
     """The axis that a limb is bent about, as far as the bend is plain and goes the way that the joint can."""
     normal = _cross(first, second)
     bend = math.degrees(math.atan2(np.linalg.norm(normal), first @ second))
-    trust = np.interp(bend, (8, 18), (0, 1)) * np.interp(_unit(normal) @ expected, (0.2, 0.5), (0, 1))
+    trust = float(np.interp(bend, (8, 18), (0, 1)) * np.interp(_unit(normal) @ expected, (0.2, 0.5), (0, 1)))
     if bend > 35 and normal @ expected > -0.3:  # too much for a knock knee or a carrying angle
         trust = 1
     return _unit(trust * _unit(normal) + (1 - trust) * expected)

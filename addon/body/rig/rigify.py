@@ -43,7 +43,7 @@ class Knee:
 
 
 def is_rigify(bones: Bones, mapping: Mapping) -> bool:
-    return bones.rigify and "torso" in bones and mapping["hips"].startswith("DEF-")
+    return bones.rigify and bones.constrained and "torso" in bones and mapping["hips"].startswith("DEF-")
 
 
 def _named(deforming: str, suffix: str = "") -> str:
@@ -76,7 +76,7 @@ def controls(bones: Bones, mapping: Mapping) -> dict[str, str]:
 
 def followers(bones: Bones, mapping: Mapping) -> dict[str, str]:
     """Bones that Rigify's own constraints move with a joint's segment, and that controls hang from."""
-    found = {}
+    found: dict[str, str] = {}
     for slot, bone in mapping.items():
         if slot.startswith(("shoulder", "hand.", "foot.")):
             found |= {bone: slot, f"ORG-{_named(bone)}": slot}

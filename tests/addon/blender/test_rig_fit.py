@@ -3,7 +3,7 @@ import random
 import bpy
 import numpy as np
 import pytest
-from mathutils import Euler, Matrix
+from mathutils import Euler, Matrix, Vector
 from support import rigs
 from support.posing import head, misses, put, random_poses, standing
 
@@ -219,3 +219,16 @@ def test_feet_point_ahead_though_their_toe_bones_lie_askew(scene):
     points = skin_points(rig)
     foot = points[(points[:, 2] < 0.06) & (points[:, 0] > 0), :2]
     assert abs(np.linalg.eigh(np.cov(foot.T))[1][0, 1]) < np.sin(np.radians(5))
+
+
+def test_skin_on_bones_outside_the_hierarchy_is_not_left_behind(scene):
+    loose = {"Jaw": ((0, -0.06, 1.55), "Head"), "Kneepad": ((0.09, -0.06, 0.4), "LeftLeg")}
+    bones = {name: (None, Vector(at)) for name, (at, _) in loose.items()}
+    rig = rigs.armature(rigs.layout("mixamo", prefix="") | bones)
+    for name, (at, _) in loose.items():
+        bpy.ops.mesh.primitive_cube_add(size=0.02, location=at)
+        bpy.context.object.vertex_groups.new(name=name).add(range(8), 1, "REPLACE")
+        bpy.context.object.modifiers.new("Skin", "ARMATURE").object = rig
+    assert_follows(rig)
+    for name, (_, carrier) in loose.items():
+        assert np.allclose(rig.pose.bones[name].matrix_channel, rig.pose.bones[carrier].matrix_channel, atol=1e-4)
