@@ -5,7 +5,6 @@ keys, in under 1.5 GB. Exits with 1 if either is missed.
 """
 
 import math
-import multiprocessing
 import sys
 import time
 
@@ -63,11 +62,9 @@ def peak_gigabytes() -> float:
 
 
 def main() -> int:
-    # Each in a process of its own, so that the bare keys' memory is not counted as the bake's.
-    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        bare = pool.apply(bare_keys)
-        seconds, keys, gigabytes = pool.apply(timed_bake, (CHARACTERS, FRAMES))
-        single, _, _ = pool.apply(timed_bake, (1, 250))
+    seconds, keys, gigabytes = timed_bake(CHARACTERS, FRAMES)  # first, or the peak would be the bare keys'
+    single, _, _ = timed_bake(1, 250)
+    bare = bare_keys()
     print(f"Blender {bpy.app.version_string}")
     print(f"bare foreach_set, {CHARACTERS * FRAMES * CURVES:,} keys: {bare:.2f} s")
     print(f"bake, {CHARACTERS} characters for {FRAMES:,} frames: {seconds:.2f} s, {keys:,} keys")

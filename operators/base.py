@@ -28,6 +28,23 @@ class Operator(bpy.types.Operator):
         return {"CANCELLED"}
 
 
+class GuardedOperator(Operator):
+    """Disabled, with the reason in its tooltip, while `require` refuses."""
+
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        raise NotImplementedError
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        try:
+            cls.require(context)
+        except Refusal as refusal:
+            cls.poll_message_set(str(refusal))
+            return False
+        return True
+
+
 class LongOperator(Operator):
     """Clicked, it shows its progress and Esc cancels it. From a script it runs to its end."""
 

@@ -7,7 +7,7 @@ from ..addon.blender.nodes.leaves import WaitNode
 from ..addon.blender.nodes.tree import is_behavior_tree
 from ..addon.errors import Refusal
 from ..addon.motion.catalog import MOTIONS
-from .tree import GuardedOperator
+from .base import GuardedOperator
 
 
 class StepOperator(GuardedOperator):

@@ -9,24 +9,7 @@ from ..addon.blender.nodes import KINDS, editor, layout
 from ..addon.blender.nodes.tree import TREE_TYPE, is_behavior_tree
 from ..addon.errors import Refusal
 from ..addon.motion.catalog import MOTIONS
-from .base import Operator
-
-
-class GuardedOperator(Operator):
-    """Disabled, with the reason in its tooltip, while `require` refuses."""
-
-    @classmethod
-    def require(cls, context: bpy.types.Context) -> None:
-        raise NotImplementedError
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        try:
-            cls.require(context)
-        except Refusal as refusal:
-            cls.poll_message_set(str(refusal))
-            return False
-        return True
+from .base import GuardedOperator
 
 
 class CopyTree(GuardedOperator):

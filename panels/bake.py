@@ -29,7 +29,9 @@ class PERSONAE_PT_bake(SidebarPanel):
         row.scale_y = 1.6
         row.operator("personae.bake", icon="ACTION")
         if baked and scene.frame_start < scene.frame_current <= scene.frame_end:
-            resume = column.operator("personae.bake", text=f"Bake From Frame {scene.frame_current}", icon="NEXT_KEYFRAME")
+            resume = column.operator(
+                "personae.bake", text=f"Bake From Frame {scene.frame_current}", icon="NEXT_KEYFRAME"
+            )
             resume.from_frame = scene.frame_current
 
         row = layout.row(align=True)

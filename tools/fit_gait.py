@@ -50,7 +50,7 @@ BODIES = body_with(0.1, 0.08, 0.47), body_with(0.135, 0.08, 0.425), body_with(0.
 
 
 def cycle(body: Body, speed: float, running: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Over a stride from heel strike: thigh, knee and ankle angles, the hips' height, and the reach that is lacking."""
+    """Over a stride from heel strike: thigh, knee and ankle angles, the hips' height, and any lack of reach."""
     ticks = np.arange(180)
     flat = np.zeros(len(ticks))
     track = Track(1 / 30, speed * ticks / 30 + 0j, flat, flat + speed, flat + running, flat, flat)
@@ -85,9 +85,18 @@ def fit(kind: str, column: int, measured: np.ndarray, bob: float) -> None:
             error -= error.mean(axis=1, keepdims=True) * [[0.8], [0.3], [0.7]]  # markers leave offsets uncertain
             bends = np.diff(np.c_[error, error[:, :2]], 2) * (2.5 if kind == "walk" else 1.5)
             jolt = np.diff(np.r_[height, height[:2]], 2) * (SAMPLES / stride_time) ** 2
-            parts += [(error * [[1.4], [1], [0.8]]).ravel(), (bends * [[1.2], [1], [0.5]]).ravel(), 0.3 * jolt * (kind == "walk")]
+            parts += [
+                (error * [[1.4], [1], [0.8]]).ravel(),
+                (bends * [[1.2], [1], [0.5]]).ravel(),
+                0.3 * jolt * (kind == "walk"),
+            ]
             parts.append(1500 * lacking)
-            parts.append([1200 * (np.ptp(height) - bob), 500 * (height.max() - gait.LEG - body.ankle_height + 0.015 * (kind == "run"))])
+            parts.append(
+                [
+                    1200 * (np.ptp(height) - bob),
+                    500 * (height.max() - gait.LEG - body.ankle_height + 0.015 * (kind == "run")),
+                ]
+            )
         return np.concatenate(parts)
 
     low, high = np.array(list(RANGES.values())).T
@@ -120,7 +129,12 @@ def main() -> None:
             np.array([float(row["mean_deg"]) for row in rows if (row["angle"], row["speed"]) == (name, pace)][:SAMPLES])
             for name in ("Hip Flex/Extension", "Knee Flex/Extension", "Ankle Dorsi/Plantarflexion",
                          "Pelvic Ant/Posterior Tilt"))
-        fit("walk", column, np.array([hip - tilt, knee, ankle]), bob=0.008 + 0.019 * gait.styles()["walk"]["speed"][column])
+        fit(
+            "walk",
+            column,
+            np.array([hip - tilt, knee, ankle]),
+            bob=0.008 + 0.019 * gait.styles()["walk"]["speed"][column],
+        )
 
     rows = read(folder / "hamner_running_mean_cycle.csv")[:SAMPLES]
     hip, knee, ankle, tilt, height = (
@@ -128,7 +142,9 @@ def main() -> None:
         for name in ("hip_flexion_r", "knee_angle_r", "ankle_angle_r", "pelvis_tilt", "pelvis_ty"))
     for column, size in RUNS.items():
         duties = gait.styles()["run"]["duty"]
-        retimed = np.interp(np.arange(SAMPLES), [0, SAMPLES * duties[column], SAMPLES], [0, SAMPLES * duties[2], SAMPLES])
+        retimed = np.interp(
+            np.arange(SAMPLES), [0, SAMPLES * duties[column], SAMPLES], [0, SAMPLES * duties[2], SAMPLES]
+        )
         scaled = [10 + size * (hip + tilt - 10), 13 + size * (-knee - 13), ankle * min(size, 1)]
         measured = np.array([np.interp(retimed, np.arange(SAMPLES), angle, period=SAMPLES) for angle in scaled])
         fit("run", column, measured, bob=float(np.ptp(height)) * min(0.95, 2.1 - 1.1 * size))

@@ -20,9 +20,14 @@ def armature_of(obj: bpy.types.Object | None) -> bpy.types.Object | None:
     return obj
 
 
-def active_character(context: bpy.types.Context) -> bpy.types.Object | None:
-    rig = armature_of(context.view_layer.objects.active)
-    return rig if is_character(rig) else None
+def active_character(context: bpy.types.Context | bpy.types.Window) -> bpy.types.Object | None:
+    """The active object's character, or else the only selected one, as when a target was clicked after it."""
+    objects = context.view_layer.objects
+    rig = armature_of(objects.active)
+    if rig is not None:
+        return rig if is_character(rig) else None
+    selected = {rig for rig in map(armature_of, objects.selected) if is_character(rig)}
+    return selected.pop() if len(selected) == 1 else None
 
 
 def require_character(context: bpy.types.Context) -> bpy.types.Object:

@@ -26,7 +26,9 @@ def read_ground(scene: Scene, depsgraph: Depsgraph) -> np.ndarray:
         if mesh.as_pointer() not in shapes:
             shapes[mesh.as_pointer()] = _triangles(mesh)
         placed.append((shapes[mesh.as_pointer()], matrix))
-    return np.concatenate([np.zeros((0, 3, 3)), *(shape @ matrix[:3, :3].T + matrix[:3, 3] for shape, matrix in placed)])
+    return np.concatenate(
+        [np.zeros((0, 3, 3)), *(shape @ matrix[:3, :3].T + matrix[:3, 3] for shape, matrix in placed)]
+    )
 
 
 def _scenery(scene: Scene, depsgraph: Depsgraph) -> Iterator[tuple[Object, np.ndarray]]:

@@ -93,7 +93,9 @@ def _sight_person(rig: Object, evaluated: Object) -> _Sighting:
     else:
         names = [bone.name for bone in rig.data.bones if bone.use_deform] or rig.data.bones.keys()
         size = float(np.ptp(_heads(evaluated, names), axis=0).max()) / (2 * LEG)
-    return _placed(Target("person", np.zeros(1), size=size), rig, evaluated, lambda now: _heads(now, names).mean(axis=0))
+    return _placed(
+        Target("person", np.zeros(1), size=size), rig, evaluated, lambda now: _heads(now, names).mean(axis=0)
+    )
 
 
 def _placed(target: Target, obj: Object, evaluated: Object, locate: Callable[[Object], np.ndarray]) -> _Sighting:
@@ -106,7 +108,9 @@ def _heads(rig: Object, names: list[str]) -> np.ndarray:
 
 def _yaw(obj: Object) -> float:
     """Of whichever of its axes lies most level, so that a box on its side keeps its footprint."""
-    axis = max((column.xyz.normalized() for column in obj.matrix_world.col[:2]), key=lambda axis: round(axis.xy.length, 2))
+    axis = max(
+        (column.xyz.normalized() for column in obj.matrix_world.col[:2]), key=lambda axis: round(axis.xy.length, 2)
+    )
     return float(np.arctan2(axis.y, axis.x))
 
 

@@ -104,7 +104,9 @@ def hurdles(sole: Sole, start: Spot, end: Spot, heights: Heights) -> tuple[float
     if all(abs(in_the_way(share, sole.ball)) < EVEN / 2 for share in (0.15, 0.38, 0.62, 0.85)):
         return 0.0, 0.0
     needed = np.array([max(in_the_way(share, -sole.heel), in_the_way(share, sole.tip)) for share in _SHARES.tolist()])
-    needed = np.maximum(needed, np.maximum(np.roll(needed, 1), np.roll(needed, -1)) * (_SHARES > 0.05) * (_SHARES < 0.95))
+    needed = np.maximum(
+        needed, np.maximum(np.roll(needed, 1), np.roll(needed, -1)) * (_SHARES > 0.05) * (_SHARES < 0.95)
+    )
     early = float(np.clip(needed / _EARLY, 0, MOST_HURDLE)[_SHARES < 0.35].max())
     late = float(np.clip((needed - early * _EARLY) / _LATE, 0, MOST_HURDLE)[_SHARES >= 0.35].max())
     return early, late

@@ -44,7 +44,7 @@ def reference_body(body: Body) -> Body:
 
 @cache
 def styles() -> dict[str, dict[str, list[float]]]:
-    """For "walk" and for "run": each figure of the gait, at each of the listed speeds. docs/locomotion.md names them."""
+    """For "walk" and for "run": each figure of the gait, at each of the listed speeds. See docs/locomotion.md."""
     preset = json.loads(PRESET.read_text(encoding="utf-8"))
     return {"walk": preset["walk"], "run": preset["run"]}
 

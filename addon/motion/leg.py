@@ -24,7 +24,9 @@ def leg_rotations(
             knee_yaw=_knee_yaw(foot.yaw - out * TOE_OUT / 2, yaw, out),
             most_bend=np.radians(JOINTS[INDEX[f"shin.{side}"]].limits[0, 1]))
         shin = rotation.about(Y, knee)
-        ankle = rotation.multiply(rotation.inverse(rotation.multiply(thigh, shin)), foot.ground, rotation.about(Y, foot.pitch))
+        ankle = rotation.multiply(
+            rotation.inverse(rotation.multiply(thigh, shin)), foot.ground, rotation.about(Y, foot.pitch)
+        )
         return [rotation.multiply(rotation.inverse(turn), thigh), shin, ankle, rotation.about(Y, -foot.toe)]
 
     leg = reach(path.at(times))

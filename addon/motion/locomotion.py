@@ -54,7 +54,9 @@ def plan_locomotion(
     feet = [path.at(course.times) for path in paths]
     life = idle(course, feet[0].swinging | feet[1].swinging, seed)
     pelvis = carry_pelvis(body, course, floor, feet, life)
-    return Locomotion(body, scale, course, floor, footsteps, paths, pelvis, upper_body(body, course, pelvis, life, seed))
+    return Locomotion(
+        body, scale, course, floor, footsteps, paths, pelvis, upper_body(body, course, pelvis, life, seed)
+    )
 
 
 def pose(plan: Locomotion, seconds: np.ndarray) -> Poses:

@@ -44,7 +44,9 @@ def carry_pelvis(body: Body, course: Course, floor: np.ndarray, feet: Sequence[F
     place = course.place + (surge + 0.006 * idle.drift * idle.still + 1j * sway) * course.forward
 
     climb = signals.smooth(signals.rate(floor), 0.3) / np.maximum(course.speed, 0.5)
-    lean = np.radians(style["lean"]) + 0.4 * course.lean.real + 0.3 * np.clip(climb, -0.1, 0.6) + 0.8j * course.lean.imag
+    lean = (
+        np.radians(style["lean"]) + 0.4 * course.lean.real + 0.3 * np.clip(climb, -0.1, 0.6) + 0.8j * course.lean.imag
+    )
     # In a sharp turn the hips can turn only as the feet let them.
     feet_yaw = signals.smooth((left.yaw + right.yaw) / 2, 0.1)
     yaw = course.heading + 0.8 * (feet_yaw - course.heading) * (1 - course.run)

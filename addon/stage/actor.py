@@ -69,12 +69,15 @@ class Actor:
                 self.warn(act.step, f"ends {self.now - act.step.end:.1f} s after its pin. Move the pin later")
         if self.status is Status.RUNNING and (ended or tick == 0 or self.now >= self._runner.wake_at):
             self.status = self._runner.tick(self.now)
+            if self.status is Status.FAILURE and self._runner.failed:
+                self.warn(self._runner.failed, f"failed after {self.now:.1f} s, which ends the tree. "
+                          "To go on from there, put it under a Selector with another branch")
         alarms = [time for act in self.acts for time in (act.earliest, act.latest) if time > self.now + TICK / 2]
         wake_at = self._runner.wake_at if self.status is Status.RUNNING else math.inf
         self.alarm = self.now if tick < self.resume_tick else min([*alarms, wake_at]) - TICK / 2
 
     def warn(self, node: Node, text: str) -> None:
-        warning = f"{self.role.name}: '{node.name}' in '{node.tree}' {text}"
+        warning = f'{self.role.name}: "{node.name}" in "{node.tree}" {text}'
         if warning not in self.warnings:
             self.warnings.append(warning)
 
@@ -179,7 +182,9 @@ class Actor:
             return approved is not None and approved[0] <= self.tick
         now = self.now + TICK / 2
         # A step whose legs or eyes were taken by another has nothing left to wait for.
-        met = self.orders.arrived[self.row] if act is self.legs else act is not self.eyes or self.orders.facing[self.row]
+        met = (
+            self.orders.arrived[self.row] if act is self.legs else act is not self.eyes or self.orders.facing[self.row]
+        )
         return now >= act.latest or bool(act.has_goal and met and now >= act.earliest)
 
     def _key(self, node: Node) -> str:

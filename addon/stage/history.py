@@ -33,7 +33,7 @@ class History:
     @classmethod
     def from_memo(cls, memo: dict[str, Any], owner: str) -> "History":
         if memo["history"] > FORMAT_VERSION:
-            raise Refusal(f"'{owner}' was baked by a newer Personae. Update the add-on, or bake all frames again")
+            raise Refusal(f'"{owner}" was baked by a newer Personae. Update the add-on, or bake all frames again')
         footsteps = [
             Footstep(int(side), lift, land, Spot(complex(x, y), *stance), bow, (early, late))
             for side, lift, land, bow, early, late, x, y, *stance in np.reshape(memo["footsteps"], (-1, 12)).tolist()

@@ -7,7 +7,7 @@ import numpy as np
 from ..body.rotation import wrap
 from ..motion.gait import TOP_SPEED, WALK_SPEED
 from ..world.slopes import Slopes
-from ..world.steering import CORNERING, SLOW_DOWN, SPEED_UP, TICK, TURN_GAIN, Movers, Wish
+from ..world.steering import CORNERING, HARDEST_BRAKE, SLOW_DOWN, SPEED_UP, TICK, TURN_GAIN, Movers, Wish
 from .whereabouts import Whereabouts
 
 NOWHERE = -1
@@ -96,8 +96,10 @@ class Orders:
         self.arrived = np.where(going, there, settled & (np.abs(to_turn) < FACING))
         if (self.look != NOWHERE).any() or self.attention.any():
             to_turn = self._look(to_turn, free=~going & ~turning, settled=settled)
-        # A point that runs ahead along a curve can't be circled.
-        orbit = np.where(going & (distance > close), np.where(self.on_route, room, distance), np.inf)
+        # A point that runs ahead along a curve is harder to circle.
+        orbit = np.where(
+            going & (distance > close), np.where(self.on_route, np.minimum(room, 2 * distance), distance), np.inf
+        )
         return Wish(movers.heading + to_turn, speed, orbit, np.where(self.exit_speed > 0, np.inf, room), self.running)
 
     def _speed(self, room: np.ndarray, receding: np.ndarray, now: float) -> np.ndarray:
@@ -117,6 +119,7 @@ class Orders:
             early = standing & (needed < SLOWEST_WALK * movers.unit_speed) & (left > 1.5 * movers.tempo)
             speed = np.where(pinned, np.where(early, 0, needed), speed)
         exit_speed = np.where(pinned & (self.exit_speed > 0), speed, self.exit_speed)
+        slow_down = np.where(pinned, HARDEST_BRAKE * 0.95, 1) * slow_down  # a reserve to make up lost time with
         stoppable = receding + np.sqrt(exit_speed**2 + 2 * slow_down * room)
         return np.minimum(np.minimum(speed, stoppable), TOP_SPEED * movers.unit_speed)
 

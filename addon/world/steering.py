@@ -54,7 +54,7 @@ class Movers:
 
         # Slow down to turn, and enough that the turning circle passes well inside the aim.
         radius = 0.5 * wish.aim_distance / (2 * np.sin(np.minimum(astray, np.pi / 2)) + 1e-9)
-        speed = wish.speed * np.interp(astray, (0.35, 1.1, 1.9), (1, 0.55, 0))
+        speed = wish.speed * np.interp(astray, (0.35, 1.0, 1.6), (1, 0.55, 0))
         speed = np.minimum(speed, np.minimum(radius * TURN_RATE / self.tempo, np.sqrt(radius * cornering)))
         pace = self.speed / self.unit_speed
         gathering = np.minimum(0.05 + pace / 0.12, 1)  # the weight must shift before the first step

@@ -21,8 +21,16 @@ def adult(size=1.0, ball=0.135):
     for joint, up in {"spine": 0.1, "chest": 0.12, "upper_chest": 0.13, "neck": 0.2, "head": 0.1}.items():
         offsets[INDEX[joint], 2] = up
     for side, out in (("L", 1), ("R", -1)):
-        limbs = {"thigh": (0, 0.09, 0), "shin": (0, 0, -0.43), "foot": (0, 0, -0.42), "toe": (ball, 0, -0.06),
-                 "shoulder": (0, 0.03, 0.15), "upper_arm": (0, 0.15, 0), "forearm": (0, 0, -0.29), "hand": (0, 0, -0.26)}
+        limbs = {
+            "thigh": (0, 0.09, 0),
+            "shin": (0, 0, -0.43),
+            "foot": (0, 0, -0.42),
+            "toe": (ball, 0, -0.06),
+            "shoulder": (0, 0.03, 0.15),
+            "upper_arm": (0, 0.15, 0),
+            "forearm": (0, 0, -0.29),
+            "hand": (0, 0, -0.26),
+        }
         for joint, offset in limbs.items():
             offsets[INDEX[f"{joint}.{side}"]] = np.multiply(offset, (1, out, 1))
     return Body(offsets * size, 0.08 * size, 0.06 * size, 0.065 * size, 0.095 * size, 6.0)
@@ -72,7 +80,9 @@ class Take:
         under_ball = -body.ankle_height - body.offsets[toe, 2]
         points = [(foot, -body.heel_length, -body.ankle_height), (foot, 0, -body.ankle_height), (toe, 0, under_ball),
                   (toe, body.toe_length, under_ball)]
-        return np.stack([self.joints[:, j] + rotation.rotate(self.turns[:, j], (x, 0, z)) for j, x, z in points], axis=1)
+        return np.stack(
+            [self.joints[:, j] + rotation.rotate(self.turns[:, j], (x, 0, z)) for j, x, z in points], axis=1
+        )
 
 
 def perform(*roles, seconds=10.0, fps=30, targets=None, **options):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import bpy
 
-from ..cast import armature_of, is_character
+from ..cast import active_character
 from ..read_tree import Survey
 from .base import marks
 from .tree import TREE_TYPE
@@ -23,14 +23,14 @@ def editors(window: bpy.types.Window) -> Iterator[bpy.types.Area]:
 def show(area: bpy.types.Area, tree: bpy.types.NodeTree) -> None:
     """Turn an editor to `tree`, and keep it there until another character or tree becomes active."""
     area.spaces.active.node_tree = tree
-    _followed[area.spaces.active.as_pointer()] = _names(_active_character(bpy.context.window))
+    _followed[area.spaces.active.as_pointer()] = _names(active_character(bpy.context.window))
 
 
 def refresh() -> float:
     fresh = {}
     for window in bpy.context.window_manager.windows:
         for area in editors(window):
-            _follow(area, _active_character(window))
+            _follow(area, active_character(window))
             if tree := area.spaces.active.edit_tree:
                 fresh[tree.name_full] = Survey(tree, window.scene).marks()
                 if fresh[tree.name_full] != marks.get(tree.name_full):
@@ -62,11 +62,6 @@ def _redraw_sidebars_on_change(window: bpy.types.Window, tree: bpy.types.NodeTre
         for area in window.screen.areas:
             if area.type == "VIEW_3D":
                 area.tag_redraw()
-
-
-def _active_character(window: bpy.types.Window) -> bpy.types.Object | None:
-    rig = armature_of(window.view_layer.objects.active)
-    return rig if is_character(rig) else None
 
 
 def _names(rig: bpy.types.Object | None) -> tuple[str, str]:

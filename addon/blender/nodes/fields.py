@@ -57,6 +57,7 @@ class Lookup:
             return None
         if need == "curve" and target.type != "CURVE":
             self.faults.append(f'Its target "{target.name}" is not a curve. Pick a curve')
+        target = target.find_armature() or target  # a click on a character picks its skin
         self.targets[target.name_full] = target
         return target.name_full
 
