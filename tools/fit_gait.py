@@ -30,7 +30,7 @@ RANGES = {
     "load_time": (0.1, 0.7), "load_skew": (0.55, 1.3), "knee": (7.5, 25), "loaded_knee": (2, 50),
     "crouch": (0.002, 0.06), "bounce": (0.02, 0.14),
     **{f"progress{n}": (0.0, 1.12) for n in range(1, 5)},
-    **{f"lift{n}": (0.016, 0.7) for n in range(1, 5)},
+    **{f"lift{n}": (least, 0.7) for n, least in enumerate((0.035, 0.016, 0.016, 0.03), start=1)},  # or the foot scuffs
     **{f"pitch{n}": (-50, 150) for n in range(1, 5)},
 }
 SAMPLES = 50

@@ -16,9 +16,9 @@ Heights = Callable[[complex, float], float]
 
 EVEN = 0.008  # a sole lies well on ground that strays less than this from a plane
 STEEPEST = 0.6  # rise over run; more under one foot is an edge
-SHIFTS = sorted(np.arange(-0.16, 0.17, 0.02).round(2).tolist(), key=abs)  # tried along the foot, to get it off an edge
+SHIFTS = sorted(np.arange(-0.2, 0.21, 0.02).round(2).tolist(), key=abs)  # tried along the foot, to get it off an edge
 MOST_HURDLE = 0.4
-TOE_ROOM = 0.025  # kept free ahead of the toes, so that they can get up the next stair
+ROOM, RISER = 0.1, 0.05  # a foot would rather keep the first from a step as high as the second, to swing clear of it
 
 # Shares of the way at which a swing is probed, about when the foot is there, and how much of each hurdle it then has.
 _SHARES = np.linspace(0.02, 0.98, 25)
@@ -73,14 +73,16 @@ def floor_along(course: Course, heights: Heights, start_height: float) -> np.nda
 def stand(sole: Sole, place: complex, yaw: float, near: float, heights: Heights) -> Spot:
     """The spot nearest to `place` where the whole sole is supported, or else the most even one."""
     forward = cmath.exp(1j * yaw)
-    length = sole.heel + sole.tip + TOE_ROOM
+    length = sole.heel + sole.tip
     tries = []
     for shift in SHIFTS:
         at = place + shift * forward
         heel, middle, tip = (
-            heights(at + along * forward, near) for along in (-sole.heel, length / 2 - sole.heel, length - sole.heel))
+            heights(at + along * forward, near) for along in (-sole.heel, length / 2 - sole.heel, sole.tip))
         slope, hump = (tip - heel) / length, middle - (heel + tip) / 2
         fault = abs(hump) + max(abs(slope) - STEEPEST, 0) * length
+        behind, ahead = (heights(at + along * forward, near) for along in (-sole.heel - ROOM, sole.tip + ROOM))
+        fault += EVEN * (max(behind - heel + slope * ROOM, ahead - tip - slope * ROOM) > RISER)
         tries.append((fault, abs(shift), heel + slope * sole.heel + max(hump, 0), slope, shift))
         if fault < EVEN:
             break

@@ -58,7 +58,10 @@ class Movers:
         speed = np.minimum(speed, np.minimum(radius * TURN_RATE / self.tempo, np.sqrt(radius * cornering)))
         pace = self.speed / self.unit_speed
         gathering = np.minimum(0.05 + pace / 0.12, 1)  # the weight must shift before the first step
-        gain, loss = self.limit(SPEED_UP) * gathering * TICK, self.limit(SLOW_DOWN) * HARDEST_BRAKE * TICK
+        gain = self.limit(SPEED_UP) * gathering * TICK
+        # Rather than overshoot, a walker digs in as hard as a runner can.
+        needed = np.minimum(self.speed**2 / (2 * wish.room + 1e-9), SLOW_DOWN[1] * self._unit_acceleration)
+        loss = np.maximum(self.limit(SLOW_DOWN), needed) * HARDEST_BRAKE * TICK
         self.speed = np.maximum(np.minimum(np.minimum(speed, wish.room / TICK), self.speed + gain), self.speed - loss)
         self.place += self.speed * TICK * np.exp(1j * self.heading)
 

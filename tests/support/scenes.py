@@ -64,7 +64,7 @@ def soles(rig):
     """For each foot of a mannequin, (frames, points, 3): the skin that lies on the floor at rest."""
     skin = rig.children[0]
     rest = np.array([vertex.co for vertex in skin.data.vertices])
-    feet = [np.flatnonzero((rest[:, 2] < 0.002) & (out * rest[:, 0] > 0)) for out in (1, -1)]
+    feet = [np.flatnonzero((rest[:, 2] < 0.002) & (out * rest[:, 0] > 0))[::3] for out in (1, -1)]
     points = np.array([skin_points(skin)[np.concatenate(feet)] for _ in each_frame()])
     return points[:, :len(feet[0])], points[:, len(feet[0]):]
 

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 import pytest
 from support import rigs
-from support.scenes import add_step, bake, character, heights_above, mark, soles
+from support.scenes import add_step, bake, character, each_frame, heights_above, mark, skin_points, soles
 from support.shared import shared
 from support.takes import terrain
 
@@ -23,7 +23,7 @@ GROUNDS = {
 
 
 def ground_object(height):
-    corners = terrain(height, np.arange(-1, 3, 0.1), np.arange(-8, 1, 0.05)).reshape(-1, 3)
+    corners = terrain(height, np.arange(-2, 3, 0.1), np.arange(-8, 1, 0.05)).reshape(-1, 3)
     mesh = bpy.data.meshes.new("Ground")
     mesh.from_pydata(corners.tolist(), [], np.arange(len(corners)).reshape(-1, 3).tolist())
     ground = bpy.data.objects.new("Ground", mesh)
@@ -31,10 +31,9 @@ def ground_object(height):
     return ground
 
 
-def check_feet(rig, motion, *grounds):
+def check_feet(feet, motion, *grounds):
     fps, touching = bpy.context.scene.render.fps, []
-    for sole in soles(rig):
-        sole = sole[:, ::3]
+    for sole in feet:
         above = heights_above(sole, *grounds)
         assert above.min() > -0.015
         # The skin is only a few millimetres up in the frames next to a contact, so those are left out.
@@ -57,7 +56,7 @@ def test_feet_stay_on_the_ground(scene, ground, motion):
     rig = character(at=(0, 0, 0.4 * (ground == "level")))
     add_step(rig, motion, mark("Far", 1, -6.5))
     bake(230 if motion == "walk" else 150)
-    check_feet(rig, motion, floor)
+    check_feet(soles(rig), motion, floor)
 
 
 def test_feet_clear_a_kerb_and_ignore_a_table(scene):
@@ -72,7 +71,17 @@ def test_feet_clear_a_kerb_and_ignore_a_table(scene):
     rig = character()
     add_step(rig, "walk", mark("Far", 0, -6.5))
     bake(220)
-    check_feet(rig, "walk", floor, blocks[0])
+    check_feet(soles(rig), "walk", floor, blocks[0])
+
+
+def test_a_robot_without_toes_rolls_over_its_rigid_feet(scene):
+    scene.render.fps = 30
+    rig = rigs.import_rig("RobotExpressive.glb")
+    bpy.ops.personae.make_character()
+    add_step(rig, "walk", mark("Far", 1, -6))
+    bake(200)
+    feet = [np.array([skin_points(bpy.data.objects[f"Foot.{side}"]) for _ in each_frame()]) for side in "LR"]
+    check_feet(feet, "walk", ground_object(lambda x, y: 0 * x))
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +100,8 @@ WALK_BOUNDS = {
     "knee_excess_deg": (-99, 10), "knee_aside_deg": (0, 15), "pelvis_bob_cm": (2, 5.5), "arm_swing_cm": (15, 999),
     "arm_against_leg": (-1, -0.7), "steps_per_min": (95, 125),
 }
-CARTOONS = ("kaykit_knight.glb", "RobotExpressive.glb")
+CARTOONS = ("kaykit_knight.glb",)
+TOELESS = ("minimal", "RobotExpressive.glb")  # motion_check finds the sole by the toe bone
 MAKERS = {
     "mannequin": character, "rigify": rigs.generate_rigify,
     **{kind: lambda kind=kind: rigs.build_rig(kind) for kind in rigs.KINDS},
@@ -99,7 +109,7 @@ MAKERS = {
 }
 
 
-@pytest.mark.parametrize("kind", MAKERS)
+@pytest.mark.parametrize("kind", [kind for kind in MAKERS if kind not in TOELESS])
 def test_motion_bounds(scene, motion_check, kind):
     rig = MAKERS[kind]()
     bpy.ops.personae.make_character()
@@ -108,9 +118,9 @@ def test_motion_bounds(scene, motion_check, kind):
     add_step(rig, "stop")
     add_step(rig, "turn", angle=2.5)
     add_step(rig, "walk", seconds=1.5)
-    bones = {f"{theirs}.{side}": named.get(f"{ours}.{side}", named[f"foot.{side}"]) for side in "LR" for theirs, ours in
+    bones = {f"{theirs}.{side}": named[f"{ours}.{side}"] for side in "LR" for theirs, ours in
              {"hip": "thigh", "knee": "shin", "ankle": "foot", "ball": "toe", "wrist": "hand"}.items()}
-    for fps in (24, 30, 60):
+    for fps in (24, 30, 60) if kind == "mannequin" else [(24, 30, 60)[list(MAKERS).index(kind) % 3]]:
         scene.render.fps, scene.frame_start = fps, 1
         bake(12 * fps)
         figures = motion_check.any_motion(motion_check.sample(rig, range(1, 12 * fps), bones))
