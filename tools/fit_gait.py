@@ -20,7 +20,8 @@ from personae.addon.body.body import Body, forward_kinematics
 from personae.addon.body.skeleton import INDEX, JOINTS
 from personae.addon.motion import gait
 from personae.addon.motion.course import Track
-from personae.addon.motion.locomotion import plan_locomotion, pose
+from personae.addon.motion.locomotion import plan_locomotion
+from personae.addon.motion.pose import pose
 
 WALKS = {"very_slow": 1, "slow": 2, "free": 3, "fast": 4, "very_fast": 5}  # the preset's columns
 RUNS = {1: 0.8, 2: 1.0, 3: 1.17, 4: 1.33}  # column 2 was measured; a jog and two sprints scale its angles

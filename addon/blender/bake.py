@@ -6,7 +6,7 @@ import numpy as np
 from bpy.types import Scene
 
 from ..body.body import Poses
-from ..motion.locomotion import pose
+from ..motion.pose import pose
 from ..stage.director import direct
 from . import output
 from .progress import Work, portion

@@ -59,7 +59,7 @@ def read_stage(scene: Scene, from_frame: int | None = None) -> Generator[float, 
             objects |= named
     histories = [None if from_frame is None else _history(rig, scene) for rig in rigs]
 
-    with frame_kept(scene), output.muted(rigs):
+    with output.muted(rigs), frame_kept(scene):
         scene.frame_set(scene.frame_start)
         depsgraph = _depsgraph(scene)
         fits = [read_fit(rig) for rig in rigs]
@@ -75,7 +75,7 @@ def read_stage(scene: Scene, from_frame: int | None = None) -> Generator[float, 
     seconds, resume_at = (
         (frame - scene.frame_start) / frame_rate(scene)
         for frame in (scene.frame_end, scene.frame_start if from_frame is None else from_frame))
-    return Reading(Stage(roles, seconds, targets, ground, scene.personae.seed, resume_at), rigs, fits)
+    return Reading(Stage(roles, seconds, targets, ground, seed=scene.personae.seed, resume_at=resume_at), rigs, fits)
 
 
 @contextmanager

@@ -47,18 +47,18 @@ def read_targets(
     if not moving:
         return targets
     frames = range(scene.frame_start, scene.frame_end + 1)
-    seen = np.empty((len(moving), len(frames), 3))
+    seen = np.empty((len(moving), len(frames), 4))
     for index, frame in enumerate(frames):
         scene.frame_set(frame)
         for row, sighting in enumerate(moving.values()):
             evaluated = sighting.obj.evaluated_get(depsgraph)
-            seen[row, index] = *sighting.locate(evaluated)[:2], _yaw(evaluated)
+            seen[row, index] = *sighting.locate(evaluated)[:3], _yaw(evaluated)
         yield index / len(frames)
     times = np.arange(len(frames)) / frame_rate(scene)
     ticks = np.arange(int(times[-1] / TICK) + 2) * TICK
-    for name, (x, y, yaw) in zip(moving, seen.transpose(0, 2, 1), strict=True):
+    for name, (x, y, z, yaw) in zip(moving, seen.transpose(0, 2, 1), strict=True):
         place, yaw = np.interp(ticks, times, x + 1j * y), np.interp(ticks, times, np.unwrap(yaw))
-        targets[name] = replace(targets[name], place=place, yaw=yaw)
+        targets[name] = replace(targets[name], place=place, yaw=yaw, height=np.interp(ticks, times, z))
     return targets
 
 
@@ -74,14 +74,20 @@ def _sight(obj: Object, scene: Scene, depsgraph: Depsgraph) -> _Sighting:
     target, centre = Target("point", np.zeros(1), np.array([yaw])), np.array([0.0, 0, 0, 1])
     if obj.type == "CURVE":
         route = _route(obj, matrix)
-        return _placed(replace(target, route=route), obj, evaluated, lambda _: np.array([route[0].real, route[0].imag]))
+        return _placed(
+            replace(target, route=route),
+            obj,
+            evaluated,
+            lambda _: np.array([route[0].real, route[0].imag, matrix[2, 3]]),
+        )
     if obj.type in SOLIDS:
         corners = np.array(evaluated.bound_box)
         centre[:3] = corners.mean(axis=0)
         spread = (corners - centre[:3]) @ matrix[:3, :3].T
         along = spread[:, :2] @ (1, 1j) * np.exp(-1j * yaw)
         if 2 * spread[:, 2].max() * scene.unit_settings.scale_length > FLAT:
-            target = replace(target, kind="solid", half=complex(along.real.max(), along.imag.max()))
+            target = replace(target, kind="solid", half=complex(along.real.max(), along.imag.max()),
+                             half_height=float(spread[:, 2].max()))
     return _placed(target, obj, evaluated, lambda now: np.array(now.matrix_world) @ centre)
 
 
@@ -99,7 +105,8 @@ def _sight_person(rig: Object, evaluated: Object) -> _Sighting:
 
 
 def _placed(target: Target, obj: Object, evaluated: Object, locate: Callable[[Object], np.ndarray]) -> _Sighting:
-    return _Sighting(replace(target, place=np.array([complex(*locate(evaluated)[:2])])), obj, locate)
+    x, y, z = locate(evaluated)[:3]
+    return _Sighting(replace(target, place=np.array([complex(x, y)]), height=np.array([z])), obj, locate)
 
 
 def _heads(rig: Object, names: list[str]) -> np.ndarray:

@@ -12,8 +12,8 @@ from .skeleton import INDEX, PARENTS
 @dataclass(frozen=True, eq=False)
 class Body:
     # (joints, 3): each joint from its parent, in the neutral pose. `hips` lies midway between the two thigh joints and
-    # has no offset. The segments of legs, arms and fingers (thumbs aside) point straight down: (0, 0, -length). A
-    # toe's offset has no y. Left and right may differ.
+    # has no offset. The segments of legs, arms and fingers (thumbs aside) point straight down: (0, 0, -length).
+    # Left and right may differ.
     offsets: np.ndarray
     ankle_height: float  # of the `foot` joint above the sole
     heel_length: float  # from under the ankle back to where the heel meets the ground

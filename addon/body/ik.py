@@ -14,6 +14,16 @@ def span(upper: float, lower: float, bend: ArrayLike) -> np.ndarray:
     return np.sqrt(upper**2 + lower**2 + 2 * upper * lower * np.cos(bend))
 
 
+def bend_for(distance: np.ndarray, upper: float, lower: float, most_bend: float) -> tuple[np.ndarray, np.ndarray]:
+    """The middle joint's bend for ends `distance` apart, and the angle between the upper bone and their line."""
+    soft = span(upper, lower, SOFT_BEND)
+    slack = upper + lower - soft
+    eased = np.where(distance > soft, soft + slack * np.tanh((distance - soft) / slack), distance)
+    eased = np.maximum(eased, span(upper, lower, most_bend))
+    bend = np.arccos(np.clip((eased**2 - upper**2 - lower**2) / (2 * upper * lower), -1, 1))
+    return bend, np.arctan2(lower * np.sin(bend), upper + lower * np.cos(bend))
+
+
 def solve_leg(
     reach: np.ndarray, upper: float, lower: float, knee_yaw: np.ndarray, most_bend: float
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -22,12 +32,7 @@ def solve_leg(
     The knee points toward the heading `knee_yaw`. Out of reach, the leg points at the ankle's place.
     """
     distance = np.maximum(rotation.length(reach), 1e-9)
-    soft = span(upper, lower, SOFT_BEND)
-    slack = upper + lower - soft
-    eased = np.where(distance > soft, soft + slack * np.tanh((distance - soft) / slack), distance)
-    eased = np.maximum(eased, span(upper, lower, most_bend))
-    bend = np.arccos(np.clip((eased**2 - upper**2 - lower**2) / (2 * upper * lower), -1, 1))
-    thigh_forward = np.arctan2(lower * np.sin(bend), upper + lower * np.cos(bend))
+    bend, thigh_forward = bend_for(distance, upper, lower, most_bend)
 
     cos, sin = np.cos(knee_yaw), np.sin(knee_yaw)
     ahead, left = cos * reach[..., 0] + sin * reach[..., 1], cos * reach[..., 1] - sin * reach[..., 0]

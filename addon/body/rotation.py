@@ -70,6 +70,20 @@ def between(start: np.ndarray, end: np.ndarray) -> np.ndarray:
     return unit(turn)
 
 
+def frame(up: np.ndarray, forward: np.ndarray) -> np.ndarray:
+    """The turn that takes z along `up`, and x as near to `forward` as it then can be."""
+    up = unit(up)
+    tilt = between(Z, up)
+    x = rotate(tilt, X)
+    return multiply(about(up, np.arctan2(dot(np.cross(x, forward), up), dot(x, forward))), tilt)
+
+
+def mix(start: np.ndarray, end: np.ndarray, share: np.ndarray) -> np.ndarray:
+    """Part of the short way from one turn to another."""
+    end = np.where(dot(start, end)[..., None] < 0, -end, end)
+    return unit(start + share[..., None] * (end - start))
+
+
 def wrap(angle: ArrayLike) -> np.ndarray:
     """The same direction, between -pi and pi."""
     return (np.asarray(angle) + np.pi) % (2 * np.pi) - np.pi

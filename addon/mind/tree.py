@@ -28,6 +28,11 @@ class Step(Node):
     distance: float = 0.0  # how far from the target to stop
     angle: float = 0.0  # radians to the left
     ending: Literal["auto", "stop", "pass"] = "auto"
+    partner: str | None = None  # a second character, where the target is a thing
+    side: Literal["auto", "left", "right"] = "auto"
+    pace: float = 1.0  # times the assembly's own speed
+    size: float = 1.0
+    times: int = 0
     start: float | None = None  # pins
     end: float | None = None
 

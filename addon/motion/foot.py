@@ -12,7 +12,8 @@ import numpy as np
 
 from ..body import rotation
 from . import signals
-from .course import Course
+from .blend import Blend
+from .course import MARGIN, Course
 from .footing import Sole
 from .footsteps import NEVER, Footstep
 
@@ -32,6 +33,23 @@ class FootPose:
     load: np.ndarray  # 0 to 1 and back, as the leg takes the body's weight
 
 
+@dataclass(frozen=True, eq=False)
+class FootShift:
+    """How far cues move a foot from its footsteps, on the course's samples."""
+
+    place: np.ndarray
+    up: np.ndarray
+    heel: np.ndarray  # radians; below zero the toes lift
+
+    @classmethod
+    def of(cls, mixed: Blend, side: str, yaw: np.ndarray) -> "FootShift | None":
+        controls = [f"foot.{side}/{axis}" for axis in ("forward", "left", "up", "heel")]
+        if not any(control in mixed.goals for control in controls):
+            return None
+        forward, left, up, heel = (mixed.added(control) + 0 * yaw for control in controls)
+        return cls((forward + 1j * left) * np.exp(1j * yaw), up, np.radians(heel))
+
+
 def _bezier(points: np.ndarray, share: np.ndarray) -> np.ndarray:
     """`points` is (degree + 1, n)."""
     degree, rest = len(points) - 1, 1 - share
@@ -45,6 +63,7 @@ def _bezier(points: np.ndarray, share: np.ndarray) -> np.ndarray:
 class FootPath:
     def __init__(self, sole: Sole, steps: Sequence[Footstep], course: Course) -> None:
         self.sole = sole
+        self.shift: FootShift | None = None
         self.lift, self.land, self.bow, early, late = np.array([(s.lift, s.land, s.bow, *s.hurdles) for s in steps]).T
         self.place = np.array([step.spot.place for step in steps])
         self.stance = np.array([(s.spot.height, s.spot.yaw, s.spot.pitch, s.spot.roll) for s in steps]).T
@@ -96,8 +115,14 @@ class FootPath:
         height, yaw, slope, bank = self.stance[:, before] + progress * (self.stance[:, step] - self.stance[:, before])
         height += _bezier(self.clearance[:, step], share)
 
+        relaxed = np.where(swinging, signals.smoothstep(share, 0, TOE_RELAXED_AT), 0)
+        if self.shift:
+            read = signals.Sampler((times + MARGIN) * signals.RATE, len(self.shift.up))
+            up = np.maximum(read(self.shift.up), 0)
+            place, height, pitch = place + read(self.shift.place), height + up, pitch + read(self.shift.heel)
+            swinging, relaxed = swinging | (up > 0.02), np.maximum(relaxed, signals.smoothstep(up, 0, 0.15))
         heel_up = (pitch + np.hypot(pitch, PIVOT_BLEND * 4 * share * (1 - share))) / 2
-        toe = np.maximum(pitch, 0) * np.where(swinging, 1 - signals.smoothstep(share, 0, TOE_RELAXED_AT), 1)
+        toe = np.maximum(pitch, 0) * (1 - relaxed)
         ground = rotation.yaw_pitch_roll(yaw, slope, bank)
         ankle = np.stack([place.real, place.imag, height], axis=-1)
         ankle += rotation.rotate(ground, self._ankle_on_carrier(heel_up, heel_up - pitch, heel_up - toe))

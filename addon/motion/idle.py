@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import signals
+from .blend import Blend
 from .course import Course
 
 
@@ -18,7 +19,7 @@ class Idle:
     drift: np.ndarray  # a slow wander between -1 and 1
 
 
-def idle(course: Course, stepping: np.ndarray, seed: int) -> Idle:
+def idle(course: Course, stepping: np.ndarray, seed: int, mixed: Blend) -> Idle:
     times = course.times
     still = 1 - signals.smooth(signals.widen(stepping.astype(float), 0.45), 0.25)
     chance = random.Random(seed)
@@ -38,10 +39,11 @@ def idle(course: Course, stepping: np.ndarray, seed: int) -> Idle:
     # After a run, the breath is quick and deep for a while.
     winded = signals.delay(signals.smooth(course.run, 1.0), 3.0)
     breaths = np.cumsum(0.25 + 0.3 * winded) / signals.RATE + chance.random()
+    legs, head = (1 - signals.smooth(mixed.taken(part, len(times)), 0.2) for part in ("legs", "head"))
     return Idle(
         still=still,
-        weight=still * held((3.0, 6.0), 1.3, alternate=True),
+        weight=still * legs * held((3.0, 6.0), 1.3, alternate=True),
         breath=np.sin(2 * np.pi * breaths) * (1 + 1.2 * winded),
-        glance=(0.35 + 0.65 * still) * (11 * held((1.6, 4.0), 0.6) + 3j * held((1.6, 4.0), 0.8)),
+        glance=head * (0.35 + 0.65 * still) * (11 * held((1.6, 4.0), 0.6) + 3j * held((1.6, 4.0), 0.8)),
         drift=held((1.5, 2.5), 1.5),
     )

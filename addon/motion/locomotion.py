@@ -1,22 +1,23 @@
-"""From a steered track to the paths of feet and pelvis, and from those to poses."""
+"""From a steered track and cues to the paths of feet and pelvis, and the angles of all that is above them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..body import rotation
-from ..body.body import Body, Poses
-from ..body.skeleton import INDEX, JOINTS, SIDES, bend
-from . import footing, signals
-from .course import MARGIN, Course, Track
-from .foot import FootPath
+from ..body.body import Body
+from ..body.skeleton import SIDES
+from . import footing
+from .blend import ANGLES, Blend, blend
+from .course import Course, Track
+from .cue import Cue
+from .foot import FootPath, FootShift
 from .footsteps import Footstep, plan_footsteps
 from .gait import LEG, Scale, reference_body
 from .idle import idle
-from .leg import leg_rotations
-from .pelvis import Pelvis, carry_pelvis
-from .upper_body import Angles, upper_body
+from .parts import part_of
+from .pelvis import Pelvis, carry_pelvis, shift_pelvis
+from .upper_body import Angle, Angles, upper_body
 
 # The ground's height at a place in the world, looked for within a leg's length of a known height.
 WorldHeights = Callable[[complex, float, float], float]
@@ -34,11 +35,12 @@ class Locomotion:
     feet: list[FootPath]
     pelvis: Pelvis
     angles: Angles
+    blend: Blend
 
 
 def plan_locomotion(
     body: Body, scale: Scale, track: Track, seconds: float, start_height: float, ground: WorldHeights, seed: int,
-    kept: Sequence[Footstep] = (),
+    kept: Sequence[Footstep] = (), cues: Sequence[Cue] = (),
 ) -> Locomotion:
     def heights(place: complex, near: float) -> float:
         return ground(place * scale.size, near * scale.size, LEG * scale.size) / scale.size
@@ -51,26 +53,22 @@ def plan_locomotion(
         FootPath(footing.Sole.of(body, side), [step for step in footsteps if step.side == index], course)
         for index, side in enumerate(SIDES)
     ]
-    feet = [path.at(course.times) for path in paths]
-    life = idle(course, feet[0].swinging | feet[1].swinging, seed)
-    pelvis = carry_pelvis(body, course, floor, feet, life)
-    return Locomotion(
-        body, scale, course, floor, footsteps, paths, pelvis, upper_body(body, course, pelvis, life, seed)
-    )
+    planted = [path.at(course.times) for path in paths]
+    mixed = blend(cues, course, scale)
+    for path, side, foot in zip(paths, SIDES, planted, strict=True):
+        path.shift = FootShift.of(mixed, side, foot.yaw)
+    feet = [path.at(course.times) if path.shift else foot for path, foot in zip(paths, planted, strict=True)]
+    life = idle(course, planted[0].swinging | planted[1].swinging, seed, mixed)
+    pelvis = carry_pelvis(body, course, floor, planted, life)
+    angles = {joint: _acted(joint, each, mixed) for joint, each in upper_body(body, course, pelvis, life, seed).items()}
+    pelvis = shift_pelvis(body, course, pelvis, feet, mixed)
+    return Locomotion(body, scale, course, floor, footsteps, paths, pelvis, angles, mixed)
 
 
-def pose(plan: Locomotion, seconds: np.ndarray) -> Poses:
-    """The poses at any times. Nothing is carried from one call to the next, so any window gives the same ones."""
-    times, body, pelvis = seconds / plan.scale.tempo, plan.body, plan.pelvis
-    read = signals.Sampler((times + MARGIN) * signals.RATE, len(pelvis.place))
-    rotations = np.empty((len(JOINTS), len(times), 4))
-    for joint, angles in plan.angles.items():
-        rotations[INDEX[joint]] = bend(joint, *(angle if isinstance(angle, float) else read(angle) for angle in angles))
-
-    place, yaw = read(pelvis.place), read(pelvis.yaw)
-    hips = np.stack([place.real, place.imag, read(pelvis.height)], axis=-1)
-    turn = rotations[INDEX["hips"]] = rotation.yaw_pitch_roll(yaw, read(pelvis.pitch), read(pelvis.roll))
-    for side, path in zip(SIDES, plan.feet, strict=True):
-        joints = [INDEX[f"{joint}.{side}"] for joint in ("thigh", "shin", "foot", "toe")]
-        rotations[joints] = leg_rotations(body, side, path, times, hips, turn, yaw)
-    return Poses(hips * plan.scale.size, rotations.transpose(1, 0, 2))
+def _acted(joint: str, angles: tuple[Angle, Angle, Angle], mixed: Blend) -> tuple[Angle, Angle, Angle]:
+    """The trunk and head go on living under a gesture, but a limb belongs to it."""
+    adds = not part_of(joint).startswith("arm") or joint.startswith("shoulder")
+    flex, abduct, twist = (
+        angle + mixed.added(f"{joint}/{axis}") if adds else mixed.over(f"{joint}/{axis}", angle)
+        for axis, angle in zip(ANGLES, angles, strict=True))
+    return flex, abduct, twist

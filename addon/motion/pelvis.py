@@ -1,7 +1,7 @@
 """The pelvis's path between the feet. Reference units."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from ..body import ik, rotation
 from ..body.body import Body
 from ..body.skeleton import SIDES
 from . import signals
+from .blend import ANGLES, Blend
 from .course import Course
 from .foot import FootPose
 from .gait import LEG
@@ -58,25 +59,48 @@ def carry_pelvis(body: Body, course: Course, floor: np.ndarray, feet: Sequence[F
     return Pelvis(place, _height(body, course, floor, feet, place, turn), yaw, pitch, roll, stride, lean)
 
 
+def shift_pelvis(body: Body, course: Course, pelvis: Pelvis, feet: Sequence[FootPose], mixed: Blend) -> Pelvis:
+    """Adds what cues do to the hips, as far as the planted feet allow."""
+    if not mixed.taken("legs", len(pelvis.place)).any():
+        return pelvis
+    place = pelvis.place + (mixed.added("hips/forward") + 1j * mixed.added("hips/left")) * course.forward
+    flex, abduct, twist = (np.radians(mixed.added(f"hips/{axis}")) for axis in ANGLES)
+    yaw, pitch, roll = pelvis.yaw + twist, pelvis.pitch + flex, pelvis.roll - abduct
+    ceilings = [_highest(body, side, foot, place, rotation.yaw_pitch_roll(yaw, pitch, roll), STRAIGHTEST_KNEE)
+                for side, foot in zip(SIDES, feet, strict=True)]
+    height = _within_reach(pelvis.height + mixed.added("hips/up"), feet, ceilings)
+    return replace(pelvis, place=place, height=height, yaw=yaw, pitch=pitch, roll=roll)
+
+
 def _height(
     body: Body, course: Course, floor: np.ndarray, feet: Sequence[FootPose], place: np.ndarray, turn: np.ndarray
 ) -> np.ndarray:
     """As high as the knees allow when they bend as measured ones do. That suits any proportions and any ground."""
     style = course.style
     least_knee, loaded_knee = np.radians(style["knee"]), np.radians(style["loaded_knee"])
-    wanted = upright = signals.smooth(floor, 0.15) + LEG + body.ankle_height
-    ceiling = np.full(len(place), np.inf)
-    for side, foot in zip(SIDES, feet, strict=True):
-        hip = rotation.rotate(turn, body.offset(f"thigh.{side}"))
-        away = np.abs(place + (hip - foot.ankle)[:, :2] @ (1, 1j))
-        knees = np.array([least_knee + loaded_knee * foot.load, np.full(len(place), STRAIGHTEST_KNEE)])
-        spans = ik.span(-body.offset(f"shin.{side}")[2], -body.offset(f"foot.{side}")[2], knees)
-        bent, straight = foot.ankle[:, 2] - hip[:, 2] + np.sqrt(np.maximum(spans**2 - away**2, LOWEST**2))
-        wanted = np.minimum(wanted, bent)
-        ceiling = np.minimum(ceiling, np.where(foot.swinging, np.inf, straight))
+    upright = signals.smooth(floor, 0.15) + LEG + body.ankle_height
+    bent, ceilings = zip(*(
+        _highest(body, side, foot, place, turn,
+                 np.array([least_knee + loaded_knee * foot.load, np.full(len(place), STRAIGHTEST_KNEE)]))
+        for side, foot in zip(SIDES, feet, strict=True)), strict=True)
+    vaulting = np.min([upright, *bent], axis=0)
     # A runner doesn't vault over the leg but bounces on it.
     bouncing = upright - style["crouch"] - style["bounce"] * (feet[0].load + feet[1].load)
-    wanted = wanted + signals.smoothstep(course.run) * (bouncing - wanted)
-    # Smoothing lifts the troughs, where a planted foot would then be out of reach: press them down again, gently.
-    height = signals.smooth(wanted, 0.05)
-    return height - signals.smooth(signals.widen(np.maximum(height - ceiling, 0), 0.05), 0.04)
+    wanted = vaulting + signals.smoothstep(course.run) * (bouncing - vaulting)
+    return _within_reach(signals.smooth(wanted, 0.05), feet, ceilings)
+
+
+def _highest(
+    body: Body, side: str, foot: FootPose, place: np.ndarray, turn: np.ndarray, knee: np.ndarray | float
+) -> np.ndarray:
+    """The height of the hips at which this leg's knee has the given bend."""
+    hip = rotation.rotate(turn, body.offset(f"thigh.{side}"))
+    away = np.abs(place + (hip - foot.ankle)[:, :2] @ (1, 1j))
+    span = ik.span(-body.offset(f"shin.{side}")[2], -body.offset(f"foot.{side}")[2], knee)
+    return foot.ankle[:, 2] - hip[:, 2] + np.sqrt(np.maximum(span**2 - away**2, LOWEST**2))
+
+
+def _within_reach(height: np.ndarray, feet: Sequence[FootPose], ceilings: Sequence[np.ndarray]) -> np.ndarray:
+    """Presses the hips down, gently, wherever a planted foot would be out of reach."""
+    over = [np.where(foot.swinging, 0, height - ceiling) for foot, ceiling in zip(feet, ceilings, strict=True)]
+    return height - signals.smooth(signals.widen(np.maximum(np.max(over, axis=0), 0), 0.05), 0.04)

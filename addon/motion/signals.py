@@ -1,6 +1,7 @@
 """Evenly sampled signals. Every filter has a finite reach, so a change in the future never alters the far past."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -61,5 +62,8 @@ class Sampler:
         self._weights = 0.5 * np.array(
             [t * (t * (2 - t) - 1), t * t * (3 * t - 5) + 2, t * (t * (4 - 3 * t) + 1), t * t * (t - 1)])
 
-    def __call__(self, values: np.ndarray) -> np.ndarray:
+    def __call__(self, values: Any) -> Any:
+        """A constant stays one."""
+        if isinstance(values, float):
+            return values
         return (values[self._rows] * self._weights).sum(axis=0)

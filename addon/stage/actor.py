@@ -1,25 +1,25 @@
 """One character acting its tree: turns each step into orders, and says when it has ended."""
 
-import cmath
 import math
 import random
+import zlib
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
-import numpy as np
-
-from ..body.rotation import wrap
+from ..body.body import Body
 from ..mind.runner import Runner
 from ..mind.tree import Node, Status, Step
-from ..motion.gait import RUN_SPEED, TOP_SPEED, WALK_SPEED
+from ..motion.cue import Cue
+from ..motion.gait import reference_body
 from ..world.steering import TICK
 from .orders import NOWHERE, Order, Orders
-from .stage import Role
+from .play import Failure, Play, Script
+from .stage import Stage
+from .travel import CRUISE, travel_order
 
-CRUISE = {"walk": WALK_SPEED, "run": RUN_SPEED, "follow_curve": WALK_SPEED, "follow": WALK_SPEED}
 IDLE_SECONDS = 2.0
-FOLLOWING_GAP = 0.4  # reference metres behind a point, so that a follower doesn't tread on it
 LATE = 0.15  # seconds after its pin
 
 
@@ -34,47 +34,98 @@ class Act:
     latest: float = math.inf
     has_goal: bool = True
     status: Status = Status.RUNNING
+    play: Play | None = None  # a motion from the library, whose goal is its script's end
+    script: Script | None = None
+    wake_at: float = 0.0
+    failed: bool = False
 
     def cancel(self) -> None:
         self.release(self)
 
 
 class Actor:
-    def __init__(self, role: Role, row: int, orders: Orders, seed: int, resume_tick: int) -> None:
-        self.role, self.row, self.orders, self.seed = role, row, orders, seed
-        self.resume_tick = resume_tick if role.history else 0
-        self.tick = 0
+    def __init__(self, stage: Stage, row: int, orders: Orders, cast: list["Actor"], resume_tick: int) -> None:
+        self.role, self.row, self.orders, self.cast = stage.roles[row], row, orders, cast
+        self.world, self.library = orders.world, stage.library
+        self.size, self.tempo = self.role.scale.size, self.role.scale.tempo
+        self.seed = zlib.crc32(f"{stage.seed}/{self.role.name}".encode())
+        self.resume_tick = resume_tick if self.role.history else 0
         self.acts: list[Act] = []
-        self.legs: Act | None = None
+        self.legs: Act | Play | None = None
         self.eyes: Act | None = None
+        self.cues: list[Cue] = []
+        self.occupied: dict[str, object] = {}  # parts that stay in use between steps, and what by: a held prop, a seat
         self.outcomes: dict[str, tuple[int, bool]] = {}
         self.warnings: list[str] = []
         self.status = Status.RUNNING
-        self.alarm = 0.0  # it need not be asked before this time, unless it arrives or faces its target
         self._runs: Counter[str] = Counter()
-        self._runner = Runner(role.tree, self, random.Random(seed))
+        self._runner = Runner(self.role.tree, self, random.Random(self.seed))
+
+    @property
+    def tick(self) -> int:
+        return self.world.tick
 
     @property
     def now(self) -> float:
         return self.tick * TICK
 
-    def act(self, tick: int) -> None:
-        self.tick = tick
+    @property
+    def place(self) -> complex:
+        return complex(self.orders.movers.place[self.row])
+
+    @property
+    def heading(self) -> float:
+        return float(self.orders.movers.heading[self.row])
+
+    @property
+    def speed(self) -> float:
+        return float(self.orders.movers.speed[self.row])
+
+    @property
+    def floor(self) -> float:
+        return self.orders.slopes.heights[self.row]
+
+    @cached_property
+    def reference_body(self) -> Body:
+        return reference_body(self.role.body)
+
+    def act(self) -> None:
+        self._advance_scripts()
         ended = [act for act in self.acts if self._has_ended(act)]
         for act in ended:
-            act.status = Status.SUCCESS
-            self.outcomes[act.key] = tick, True
+            act.status = Status.FAILURE if act.failed else Status.SUCCESS
+            self.outcomes[act.key] = self.tick, not act.failed
             self._release(act)
             if act.step.end is not None and self.now > act.step.end + LATE:
                 self.warn(act.step, f"ends {self.now - act.step.end:.1f} s after its pin. Move the pin later")
-        if self.status is Status.RUNNING and (ended or tick == 0 or self.now >= self._runner.wake_at):
+        if self.status is Status.RUNNING and (ended or self.tick == 0 or self.now >= self._runner.wake_at):
             self.status = self._runner.tick(self.now)
             if self.status is Status.FAILURE and self._runner.failed:
                 self.warn(self._runner.failed, f"failed after {self.now:.1f} s, which ends the tree. "
                           "To go on from there, put it under a Selector with another branch")
+            self._advance_scripts()
         alarms = [time for act in self.acts for time in (act.earliest, act.latest) if time > self.now + TICK / 2]
+        alarms += [act.wake_at for act in self.acts if act.play and (act.script or act.earliest <= self.now)]
         wake_at = self._runner.wake_at if self.status is Status.RUNNING else math.inf
-        self.alarm = self.now if tick < self.resume_tick else min([*alarms, wake_at]) - TICK / 2
+        self.orders.alarm[self.row] = self.now if self.tick < self.resume_tick else min([*alarms, wake_at]) - TICK / 2
+
+    def _advance_scripts(self) -> None:
+        # Scripts start after all the steps of a Parallel have begun, and those that ask for a side choose first.
+        for act in sorted(self.acts, key=lambda act: act.step.side == "auto"):
+            if act.script is None or act.wake_at > self.now + TICK / 2:
+                continue
+            try:
+                act.wake_at = max(next(act.script) or 0.0, self.now + TICK)
+            except StopIteration:
+                act.script = None
+            except Failure as failure:
+                act.script, act.failed, act.earliest = None, True, 0.0
+                self.warn(act.step, str(failure))
+
+    def busy_parts(self, asker: Play | None = None) -> set[str]:
+        """The parts that anything but `asker` can't do without."""
+        claims = [act.play.claimed for act in self.acts if act.play and act.play is not asker]
+        return set(self.occupied).union(*claims, () if self.legs in (None, asker) else ["legs"])
 
     def warn(self, node: Node, text: str) -> None:
         warning = f'{self.role.name}: "{node.name}" in "{node.tree}" {text}'
@@ -83,18 +134,21 @@ class Actor:
 
     def begin(self, step: Step, following: Step | None) -> Act:
         act = Act(step, self._key(step), self._release)
-        target = self.orders.world.rows[step.target] if step.target else NOWHERE
+        target = self.world.rows[step.target] if step.target else NOWHERE
         if target == self.row:
             # In a shared tree the leader is told to follow itself. It has nothing to do, which is no failure.
             act.status = Status.SUCCESS
             return act
         timed = self.now + step.seconds if step.seconds else None
-        if step.motion in CRUISE:
-            order = self._travel(step, target, following)
+        if step.motion in self.library:
+            act.play = Play(self, step, self.library[step.motion], random.Random(f"{self.seed}/{act.key}"))
+            act.script = act.play.script()
+        elif step.motion in CRUISE:
+            order = travel_order(self, step, target, following)
             act.has_goal = order.to_point or order.on_route or order.target != NOWHERE
             act.has_goal &= not (order.following and (timed or step.end is not None))
             act.latest = timed or math.inf
-            self._take_legs(act, order)
+            self.take_legs(act, order)
         elif step.motion == "face":
             act.earliest = timed or 0.0
             act.latest = timed if timed and self.legs else math.inf
@@ -102,77 +156,37 @@ class Actor:
         elif step.motion == "idle":
             act.has_goal, act.latest = False, timed or self.now + IDLE_SECONDS
         else:
-            turned = self.orders.movers.heading[self.row] + step.angle if step.motion == "turn" else math.nan
-            self._take_legs(act, Order(bearing=turned))
+            turned = self.heading + step.angle if step.motion == "turn" else math.nan
+            self.take_legs(act, Order(bearing=turned))
         if step.end is not None:
             act.earliest = step.end
-            act.latest = math.inf if act.has_goal and act is self.legs else step.end
+            act.latest = math.inf if act.play or (act.has_goal and act is self.legs) else step.end
         self.acts.append(act)
         return act
 
     def is_near(self, node: Node, target: str, distance: float) -> bool:
-        key, world = self._key(node), self.orders.world
-        near = bool(world.distance(self.orders.movers.place[self.row], world.rows[target]) <= distance)
+        key, world = self._key(node), self.world
+        near = bool(world.distance(self.place, world.rows[target]) <= distance)
         self.outcomes[key] = self._approved(key) or (self.tick, near)
         return self.outcomes[key][1]
 
-    def _travel(self, step: Step, target: int, following: Step | None) -> Order:
-        movers, world, size = self.orders.movers, self.orders.world, self.role.scale.size
-        place, heading = complex(movers.place[self.row]), float(movers.heading[self.row])
-        order = Order(cruise=self._cruise(step), eases=not step.speed, running=step.motion == "run")
-        deadline = math.inf if step.end is None else step.end
-        if step.target is not None and step.target in world.routes.spans:
-            along, end = world.routes.joining(step.target, place, size), world.routes.spans[step.target][1]
-            before, last = world.routes.point(np.array([max(end - 0.1 * size, along), end]))
-            return replace(order, on_route=True, along=along, route_end=end, deadline=deadline,
-                           exit_speed=self._exit_speed(step, following, last, cmath.phase(last - before)))
-        if target != NOWHERE:
-            gap = step.distance or world.natural_gap(target, size)
-            if step.motion == "follow":
-                gap = gap or FOLLOWING_GAP * size * (world.rests_from[target] > self.tick)
-                return Order(target=target, gap=gap, cruise=step.speed or math.inf, following=True)
-            goal, passable = complex(world.place[target]), gap == 0 or step.ending == "pass"
-            exit_speed = self._exit_speed(step, following, goal, cmath.phase(goal - place)) if passable else 0.0
-            return replace(order, target=target, gap=gap, exit_speed=exit_speed, deadline=deadline)
-        if step.distance:
-            goal = place + cmath.rect(step.distance, heading)
-            return replace(order, point=goal, to_point=True, deadline=deadline,
-                           exit_speed=self._exit_speed(step, following, goal, heading))
-        return replace(order, bearing=heading)
-
-    def _cruise(self, step: Step) -> float:
-        unit = float(self.orders.movers.unit_speed[self.row])
-        if step.speed > TOP_SPEED * unit:
-            self.warn(step, f"asks for more than this body's top speed, {TOP_SPEED * unit:.3g}, which is used instead")
-        return min(step.speed, TOP_SPEED * unit) or CRUISE[step.motion] * unit
-
-    def _exit_speed(self, step: Step, following: Step | None, goal: complex, heading: float) -> float:
-        """How fast to pass the goal: not at all, unless more travel follows, and slower the sharper the corner."""
-        if step.ending == "stop" or following is None or following.motion not in CRUISE:
-            return self._cruise(step) if step.ending == "pass" else 0.0
-        world, speed = self.orders.world, min(self._cruise(step), self._cruise(following))
-        if following.target is None:
-            return speed
-        onward = complex(world.place[world.rows[following.target]]) - goal
-        if following.target in world.routes.spans and abs(onward) < self.role.scale.size:
-            start, _ = world.routes.spans[following.target]
-            onward = complex(world.routes.point(np.array(start + self.role.scale.size / 2))) - goal
-        corner = abs(wrap(cmath.phase(onward) - heading))
-        unit = float(self.orders.movers.unit_speed[self.row])
-        cornering = float(np.interp(corner, (0.25, 0.8, 1.6, 2.4), (TOP_SPEED, 2.2, 0.8, 0))) * unit
-        stoppable = math.sqrt(2 * abs(onward) / self.role.scale.size) * unit
-        return min(speed, max(cornering, 0.5 * unit * (step.ending == "pass")), stoppable)
-
-    def _take_legs(self, act: Act, order: Order) -> None:
-        self.legs, self.orders.arrived[self.row] = act, False
+    def take_legs(self, taker: Act | Play, order: Order) -> None:
+        self.legs, self.orders.arrived[self.row] = taker, False
         self.orders.give(self.row, order)
+
+    def free_legs(self, taker: Act | Play | None) -> None:
+        if taker is not None and taker is self.legs:
+            self.legs = None
+            self.orders.give(self.row, Order())
 
     def _release(self, act: Act) -> None:
         if act in self.acts:
             self.acts.remove(act)
-        if act is self.legs:
-            self.legs = None
-            self.orders.give(self.row, Order())
+        if act.script:
+            act.script.close()
+        for cue in act.play.cues if act.play else ():
+            cue.end = min(cue.end, self.now)
+        self.free_legs(act.play or act)
         if act is self.eyes:
             self.eyes, self.orders.look[self.row] = None, NOWHERE
 
@@ -181,10 +195,12 @@ class Actor:
             approved = self._approved(act.key)
             return approved is not None and approved[0] <= self.tick
         now = self.now + TICK / 2
-        # A step whose legs or eyes were taken by another has nothing left to wait for.
-        met = (
-            self.orders.arrived[self.row] if act is self.legs else act is not self.eyes or self.orders.facing[self.row]
-        )
+        if act.play:
+            met = act.script is None
+        elif act is self.legs:
+            met = self.orders.arrived[self.row]
+        else:  # a step whose legs or eyes were taken by another has nothing left to wait for
+            met = act is not self.eyes or self.orders.facing[self.row]
         return now >= act.latest or bool(act.has_goal and met and now >= act.earliest)
 
     def _key(self, node: Node) -> str:

@@ -1,7 +1,6 @@
 """Steps the whole cast through the shot at a fixed tick, and then places each one's feet."""
 
 import math
-import zlib
 from collections.abc import Generator, Iterator
 
 import numpy as np
@@ -13,7 +12,7 @@ from ..motion.locomotion import plan_locomotion
 from ..world.ground import STEP_UP, Ground
 from ..world.slopes import Slopes
 from ..world.steering import BREAK_INTO_RUN, TICK, Movers
-from .actor import Actor
+from .actor import Act, Actor
 from .history import STATE, History
 from .orders import Orders
 from .stage import Part, Role, Stage
@@ -29,32 +28,32 @@ def direct(stage: Stage) -> Generator[float, None, Iterator[Part]]:
     movers = Movers(
         np.array([complex(*role.mark.position[:2]) for role in roles]), np.array([role.mark.heading for role in roles]),
         np.array([role.scale.size for role in roles]), np.array([role.scale.tempo for role in roles]))
-    world = Whereabouts(stage, movers)
     ground = Ground(stage.ground)
     slopes = Slopes(ground, movers, [_start_height(role, ground) for role in roles])
+    world = Whereabouts(stage, movers, slopes.heights)
     orders = Orders(movers, world, slopes)
     resume_tick = math.ceil(stage.resume_at / TICK)
-    actors = [
-        Actor(role, row, orders, zlib.crc32(f"{stage.seed}/{role.name}".encode()), resume_tick)
-        for row, role in enumerate(roles)
-    ]
+    actors: list[Actor] = []
+    actors += [Actor(stage, row, orders, actors, resume_tick) for row in range(len(roles))]
     resumed = [(row, role.history.states) for row, role in enumerate(roles) if role.history]
 
     ticks = math.ceil((stage.seconds + MARGIN * movers.tempo.max()) / TICK) + 2
     states = np.empty((ticks, len(STATE), len(roles)))
-    alarms, has_goal, looks = np.zeros(len(roles)), np.zeros(len(roles), bool), np.zeros(len(roles), bool)
+    has_goal, looks = np.zeros((2, len(roles)), bool)
     warnings: list[list[str]] = []
     for tick in range(ticks):
         if tick <= resume_tick:
             for row, earlier in resumed:
                 _restore(orders, row, earlier[min(tick, len(earlier) - 1)])
-        world.update(tick)
         slopes.update(tick)
-        for row in np.flatnonzero((alarms <= tick * TICK) | (orders.arrived & has_goal) | (orders.facing & looks)):
+        world.update(tick)
+        for row in np.flatnonzero(
+            (orders.alarm <= tick * TICK) | (orders.arrived & has_goal) | (orders.facing & looks)
+        ):
             actor = actors[row]
-            actor.act(tick)
-            alarms[row], looks[row] = actor.alarm, actor.eyes is not None
-            has_goal[row] = actor.legs is not None and actor.legs.has_goal
+            actor.act()
+            looks[row] = actor.eyes is not None
+            has_goal[row] = isinstance(actor.legs, Act) and actor.legs.has_goal
             if actor.status is not Status.RUNNING:
                 world.rests_from[row] = min(world.rests_from[row], tick)
         if tick == 0:
@@ -97,7 +96,7 @@ def _parts(
         x, y, heading, speed, _, run, gaze, attention = own.T
         locomotion = plan_locomotion(
             role.body, role.scale, Track(TICK, x + 1j * y, heading, speed, run, gaze, attention), stage.seconds,
-            _start_height(role, ground), ground.height, actor.seed, _kept_footsteps(role, stage.resume_at))
+            _start_height(role, ground), ground.height, actor.seed, _kept_footsteps(role, stage.resume_at), actor.cues)
         yield Part(role, locomotion, History(own, locomotion.footsteps, actor.outcomes), warnings[actor.row])
 
 

@@ -62,6 +62,7 @@ class Orders:
         for column in fields(Order):
             setattr(self, column.name, np.full(count, column.default))
         self.look = np.full(count, NOWHERE)
+        self.alarm = np.zeros(count)  # a character need not be asked before this time, unless it arrives or faces
         self.gaze, self.attention = np.zeros((2, count))
         self.arrived, self.facing = np.zeros((2, count), bool)  # the legs have done as told; the body faces the look
 

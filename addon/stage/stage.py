@@ -6,6 +6,8 @@ import numpy as np
 
 from ..body.body import Body, Mark
 from ..mind.tree import Node
+from ..motion.assembly import Library
+from ..motion.assembly_file import shipped
 from ..motion.gait import Scale
 from ..motion.locomotion import Locomotion
 from ..world.targets import Target
@@ -31,6 +33,7 @@ class Stage:
     seconds: float
     targets: dict[str, Target] = field(default_factory=dict)  # by name; roles are targets too, and need no entry
     ground: np.ndarray = field(default_factory=lambda: np.zeros((0, 3, 3)))  # triangles
+    library: Library = field(default_factory=shipped)
     seed: int = 0
     resume_at: float = 0.0
 

@@ -7,14 +7,18 @@ from ..world.targets import Routes, Target, distance_to_edge
 from .stage import Stage
 
 ARMS_LENGTH = 0.45  # reference metres from the hips to a thing
+EYES_ABOVE_HIPS = 0.7
 TALKING_DISTANCE = 1.0  # between two people's hips
 
 
 class Whereabouts:
     """Arrays with a row for each character, and then one for each other target."""
 
-    def __init__(self, stage: Stage, movers: Movers) -> None:
-        self._movers = movers
+    def __init__(self, stage: Stage, movers: Movers, floors: list[float]) -> None:
+        """`floors` is the ground's height under each character, which its owner keeps up to date."""
+        self._movers, self._floors = movers, floors
+        self.tick = 0
+        self._hips = np.array([role.body.leg_length + role.body.ankle_height for role in stage.roles])
         cast = [Target("person", movers.place[[row]], size=role.scale.size) for row, role in enumerate(stage.roles)]
         self.targets = [*cast, *stage.targets.values()]
         self.rows = {name: row for row, name in enumerate([*(role.name for role in stage.roles), *stage.targets])}
@@ -22,6 +26,7 @@ class Whereabouts:
 
         self.place = np.array([target.place[0] for target in self.targets])
         self.yaw = np.array([target.yaw[0] for target in self.targets])
+        self.height = np.array([target.height[0] for target in self.targets], float)
         self.half = np.array([target.half for target in self.targets])
         self.velocity = np.zeros(len(self.targets), complex)
         # A character has come to rest for good when its tree has ended; the director says when.
@@ -29,16 +34,27 @@ class Whereabouts:
         self._moving = [row for row, target in enumerate(self.targets) if len(target.place) > 1]
         self._places = np.array([self.targets[row].place for row in self._moving]).T
         self._yaws = np.array([self.targets[row].yaw for row in self._moving]).T
+        self._heights = np.array([np.resize(self.targets[row].height, len(self._places)) for row in self._moving]).T
 
     def update(self, tick: int) -> None:
+        self.tick = tick
         movers, count = self._movers, len(self._movers.place)
         self.place[:count], self.velocity[:count] = movers.place, movers.speed * np.exp(1j * movers.heading)
+        self.height[:count] = self._floors + self._hips
         if self._moving:
             now, next_ = np.minimum((tick, tick + 1), len(self._places) - 1)
             self.place[self._moving], self.yaw[self._moving] = self._places[now], self._yaws[now]
+            self.height[self._moving] = self._heights[now]
             self.velocity[self._moving] = (self._places[next_] - self._places[now]) / TICK
 
-    def distance(self, places: np.ndarray, rows: np.ndarray | int) -> np.ndarray:
+    def position(self, row: int) -> np.ndarray:
+        return np.array([self.place[row].real, self.place[row].imag, self.height[row]])
+
+    def sight(self, row: int) -> np.ndarray:
+        """The point to look at: a person's face, and the middle of anything else."""
+        return np.add(self.position(row), (0, 0, EYES_ABOVE_HIPS * self.targets[row].size))
+
+    def distance(self, places: np.ndarray | complex, rows: np.ndarray | int) -> np.ndarray:
         """To the edge of a solid, and to the middle of anything else."""
         return distance_to_edge(places - self.place[rows], self.yaw[rows], self.half[rows])
 

@@ -13,7 +13,7 @@ HALVING_SLOPE = 0.55  # rise over run at which the pace is halved, as on stairs
 
 class Slopes:
     def __init__(self, ground: Ground, movers: Movers, heights: list[float]) -> None:
-        self._ground, self._movers, self._heights = ground, movers, list(heights)
+        self._ground, self._movers, self.heights = ground, movers, list(heights)
         self._rise = np.zeros(len(heights))
         self.pace = np.ones(len(heights))  # as a share of that on the level
 
@@ -23,7 +23,7 @@ class Slopes:
         movers, height = self._movers, self._ground.height
         steps = (AHEAD * movers.size * np.exp(1j * movers.heading)).tolist()
         for row, (place, step, size) in enumerate(zip(movers.place.tolist(), steps, movers.size.tolist(), strict=True)):
-            here = self._heights[row] = height(place, self._heights[row], LEG * size)
+            here = self.heights[row] = height(place, self.heights[row], LEG * size)
             behind, ahead = height(place - step, here, LEG * size), height(place + step, here, LEG * size)
             self._rise[row] = max(abs(ahead - behind), abs(height(place + 2 * step, ahead, LEG * size) - here))
         wanted = 1 / (1 + (self._rise / (2 * AHEAD * movers.size * HALVING_SLOPE)) ** 2)

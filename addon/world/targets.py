@@ -8,11 +8,13 @@ import numpy as np
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    """`place` and `yaw` have one entry for each tick, or a single one where it never moves."""
+    """`place`, `yaw` and `height` have one entry for each tick, or a single one where it never moves."""
 
     kind: Literal["point", "solid", "person"]
     place: np.ndarray
     yaw: np.ndarray = field(default_factory=lambda: np.zeros(1))
+    height: np.ndarray = field(default_factory=lambda: np.zeros(1))  # of a point, a solid's centre or a person's hips
+    half_height: float = 0.0
     half: complex = 0j  # a solid's half width and half depth, along its own axes
     size: float = 0.0  # a person's, in world units to a reference metre
     route: np.ndarray | None = None  # a curve's points

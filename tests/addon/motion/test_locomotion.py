@@ -7,7 +7,7 @@ from support.takes import perform, point, role, step
 
 from personae.addon.body import rotation
 from personae.addon.body.skeleton import INDEX, JOINTS
-from personae.addon.motion.locomotion import pose
+from personae.addon.motion.pose import pose
 
 
 def wandering(seed):

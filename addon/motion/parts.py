@@ -1,0 +1,33 @@
+"""The body parts that motions share out, and whether two motions can run at once."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from ..body.skeleton import FINGERS
+
+Need = Literal["essential", "optional"]  # a part that a chart leaves out is unused
+Chart = Mapping[str, Need]
+
+PARTS = {"legs": "legs", "trunk": "trunk", "head": "head", "mouth": "mouth", "arm.L": "left arm", "arm.R": "right arm"}
+
+_ARM = ("shoulder", "upper_arm", "forearm", "hand", *FINGERS)
+_CENTRE = {"spine": "trunk", "chest": "trunk", "upper_chest": "trunk", "tail": "trunk", "neck": "head", "head": "head",
+           "look": "head", "ear": "head", "jaw": "mouth"}
+
+
+def part_of(joint: str) -> str:
+    stem, _, side = joint.partition(".")
+    stem = stem.rstrip("0123456789")
+    return f"arm.{side}" if stem in _ARM else _CENTRE.get(stem, "legs")
+
+
+def other_side(name: str) -> str:
+    return name[:-1] + {"L": "R", "R": "L"}[name[-1]] if name.endswith((".L", ".R")) else name
+
+
+def mirrored(chart: Chart) -> Chart:
+    return {other_side(part): need for part, need in chart.items()}
+
+
+def essential(chart: Chart) -> set[str]:
+    return {part for part, need in chart.items() if need == "essential"}

@@ -1,0 +1,113 @@
+"""Poses from a plan. Nothing is carried from one call to the next, so any window of times gives the same poses."""
+
+import numpy as np
+
+from ..body import rotation
+from ..body.body import Body, Poses
+from ..body.skeleton import INDEX, JOINTS, SIDES, bend
+from . import arm, signals
+from .blend import ANGLES, Blend
+from .course import MARGIN
+from .landmarks import SPACES
+from .leg import leg_rotations
+from .locomotion import Locomotion
+from .upper_body import NECK_SHARES, SPINE_SHARES
+
+LEG_JOINTS = ("thigh", "shin", "foot", "toe")
+EYES = (0.07, 0, 0.07)  # from the head joint
+MOST_LOOK = 78, 58  # degrees that neck and head turn, and nod
+TRUNK_LOOK = 0.3  # the share of a look to the side that the trunk takes
+
+Frame = tuple[np.ndarray, np.ndarray]  # a joint's place and rotation in the world
+
+
+def pose(plan: Locomotion, seconds: np.ndarray) -> Poses:
+    times, body, pelvis = seconds / plan.scale.tempo, plan.body, plan.pelvis
+    read = signals.Sampler((times + MARGIN) * signals.RATE, len(pelvis.place))
+    place, yaw = read(pelvis.place), read(pelvis.yaw)
+    hips = np.stack([place.real, place.imag, read(pelvis.height)], axis=-1)
+    rotations = np.empty((len(JOINTS), len(times), 4))
+    turn = rotations[INDEX["hips"]] = rotation.yaw_pitch_roll(yaw, read(pelvis.pitch), read(pelvis.roll))
+    angles = {joint: [read(angle) for angle in each] for joint, each in plan.angles.items()}
+    for joint, each in angles.items():
+        rotations[INDEX[joint]] = bend(joint, *each)
+
+    if "look" in plan.blend.goals:
+        _look(body, plan.blend, read, hips, rotations, angles)
+    for side, path in zip(SIDES, plan.feet, strict=True):
+        joints = [INDEX[f"{joint}.{side}"] for joint in LEG_JOINTS]
+        rotations[joints] = leg_rotations(body, side, path, times, hips, turn, yaw)
+        _bend_leg(side, plan.blend, read, rotations)
+        _place_hand(body, side, plan.blend, read, hips, rotations)
+    return Poses(hips * plan.scale.size, rotations.transpose(1, 0, 2))
+
+
+def _frame(body: Body, hips: np.ndarray, rotations: np.ndarray, name: str) -> Frame:
+    joint = JOINTS[INDEX[name]]
+    if joint.parent is None:
+        return hips, rotations[INDEX[name]]
+    place, turn = _frame(body, hips, rotations, joint.parent)
+    return place + rotation.rotate(turn, body.offset(name)), rotation.multiply(turn, rotations[INDEX[name]])
+
+
+def _look(
+    body: Body, blend: Blend, read: signals.Sampler, hips: np.ndarray, rotations: np.ndarray, angles: dict[str, list]
+) -> None:
+    """Turns trunk, neck and head to a point. What a gesture adds to the head, such as a nod, rides on top."""
+    weight, point = blend.read("look", read)
+
+    def direction() -> tuple[np.ndarray, np.ndarray]:
+        head, turn = _frame(body, hips, rotations, "head")
+        chest = _frame(body, hips, rotations, "upper_chest")[1]
+        x, y, z = rotation.rotate(rotation.inverse(chest), point - head - rotation.rotate(turn, EYES)).T
+        # A gaze lets go of what is behind, where it would flip from one shoulder to the other.
+        aside = np.degrees(np.arctan2(y, x))
+        aside *= 1 - signals.smoothstep(np.abs(aside), 125, 178)
+        return aside, np.degrees(np.arctan2(-z, np.hypot(x, y)))
+
+    aside, _ = direction()
+    for joint, (_, _, share) in SPINE_SHARES.items():
+        flex, abduct, twist = angles[joint]
+        rotations[INDEX[joint]] = bend(joint, flex, abduct, twist + weight * share * TRUNK_LOOK * aside)
+    aside, down = (most * np.tanh(angle / most) for angle, most in zip(direction(), MOST_LOOK, strict=True))
+    for joint, (nod, _, turn) in NECK_SHARES.items():
+        flex, abduct, twist = angles[joint]
+        flex = flex + weight * (nod * down + read(blend.added(f"{joint}/flex")) - flex)
+        twist = twist + weight * (turn * aside + read(blend.added(f"{joint}/twist")) - twist)
+        rotations[INDEX[joint]] = bend(joint, flex, abduct, twist)
+
+
+def _bend_leg(side: str, blend: Blend, read: signals.Sampler, rotations: np.ndarray) -> None:
+    """Angles given to a leg's joints take it off its footsteps."""
+    for joint in (f"{name}.{side}" for name in LEG_JOINTS):
+        given = {axis: blend.read(f"{joint}/{axis}", read) for axis in ANGLES if f"{joint}/{axis}" in blend.goals}
+        if given:
+            goal = bend(joint, **{axis: angle[:, 0] for axis, (_, angle) in given.items()})
+            weight = np.max([weight for weight, _ in given.values()], axis=0)
+            rotations[INDEX[joint]] = rotation.mix(rotations[INDEX[joint]], goal, weight)
+
+
+def _place_hand(
+    body: Body, side: str, blend: Blend, read: signals.Sampler, hips: np.ndarray, rotations: np.ndarray
+) -> None:
+    """Each space's arm is solved by itself and the joints are blended, so that hands travel in arcs."""
+    goals = {
+        space: blend.read(f"hand.{side}@{space}", read) for space in SPACES if f"hand.{side}@{space}" in blend.goals
+    }
+    joints = [INDEX[f"{joint}.{side}"] for joint in ("upper_arm", "forearm", "hand")]
+    later = sum(weight for weight, _ in goals.values())
+    for space, (weight, goal) in goals.items():
+        later = later - weight
+        rows = np.flatnonzero(weight > 1e-6)
+        if not len(rows):
+            continue
+        goal, posed = goal[rows], (body, hips[rows], rotations[:, rows])
+        if space != "world":
+            origin, turn = _frame(*posed, space)
+            goal[:, :9] = rotation.rotate(turn[:, None], goal[:, :9].reshape(-1, 3, 3)).reshape(-1, 9)
+            goal[:, :3] += origin
+        solved = arm.reach(body, side, _frame(*posed, f"upper_arm.{side}")[0], _frame(*posed, f"shoulder.{side}")[1],
+                           _frame(*posed, "upper_chest")[1], goal)
+        share = np.minimum(weight / np.maximum(1 - later, 1e-6), 1)[rows]
+        for joint, turn in zip(joints, solved, strict=True):
+            rotations[joint, rows] = rotation.mix(rotations[joint, rows], turn, share)

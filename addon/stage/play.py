@@ -1,0 +1,116 @@
+"""One step of a motion from the library, as its script sees it. Times are seconds, and lengths the world's units."""
+
+import importlib
+import math
+import random
+from collections.abc import Callable, Generator, Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..body.rotation import wrap
+from ..mind.tree import Step
+from ..motion import parts
+from ..motion.assembly import Assembly, Phase, unfold
+from ..motion.cue import Cue
+from ..motion.gait import WALK_SPEED
+from .orders import NOWHERE, Order
+
+if TYPE_CHECKING:
+    from .actor import Actor
+
+# A script yields the time at which to go on, or None for the next tick. It succeeds by returning.
+Script = Generator[float | None, None, None]
+
+VARIETY = 0.07  # by which a phase's time and size differ from one performance to the next
+GLANCE = 0.35  # reference seconds for the head to find what it looks at
+
+
+class Failure(Exception):
+    """Fails the step. The message goes on from the step's name: "can't reach the cup, which is too high"."""
+
+
+class Play:
+    def __init__(self, actor: "Actor", step: Step, assembly: Assembly, chance: random.Random) -> None:
+        self.actor, self.step, self.assembly, self.chance = actor, step, assembly, chance
+        self.side = "L" if step.side == "left" else "R"  # the hand or foot that leads
+        self.target = actor.world.rows[step.target] if step.target else NOWHERE
+        self.claimed: set[str] = set()  # parts that nothing else may use
+        self.cues: list[Cue] = []  # they end with the step; a script takes one out to let it last
+
+    @property
+    def chart(self) -> parts.Chart:
+        return parts.mirrored(self.assembly.parts) if self.side == "L" else self.assembly.parts
+
+    def script(self) -> Script:
+        return importlib.import_module(f".scripts.{self.assembly.script}", __package__).act(self)
+
+    def claim(self, side: str | None = None) -> None:
+        """Take the essential parts, on the other side if one is busy and none was asked for."""
+        either = side is None and self.step.side == "auto"
+        first = side or self.side
+        for tried in (first, "R" if first == "L" else "L")[:1 + either]:
+            self.side = tried
+            busy = parts.essential(self.chart) & self.actor.busy_parts(self)
+            if not busy:
+                self.claimed = parts.essential(self.chart)
+                return
+        raise Failure(f"needs the {parts.PARTS[min(busy)]}, which something else is using")
+
+    def cue(self) -> Cue:
+        actor = self.actor
+        cue = Cue(actor.reference_body, self.chart, actor.now, self.assembly.recovery * actor.tempo / self.step.pace)
+        self.cues.append(cue)
+        actor.cues.append(cue)
+        return cue
+
+    def phases(self, *names: str) -> tuple[Phase, ...]:
+        """Of the assembly, by name. One that the animator has removed is left out."""
+        return tuple(phase for name in names for phase in self.assembly.phases if phase.name == name)
+
+    def key(self, cue: Cue, phases: Iterable[Phase], start: float, seconds: float | None = None) -> float:
+        """Key phases from `start`, in their own time or else in `seconds` altogether. Returns when they end."""
+        speed, size = (
+            each * self.chance.uniform(1 - VARIETY, 1 + VARIETY) for each in (self.step.pace, self.step.size)
+        )
+        unfolded = unfold(tuple(phases), self.actor.library, self.side == "L", speed / self.actor.tempo, size)
+        stretch = seconds / sum(phase.seconds for phase in unfolded) if seconds and unfolded else 1.0
+        for phase in unfolded:
+            cue.perform(phase, start, phase.seconds * stretch)
+            start += phase.seconds * stretch
+        return start
+
+    def watch(self, cue: Cue, point: np.ndarray) -> None:
+        """Keep the eyes on a point in the world. Call it on every tick if the point moves."""
+        now, keys = self.actor.now, cue.controls.get("look")
+        since = now - (keys.times[0] if keys else now)
+        share = min(since / (GLANCE * self.actor.tempo), 1)
+        cue.follow("look", now, point, share * share * (3 - 2 * share))
+
+    def until(self, time: float, each_tick: Callable[[], None] | None = None) -> Script:
+        while self.actor.now < time - 1e-6:
+            if each_tick:
+                each_tick()
+            yield None if each_tick else time
+
+    def obey(self, order: Order) -> Script:
+        """Give the legs an order, and wait until it is carried out."""
+        actor = self.actor
+        actor.take_legs(self, order)
+        yield None
+        while not actor.orders.arrived[actor.row]:
+            yield None
+        actor.free_legs(self)
+
+    def halt(self) -> Script:
+        if self.actor.speed > 0.05 * self.actor.size:
+            yield from self.obey(Order())
+
+    def go_to(self, point: complex) -> Script:
+        speed = WALK_SPEED * self.actor.size / self.actor.tempo
+        yield from self.obey(Order(point=point, to_point=True, cruise=speed, eases=True))
+
+    def turn_to(self, heading: float, within: float = math.radians(8)) -> Script:
+        turn = float(wrap(heading - self.actor.heading))
+        if abs(turn) > within:
+            yield from self.obey(Order(bearing=self.actor.heading + turn))
