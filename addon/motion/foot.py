@@ -5,7 +5,7 @@ toes are up and about its ball when the heel is. So whatever touches the ground 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import comb
 
 import numpy as np
@@ -16,10 +16,12 @@ from .blend import Blend
 from .course import MARGIN, Course
 from .footing import Sole
 from .footsteps import NEVER, Footstep
+from .shuffle import Shuffle
 
 SHAPE_POINTS = 4  # free control points in each curve of the swing
 PIVOT_BLEND = np.radians(14)  # in the air, the pivot passes from ball to heel over about this much pitch
 TOE_RELAXED_AT = 0.4  # share of the swing
+TOE_FIRST = np.radians(20)  # how high the heel is as a backward step lands
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +71,11 @@ class FootPath:
         self.stance = np.array([(s.spot.height, s.spot.yaw, s.spot.pitch, s.spot.roll) for s in steps]).T
         self.next_lift = np.append(self.lift[1:], NEVER)
 
-        leaving, landing = course.style_at(self.lift), course.style_at(self.land)
+        # A shuffling foot is lifted and set down as in stepping on the spot.
+        astray, midway = Shuffle.along(course), (self.lift + self.land) / 2
+        shuffling, backward = course.at(astray.share, midway), course.at(astray.backward, midway)
+        leaving, swing, landing = (replace(style, speed=style.speed * (1 - shuffling))
+                                   for style in map(course.style_at, (self.lift, midway, self.land)))
         stood = self.lift - np.append(-3 * NEVER, self.land[:-1])
         # A short foot must tip further to lengthen the leg by as much.
         shortness = np.clip(0.135 / max(sole.ball, 0.01) - 1, -0.4, 0.6)
@@ -77,13 +83,14 @@ class FootPath:
         # Uphill the foot pushes off further and earlier, and lands flatter.
         uphill = np.maximum(-self.stance[2], 0)
         self.toe_off += 0.8 * np.roll(uphill, 1) * np.minimum(leaving.speed, 1)
+        self.toe_off *= 1 - 0.7 * backward
         self.rise_time = np.minimum(leaving["rise_time"] * (1 + 2 * np.roll(uphill, 1)), 0.8 * stood)
         self.rise_power = leaving["rise_power"]
         self.strike = np.radians(landing["heel_strike"]) / (1 + 4 * uphill)
-        self.settle_time = np.minimum(landing["settle_time"], 0.5 * (self.next_lift - self.land))
+        self.strike -= (self.strike + TOE_FIRST) * np.maximum(backward, 0.45 * shuffling)
+        self.settle_time = np.minimum(landing["settle_time"] + 0.18 * backward, 0.5 * (self.next_lift - self.land))
         self.load_time, self.load_skew = landing["load_time"], landing["load_skew"]
 
-        swing = course.style_at((self.lift + self.land) / 2)
         zero, one = np.zeros(len(steps)), np.ones(len(steps))
         self.progress = np.array([zero, zero, *swing.curve("progress", SHAPE_POINTS), one, one])
         self.clearance = np.array([zero, zero, *swing.curve("lift", SHAPE_POINTS), zero, zero])
@@ -92,7 +99,7 @@ class FootPath:
         handle = (self.land - self.lift) / (SHAPE_POINTS + 3)
         self.pitch = np.array([
             self.toe_off, self.toe_off * (1 + handle * self.rise_power / self.rise_time),
-            *np.radians(swing.curve("pitch", SHAPE_POINTS)),
+            *np.radians(swing.curve("pitch", SHAPE_POINTS)) + np.outer((-0.5, 0.2, 0.7, 1), TOE_FIRST * backward),
             -self.strike * (1 + handle * 2 / self.settle_time), -self.strike])
 
     def at(self, times: np.ndarray, heel_lift: np.ndarray | float = 0.0) -> FootPose:
@@ -116,6 +123,7 @@ class FootPath:
         height += _bezier(self.clearance[:, step], share)
 
         relaxed = np.where(swinging, signals.smoothstep(share, 0, TOE_RELAXED_AT), 0)
+        relaxed *= 1 - (self.strike[step] < 0) * signals.smoothstep(share, 1 - TOE_RELAXED_AT, 1)
         if self.shift:
             read = signals.Sampler((times + MARGIN) * signals.RATE, len(self.shift.up))
             up = np.maximum(read(self.shift.up), 0)

@@ -2,12 +2,13 @@
 
 import cmath
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..body.body import Body
+from .ascent import Ascent
 from .course import MARGIN, Course
 from .signals import RATE
 
@@ -56,16 +57,19 @@ class Spot:
     roll: float = 0.0
 
 
-def floor_along(course: Course, heights: Heights, start_height: float) -> np.ndarray:
+def floor_along(course: Course, heights: Heights, start_height: float, ascents: Sequence[Ascent] = ()) -> np.ndarray:
     """The ground's height under each sample, followed outward from time zero so that it keeps to one storey."""
     travelled = np.cumsum(course.speed) / RATE
     _, probes = np.unique(np.floor(travelled / 0.2), return_index=True)
     first = int(MARGIN * RATE)
     found = {first: heights(complex(course.place[first]), start_height)}
+    tops = {int(index): ascent.height for ascent in ascents
+            for index in np.flatnonzero((course.times > ascent.start) & (course.times < ascent.end))}
+    probes = np.union1d(probes, np.array(list(tops), int))
     for outward in (probes[probes > first], probes[probes < first][::-1]):
         height = found[first]
         for index, place in zip(outward.tolist(), course.place[outward].tolist(), strict=True):
-            height = found[index] = heights(place, height)
+            height = found[index] = tops[index] if index in tops else heights(place, height)
     order = sorted(found)
     return np.interp(travelled, travelled[order], [found[index] for index in order])
 

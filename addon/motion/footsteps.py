@@ -12,7 +12,8 @@ import numpy as np
 
 from ..body.body import Body
 from ..body.skeleton import SIDES
-from . import footing, signals
+from . import footing, shuffle, signals
+from .ascent import Ascent
 from .course import MARGIN, Course
 from .footing import Heights, Sole, Spot
 from .gait import LEG, Style
@@ -42,10 +43,11 @@ class Footstep:
 
 
 def plan_footsteps(
-    body: Body, course: Course, floor: np.ndarray, heights: Heights, seed: int, kept: Sequence[Footstep] = ()
+    body: Body, course: Course, floor: np.ndarray, heights: Heights, seed: int, kept: Sequence[Footstep] = (),
+    ascents: Sequence[Ascent] = (),
 ) -> list[Footstep]:
     """All steps in order of landing, after those `kept`. The first two are where the feet stand at the start."""
-    return _Planner(body, course, floor, heights, seed).plan(list(kept))
+    return _Planner(body, course, floor, heights, seed).plan(list(kept), ascents)
 
 
 class _Planner:
@@ -53,6 +55,7 @@ class _Planner:
         self.heights, self.seed = heights, seed
         self.soles = [Sole.of(body, side) for side in SIDES]
         self.end = float(course.times[-1]) - 1
+        self.resumes = -MARGIN  # no step is planned before this
 
         # Starting and stopping take short steps at the rhythm of the walk itself, not the long pauses of a slow one.
         rhythm = Style(signals.widen(course.speed, 0.6), course.run)
@@ -60,14 +63,20 @@ class _Planner:
         step_time = rhythm["step_time"] / (1 + 0.55 * np.minimum(slope, 0.7))
         # A sharp turn takes quick steps on a wide base, or the legs would wind round each other.
         turning = signals.smoothstep(signals.smooth(signals.widen(np.abs(course.turn), 0.25), 0.1), 0.6, 1.9)
+        astray = shuffle.Shuffle.along(course)
+        step_time += astray.share * np.minimum(shuffle.STEP_TIME - step_time, 0)
+        self.shuffling, self.velocity = astray.share.tolist(), astray.velocity.tolist()
         self.step_time = (step_time + turning * np.minimum(TURNING_STEP - step_time, 0)).tolist()
         self.swing_share = (2 * (1 - course.style["duty"])).tolist()
         self.lead = course.style["lead"].tolist()
 
         hips_apart = body.offset("thigh.L")[1] - body.offset("thigh.R")[1]
         width = course.style["width"]
+        width = width + astray.share * np.maximum(1 - width, 0)
         apart = np.maximum((width + turning * np.maximum(1.1 - width, 0)) * hips_apart, body.foot_width + 0.02)
-        under = -ANKLE_SETBACK - LEG * (0.35 * course.lean.real + 0.8j * course.lean.imag)
+        # Sideways, one foot steps out and the other only closes up to it.
+        apart += astray.share * np.abs(astray.velocity.imag) * step_time
+        under = -ANKLE_SETBACK - LEG * (0.35 * course.lean.real + 0.8j * course.lean.imag) * (1 - astray.share)
         self.ideal = [(course.place + (under + 0.5j * out * apart) * course.forward).tolist() for out in OUTWARD]
         self.heading, self.floor = course.heading.tolist(), floor.tolist()
 
@@ -75,12 +84,20 @@ class _Planner:
         self.moving_times = course.times[moving].tolist()
         self.still_times = course.times[~moving].tolist()
 
-    def plan(self, steps: list[Footstep]) -> list[Footstep]:
+    def plan(self, steps: list[Footstep], ascents: Sequence[Ascent]) -> list[Footstep]:
         steps = steps or [Footstep(side, -2 * NEVER, -NEVER, self.spot(side, -MARGIN, None)) for side in (0, 1)]
         latest = {step.side: step for step in steps}
+        given = [hold for ascent in ascents for hold in ascent.footholds if hold.land > steps[-1].land + 1e-6]
         while True:
             chance = random.Random(self.seed + len(steps))
             timing = self.next_timing(latest, steps[-1], chance)
+            ascent = next((each for each in ascents if given and given[0] in each.footholds), None)
+            if ascent and (timing is None or timing[2] > ascent.footholds[0].lift - LEAST_STANCE):
+                hold = given.pop(0)
+                latest[hold.side] = Footstep(hold.side, hold.lift, hold.land, Spot(hold.place, ascent.height, hold.yaw))
+                steps.append(latest[hold.side])
+                self.resumes = ascent.end
+                continue
             if timing is None:
                 return steps
             side, lift, land = timing
@@ -95,7 +112,7 @@ class _Planner:
         self, latest: dict[int, Footstep], last: Footstep, chance: random.Random
     ) -> tuple[int, float, float] | None:
         """The next step's side, lift and landing."""
-        now = max(last.land, -MARGIN)
+        now = max(last.land, self.resumes)
         if now > self.end:
             return None
         moves_at = _next(self.moving_times, now + 0.1)
@@ -116,10 +133,13 @@ class _Planner:
     def first_foot(self, latest: dict[int, Footstep], time: float, chance: random.Random) -> int:
         """The foot on the inside of the coming turn, or else the one further back."""
         turn = _read(self.heading, time + 0.7) - _read(self.heading, time)
+        shuffling, velocity = _read(self.shuffling, time + 0.2) > 0.5, _read(self.velocity, time + 0.2)
+        if shuffling and abs(velocity.imag) > 0.3 * abs(velocity.real):
+            return 0 if velocity.imag > 0 else 1
         if abs(turn) > 0.2:
             return 0 if turn > 0 else 1
         left_ahead = ((latest[0].spot.place - latest[1].spot.place) * cmath.exp(-1j * _read(self.heading, time))).real
-        return int(left_ahead + chance.uniform(-0.02, 0.02) > 0)
+        return int((left_ahead + chance.uniform(-0.02, 0.02) > 0) != (shuffling and velocity.real < 0))
 
     def aim_time(self, side: int, land: float) -> float:
         """When the body will be over the foot. A step that would end just short of a halt goes all the way."""
@@ -136,6 +156,8 @@ class _Planner:
             yaw = other.yaw + out * min(max(out * (yaw - other.yaw), YAW_GAP[0]), YAW_GAP[1])
             left = 1j * cmath.exp(0.5j * (yaw + other.yaw))
             place += aside * left
+            if _read(self.shuffling, time) > 0.5:
+                place += out * left * max(self.soles[side].width + 0.03 - out * ((place - other.place) / left).real, 0)
             for _ in range(12):
                 if not self.treads_on(place, yaw, other):
                     break

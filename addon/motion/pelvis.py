@@ -14,6 +14,7 @@ from .course import Course
 from .foot import FootPose
 from .gait import LEG
 from .idle import Idle
+from .shuffle import Shuffle
 
 FULL_STEP = 0.62  # between the ankles at heel strike, in a free walk
 STRAIGHTEST_KNEE = np.radians(6)
@@ -35,19 +36,20 @@ def carry_pelvis(body: Body, course: Course, floor: np.ndarray, feet: Sequence[F
     left, right = feet
     style = course.style
     apart = (left.ankle - right.ankle)[:, :2] @ (1, 1j)
-    stride = signals.smooth((apart / course.forward).real, 0.07) / FULL_STEP * np.tanh(course.speed / 0.3)
+    walking = 1 - Shuffle.along(course).share
+    stride = signals.smooth((apart / course.forward).real, 0.07) / FULL_STEP * np.tanh(course.speed / 0.3) * walking
 
     # The hips move over the standing foot, run fastest between the feet and slowest above one.
     on_left = right.swinging.astype(float) - left.swinging
     sway = style["sway"] * signals.smooth(on_left, 0.15) + 0.035 * idle.weight
     vaulting = signals.delay(np.abs(on_left), 0.09)
     surge = style["surge"] * (signals.smooth(vaulting, 0.3) - signals.smooth(vaulting, 0.09))
-    place = course.place + (surge + 0.006 * idle.drift * idle.still + 1j * sway) * course.forward
+    place = course.place + (surge * walking + 0.006 * idle.drift * idle.still + 1j * sway) * course.forward
 
     climb = signals.smooth(signals.rate(floor), 0.3) / np.maximum(course.speed, 0.5)
     lean = (
         np.radians(style["lean"]) + 0.4 * course.lean.real + 0.3 * np.clip(climb, -0.1, 0.6) + 0.8j * course.lean.imag
-    )
+    ) * walking
     # In a sharp turn the hips can turn only as the feet let them.
     feet_yaw = signals.smooth((left.yaw + right.yaw) / 2, 0.1)
     yaw = course.heading + 0.8 * (feet_yaw - course.heading) * (1 - course.run)

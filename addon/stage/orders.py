@@ -7,7 +7,7 @@ import numpy as np
 from ..body.rotation import wrap
 from ..motion.gait import TOP_SPEED, WALK_SPEED
 from ..world.slopes import Slopes
-from ..world.steering import CORNERING, HARDEST_BRAKE, SLOW_DOWN, SPEED_UP, TICK, TURN_GAIN, Movers, Wish
+from ..world.steering import CORNERING, HARDEST_BRAKE, SHUFFLE_GAIN, SLOW_DOWN, SPEED_UP, TICK, TURN_GAIN, Movers, Wish
 from .whereabouts import Whereabouts
 
 NOWHERE = -1
@@ -18,6 +18,7 @@ SLOWEST_WALK = 0.45  # with more time than this needs, a pinned walk sets off la
 LET_GO = 0.35  # a standing follower lets its target get this much further before it sets off
 FACING = np.radians(3)
 BEHIND = np.radians(125)  # a gaze lets go of what is further round than this
+SHUFFLE, BACKWARD, SIDEWAYS = 0.5, 0.65, 0.34  # m/s: the usual pace of a shuffle, and the most that the feet manage
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,12 @@ class Order:
     deadline: float = np.inf
     following: bool = False
     running: bool = False
+    shuffling: bool = False  # goes to `point` in any direction, facing `bearing`
+
+
+def shuffle(point: complex, heading: float, speed: float = 0.0) -> Order:
+    """Careful steps to a point, backward or sideways if need be, facing `heading`. No speed means the usual one."""
+    return Order(point=point, bearing=heading, cruise=speed, shuffling=True)
 
 
 class Orders:
@@ -55,6 +62,7 @@ class Orders:
     deadline: np.ndarray
     following: np.ndarray
     running: np.ndarray
+    shuffling: np.ndarray
 
     def __init__(self, movers: Movers, world: Whereabouts, slopes: Slopes) -> None:
         self.movers, self.world, self.slopes = movers, world, slopes
@@ -63,6 +71,7 @@ class Orders:
             setattr(self, column.name, np.full(count, column.default))
         self.look = np.full(count, NOWHERE)
         self.alarm = np.zeros(count)  # a character need not be asked before this time, unless it arrives or faces
+        self._held_until, self._held_at = np.zeros(count), np.zeros(count, complex)
         self.gaze, self.attention = np.zeros((2, count))
         self.arrived, self.facing = np.zeros((2, count), bool)  # the legs have done as told; the body faces the look
 
@@ -70,10 +79,15 @@ class Orders:
         for column in fields(Order):
             getattr(self, column.name)[row] = getattr(order, column.name)
 
+    def hold(self, row: int, until: float, at: complex) -> None:
+        """Puts off this row's orders, as while it sits or climbs. Meanwhile it only shuffles to `at`."""
+        self._held_until[row], self._held_at[row] = until, at
+
     def wish(self, tick: int) -> Wish:
         movers, world = self.movers, self.world
+        held = self._held_until > tick * TICK
         aimed = self.target != NOWHERE
-        going = aimed | self.to_point | self.on_route
+        going = (aimed | self.to_point | self.on_route) & ~held
         aim = np.where(aimed, world.place[self.target], self.point) - movers.place
         room = np.where(aimed, world.distance(movers.place, self.target), np.abs(aim)) - self.gap
         bend_speed: np.ndarray | float = np.inf
@@ -85,23 +99,39 @@ class Orders:
         direction = aim / np.maximum(distance, 1e-9)
         receding = np.where(aimed, (world.velocity[self.target] / np.where(distance > 0, direction, 1)).real, 0)
         speed = np.minimum(self._speed(room, np.maximum(receding, 0), tick * TICK), bend_speed)
+        speed = np.where(held | self.shuffling, 0, speed)
         # A heading that was asked for is reached the way round that was asked for, however far that is.
-        turning = ~np.isnan(self.bearing)
+        turning = ~np.isnan(self.bearing) & ~held
         to_turn = np.where(turning, np.clip(self.bearing - movers.heading, -3, 3), 0)
+        to_turn = np.where(turning & self.shuffling, wrap(self.bearing - movers.heading), to_turn)
         to_turn = np.where(going & (distance > close), wrap(np.angle(aim) - movers.heading), to_turn)
 
-        slow = movers.speed < 0.1 * movers.unit_speed
+        slow = movers.speed + np.abs(movers.shuffle) < 0.1 * movers.unit_speed
         settled = slow & (np.abs(movers.turn) < 0.25 / movers.tempo)
         there = (room < np.maximum(ARRIVED * movers.size, 1.5 * TICK * self.exit_speed)) | ((room < close) & slow)
         there &= ~self.following | ((tick >= world.rests_from[self.target]) & slow)
-        self.arrived = np.where(going, there, settled & (np.abs(to_turn) < FACING))
+        to_shuffle = np.where(held, self._held_at - movers.place, (self.point - movers.place) * self.shuffling)
+        in_place = settled & ~held & (np.abs(to_turn) < FACING) & (np.abs(to_shuffle) < ARRIVED * movers.size)
+        self.arrived = np.where(going, there, in_place)
         if (self.look != NOWHERE).any() or self.attention.any():
-            to_turn = self._look(to_turn, free=~going & ~turning, settled=settled)
+            to_turn = self._look(to_turn, free=~going & ~turning & ~held, settled=settled)
+            self.facing |= held & (self.attention > 0.95)
         # A point that runs ahead along a curve is harder to circle.
         orbit = np.where(
             going & (distance > close), np.where(self.on_route, np.minimum(room, 2 * distance), distance), np.inf
         )
-        return Wish(movers.heading + to_turn, speed, orbit, np.where(self.exit_speed > 0, np.inf, room), self.running)
+        return Wish(movers.heading + to_turn, speed, orbit, np.where(self.exit_speed > 0, np.inf, room), self.running,
+                    self._shuffle(to_shuffle, held) if to_shuffle.any() else to_shuffle)
+
+    def _shuffle(self, way: np.ndarray, held: np.ndarray) -> np.ndarray:
+        movers, distance = self.movers, np.abs(way)
+        direction = way / np.maximum(distance, 1e-9)
+        own = direction * np.exp(-1j * movers.heading)
+        strain = np.hypot(own.real / np.where(own.real < 0, BACKWARD, WALK_SPEED), own.imag / SIDEWAYS)
+        speed = np.where((self.cruise > 0) & ~held, self.cruise / movers.unit_speed, SHUFFLE)
+        left = distance / movers.size
+        stoppable = np.minimum(np.sqrt(1.4 * SHUFFLE_GAIN * left), 7 * left)
+        return direction * movers.unit_speed * np.min([speed, stoppable, 1 / np.maximum(strain, 1e-9)], axis=0)
 
     def _speed(self, room: np.ndarray, receding: np.ndarray, now: float) -> np.ndarray:
         movers = self.movers
@@ -163,8 +193,8 @@ class Orders:
         looking = (self.look != NOWHERE) & (np.abs(offset) > CLOSE * movers.size)
         off_course = np.where(looking, wrap(np.angle(offset) - movers.heading), 0)
         self.facing = free & settled & (np.abs(off_course) < FACING)
-        held = looking & (free | (np.abs(off_course) < BEHIND))
+        kept = looking & (free | (np.abs(off_course) < BEHIND))
         response = 1 - np.exp(-TICK / (0.08 * movers.tempo))
-        self.gaze += (np.clip(off_course, -1.4, 1.4) * held - self.gaze) * response
-        self.attention += (held - self.attention) * response
+        self.gaze += (np.clip(off_course, -1.4, 1.4) * kept - self.gaze) * response
+        self.attention += (kept - self.attention) * response
         return np.where(free & looking, off_course, to_turn)

@@ -21,6 +21,7 @@ TURN_LAG = 0.07
 BREAK_INTO_RUN, FALL_INTO_WALK = 2.15, 1.85  # m/s; people change gait near a Froude number of 0.7
 SLOWEST_JOG = 1.0
 GAIT_CHANGE = 0.55  # seconds
+SHUFFLE_GAIN = 1.1  # m/s²
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,15 +31,21 @@ class Wish:
     aim_distance: np.ndarray  # to the point that gives the bearing, which must not be circled
     room: np.ndarray  # how far it may go
     running: np.ndarray  # asked to run, however slowly
+    shuffle: np.ndarray  # a velocity that takes no heed of the heading
 
 
 class Movers:
     def __init__(self, place: np.ndarray, heading: np.ndarray, size: np.ndarray, tempo: np.ndarray) -> None:
         self.place, self.heading, self.size, self.tempo = place, heading, size, tempo
         self.speed, self.turn, self.run = np.zeros((3, len(place)))
+        self.shuffle = np.zeros(len(place), complex)
         self.unit_speed = size / tempo
         self._unit_acceleration = size / tempo**2
         self._turn_response = 1 - np.exp(-TICK / (TURN_LAG * tempo))
+
+    @property
+    def velocity(self) -> np.ndarray:
+        return self.speed * np.exp(1j * self.heading) + self.shuffle
 
     def limit(self, walking_and_running: tuple[float, float]) -> np.ndarray:
         walking, running = walking_and_running
@@ -64,6 +71,10 @@ class Movers:
         loss = np.maximum(self.limit(SLOW_DOWN), needed) * HARDEST_BRAKE * TICK
         self.speed = np.maximum(np.minimum(np.minimum(speed, wish.room / TICK), self.speed + gain), self.speed - loss)
         self.place += self.speed * TICK * np.exp(1j * self.heading)
+        if wish.shuffle.any() or self.shuffle.any():
+            lacking, most = wish.shuffle - self.shuffle, SHUFFLE_GAIN * self._unit_acceleration * TICK
+            self.shuffle += lacking * (most / np.maximum(np.abs(lacking), most))
+            self.place += self.shuffle * TICK
 
         too_fast_to_walk = pace > BREAK_INTO_RUN + (FALL_INTO_WALK - BREAK_INTO_RUN) * self.run
         jogging = wish.running & (pace > SLOWEST_JOG * np.where(speed < self.speed, 1.7, 0.6))

@@ -1,0 +1,24 @@
+"""How far a course goes backward or sideways, where the walk gives way to careful steps. Reference units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import signals
+from .course import Course
+
+STEP_TIME = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Shuffle:
+    velocity: np.ndarray  # forward + left·i
+    share: np.ndarray  # 0 for a walk, which goes where it faces, and 1 for a shuffle
+    backward: np.ndarray  # 0 to 1
+
+    @classmethod
+    def along(cls, course: Course) -> "Shuffle":
+        velocity = signals.rate(course.place) / course.forward
+        astray = signals.smoothstep(np.abs(np.angle(velocity)), 0.3, 0.6) * signals.smoothstep(course.speed, 0.03, 0.08)
+        share = signals.smooth(signals.widen(astray, 0.3), 0.1)
+        return cls(velocity, share, signals.smoothstep(signals.widen(-velocity.real, 0.3), 0.05, 0.25))

@@ -1,0 +1,12 @@
+"""A way of resting or hanging that outlasts its step, and that must be left before the legs can do anything else."""
+
+from typing import Protocol
+
+import numpy as np
+
+
+class Posture(Protocol):
+    hips: np.ndarray  # from where they would be standing: forward, left and up in reference metres
+
+    def leave(self, pace: float = 1.0) -> float:
+        """Starts to get up, unless that has begun. Returns when the character will be on its feet."""
