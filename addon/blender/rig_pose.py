@@ -34,7 +34,7 @@ def read_poses(
         local.append(rotation.multiply(rotation.inverse(turns[parent]), turns.setdefault(joint, turns[parent])))
     thighs = [joints.index(INDEX[thigh]) for thigh in ("thigh.L", "thigh.R")]
     rotations = np.stack(local, axis=1)
-    return Poses(posed[:, thighs, :3, 3].mean(axis=1), np.where(rotations[..., :1] < 0, -rotations, rotations))
+    return Poses(posed[:, thighs][..., :3, 3].mean(axis=1), np.where(rotations[..., :1] < 0, -rotations, rotations))
 
 
 def _at_frames(
