@@ -2,7 +2,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..addon.blender import steps
-from ..addon.blender.cast import active_character, armature_of, require_character
+from ..addon.blender.cast import active_character, armature_of, cast, is_character, require_character
 from ..addon.blender.nodes.leaves import WaitNode
 from ..addon.blender.nodes.tree import is_behavior_tree
 from ..addon.errors import Refusal
@@ -32,6 +32,9 @@ class AddStep(StepOperator):
         name="Target", description="The name of the object to go to, follow or face", options={"SKIP_SAVE"},
         search=lambda _self, context, _text: [obj.name for obj in context.scene.objects])
     together: BoolProperty(name="Together", description="Run it beside the step before", options={"SKIP_SAVE"})
+    partner: StringProperty(
+        name="Partner", description="The name of the second character, where the target is a thing",
+        options={"SKIP_SAVE"}, search=lambda _self, context, _text: [rig.name for rig in cast(context.scene)])
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
@@ -43,13 +46,24 @@ class AddStep(StepOperator):
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         if not self.properties.is_property_set("target"):
             target = selected_target(context)
+            if self.motion in MOTIONS and MOTIONS[self.motion].partner:
+                target = self._take_partner(context)
             if target and steps.takes_target(self.motion, target):
                 self.target = target.name_full
         return self.execute(context)
 
+    def _take_partner(self, context: bpy.types.Context) -> bpy.types.Object | None:
+        """Of the selection, a character is the partner. Returns the thing."""
+        others = _selected_others(context)
+        characters = set(filter(is_character, others))
+        if len(characters) == 1 and not self.partner:
+            self.partner = next(iter(characters)).name_full
+        things = others - characters
+        return things.pop() if len(things) == 1 else None
+
     def run(self, context: bpy.types.Context) -> None:
-        target = _find(context.scene, self.target) if self.target else None
-        steps.add_step(require_character(context), self.motion, target, self.together)
+        target, partner = (_find(context.scene, name) if name else None for name in (self.target, self.partner))
+        steps.add_step(require_character(context), self.motion, target, self.together, partner)
 
 
 class ChosenStepOperator(StepOperator):
@@ -97,12 +111,16 @@ def chosen_step(context: bpy.types.Context) -> bpy.types.Node | None:
 
 def selected_target(context: bpy.types.Context) -> bpy.types.Object | None:
     """The one selected thing besides the active character. Another character's mesh stands for that character."""
+    others = _selected_others(context)
+    return others.pop() if len(others) == 1 else None
+
+
+def _selected_others(context: bpy.types.Context) -> set[bpy.types.Object]:
     rig, others = active_character(context), set()
     for obj in context.selected_objects:
         owner = armature_of(obj)
         others.add(owner if owner and (owner == rig or obj.type == "MESH") else obj)
-    others.discard(rig)
-    return others.pop() if len(others) == 1 else None
+    return others - {rig}
 
 
 def _find(scene: bpy.types.Scene, name: str) -> bpy.types.Object:

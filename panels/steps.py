@@ -156,9 +156,10 @@ class AddBesideMenu(bpy.types.Menu):
 def _draw_motions(context: bpy.types.Context, layout: bpy.types.UILayout, together: bool) -> None:
     layout.operator_context = "INVOKE_DEFAULT"
     target = selected_target(context)
-    legs_are_taken = together and steps.last_step_needs_legs(require_character(context).personae.tree)
-    entries = [(motion.name, motion.label, MotionNode.icon) for motion in MOTIONS.values()
-               if not (motion.needs_legs and legs_are_taken)]
+    motions = list(MOTIONS.values())
+    if together:
+        motions = steps.fits_beside_last(require_character(context).personae.tree, motions)
+    entries = [(motion.name, motion.label, MotionNode.icon) for motion in motions]
     for name, label, icon in [*entries, (steps.WAIT, WaitNode.bl_label, WaitNode.icon)]:
         text = f"{label} → {target.name}" if target and steps.takes_target(name, target) else label
         button = layout.operator("personae.add_step", text=text, icon=icon)

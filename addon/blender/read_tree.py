@@ -114,4 +114,5 @@ def _target_names(root: Node) -> list[str]:
     for node in nodes:  # grows on the way, to MAX_SIZE at most
         if isinstance(node, Branch):
             nodes += node.children
-    return sorted({name for node in nodes if (name := getattr(node, "target", None))})
+    roles = "target", "partner", "destination"
+    return sorted({name for node in nodes for role in roles if (name := getattr(node, role, None))})

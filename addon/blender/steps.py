@@ -6,7 +6,10 @@ from contextlib import contextmanager
 import bpy
 
 from ..errors import Refusal
-from ..motion.catalog import MOTIONS
+from ..mind import demands
+from ..mind.tree import Step
+from ..motion.catalog import MOTIONS, Motion
+from .cast import armature_of, is_character
 from .nodes import layout
 from .nodes.branches import ParallelNode, RepeatNode, RootNode, SequenceNode
 from .nodes.leaves import MotionNode, WaitNode
@@ -17,10 +20,13 @@ WAIT = "wait"  # a step like any other to the animator, though it is no motion
 
 
 def add_step(
-    rig: bpy.types.Object, motion: str, target: bpy.types.Object | None = None, together: bool = False
+    rig: bpy.types.Object, motion: str, target: bpy.types.Object | None = None, together: bool = False,
+    partner: bpy.types.Object | None = None,
 ) -> bpy.types.Node:
     """Append a step to the character's tree, making one if needed. `together` runs it beside the step before."""
     _check_step(motion, target)
+    if partner is not None:
+        _check_partner(rig, motion, partner)
     tree = rig.personae.tree or new_tree(rig)
     require_editable(tree)
     if len(Wiring(tree).roots) > 1:
@@ -33,7 +39,7 @@ def add_step(
             parent = last.child if _is_own(last, ParallelNode) else _wrap(last, ParallelNode)
         node = _append(parent, WaitNode if motion == WAIT else MotionNode)
         if motion != WAIT:
-            node.motion, node.target = motion, target
+            node.motion, node.target, node.partner = motion, target, partner
     choose(node)
     return node
 
@@ -79,15 +85,18 @@ def listed(tree: bpy.types.NodeTree) -> list[Row]:
     return rows
 
 
-def last_step_needs_legs(tree: bpy.types.NodeTree) -> bool:
-    """Whether a step added `together` would find the legs taken."""
+def fits_beside_last(tree: bpy.types.NodeTree, motions: list[Motion]) -> list[Motion]:
+    """Those that a step added `together` could be."""
+    beside = []
     for row in reversed(listed(tree)):
         node = row.wire.child
-        if isinstance(node, MotionNode) and not node.mute and node.entry().needs_legs:
-            return True
+        if isinstance(node, MotionNode) and not node.mute:
+            beside.append(demands.of_step(Step(tree=tree.name, name=node.name, motion=node.motion, own=node.entry())))
         if not node.mute and not isinstance(row.wire.parent, ParallelNode):
             break
-    return False
+    steps = [Step(tree=tree.name, name=motion.label, motion=motion.name, own=motion) for motion in motions]
+    return [motion for motion, step in zip(motions, steps, strict=True)
+            if not demands.at_once([*beside, demands.of_step(step)])[1]]
 
 
 def choose(node: bpy.types.Node) -> None:
@@ -137,6 +146,13 @@ def _check_step(motion: str, target: bpy.types.Object | None) -> None:
     if target is not None and not takes_target(motion, target):
         wanted = "a curve" if motion in MOTIONS and MOTIONS[motion].target == "curve" else "no target"
         raise Refusal(f'"{target.name}" can\'t be the target of {motion}. Give it {wanted}')
+
+
+def _check_partner(rig: bpy.types.Object, motion: str, partner: bpy.types.Object) -> None:
+    if motion == WAIT or not MOTIONS[motion].partner:
+        raise Refusal(f'"{partner.name}" can\'t be a partner in {motion}, which takes none. Leave the partner out')
+    if not is_character(armature_of(partner)) or armature_of(partner) == rig:
+        raise Refusal(f'"{partner.name}" can\'t be the partner of "{rig.name}". Give another character')
 
 
 def takes_target(motion: str, target: bpy.types.Object) -> bool:

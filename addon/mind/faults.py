@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from ..motion.catalog import MOTIONS
 from .outlook import outlook
-from .tree import Branch, Node, Parallel, Step, Wait
+from .tree import Branch, Node, Step, Wait
 
 MAX_DEPTH = 100  # levels of nodes, through subtrees
 MAX_SIZE = 10_000  # nodes, counting a shared node or subtree once for each use
@@ -72,7 +71,7 @@ def _finish(draft: Draft, done: set[Draft]) -> None:
 
 
 def _step_faults(step: Step | Wait) -> Iterator[str]:
-    if isinstance(step, Step) and step.motion not in MOTIONS:
+    if isinstance(step, Step) and step.entry is None:
         yield f'There is no motion "{step.motion}". Choose another, or update Personae'
     if any(isinstance(value, float) and not math.isfinite(value) for value in vars(step).values()):
         yield "One of its settings is not a number. Type it again"
@@ -87,6 +86,5 @@ def _branch_faults(branch: Branch) -> Iterator[str]:
         yield f"It has more than {MAX_DEPTH} levels of nodes. Flatten the tree"
     if whole.size > MAX_SIZE >= max((part.size for part in parts), default=0):
         yield f"It has more than {MAX_SIZE:,} nodes, counting each use of a shared one. Use fewer, or use Repeat"
-    legs = [part.legs for part in parts if part.legs]
-    if isinstance(branch, Parallel) and len(legs) > 1:
-        yield f'"{legs[0].name}" and "{legs[1].name}" both need the legs. Run one after the other'
+    if whole.conflict:
+        yield whole.conflict

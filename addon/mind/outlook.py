@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
-from ..motion.catalog import MOTIONS
+from . import demands
 from .tree import Branch, Node, Parallel, Selector, Step, Wait
 
 
@@ -17,22 +17,23 @@ class Outlook:
     last_pin: float = -math.inf
     depth: int = 1
     size: int = 1  # a shared node counts once for each use
+    needs: demands.Demands = field(default_factory=dict)
+    conflict: str = ""  # between the children of a Parallel
 
 
 # Remembered so that a shared node is looked at once. Branches only: a step's outlook would keep its own key alive.
 _known: WeakKeyDictionary[Branch, Outlook] = WeakKeyDictionary()
 
 
-def needs_legs(step: Step) -> bool:
-    return step.motion in MOTIONS and MOTIONS[step.motion].needs_legs
+def travels(step: Step | None) -> bool:
+    return step is not None and step.entry is not None and step.entry.travels
 
 
-def glances(parallel: Parallel) -> list[Node]:
-    """Its children that only accompany a walk or run, having no time of their own. They end when that does."""
-    legs = outlook(parallel).legs
-    if legs is None or "speed" not in MOTIONS[legs.motion].settings:
+def riders(parallel: Parallel) -> list[Step]:
+    """Its children that go along with a walk or run, having been given no time of their own."""
+    if not travels(outlook(parallel).legs):
         return []
-    steps = [child for child in parallel.children if isinstance(child, Step) and not needs_legs(child)]
+    steps = [child for child in parallel.children if isinstance(child, Step) and not outlook(child).legs]
     return [step for step in steps if not step.seconds and step.start is None and step.end is None]
 
 
@@ -42,10 +43,11 @@ def outlook(node: Node) -> Outlook:
             _known[node] = _of_branch(node)
         return _known[node]
     step = node if isinstance(node, Step) else None
-    legs = step if step and needs_legs(step) else None
+    legs = step if step and step.entry and step.entry.parts.get("legs") == "essential" else None
+    needs = demands.of_step(step) if step else {}
     if isinstance(node, Step | Wait) and node.start is not None:
-        return Outlook(step, legs, node.start, node.start)
-    return Outlook(step, legs)
+        return Outlook(step, legs, node.start, node.start, needs=needs)
+    return Outlook(step, legs, needs=needs)
 
 
 def _of_branch(branch: Branch) -> Outlook:
@@ -55,15 +57,16 @@ def _of_branch(branch: Branch) -> Outlook:
     legs = _first(child.legs for child in children)
     depth = 1 + max(child.depth for child in children)
     size = 1 + sum(child.size for child in children)
+    needs = demands.in_turn(child.needs for child in children)
     if isinstance(branch, Selector):
-        return Outlook(legs=legs, depth=depth, size=size)
+        return Outlook(legs=legs, depth=depth, size=size, needs=needs)
     pins = [child.first_pin for child in children if child.first_pin < math.inf] or [math.inf]
     last_pin = max(child.last_pin for child in children)
     if not isinstance(branch, Parallel):
-        return Outlook(children[0].opening, legs, pins[0], last_pin, depth, size)
+        return Outlook(children[0].opening, legs, pins[0], last_pin, depth, size, needs)
     is_sure = all(isinstance(child, Wait) or outlook(child).opening for child in branch.children)
     opening = _first(child.opening for child in children if child.legs or not legs) if is_sure else None
-    return Outlook(opening, legs, min(pins), last_pin, depth, size)
+    return Outlook(opening, legs, min(pins), last_pin, depth, size, *demands.at_once(child.needs for child in children))
 
 
 def _first(steps: Iterable[Step | None]) -> Step | None:

@@ -4,7 +4,7 @@ import math
 import random
 from typing import Generic, TypeVar
 
-from .outlook import glances, outlook
+from .outlook import outlook, riders, travels
 from .tree import Actor, Condition, Node, Parallel, Repeat, Selector, Sequence, Status, Step, Task, Wait
 
 ROUNDING = 1e-6  # seconds: a pin and a tick that differ by less are the same moment
@@ -23,6 +23,7 @@ class Runner:
         self.wake_at = 0.0
         self.status = Status.RUNNING
         self.failed: Node | None = None  # the step or condition that failed last, to explain a FAILURE
+        self.trailing: list[Task] = []  # gestures that outlasted their walk, and go on into the next
         self._root = _enter(root, self, None, -math.inf)
 
     def tick(self, now: float) -> Status:
@@ -67,12 +68,19 @@ class _StepRun(_Run[Step]):
     def tick(self) -> Status:
         self.has_acted = True
         if self.task is None:
-            if self.runner.waits_for(self.node.start):
+            if self.runner.waits_for(self.node.start) or self._waits_for_trailing():
                 return Status.RUNNING
             self.task = self.runner.actor.begin(self.node, self._following())
         if self.task.status is Status.FAILURE:
             self.runner.failed = self.node
         return self.task.status
+
+    def _waits_for_trailing(self) -> bool:
+        trailing = self.runner.trailing = [task for task in self.runner.trailing if task.status is Status.RUNNING]
+        if self.node.start is not None and not travels(self.node):  # a pin does not wait
+            while trailing:
+                trailing.pop().cancel()
+        return bool(trailing) and not travels(self.node)
 
     def _following(self) -> Step | None:
         if self.after is None or self.after.start is None:
@@ -203,7 +211,17 @@ class _ParallelRun(_Run[Parallel]):
         super().__init__(node, runner, after, spent)
         # Conditions go first, so that nothing is begun only to be cancelled.
         children = sorted(node.children, key=lambda child: not isinstance(child, Condition))
-        self.lasting = {child for child in children if not isinstance(child, Condition)} - set(glances(node))
+        along = riders(node)
+        self.lasting = {child for child in children if not isinstance(child, Condition)}
+        self.lasting -= {step for step in along if step.motion == "face"}
+        legs = outlook(node).legs
+        goes_on = travels(after) and after and after.start is None and legs and legs.ending != "stop"
+        self.outlasting: list[Step] = []
+        if node.until == "first":
+            self.lasting -= {step for step in along if step.entry and step.entry.held}
+        elif goes_on and len(self.lasting - set(along)) == 1:  # the next walk does not wait for a gesture
+            self.lasting -= set(along)
+            self.outlasting = [step for step in along if step.entry and not step.entry.held]
         one_ends_it = node.until == "first" or len(self.lasting) == 1
         self.running = [
             _enter(child, runner, after if child in self.lasting and one_ends_it else None, spent)
@@ -222,7 +240,11 @@ class _ParallelRun(_Run[Parallel]):
                 return status
         if any(run.node in self.lasting for run in self.running):
             return Status.RUNNING
-        self.cancel()
+        for run in self.running:
+            if isinstance(run, _StepRun) and run.task and run.node in self.outlasting:
+                self.runner.trailing.append(run.task)
+            else:
+                run.cancel()
         return Status.SUCCESS
 
     def cancel(self) -> None:

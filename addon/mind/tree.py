@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Literal, Protocol
 
+from ..motion.catalog import MOTIONS, Motion
+
 
 class Status(Enum):
     RUNNING = "running"
@@ -29,12 +31,18 @@ class Step(Node):
     angle: float = 0.0  # radians to the left
     ending: Literal["auto", "stop", "pass"] = "auto"
     partner: str | None = None  # a second character, where the target is a thing
+    destination: str | None = None  # where the target is to be taken
     side: Literal["auto", "left", "right"] = "auto"
     pace: float = 1.0  # times the assembly's own speed
     size: float = 1.0
     times: int = 0
     start: float | None = None  # pins
     end: float | None = None
+    own: Motion | None = None  # the entry of a motion that is not shipped
+
+    @property
+    def entry(self) -> Motion | None:
+        return self.own or MOTIONS.get(self.motion)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -32,7 +32,7 @@ class Primitive:
 
     def mirrored(self) -> "Primitive":
         turned = {"left"} if "." in self.joint else {"left", "abduct", "twist"}  # a limb's angles are its own side's
-        palm, fingers = ((x, -y, z) for x, y, z in (self.palm, self.fingers))
+        palm, fingers = ((x, -y if self.at else y, z) for x, y, z in (self.palm, self.fingers))
         return replace(self, joint=other_side(self.joint), palm=palm, fingers=fingers,
                        goal={axis: -value if axis in turned else value for axis, value in self.goal.items()})
 
@@ -48,6 +48,9 @@ class Use:
     side: Literal["same", "other", "both"] = "same"
     speed: float = 1.0
     size: float = 1.0
+
+    def mirrored(self) -> "Use":
+        return self if self.side == "both" else replace(self, side="other" if self.side == "same" else "same")
 
 
 @dataclass(frozen=True)
@@ -74,15 +77,28 @@ class Assembly:
     target: Literal["none", "optional", "required"] = "optional"
     script: str = "gesture"  # the module of stage/scripts that acts it
     partner: bool = False  # takes a second character besides its target
+    settings: tuple[str, ...] = ()  # more fields of a step that its script reads: "distance", "destination"
+
+    @property
+    def key(self) -> str:
+        return key_of(self.name, self.kind)
 
     @property
     def sided(self) -> bool:
         return mirrored(self.parts) != self.parts or any(
-            isinstance(move, Primitive) and move.mirrored() not in phase.moves
-            for phase in self.phases for move in phase.moves)
+            move.mirrored() not in phase.moves for phase in self.phases for move in phase.moves)
 
 
-Library = Mapping[str, Assembly]
+Library = Mapping[str, Assembly]  # by key; or, of one kind of body, by name
+
+
+def key_of(name: str, kind: str) -> str:
+    """Kinds of body have motions of the same name: "sit" and "dog/sit"."""
+    return name if kind == "human" else f"{kind}/{name}"
+
+
+def of_kind(library: Library, kind: str) -> Library:
+    return {assembly.name: assembly for assembly in library.values() if assembly.kind == kind}
 
 
 def unfold(phases: tuple[Phase, ...], library: Library, mirror: bool = False, speed: float = 1.0,

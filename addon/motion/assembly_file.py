@@ -30,4 +30,4 @@ def _move(data: dict[str, Any]) -> Primitive | Use:
 @cache
 def shipped() -> Library:
     assemblies = (parse(json.loads(path.read_text(encoding="utf-8"))) for path in sorted(PRESETS.glob("*.json")))
-    return {assembly.name: assembly for assembly in assemblies}
+    return {assembly.key: assembly for assembly in assemblies}

@@ -31,3 +31,13 @@ def mirrored(chart: Chart) -> Chart:
 
 def essential(chart: Chart) -> set[str]:
     return {part for part, need in chart.items() if need == "essential"}
+
+
+def ways(chart: Chart, side: str = "auto") -> frozenset[frozenset[str]]:
+    """The sets of parts that a motion can make do with: one for each side that it may take."""
+    charts = {"auto": (chart, mirrored(chart)), "right": (chart,), "left": (mirrored(chart),)}[side]
+    return frozenset(frozenset(essential(each)) for each in charts)
+
+
+def combine(one: Chart, other: Chart) -> bool:
+    return any(not first & second for first in ways(one) for second in ways(other))

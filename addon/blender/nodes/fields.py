@@ -51,12 +51,17 @@ class Lookup:
             elif node.needs_target:
                 self.faults.append("Its target was deleted. Pick another, or turn off Needs Target")
             return None
-        target = self._in_scene(node.target)
-        if target is None:  # a node's pointer keeps a deleted object alive
-            self.faults.append(f'Its target "{node.target.name}" is not in the scene. Pick another')
+        if need == "curve" and node.target.type != "CURVE":
+            self.faults.append(f'Its target "{node.target.name}" is not a curve. Pick a curve')
+        return self.named(node.target, "target")
+
+    def named(self, picked: bpy.types.Object | None, role: str) -> str | None:
+        if picked is None:
             return None
-        if need == "curve" and target.type != "CURVE":
-            self.faults.append(f'Its target "{target.name}" is not a curve. Pick a curve')
+        target = self._in_scene(picked)
+        if target is None:  # a node's pointer keeps a deleted object alive
+            self.faults.append(f'Its {role} "{picked.name}" is not in the scene. Pick another')
+            return None
         target = target.find_armature() or target  # a click on a character picks its skin
         self.targets[target.name_full] = target
         return target.name_full
@@ -129,9 +134,9 @@ class Targeted:
     needs_target: BoolProperty(
         name="Needs Target", description="Its target was deleted. Turn this off to go without one", options=set())
 
-    def draw_target(self, layout: bpy.types.UILayout) -> None:
+    def draw_target(self, layout: bpy.types.UILayout, without: str = "No target: straight ahead") -> None:
         is_optional = self.target_need() == "optional"
-        layout.prop(self, "target", text="", placeholder="No target: straight ahead" if is_optional else "Target")
+        layout.prop(self, "target", text="", placeholder=without if is_optional else "Target")
         if is_optional and self.needs_target and self.target is None:
             layout.prop(self, "needs_target")
 

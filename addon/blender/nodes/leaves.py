@@ -3,10 +3,11 @@
 import math
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
 from ...mind.tree import Condition, Node, Step, Wait
 from ...motion.catalog import MOTIONS, Motion
+from ..cast import armature_of, is_character
 from .base import BehaviorNode
 from .fields import MAX_FRAME, Lookup, Pinned, Targeted, labelled
 
@@ -51,7 +52,7 @@ class StepNode(Pinned, BehaviorNode):
 
     def draw_setting(self, layout: bpy.types.UILayout, setting: str) -> None:
         field = self.bl_rna.properties[setting]
-        if field.type == "ENUM":
+        if field.type in ("ENUM", "POINTER"):
             layout.separator()
             labelled(layout, field.name).prop(self, setting, text="")
         else:
@@ -105,6 +106,25 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
         items=(("auto", "Auto", "Keep moving if the next step travels on, and stop if not", 0),
                ("stop", "Stop", "Come to a stand before the next step", 1),
                ("pass", "Pass", "Go by without slowing down", 2)))
+    side: EnumProperty(
+        name="Side", description="Which hand or foot leads", options=set(),
+        items=(("auto", "Auto", "Whichever is free", 0), ("left", "Left", "The left, even if it is busy", 1),
+               ("right", "Right", "The right, even if it is busy", 2)))
+    pace: FloatProperty(
+        name="Speed", description="How fast to act it: 2 takes half the time", default=1, min=0.1, soft_min=0.4,
+        soft_max=2.5, max=10, step=5, options=set())
+    size: FloatProperty(
+        name="Size", description="How large to act it: less is restrained, more is broad. Joints keep to their limits",
+        default=1, min=0.1, soft_max=1.6, max=3, step=5, options=set())
+    times: IntProperty(
+        name="Times", description="How often to repeat it, unless it has a duration. At zero the motion decides",
+        min=0, soft_max=20, max=1000, options=set())
+    partner: PointerProperty(
+        name="Partner", description="The character to do it with", type=bpy.types.Object,
+        poll=lambda _node, obj: bool(obj.users_scene) and is_character(armature_of(obj)))
+    destination: PointerProperty(
+        name="To", description="Where to take the target. Without one, straight ahead", type=bpy.types.Object,
+        poll=lambda _node, obj: bool(obj.users_scene))
 
     def entry(self) -> Motion:
         return MOTIONS.get(self.motion) or Motion(self.motion, self.motion or self.bl_label, "")
@@ -113,10 +133,16 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
         return self.entry().target
 
     def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+        entry = self.entry()
+        settings = {setting: getattr(self, setting) for setting in entry.settings}
+        if "destination" in settings:
+            settings["destination"] = lookup.named(self.destination, "destination")
+        if entry.leads_left:  # to a Step, "right" is as written
+            settings["side"] = {"auto": "auto", "left": "right", "right": "left"}[self.side]
         return Step(
             tree=tree, name=name, motion=self.motion, target=lookup.target(self, self.target_need()),
             start=lookup.pin(self.start), end=lookup.pin(self.end),
-            **{setting: getattr(self, setting) for setting in self.entry().settings})
+            partner=lookup.named(self.partner, "partner") if entry.partner else None, **settings)
 
     def summary(self) -> str:
         entry = self.entry()
@@ -131,9 +157,14 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
         if self.motion not in MOTIONS:
             layout.prop_menu_enum(self, "choice", text="Choose a Motion")
         elif self.target_need() != "none":
-            self.draw_target(layout)
+            self.draw_target(layout, "No target: straight ahead" if self.entry().travels else "No target")
         elif self.entry().settings:
             self.draw_setting(layout, self.entry().settings[0])
+        if self.entry().partner:
+            layout.prop(self, "partner", text="", placeholder="Partner", icon="COMMUNITY")
+
+    def field_rows(self) -> int:
+        return super().field_rows() + self.entry().partner
 
     def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         if self.motion in MOTIONS:

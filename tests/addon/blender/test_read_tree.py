@@ -29,12 +29,15 @@ def marks(node):
 
 def test_every_motion_reads_its_own_settings_and_no_others(top):
     curve = new_object("Path", bpy.data.curves.new("Path", "CURVE"))
-    values = {"speed": 1.5, "seconds": 2.0, "distance": 0.5, "angle": -1.0, "ending": "pass"}
+    values = {"speed": 1.5, "seconds": 2.0, "distance": 0.5, "angle": -1.0, "ending": "pass", "pace": 2.0,
+              "size": 0.5, "times": 4, "side": "left"}
     for name in MOTIONS:
         add(top, name, target=curve, **values)
     for step, motion in zip(children(top), MOTIONS.values(), strict=True):
         assert (step.motion, step.target) == (motion.name, None if motion.target == "none" else "Path")
-        assert {name for name, value in values.items() if getattr(step, name) == value} == set(motion.settings)
+        assert {name for name, value in values.items() if getattr(step, name) == value} == {*motion.settings} - {
+            "destination"
+        }
     assert read(top)[1] == {"Path": curve}
 
 
