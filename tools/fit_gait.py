@@ -55,7 +55,7 @@ def cycle(body: Body, speed: float, running: bool) -> tuple[np.ndarray, np.ndarr
     ticks = np.arange(180)
     flat = np.zeros(len(ticks))
     track = Track(1 / 30, speed * ticks / 30 + 0j, flat, flat + speed, flat + running, flat, flat)
-    plan = plan_locomotion(body, gait.Scale(1, 1), track, 1.0, 0.0, lambda _place, near, _leg: near, seed=0)
+    plan = plan_locomotion(body, gait.Scale(1, 1), track, 1.0, 0.0, None, seed=0)
     start, end = plan.feet[0].land[2:4]
     times = np.linspace(start, end, SAMPLES, endpoint=False)
     poses = pose(plan, times)

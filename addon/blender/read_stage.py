@@ -9,12 +9,14 @@ from bpy.types import Object, Scene
 
 from ..errors import Refusal
 from ..mind.tree import Node
+from ..motion.assembly_file import shipped
 from ..motion.gait import Scale
 from ..stage.history import History
 from ..stage.stage import Role, Stage
 from . import output
 from .cast import cast
 from .read_ground import read_ground
+from .read_partners import NO_STEPS, invited
 from .read_targets import frame_rate, read_targets
 from .read_tree import read_tree
 from .rigs import Fit, read_fit
@@ -53,10 +55,13 @@ def read_stage(scene: Scene, from_frame: int | None = None) -> Generator[float, 
     trees: dict[bpy.types.NodeTree, Node] = {}
     objects: dict[str, Object] = {}
     for rig in rigs:
-        output.check_writable(rig)
         if rig.personae.tree not in trees:
             trees[rig.personae.tree], named = read_tree(rig.personae.tree, scene)
             objects |= named
+    guests = invited(scene, {rig: trees[rig.personae.tree] for rig in rigs}, shipped())
+    rigs = sorted([*rigs, *guests], key=lambda rig: rig.name_full)
+    for rig in rigs:
+        output.check_writable(rig)
     histories = [None if from_frame is None else _history(rig, scene) for rig in rigs]
 
     with output.muted(rigs), frame_kept(scene):
@@ -69,7 +74,7 @@ def read_stage(scene: Scene, from_frame: int | None = None) -> Generator[float, 
 
     roles = [
         Role(rig.name_full, fit.body, Scale.of(fit.body, scene.unit_settings.scale_length), fit.mark,
-             trees[rig.personae.tree], rig.personae.enter_moving, history)
+             trees.get(rig.personae.tree, NO_STEPS), rig.personae.enter_moving, history, rig.personae.joins_in)
         for rig, fit, history in zip(rigs, fits, histories, strict=True)
     ]
     seconds, resume_at = (

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..body.body import Body
+from .ascent import Ascent
 from .assembly import Phase, Primitive
 from .landmarks import ELBOW, hand_goal, landmark
 from .parts import Chart
@@ -39,6 +40,7 @@ class Cue:
     recovery: float  # seconds in which it fades after its end
     end: float = math.inf
     controls: dict[str, Keys] = field(default_factory=dict)
+    ascent: Ascent | None = None  # of a cue that climbs onto something
 
     def move(self, control: str, start: float, end: float, value: ArrayLike) -> None:
         """Take a control to `value` between two times. One that was free fades in."""

@@ -20,6 +20,7 @@ from .pelvis import Pelvis, carry_pelvis, shift_pelvis
 from .upper_body import Angle, Angles, upper_body
 
 # The ground's height at a place in the world, looked for within a leg's length of a known height.
+# None stands for a level floor, which saves thousands of rays.
 WorldHeights = Callable[[complex, float, float], float]
 
 
@@ -39,16 +40,17 @@ class Locomotion:
 
 
 def plan_locomotion(
-    body: Body, scale: Scale, track: Track, seconds: float, start_height: float, ground: WorldHeights, seed: int,
+    body: Body, scale: Scale, track: Track, seconds: float, start_height: float, ground: WorldHeights | None, seed: int,
     kept: Sequence[Footstep] = (), cues: Sequence[Cue] = (),
 ) -> Locomotion:
     def heights(place: complex, near: float) -> float:
-        return ground(place * scale.size, near * scale.size, LEG * scale.size) / scale.size
+        return near if ground is None else ground(place * scale.size, near * scale.size, LEG * scale.size) / scale.size
 
     body = reference_body(body)
     course = Course.along(track, scale, seconds)
-    floor = footing.floor_along(course, heights, start_height / scale.size)
-    footsteps = plan_footsteps(body, course, floor, heights, seed, kept)
+    ascents = [cue.ascent for cue in cues if cue.ascent]
+    floor = footing.floor_along(course, heights, start_height / scale.size, ascents)
+    footsteps = plan_footsteps(body, course, floor, heights, seed, kept, ascents)
     paths = [
         FootPath(footing.Sole.of(body, side), [step for step in footsteps if step.side == index], course)
         for index, side in enumerate(SIDES)

@@ -108,6 +108,6 @@ def _place_hand(
             goal[:, :3] += origin
         solved = arm.reach(body, side, _frame(*posed, f"upper_arm.{side}")[0], _frame(*posed, f"shoulder.{side}")[1],
                            _frame(*posed, "upper_chest")[1], goal)
-        share = np.minimum(weight / np.maximum(1 - later, 1e-6), 1)[rows]
+        share = weight[rows] / np.maximum(1 - later, weight)[rows]
         for joint, turn in zip(joints, solved, strict=True):
             rotations[joint, rows] = rotation.mix(rotations[joint, rows], turn, share)

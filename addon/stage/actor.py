@@ -15,7 +15,10 @@ from ..motion.cue import Cue
 from ..motion.gait import reference_body
 from ..world.steering import TICK
 from .orders import NOWHERE, Order, Orders
+from .partner import Meetings
 from .play import Failure, Play, Script
+from .posture import Posture
+from .props import Props
 from .stage import Stage
 from .travel import CRUISE, travel_order
 
@@ -44,17 +47,20 @@ class Act:
 
 
 class Actor:
-    def __init__(self, stage: Stage, row: int, orders: Orders, cast: list["Actor"], resume_tick: int) -> None:
+    def __init__(
+        self, stage: Stage, row: int, orders: Orders, cast: list["Actor"], meetings: Meetings, props: Props
+    ) -> None:
         self.role, self.row, self.orders, self.cast = stage.roles[row], row, orders, cast
-        self.world, self.library = orders.world, stage.library
+        self.world, self.library, self.meetings, self.props = orders.world, stage.library, meetings, props
         self.size, self.tempo = self.role.scale.size, self.role.scale.tempo
         self.seed = zlib.crc32(f"{stage.seed}/{self.role.name}".encode())
-        self.resume_tick = resume_tick if self.role.history else 0
+        self.resume_tick = stage.resume_tick if self.role.history else 0
         self.acts: list[Act] = []
         self.legs: Act | Play | None = None
         self.eyes: Act | None = None
         self.cues: list[Cue] = []
         self.occupied: dict[str, object] = {}  # parts that stay in use between steps, and what by: a held prop, a seat
+        self.posture: Posture | None = None  # a seat or a climb, which outlasts its step
         self.outcomes: dict[str, tuple[int, bool]] = {}
         self.warnings: list[str] = []
         self.status = Status.RUNNING
@@ -79,17 +85,23 @@ class Actor:
 
     @property
     def speed(self) -> float:
-        return float(self.orders.movers.speed[self.row])
+        return float(abs(self.world.velocity[self.row]))
 
     @property
     def floor(self) -> float:
         return self.orders.slopes.heights[self.row]
+
+    @property
+    def seated(self) -> bool:
+        return self.posture is not None and bool(self.posture.hips.any())
 
     @cached_property
     def reference_body(self) -> Body:
         return reference_body(self.role.body)
 
     def act(self) -> None:
+        if self.row in self.meetings.guests:  # its tree stands still meanwhile
+            return
         self._advance_scripts()
         ended = [act for act in self.acts if self._has_ended(act)]
         for act in ended:
@@ -142,7 +154,7 @@ class Actor:
         timed = self.now + step.seconds if step.seconds else None
         if step.motion in self.library:
             act.play = Play(self, step, self.library[step.motion], random.Random(f"{self.seed}/{act.key}"))
-            act.script = act.play.script()
+            act.play.following, act.script = following, act.play.script()
         elif step.motion in CRUISE:
             order = travel_order(self, step, target, following)
             act.has_goal = order.to_point or order.on_route or order.target != NOWHERE
@@ -170,7 +182,12 @@ class Actor:
         self.outcomes[key] = self._approved(key) or (self.tick, near)
         return self.outcomes[key][1]
 
+    def get_up(self, pace: float = 1.0) -> float:
+        """Leaves any posture. Returns when the character is on its feet."""
+        return self.posture.leave(pace) if self.posture else self.now
+
     def take_legs(self, taker: Act | Play, order: Order) -> None:
+        self.get_up()
         self.legs, self.orders.arrived[self.row] = taker, False
         self.orders.give(self.row, order)
 

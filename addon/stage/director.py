@@ -15,6 +15,8 @@ from ..world.steering import BREAK_INTO_RUN, TICK, Movers
 from .actor import Act, Actor
 from .history import STATE, History
 from .orders import Orders
+from .partner import Meetings
+from .props import Props
 from .stage import Part, Role, Stage
 from .whereabouts import Whereabouts
 
@@ -32,9 +34,9 @@ def direct(stage: Stage) -> Generator[float, None, Iterator[Part]]:
     slopes = Slopes(ground, movers, [_start_height(role, ground) for role in roles])
     world = Whereabouts(stage, movers, slopes.heights)
     orders = Orders(movers, world, slopes)
-    resume_tick = math.ceil(stage.resume_at / TICK)
+    meetings, props = Meetings(), Props(stage, world)
     actors: list[Actor] = []
-    actors += [Actor(stage, row, orders, actors, resume_tick) for row in range(len(roles))]
+    actors += [Actor(stage, row, orders, actors, meetings, props) for row in range(len(roles))]
     resumed = [(row, role.history.states) for row, role in enumerate(roles) if role.history]
 
     ticks = math.ceil((stage.seconds + MARGIN * movers.tempo.max()) / TICK) + 2
@@ -42,11 +44,12 @@ def direct(stage: Stage) -> Generator[float, None, Iterator[Part]]:
     has_goal, looks = np.zeros((2, len(roles)), bool)
     warnings: list[list[str]] = []
     for tick in range(ticks):
-        if tick <= resume_tick:
+        if tick <= stage.resume_tick:
             for row, earlier in resumed:
                 _restore(orders, row, earlier[min(tick, len(earlier) - 1)])
         slopes.update(tick)
         world.update(tick)
+        props.update()
         for row in np.flatnonzero(
             (orders.alarm <= tick * TICK) | (orders.arrived & has_goal) | (orders.facing & looks)
         ):
@@ -56,6 +59,7 @@ def direct(stage: Stage) -> Generator[float, None, Iterator[Part]]:
             has_goal[row] = isinstance(actor.legs, Act) and actor.legs.has_goal
             if actor.status is not Status.RUNNING:
                 world.rests_from[row] = min(world.rests_from[row], tick)
+        meetings.advance()
         if tick == 0:
             _enter_moving(orders, [row for row, role in enumerate(roles) if role.enter_moving and not role.history])
         if not warnings and tick * TICK >= stage.seconds:  # what happens after the last frame is no concern
@@ -94,10 +98,22 @@ def _parts(
     for actor in actors:
         role, own = actor.role, np.ascontiguousarray(states[..., actor.row])
         x, y, heading, speed, _, run, gaze, attention = own.T
+        start = _start_height(role, ground)
+        stays_level = ground.is_level and (not len(stage.ground) or abs(stage.ground[0, 0, 2] - start) < 1e-4)
         locomotion = plan_locomotion(
-            role.body, role.scale, Track(TICK, x + 1j * y, heading, speed, run, gaze, attention), stage.seconds,
-            _start_height(role, ground), ground.height, actor.seed, _kept_footsteps(role, stage.resume_at), actor.cues)
-        yield Part(role, locomotion, History(own, locomotion.footsteps, actor.outcomes), warnings[actor.row])
+            role.body,
+            role.scale,
+            Track(TICK, x + 1j * y, heading, speed, run, gaze, attention),
+            stage.seconds,
+            start,
+            None if stays_level else ground.height,
+            actor.seed,
+            _kept_footsteps(role, stage.resume_at),
+            actor.cues,
+        )
+        yield Part(
+            role, locomotion, History(own, locomotion.footsteps, actor.outcomes), warnings[actor.row], actor.props
+        )
 
 
 def _start_height(role: Role, ground: Ground) -> float:

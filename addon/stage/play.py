@@ -35,6 +35,7 @@ class Play:
         self.actor, self.step, self.assembly, self.chance = actor, step, assembly, chance
         self.side = "L" if step.side == "left" else "R"  # the hand or foot that leads
         self.target = actor.world.rows[step.target] if step.target else NOWHERE
+        self.following: Step | None = None  # the step sure to come next
         self.claimed: set[str] = set()  # parts that nothing else may use
         self.cues: list[Cue] = []  # they end with the step; a script takes one out to let it last
 
@@ -43,7 +44,9 @@ class Play:
         return parts.mirrored(self.assembly.parts) if self.side == "L" else self.assembly.parts
 
     def script(self) -> Script:
-        return importlib.import_module(f".scripts.{self.assembly.script}", __package__).act(self)
+        if self.assembly.parts.get("legs") == "essential":
+            yield from self.until(self.actor.get_up(self.step.pace))
+        yield from importlib.import_module(f".scripts.{self.assembly.script}", __package__).act(self)
 
     def claim(self, side: str | None = None) -> None:
         """Take the essential parts, on the other side if one is busy and none was asked for."""

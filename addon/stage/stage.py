@@ -1,6 +1,8 @@
 """What goes into the director, and what comes out. Plain data: nothing here knows Blender."""
 
+import math
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,8 +12,13 @@ from ..motion.assembly import Library
 from ..motion.assembly_file import shipped
 from ..motion.gait import Scale
 from ..motion.locomotion import Locomotion
+from ..world.props import Prop
+from ..world.steering import TICK
 from ..world.targets import Target
 from .history import History
+
+if TYPE_CHECKING:
+    from .props import Props
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +32,7 @@ class Role:
     tree: Node
     enter_moving: bool = False
     history: History | None = None  # an earlier take, to be kept until the stage's `resume_at`
+    joins_in: bool = False  # lets a two-person step interrupt its walk
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +44,12 @@ class Stage:
     library: Library = field(default_factory=shipped)
     seed: int = 0
     resume_at: float = 0.0
+    props: dict[str, Prop] = field(default_factory=dict)  # each is among the targets too
+    metres_per_unit: float = 1.0
+
+    @property
+    def resume_tick(self) -> int:
+        return math.ceil(self.resume_at / TICK)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,3 +60,4 @@ class Part:
     locomotion: Locomotion
     history: History
     warnings: list[str]
+    props: "Props"  # shared by the whole cast

@@ -39,7 +39,7 @@ class Whereabouts:
     def update(self, tick: int) -> None:
         self.tick = tick
         movers, count = self._movers, len(self._movers.place)
-        self.place[:count], self.velocity[:count] = movers.place, movers.speed * np.exp(1j * movers.heading)
+        self.place[:count], self.velocity[:count] = movers.place, movers.velocity
         self.height[:count] = self._floors + self._hips
         if self._moving:
             now, next_ = np.minimum((tick, tick + 1), len(self._places) - 1)

@@ -1,12 +1,16 @@
 """Example scenes. Each is a module with a `build` that fills the current scene, and a docstring for its tooltip."""
 
+import importlib
+import pkgutil
+
 import bpy
 
 from ...errors import Refusal
 from ..mannequin import leave_mode
-from . import walk
 
-EXAMPLES = {"walk": walk}
+_MODULES = {each.name: importlib.import_module(f".{each.name}", __name__) for each in pkgutil.iter_modules(__path__)}
+# The walk comes first, as the default.
+EXAMPLES = {"walk": _MODULES["walk"]} | {name: each for name, each in _MODULES.items() if hasattr(each, "build")}
 
 
 def build_example(context: bpy.types.Context, name: str) -> bpy.types.Scene:

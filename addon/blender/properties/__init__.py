@@ -25,6 +25,12 @@ class CharacterSettings(bpy.types.PropertyGroup):
     enter_moving: BoolProperty(
         name="Enter Mid-Stride", description="Be at full speed on the first frame, if the first step is a walk or run",
         options=set(), override=OVERRIDABLE)
+    joins_in: BoolProperty(
+        name="Joins In",
+        options=set(),
+        override=OVERRIDABLE,
+        description="Break off a walk or run when someone asks for a handshake, a hand or the like, and go on afterwards",
+    )
     rig: PointerProperty(type=RigSettings, override=OVERRIDABLE)
     bake: PointerProperty(type=BakeRecord, override=OVERRIDABLE)
 

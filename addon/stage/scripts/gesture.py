@@ -23,10 +23,17 @@ def square_up(play: Play) -> Script:
     actor = play.actor
     if "legs" in play.claimed:
         yield from play.halt()
-    if play.target != NOWHERE and "legs" not in actor.busy_parts(play):
+    if play.target != NOWHERE and "legs" not in actor.busy_parts(play) and not actor.seated:
         toward = actor.world.place[play.target] - actor.place
         if abs(toward) > 0.1 * actor.size:
-            yield from play.turn_to(cmath.phase(toward), WITHIN_SIGHT)
+            yield from play.turn_to(cmath.phase(toward), WITHIN_SIGHT * (2 if play.claimed == {"head"} else 1))
+
+
+def side_toward(play: Play, place: complex) -> str | None:
+    """The left, if the choice is free and `place` is clearly on that side."""
+    actor = play.actor
+    on_left = cmath.phase((place - actor.place) * cmath.exp(-1j * actor.heading)) > WITHIN_SIGHT / 2
+    return "L" if on_left and play.step.side == "auto" and "arm.L" not in actor.busy_parts(play) else None
 
 
 def watch_target(play: Play, cue: Cue) -> None:
