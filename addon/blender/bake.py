@@ -3,9 +3,10 @@
 from contextlib import ExitStack
 
 import numpy as np
-from bpy.types import Scene
+from bpy.types import Object, Scene
 
 from ..body.body import Poses
+from ..mind.tree import Node
 from ..motion.pose import pose
 from ..stage.director import direct
 from . import output
@@ -17,9 +18,9 @@ from .rigs import check_bake
 CHECKED_AT = (0.3, 0.7)  # shares of the frames baked anew
 
 
-def bake(scene: Scene, from_frame: int | None = None) -> Work[list[str]]:
+def bake(scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] | None = None) -> Work[list[str]]:
     """Bakes every unlocked character that has a tree, and returns warnings. Closed early, it changes nothing."""
-    reading = yield from portion(read_stage(scene, from_frame), 0, 0.1)
+    reading = yield from portion(read_stage(scene, from_frame, trees), 0, 0.1)
     parts = yield from portion(direct(reading.stage), 0.1, 0.2)
     seconds = np.arange(scene.frame_end - scene.frame_start + 1) / frame_rate(scene)
     first_new = 0 if from_frame is None else from_frame - scene.frame_start

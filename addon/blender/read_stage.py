@@ -46,20 +46,17 @@ def why_nothing_to_bake(scene: Scene) -> str:
     return "" if to_bake(scene) else "Every character with steps is locked. Turn off Lock on one"
 
 
-def read_stage(scene: Scene, from_frame: int | None = None) -> Generator[float, None, Reading]:
-    """Yields the share done. With `from_frame`, characters that have a bake keep to it until then."""
-    if reason := why_nothing_to_bake(scene):
-        raise Refusal(reason)
-    rigs = to_bake(scene)
-    _check_range(scene, len(rigs), from_frame)
-    trees: dict[bpy.types.NodeTree, Node] = {}
-    objects: dict[str, Object] = {}
-    for rig in rigs:
-        if rig.personae.tree not in trees:
-            trees[rig.personae.tree], named = read_tree(rig.personae.tree, scene)
-            objects |= named
-    guests = invited(scene, {rig: trees[rig.personae.tree] for rig in rigs}, shipped())
-    rigs = sorted([*rigs, *guests], key=lambda rig: rig.name_full)
+def read_stage(
+    scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] | None = None
+) -> Generator[float, None, Reading]:
+    """Yields the share done. With `from_frame`, characters that have a bake keep to it until then.
+
+    With `trees`, which have no targets, only those rigs act, and by those trees in place of their own.
+    """
+    trees, objects = (trees, {}) if trees else _read_trees(scene)
+    _check_range(scene, len(trees), from_frame)
+    guests = invited(scene, trees, shipped())
+    rigs = sorted([*trees, *guests], key=lambda rig: rig.name_full)
     for rig in rigs:
         output.check_writable(rig)
     histories = [None if from_frame is None else _history(rig, scene) for rig in rigs]
@@ -74,13 +71,23 @@ def read_stage(scene: Scene, from_frame: int | None = None) -> Generator[float, 
 
     roles = [
         Role(rig.name_full, fit.body, Scale.of(fit.body, scene.unit_settings.scale_length), fit.mark,
-             trees.get(rig.personae.tree, NO_STEPS), rig.personae.enter_moving, history, rig.personae.joins_in)
+             trees.get(rig, NO_STEPS), rig.personae.enter_moving, history, rig.personae.joins_in)
         for rig, fit, history in zip(rigs, fits, histories, strict=True)
     ]
     seconds, resume_at = (
         (frame - scene.frame_start) / frame_rate(scene)
         for frame in (scene.frame_end, scene.frame_start if from_frame is None else from_frame))
     return Reading(Stage(roles, seconds, targets, ground, seed=scene.personae.seed, resume_at=resume_at), rigs, fits)
+
+
+def _read_trees(scene: Scene) -> tuple[dict[Object, Node], dict[str, Object]]:
+    """Each rig's tree, and all their targets by name."""
+    if reason := why_nothing_to_bake(scene):
+        raise Refusal(reason)
+    rigs = to_bake(scene)
+    read = {tree: read_tree(tree, scene) for tree in dict.fromkeys(rig.personae.tree for rig in rigs)}
+    objects = {name: obj for _, named in read.values() for name, obj in named.items()}
+    return {rig: read[rig.personae.tree][0] for rig in rigs}, objects
 
 
 @contextmanager

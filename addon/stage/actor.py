@@ -11,6 +11,8 @@ from functools import cached_property
 from ..body.body import Body
 from ..mind.runner import Runner
 from ..mind.tree import Node, Status, Step
+from ..motion.assembly import of_kind
+from ..motion.catalog import BUILT_IN
 from ..motion.cue import Cue
 from ..motion.gait import reference_body
 from ..world.steering import TICK
@@ -51,7 +53,8 @@ class Actor:
         self, stage: Stage, row: int, orders: Orders, cast: list["Actor"], meetings: Meetings, props: Props
     ) -> None:
         self.role, self.row, self.orders, self.cast = stage.roles[row], row, orders, cast
-        self.world, self.library, self.meetings, self.props = orders.world, stage.library, meetings, props
+        self.world, self.meetings, self.props = orders.world, meetings, props
+        self.library = of_kind(stage.library, "human")
         self.size, self.tempo = self.role.scale.size, self.role.scale.tempo
         self.seed = zlib.crc32(f"{stage.seed}/{self.role.name}".encode())
         self.resume_tick = stage.resume_tick if self.role.history else 0
@@ -155,6 +158,9 @@ class Actor:
         if step.motion in self.library:
             act.play = Play(self, step, self.library[step.motion], random.Random(f"{self.seed}/{act.key}"))
             act.play.following, act.script = following, act.play.script()
+        elif step.motion not in BUILT_IN:
+            act.failed, act.latest = True, self.now + TICK
+            self.warn(step, "is not a motion that this kind of body has. Choose another")
         elif step.motion in CRUISE:
             order = travel_order(self, step, target, following)
             act.has_goal = order.to_point or order.on_route or order.target != NOWHERE

@@ -29,7 +29,7 @@ class CharacterSettings(bpy.types.PropertyGroup):
         name="Joins In",
         options=set(),
         override=OVERRIDABLE,
-        description="Break off a walk or run when someone asks for a handshake, a hand or the like, and go on afterwards",
+        description="Break off a walk or run when someone asks for a handshake or the like, and go on afterwards",
     )
     rig: PointerProperty(type=RigSettings, override=OVERRIDABLE)
     bake: PointerProperty(type=BakeRecord, override=OVERRIDABLE)
