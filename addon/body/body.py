@@ -1,16 +1,19 @@
 """One character's measurements on the standard skeleton, and poses of it. Lengths are in world units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar, Self
 
 import numpy as np
 
 from . import rotation
-from .skeleton import INDEX, PARENTS
+from .skeleton import HUMAN, Skeleton
 
 
 @dataclass(frozen=True, eq=False)
 class Body:
+    skeleton: ClassVar[Skeleton] = HUMAN
+
     # (joints, 3): each joint from its parent, in the neutral pose. `hips` lies midway between the two thigh joints and
     # has no offset. The segments of legs, arms and fingers (thumbs aside) point straight down: (0, 0, -length).
     # Left and right may differ.
@@ -21,8 +24,23 @@ class Body:
     foot_width: float
     arm_spread: float  # degrees that a hanging arm must swing outward to clear the skin of the trunk and thighs
 
+    @property
+    def kind(self) -> str:
+        return self.skeleton.kind
+
+    @property
+    def overhang(self) -> float:
+        """How much farther ahead of its place it reaches than a person of its size does."""
+        return 0.0
+
     def offset(self, joint: str) -> np.ndarray:
-        return self.offsets[INDEX[joint]]
+        return self.offsets[self.skeleton.index[joint]]
+
+    def scaled(self, factor: float) -> Self:
+        return replace(
+            self, offsets=self.offsets * factor, ankle_height=self.ankle_height * factor,
+            heel_length=self.heel_length * factor, toe_length=self.toe_length * factor,
+            foot_width=self.foot_width * factor)
 
     @cached_property
     def leg_length(self) -> float:
@@ -50,7 +68,7 @@ class Poses:
 def forward_kinematics(body: Body, poses: Poses) -> tuple[np.ndarray, np.ndarray]:
     """World positions (frames, joints, 3) and world rotations (frames, joints, 4)."""
     positions, turns = [poses.hips], [poses.rotations[:, 0]]
-    for joint, parent in enumerate(PARENTS[1:], start=1):
+    for joint, parent in enumerate(body.skeleton.parents[1:], start=1):
         positions.append(positions[parent] + rotation.rotate(turns[parent], body.offsets[joint]))
         turns.append(rotation.multiply(turns[parent], poses.rotations[:, joint]))
     return np.stack(positions, axis=1), np.stack(turns, axis=1)

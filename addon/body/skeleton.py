@@ -6,7 +6,7 @@ thighs and thumbs forward. A joint is named for the segment that starts at it, s
 """
 
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,8 +37,8 @@ _COLLAR = np.array([-Z, X, Y])  # forward, up, roll
 _HAND = np.array([-X, -Y, Z])  # toward the palm, toward the thumb, turn outward
 _THUMB = np.array([Y, -X, Z])  # toward the fingers, away from the palm
 
-_Row = tuple[str, str | None, np.ndarray, Range, Range, Range]
-_CENTRE: list[_Row] = [
+Row = tuple[str, str | None, np.ndarray, Range, Range, Range]
+_CENTRE: list[Row] = [
     ("hips", None, _TRUNK, (-180, 180), (-180, 180), (-180, 180)),
     ("spine", "hips", _TRUNK, (-20, 45), (-20, 20), (-12, 12)),
     ("chest", "spine", _TRUNK, (-12, 25), (-15, 15), (-20, 20)),
@@ -46,7 +46,7 @@ _CENTRE: list[_Row] = [
     ("neck", "upper_chest", _TRUNK, (-35, 35), (-30, 30), (-35, 35)),
     ("head", "neck", _TRUNK, (-30, 25), (-15, 15), (-45, 45)),
 ]
-_SIDE: list[_Row] = [
+_SIDE: list[Row] = [
     ("thigh", "hips", _LIMB, (-30, 125), (-30, 45), (-45, 50)),
     ("shin", "thigh", _KNEE, (0, 145), LOCKED, (-15, 15)),
     ("foot", "shin", _FOOT, (-50, 35), (-20, 20), (-35, 20)),
@@ -67,27 +67,50 @@ for _finger in FINGERS[1:]:
     ]
 
 
-def _joints() -> tuple[Joint, ...]:
-    joints = [Joint(name, parent, axes, np.array(limits, float)) for name, parent, axes, *limits in _CENTRE]
-    centre = {joint.name for joint in joints}
-    for side, mirror in zip(SIDES, ((1, 1, 1), (-1, 1, -1)), strict=True):
-        for name, parent, axes, *limits in _SIDE:
-            above = parent if parent in centre else f"{parent}.{side}"
-            joints.append(Joint(f"{name}.{side}", above, axes * mirror, np.array(limits, float)))
-    return tuple(joints)
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    """The joints of one kind of body."""
+
+    kind: str
+    joints: tuple[Joint, ...]  # parents come before their children
+    legs: tuple[str, ...]  # the joints that it stands on, without their sides
+
+    @classmethod
+    def of(cls, kind: str, centre: list[Row], left: list[Row], legs: tuple[str, ...]) -> "Skeleton":
+        joints = [Joint(name, parent, axes, np.array(limits, float)) for name, parent, axes, *limits in centre]
+        middle = {joint.name for joint in joints}
+        for side, mirror in zip(SIDES, ((1, 1, 1), (-1, 1, -1)), strict=True):
+            for name, parent, axes, *limits in left:
+                above = parent if parent in middle else f"{parent}.{side}"
+                joints.append(Joint(f"{name}.{side}", above, axes * mirror, np.array(limits, float)))
+        return cls(kind, tuple(joints), legs)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {joint.name: index for index, joint in enumerate(self.joints)}
+
+    @cached_property
+    def parents(self) -> tuple[int, ...]:
+        return tuple(self.index[joint.parent] if joint.parent else -1 for joint in self.joints)
+
+    @cached_property
+    def lineage(self) -> dict[str, tuple[str, ...]]:
+        """Each joint, then its ancestors up to the hips."""
+        lineages: dict[str, tuple[str, ...]] = {}
+        for joint in self.joints:
+            lineages[joint.name] = (joint.name, *(lineages[joint.parent] if joint.parent else ()))
+        return lineages
+
+    def bend(self, name: str, flex: ArrayLike = 0.0, abduct: ArrayLike = 0.0, twist: ArrayLike = 0.0) -> np.ndarray:
+        """A joint's rotation (..., 4) from anatomical angles in degrees, each held inside the joint's limits."""
+        joint = self.joints[self.index[name]]
+        turns = [
+            rotation.about(axis, np.radians(np.clip(angle, *limits)))
+            for axis, angle, limits in zip(joint.axes, (flex, abduct, twist), joint.limits, strict=True)
+            if np.ndim(angle) or angle
+        ]
+        return reduce(rotation.multiply, turns) if turns else rotation.IDENTITY
 
 
-JOINTS = _joints()  # parents come before their children
-INDEX = {joint.name: index for index, joint in enumerate(JOINTS)}
-PARENTS = tuple(INDEX[joint.parent] if joint.parent else -1 for joint in JOINTS)
-
-
-def bend(name: str, flex: ArrayLike = 0.0, abduct: ArrayLike = 0.0, twist: ArrayLike = 0.0) -> np.ndarray:
-    """A joint's rotation (..., 4) from anatomical angles in degrees, each held inside the joint's limits."""
-    joint = JOINTS[INDEX[name]]
-    turns = [
-        rotation.about(axis, np.radians(np.clip(angle, *limits)))
-        for axis, angle, limits in zip(joint.axes, (flex, abduct, twist), joint.limits, strict=True)
-        if np.ndim(angle) or angle
-    ]
-    return reduce(rotation.multiply, turns) if turns else rotation.IDENTITY
+HUMAN = Skeleton.of("human", _CENTRE, _SIDE, ("thigh", "shin", "foot", "toe"))
+JOINTS, INDEX, PARENTS, bend = HUMAN.joints, HUMAN.index, HUMAN.parents, HUMAN.bend
