@@ -2,11 +2,12 @@ import bpy
 
 from ..addon.blender import output
 from ..addon.blender.cast import cast
+from ..addon.blender.prop_bake import free_props
 from .base import Operator
 
 
 class PERSONAE_OT_clear_bake(Operator):
-    """Remove the baked keys of every character that is not locked, and bring back the animation it had before"""
+    """Remove the baked keys of every character that is not locked, and of their props. Earlier animation comes back"""
 
     bl_idname = "personae.clear_bake"
     bl_label = "Clear Bake"
@@ -15,13 +16,14 @@ class PERSONAE_OT_clear_bake(Operator):
         baked = [rig for rig in cast(context.scene) if output.has_record(rig)]
         locked = [rig for rig in baked if rig.personae.locked]
         free = [rig for rig in baked if not rig.personae.locked and rig.library is None]
+        free += free_props(context.scene, free)
         for rig in free:
             output.check_writable(rig)
         for rig in free:
             for note in output.clear_bake(rig):
                 self.report({"WARNING"}, note)
         context.view_layer.update()
-        summary = f"Cleared {len(free)} bake{'s' * (len(free) != 1)}" if baked else "Nothing is baked"
+        summary = f"Cleared {len(free)} bake{'s' * (len(free) != 1)}" if baked or free else "Nothing is baked"
         if locked:
             summary += f". Locked, and left alone: {', '.join(rig.name for rig in locked)}"
         self.report({"INFO"}, summary)

@@ -19,6 +19,15 @@ def new_action(name: str, slot_name: str) -> bpy.types.Action:
     return action
 
 
+def copy_slot(action: bpy.types.Action, slot: int) -> bpy.types.Action:
+    """A copy of the action, for the one object that plays the slot with that handle."""
+    copy = action.copy()
+    if HAS_SLOTS and len(copy.slots) > 1:
+        for other in [each for each in copy.slots if each.handle != slot]:
+            copy.slots.remove(other)
+    return copy
+
+
 def curve_holder(action: bpy.types.Action) -> Any:
     """What has the `fcurves` and `groups` of the action's first slot."""
     if not HAS_SLOTS:

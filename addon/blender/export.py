@@ -15,6 +15,7 @@ from . import compat
 from .cast import armature_of
 from .keys import data_path
 from .output_stack import untweaked
+from .prop_bake import baked_props, movers
 
 EXPORTERS = {".glb": "glTF 2.0 format", ".gltf": "glTF 2.0 format", ".fbx": "FBX format"}  # as Preferences names them
 
@@ -67,10 +68,16 @@ def _slides_off_a_tip(rig: Object) -> bool:
 
 
 def _parts(context: Context, rigs: Sequence[Object]) -> list[Object]:
-    """The rigs, and what is skinned to them or hangs from them. Bone shapes and hidden helper meshes stay behind."""
+    """The rigs, and the props that they move, and what is skinned to or hangs from either.
+
+    Bone shapes and hidden helper meshes stay behind.
+    """
     shapes = {bone.custom_shape for rig in rigs for bone in rig.pose.bones}
+    props = {obj for prop in baked_props(context.scene) if movers(prop, list(rigs))
+             for obj in (prop, *prop.children_recursive)}
     return [obj for obj in context.scene.objects if obj in rigs or (
-        obj.type in ("MESH", "EMPTY") and armature_of(obj) in rigs and obj not in shapes and not obj.hide_render)]
+        (obj in props or (obj.type in ("MESH", "EMPTY") and armature_of(obj) in rigs))
+        and obj not in shapes and not obj.hide_render)]
 
 
 @contextmanager

@@ -18,19 +18,24 @@ Columns = dict[str, np.ndarray]  # by property of Keyframe, a row for each key
 
 POINTS = ("co", "handle_left", "handle_right")
 ENUMS = ("interpolation", "easing", "type", "handle_left_type", "handle_right_type")
+OBJECT_GROUP = "Baked Transforms"
 SHAPE = (*POINTS, "interpolation")
 
 
 def data_path(bone: str, path: str, custom: bool) -> str:
+    if not bone:
+        return path
     owner = f'pose.bones["{bpy.utils.escape_identifier(bone)}"]'
     return f'{owner}["{bpy.utils.escape_identifier(path)}"]' if custom else f"{owner}.{path}"
 
 
 def write_channels(action: bpy.types.Action, channels: Sequence[Channel], first_frame: int) -> str:
-    """Fills an empty action. Returns its fingerprint, which would take as long to read back as it took to write."""
+    """Adds curves to an action. Returns their fingerprint, which is as slow to read back as it was to write."""
     total = 0
     holder = compat.curve_holder(action)
-    groups = {bone: holder.groups.new(bone) for bone in dict.fromkeys(channel.bone for channel in channels)}
+    groups = {
+        bone: holder.groups.new(bone or OBJECT_GROUP) for bone in dict.fromkeys(channel.bone for channel in channels)
+    }
     for channel, components in zip(channels, thin(channels, first_frame), strict=True):
         path = data_path(channel.bone, channel.path, channel.custom)
         for index, keys in enumerate(components):

@@ -11,7 +11,7 @@ from ..body.channel import Channel
 from ..body.thinning import Keys, thin
 from . import keys
 from .keys import Columns
-from .output_pose import value_of
+from .output_pose import owner_of, value_of
 
 FADE_FRAMES = 8
 EVERY_COLUMN = (*keys.POINTS, *keys.ENUMS, "back", "amplitude", "period")
@@ -24,12 +24,12 @@ def splice(action: bpy.types.Action, rig: bpy.types.Object, channels: Sequence[C
     for channel in channels:
         present = np.atleast_1d(value_of(rig, channel.bone, channel.path, channel.custom))
         path = keys.data_path(channel.bone, channel.path, channel.custom)
-        curves.append([keys.hold(action, channel.bone, path, index, first_frame, float(value))
+        curves.append([keys.hold(action, channel.bone or keys.OBJECT_GROUP, path, index, first_frame, float(value))
                        for index, value in enumerate(present)])
         heads.append([_head(curve, seam) for curve in curves[-1]])
         reached = np.array([head["co"][-1, 1] for head in heads[-1]], float)
         values = channel.values[min(seam - first_frame, len(channel.values) - 1):]
-        values = _nearest_spelling(values, reached, channel.path, rig.pose.bones[channel.bone].rotation_mode)
+        values = _nearest_spelling(values, reached, channel.path, owner_of(rig, channel.bone).rotation_mode)
         tails.append(replace(channel, values=_faded(values, reached, len(channel.values) == 1)))
     for parts in zip(curves, heads, thin(tails, seam), strict=True):
         for curve, head, tail in zip(*parts, strict=True):
@@ -96,6 +96,7 @@ def _cut_last_span(head: Columns, seam: int) -> None:
 
 def _nearest_spelling(values: np.ndarray, reached: np.ndarray, path: str, order: str) -> np.ndarray:
     """The same rotations, in the numbers that start nearest to `reached`."""
+    path = path.removeprefix("delta_")
     if path == "rotation_quaternion":
         spellings = [values, -values]
     elif path == "rotation_axis_angle":

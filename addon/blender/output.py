@@ -1,6 +1,7 @@
 """Writing a bake, and taking it back.
 
 A bake is drafted as an action that nothing plays, and then committed, so that a failure changes nothing.
+A rig is keyed on its bones, and stays on its mark. A prop is keyed on its deltas, and its own animation plays on.
 """
 
 import json
@@ -77,7 +78,9 @@ class Draft:
                 stack.give_back(rig)
             stack.displace(rig)
         compat.assign(animation, self.action)
-        return [f'{rig.name}: the bake took the place of "{active.name}". Clear Bake brings it back'] if active else []
+        if active is None or not _is_rig(rig):
+            return []
+        return [f'{rig.name}: the bake took the place of "{active.name}". Clear Bake brings it back']
 
     def _remember_pose(self) -> None:
         before = output_pose.recall(self.rig)
@@ -95,18 +98,20 @@ def draft_bake(rig: Object, channels: Sequence[Channel], first_frame: int, keep_
     _check_channels(rig, channels)
     old, name = rig.personae.bake.action, f"{rig.name} Draft"
     seam = None if old is None or keep_before is None or keep_before <= first_frame else keep_before - 1
-    action = compat.new_action(name, rig.name) if seam is None else old.copy()
+    action = _blank(rig, name, channels) if seam is None else old.copy()
     draft = Draft(rig, action, [(channel.bone, channel.path, channel.custom) for channel in channels])
     with ExitStack() as on_failure:
         on_failure.callback(draft.discard)
         action.name, action.use_fake_user = name, False
         fingerprint = None
         if seam is None:
-            fingerprint = keys.write_channels(action, channels, first_frame)
+            was_empty = not compat.curves(action)
+            written = keys.write_channels(action, channels, first_frame)
+            fingerprint = written if was_empty else None
         else:
             splice(action, rig, channels, first_frame, seam)
         # The bake starts from the object's transform, so strips below must not carry the object off.
-        for curve in stack.transform_curves_below(rig):
+        for curve in stack.transform_curves_below(rig) if _is_rig(rig) else ():
             value = rig.path_resolve(curve.data_path)[curve.array_index]
             keys.hold(action, "Object Transforms", curve.data_path, curve.array_index, first_frame, value)
             fingerprint = None
@@ -114,6 +119,33 @@ def draft_bake(rig: Object, channels: Sequence[Channel], first_frame: int, keep_
         action[LABEL] = {"version": LABEL_VERSION, "fingerprint": fingerprint, **_packed(memo)}
         on_failure.pop_all()
     return draft
+
+
+def _blank(obj: Object, name: str, channels: Sequence[Channel]) -> Action:
+    """A prop's bake starts as a copy of the action that it takes the place of, less the curves that it writes."""
+    record, animation = obj.personae.bake, obj.animation_data
+    covered, slot = None, 0
+    if has_bake(obj):
+        covered, slot = record.displaced, record.displaced_slot
+    elif animation is not None:
+        with stack.untweaked(animation):
+            covered, slot = animation.action, compat.slot_of(animation)
+    if covered is None or _is_rig(obj):
+        return compat.new_action(name, obj.name)
+    action = compat.copy_slot(covered, slot)
+    curves, paths = compat.curve_holder(action).fcurves, {channel.path for channel in channels}
+    for curve in [curve for curve in curves if curve.data_path in paths]:
+        curves.remove(curve)
+    return action
+
+
+def _is_rig(obj: Object) -> bool:
+    return obj.type == "ARMATURE"
+
+
+def stamp(action: Action | None) -> str:
+    """Tells one bake from another, whatever is renamed or edited later. Empty for what is no bake."""
+    return _label(action).get("fingerprint", "")
 
 
 def has_bake(rig: Object) -> bool:
@@ -138,7 +170,7 @@ def stored_memo(rig: Object) -> Memo | None:
 
 @contextmanager
 def muted(rigs: Iterable[Object]) -> Iterator[None]:
-    """The rigs evaluate as if never baked, except that the animation a bake covers leaves the object on its mark."""
+    """They evaluate as if never baked, except that the animation a bake covers leaves a rig on its mark."""
     with ExitStack() as undo:
         for rig in rigs:
             if rig.animation_data is not None:
@@ -159,7 +191,15 @@ def _mute(rig: Object, undo: ExitStack) -> None:
         if rig.personae.bake.solo_track >= 0:
             undo.callback(stack.play_plainly, rig)
         stack.give_back(rig)
-    for each in [*strips, *stack.transform_curves_below(rig), *([] if strips else stack.transform_curves(animation))]:
+    silenced: list[Any] = list(strips)
+    if _is_rig(rig):
+        silenced += [*stack.transform_curves_below(rig), *([] if strips else stack.transform_curves(animation))]
+    elif rig.personae.bake.displaced is not None:
+        silenced = []
+        for strip in strips:
+            undo.callback(compat.assign, strip, action, compat.slot_of(strip))
+            compat.assign(strip, rig.personae.bake.displaced, rig.personae.bake.displaced_slot)
+    for each in silenced:
         undo.callback(setattr, each, "mute", each.mute)
         each.mute = True
     output_pose.write(rig, before)
@@ -203,7 +243,7 @@ def _check_channels(rig: Object, channels: Sequence[Channel]) -> None:
         if output_pose.value_of(rig, channel.bone, channel.path, channel.custom) is None:
             raise Refusal(f'{rig.name} has no bone "{channel.bone}" with "{channel.path}". Press Make Character again')
         if not np.isfinite(channel.values).all():
-            raise Refusal(f'{rig.name}: the motion of "{channel.bone}" can\'t be worked out. '
+            raise Refusal(f'{rig.name}: the motion of "{channel.bone or channel.path}" can\'t be worked out. '
                           "Check that no bone or object has a scale of zero")
 
 

@@ -10,9 +10,13 @@ Property = tuple[str, str, bool]  # bone, path, custom: as in a Channel
 Values = dict[Property, Any]
 
 
+def owner_of(obj: bpy.types.Object, bone: str) -> Any:
+    return obj.pose.bones.get(bone) if bone else obj
+
+
 def value_of(rig: bpy.types.Object, bone: str, path: str, custom: bool) -> Any:
     """A number or a list of numbers; None where the bone or the property is gone."""
-    owner = rig.pose.bones.get(bone)
+    owner = owner_of(rig, bone)
     if owner is None:
         return None
     value = owner.get(path) if custom else getattr(owner, path)
@@ -28,9 +32,9 @@ def write(rig: bpy.types.Object, values: Values) -> None:
         if value is None or value_of(rig, bone, path, custom) in (None, value):
             continue
         if custom:
-            rig.pose.bones[bone][path] = value
+            owner_of(rig, bone)[path] = value
         else:
-            setattr(rig.pose.bones[bone], path, value)
+            setattr(owner_of(rig, bone), path, value)
     rig.update_tag(refresh={"OBJECT", "DATA", "TIME"})
 
 

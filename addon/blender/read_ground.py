@@ -1,6 +1,6 @@
 """The scene's triangles that can be walked on."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import bpy
 import numpy as np
@@ -13,36 +13,39 @@ from .read_targets import may_move
 MOST_TRIANGLES = 3_000_000
 
 
-def read_ground(scene: Scene, depsgraph: Depsgraph) -> np.ndarray:
-    """World triangles (n, 3, 3) of the Ground collection, or else of all scenery that renders and keeps still."""
+def read_ground(scene: Scene, depsgraph: Depsgraph, loose: Container[Object] = ()) -> np.ndarray:
+    """World triangles (n, 3, 3) of the Ground collection, or else of all scenery that renders and keeps still.
+
+    What is `loose` is left out.
+    """
     shapes: dict[int, np.ndarray] = {}
     placed, count = [], 0
-    for obj, matrix in _scenery(scene, depsgraph):
+    for obj, matrix in _scenery(scene, depsgraph, loose):
         mesh = obj.data
         count += len(mesh.loops) - 2 * len(mesh.polygons)
         if count > MOST_TRIANGLES:
             raise Refusal(f'With "{obj.name}", the ground has over {MOST_TRIANGLES:,} triangles. Put what is walked '
                           "on, or a simple stand-in for it, in a collection and choose that as Ground")
         if mesh.as_pointer() not in shapes:
-            shapes[mesh.as_pointer()] = _triangles(mesh)
+            shapes[mesh.as_pointer()] = triangles(mesh)
         placed.append((shapes[mesh.as_pointer()], matrix))
     return np.concatenate(
         [np.zeros((0, 3, 3)), *(shape @ matrix[:3, :3].T + matrix[:3, 3] for shape, matrix in placed)]
     )
 
 
-def _scenery(scene: Scene, depsgraph: Depsgraph) -> Iterator[tuple[Object, np.ndarray]]:
+def _scenery(scene: Scene, depsgraph: Depsgraph, loose: Container[Object]) -> Iterator[tuple[Object, np.ndarray]]:
     chosen = set(scene.personae.ground.all_objects) if scene.personae.ground else None
     seen = set()
     for instance in depsgraph.object_instances:
         owner = (instance.parent if instance.is_instance else instance.object).original
         seen.add(owner)
         wanted = owner in chosen if chosen is not None else _is_scenery(owner)
-        if wanted and instance.object.type == "MESH":
+        if wanted and owner not in loose and instance.object.type == "MESH":
             yield instance.object, np.array(instance.matrix_world)
     # A stand-in is usually hidden.
     for obj in sorted((chosen or set()) - seen, key=lambda obj: obj.name_full):
-        if obj.type == "MESH":
+        if obj.type == "MESH" and obj not in loose:
             yield obj.evaluated_get(depsgraph), np.array(obj.evaluated_get(depsgraph).matrix_world)
 
 
@@ -50,7 +53,7 @@ def _is_scenery(obj: Object) -> bool:
     return not obj.hide_render and armature_of(obj) is None and not may_move(obj)
 
 
-def _triangles(mesh: bpy.types.Mesh) -> np.ndarray:
+def triangles(mesh: bpy.types.Mesh) -> np.ndarray:
     points = np.empty(len(mesh.vertices) * 3, np.float32)
     mesh.vertices.foreach_get("co", points)
     corners = np.empty(len(mesh.loop_triangles) * 3, np.int32)

@@ -26,3 +26,14 @@ class Surface:
             if distance is not None:
                 return z - distance
         return None
+
+    def cast(self, origin: np.ndarray, direction: np.ndarray, length: float) -> tuple[float, np.ndarray] | None:
+        """The distance to the first triangle along a ray, and its normal on the side that the ray comes from."""
+        start = np.subtract(origin, (self._x, self._y, self._z))
+        for aside in (0.0, 1e-5):
+            _, normal, _, distance = self._tree.ray_cast(
+                start + np.multiply(aside, (3, 1, 2)), direction, min(length, 1e9)
+            )
+            if distance is not None:
+                return distance, np.array(normal) * (-1 if np.dot(normal, direction) > 0 else 1)
+        return None

@@ -10,7 +10,7 @@ import bpy
 @bpy.app.handlers.persistent
 def _prepare_references(_path: str) -> None:
     for obj in bpy.data.objects:
-        if obj.type == "ARMATURE" and obj.override_library and obj.override_library.reference:
+        if obj.override_library and obj.override_library.reference:
             for owner in (obj, obj.override_library.reference):
                 _create_groups(owner.personae)
 

@@ -1,0 +1,96 @@
+"""Targets and marked objects as props, with the animator's own animation of them."""
+
+from collections.abc import Generator, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from bpy.types import Depsgraph, Object, Scene
+from mathutils import Matrix
+
+from ..mind.tree import Branch, Node, Step
+from ..motion.assembly import Library
+from ..world.props import Kind, Placement, Prop
+from ..world.steering import TICK
+from .prop_marks import Measured, can_be_prop, describe, measure
+from .read_targets import frame_rate, may_move
+
+USES: dict[str, Kind] = {"sit": "seat", "open": "door"} | dict.fromkeys(
+    ("pick_up", "carry", "give", "eat", "drink", "phone", "catch", "kick", "push", "pull", "carry_together"),
+    "portable")
+LARGEST_THROWN = 0.5  # metres; anything larger that is the target of a throw is thrown at
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """Arrays have a row for each frame, or a single one where the object never moves."""
+
+    obj: Object
+    prop: Prop
+    centre: np.ndarray  # of its box, in the object's space
+    frames: Placement
+    world: np.ndarray  # (4, 4) matrices
+    basis: np.ndarray
+    shift: np.ndarray  # the delta location
+    turn: np.ndarray  # the values of `turn_path`
+
+
+def turn_path(obj: Object) -> str:
+    """What a prop's rotation is keyed on. Blender has no delta for an axis and angle."""
+    return {"QUATERNION": "delta_rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}.get(
+        obj.rotation_mode, "delta_rotation_euler")
+
+
+def read_props(
+    objects: dict[str, Object], trees: Iterable[Node], library: Library, scene: Scene, depsgraph: Depsgraph
+) -> Generator[float, None, dict[str, Found]]:
+    """Those of `objects` that have a shape. The scene must be on its first frame, and is left there."""
+    shapes = {name: measured for name, obj in objects.items()
+              if can_be_prop(obj) and (measured := measure(obj, scene, depsgraph))}
+    samples = {name: [_sample(objects[name], depsgraph)] for name in shapes}
+    if moving := [name for name in shapes if may_move(objects[name])]:
+        for frame in range(scene.frame_start + 1, scene.frame_end + 1):
+            scene.frame_set(frame)
+            for name in moving:
+                samples[name].append(_sample(objects[name], depsgraph))
+            yield (frame - scene.frame_start) / (scene.frame_end - scene.frame_start)
+        scene.frame_set(scene.frame_start)
+    uses = _uses(trees, library, shapes)
+    return {name: _found(objects[name], shapes[name], uses[name], samples[name], frame_rate(scene)) for name in shapes}
+
+
+def loose(found: dict[str, Found]) -> set[Object]:
+    """What is not ground, because it can be moved."""
+    return {obj for each in found.values() if each.prop.kind in ("portable", "door")
+            for obj in (each.obj, *each.obj.children_recursive)}
+
+
+def _sample(obj: Object, depsgraph: Depsgraph) -> tuple[np.ndarray, ...]:
+    now = obj.evaluated_get(depsgraph)
+    return tuple(map(np.array, (now.matrix_world, now.matrix_basis, now.delta_location, getattr(now, turn_path(obj)))))
+
+
+def _found(obj: Object, measured: Measured, used_as: set[Kind], samples: list[tuple], rate: float) -> Found:
+    world, basis, shift, turn = (np.array(column, float) for column in zip(*samples, strict=True))
+    centre = measured.local(np.zeros(3))
+    turns = np.array([Matrix(matrix).decompose()[1].normalized() for matrix in world.tolist()])
+    frames = Placement((world @ (*centre, 1))[:, :3], turns)
+    ticks = np.arange(int((len(world) - 1) / rate / TICK) + 1 + (len(world) > 1))
+    path = frames.between_ticks(ticks * TICK * rate * TICK)  # as if each frame were a tick
+    return Found(obj, describe(obj, measured, used_as, path), centre, frames, world, basis, shift, turn)
+
+
+def _uses(trees: Iterable[Node], library: Library, shapes: dict[str, Measured]) -> dict[str, set[Kind]]:
+    """A motion of the animator's own uses its target as the shipped one with the same script does."""
+    kinds = {library[motion].script: kind for motion, kind in USES.items() if motion in library}
+    uses: dict[str, set[Kind]] = {name: set() for name in shapes}
+    nodes = list(trees)
+    for node in nodes:  # grows on the way
+        if isinstance(node, Branch):
+            nodes += node.children
+        elif isinstance(node, Step) and node.target in shapes and node.motion in library:
+            script, shape = library[node.motion].script, shapes[node.target].shape
+            if kind := USES.get(node.motion) or kinds.get(script):
+                uses[node.target].add(kind)
+            elif script == "throw" and 2 * shape.half.max() <= LARGEST_THROWN * shape.metre:
+                uses[node.target].add("portable")
+    return uses

@@ -1,0 +1,54 @@
+import math
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty
+
+PROP_VERSION = 1
+FIXED = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}  # can't be animated
+KINDS = (
+    ("PORTABLE", "Portable", "Can be picked up, handed over, thrown or kicked", "MESH_UVSPHERE", 1),
+    ("DOOR", "Door", "Swings on a hinge, by its handle", "MOD_SOLIDIFY", 2),
+    ("SEAT", "Seat", "Can be sat on", "SNAP_FACE", 3),
+)
+
+
+class PropSettings(bpy.types.PropertyGroup):
+    """Points are in the object's own space, so that they move and scale with it."""
+
+    version: IntProperty(**FIXED)  # 0 unless the object is marked
+    kind: EnumProperty(name="Kind", description="What characters do with this object", items=KINDS, **FIXED)
+    use_grip: BoolProperty(
+        name="Fixed Grip",
+        description="Always hold it at one point, such as a handle. Off, a hand takes it by its side",
+        **FIXED,
+    )
+    grip: FloatVectorProperty(
+        name="Grip", description="Where the hand holds it, in the object's own space", subtype="TRANSLATION", **FIXED)
+    rolls: BoolProperty(name="Rolls", description="Bounce and roll like a ball. Off, it tumbles and slides", **FIXED)
+    hinge: FloatVectorProperty(
+        name="Hinge", description="A point on the upright line that it swings round, in the object's own space",
+        subtype="TRANSLATION", **FIXED)
+    handle: FloatVectorProperty(
+        name="Handle", description="Where a hand holds it, in the object's own space. The other face gets one too",
+        subtype="TRANSLATION", **FIXED)
+    clockwise: FloatProperty(
+        name="Clockwise", description="How far it can swing clockwise, seen from above", subtype="ANGLE",
+        default=math.pi / 2, min=0, max=math.pi, **FIXED)
+    anticlockwise: FloatProperty(
+        name="Anticlockwise", description="How far it can swing anticlockwise, seen from above", subtype="ANGLE",
+        default=math.pi / 2, min=0, max=math.pi, **FIXED)
+    surface: FloatVectorProperty(
+        name="Surface", description="The middle of what is sat on, in the object's own space", subtype="TRANSLATION",
+        **FIXED)
+    facing: FloatProperty(
+        name="Facing", description="The way that a sitter faces, from the object's front", subtype="ANGLE", step=1500,
+        **FIXED)
+    has_back: BoolProperty(
+        name="One Way Only", description="Always sit facing this way. Off, any side will do, as on a stool", **FIXED)
+
+    @property
+    def is_marked(self) -> bool:
+        return self.version > 0
+
+
+CLASSES = (PropSettings,)
