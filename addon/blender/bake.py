@@ -11,6 +11,7 @@ from ..motion.pose import pose
 from ..stage.director import direct
 from . import output
 from .progress import Work, portion
+from .prop_bake import PropBake
 from .read_stage import Reading, frame_kept, read_stage, timing
 from .read_targets import frame_rate
 from .rigs import check_bake
@@ -27,6 +28,7 @@ def bake(scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] 
     checked = np.array([first_new + int(share * (len(seconds) - first_new)) for share in CHECKED_AT])
 
     drafts, intended, warnings = [], [], []
+    props = PropBake(scene, reading.rigs, reading.props, seconds, from_frame)
     with ExitStack() as unless_finished:
         for rig, fit, part in zip(reading.rigs, reading.fits, parts, strict=True):
             poses = pose(part.locomotion, seconds)
@@ -34,13 +36,16 @@ def bake(scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] 
                 rig, fit.channels(poses), scene.frame_start, keep_before=from_frame if part.role.history else None,
                 memo=part.history.to_memo() | timing(scene)))
             unless_finished.callback(drafts[-1].discard)
+            props.note(part, drafts[-1])
             intended.append(poses[checked])
             warnings += part.warnings
             yield 0.2 + 0.8 * len(drafts) / len(reading.rigs)
+        unless_finished.callback(props.discard)
+        props.draft()
         unless_finished.pop_all()
     for draft in drafts:
         warnings += draft.commit()
-    return warnings + _check(scene, reading, intended, checked + scene.frame_start)
+    return warnings + props.commit() + _check(scene, reading, intended, checked + scene.frame_start)
 
 
 def _check(scene: Scene, reading: Reading, intended: list[Poses], frames: np.ndarray) -> list[str]:

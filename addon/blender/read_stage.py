@@ -9,12 +9,14 @@ from bpy.types import Object, Scene
 
 from ..errors import Refusal
 from ..mind.tree import Node
-from ..motion.assembly_file import shipped
 from ..motion.gait import Scale
 from ..stage.history import History
 from ..stage.stage import Role, Stage
-from . import output
+from . import motions, output
 from .cast import cast
+from .prop_bake import free_props
+from .prop_marks import marked
+from .prop_read import Found, loose, read_props
 from .read_ground import read_ground
 from .read_partners import NO_STEPS, invited
 from .read_targets import frame_rate, read_targets
@@ -30,6 +32,7 @@ class Reading:
     stage: Stage
     rigs: list[Object]  # in the order of the stage's roles
     fits: list[Fit]
+    props: dict[str, Found]
 
 
 def to_bake(scene: Scene) -> list[Object]:
@@ -55,18 +58,20 @@ def read_stage(
     """
     trees, objects = (trees, {}) if trees else _read_trees(scene)
     _check_range(scene, len(trees), from_frame)
-    guests = invited(scene, trees, shipped())
+    library = motions.library()
+    guests = invited(scene, trees, library)
     rigs = sorted([*trees, *guests], key=lambda rig: rig.name_full)
     for rig in rigs:
         output.check_writable(rig)
     histories = [None if from_frame is None else _history(rig, scene) for rig in rigs]
 
-    with output.muted(rigs), frame_kept(scene):
+    with output.muted([*rigs, *free_props(scene, rigs)]), frame_kept(scene):
         scene.frame_set(scene.frame_start)
         depsgraph = _depsgraph(scene)
         fits = [read_fit(rig) for rig in rigs]
-        ground = read_ground(scene, depsgraph)
-        others = {name: obj for name, obj in objects.items() if obj not in rigs}
+        others = {name: obj for name, obj in (marked(scene) | objects).items() if obj not in rigs}
+        props = yield from read_props(others, trees.values(), library, scene, depsgraph)
+        ground = read_ground(scene, depsgraph, loose(props))
         targets = yield from read_targets(others, scene, depsgraph)
 
     roles = [
@@ -77,7 +82,10 @@ def read_stage(
     seconds, resume_at = (
         (frame - scene.frame_start) / frame_rate(scene)
         for frame in (scene.frame_end, scene.frame_start if from_frame is None else from_frame))
-    return Reading(Stage(roles, seconds, targets, ground, seed=scene.personae.seed, resume_at=resume_at), rigs, fits)
+    stage = Stage(
+        roles, seconds, targets, ground, library, scene.personae.seed, resume_at,
+        props={name: each.prop for name, each in props.items()}, metres_per_unit=scene.unit_settings.scale_length)
+    return Reading(stage, rigs, fits, props)
 
 
 def _read_trees(scene: Scene) -> tuple[dict[Object, Node], dict[str, Object]]:

@@ -54,7 +54,7 @@ class Actor:
     ) -> None:
         self.role, self.row, self.orders, self.cast = stage.roles[row], row, orders, cast
         self.world, self.meetings, self.props = orders.world, meetings, props
-        self.library = of_kind(stage.library, "human")
+        self.library = of_kind(stage.library, self.role.body.kind)
         self.size, self.tempo = self.role.scale.size, self.role.scale.tempo
         self.seed = zlib.crc32(f"{stage.seed}/{self.role.name}".encode())
         self.resume_tick = stage.resume_tick if self.role.history else 0
@@ -160,7 +160,7 @@ class Actor:
             act.play.following, act.script = following, act.play.script()
         elif step.motion not in BUILT_IN:
             act.failed, act.latest = True, self.now + TICK
-            self.warn(step, "is not a motion that this kind of body has. Choose another")
+            self.warn(step, f"is not a motion that a {self.role.body.kind} has. Choose another")
         elif step.motion in CRUISE:
             order = travel_order(self, step, target, following)
             act.has_goal = order.to_point or order.on_route or order.target != NOWHERE

@@ -15,13 +15,13 @@ from .orders import NOWHERE, Order
 if TYPE_CHECKING:
     from .actor import Actor
 
-CRUISE = {"walk": WALK_SPEED, "run": RUN_SPEED, "follow_curve": WALK_SPEED, "follow": WALK_SPEED}
+CRUISE = {"walk": WALK_SPEED, "run": RUN_SPEED, "trot": RUN_SPEED, "follow_curve": WALK_SPEED, "follow": WALK_SPEED}
 FOLLOWING_GAP = 0.4  # reference metres behind a point, so that a follower doesn't tread on it
 
 
 def travel_order(actor: "Actor", step: Step, target: int, following: Step | None) -> Order:
     world, size, place, heading = actor.world, actor.size, actor.place, actor.heading
-    order = Order(cruise=_cruise(actor, step), eases=not step.speed, running=step.motion == "run")
+    order = Order(cruise=_cruise(actor, step), eases=not step.speed, running=step.motion in ("run", "trot"))
     deadline = math.inf if step.end is None else step.end
     if step.target is not None and step.target in world.routes.spans:
         along, end = world.routes.joining(step.target, place, size), world.routes.spans[step.target][1]
@@ -30,6 +30,8 @@ def travel_order(actor: "Actor", step: Step, target: int, following: Step | None
                        exit_speed=_exit_speed(actor, step, following, last, cmath.phase(last - before)))
     if target != NOWHERE:
         gap = step.distance or world.natural_gap(target, size)
+        if gap and not step.distance:  # a dog's nose is well ahead of its place
+            gap += sum(each.role.body.overhang for each in actor.cast if each.row in (actor.row, target))
         if step.motion == "follow":
             gap = gap or FOLLOWING_GAP * size * (world.rests_from[target] > actor.tick)
             return Order(target=target, gap=gap, cruise=step.speed or math.inf, following=True)

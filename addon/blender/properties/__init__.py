@@ -4,6 +4,7 @@ import bpy
 from bpy.props import BoolProperty, IntProperty, PointerProperty, StringProperty
 
 from .bake import BakeRecord
+from .prop import PropSettings
 from .rig import RigSettings
 
 FORMAT_VERSION = 1
@@ -32,6 +33,7 @@ class CharacterSettings(bpy.types.PropertyGroup):
         description="Break off a walk or run when someone asks for a handshake or the like, and go on afterwards",
     )
     rig: PointerProperty(type=RigSettings, override=OVERRIDABLE)
+    prop: PointerProperty(type=PropSettings, override=OVERRIDABLE)
     bake: PointerProperty(type=BakeRecord, override=OVERRIDABLE)
 
     @property
