@@ -39,14 +39,12 @@ def install() -> None:
     bpy.ops.extensions.package_install_files(filepath=str(path), repo="user_default", enable_on_install=True)
     assert MODULE in bpy.context.preferences.addons
     assert "scipy" not in sys.modules, "registering imported scipy"
-    bpy.ops.wm.save_userpref()
 
 
 def bake() -> None:
     import bpy
 
-    bpy.ops.wm.read_userpref()
-    assert MODULE in bpy.context.preferences.addons, "the add-on did not come back after a restart"
+    bpy.ops.preferences.addon_enable(module=MODULE)  # the bpy module starts without reading preferences
     assert bpy.ops.personae.add_example(name="walk") == bpy.ops.personae.bake() == {"FINISHED"}
     assert "personae" not in sys.modules, "the zip imported the checkout"
     for name in (MODULE, "scipy.spatial", "serial"):

@@ -172,6 +172,7 @@ def stored_memo(rig: Object) -> Memo | None:
 def muted(rigs: Iterable[Object]) -> Iterator[None]:
     """They evaluate as if never baked, except that the animation a bake covers leaves a rig on its mark."""
     with ExitStack() as undo:
+        undo.callback(bpy.context.view_layer.update)
         for rig in rigs:
             if rig.animation_data is not None:
                 _mute(rig, undo)

@@ -269,6 +269,7 @@ def test_muted_rigs_play_as_if_never_baked(rig, pushed):
     baked = played(rig)
     with output.muted([rig]):
         assert np.array_equal(played(rig), before)
+    assert np.allclose([bone.matrix for bone in rig.pose.bones], baked[-1]), "it shows at once, with no frame change"
     assert np.array_equal(played(rig), baked)
     assert bake(rig) == []
 
