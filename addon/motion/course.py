@@ -1,12 +1,14 @@
 """The smooth line that a body travels, before its feet are placed. Places on the ground are complex: x + yi."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from . import signals
-from .gait import GRAVITY, Scale, Style
+from .clip_cycle import Cycle
+from .gait import GRAVITY, Scale, Style, styles
 from .signals import RATE
 
 MARGIN = 3.0  # reference seconds of course before and after the shot, for steps and filters that reach past its ends
@@ -24,6 +26,7 @@ class Track:
     run: np.ndarray  # 0 to 1
     gaze: np.ndarray  # radians from the heading to what it looks at
     attention: np.ndarray  # 1 while it looks at something, else 0
+    cycles: Mapping[str, Cycle] = field(default_factory=dict)  # clips that stand in for "walk" or "run"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,7 @@ class Course:
     run: np.ndarray
     gaze: np.ndarray
     attention: np.ndarray
+    cycles: Mapping[str, Cycle] = field(default_factory=dict)
 
     @classmethod
     def along(cls, track: Track, scale: Scale, seconds: float) -> "Course":
@@ -47,6 +51,7 @@ class Course:
             run=signals.smooth(read(track.run), EASE),
             gaze=signals.smooth(read(track.gaze), 0.14),
             attention=signals.smooth(read(track.attention), 0.14),
+            cycles=track.cycles,
         )
 
     @cached_property
@@ -72,10 +77,11 @@ class Course:
 
     @cached_property
     def style(self) -> Style:
-        return Style(self.speed, self.run)
+        own = {gait: cycle.table(gait) for gait, cycle in self.cycles.items()}
+        return Style(self.speed, self.run, styles() | own)
 
     def at(self, values: np.ndarray, times: np.ndarray) -> np.ndarray:
         return np.interp(times, self.times, values)
 
     def style_at(self, times: np.ndarray) -> Style:
-        return Style(self.at(self.speed, times), self.at(self.run, times))
+        return Style(self.at(self.speed, times), self.at(self.run, times), self.style.tables)

@@ -5,7 +5,7 @@ All of addon/motion works in the reference body's metres and seconds, and only `
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -36,14 +36,14 @@ class Scale:
 
 def reference_body(body: Body) -> Body:
     """The same proportions on a leg of the reference length."""
-    factor = LEG / body.leg_length
-    return Body(
-        body.offsets * factor, body.ankle_height * factor, body.heel_length * factor, body.toe_length * factor,
-        body.foot_width * factor, body.arm_spread)
+    return body.scaled(LEG / body.leg_length)
+
+
+Table = dict[str, list[float]]
 
 
 @cache
-def styles() -> dict[str, dict[str, list[float]]]:
+def styles() -> dict[str, Table]:
     """For "walk" and for "run": each figure of the gait, at each of the listed speeds. See docs/locomotion.md."""
     preset = json.loads(PRESET.read_text(encoding="utf-8"))
     return {"walk": preset["walk"], "run": preset["run"]}
@@ -55,9 +55,10 @@ class Style:
 
     speed: np.ndarray
     run: np.ndarray
+    tables: dict[str, Table] = field(default_factory=styles)
 
     def __getitem__(self, figure: str) -> np.ndarray:
-        walking, running = (np.interp(self.speed, table["speed"], table[figure]) for table in styles().values())
+        walking, running = (np.interp(self.speed, table["speed"], table[figure]) for table in self.tables.values())
         return walking + self.run * (running - walking)
 
     def curve(self, figure: str, count: int) -> list[np.ndarray]:
