@@ -6,6 +6,7 @@ import numpy as np
 from bpy.types import Scene
 
 from ..body.skeleton import SIDES
+from ..motion.dog.plan import DogPlan
 from ..motion.footing import Sole
 from ..motion.locomotion import Locomotion
 from ..stage.director import direct
@@ -44,7 +45,7 @@ def preview(scene: Scene) -> Work[list[str]]:
     return warnings
 
 
-def _path(plan: Locomotion, end: float) -> tuple[np.ndarray, np.ndarray]:
+def _path(plan: Locomotion | DogPlan, end: float) -> tuple[np.ndarray, np.ndarray]:
     course = plan.course
     samples = np.flatnonzero((course.times >= 0) & (course.times <= end))[::3]
     points = np.c_[course.place.real, course.place.imag, plan.floor + ABOVE_GROUND][samples] * plan.scale.size
@@ -52,7 +53,9 @@ def _path(plan: Locomotion, end: float) -> tuple[np.ndarray, np.ndarray]:
     return segments[~running].reshape(-1, 3), segments[running].reshape(-1, 3)
 
 
-def _footprints(plan: Locomotion, side: int, end: float) -> np.ndarray:
+def _footprints(plan: Locomotion | DogPlan, side: int, end: float) -> np.ndarray:
+    if isinstance(plan, DogPlan):
+        return plan.pawprints(side, end, ABOVE_GROUND)
     sole, path = Sole.of(plan.body, SIDES[side]), plan.feet[side]
     stood = (path.next_lift > 0) & (path.land <= end)
     along = np.interp(OUTLINE[:, 0], (-1, 0, 1, 2), (-sole.heel, 0, sole.ball, sole.tip))

@@ -9,6 +9,8 @@ from ..body.body import Body
 from ..body.skeleton import SIDES
 from . import footing
 from .blend import ANGLES, Blend, blend
+from .clip_layers import Layer, plan_layers
+from .clip_stride import foot_path, plan_strides, styled_pelvis
 from .course import Course, Track
 from .cue import Cue
 from .foot import FootPath, FootShift
@@ -37,6 +39,7 @@ class Locomotion:
     pelvis: Pelvis
     angles: Angles
     blend: Blend
+    layers: list[Layer]
 
 
 def plan_locomotion(
@@ -51,8 +54,9 @@ def plan_locomotion(
     ascents = [cue.ascent for cue in cues if cue.ascent]
     floor = footing.floor_along(course, heights, start_height / scale.size, ascents)
     footsteps = plan_footsteps(body, course, floor, heights, seed, kept, ascents)
+    strides = plan_strides(course, footsteps)
     paths = [
-        FootPath(footing.Sole.of(body, side), [step for step in footsteps if step.side == index], course)
+        foot_path(body, side, [step for step in footsteps if step.side == index], course, strides)
         for index, side in enumerate(SIDES)
     ]
     planted = [path.at(course.times) for path in paths]
@@ -63,8 +67,9 @@ def plan_locomotion(
     life = idle(course, planted[0].swinging | planted[1].swinging, seed, mixed)
     pelvis = carry_pelvis(body, course, floor, planted, life)
     angles = {joint: _acted(joint, each, mixed) for joint, each in upper_body(body, course, pelvis, life, seed).items()}
-    pelvis = shift_pelvis(body, course, pelvis, feet, mixed)
-    return Locomotion(body, scale, course, floor, footsteps, paths, pelvis, angles, mixed)
+    pelvis = shift_pelvis(body, course, styled_pelvis(body, course, floor, pelvis, planted, strides), feet, mixed)
+    layers = plan_layers(body, scale, course, floor, strides, cues, mixed)
+    return Locomotion(body, scale, course, floor, footsteps, paths, pelvis, angles, mixed, layers)
 
 
 def _acted(joint: str, angles: tuple[Angle, Angle, Angle], mixed: Blend) -> tuple[Angle, Angle, Angle]:

@@ -7,7 +7,10 @@ from ..body.body import Body, Poses
 from ..body.skeleton import INDEX, JOINTS, SIDES, bend
 from . import arm, signals
 from .blend import ANGLES, Blend
+from .clip_layers import overlay
 from .course import MARGIN
+from .dog.plan import DogPlan
+from .dog.pose import pose_dog
 from .landmarks import SPACES
 from .leg import leg_rotations
 from .locomotion import Locomotion
@@ -21,7 +24,9 @@ TRUNK_LOOK = 0.3  # the share of a look to the side that the trunk takes
 Frame = tuple[np.ndarray, np.ndarray]  # a joint's place and rotation in the world
 
 
-def pose(plan: Locomotion, seconds: np.ndarray) -> Poses:
+def pose(plan: Locomotion | DogPlan, seconds: np.ndarray) -> Poses:
+    if isinstance(plan, DogPlan):
+        return pose_dog(plan, seconds)
     times, body, pelvis = seconds / plan.scale.tempo, plan.body, plan.pelvis
     read = signals.Sampler((times + MARGIN) * signals.RATE, len(pelvis.place))
     place, yaw = read(pelvis.place), read(pelvis.yaw)
@@ -38,6 +43,8 @@ def pose(plan: Locomotion, seconds: np.ndarray) -> Poses:
         joints = [INDEX[f"{joint}.{side}"] for joint in LEG_JOINTS]
         rotations[joints] = leg_rotations(body, side, path, times, hips, turn, yaw)
         _bend_leg(side, plan.blend, read, rotations)
+    overlay(body, plan.layers, plan.blend, times, hips, rotations)
+    for side in SIDES:
         _place_hand(body, side, plan.blend, read, hips, rotations)
     return Poses(hips * plan.scale.size, rotations.transpose(1, 0, 2))
 

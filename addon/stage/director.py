@@ -7,6 +7,7 @@ import numpy as np
 
 from ..mind.tree import Status
 from ..motion.course import MARGIN, Track
+from ..motion.dog.plan import plan_dog
 from ..motion.footsteps import Footstep
 from ..motion.locomotion import plan_locomotion
 from ..world.ground import STEP_UP, Ground
@@ -100,7 +101,7 @@ def _parts(
         x, y, heading, speed, _, run, gaze, attention = own.T
         start = _start_height(role, ground)
         stays_level = ground.is_level and (not len(stage.ground) or abs(stage.ground[0, 0, 2] - start) < 1e-4)
-        locomotion = plan_locomotion(
+        locomotion = (plan_dog if role.body.kind == "dog" else plan_locomotion)(
             role.body,
             role.scale,
             Track(TICK, x + 1j * y, heading, speed, run, gaze, attention),

@@ -73,8 +73,9 @@ class Play:
 
     def key(self, cue: Cue, phases: Iterable[Phase], start: float, seconds: float | None = None) -> float:
         """Key phases from `start`, in their own time or else in `seconds` altogether. Returns when they end."""
+        variety = VARIETY * self.step.varies
         speed, size = (
-            each * self.chance.uniform(1 - VARIETY, 1 + VARIETY) for each in (self.step.pace, self.step.size)
+            each * self.chance.uniform(1 - variety, 1 + variety) for each in (self.step.pace, self.step.size)
         )
         unfolded = unfold(tuple(phases), self.actor.library, self.side == "L", speed / self.actor.tempo, size)
         stretch = seconds / sum(phase.seconds for phase in unfolded) if seconds and unfolded else 1.0

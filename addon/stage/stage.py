@@ -1,15 +1,20 @@
 """What goes into the director, and what comes out. Plain data: nothing here knows Blender."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..body.body import Body, Mark
+from ..mind.clip_step import ClipKey
 from ..mind.tree import Node
 from ..motion.assembly import Library
 from ..motion.assembly_file import shipped
+from ..motion.clip import Clip
+from ..motion.clip_cycle import Cycle
+from ..motion.dog.plan import DogPlan
 from ..motion.gait import Scale
 from ..motion.locomotion import Locomotion
 from ..world.props import Prop
@@ -33,6 +38,8 @@ class Role:
     enter_moving: bool = False
     history: History | None = None  # an earlier take, to be kept until the stage's `resume_at`
     joins_in: bool = False  # lets a two-person step interrupt its walk
+    clips: Mapping[ClipKey, Clip] = field(default_factory=dict)  # that its tree plays
+    cycles: Mapping[str, Cycle] = field(default_factory=dict)  # clips that stand in for its "walk" or "run"
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +64,7 @@ class Part:
     """One character's share of a performance."""
 
     role: Role
-    locomotion: Locomotion
+    locomotion: Locomotion | DogPlan
     history: History
     warnings: list[str]
     props: "Props"  # shared by the whole cast
