@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..body.body import Body
+from ..mind.clip_step import ClipStep
 from ..mind.runner import Runner
 from ..mind.tree import Node, Status, Step
 from ..motion.assembly import of_kind
@@ -16,6 +17,7 @@ from ..motion.catalog import BUILT_IN
 from ..motion.cue import Cue
 from ..motion.gait import reference_body
 from ..world.steering import TICK
+from .clip_play import ClipPlay
 from .orders import NOWHERE, Order, Orders
 from .partner import Meetings
 from .play import Failure, Play, Script
@@ -155,8 +157,10 @@ class Actor:
             act.status = Status.SUCCESS
             return act
         timed = self.now + step.seconds if step.seconds else None
-        if step.motion in self.library:
-            act.play = Play(self, step, self.library[step.motion], random.Random(f"{self.seed}/{act.key}"))
+        if isinstance(step, ClipStep) or step.motion in self.library:
+            chance = random.Random(f"{self.seed}/{act.key}")
+            act.play = (ClipPlay(self, step, self.role.clips[step.clip], chance) if isinstance(step, ClipStep)
+                        else Play(self, step, self.library[step.motion], chance))
             act.play.following, act.script = following, act.play.script()
         elif step.motion not in BUILT_IN:
             act.failed, act.latest = True, self.now + TICK

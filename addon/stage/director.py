@@ -101,20 +101,12 @@ def _parts(
         x, y, heading, speed, _, run, gaze, attention = own.T
         start = _start_height(role, ground)
         stays_level = ground.is_level and (not len(stage.ground) or abs(stage.ground[0, 0, 2] - start) < 1e-4)
+        track = Track(TICK, x + 1j * y, heading, speed, run, gaze, attention, role.cycles)
         locomotion = (plan_dog if role.body.kind == "dog" else plan_locomotion)(
-            role.body,
-            role.scale,
-            Track(TICK, x + 1j * y, heading, speed, run, gaze, attention),
-            stage.seconds,
-            start,
-            None if stays_level else ground.height,
-            actor.seed,
-            _kept_footsteps(role, stage.resume_at),
-            actor.cues,
-        )
-        yield Part(
-            role, locomotion, History(own, locomotion.footsteps, actor.outcomes), warnings[actor.row], actor.props
-        )
+            role.body, role.scale, track, stage.seconds, start, None if stays_level else ground.height, actor.seed,
+            _kept_footsteps(role, stage.resume_at), actor.cues)
+        history = History(own, locomotion.footsteps, actor.outcomes)
+        yield Part(role, locomotion, history, warnings[actor.row], actor.props)
 
 
 def _start_height(role: Role, ground: Ground) -> float:

@@ -10,6 +10,7 @@ import numpy as np
 from ..body.rotation import wrap
 from ..mind.tree import Step
 from ..motion.gait import RUN_SPEED, TOP_SPEED, WALK_SPEED
+from ..world.steering import FALL_INTO_WALK
 from .orders import NOWHERE, Order
 
 if TYPE_CHECKING:
@@ -49,7 +50,10 @@ def _cruise(actor: "Actor", step: Step) -> float:
     unit = actor.size / actor.tempo
     if step.speed > TOP_SPEED * unit:
         actor.warn(step, f"asks for more than this body's top speed, {TOP_SPEED * unit:.3g}, which is used instead")
-    return min(step.speed, TOP_SPEED * unit) or CRUISE[step.motion] * unit
+    # A clip that stands in for the gait has a speed of its own.
+    gait, fastest = ("run", TOP_SPEED) if step.motion == "run" else ("walk", FALL_INTO_WALK)
+    own = min(actor.role.cycles[gait].speed, fastest) if gait in actor.role.cycles else 0.0
+    return min(step.speed, TOP_SPEED * unit) or (own or CRUISE[step.motion]) * unit
 
 
 def _exit_speed(actor: "Actor", step: Step, following: Step | None, goal: complex, heading: float) -> float:

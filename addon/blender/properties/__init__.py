@@ -4,6 +4,7 @@ import bpy
 from bpy.props import BoolProperty, IntProperty, PointerProperty, StringProperty
 
 from .bake import BakeRecord
+from .clips import GaitClips
 from .prop import PropSettings
 from .rig import RigSettings
 
@@ -33,6 +34,7 @@ class CharacterSettings(bpy.types.PropertyGroup):
         description="Break off a walk or run when someone asks for a handshake or the like, and go on afterwards",
     )
     rig: PointerProperty(type=RigSettings, override=OVERRIDABLE)
+    gaits: PointerProperty(type=GaitClips, override=OVERRIDABLE)
     prop: PointerProperty(type=PropSettings, override=OVERRIDABLE)
     bake: PointerProperty(type=BakeRecord, override=OVERRIDABLE)
 
