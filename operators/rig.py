@@ -4,9 +4,9 @@ import bpy
 from bpy.props import StringProperty
 
 from ..addon.blender.cast import armature_of
-from ..addon.blender.rig_read import read_bones, store_mapping, stored_mapping
+from ..addon.blender.rig_read import read_bones, store_mapping, stored_mapping, stored_skeleton
 from ..addon.blender.rigs import guess_mapping, make_character
-from ..addon.body.rig.mapping import SLOTS, missing
+from ..addon.body.rig.mapping import missing, slots_of
 from ..addon.errors import Refusal
 from .base import Operator
 
@@ -44,11 +44,11 @@ class RecogniseBones(RigOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         rig = self.rig(context)
-        mapping, source = guess_mapping(read_bones(rig))
+        mapping, source, skeleton = guess_mapping(read_bones(rig))
         if not mapping:
             raise Refusal(f'No bone of "{rig.name}" was recognised. Choose its bones by hand')
-        store_mapping(rig, mapping, source)
-        if absent := missing(mapping):
+        store_mapping(rig, mapping, source, skeleton)
+        if absent := missing(mapping, skeleton):
             self.report({"WARNING"}, f'In "{rig.name}" no bone was found for {", ".join(absent)}. Choose them by hand')
 
 
@@ -67,9 +67,9 @@ class PickBone(RigOperator):
         return bool(_active_bone(armature_of(context.view_layer.objects.active)))
 
     def run(self, context: bpy.types.Context) -> None:
-        if self.joint not in SLOTS:
-            raise Refusal(f'There is no joint "{self.joint}". Use a name from the Bones panel, such as thigh.L')
         rig = self.rig(context)
+        if self.joint not in slots_of(stored_skeleton(rig)):
+            raise Refusal(f'There is no joint "{self.joint}". Use a name from the Bones panel, such as thigh.L')
         store_mapping(rig, stored_mapping(rig) | {self.joint: _active_bone(rig)}, rig.personae.rig.source)
 
 

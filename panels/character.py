@@ -1,6 +1,7 @@
 import bpy
 
 from ..addon.blender.cast import armature_of
+from ..operators.add_character import offer_dog
 from .base import SidebarPanel, paragraph
 
 
@@ -13,6 +14,7 @@ class CharacterPanel(SidebarPanel):
         layout = self.layout
         column = layout.column(align=True)
         column.operator("personae.add_character", icon="OUTLINER_OB_ARMATURE")
+        offer_dog(column, "Add Dog")
         column.operator_menu_enum("personae.add_example", "name", icon="SCENE_DATA")
         rig = armature_of(context.view_layer.objects.active)
         if rig is None or not rig.personae.is_character:
@@ -28,6 +30,8 @@ class CharacterPanel(SidebarPanel):
         column = layout.column(align=True)
         column.prop(rig.personae, "locked")
         column.prop(rig.personae, "enter_moving")
+        if rig.personae.rig.kind == "human":
+            column.prop(rig.personae, "joins_in")
 
 
 CLASSES = (CharacterPanel,)

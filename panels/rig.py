@@ -3,19 +3,26 @@
 import bpy
 
 from ..addon.blender.cast import armature_of
-from ..addon.blender.rig_read import stored_mapping
-from ..addon.body.rig.mapping import CONTROLS, SLOTS, field_of, missing
-from ..addon.body.skeleton import FINGERS
+from ..addon.blender.rig_read import stored_mapping, stored_skeleton
+from ..addon.body.dog.skeleton import FORE, HIND, TAIL
+from ..addon.body.rig.mapping import CONTROLS, field_of, missing
+from ..addon.body.skeleton import FINGERS, HUMAN, INDEX
 from .base import SidebarPanel, paragraph
 
-LEG = ("thigh", "shin", "foot", "toe")
-ARM = ("shoulder", "upper_arm", "forearm", "hand")
+
+def _both(*joints: str) -> list[str]:
+    return [f"{joint}.{side}" for side in "LR" for joint in joints]
+
+
+TRUNK = [joint for joint in INDEX if "." not in joint]
+IK = sorted(CONTROLS, key=lambda slot: slot[-1])
 SECTIONS = {
-    "Trunk": [slot for slot in SLOTS if "." not in slot],
-    "Legs": [f"{joint}.{side}" for side in "LR" for joint in LEG],
-    "Arms": [f"{joint}.{side}" for side in "LR" for joint in ARM],
-    "Fingers": [slot for slot in SLOTS if slot.startswith(FINGERS)],
-    "IK Controls": sorted(CONTROLS, key=lambda slot: slot[-1]),
+    "human": {
+        "Trunk": TRUNK, "Legs": _both(*HUMAN.legs), "Arms": _both("shoulder", "upper_arm", "forearm", "hand"),
+        "Fingers": [joint for joint in INDEX if joint.startswith(FINGERS)], "IK Controls": IK},
+    "dog": {
+        "Trunk": TRUNK, "Hind Legs": _both(*HIND), "Front Legs": _both("shoulder", *FORE),
+        "Jaw, Ears and Tail": ["jaw", *_both("ear"), *TAIL], "IK Controls": IK},
 }
 CLOSED = ("Fingers", "IK Controls")
 
@@ -47,7 +54,8 @@ class BonesPanel(SidebarPanel):
             paragraph(layout, context, f"Choose a bone for {', '.join(faulty)}", "ERROR")
         elif mapping:
             paragraph(layout, context, f"{len(mapping)} mapped" + (f" ({settings.source})" if settings.source else ""))
-        for title, slots in SECTIONS.items():
+        layout.prop(settings, "kind")
+        for title, slots in SECTIONS[settings.kind].items():
             header, body = layout.panel(f"personae_bones_{title}", default_closed=title in CLOSED)
             header.alert = bool(mapping) and any(slot in faulty for slot in slots)
             header.label(text=title)
@@ -74,7 +82,7 @@ def _faulty_slots(rig: bpy.types.Object) -> list[str]:
     mapping = stored_mapping(rig)
     joints = [bone for slot, bone in mapping.items() if slot not in CONTROLS]
     wrong = [slot for slot, bone in mapping.items() if bone not in rig.data.bones or joints.count(bone) > 1]
-    return missing(mapping) + wrong
+    return missing(mapping, stored_skeleton(rig)) + wrong
 
 
 CLASSES = (BonesPanel,)

@@ -1,16 +1,20 @@
 """Makes the mannequin's armature, skin and materials."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from enum import IntEnum
 
 import bpy
 import numpy as np
 
+from ..body.dog.mannequin import SHOULDER_HEIGHT, Coat, make_dog
+from ..body.dog.skeleton import DOG
 from ..body.mannequin.bones import Bones
-from ..body.mannequin.figure import make_figure
+from ..body.mannequin.figure import Figure, make_figure
 from ..body.mannequin.surface import Paint, Surface
-from ..body.skeleton import FINGERS, JOINTS
+from ..body.skeleton import FINGERS, HUMAN, Skeleton
 from ..errors import Refusal
+from .rig_read import store_mapping
 from .rigs import make_character
 
 Color = Sequence[float]  # linear red, green and blue
@@ -18,6 +22,8 @@ Color = Sequence[float]  # linear red, green and blue
 SHIRT_COLOR = (0.02, 0.36, 0.46)
 SKIN_COLOR = (0.78, 0.44, 0.27)
 HAIR_COLOR = (0.085, 0.04, 0.022)
+FUR_COLOR = (0.55, 0.22, 0.06)
+MARKINGS_COLOR = (0.88, 0.8, 0.66)
 _TO_BLENDER = np.array([(0.0, -1, 0), (1, 0, 0), (0, 0, 1)])  # the body faces +x, and Blender's characters -Y
 _BONE_THEMES = {"L": "THEME04", "R": "THEME01", "": "THEME09"}  # blue, red and yellow
 
@@ -27,19 +33,36 @@ def add_mannequin(
     color: Color = SHIRT_COLOR, skin_color: Color = SKIN_COLOR, hair_color: Color = HAIR_COLOR,
 ) -> bpy.types.Object:
     """Adds a character, `height` metres tall, and leaves its armature active and alone selected, in Object mode."""
+    return _add(context, name, location, HUMAN, make_figure(height, build), _palette(color, skin_color, hair_color))
+
+
+def add_dog(
+    context: bpy.types.Context, name: str, location: Sequence[float], height: float = SHOULDER_HEIGHT,
+    collar: Color = SHIRT_COLOR, fur: Color = FUR_COLOR, markings: Color = MARKINGS_COLOR,
+) -> bpy.types.Object:
+    """The same for a dog, `height` metres at the shoulder."""
+    palette: dict[IntEnum, tuple[Color, float]] = {
+        Coat.FUR: (fur, 0.85), Coat.MARKINGS: (markings, 0.85), Coat.NOSE: ((0.012, 0.009, 0.008), 0.3),
+        Coat.TONGUE: ((0.75, 0.16, 0.2), 0.4), Coat.COLLAR: (collar, 0.6)}
+    return _add(context, name, location, DOG, make_dog(height), palette)
+
+
+def _add(
+    context: bpy.types.Context, name: str, location: Sequence[float], skeleton: Skeleton, figure: Figure,
+    palette: Mapping[IntEnum, tuple[Color, float]],
+) -> bpy.types.Object:
     collection = _open_collection(context)
     leave_mode(context)
-    figure = make_figure(height, build)
     units = context.scene.unit_settings
     to_scene = _TO_BLENDER / (1.0 if units.system == "NONE" else units.scale_length)
 
     rig = bpy.data.objects.new(name, bpy.data.armatures.new(name))
     rig.location, rig.show_in_front = location, True
     with _editing(context, rig):
-        _add_bones(rig.data, figure.bones, to_scene)
+        _add_bones(rig.data, skeleton, figure.bones, to_scene)
 
-    skin = _skin_object(f"{rig.name} Skin", figure.skin, to_scene)
-    for paint, (paint_color, roughness) in _palette(color, skin_color, hair_color).items():
+    skin = _skin_object(f"{rig.name} Skin", skeleton, figure.skin, to_scene)
+    for paint, (paint_color, roughness) in palette.items():
         skin.data.materials.append(plain_material(f"{rig.name} {paint.name.title()}", paint_color, roughness))
     skin.parent = rig
     skin.lock_location = skin.lock_rotation = skin.lock_scale = (True,) * 3  # a stray drag would pull it off the bones
@@ -55,6 +78,8 @@ def add_mannequin(
             obj.local_view_set(context.space_data, True)
     rig.select_set(True)
     context.view_layer.objects.active = rig
+    if skeleton is DOG:
+        store_mapping(rig, {joint: joint for joint in DOG.index}, "Mannequin", DOG)
     make_character(rig)
     return rig
 
@@ -87,7 +112,7 @@ def _open_collection(context: bpy.types.Context) -> bpy.types.Collection:
     return context.scene.collection if closed else collection
 
 
-def _palette(shirt: Color, skin: Color, hair: Color) -> dict[Paint, tuple[Color, float]]:
+def _palette(shirt: Color, skin: Color, hair: Color) -> dict[IntEnum, tuple[Color, float]]:
     """Colour and roughness, in the order of the paints."""
     return {
         Paint.SKIN: (skin, 0.6),
@@ -116,9 +141,10 @@ def _editing(context: bpy.types.Context, rig: bpy.types.Object) -> Iterator[None
     bpy.data.scenes.remove(workshop)
 
 
-def _add_bones(armature: bpy.types.Armature, bones: Bones, to_scene: np.ndarray) -> None:
-    groups = {name: armature.collections.new(name) for name in ("Trunk", "Arms", "Fingers", "Legs")}
-    rows = zip(JOINTS, bones.heads @ to_scene, bones.tails @ to_scene, bones.fronts @ _TO_BLENDER, strict=True)
+def _add_bones(armature: bpy.types.Armature, skeleton: Skeleton, bones: Bones, to_scene: np.ndarray) -> None:
+    titles = ("Trunk", "Arms", "Fingers", "Legs") if skeleton is HUMAN else ("Trunk", "Legs")
+    groups = {title: armature.collections.new(title) for title in titles}
+    rows = zip(skeleton.joints, bones.heads @ to_scene, bones.tails @ to_scene, bones.fronts @ _TO_BLENDER, strict=True)
     for joint, head, tail, front in rows:
         bone = armature.edit_bones.new(joint.name)
         bone.head, bone.tail = head, tail
@@ -128,13 +154,14 @@ def _add_bones(armature: bpy.types.Armature, bones: Bones, to_scene: np.ndarray)
             bone.use_connect = (bone.head - bone.parent.tail).length < bone.length * 1e-3
         part, _, side = joint.name.partition(".")
         bone.color.palette = _BONE_THEMES[side]
-        legs_or_arms = "Legs" if part in ("thigh", "shin", "foot", "toe") else "Arms"
-        groups["Fingers" if part.startswith(FINGERS) else legs_or_arms if side else "Trunk"].assign(bone)
+        limb = "Legs" if part in skeleton.legs else "Fingers" if part.startswith(FINGERS) else "Arms"
+        groups[limb if side and limb in groups else "Trunk"].assign(bone)
     armature.display_type = "STICK"
-    groups["Fingers"].is_visible = False  # thirty small bones would hide the hands
+    if "Fingers" in groups:
+        groups["Fingers"].is_visible = False  # thirty small bones would hide the hands
 
 
-def _skin_object(name: str, skin: Surface, to_scene: np.ndarray) -> bpy.types.Object:
+def _skin_object(name: str, skeleton: Skeleton, skin: Surface, to_scene: np.ndarray) -> bpy.types.Object:
     mesh = bpy.data.meshes.new(name)
     mesh.vertices.add(len(skin.points))
     mesh.vertices.foreach_set("co", (skin.points @ to_scene).astype(np.float32).ravel())
@@ -147,7 +174,7 @@ def _skin_object(name: str, skin: Surface, to_scene: np.ndarray) -> bpy.types.Ob
     mesh.shade_smooth()
 
     obj = bpy.data.objects.new(name, mesh)
-    for joint, weights in zip(JOINTS, skin.weights.T, strict=True):
+    for joint, weights in zip(skeleton.joints, skin.weights.T, strict=True):
         group = obj.vertex_groups.new(name=joint.name)
         held = np.flatnonzero(weights)
         shares = weights[held]

@@ -8,20 +8,19 @@ import numpy as np
 from ..body.body import Poses
 from ..body.rig import rigify
 from ..body.rig.fit import Fit
-from ..body.rig.mapping import LINEAGE
 from ..body.rotation import length, rotate
-from ..body.skeleton import INDEX, PARENTS
 from .rig_read import read_bones
 
 MISPLACED = 0.015  # of the leg's length; thinned keys and Blender's IK stay well within it
 MISTURNED = 8  # degrees
-TIPS = {"head", "hand.L", "hand.R", "foot.L", "foot.R", "toe.L", "toe.R"}  # their turn may move no other joint
+# Their turn may move no other joint.
+TIPS = {"head", "hand.L", "hand.R", "foot.L", "foot.R", "toe.L", "toe.R", "paw.L", "paw.R"}
 MOST_WARNINGS = 4
 
 
 def joint_heads(rig: bpy.types.Object, fit: Fit) -> dict[str, str]:
     figure = fit.figure
-    heads = {joint: figure.mapping[joint] for joint in INDEX if joint in figure.mapping}
+    heads = {joint: figure.mapping[joint] for joint in fit.body.skeleton.index if joint in figure.mapping}
     hips = np.sign(fit.scale) * np.array(rig.data.bones[heads["hips"]].head_local)
     if length(hips - figure.points[0]) > 1e-5 * figure.body.leg_length:
         del heads["hips"]
@@ -43,12 +42,13 @@ def check_bake(rig: bpy.types.Object, fit: Fit, poses: Poses, sample: int) -> li
         return [f'"{rig.name}" is moved off its path by {_object_mover(rig)}. Remove or mute that, and bake again']
     bones = read_bones(rig)
     generated = rigify.is_rigify(bones, fit.figure.mapping)
+    lineage = fit.body.skeleton.lineage
     warnings: dict[str, str] = {}
     for joint, error in astray.items():
-        if any(above in astray for above in LINEAGE[joint][1:]):
+        if any(above in astray for above in lineage[joint][1:]):
             continue
         # An IK constraint, or its control, sits at the end of the chain that it moves.
-        chain = [below for below in astray if joint in LINEAGE[below]]
+        chain = [below for below in astray if joint in lineage[below]]
         ends = [fit.figure.mapping[below] for below in chain]
         keyed = [drive.bone for drive in fit.drives if drive.joint in chain]
         suspects = dict.fromkeys(name for end in (*ends, *keyed) for name in (end, *bones.ancestors(end)))
@@ -61,25 +61,26 @@ def check_bake(rig: bpy.types.Object, fit: Fit, poses: Poses, sample: int) -> li
 
 def _astray(rig: bpy.types.Object, fit: Fit, hips: np.ndarray, rotations: np.ndarray) -> dict[str, str]:
     """The joints that are off, parents first, and by how much."""
+    index = fit.body.skeleton.index
     # For a single pose, matrices are ten times as quick as `forward_kinematics`.
-    meant = np.tile(np.eye(4), (len(INDEX), 1, 1))
+    meant = np.tile(np.eye(4), (len(index), 1, 1))
     meant[:, :3, :3] = rotate(rotations[:, None], np.eye(3)).transpose(0, 2, 1)
     meant[:, :3, 3] = hips, *fit.body.offsets[1:]
-    for child, parent in enumerate(PARENTS[1:], start=1):
+    for child, parent in enumerate(fit.body.skeleton.parents[1:], start=1):
         meant[child] = meant[parent] @ meant[child]
     heads, posed, world = joint_heads(rig, fit), rig.pose.bones, np.array(rig.matrix_world)
     found = np.array([posed[bone].head[:] for bone in heads.values()]) @ world[:3, :3].T + world[:3, 3]
-    misses = length(found - meant[[INDEX[joint] for joint in heads], :3, 3])
+    misses = length(found - meant[[index[joint] for joint in heads], :3, 3])
     astray = {joint: f"{miss:.2g} units" for joint, miss in zip(heads, misses.tolist(), strict=True)
               if not miss <= MISPLACED * fit.body.leg_length}
     for joint in TIPS & heads.keys():
         turn = np.array(posed[heads[joint]].matrix_channel.to_quaternion().to_matrix())  # from its rest
-        frame = fit.matrix[:3, :3] / fit.scale @ turn @ fit.figure.frames[INDEX[joint]]
-        cosine = (float((frame * meant[INDEX[joint], :3, :3]).sum()) - 1) / 2
+        frame = fit.matrix[:3, :3] / fit.scale @ turn @ fit.figure.frames[index[joint]]
+        cosine = (float((frame * meant[index[joint], :3, :3]).sum()) - 1) / 2
         angle = math.degrees(math.acos(min(max(cosine, -1), 1)))
         if angle > MISTURNED:
             astray.setdefault(joint, f"turned {angle:.0f}°")
-    return {joint: astray[joint] for joint in INDEX if joint in astray}
+    return {joint: astray[joint] for joint in index if joint in astray}
 
 
 def _acts(constraint: bpy.types.Constraint) -> bool:

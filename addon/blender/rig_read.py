@@ -4,9 +4,11 @@ import bpy
 import numpy as np
 
 from ..body.channel import Channel
+from ..body.kinds import SKELETONS
 from ..body.rig.bones import Bones
-from ..body.rig.mapping import SLOTS, Mapping, field_of
+from ..body.rig.mapping import SLOTS, Mapping, field_of, slots_of
 from ..body.rig.turns import rotation_path
+from ..body.skeleton import Skeleton
 from ..errors import Refusal
 from . import compat
 
@@ -41,12 +43,17 @@ def read_bones(rig: bpy.types.Object) -> Bones:
         any(bone.constraints for bone in rig.pose.bones), "rig_id" in rig.data)
 
 
+def stored_skeleton(rig: bpy.types.Object) -> Skeleton:
+    return SKELETONS[rig.personae.rig.kind]
+
+
 def stored_mapping(rig: bpy.types.Object) -> Mapping:
     names = rig.personae.rig.bones
-    return {slot: bone for slot, field in _FIELDS.items() if (bone := getattr(names, field))}
+    return {slot: bone for slot in slots_of(stored_skeleton(rig)) if (bone := getattr(names, _FIELDS[slot]))}
 
 
-def store_mapping(rig: bpy.types.Object, mapping: Mapping, source: str) -> None:
+def store_mapping(rig: bpy.types.Object, mapping: Mapping, source: str, skeleton: Skeleton | None = None) -> None:
+    """Without a skeleton, the rig's kind stays."""
     if rig.library:
         raise Refusal(f'"{rig.name}" is linked from another file. Use Object > Library Override > Make on it first')
     if rig.override_library:
@@ -54,6 +61,8 @@ def store_mapping(rig: bpy.types.Object, mapping: Mapping, source: str) -> None:
     for slot, field in _FIELDS.items():
         setattr(rig.personae.rig.bones, field, mapping.get(slot, ""))
     rig.personae.rig.source = source
+    if skeleton:
+        rig.personae.rig.kind = skeleton.kind
 
 
 def rest_channels(rig: bpy.types.Object, bones: list[str], driven: set[tuple[str, str]]) -> list[Channel]:

@@ -113,14 +113,14 @@ def test_a_mapping_of_meaningless_names_is_not_forced_on_another_rig(scene, pres
 
 def test_a_dog_can_be_mapped_by_hand(scene):
     rig = rigs.import_rig("quadruped_dog.glb")
-    ops.recognise_bones()
+    rig.personae.rig.kind = "dog"
     parts = {"thigh": "Back_Leg_Upper", "shin": "Back_Leg_Lower", "foot": "Back_Leg_Foot",
              "upper_arm": "Front_Leg_Upper", "forearm": "Front_Leg_Lower"}
     for joint, bone in parts.items():
         for side in "LR":
             setattr(rig.personae.rig.bones, f"{joint}_{side.lower()}", f"{bone}_{side}")
     ops.make_character()
-    assert joint_bones(rig)["shin.R"] == "Back_Leg_Lower_R"
+    assert joint_bones(rig)["shin.R"] == "Back_Leg_Lower_R" and joint_bones(rig)["foot.R"] == "Back_Leg_Foot_R"
 
 
 def test_a_library_override_keeps_its_mapping_and_its_walk(scene, tmp_path):

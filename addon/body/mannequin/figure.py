@@ -67,10 +67,10 @@ def reference_skin() -> Surface:
     add_arm(cage, shoulder)
     add_leg(cage, hip)
     skin = joined(subdivided(mirrored(cage.surface())), mirrored(joined(sole(), head(), left_eye())), mouth())
-    return replace(skin, weights=_limited(skin.weights))
+    return replace(skin, weights=limited(skin.weights))
 
 
-def _limited(weights: np.ndarray) -> np.ndarray:
+def limited(weights: np.ndarray) -> np.ndarray:
     # Lowering all by the first weight that is dropped leaves no step in the skin, and treats both sides alike.
     dropped = np.sort(weights, axis=1)[:, -MOST_WEIGHTS - 1, None]
     kept = np.maximum(weights - dropped, 0)

@@ -7,15 +7,13 @@ import numpy as np
 
 from ...errors import Refusal
 from ..rotation import dot, inverse, length, multiply
-from ..skeleton import INDEX, JOINTS, PARENTS, SIDES
+from ..skeleton import SIDES
 from . import rigify
 from .bones import Bones
-from .mapping import CONTROLS, LINEAGE, Mapping
+from .mapping import CONTROLS, Mapping
 from .measure import Figure, palms
 from .trunk import toes_beside
 from .turns import from_matrix
-
-LEGS = tuple(f"{joint}.{side}" for joint in ("thigh", "shin", "foot", "toe") for side in SIDES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +32,7 @@ class Drive:
 
 
 def plan_drives(bones: Bones, figure: Figure, skinned: Container[str], mirrored: bool) -> list[Drive]:
-    mapping = figure.mapping
+    mapping, skeleton = figure.mapping, figure.body.skeleton
     if rigify.is_rigify(bones, mapping):
         keyed, passive, extras = rigify.controls(bones, mapping), rigify.followers(bones, mapping), {}
     else:
@@ -54,7 +52,8 @@ def plan_drives(bones: Bones, figure: Figure, skinned: Container[str], mirrored:
         above = carrier(bone)
         if above is None:
             return True
-        pivots = figure.points[[INDEX[joint] for joint in {*LINEAGE[above]} ^ {*LINEAGE[keyed[bone]]}]]
+        between = {*skeleton.lineage[above]} ^ {*skeleton.lineage[keyed[bone]]}
+        pivots = figure.points[[skeleton.index[joint] for joint in between]]
         return bool((np.abs(pivots - heads[bone]) > 1e-5 * figure.body.leg_length).any())
 
     for bone in [bone for bone in bones.parents if bone in keyed]:
@@ -65,7 +64,7 @@ def plan_drives(bones: Bones, figure: Figure, skinned: Container[str], mirrored:
             keyed[_free_ancestor(bones, bone, keyed)] = keyed[bone]
 
     order = [bone for bone in bones.parents if bone in keyed]
-    legs = {above for bone in order if keyed[bone] in LEGS for above in (bone, *bones.ancestors(bone))}
+    legs = {above for bone in order if keyed[bone][:-2] in skeleton.legs for above in (bone, *bones.ancestors(bone))}
     carriers = [carrier(bone) for bone in order]
     turns = _turns(bones, figure, order, [keyed[bone] for bone in order], carriers)
     poles = {bone for slot, bone in mapping.items() if "_pole" in slot}
@@ -115,12 +114,14 @@ def _left_behind(bones: Bones, keyed: dict[str, str], skinned: Container[str]) -
 
 def _nearest_segment(figure: Figure, point: np.ndarray) -> str:
     points, up = figure.points, figure.frames[0][:, 2]
-    if (point - points[INDEX["neck"]]) @ up > 0.3 * (points[INDEX["head"]] - points[INDEX["neck"]]) @ up:
+    skeleton = figure.body.skeleton
+    neck, head = points[skeleton.index["neck"]], points[skeleton.index["head"]]
+    if (point - neck) @ up > 0.3 * (head - neck) @ up:
         return "head"
-    starts = points[list(PARENTS[1:])]
+    starts = points[list(skeleton.parents[1:])]
     spans = points[1:] - starts
     shares = np.clip(dot(point - starts, spans) / np.maximum(dot(spans, spans), 1e-30), 0, 1)
-    return JOINTS[PARENTS[1 + int(length(starts + shares[:, None] * spans - point).argmin())]].name
+    return skeleton.joints[skeleton.parents[1 + int(length(starts + shares[:, None] * spans - point).argmin())]].name
 
 
 def _free_ancestor(bones: Bones, bone: str, keyed: dict[str, str]) -> str:
@@ -143,8 +144,9 @@ def _turns(bones: Bones, figure: Figure, names: list[str], joints: list[str], ca
     """(bones, 4, 4). A product with fixed quaternions on both sides is linear, so it is one matrix."""
     own = from_matrix(np.array([bones.axes(name) for name in names]))
     frames = np.concatenate([from_matrix(figure.frames), [[1, 0, 0, 0]]])
-    above = [INDEX[joint] if joint and name not in bones.hinged else -1
+    index = figure.body.skeleton.index
+    above = [index[joint] if joint and name not in bones.hinged else -1
              for name, joint in zip(names, carriers, strict=True)]
     before = multiply(inverse(own), frames[above])
-    after = multiply(inverse(frames[[INDEX[joint] for joint in joints]]), own)
+    after = multiply(inverse(frames[[index[joint] for joint in joints]]), own)
     return multiply(before[:, None], np.eye(4), after[:, None])

@@ -1,7 +1,7 @@
 """A measured rig, placed in the world: its body, its mark, and the channels that give it a pose."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,9 +9,7 @@ import numpy as np
 from ..body import Body, Mark, Poses
 from ..channel import Channel
 from ..rotation import Z, between, inverse, multiply, rotate
-from ..skeleton import INDEX, PARENTS
 from .drives import Drive
-from .mapping import LINEAGE
 from .measure import Figure
 from .rigify import Knee
 from .turns import from_matrix, in_mode, rotation_path
@@ -39,10 +37,7 @@ class Fit:
 
     @cached_property
     def body(self) -> Body:
-        own, size = self.figure.body, abs(self.scale)
-        return replace(
-            own, offsets=own.offsets * size, ankle_height=own.ankle_height * size, heel_length=own.heel_length * size,
-            toe_length=own.toe_length * size, foot_width=own.foot_width * size)
+        return self.figure.body.scaled(abs(self.scale))
 
     @cached_property
     def mark(self) -> Mark:
@@ -66,7 +61,7 @@ class Fit:
                 if drive.carrier and drive.inherits:
                     turns = motion.relative(drive.joint, drive.carrier)
                 else:
-                    turns = multiply(from_world, motion.turn(INDEX[drive.joint]))
+                    turns = multiply(from_world, motion.turn(self.body.skeleton.index[drive.joint]))
                 mode = self.modes[drive.bone]
                 slack = FOOT_SLACK / LEVERS.get(drive.joint[:-2], 1) if drive.bears_feet else FREE_SLACK
                 channels.append(_channel(drive.bone, rotation_path(mode), in_mode(turns @ drive.turn, mode),
@@ -76,11 +71,11 @@ class Fit:
     def _shift(self, drive: Drive, motion: "_Motion") -> np.ndarray:
         """How far the bone's head must move from where its parent leaves it, along the armature's axes at rest."""
         points, frames, size = self.figure.points, self.figure.frames, abs(self.scale)
-        joint, sign = INDEX[drive.joint], math.copysign(1, self.scale)
+        joint, sign = self.body.skeleton.index[drive.joint], math.copysign(1, self.scale)
         head = motion.position(joint) + rotate(motion.turn(joint), (drive.head - points[joint]) @ frames[joint] * size)
         if drive.carrier is None:
             return (head - self.matrix[:3, 3]) @ np.linalg.inv(self.matrix[:3, :3]).T - sign * drive.head
-        carrier = INDEX[drive.carrier]
+        carrier = self.body.skeleton.index[drive.carrier]
         local = rotate(inverse(motion.turn(carrier)), head - motion.position(carrier))
         return sign * (local @ frames[carrier].T / size + points[carrier] - drive.head)
 
@@ -94,7 +89,7 @@ class _Motion:
     """Forward kinematics for only the joints that are asked for, with one row for a joint that never moves."""
 
     def __init__(self, body: Body, poses: Poses) -> None:
-        self._offsets = body.offsets
+        self._offsets, self._skeleton = body.offsets, body.skeleton
         moves = (poses.rotations != poses.rotations[0]).any(axis=0).any(axis=1)
         self._local = [poses.rotations[:None if moving else 1, joint] for joint, moving in enumerate(moves)]
         self._turns = {0: self._local[0]}
@@ -102,16 +97,17 @@ class _Motion:
 
     def turn(self, joint: int) -> np.ndarray:
         if joint not in self._turns:
-            self._turns[joint] = multiply(self.turn(PARENTS[joint]), self._local[joint])
+            self._turns[joint] = multiply(self.turn(self._skeleton.parents[joint]), self._local[joint])
         return self._turns[joint]
 
     def position(self, joint: int) -> np.ndarray:
         if joint not in self._positions:
-            parent = PARENTS[joint]
+            parent = self._skeleton.parents[joint]
             self._positions[joint] = self.position(parent) + rotate(self.turn(parent), self._offsets[joint])
         return self._positions[joint]
 
     def relative(self, joint: str, carrier: str) -> np.ndarray:
-        up = [inverse(self._local[INDEX[name]]) for name in LINEAGE[carrier] if name not in LINEAGE[joint]]
-        down = [self._local[INDEX[name]] for name in LINEAGE[joint][::-1] if name not in LINEAGE[carrier]]
+        index, lineage = self._skeleton.index, self._skeleton.lineage
+        up = [inverse(self._local[index[name]]) for name in lineage[carrier] if name not in lineage[joint]]
+        down = [self._local[index[name]] for name in lineage[joint][::-1] if name not in lineage[carrier]]
         return multiply(*up, *down) if up or down else np.array([[1.0, 0, 0, 0]])

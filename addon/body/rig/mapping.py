@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..skeleton import INDEX, JOINTS, SIDES
+from ..kinds import SKELETONS
+from ..skeleton import HUMAN, SIDES, Skeleton
 from .bones import Bones
 
 Mapping = dict[str, str]
@@ -10,24 +11,18 @@ Mapping = dict[str, str]
 # A control moves as one piece with the segment that starts at this joint.
 _CONTROLS = {"foot_ik": "foot", "knee_pole": "thigh", "hand_ik": "hand", "elbow_pole": "upper_arm"}
 CONTROLS = {f"{control}.{side}": f"{joint}.{side}" for control, joint in _CONTROLS.items() for side in SIDES}
-SLOTS = (*INDEX, *CONTROLS)
+SLOTS = (*{joint: None for skeleton in SKELETONS.values() for joint in skeleton.index}, *CONTROLS)  # of every kind
 SPINE = ("spine", "chest", "upper_chest")
 LIMBS = tuple(f"{joint}.{side}" for joint in ("thigh", "shin", "foot", "upper_arm", "forearm") for side in SIDES)
 REQUIRED = ("hips", "head", *LIMBS)  # and any one of SPINE
 
 
-def _lineages() -> dict[str, tuple[str, ...]]:
-    lineages: dict[str, tuple[str, ...]] = {}
-    for joint in JOINTS:
-        lineages[joint.name] = (joint.name, *(lineages[joint.parent] if joint.parent else ()))
-    return lineages
+def slots_of(skeleton: Skeleton) -> tuple[str, ...]:
+    return (*skeleton.index, *CONTROLS)
 
 
-LINEAGE = _lineages()  # each joint, then its ancestors up to the hips
-
-
-def mapped_parent(mapping: Mapping, joint: str) -> str | None:
-    return next((above for above in LINEAGE[joint][1:] if above in mapping), None)
+def mapped_parent(mapping: Mapping, joint: str, skeleton: Skeleton) -> str | None:
+    return next((above for above in skeleton.lineage[joint][1:] if above in mapping), None)
 
 
 def field_of(slot: str) -> str:
@@ -39,30 +34,32 @@ def other_side(slot: str) -> str:
     return slot[:-1] + {"L": "R", "R": "L"}[slot[-1]] if "." in slot else slot
 
 
-def missing(mapping: Mapping) -> list[str]:
-    absent = [joint for joint in REQUIRED if joint not in mapping]
+def missing(mapping: Mapping, skeleton: Skeleton = HUMAN) -> list[str]:
+    wrists = ("hand.L", "hand.R") if "hand" in skeleton.legs else ()
+    absent = [joint for joint in (*REQUIRED, *wrists) if joint not in mapping]
     return absent if any(joint in mapping for joint in SPINE) else [*absent, "spine"]
 
 
-def fault(bones: Bones, mapping: Mapping) -> str | None:
+def fault(bones: Bones, mapping: Mapping, skeleton: Skeleton = HUMAN) -> str | None:
     """Why this mapping can't be used, as a clause about the rig."""
     for slot, bone in mapping.items():
         if bone not in bones:
             return f'the bone "{bone}", mapped to {slot}, has been renamed or deleted'
-    if absent := missing(mapping):
+    if absent := missing(mapping, skeleton):
         return f"no bone was found for {', '.join(absent)}"
     slots: dict[str, str] = {}
     for slot, bone in mapping.items():
         first = slots.setdefault(bone, slot)
         if first != slot and CONTROLS.get(slot) != first and CONTROLS.get(first) != slot:
             return f'the bone "{bone}" is mapped to both {first} and {slot}'
-    for joint in LINEAGE:
-        above = mapped_parent(mapping, joint)
+    for joint in skeleton.index:
+        above = mapped_parent(mapping, joint, skeleton)
         if joint in mapping and above and bones.is_above(mapping[joint], mapping[above]):
             return f'"{mapping[joint]}" ({joint}) is a parent of "{mapping[above]}" ({above}), and should be its child'
     size = float(np.ptp(bones.heads([mapping[joint] for joint in REQUIRED]), axis=0).max())
     spans = [(f"{a}.{side}", f"{b}.{side}") for side in SIDES
              for a, b in (("thigh", "shin"), ("shin", "foot"), ("upper_arm", "forearm"))]
+    spans += [(f"forearm.{side}", f"hand.{side}") for side in SIDES if "hand" in skeleton.legs]
     for start, end in (*spans, ("thigh.L", "thigh.R")):
         if bones.distance(mapping[start], mapping[end]) <= 1e-3 * size:
             return f'"{mapping[start]}" ({start}) and "{mapping[end]}" ({end}) start at the same point'

@@ -6,10 +6,10 @@ import numpy as np
 
 from ..body import Body
 from ..rotation import Z, unit
-from ..skeleton import FINGERS, INDEX, JOINTS, SIDES
+from ..skeleton import FINGERS, HUMAN, INDEX, JOINTS, SIDES, Skeleton
 from .bones import Bones
 from .flesh import arm_spread, sole_of_bones, sole_of_skin
-from .mapping import CONTROLS, LINEAGE, SPINE, Mapping, other_side
+from .mapping import CONTROLS, SPINE, Mapping, other_side
 from .rest import RELAXED_THUMB, Points, rest_frames
 
 # For each bone that moves any skin, those (points, 3) at rest in armature space.
@@ -28,11 +28,14 @@ class Figure:
 
 
 def up_axis(bones: Bones, mapping: Mapping, world_up: np.ndarray) -> np.ndarray:
-    """Nobody stands quite straight: take the armature's axis, or else the world's up, that the body is nearest to."""
     feet, hips, shoulders = (
         bones.heads([mapping[f"{joint}.{side}"] for side in SIDES]).mean(axis=0)
         for joint in ("foot", "thigh", "upper_arm"))
-    along = unit(unit(hips - feet) + unit(shoulders - feet))
+    return squared_up(unit(unit(hips - feet) + unit(shoulders - feet)), world_up)
+
+
+def squared_up(along: np.ndarray, world_up: np.ndarray) -> np.ndarray:
+    """Nobody stands quite straight: take the armature's axis, or else the world's up, that the body is nearest to."""
     nearest = np.abs(along).argmax()
     axis = np.eye(3)[nearest] * np.sign(along[nearest])
     off_axis, off_world = np.degrees(np.arccos(np.clip([along @ axis, along @ world_up], -1, 1)))
@@ -63,12 +66,12 @@ def measure(bones: Bones, mapping: Mapping, skin: Skin, up: np.ndarray, mirrored
     for side in SIDES:
         if f"hand.{side}" not in at:
             at[f"hand.{side}"] = _wrist(bones, mapping, side) @ to_body
-    shares = {joint: share @ to_body for joint, share in _shares(bones, mapping, skin).items()}
+    shares = {joint: share @ to_body for joint, share in skin_shares(bones, mapping, skin, HUMAN).items()}
     frames = rest_frames(at, {joint: tip @ to_body for joint, tip in _fingertips(bones, mapping).items()}, shares)
     _place_lacking(at, frames)
     offsets = np.array([(at[joint.name] - at[joint.parent or "hips"]) @ frames[joint.parent or "hips"]
                         for joint in JOINTS])
-    neutral = {name: offsets[[INDEX[above] for above in lineage]].sum(axis=0) for name, lineage in LINEAGE.items()}
+    neutral = {name: offsets[[INDEX[above] for above in lineage]].sum(axis=0) for name, lineage in HUMAN.lineage.items()}
     flesh = {joint: (share - at[joint]) @ frames[joint] for joint, share in shares.items()}
     leg = float(neutral["thigh.L"][2] - neutral["foot.L"][2])
     toes = [offsets[INDEX[f"toe.{side}"]].copy() for side in SIDES]
@@ -135,10 +138,10 @@ def _place_lacking(at: Points, frames: dict[str, np.ndarray]) -> None:
         at[joint.name] = at[joint.parent] + frames[joint.parent] @ offset * forearm
 
 
-def _shares(bones: Bones, mapping: Mapping, skin: Skin) -> Points:
+def skin_shares(bones: Bones, mapping: Mapping, skin: Skin, skeleton: Skeleton) -> Points:
     """The skin of each joint's bone, and of the unmapped bones under that."""
     joints = {bone: CONTROLS.get(slot, slot) for slot, bone in mapping.items()}
-    shares: dict[str, list[np.ndarray]] = {joint: [np.empty((0, 3))] for joint in INDEX}
+    shares: dict[str, list[np.ndarray]] = {joint: [np.empty((0, 3))] for joint in skeleton.index}
     for bone, parent in bones.parents.items():
         if bone not in joints and parent in joints:
             joints[bone] = joints[parent]

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from ..skeleton import HUMAN, Skeleton
 from .bones import Bones
-from .mapping import LINEAGE, REQUIRED, SLOTS, Mapping, mapped_parent
+from .mapping import REQUIRED, Mapping, mapped_parent, slots_of
 from .tables import Table
 
 _WORD = re.compile(r"[Ll]eft|[Rr]ight|LEFT|RIGHT|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
@@ -39,16 +40,16 @@ def spellings(bones: Bones) -> dict[Spelling, list[str]]:
     return found
 
 
-def match(bones: Bones, spelled: dict[Spelling, list[str]], table: Table) -> Mapping:
+def match(bones: Bones, spelled: dict[Spelling, list[str]], table: Table, skeleton: Skeleton) -> Mapping:
     mapping: Mapping = {}
-    for slot in SLOTS:
+    for slot in slots_of(skeleton):
         joint, _, side = slot.partition(".")
         names = table.bones.get(slot) or table.bones.get(joint, ())
         found = [name for name in names if name in bones] if slot in table.bones else []
         for name in names:
             named_side, words = split(name)
             found += spelled.get((named_side or side, "".join(words)), [])
-        above = mapped_parent(mapping, slot) if slot in LINEAGE else None
+        above = mapped_parent(mapping, slot, skeleton) if slot in skeleton.index else None
         parent = mapping[above] if above else None
         taken = {*mapping.values(), *(bones.ancestors(parent) if parent else ())}
         if found := [name for name in found if name not in taken]:
@@ -57,18 +58,18 @@ def match(bones: Bones, spelled: dict[Spelling, list[str]], table: Table) -> Map
     return mapping
 
 
-def score(bones: Bones, mapping: Mapping) -> float:
+def score(bones: Bones, mapping: Mapping, skeleton: Skeleton) -> float:
     """A joint counts for more if it is required, deforms the skin, and hangs from the joint that it should."""
     total = 0.0
-    for joint in LINEAGE.keys() & mapping.keys():
-        above = mapped_parent(mapping, joint)
+    for joint in skeleton.index.keys() & mapping.keys():
+        above = mapped_parent(mapping, joint, skeleton)
         in_line = above is None or mapping[above] in bones.ancestors(mapping[joint])
         total += (10 if joint in REQUIRED else 1) * (1 + in_line + (mapping[joint] in bones.deforming))
     return total
 
 
-def by_names(bones: Bones, tables: Iterable[Table]) -> tuple[Mapping, str]:
+def by_names(bones: Bones, tables: Iterable[Table], skeleton: Skeleton = HUMAN) -> tuple[Mapping, str]:
     """The best table's finds, and its name."""
     spelled = spellings(bones)
-    finds = [(match(bones, spelled, table), table.name) for table in tables]
-    return max(finds, key=lambda find: score(bones, find[0]), default=({}, ""))
+    finds = [(match(bones, spelled, table, skeleton), table.name) for table in tables]
+    return max(finds, key=lambda find: score(bones, find[0], skeleton), default=({}, ""))

@@ -32,7 +32,7 @@ class Pair:
 
 
 def by_structure(bones: Bones) -> Mapping:
-    pairs = _pairs(bones)
+    pairs = mirrored_pairs(bones)
     options = [(_likeness(bones, legs, arms), legs, arms) for legs, arms in permutations(pairs, 2)]
     likeness, legs, arms = max(options, key=lambda option: option[0], default=(0, None, None))
     if not likeness or legs is None or arms is None:
@@ -48,7 +48,7 @@ def by_structure(bones: Bones) -> Mapping:
     return mapping
 
 
-def _main_chain(bones: Bones, start: str) -> list[str]:
+def main_chain(bones: Bones, start: str) -> list[str]:
     """From `start` to the bone under it that lies farthest away."""
     below = bones.subtree(start)
     away = length(bones.heads(below) - bones.head(start))
@@ -56,12 +56,12 @@ def _main_chain(bones: Bones, start: str) -> list[str]:
     return [start] if end == start else [start, *bones.between(start, end), end]
 
 
-def _pairs(bones: Bones) -> list[Pair]:
+def mirrored_pairs(bones: Bones) -> list[Pair]:
     pairs = []
     for siblings in bones.children.values():
         if len(siblings) < 2:
             continue
-        chains = [_with_loose_end(bones, _main_chain(bones, bone)) for bone in siblings if bones.children[bone]]
+        chains = [_with_loose_end(bones, main_chain(bones, bone)) for bone in siblings if bones.children[bone]]
         chains = sorted(chains, key=lambda chain: -bones.distance(chain[0], chain[-1]))[:MOST_LIMBS]
         for first, second in combinations(chains, 2):
             count = min(len(first), len(second))
@@ -86,7 +86,7 @@ def _with_loose_end(bones: Bones, chain: list[str]) -> list[str]:
     misses = length(bones.heads(loose) - (2 * knee - hip))
     foot = loose[misses.argmin()]
     found = misses.min() < 0.8 * length(knee - hip) and foot not in (*chain, *bones.ancestors(chain[0]))
-    return chain + _main_chain(bones, foot) if found else chain
+    return chain + main_chain(bones, foot) if found else chain
 
 
 def _likeness(bones: Bones, legs: Pair, arms: Pair) -> float:

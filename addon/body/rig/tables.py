@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import Refusal
-from .mapping import SLOTS, Mapping
+from ..kinds import SKELETONS
+from .mapping import SLOTS, Mapping, slots_of
 
 FORMAT = "personae-rig"
 VERSION = 1
@@ -19,6 +20,7 @@ class Table:
     name: str
     # The likeliest name first. A slot without its side, such as `thigh`, stands for both, and its names have no side.
     bones: dict[str, tuple[str, ...]]
+    kind: str = "human"
 
 
 def read_table(path: Path) -> Table:
@@ -48,21 +50,25 @@ def read_table(path: Path) -> Table:
         raise refusal(f"is of version {data['version']}, from a newer Personae", "Update the add-on")
     if not isinstance(data.get("bones"), dict):
         raise refusal('has no table of "bones"')
-    bones = {}
+    kind = data.get("kind", "human")
+    if not isinstance(kind, str) or kind not in SKELETONS:
+        raise refusal("is for an unknown kind of body", f'Give "kind" as one of {", ".join(SKELETONS)}')
+    bones, slots = {}, slots_of(SKELETONS[kind])
     for slot, entry in data["bones"].items():
         names = [entry] if isinstance(entry, str) else entry
-        if slot not in SLOTS and f"{slot}.L" not in SLOTS:
+        if slot not in slots and f"{slot}.L" not in slots:
             raise refusal(f'names an unknown joint, "{slot[:40]}"', "Correct or remove that entry")
         if not isinstance(names, list) or not all(isinstance(name, str) and not _BROKEN.search(name) for name in names):
             raise refusal(f"has no bone name for {slot}", "Give a name, or a list of names, in quotes")
         if any(names):
             bones[slot] = tuple(filter(None, names))
     name = data.get("name")
-    return Table(name if isinstance(name, str) and name.isprintable() else path.stem, bones)
+    return Table(name if isinstance(name, str) and name.isprintable() else path.stem, bones, kind)
 
 
-def write_table(path: Path, mapping: Mapping) -> None:
-    data = {"format": FORMAT, "version": VERSION, "bones": {slot: mapping[slot] for slot in SLOTS if slot in mapping}}
+def write_table(path: Path, mapping: Mapping, kind: str = "human") -> None:
+    data = {"format": FORMAT, "version": VERSION, "kind": kind,
+            "bones": {slot: mapping[slot] for slot in SLOTS if slot in mapping}}
     draft = path.parent / f"{path.name}.part"  # a full disk must not cost the file that is there
     try:
         draft.write_text(json.dumps(data, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")

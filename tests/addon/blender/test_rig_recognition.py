@@ -60,10 +60,10 @@ def test_prefixes_and_suffixes_do_not_hide_names(scene, rename):
 @pytest.mark.parametrize("filename", rigs.SHARED_BIPEDS)
 def test_downloaded_rigs_are_recognised_and_the_same_without_names(scene, filename):
     rig = rigs.import_rig(filename)
-    mapping, _ = guess_mapping(read_bones(rig))
+    mapping, *_ = guess_mapping(read_bones(rig))
     assert ",".join(mapping.get(joint, "").removeprefix("Bip01 ") for joint in SHOWN) == SHARED[filename]
     names = rigs.anonymise(rig)
-    assert guess_mapping(read_bones(rig)) == ({slot: names[bone] for slot, bone in mapping.items()}, "structure")
+    assert guess_mapping(read_bones(rig))[:2] == ({slot: names[bone] for slot, bone in mapping.items()}, "structure")
 
 
 def test_a_tail_a_skirt_pigtails_and_wings_are_not_taken_for_limbs(scene):
@@ -100,16 +100,7 @@ def test_a_lacking_joint_is_named_and_nothing_changes(scene, gone, joint):
     assert not rig.personae.is_character and not stored_mapping(rig)
 
 
-@pytest.mark.parametrize("named", [True, False])
-def test_a_dog_is_refused(scene, named):
-    rig = rigs.import_rig("quadruped_dog.glb")
-    if not named:
-        rigs.anonymise(rig)
-    with pytest.raises(Refusal, match=r"thigh\.L"):
-        make_character(rig)
-
-
-def test_four_legs_under_human_names_are_refused(scene):
+def test_a_figure_bent_double_is_refused(scene):
     at = rigs.figure(arms_down=90)
     stoop = Matrix.Rotation(1.5, 3, "X")
     legs = ("floor", "hip", "knee", "ankle", "ball", "tip")
