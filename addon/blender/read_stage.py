@@ -17,6 +17,7 @@ from .cast import cast
 from .prop_bake import free_props
 from .prop_marks import marked
 from .prop_read import Found, loose, read_props
+from .read_clips import with_clips
 from .read_ground import read_ground
 from .read_partners import NO_STEPS, invited
 from .read_targets import frame_rate, read_targets
@@ -83,7 +84,7 @@ def read_stage(
         (frame - scene.frame_start) / frame_rate(scene)
         for frame in (scene.frame_end, scene.frame_start if from_frame is None else from_frame))
     stage = Stage(
-        roles, seconds, targets, ground, library, scene.personae.seed, resume_at,
+        with_clips(roles, rigs, scene), seconds, targets, ground, library, scene.personae.seed, resume_at,
         props={name: each.prop for name, each in props.items()}, metres_per_unit=scene.unit_settings.scale_length)
     return Reading(stage, rigs, fits, props)
 
