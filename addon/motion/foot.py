@@ -42,14 +42,24 @@ class FootShift:
     place: np.ndarray
     up: np.ndarray
     heel: np.ndarray  # radians; below zero the toes lift
+    place_taken: np.ndarray  # how far a path in the world replaces the footsteps' place
+    rest_taken: np.ndarray  # and their height and pitch
+    world_height: np.ndarray  # these two are already times that
+    world_heel: np.ndarray
 
     @classmethod
     def of(cls, mixed: Blend, side: str, yaw: np.ndarray) -> "FootShift | None":
         controls = [f"foot.{side}/{axis}" for axis in ("forward", "left", "up", "heel")]
-        if not any(control in mixed.goals for control in controls):
+        # The first is a whole path, as x, y, z and heel. The second is only where the shift is measured from.
+        world, origin = f"foot.{side}@world", f"foot.{side}/origin@world"
+        if not any(control in mixed.goals for control in (*controls, world, origin)):
             return None
         forward, left, up, heel = (mixed.added(control) + 0 * yaw for control in controls)
-        return cls((forward + 1j * left) * np.exp(1j * yaw), up, np.radians(heel))
+        x, y, z, pitch = mixed.goals.get(world, np.zeros((len(yaw), 4))).T
+        taken, moved = (mixed.weights.get(control, 0 * yaw) for control in (world, origin))
+        place = x + 1j * y + mixed.goals.get(origin, np.zeros((len(yaw), 2)))[:, :2] @ (1, 1j)
+        return cls(place + (forward + 1j * left) * np.exp(1j * yaw), up, np.radians(heel), taken + moved, taken, z,
+                   np.radians(pitch))
 
 
 def _bezier(points: np.ndarray, share: np.ndarray) -> np.ndarray:
@@ -126,7 +136,9 @@ class FootPath:
         relaxed *= 1 - (self.strike[step] < 0) * signals.smoothstep(share, 1 - TOE_RELAXED_AT, 1)
         if self.shift:
             read = signals.Sampler((times + MARGIN) * signals.RATE, len(self.shift.up))
-            up = np.maximum(read(self.shift.up), 0)
+            up, kept = np.maximum(read(self.shift.up), 0), 1 - read(self.shift.rest_taken)
+            place, height = (1 - read(self.shift.place_taken)) * place, kept * height + read(self.shift.world_height)
+            pitch = kept * pitch + read(self.shift.world_heel)
             place, height, pitch = place + read(self.shift.place), height + up, pitch + read(self.shift.heel)
             swinging, relaxed = swinging | (up > 0.02), np.maximum(relaxed, signals.smoothstep(up, 0, 0.15))
         heel_up = (pitch + np.hypot(pitch, PIVOT_BLEND * 4 * share * (1 - share))) / 2

@@ -65,7 +65,9 @@ def floor_along(course: Course, heights: Heights, start_height: float, ascents: 
     found = {first: heights(complex(course.place[first]), start_height)}
     tops = {int(index): ascent.height for ascent in ascents
             for index in np.flatnonzero((course.times > ascent.start) & (course.times < ascent.end))}
-    probes = np.union1d(probes, np.array(list(tops), int))
+    if tops:  # the floor changes at once, even under one who stands still
+        probes = np.union1d(probes, [index - back for index in tops for back in (0, 1)])
+        travelled += 1e-6 * np.arange(len(travelled))
     for outward in (probes[probes > first], probes[probes < first][::-1]):
         height = found[first]
         for index, place in zip(outward.tolist(), course.place[outward].tolist(), strict=True):

@@ -58,7 +58,7 @@ class _Planner:
         self.resumes = -MARGIN  # no step is planned before this
 
         # Starting and stopping take short steps at the rhythm of the walk itself, not the long pauses of a slow one.
-        rhythm = Style(signals.widen(course.speed, 0.6), course.run)
+        rhythm = Style(signals.widen(course.speed, 0.6), course.run, course.style.tables)
         slope = np.abs(signals.smooth(signals.rate(floor), 0.25)) / np.maximum(course.speed, 0.3)
         step_time = rhythm["step_time"] / (1 + 0.55 * np.minimum(slope, 0.7))
         # A sharp turn takes quick steps on a wide base, or the legs would wind round each other.

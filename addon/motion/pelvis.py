@@ -66,11 +66,15 @@ def shift_pelvis(body: Body, course: Course, pelvis: Pelvis, feet: Sequence[Foot
     if not mixed.taken("legs", len(pelvis.place)).any():
         return pelvis
     place = pelvis.place + (mixed.added("hips/forward") + 1j * mixed.added("hips/left")) * course.forward
+    height = pelvis.height + mixed.added("hips/up")
+    if "hips@world" in mixed.goals:
+        (x, y, z), kept = mixed.goals["hips@world"].T, 1 - mixed.weights["hips@world"]
+        place, height = kept * place + x + 1j * y, kept * height + z
     flex, abduct, twist = (np.radians(mixed.added(f"hips/{axis}")) for axis in ANGLES)
     yaw, pitch, roll = pelvis.yaw + twist, pelvis.pitch + flex, pelvis.roll - abduct
     ceilings = [_highest(body, side, foot, place, rotation.yaw_pitch_roll(yaw, pitch, roll), STRAIGHTEST_KNEE)
                 for side, foot in zip(SIDES, feet, strict=True)]
-    height = _within_reach(pelvis.height + mixed.added("hips/up"), feet, ceilings)
+    height = _within_reach(height, feet, ceilings)
     return replace(pelvis, place=place, height=height, yaw=yaw, pitch=pitch, roll=roll)
 
 

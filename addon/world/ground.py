@@ -14,13 +14,23 @@ class Ground:
         normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
         triangles = triangles[np.abs(normals[:, 2]) > STEEPEST * np.linalg.norm(normals, axis=1)]
         self._surface = Surface(triangles) if len(triangles) else None
+        self._added: list[Surface] = []
         self.is_level = not len(triangles) or bool(np.ptp(triangles[..., 2]) < 1e-6)
+
+    def add(self, corners: np.ndarray, height: float) -> None:
+        """Makes a level rectangle walkable, such as the top of a crate. `corners` go round it."""
+        points = np.c_[corners.real, corners.imag, np.full(4, height)]
+        self._added.append(Surface(points[[(0, 1, 2), (0, 2, 3)], :]))
+        self.is_level = False
 
     def find(self, place: complex, near: float, leg: float) -> float | None:
         """The height of the ground that a leg can step to from the height `near`."""
-        if self._surface is None:
-            return None
-        return self._surface.below(place.real, place.imag, near + STEP_UP * leg, (STEP_UP + STEP_DOWN) * leg)
+        ray = place.real, place.imag, near + STEP_UP * leg, (STEP_UP + STEP_DOWN) * leg
+        found = self._surface.below(*ray) if self._surface else None
+        for surface in self._added:
+            top = surface.below(*ray)
+            found = top if found is None or (top is not None and top > found) else found
+        return found
 
     def height(self, place: complex, near: float, leg: float) -> float:
         """Where there is no ground, the walk goes on level."""

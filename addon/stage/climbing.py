@@ -1,0 +1,230 @@
+"""Gets onto a ledge: a low one in a step, a high one by pressing up on the hands.
+
+Points are reference metres: inward from the rim, toward the leading foot's side, and up from the floor.
+"""
+
+import cmath
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..body.rotation import Z
+from ..body.skeleton import SIDES
+from ..motion.ascent import Ascent, Foothold
+from ..motion.footsteps import ANKLE_SETBACK, TOE_OUT
+from ..motion.gait import LEG
+from ..motion.landmarks import arm_length, hand_goal
+from ..motion.parts import PARTS
+from ..world.steering import TICK
+from .furniture import Face, acting, lean, lean_for, level, take_place
+from .play import Failure, Play, Script
+from .reaching_room import surface_under
+
+if TYPE_CHECKING:
+    from .actor import Actor
+
+LOWEST, HIGHEST_STEP, HIGHEST, HIGHEST_HELPED = 0.08, 0.58, 1.45, 1.75
+NARROWEST = 0.38
+FOOT_OF_IT, ON_TOP = -0.36, 0.4  # where it stands before and after
+WIDE = 0.3  # pressing up, the leading foot comes up outside the hands
+FEET_APART = 0.2
+
+
+@dataclass(frozen=True)
+class Ledge:
+    row: int
+    edge: complex  # on the rim
+    face: Face
+
+    @property
+    def inward(self) -> complex:
+        return self.face.inward
+
+    @property
+    def top(self) -> float:
+        return self.face.top
+
+
+@dataclass(frozen=True)
+class Climbing:
+    """A Posture: once off the floor, there is no way but up."""
+
+    end: float
+    hips: np.ndarray = field(default_factory=lambda: np.zeros(3))
+
+    def leave(self, pace: float = 1.0) -> float:
+        return self.end
+
+
+def ledge_of(play: Play, row: int, helped: bool = False) -> Ledge:
+    actor = play.actor
+    face = Face.nearest(actor, row)
+    edge = face.abreast(actor.place, 0.5 * actor.size)
+    floor = surface_under(actor, edge + FOOT_OF_IT * actor.size * face.inward, face.top)
+    height = (face.top - floor) / actor.size
+    faults = {
+        "is not a solid. Choose a mesh": actor.world.targets[row].kind == "person" or not face.depth,
+        "it is standing on": abs(face.top - actor.floor) < 0.02 * actor.size and not actor.world.distance(
+            actor.place, row),
+        "is too low. Walk onto it": height < LOWEST,
+        "is too high. Lower it" + (", or use Help Climb", "")[helped]: height > (HIGHEST, HIGHEST_HELPED)[helped],
+        "is too narrow to stand on. Widen it": min(face.depth, 2 * face.half_width) < NARROWEST * actor.size,
+    }
+    for fault, holds in faults.items():
+        if holds:
+            name = next(name for name, each in actor.world.rows.items() if each == row)
+            raise Failure(f'can\'t climb "{name}", which {fault}')
+    return Ledge(row, edge, face)
+
+
+def approach(play: Play, ledge: Ledge) -> Script:
+    place = ledge.edge + FOOT_OF_IT * play.actor.size * ledge.inward
+    yield from take_place(play, place, cmath.phase(ledge.inward), ledge.row)
+
+
+def stand_on(actor: "Actor", row: int, until: float = 0.0) -> None:
+    """Makes the top of a box this character's floor."""
+    face, slopes = Face.nearest(actor, row), actor.orders.slopes
+    slopes.ground.add(face.corners, face.top)
+    slopes.lift(actor.row, face.top, math.ceil(until / TICK))
+
+
+def climb(play: Play, ledge: Ledge, free_hand: str = "") -> Script:
+    """From the foot of the ledge. `free_hand` is left to another cue."""
+    climber = _Climber(acting(play, "climb"), ledge)
+    if climber.height <= HIGHEST_STEP:
+        yield from climber.step_up()
+        return
+    arms = {f"arm.{side}" for side in SIDES if side != free_hand}
+    if busy := arms & play.actor.busy_parts(play):
+        raise Failure(f"needs the {PARTS[min(busy)]} to climb so high, which something else is using")
+    play.claimed |= arms
+    climber.cue.parts = {**climber.cue.parts, **dict.fromkeys(arms, "essential")}
+    yield from climber.press_up([side for side in SIDES if side != free_hand])
+
+
+class _Climber:
+    def __init__(self, play: Play, ledge: Ledge) -> None:
+        self.play, self.actor, self.ledge, self.cue = play, play.actor, ledge, play.cue()
+        self.floor, self.out = self.actor.floor, 1 if play.side == "L" else -1
+        self.height = (ledge.top - self.floor) / self.actor.size
+        self.standing = LEG + self.actor.reference_body.ankle_height - 0.004
+        self.on_top = min(ON_TOP, ledge.face.depth / self.actor.size / 2 - 0.03)
+        self.clock = self.actor.now
+
+    def step_up(self) -> Script:
+        top, stood, half = self.height, self.standing, FEET_APART / 2
+        foot = min(0.13, self.on_top - ANKLE_SETBACK)
+        lift = self._hips("ready", (FOOT_OF_IT, -0.04, stood - 0.015), 6)
+        yield from self.play.until(lift - 0.1 * self.actor.tempo)
+        land = self._hips("step", (FOOT_OF_IT + 0.08, -0.03, stood - 0.01), 10 + 14 * top)
+        self._swing(self.out, lift, land, [(0.2, -0.38, half, 0.3 * top, 25), (0.55, -0.25, half, top + 0.04, 0),
+                                           (0.8, foot - 0.06, half, top + 0.06, -6)])
+        push = self._hips("shift", (-0.13, 0.03, stood + 0.02), 16 + 34 * top)
+        self._hips("over", (foot - 0.03, 0.06, top + stood - 0.09 - 0.2 * top), 12 + 24 * top)
+        up = self._hips("rise", (self.on_top, 0, top + stood), 0)
+        follows = up - 0.1 * self.actor.tempo
+        self._swing(-self.out, push, follows, [(0.2, -0.37, -half, 0.35 * top, 45), (0.5, -0.24, -half, top + 0.04, 35),
+                                               (0.8, self.on_top - 0.13, -half, top + 0.05, 0)])
+        yield from self._commit(0.0, self._hold(self.out, lift, land, foot, half),
+                                self._hold(-self.out, push, follows, self.on_top - ANKLE_SETBACK, -half))
+
+    def press_up(self, hands: list[str]) -> Script:
+        top, stood, tempo, half = self.height, self.standing, self.actor.tempo, FEET_APART / 2
+        arm = arm_length(self.actor.reference_body, "R")
+        spare = (self.ledge.face.half_width - abs(self.ledge.edge - self.ledge.face.middle)) / self.actor.size
+        wide = float(np.clip(spare - 0.12, half, WIDE))
+        aside, foot = wide - half, min(0.12, self.on_top - ANKLE_SETBACK)
+
+        def propped(phase: str, hips: tuple[float, float, float], stretch: float, least: float) -> float:
+            """Leans so that the shoulders are no more than a share of an arm above the top."""
+            return self._hips(phase, hips, lean_for(self.actor, top + stretch * arm - hips[2], least))
+
+        start, tiptoe = self.clock, np.interp(top, (1.3, 1.7), (0, 0.1))
+        planted = propped("plant", (FOOT_OF_IT + tiptoe, 0, stood - 0.03), 0.68, 16 - 100 * tiptoe)
+        self._plant(hands, start, planted)
+        hop = propped("dip", (FOOT_OF_IT - 0.02 + tiptoe, 0, stood - 0.15 + tiptoe), 0.55, 22 - 140 * tiptoe)
+        yield from self.play.until(hop - 0.1 * tempo)
+        sprung = max(top - 0.2, stood + 0.14)
+        airborne = propped("spring", (-0.27, 0, sprung), 0.8, 24)
+        pressed = propped("press", (-0.25, 0, max(top + 0.3, sprung + 0.02)), 0.86, 40)
+        land = propped("knee", (-0.19, 0.3 * aside, max(top + 0.45, sprung + 0.04)), 0.88, 60)
+        over = self._hips("over", (foot - 0.09, aside + 0.04, top + 0.6), 55)
+        up = self._hips("rise", (self.on_top, aside, top + stood), 0)
+        for side in hands:
+            self.cue.release(f"hand.{side}@world", land, over + 0.1 * tempo)
+
+        lift, follows = hop + 0.45 * (airborne - hop), up - 0.1 * tempo
+        hanging = sprung - stood
+        self._path(self.out, lift, land, [
+            (airborne, -0.42, half, hanging + 0.03, 40), (pressed, -0.44, wide, max(top - 0.2, hanging + 0.2), 45),
+            ((pressed + land) / 2, -0.24, wide + 0.04, top + 0.05, 20),
+            (land - 0.2 * (land - pressed), foot - 0.07, wide, top + 0.04, 0)])
+        self._path(-self.out, lift + 0.04 * tempo, follows, [
+            (airborne, -0.4, -half, hanging + 0.01, 40), (pressed, -0.37, -half, max(top - 0.55, hanging + 0.05), 40),
+            (land, -0.43, -half, max(top - 0.38, hanging + 0.08), 45), (over, -0.42, aside - half, top + 0.03, 55),
+            (over + 0.65 * (follows - over), self.on_top - 0.2, aside - half, top + 0.06, 10)])
+        yield from self._commit(aside, self._hold(self.out, lift, land, foot, wide, math.radians(28) * aside / 0.2),
+                                self._hold(-self.out, lift + 0.04 * tempo, follows, self.on_top - ANKLE_SETBACK,
+                                           aside - half))
+
+    def _commit(self, aside: float, first: Foothold, second: Foothold) -> Script:
+        actor, cue, end = self.actor, self.cue, self.clock
+        cue.release("hips@world", end - 0.3 * actor.tempo, end + 0.1 * actor.tempo)
+        cue.ascent = Ascent(first.land, second.land, self.ledge.top / actor.size, (first, second))
+        self.play.cues.remove(cue)
+        cue.end, actor.posture = end, Climbing(end)
+        actor.orders.hold(actor.row, end, self._place(self.on_top, aside))
+        stand_on(actor, self.ledge.row, end)
+        yield from self.play.until(end)
+
+    def _hips(self, phase: str, point: tuple[float, float, float], degrees: float) -> float:
+        start = self.clock
+        self.clock = max(self.play.key(self.cue, self.play.phases(phase), start), start + 0.2 * self.actor.tempo)
+        self.cue.move("hips@world", start, self.clock, self._world(*point))
+        lean(self.cue, start, self.clock, degrees)
+        return self.clock
+
+    def _plant(self, hands: list[str], start: float, end: float) -> None:
+        """Up in front of the face, and then down onto the top."""
+        inward, top = float(np.interp(self.height, (0.7, 1.3, 1.6), (0.19, 0.11, 0.04))), self.height
+        for side in hands:
+            out = 1 if side == "L" else -1
+            fingers, aside = level(self.ledge.inward * cmath.rect(1, -0.15 * out)), 0.18 * out * self.out
+            path = [
+                (0.35, -0.2, 0.5 * (top + 0.1 + 0.9), 0.85),
+                (0.7, inward - 0.14, top + 0.1, 1),
+                (1, inward, top, 1),
+            ]
+            elbow = np.interp(top, (0.9, 1.3), (20, 55))
+            self.cue.follow(
+                f"hand.{side}@world", start, hand_goal(self._world(-0.3, aside, 0.85), -Z, fingers, elbow), 0
+            )
+            for share, x, z, weight in path:
+                goal = hand_goal(self._world(x, aside, z), -Z, fingers, elbow)
+                self.cue.follow(f"hand.{side}@world", start + share * (end - start), goal, weight)
+
+    def _swing(self, out: int, lift: float, land: float, keys: list[tuple[float, ...]]) -> None:
+        """As `_path`, with shares of the swing for times."""
+        self._path(out, lift, land, [(lift + share * (land - lift), *rest) for share, *rest in keys])
+
+    def _path(self, out: int, lift: float, land: float, keys: list[tuple[float, ...]]) -> None:
+        """Takes a foot off its plain swing, through keys of time, point and how far the heel is up."""
+        control = f"foot.{SIDES[out < 0]}@world"
+        (_, _, side_first, _, heel), (_, x, side_last, _, _) = keys[0], keys[-1]
+        self.cue.follow(control, lift, (*self._world(FOOT_OF_IT - ANKLE_SETBACK, side_first, 0), heel), 0)
+        for time, *point, heel in keys:
+            self.cue.follow(control, time, (*self._world(*point), heel))
+        self.cue.follow(control, land, (*self._world(x + 0.07, side_last, self.height), 0), 0)
+
+    def _hold(self, out: int, lift: float, land: float, inward: float, aside: float, splay: float = 0.0) -> Foothold:
+        tempo, yaw = self.actor.tempo, self.actor.heading + out * max(splay, TOE_OUT)
+        return Foothold(int(out < 0), lift / tempo, land / tempo, self._place(inward, aside) / self.actor.size, yaw)
+
+    def _place(self, inward: float, aside: float) -> complex:
+        return self.ledge.edge + self.actor.size * self.ledge.inward * complex(inward, self.out * aside)
+
+    def _world(self, inward: float, aside: float, up: float) -> np.ndarray:
+        return level(self._place(inward, aside), self.floor + up * self.actor.size)

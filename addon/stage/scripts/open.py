@@ -1,0 +1,138 @@
+"""Goes to a door's handle and swings it open, pushing or pulling as its hinge demands. It ends in the doorway."""
+
+import cmath
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...motion.gait import WALK_SPEED
+from ...world.props import Door
+from ..furniture import take_place
+from ..orders import Order, shuffle
+from ..play import Failure, Play, Script
+from ..props import Thing
+from ..reaching import Reach
+from ..travel import CRUISE
+
+STATIONS = 60
+LEAST_SWING = math.radians(15)
+LOOK_AHEAD = 0.2  # reference metres along its way
+
+
+@dataclass(frozen=True)
+class Manner:
+    """Each pair is for the door shut and open. Angles are degrees, and lengths reference metres."""
+
+    swing: float
+    speed: float
+    distance: tuple[float, float]  # of the body from the hand
+    bearing: tuple[float, float]  # 0 is straight out from the door's edge, and 90 square to its face
+    heading: tuple[float, float]  # from straight through the doorway, away from the hinge
+
+
+PUSH = Manner(88, 0.6, (0.46, 0.56), (102, 134), (12, -8))
+PULL = Manner(82, 0.55, (0.48, 0.56), (66, -20), (5, 28))
+
+
+def act(play: Play) -> Script:
+    actor, thing = play.actor, play.actor.props.get(play.step.target)
+    if thing is None or thing.prop.door is None:
+        raise Failure(f'can\'t open "{play.step.target}", which is no door. Mark it as one in the Props panel')
+    way = _Way(play, thing, thing.prop.door)
+    if way.is_open:
+        return
+    if play.step.side == "auto":
+        play.side = way.hinge_side
+    play.claim()
+    if thing.user is not None:
+        raise Failure(f'can\'t open "{thing.name}", which another is opening. Let it wait for its turn')
+    thing.user = play
+    try:
+        yield from _swing(play, thing, way)
+    finally:
+        thing.user = None
+    if way.manner is PULL:
+        speed, goes_on = WALK_SPEED * actor.size / actor.tempo, play.following and play.following.motion in CRUISE
+        yield from play.obey(Order(point=way.doorway, to_point=True, cruise=speed, exit_speed=speed * bool(goes_on),
+                                   gap=0.1 * actor.size))
+
+
+def _swing(play: Play, thing: Thing, way: "_Way") -> Script:
+    actor, reach = play.actor, Reach(play, name=f'the handle of "{thing.name}"')
+    yield from take_place(play, way.places[0], way.headings[0])
+    fingers, began = play.cue(), actor.now
+    seconds = max(play.key(fingers, play.phases("reach"), began) - began, 0.3 * actor.tempo)
+    yield from reach.to(lambda: way.grip(thing.angle), seconds)
+    unlatched = play.key(fingers, play.phases("grip"), actor.now)
+    yield from reach.follow(lambda: way.grip(thing.angle), unlatched - actor.now)
+
+    reach.watching, station = False, 0.0
+    if reach.cue:
+        reach.cue.release("look", actor.now, actor.now + 0.7 * actor.tempo)
+    speed = way.manner.speed * min(play.step.pace, 1.5) * actor.size / actor.tempo
+    while station < STATIONS - 1.3:
+        station = way.passed(actor.place, station)
+        thing.swing(actor, way.at(way.angles, station).real)
+        reach.hold(way.grip(thing.angle))
+        ahead = way.ahead(station, LOOK_AHEAD * actor.size)
+        actor.take_legs(play, shuffle(way.at(way.places, ahead), way.at(way.headings, ahead).real, speed))
+        yield None
+    actor.free_legs(play)
+    seconds = max(play.key(fingers, play.phases("let_go"), actor.now) - actor.now, 0.2 * actor.tempo)
+    yield from reach.follow(lambda: way.grip(thing.angle), 0.3 * seconds)
+    fingers.end = actor.now
+    if reach.cue:  # the arm falls while the walk goes on
+        reach.cue.end = actor.now
+    yield from play.until(actor.now + 0.7 * seconds)
+
+
+class _Way:
+    """Where the body is, and how it faces, at each of the door's angles. The door follows the body."""
+
+    def __init__(self, play: Play, thing: Thing, door: Door) -> None:
+        actor, shut = play.actor, thing.swung(0.0)
+        self._thing, self._door = thing, door
+        hinge, handle = (complex(*shut.point(own)[:2]) for own in (door.hinge, door.handle))
+        across = cmath.rect(1, cmath.phase(handle - hinge))
+        self._side = side = 1 if ((actor.place - hinge) / across).imag > 0 else -1  # of the angles that come at it
+        self.hinge_side = "R" if side > 0 else "L"
+
+        toward, away = (abs(limit) for limit in door.swing[::-side])
+        pushes = side * thing.angle < LEAST_SWING and (away >= min(toward, 1.3) or side * thing.angle < -LEAST_SWING)
+        self.manner = manner = PUSH if pushes else PULL
+        sign, most = (-side, away) if pushes else (side, toward)
+        if most < LEAST_SWING:
+            raise Failure(f'can\'t open "{thing.name}", which has no room to swing. Widen its swing in the Props panel')
+        widest = min(most, math.radians(manner.swing))
+        self.is_open = sign * thing.angle > widest - LEAST_SWING / 2
+        self.angles = np.linspace(thing.angle, sign * widest, STATIONS)
+
+        distance, bearing, heading = (np.interp(np.degrees(np.abs(self.angles)), (0, manner.swing), pair)
+                                      for pair in (manner.distance, manner.bearing, manner.heading))
+        # The higher the handle, the nearer one must stand.
+        grips = np.array([self.grip(angle) for angle in self.angles])
+        distance *= np.interp((grips[0, 2] - actor.floor) / actor.size, (1.5, 1.9), (1, 0.7)) * actor.size
+        self.places = grips[:, :2] @ (1, 1j) + distance * across * np.exp(
+            1j * (self.angles + side * np.radians(bearing))
+        )
+        self.headings = cmath.phase(-1j * side * across) + side * np.radians(heading)
+        self._lengths = np.concatenate([[0], np.cumsum(np.abs(np.diff(self.places)))])
+        self.doorway = hinge + 0.66 * (handle - hinge)
+
+    def grip(self, angle: float) -> np.ndarray:
+        door = self._door
+        return self._thing.swung(angle).point(door.handle + self._side * door.stand_off * door.normal)
+
+    def passed(self, place: complex, station: float) -> float:
+        """How far along a body at `place` has come."""
+        here, onward = self.at(self.places, station), self.at(self.places, station + 1)
+        gained = ((place - here) / cmath.rect(1, cmath.phase(onward - here))).real
+        return self.ahead(station, max(gained, 0))
+
+    def ahead(self, station: float, distance: float) -> float:
+        return float(np.interp(self.at(self._lengths, station).real + distance, self._lengths, np.arange(STATIONS)))
+
+    @staticmethod
+    def at(values: np.ndarray, station: float) -> complex:
+        return complex(np.interp(station, np.arange(STATIONS), values))

@@ -1,0 +1,124 @@
+"""Slides a crate or a cart over the floor, under both hands. Reference metres, unless they are of the world."""
+
+import cmath
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..body.rotation import Z
+from ..body.skeleton import SIDES
+from ..motion.gait import LEG
+from ..motion.landmarks import arm_length, hand_goal
+from ..world.props import Placement
+from .furniture import Face, lean, lean_for, level, take_place, trunk_length
+from .orders import shuffle
+from .play import Failure, Play, Script
+from .props import Thing
+
+USUAL_DISTANCE = 1.2
+LOWEST = 0.35
+HANDS_APART = 0.42
+
+
+@dataclass(frozen=True)
+class Effort:
+    way: int  # 1 away from the body, and -1 toward it
+    speed: float
+    hips_ahead: float  # of the feet
+    least_lean: float  # degrees
+    stretch: float  # share of the arms' length
+    highest_rim: float  # of a taller thing the hands take the side
+
+
+PUSH = Effort(1, 0.55, 0.16, 34, 0.86, 0.95)
+PULL = Effort(-1, 0.42, -0.1, 22, 0.97, 1.35)
+
+
+def slide(play: Play, effort: Effort) -> Script:
+    play.claim()
+    actor, size, thing = play.actor, play.actor.size, _thing(play)
+    face = Face.nearest(actor, thing.row)
+    top = (face.top - actor.floor) / size
+    if top < LOWEST:
+        raise Failure(f'can\'t move "{thing.name}" so, which is too low. Use Pick Up or Kick')
+
+    on_rim = top < effort.highest_rim
+    hands = top if on_rim else min(top - 0.13, 1.1)
+    hips = float(np.interp(hands, (0.4, 0.9), (0.7, 0.85)))
+    arm = effort.stretch * arm_length(actor.reference_body, "R")
+    degrees = lean_for(actor, hands + 0.72 * arm - hips, effort.least_lean)
+    shoulders = complex(effort.hips_ahead, hips) + 1j * cmath.rect(trunk_length(actor), -math.radians(degrees))
+    away = shoulders.real + math.sqrt(max(arm**2 - (shoulders.imag - hands) ** 2, 0.04)) + 0.03
+    start, heading = face.middle - away * size * face.inward, cmath.phase(face.inward)
+    yield from take_place(play, start, heading, thing.row)
+    direction, at = effort.way * face.inward, thing.placement
+    distance = _clear_way(play, thing, direction)
+
+    cue, began = play.cue(), actor.now
+    grips = {side: _grip(face, side, size, actor.floor + hands * size, on_rim) for side in SIDES}
+    touches = max(play.key(cue, play.phases("take_hold"), began), began + 0.3 * actor.tempo)
+    budges = max(play.key(cue, play.phases("strain"), touches), touches + 0.1 * actor.tempo)
+    lean(cue, began, touches, degrees + 6 * (effort.way < 0))
+    lean(cue, touches, budges, degrees)
+    cue.move("hips/up", began, touches, 0.75 * (hips - LEG - actor.reference_body.ankle_height))
+    cue.move("hips/up", touches, budges, hips - LEG - actor.reference_body.ankle_height)
+    cue.move("hips/forward", began, touches, effort.hips_ahead - 0.04 * effort.way)
+    cue.move("hips/forward", touches, budges, effort.hips_ahead)
+    for side, grip in grips.items():
+        hovering = _moved(grip, level(-0.13 * size * face.inward, 0.07 * size * on_rim))
+        cue.move(f"hand.{side}@world", began, began + 0.72 * (touches - began), hovering)
+        cue.move(f"hand.{side}@world", began + 0.72 * (touches - began), touches, grip)
+    yield from play.until(budges)
+
+    start, moved = actor.place, np.zeros(3)
+    order = shuffle(start + distance * direction, heading, effort.speed * play.step.pace * size / actor.tempo)
+    for _ in play.obey(order):
+        moved = level(direction * ((actor.place - start) / direction).real)
+        thing.follow(actor, Placement(at.position + moved, at.turn))
+        for side, grip in grips.items():
+            cue.follow(f"hand.{side}@world", actor.now, _moved(grip, moved))
+        yield None
+    rests = actor.now + 0.15 * actor.tempo
+    done = max(play.key(cue, play.phases("let_go"), rests), rests + 0.2 * actor.tempo)
+    for side, grip in grips.items():
+        cue.move(f"hand.{side}@world", rests, done,
+                 _moved(grip, moved + level(-0.2 * size * face.inward, 0.08 * size * on_rim)))
+    cue.move("hips/forward", rests, done, 0.3 * effort.hips_ahead)
+    yield from play.until(rests + 0.3 * (done - rests))
+
+
+def _thing(play: Play) -> Thing:
+    thing = play.actor.props.get(play.step.target)
+    if thing is None or thing.prop.kind != "portable":
+        raise Failure(f'can\'t move "{play.step.target}", which is not portable. Mark it so in the Props panel')
+    if thing.holder:
+        raise Failure(f'can\'t move "{thing.name}", which {thing.holder.role.name} is holding')
+    return thing
+
+
+def _clear_way(play: Play, thing: Thing, direction: complex) -> float:
+    """The distance asked for, in the world's units, or as much of it as walls and furniture leave."""
+    actor, at, way = play.actor, thing.placement, level(direction)
+    wanted = room = play.step.distance or USUAL_DISTANCE * actor.size
+    knees = level(actor.place, actor.floor + 0.4 * actor.size)
+    for origin, bulk in ((at.position, thing.prop.extent(at.turn, way)), (knees, 0.35 * actor.size)):
+        if hit := actor.props.cast(origin, way, wanted + bulk):
+            room = min(room, hit[0] - bulk)
+    if room < min(wanted, 0.1 * actor.size):
+        raise Failure(f'can\'t move "{thing.name}", because the scenery is in the way. Start from another side')
+    if room < wanted:
+        actor.warn(play.step, "stops short, because the scenery is in the way")
+    return room
+
+
+def _grip(face: Face, side: str, size: float, height: float, on_rim: bool) -> np.ndarray:
+    out = 1j * face.inward * (1 if side == "L" else -1)
+    place = face.middle + out * min(HANDS_APART / 2 * size, 0.75 * face.half_width)
+    if on_rim:
+        return hand_goal(level(place + 0.03 * size * face.inward, height), -Z, level(face.inward), 15)
+    return hand_goal(level(place, height), level(face.inward), Z + level(0.25 * out), 20)
+
+
+def _moved(goal: np.ndarray, by: np.ndarray) -> np.ndarray:
+    return np.concatenate([goal[:3] + by, goal[3:]])
