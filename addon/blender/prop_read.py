@@ -1,5 +1,6 @@
 """Targets and marked objects as props, with the animator's own animation of them."""
 
+import math
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 
@@ -15,9 +16,9 @@ from .prop_marks import Measured, can_be_prop, describe, measure
 from .read_targets import frame_rate, may_move
 
 USES: dict[str, Kind] = {"sit": "seat", "open": "door"} | dict.fromkeys(
-    ("pick_up", "carry", "give", "eat", "drink", "phone", "catch", "kick", "push", "pull", "carry_together"),
+    ("pick_up", "carry", "give", "eat", "drink", "phone", "throw", "catch", "kick", "push", "pull", "carry_together"),
     "portable")
-LARGEST_THROWN = 0.5  # metres; anything larger that is the target of a throw is thrown at
+LARGEST = {"throw": 0.5, "carry": 0.9}  # metres; a larger target is where to throw or carry something
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,8 +90,7 @@ def _uses(trees: Iterable[Node], library: Library, shapes: dict[str, Measured]) 
             nodes += node.children
         elif isinstance(node, Step) and node.target in shapes and node.motion in library:
             script, shape = library[node.motion].script, shapes[node.target].shape
-            if kind := USES.get(node.motion) or kinds.get(script):
+            kind = USES.get(node.motion) or kinds.get(script)
+            if kind and 2 * shape.half.max() <= LARGEST.get(script, math.inf) * shape.metre:
                 uses[node.target].add(kind)
-            elif script == "throw" and 2 * shape.half.max() <= LARGEST_THROWN * shape.metre:
-                uses[node.target].add("portable")
     return uses

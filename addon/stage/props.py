@@ -15,7 +15,7 @@ from ..body.rays import Surface
 from ..body.rotation import Z
 from ..motion.landmarks import hand_goal
 from ..world.prop_flight import GRAVITY, Flight, fly
-from ..world.props import Placement, Prop, stacked
+from ..world.props import Placement, Prop
 from ..world.steering import TICK
 from .stage import Stage
 from .whereabouts import Whereabouts
@@ -32,6 +32,9 @@ class Held:
     time: float
     by: str
     side: str
+    both: bool = False  # it rides level between the two hands
+    grip: Placement | None = None  # where it comes to sit in the hand: x out of the palm, z along the fingers
+    settle: float = SETTLE
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,16 +65,19 @@ class Thing:
     def placement(self) -> Placement:
         return self.at(self._props.now)
 
-    def at(self, time: float) -> Placement:
+    def at(self, time: float | np.ndarray) -> Placement:
         """Where it will be if nobody touches it. Of a held prop this is only roughly known."""
         if self.holder:
-            return _stance(self.holder) @ self._on_body
+            return stance(self.holder) @ self._on_body
         last = self.messages[-1] if self.messages else None
         if not isinstance(last, Moved):
             return self.prop.path.between_ticks(time)
-        ticks = max(time - last.time, 0) / TICK
-        keys = last.keys[min(int(ticks), len(last.keys) - 1):int(ticks) + 2]
-        return stacked(keys).between_ticks(ticks % 1 * TICK)
+        return self.flight.path.between_ticks(time - last.time) if self.flight else last.keys[-1]
+
+    def is_moving(self, within: float) -> bool:
+        """Whether it moves by itself in so many seconds from now."""
+        points = self.at(self._props.now + np.arange(0, within + TICK, TICK)).position
+        return points.ndim > 1 and bool(np.ptp(points, axis=0).max() > 1e-4 * self.prop.half.max())
 
     def velocity(self, time: float) -> np.ndarray:
         return (self.at(time + TICK).position - self.at(time).position) / TICK
@@ -86,13 +92,19 @@ class Thing:
         depth = max(self.prop.skin(at.turn, outward) - PALM * actor.size, 0)
         return hand_goal(at.position + depth * outward, -outward, forward)
 
-    def hold(self, actor: "Actor", side: str, goal: np.ndarray) -> None:
+    def hold(self, actor: "Actor", side: str, goal: np.ndarray, both: bool = False) -> None:
         """From now on it moves with that hand, which is at the `hand_goal`. Whoever held it lets go."""
         at = self.placement
-        self._send(Held(actor.now, actor.role.name, side))
+        self._send(Held(actor.now, actor.role.name, side, both))
         self.holder, self.side = actor, side
-        self._in_hand, self._on_body = _hand(goal).inverse @ at, _stance(actor).inverse @ at
-        actor.occupied[f"arm.{side}"] = self
+        self._in_hand, self._on_body = _hand(goal).inverse @ at, stance(actor).inverse @ at
+        actor.occupied.update({f"arm.{each}": self for each in ("LR" if both else side)})
+
+    def regrip(self, goal: np.ndarray, placement: Placement, seconds: float) -> None:
+        """It shifts in the one hand that holds it, until a hand at the `hand_goal` would have it at `placement`."""
+        if self.holder:
+            self._in_hand = _hand(goal).inverse @ placement
+            self.messages.append(Held(self._props.now, self.holder.role.name, self.side, False, self._in_hand, seconds))
 
     def goal_for(self, placement: Placement) -> np.ndarray:
         """The `hand_goal` by which its holder puts it there."""
@@ -106,7 +118,7 @@ class Thing:
     def expect(self, goal: np.ndarray) -> None:
         """Its holder's hand is now at this `hand_goal` in the world. Only the plan changes, which others aim by."""
         if self.holder:
-            self._on_body = _stance(self.holder).inverse @ self.placed_by(goal)
+            self._on_body = stance(self.holder).inverse @ self.placed_by(goal)
 
     def release(self, actor: "Actor", onto: Placement) -> None:
         """It settles at `onto`, which should be where the hand has brought it."""
@@ -193,7 +205,7 @@ class Props:
         return Surface(self._triangles) if len(self._triangles) else None
 
 
-def _stance(actor: "Actor") -> Placement:
+def stance(actor: "Actor") -> Placement:
     return Placement(np.array([actor.place.real, actor.place.imag, actor.floor]), rotation.about(Z, actor.heading))
 
 

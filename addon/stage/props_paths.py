@@ -8,6 +8,7 @@ import numpy as np
 from ..body import rotation
 from ..body.body import forward_kinematics
 from ..body.skeleton import INDEX
+from ..motion.landmarks import grip_point
 from ..motion.pose import pose
 from ..motion.signals import smoothstep
 from ..world.props import Placement, stacked
@@ -33,14 +34,29 @@ def prop_path(thing: Thing, parts: Mapping[str, Part], seconds: np.ndarray) -> P
 
 
 def _held(message: Held, part: Part, left: Placement) -> Path:
-    hand = partial(_hand, part, message.side)
-    offset = hand(np.array([message.time]))[0].inverse @ left
-    return lambda seconds: hand(seconds) @ offset
+    hand = partial(_both_hands, part) if message.both else partial(_hand, part, message.side)
+    taken = left.inverse @ hand(np.array([message.time]))[0]  # the hand, as the prop sees it
+    settled = taken if message.grip is None else message.grip.inverse
+
+    def path(seconds: np.ndarray) -> Placement:
+        share = smoothstep(seconds - message.time, 0, message.settle)
+        return hand(seconds) @ Placement(taken.position + share[:, None] * (settled.position - taken.position),
+                                         rotation.mix(taken.turn, settled.turn, share)).inverse
+
+    return path
 
 
 def _hand(part: Part, side: str, seconds: np.ndarray) -> Placement:
+    """At the grip point: x out of the palm, z along the fingers."""
     positions, turns = forward_kinematics(part.role.body, pose(part.locomotion, seconds))
-    return Placement(positions[:, INDEX[f"hand.{side}"]], turns[:, INDEX[f"hand.{side}"]])
+    palm = rotation.frame(-rotation.Z, rotation.Y * (-1 if side == "L" else 1))
+    joint = INDEX[f"hand.{side}"]
+    return Placement(positions[:, joint], turns[:, joint]) @ Placement(grip_point(part.role.body, side), palm)
+
+
+def _both_hands(part: Part, seconds: np.ndarray) -> Placement:
+    left, right = (_hand(part, side, seconds).position for side in "LR")
+    return Placement((left + right) / 2, rotation.frame(left - right, rotation.Z))
 
 
 def _moved(message: Moved, left: Placement) -> Path:
