@@ -10,10 +10,10 @@ from ..course import MARGIN, Course
 # A leg's index is its side's, and 2 more in front: left hind, right hind, left fore, right fore.
 LEGS = range(4)
 # Strides a second at some speeds, a little quicker than stride = 2.3 Fr^0.3 hip heights gives (Alexander 1976).
-CADENCE = (0, 0.7, 1.24, 2.0, 3.0, 5.0, 7.0), (1.3, 1.15, 1.2, 1.5, 1.75, 2.2, 2.6)
-DUTY = 0.63, 0.43  # the share of a stride for which a paw is down, walking and trotting
+CADENCE = (0, 0.7, 1.24, 2.0, 3.0, 5.0, 7.0), (1.3, 1.15, 1.25, 1.58, 1.88, 2.35, 2.8)
+DUTY = 0.62, 0.42  # the share of a stride for which a paw is down, walking and trotting
 FORE_LAG = 0.2, 0.5  # strides by which a front paw follows the hind paw of its side
-LONGEST_STANCE = 0.72  # the most that the body travels over a planted paw
+LONGEST_STANCE = 0.66  # the most that the body travels over a planted paw
 BREAK_INTO_TROT = 1.5, 1.9  # m/s; dogs trot sooner than people run
 STIRRING = 0.05  # m/s, below which the legs rest
 SQUARING_UP = 0.9  # seconds for which they go on after that

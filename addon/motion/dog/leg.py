@@ -13,13 +13,13 @@ from .paws import Paw, joints_of
 from .trunk import frame
 
 # For hind and front legs, in radians.
-CURL = 0.55, 1.45  # by which the lowest segment trails in a swing
+CURL = 0.35, 1.45  # by which the lowest segment trails in a swing
 PAW_CURL = 0.85, 1.7
 FOLD = 1.3, 0.25  # by which it tips forward as the leg shortens by its whole length
 FLAT = 1.48  # a sitting dog's hocks are on the ground
 BLADE_SWING = 0.8  # the share of the leg's swing that an upright shoulder blade takes
 MOST_BEND = np.radians(155)
-STRAIGHTEST = 0.975  # of its full length, on the ground
+STRAIGHTEST = 0.985  # of its full length, on the ground
 
 
 def paw_joint(body: DogBody, leg: int, paw: Paw) -> tuple[np.ndarray, np.ndarray]:

@@ -21,7 +21,8 @@ NEAR_ENOUGH, STRAIGHT_ENOUGH = 0.05, math.radians(14)  # a paw is left alone wit
 LEAST_STANCE = 0.06
 LONGEST_SUPPORT = 0.6  # seconds of a stance that a landing looks ahead to
 TRACK = 0.72  # under way, the paws fall nearer to the middle line
-LIFT = (0.075, 0.15), (0.085, 0.19)  # of hind and front paws, walking and trotting
+TRAIL = -0.1, -0.13  # and their stance is centred this far behind the hips, and the shoulders
+LIFT = (0.06, 0.11), (0.075, 0.15)  # of hind and front paws, walking and trotting
 FULL_STEP = 0.55  # a shorter one lifts and curls less
 
 
@@ -40,7 +41,7 @@ def plan_steps(
     top, *_, paw = joints_of(leg)
     ahead, aside, _ = body.standing(paw) - body.middle(top[:-2])
     going = signals.smoothstep(course.speed, 0.1, 1.0)
-    ahead = ahead + going * (-0.04 - ahead)
+    ahead = ahead + going * (TRAIL[leg >= 2] - ahead)
     home = girdle.place + (ahead + 1j * aside * (1 + (TRACK - 1) * going)) * np.exp(1j * girdle.yaw)
     sole, times = sole_of(body), course.times
 

@@ -1,6 +1,6 @@
 """From a steered track and cues to the paths of four paws, and the angles of all that is above them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,15 +13,14 @@ from ..course import Course, Track
 from ..cue import Cue
 from ..footsteps import Footstep
 from ..gait import LEG, Scale
+from ..locomotion import WorldHeights
 from .gait import LEGS, Rhythm
 from .leg import overreach
 from .life import Life, head_angles, tail_angles
 from .paws import PawPath, plan_steps, sole_of
-from .seat import with_seats_left
 from .trunk import BACK, Angles, Trunk, carry, floors, girdles, leaned, seatedness
 
-BOB = 0.011, 0.024  # of each end of the body, walking and trotting
-SOFT_KNEES = 0.012  # by which the front sinks under way
+BOB = 0.011, 0.02  # of each end of the body, walking and trotting
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +45,14 @@ class DogPlan:
 
 def plan_dog(
     body: Body, scale: Scale, track: Track, seconds: float, start_height: float,
-    ground: Callable[[complex, float, float], float], seed: int, kept: Sequence[Footstep] = (), cues: Sequence[Cue] = (),
+    ground: WorldHeights | None, seed: int, kept: Sequence[Footstep] = (), cues: Sequence[Cue] = (),
 ) -> DogPlan:
     def heights(place: complex, near: float) -> float:
-        return ground(place * scale.size, near * scale.size, LEG * scale.size) / scale.size
+        return ground(place * scale.size, near * scale.size, LEG * scale.size) / scale.size if ground else near
 
     assert isinstance(body, DogBody)
     dog, course = body.scaled(1 / scale.size), Course.along(track, scale, seconds)
-    mixed = blend(with_seats_left(cues, track, scale.size, scale.tempo), course, scale)
+    mixed = blend(cues, course, scale)
     under, still = floors(dog, course, heights, start_height / scale.size), np.zeros(len(course.times))
     ends = girdles(dog, course, mixed, carry(dog, course, mixed, under, {joint: [still] * 3 for joint in BACK}, still), under)
     rhythm = Rhythm.of(course, [end.place for end in ends])
@@ -86,7 +85,7 @@ def plan_dog(
 def _bob(rhythm: Rhythm, life: Life, leg: int) -> np.ndarray:
     """A walk vaults over each planted leg, and a trot sinks into it."""
     over_the_paw = np.cos(4 * np.pi * (rhythm.phase(leg) + rhythm.duty / 2))
-    bob = life.going * (over_the_paw * (BOB[0] - (BOB[0] + BOB[1]) * rhythm.trot) - SOFT_KNEES)
+    bob = life.going * over_the_paw * (BOB[0] - (BOB[0] + BOB[1]) * rhythm.trot)
     return bob + 0.002 * (life.breath - 1)
 
 
