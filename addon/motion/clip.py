@@ -37,6 +37,9 @@ class Clip:
         size, body = body.leg_length / LEG, reference_body(body)
         poses = moved(Poses((poses.hips - mark.position) / size, poses.rotations), 0j, -mark.heading)
         start, facing = complex(*poses.hips[0, :2]), float(yaw_of(poses.rotations[0, 0]))
+        way = complex(*poses.hips[-1, :2]) - start
+        if abs(way) > ON_MARK and abs(rotation.wrap(np.angle(way) - facing)) < ASKEW / 4:
+            facing = float(np.angle(way))  # the hips of a walker swing about the way that it goes
         if abs(start) > ON_MARK or abs(facing) > ASKEW:
             poses = moved(moved(poses, -start, 0.0), 0j, -facing)
         lowest = float(np.percentile(soles(body, poses)[..., 2].min(axis=(1, 2)), 10))
@@ -90,8 +93,8 @@ class Clip:
         following, preceding = moved(once[:1], way, turn), moved(moved(once[-1:], -way, 0.0), 0j, -turn)
         pieces = []
         for number, (place, heading) in enumerate(self.marks(rounds)[:-1]):
-            piece = _nudged(once, once[:1], preceding, entering * (number > 0))
-            piece = _nudged(piece, once[-1:], following, leaving * (number < rounds - 1))
+            piece = nudged(once, once[:1], preceding, entering * (number > 0))
+            piece = nudged(piece, once[-1:], following, leaving * (number < rounds - 1))
             pieces.append(moved(piece, place, heading)[number > 0:])
         hips = np.concatenate([piece.hips for piece in pieces])
         rotations = continuous(np.concatenate([piece.rotations for piece in pieces]))
@@ -161,7 +164,7 @@ def sample(poses: Poses, index: np.ndarray) -> Poses:
     return Poses(hips, rotation.unit(rotations))
 
 
-def _nudged(poses: Poses, start: Poses, goal: Poses, share: np.ndarray) -> Poses:
+def nudged(poses: Poses, start: Poses, goal: Poses, share: np.ndarray) -> Poses:
     """With a share of the change from one single pose to another."""
     change = rotation.multiply(goal.rotations, rotation.inverse(start.rotations))
     return Poses(poses.hips + share[:, None] * (goal.hips - start.hips),

@@ -1,0 +1,95 @@
+"""Cycles as actions."""
+
+import bpy
+import numpy as np
+from bpy.types import Action, Object, Scene
+
+from ..body.body import Poses
+from ..errors import Refusal
+from ..mind.tree import Step
+from ..motion.catalog import Motion
+from ..motion.clip_cycle import Cycle
+from ..motion.gait import Scale, reference_body
+from ..motion.round_angle import Design
+from ..motion.round_angle_clip import as_clip
+from ..stage.cycles import GAITS, clip_cycle, motion_cycle
+from ..stage.stage import Role
+from . import compat, keys, motions, output
+from .clip_sources import source_fault
+from .progress import Work
+from .read_clips import read_clip, with_clips
+from .read_targets import frame_rate
+from .rigs import Fit, read_fit
+
+CYCLE = "Cycle"  # stands for the tree in messages
+
+
+def cyclable(kind: str) -> list[Motion]:
+    """The motions that need nothing but the character."""
+    return [motion for motion in motions.entries().values()
+            if kind in motion.kinds and motion.target in ("none", "optional")
+            and (motion.name in (*GAITS, "idle") or "pace" in motion.settings)]
+
+
+def export_motion(rig: Object, scene: Scene, name: str, speed: float, in_place: bool) -> Work[Action]:
+    fit = read_fit(rig)
+    offered = {motion.name: motion for motion in cyclable(fit.body.kind)}
+    if name not in offered:
+        raise Refusal(f'"{rig.name}" has no motion "{name}" that it can do by itself. Bake it and export the baked '
+                      f'frames, or choose one of: {", ".join(offered)}')
+    step = Step(tree=CYCLE, name=offered[name].label, motion=name, speed=speed, own=offered[name])
+    (role,) = with_clips([_role(rig, fit, scene)], [rig], scene)
+    poses = yield from motion_cycle(role, step, motions.library(), frame_rate(scene), in_place)
+    return _write(rig, fit, poses, step.name, scene)
+
+
+def export_clip(
+    rig: Object, scene: Scene, action: Action, source: Object | None, in_place: bool,
+    frames: tuple[int, int] | None = None,
+) -> Action:
+    if fault := source_fault(action, source):
+        raise Refusal(f'"{action.name}" is no clip. {fault}')
+    fit, clip = _human_fit(rig), read_clip(action, source, scene, frames)
+    return _write(rig, fit, clip_cycle(_role(rig, fit, scene), clip, frame_rate(scene), in_place), clip.name, scene)
+
+
+def export_design(rig: Object, scene: Scene, design: Design, in_place: bool, play: bool) -> Work[Action]:
+    """With `play`, the cycle is also baked round and round over the scene's frames."""
+    fit = _human_fit(rig)
+    if play:
+        output.check_writable(rig)
+    body = reference_body(fit.body)
+    role = _role(rig, fit, scene, run=Cycle.of(as_clip(design, body), body))
+    step = Step(tree=CYCLE, name="Designed Run", motion="run")
+    poses = yield from motion_cycle(role, step, {}, frame_rate(scene), in_place)
+    if play:
+        rounds, rows = np.divmod(np.arange(scene.frame_end - scene.frame_start + 1), len(poses.hips) - 1)
+        hips = poses.hips[rows] + rounds[:, None] * (poses.hips[-1] - poses.hips[0])
+        output.draft_bake(rig, fit.channels(Poses(hips, poses.rotations[rows])), scene.frame_start).commit()
+    return _write(rig, fit, poses, step.name, scene)
+
+
+def _human_fit(rig: Object) -> Fit:
+    fit = read_fit(rig)
+    if fit.body.kind != "human":
+        raise Refusal(f'"{rig.name}" is a {fit.body.kind}, and this is for people. Select another character')
+    return fit
+
+
+def _role(rig: Object, fit: Fit, scene: Scene, **cycles: Cycle) -> Role:
+    return Role(rig.name_full, fit.body, Scale.of(fit.body, scene.unit_settings.scale_length), fit.mark,
+                Step(tree=CYCLE, name="Idle", motion="idle"), cycles=cycles)
+
+
+def _write(rig: Object, fit: Fit, poses: Poses, label: str, scene: Scene) -> Action:
+    """A new action that repeats for ever, and is kept though nothing plays it."""
+    channels = fit.channels(poses)
+    action = compat.new_action(f"{rig.name} {label} Cycle", rig.name)
+    keys.write_channels(action, channels, scene.frame_start)
+    for curve in compat.curves(action):
+        cycles: bpy.types.FModifierCycles = curve.modifiers.new("CYCLES")
+        if curve.data_path.endswith("location"):
+            cycles.mode_before = cycles.mode_after = "REPEAT_OFFSET"
+    action.use_fake_user = action.use_frame_range = action.use_cyclic = True
+    action.frame_range = scene.frame_start, scene.frame_start + len(poses.hips) - 1
+    return action

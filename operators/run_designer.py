@@ -1,0 +1,61 @@
+import bpy
+from bpy.props import BoolProperty
+
+from ..addon.blender.cast import require_character
+from ..addon.blender.cycles import export_design
+from ..addon.blender.progress import finish
+from ..addon.blender.rig_read import stored_skeleton
+from ..addon.errors import Refusal
+from .base import GuardedOperator, Operator
+
+
+class ResetRun(Operator):
+    """Put every slider back to the paper's jog"""
+
+    bl_idname = "personae.reset_run"
+    bl_label = "Reset to Jog"
+
+    def run(self, context: bpy.types.Context) -> None:
+        context.scene.personae_run.reset()
+
+
+class DesignOperator(GuardedOperator):
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        rig = require_character(context)
+        if stored_skeleton(rig).kind != "human":
+            raise Refusal(f'"{rig.name}" does not run on two legs. Select a person')
+        if rig.library:
+            raise Refusal(f'"{rig.name}" is linked from another file. Use Object > Library Override > Make on it first')
+
+
+class BakeRunCycle(DesignOperator):
+    """Make this run a looping action for the active character, and bake it over the scene's frames"""
+
+    bl_idname = "personae.bake_run_cycle"
+    bl_label = "Bake Cycle"
+
+    in_place: BoolProperty(
+        name="In Place", description="Stay on the spot. Turned off, the cycle keeps its root motion", default=True)
+
+    def run(self, context: bpy.types.Context) -> None:
+        rig, scene = require_character(context), context.scene
+        action = finish(export_design(rig, scene, scene.personae_run.design(), self.in_place, play=True))
+        self.report({"INFO"}, f'Baked "{rig.name}". One stride of it is the action "{action.name}"')
+
+
+class UseRunStyle(DesignOperator):
+    """Make this the way the active character runs, at any speed and through turns, from the next Bake on"""
+
+    bl_idname = "personae.use_run_style"
+    bl_label = "Use as Run"
+
+    def run(self, context: bpy.types.Context) -> None:
+        rig, scene = require_character(context), context.scene
+        run = rig.personae.gaits.run
+        run.action = finish(export_design(rig, scene, scene.personae_run.design(), in_place=False, play=False))
+        run.source = rig
+        self.report({"INFO"}, f'"{rig.name}" now runs as in "{run.action.name}". Press Bake')
+
+
+CLASSES = (ResetRun, BakeRunCycle, UseRunStyle)
