@@ -74,6 +74,8 @@ def _run(options: argparse.Namespace) -> None:
         try:
             from .addon.blender import batch
         except ImportError as error:
+            if (error.name or "").startswith(f"{__package__}."):
+                raise
             raise Refusal(f"Blender can't be loaded: {error}. Install what it names; see docs/install.md") from error
         register()
         scene = batch.example(options.name) if options.command == "demo" else batch.load(options.source)
