@@ -1,12 +1,11 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
-from ..addon.blender import steps
+from ..addon.blender import motions, steps
 from ..addon.blender.cast import active_character, armature_of, cast, is_character, require_character
 from ..addon.blender.nodes.leaves import WaitNode
 from ..addon.blender.nodes.tree import is_behavior_tree
 from ..addon.errors import Refusal
-from ..addon.motion.catalog import MOTIONS
 from .base import GuardedOperator
 
 
@@ -27,7 +26,7 @@ class AddStep(StepOperator):
 
     motion: StringProperty(
         name="Motion", description="What to do", default="walk",
-        search=lambda _self, _context, _text: [*MOTIONS, steps.WAIT])
+        search=lambda _self, _context, _text: [*motions.entries(), steps.WAIT])
     target: StringProperty(
         name="Target", description="The name of the object to go to, follow or face", options={"SKIP_SAVE"},
         search=lambda _self, context, _text: [obj.name for obj in context.scene.objects])
@@ -38,17 +37,17 @@ class AddStep(StepOperator):
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
-        motion = MOTIONS.get(properties.motion)
+        motion = motions.entries().get(properties.motion)
         if motion is None:
             return WaitNode.__doc__ or ""
         return motion.description + (". The other selected object is the target" if motion.target != "none" else "")
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         if not self.properties.is_property_set("target"):
-            target = selected_target(context)
-            if self.motion in MOTIONS and MOTIONS[self.motion].partner:
+            motion, target = motions.entries().get(self.motion), selected_target(context)
+            if motion and motion.partner and target is None:
                 target = self._take_partner(context)
-            if target and steps.takes_target(self.motion, target):
+            if target and steps.takes_target(motion, target):
                 self.target = target.name_full
         return self.execute(context)
 

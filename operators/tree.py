@@ -3,12 +3,11 @@ from functools import partial
 import bpy
 from bpy.props import IntProperty, StringProperty
 
-from ..addon.blender import steps
+from ..addon.blender import motions, steps
 from ..addon.blender.cast import require_character
 from ..addon.blender.nodes import KINDS, editor, layout
 from ..addon.blender.nodes.tree import TREE_TYPE, is_behavior_tree
 from ..addon.errors import Refusal
-from ..addon.motion.catalog import MOTIONS
 from .base import GuardedOperator
 
 
@@ -76,8 +75,8 @@ class AddNode(EditorOperator):
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
-        if properties.motion in MOTIONS:
-            return MOTIONS[properties.motion].description
+        if motion := motions.entries().get(properties.motion):
+            return motion.description
         return KINDS.get(properties.kind, cls).__doc__ or ""
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:

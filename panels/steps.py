@@ -3,15 +3,15 @@
 import bpy
 from bpy.props import IntProperty
 
-from ..addon.blender import steps
+from ..addon.blender import motions, steps
 from ..addon.blender.cast import active_character, cast, require_character
 from ..addon.blender.nodes.base import BehaviorNode
-from ..addon.blender.nodes.leaves import MotionNode, StepNode, WaitNode
+from ..addon.blender.nodes.leaves import StepNode, WaitNode
 from ..addon.blender.nodes.tree import is_behavior_tree
 from ..addon.blender.read_tree import Survey
-from ..addon.motion.catalog import MOTIONS
 from ..operators.steps import chosen_step, selected_target
 from .base import SidebarPanel, paragraph
+from .motion_menus import draw_columns
 
 # A list's filter can hand each row 16 bits.
 DEEPEST, FAULTY, SKIPPED = 0b111, 1 << 3, 1 << 4
@@ -137,14 +137,10 @@ class AddStepMenu(bpy.types.Menu):
 
     def draw(self, context: bpy.types.Context) -> None:
         _draw_motions(context, self.layout, together=False)
-        tree = require_character(context).personae.tree
-        if is_behavior_tree(tree) and steps.listed(tree):
-            self.layout.separator()
-            self.layout.menu(AddBesideMenu.bl_idname)
 
 
 class AddBesideMenu(bpy.types.Menu):
-    """Add a step that runs together with the last one. Only one of them can use the legs"""
+    """Add a step that runs together with the last one. Those that need the same body part are left out"""
 
     bl_idname = "PERSONAE_MT_add_beside"
     bl_label = "Beside the Last Step"
@@ -155,15 +151,25 @@ class AddBesideMenu(bpy.types.Menu):
 
 def _draw_motions(context: bpy.types.Context, layout: bpy.types.UILayout, together: bool) -> None:
     layout.operator_context = "INVOKE_DEFAULT"
-    target = selected_target(context)
-    motions = list(MOTIONS.values())
-    if together:
-        motions = steps.fits_beside_last(require_character(context).personae.tree, motions)
-    entries = [(motion.name, motion.label, MotionNode.icon) for motion in motions]
-    for name, label, icon in [*entries, (steps.WAIT, WaitNode.bl_label, WaitNode.icon)]:
-        text = f"{label} → {target.name}" if target and steps.takes_target(name, target) else label
-        button = layout.operator("personae.add_step", text=text, icon=icon)
-        button.motion, button.together = name, together
+    rig, target = require_character(context), selected_target(context)
+    kind, tree = rig.personae.rig.kind, rig.personae.tree
+    offered = [motion for motion in motions.entries().values() if kind in motion.kinds]
+    columns = []
+    for column, motion in draw_columns(layout, steps.fits_beside_last(tree, offered) if together else offered):
+        is_aimed = target and steps.takes_target(motion, target)
+        button = column.operator(
+            "personae.add_step", text=f"{motion.label} → {target.name}" if is_aimed else motion.label, translate=False)
+        button.motion, button.together = motion.name, together
+        columns.append(column)
+    first = columns[0] if columns else layout
+    first.separator()
+    button = first.operator("personae.add_step", text=WaitNode.bl_label)
+    button.motion, button.together = steps.WAIT, together
+    if kind == "human":
+        first.operator("personae.add_clip", text="Clip…").together = together
+    if not together and is_behavior_tree(tree) and steps.listed(tree):
+        first.separator()
+        first.menu(AddBesideMenu.bl_idname)
 
 
 def _get_chosen(_manager: bpy.types.WindowManager) -> int:

@@ -2,13 +2,28 @@
 
 import bpy
 
-from ..addon.blender.nodes import branches, layout, leaves
+from ..addon.blender import motions
+from ..addon.blender.nodes import branches, layout, leaves, play_clip
 from ..addon.blender.nodes.tree import TREE_TYPE, is_behavior_tree
-from ..addon.motion.catalog import MOTIONS
+from .motion_menus import draw_columns
 
 FAULT_COLOR = (1.0, 0.22, 0.18, 1.0)
 
 _handlers: list[object] = []
+
+
+class AddMotionMenu(bpy.types.Menu):
+    """Add a node that acts a motion"""
+
+    bl_idname = "PERSONAE_MT_add_motion"
+    bl_label = "Motion"
+    bl_options = {"SEARCH_ON_KEY_PRESS"}
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        self.layout.operator_context = "INVOKE_REGION_WIN"
+        for column, motion in draw_columns(self.layout, motions.entries().values()):
+            button = column.operator("personae.add_node", text=motion.label, translate=False)
+            button.kind, button.motion = leaves.MotionNode.bl_idname, motion.name
 
 
 def draw_add_menu(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
@@ -16,10 +31,8 @@ def draw_add_menu(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
         return
     column = menu.layout
     column.operator_context = "INVOKE_REGION_WIN"
-    for motion in MOTIONS.values():
-        button = column.operator("personae.add_node", text=motion.label, icon=leaves.MotionNode.icon)
-        button.kind, button.motion = leaves.MotionNode.bl_idname, motion.name
-    for kinds in (leaves.CLASSES, branches.CLASSES):
+    column.menu(AddMotionMenu.bl_idname, icon=leaves.MotionNode.icon)
+    for kinds in ((*leaves.CLASSES, *play_clip.CLASSES), branches.CLASSES):
         column.separator()
         for kind in kinds:
             if kind is not leaves.MotionNode:
@@ -59,6 +72,9 @@ def draw_outlines() -> None:
         gpu.state.blend_set("ALPHA")
         batch_for_shader(shader, "LINES", {"pos": lines}).draw(shader)
         gpu.state.blend_set("NONE")
+
+
+CLASSES = (AddMotionMenu,)
 
 
 def register() -> None:

@@ -8,15 +8,19 @@ import bpy
 from ..errors import Refusal
 from ..mind import demands
 from ..mind.tree import Step
-from ..motion.catalog import MOTIONS, Motion
+from ..motion.catalog import Motion
+from . import motions
 from .cast import armature_of, is_character
 from .nodes import layout
 from .nodes.branches import ParallelNode, RepeatNode, RootNode, SequenceNode
 from .nodes.leaves import MotionNode, WaitNode
+from .nodes.play_clip import ClipNode
 from .nodes.tree import TREE_TYPE, TREE_VERSION, is_behavior_tree
 from .nodes.wiring import Row, Wire, Wiring
 
 WAIT = "wait"  # a step like any other to the animator, though it is no motion
+CLIP = "clip"
+_NO_MOTIONS = {WAIT: WaitNode, CLIP: ClipNode}
 
 
 def add_step(
@@ -37,8 +41,8 @@ def add_step(
         if together and wires:
             last = wires[-1]
             parent = last.child if _is_own(last, ParallelNode) else _wrap(last, ParallelNode)
-        node = _append(parent, WaitNode if motion == WAIT else MotionNode)
-        if motion != WAIT:
+        node = _append(parent, _NO_MOTIONS.get(motion, MotionNode))
+        if motion not in _NO_MOTIONS:
             node.motion, node.target, node.partner = motion, target, partner
     choose(node)
     return node
@@ -85,7 +89,7 @@ def listed(tree: bpy.types.NodeTree) -> list[Row]:
     return rows
 
 
-def fits_beside_last(tree: bpy.types.NodeTree, motions: list[Motion]) -> list[Motion]:
+def fits_beside_last(tree: bpy.types.NodeTree, offered: list[Motion]) -> list[Motion]:
     """Those that a step added `together` could be."""
     beside = []
     for row in reversed(listed(tree)):
@@ -94,8 +98,8 @@ def fits_beside_last(tree: bpy.types.NodeTree, motions: list[Motion]) -> list[Mo
             beside.append(demands.of_step(Step(tree=tree.name, name=node.name, motion=node.motion, own=node.entry())))
         if not node.mute and not isinstance(row.wire.parent, ParallelNode):
             break
-    steps = [Step(tree=tree.name, name=motion.label, motion=motion.name, own=motion) for motion in motions]
-    return [motion for motion, step in zip(motions, steps, strict=True)
+    steps = [Step(tree=tree.name, name=motion.label, motion=motion.name, own=motion) for motion in offered]
+    return [motion for motion, step in zip(offered, steps, strict=True)
             if not demands.at_once([*beside, demands.of_step(step)])[1]]
 
 
@@ -141,22 +145,23 @@ def _require_assignable(rig: bpy.types.Object) -> None:
 
 
 def _check_step(motion: str, target: bpy.types.Object | None) -> None:
-    if motion != WAIT and motion not in MOTIONS:
-        raise Refusal(f'There is no motion "{motion}". Choose one of: {", ".join([*MOTIONS, WAIT])}')
-    if target is not None and not takes_target(motion, target):
-        wanted = "a curve" if motion in MOTIONS and MOTIONS[motion].target == "curve" else "no target"
+    entries = motions.entries()
+    if motion not in _NO_MOTIONS and motion not in entries:
+        raise Refusal(f'There is no motion "{motion}". Choose one of: {", ".join([*entries, *_NO_MOTIONS])}')
+    if target is not None and not takes_target(entries.get(motion), target):
+        wanted = "a curve" if motion in entries and entries[motion].target == "curve" else "no target"
         raise Refusal(f'"{target.name}" can\'t be the target of {motion}. Give it {wanted}')
 
 
 def _check_partner(rig: bpy.types.Object, motion: str, partner: bpy.types.Object) -> None:
-    if motion == WAIT or not MOTIONS[motion].partner:
+    if motion in _NO_MOTIONS or not motions.entries()[motion].partner:
         raise Refusal(f'"{partner.name}" can\'t be a partner in {motion}, which takes none. Leave the partner out')
     if not is_character(armature_of(partner)) or armature_of(partner) == rig:
         raise Refusal(f'"{partner.name}" can\'t be the partner of "{rig.name}". Give another character')
 
 
-def takes_target(motion: str, target: bpy.types.Object) -> bool:
-    need = MOTIONS[motion].target if motion in MOTIONS else "none"
+def takes_target(motion: Motion | None, target: bpy.types.Object) -> bool:
+    need = motion.target if motion else "none"
     return target.type == "CURVE" if need == "curve" else need != "none"
 
 

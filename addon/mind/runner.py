@@ -4,6 +4,7 @@ import math
 import random
 from typing import Generic, TypeVar
 
+from .clip_step import ClipStep
 from .outlook import outlook, riders, travels
 from .tree import Actor, Condition, Node, Parallel, Repeat, Selector, Sequence, Status, Step, Task, Wait
 
@@ -254,7 +255,7 @@ class _ParallelRun(_Run[Parallel]):
 
 _RUNS: dict[type[Node], type[_Run]] = {
     Step: _StepRun, Wait: _WaitRun, Condition: _ConditionRun, Sequence: _SequenceRun, Repeat: _SequenceRun,
-    Selector: _SelectorRun, Parallel: _ParallelRun,
+    Selector: _SelectorRun, Parallel: _ParallelRun, ClipStep: _StepRun,
 }
 
 

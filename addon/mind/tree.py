@@ -36,6 +36,7 @@ class Step(Node):
     pace: float = 1.0  # times the assembly's own speed
     size: float = 1.0
     times: int = 0
+    varies: bool = True  # a little from one performance to the next; not while it is being edited
     start: float | None = None  # pins
     end: float | None = None
     own: Motion | None = None  # the entry of a motion that is not shipped

@@ -5,6 +5,7 @@ An assembly of one phase is a composite, such as a hand shape. All are written f
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from ..errors import Refusal
@@ -84,6 +85,11 @@ class Assembly:
         return key_of(self.name, self.kind)
 
     @property
+    def is_free_form(self) -> bool:
+        """Its script plays whatever phases it has, in their order. Other scripts ask for theirs by name."""
+        return self.script == "gesture"
+
+    @cached_property
     def sided(self) -> bool:
         return mirrored(self.parts) != self.parts or any(
             move.mirrored() not in phase.moves for phase in self.phases for move in phase.moves)
@@ -112,10 +118,10 @@ def _unfold(phases: tuple[Phase, ...], library: Library, mirror: bool, speed: fl
     for phase in phases:
         moves: list[Primitive | Use] = []
         after: list[Phase] = []
+        count[0] += 1 + len(phase.moves)
+        if count[0] > MOST_PRIMITIVES:
+            raise Refusal(f"A motion unfolds into more than {MOST_PRIMITIVES:,} moves. Nest fewer motions in it")
         for move in phase.moves:
-            count[0] += 1
-            if count[0] > MOST_PRIMITIVES:
-                raise Refusal(f"A motion unfolds into more than {MOST_PRIMITIVES:,} moves. Nest fewer motions in it")
             if isinstance(move, Primitive):
                 moves.append((move.mirrored() if mirror else move).sized(size))
                 continue

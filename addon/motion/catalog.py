@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from .anatomy import KINDS
 from .assembly import Assembly, Library
 from .assembly_file import shipped
 from .parts import PARTS, Chart, essential
 
 TRAVEL = "Travel"  # the category of the built-in motions, which steer the legs and are no assemblies
 SHAPE = "Shape"
-KINDS = ("human", "dog")
 
-_ON_LEGS: Chart = {**{part: "optional" for part in PARTS if part != "mouth"}, "legs": "essential"}
+_ON_LEGS: Chart = {**{part: "optional" for part in PARTS if part not in ("mouth", "tail")}, "legs": "essential"}
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,8 @@ BUILT_IN = {
                "optional"),
         Motion("run", "Run", "Run to an object, along a curve, or straight ahead without a target", _GOING,
                "optional"),
+        Motion("trot", "Trot", "Trot to an object, along a curve, or straight ahead without a target", _GOING,
+               "optional", kinds=("dog",)),
         Motion("follow", "Follow", "Keep up with a moving object or character, and run when it gets away",
                ("speed", "seconds", "distance"), "required"),
         Motion("follow_curve", "Follow Curve", "Go along a curve from its first point to its last",

@@ -8,10 +8,11 @@ from ..body.skeleton import FINGERS
 Need = Literal["essential", "optional"]  # a part that a chart leaves out is unused
 Chart = Mapping[str, Need]
 
-PARTS = {"legs": "legs", "trunk": "trunk", "head": "head", "mouth": "mouth", "arm.L": "left arm", "arm.R": "right arm"}
+PARTS = {"legs": "legs", "trunk": "trunk", "head": "head", "mouth": "mouth", "arm.L": "left arm", "arm.R": "right arm",
+         "tail": "tail"}
 
 _ARM = ("shoulder", "upper_arm", "forearm", "hand", *FINGERS)
-_CENTRE = {"spine": "trunk", "chest": "trunk", "upper_chest": "trunk", "tail": "trunk", "neck": "head", "head": "head",
+_CENTRE = {"spine": "trunk", "chest": "trunk", "upper_chest": "trunk", "tail": "tail", "neck": "head", "head": "head",
            "look": "head", "ear": "head", "jaw": "mouth"}
 
 

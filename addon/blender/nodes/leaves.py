@@ -5,9 +5,14 @@ import math
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
+from ...errors import Refusal
 from ...mind.tree import Condition, Node, Step, Wait
-from ...motion.catalog import MOTIONS, Motion
+from ...motion.assembly import Assembly
+from ...motion.catalog import MOTIONS, Motion, entry_of
+from .. import motions
 from ..cast import armature_of, is_character
+from ..motion_fields import choice
+from ..motion_words import Item, active_kind, menu_items
 from .base import BehaviorNode
 from .fields import MAX_FRAME, Lookup, Pinned, Targeted, labelled
 
@@ -74,19 +79,18 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
     icon = "ARMATURE_DATA"
 
     def _name_after_motion(self, _context: bpy.types.Context) -> None:
+        self.source = motions.embed(self.motion)
         self.name = self.entry().label
 
-    def _get_choice(self) -> int:
-        return list(MOTIONS).index(self.motion) if self.motion in MOTIONS else 0
-
-    def _set_choice(self, index: int) -> None:
-        self.motion = list(MOTIONS)[index]
+    def _choices(self) -> list[Item]:
+        kind, name = active_kind(bpy.context), self.entry().name
+        return menu_items(each for each in motions.entries().values() if kind in each.kinds or each.name == name)
 
     # A string, because an enum is saved by position and the catalog grows. `choice` is its menu, and is not saved.
     motion: StringProperty(name="Motion", description="The motion to act", default="walk", update=_name_after_motion)
-    choice: EnumProperty(
-        name="Motion", description="The motion to act", options=set(), get=_get_choice, set=_set_choice,
-        items=[(motion.name, motion.label, motion.description) for motion in MOTIONS.values()])
+    choice: choice(_choices, lambda node: node.entry().name, lambda node, name: setattr(node, "motion", name),
+                   name="Motion", description="The motion to act")
+    source: PointerProperty(type=bpy.types.Text, options={"HIDDEN"})  # of an own motion, so that Append brings it along
     speed: FloatProperty(
         name="Speed", description="How fast to go. At zero it follows from the length of the legs",
         unit="VELOCITY", min=0, soft_max=10, max=MAX_LENGTH, step=10, options=set())
@@ -126,23 +130,46 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
         name="To", description="Where to take the target. Without one, straight ahead", type=bpy.types.Object,
         poll=lambda _node, obj: bool(obj.users_scene))
 
+    def _own(self) -> Assembly | None:
+        text = self.source or (None if self.motion in MOTIONS else motions.texts().get(self.motion))
+        return motions.read(text) if text else None
+
+    def _known(self) -> Motion | None:
+        try:
+            own = self._own()
+        except Refusal:
+            return None
+        return entry_of(own) if own else MOTIONS.get(self.motion)
+
     def entry(self) -> Motion:
-        return MOTIONS.get(self.motion) or Motion(self.motion, self.motion or self.bl_label, "")
+        return self._known() or Motion(self.motion, self.motion or self.bl_label, "")
 
     def target_need(self) -> str:
         return self.entry().target
 
     def read(self, lookup: Lookup, tree: str, name: str) -> Node:
-        entry = self.entry()
+        entry, own = self.entry(), None
+        try:
+            if own := self._own():
+                motions.check(own)
+        except Refusal as refusal:
+            lookup.faults.append(str(refusal))
         settings = {setting: getattr(self, setting) for setting in entry.settings}
         if "destination" in settings:
             settings["destination"] = lookup.named(self.destination, "destination")
         if entry.leads_left:  # to a Step, "right" is as written
             settings["side"] = {"auto": "auto", "left": "right", "right": "left"}[self.side]
         return Step(
-            tree=tree, name=name, motion=self.motion, target=lookup.target(self, self.target_need()),
-            start=lookup.pin(self.start), end=lookup.pin(self.end),
-            partner=lookup.named(self.partner, "partner") if entry.partner else None, **settings)
+            tree=tree,
+            name=name,
+            motion=entry.name,
+            own=entry if own else None,
+            target=lookup.target(self, self.target_need()),
+            start=lookup.pin(self.start),
+            end=lookup.pin(self.end),
+            partner=lookup.named(self.partner, "partner") if entry.partner else None,
+            **settings,
+        )
 
     def summary(self) -> str:
         entry = self.entry()
@@ -154,7 +181,7 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
         return self.entry().settings[1:] if self.target_need() == "none" else self.entry().settings
 
     def draw_main_field(self, layout: bpy.types.UILayout) -> None:
-        if self.motion not in MOTIONS:
+        if not self._known():
             layout.prop_menu_enum(self, "choice", text="Choose a Motion")
         elif self.target_need() != "none":
             self.draw_target(layout, "No target: straight ahead" if self.entry().travels else "No target")
@@ -167,7 +194,7 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
         return super().field_rows() + self.entry().partner
 
     def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
-        if self.motion in MOTIONS:
+        if self._known():
             layout.prop(self, "choice", text="")
         super().draw_fields(context, layout)
 

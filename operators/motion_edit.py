@@ -1,0 +1,146 @@
+"""Change the phases and moves of the motion that the Motions panel has chosen."""
+
+import bpy
+from bpy.props import EnumProperty, StringProperty
+
+from ..addon.blender import motion_preview
+from ..addon.blender.cast import require_character
+from ..addon.errors import Refusal
+from ..addon.motion import editing
+from ..addon.motion.anatomy import joints_of
+from ..addon.motion.assembly import Assembly, Use
+from .motions import OwnMotionOperator, chosen
+
+
+class EditOperator(OwnMotionOperator):
+    """Subclasses write `changed`, and may name another phase or move in `choosing`."""
+
+    def changed(self, context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
+        raise NotImplementedError
+
+    def choosing(self, _assembly: Assembly, phase: int, move: int) -> tuple[int, int]:
+        return phase, move
+
+    def run(self, context: bpy.types.Context) -> None:
+        editor = context.scene.personae_motions
+        phase, move = editor.place()
+        assembly = self.changed(context, editor.assembly(), phase)
+        editor.commit(assembly, self.choosing(assembly, phase, move))
+
+
+class FreeFormOperator(EditOperator):
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        super().require(context)
+        editing.require_free_form(chosen(context))
+
+
+class MirrorMotion(FreeFormOperator):
+    """Swap left and right in the whole motion"""
+
+    bl_idname = "personae.mirror_motion"
+    bl_label = "Mirror"
+
+    def changed(self, _context: bpy.types.Context, assembly: Assembly, _phase: int) -> Assembly:
+        return editing.mirrored(assembly)
+
+
+class AddPhase(FreeFormOperator):
+    """Add a phase after the chosen one. It holds the pose until it is given moves"""
+
+    bl_idname = "personae.add_phase"
+    bl_label = "Add Phase"
+
+    def changed(self, _context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
+        return editing.adding_phase(assembly, phase)
+
+    def choosing(self, _assembly: Assembly, phase: int, _move: int) -> tuple[int, int]:
+        return phase + 1, 0
+
+
+class RemovePhase(FreeFormOperator):
+    """Delete the chosen phase"""
+
+    bl_idname = "personae.remove_phase"
+    bl_label = "Remove Phase"
+
+    def changed(self, _context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
+        return editing.removing_phase(assembly, phase)
+
+
+class MovePhase(FreeFormOperator):
+    """Make the chosen phase come earlier or later"""
+
+    bl_idname = "personae.move_phase"
+    bl_label = "Move Phase"
+
+    direction: EnumProperty(
+        name="Direction", description="Which way to move it",
+        items=(("up", "Up", "Earlier"), ("down", "Down", "Later")))
+
+    def changed(self, _context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
+        return editing.swapping_phases(assembly, phase, self.choosing(assembly, phase, 0)[0])
+
+    def choosing(self, _assembly: Assembly, phase: int, move: int) -> tuple[int, int]:
+        return phase + (-1 if self.direction == "up" else 1), move
+
+
+class AddMove(EditOperator):
+    """Move this joint in the chosen phase"""
+
+    bl_idname = "personae.add_move"
+    bl_label = "Add Move"
+
+    joint: StringProperty(name="Joint", description="The joint to move, such as forearm.R", options={"SKIP_SAVE"})
+    use: StringProperty(name="Use", description="In place of a joint, the motion to nest", options={"SKIP_SAVE"})
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        used = context.scene.personae_motions.library().get(properties.use)
+        return used.description if used else cls.__doc__ or ""
+
+    def changed(self, context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
+        if not self.use and self.joint not in joints_of(assembly.kind):
+            raise Refusal(f'There is no joint "{self.joint}". Choose one of: {", ".join(joints_of(assembly.kind))}')
+        move = Use(self.use) if self.use else editing.new_primitive(assembly, phase, self.joint)
+        assembly = editing.with_move(assembly, phase, len(assembly.phases[phase].moves), move)
+        return editing.charting(assembly, [move], context.scene.personae_motions.library())
+
+    def choosing(self, assembly: Assembly, phase: int, _move: int) -> tuple[int, int]:
+        return phase, len(assembly.phases[phase].moves) - 1
+
+
+class RemoveMove(EditOperator):
+    """Delete the chosen move"""
+
+    bl_idname = "personae.remove_move"
+    bl_label = "Remove Move"
+
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        super().require(context)
+        if context.scene.personae_motions.place()[1] < 0:
+            raise Refusal("This phase has no moves")
+
+    def changed(self, context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
+        return editing.with_move(assembly, phase, context.scene.personae_motions.place()[1], None)
+
+
+class TakePose(EditOperator):
+    """Take this phase from the current pose: the parts that you have posed, from rest or from the shown phase"""
+
+    bl_idname = "personae.take_pose"
+    bl_label = "Take From Pose"
+
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        super().require(context)
+        require_character(context)
+
+    def changed(self, context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
+        assembly, groups = motion_preview.take_pose(context.scene, require_character(context), assembly, phase)
+        self.report({"INFO"}, f"Took the {', '.join(groups)}")
+        return assembly
+
+
+CLASSES = (MirrorMotion, AddPhase, RemovePhase, MovePhase, AddMove, RemoveMove, TakePose)

@@ -1,0 +1,223 @@
+"""Copy, show, bake and share a motion."""
+
+import time
+from pathlib import Path
+
+import bpy
+from bpy.props import BoolProperty, StringProperty
+
+from ..addon.blender import motion_preview, motions
+from ..addon.blender.bake import bake
+from ..addon.blender.cast import armature_of, is_character, require_character
+from ..addon.blender.progress import Work
+from ..addon.blender.rigs import make_character
+from ..addon.errors import Refusal
+from ..addon.motion.assembly import Assembly
+from .base import GuardedOperator, LongOperator, Operator
+
+
+def chosen(context: bpy.types.Context, name: str = "") -> Assembly:
+    """The motion of this name, or else the one in the Motions panel."""
+    editor = context.scene.personae_motions
+    if name and name not in editor.library():
+        raise Refusal(f'There is no motion "{name}". Choose one of: {", ".join(editor.library())}')
+    return editor.library()[name] if name else editor.assembly()
+
+
+class NamesMotion:
+    motion: StringProperty(
+        name="Motion", description="Without a name, the one in the Motions panel", options={"SKIP_SAVE", "HIDDEN"})
+
+
+class OwnMotionOperator(GuardedOperator):
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        if reason := context.scene.personae_motions.why_read_only():
+            raise Refusal(reason)
+
+
+class DuplicateMotion(NamesMotion, Operator):
+    """Make a copy to edit. It is kept in this file, and is at once in Add Step"""
+
+    bl_idname = "personae.duplicate_motion"
+    bl_label = "Duplicate Motion"
+    bl_options = {"UNDO"}
+    bl_property = "label"
+
+    label: StringProperty(name="Name", description="What to call the copy", maxlen=64, options={"SKIP_SAVE"})
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        self.label = self.label or f"My {chosen(context).label}"
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Duplicate")
+
+    def run(self, context: bpy.types.Context) -> None:
+        original = chosen(context, self.motion)
+        copy = motions.duplicate(original, self.label.strip() or f"My {original.label}"[:64])
+        context.scene.personae_motions.choose(copy.name)
+        for area in context.screen.areas if context.screen else ():
+            area.tag_redraw()
+
+
+class DeleteMotion(OwnMotionOperator):
+    """Remove this motion from the file. A copy in your library folder stays"""
+
+    bl_idname = "personae.delete_motion"
+    bl_label = "Delete Motion"
+
+    def run(self, context: bpy.types.Context) -> None:
+        motions.delete(chosen(context))
+        context.scene.personae_motions.refresh()
+
+
+class CharacterOperator(GuardedOperator):
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        require_character(context)
+
+
+class ShowPhase(Operator):
+    """Pose the character as the chosen phase leaves it, and follow the sliders. Press again to get its pose back"""
+
+    bl_idname = "personae.show_phase"
+    bl_label = "Show Phase"
+    bl_options = {"UNDO"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        editor = context.scene.personae_motions
+        if editor.shown_on:
+            motion_preview.end(context.scene)
+        else:
+            motion_preview.show_phase(context.scene, require_character(context), chosen(context), editor.place()[0])
+
+
+class PlayMotion(CharacterOperator):
+    """Play the motion on the character, without keys. Any click or key stops it"""
+
+    bl_idname = "personae.play_motion"
+    bl_label = "Play"
+    bl_options = {"INTERNAL"}
+
+    def run(self, _context: bpy.types.Context) -> None:
+        raise Refusal("A motion plays only when its button is pressed. From a script, use Show Phase or Bake Motion")
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        try:
+            self._channels, self._frames = motion_preview.playback(
+                context.scene, require_character(context), chosen(context))
+        except Refusal as refusal:
+            return self.refuse(refusal)
+        self._was_shown, self._began = bool(context.scene.personae_motions.shown_on), time.monotonic()
+        self._timer = context.window_manager.event_timer_add(1 / motion_preview.FPS, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if event.type in ("MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM"):
+            return {"PASS_THROUGH"}
+        frame = int((time.monotonic() - self._began) * motion_preview.FPS)
+        if event.value == "PRESS" or frame >= self._frames:
+            self.cancel(context)
+            return {"FINISHED"}
+        if event.type == "TIMER":
+            motion_preview.show(context.scene, require_character(context), self._channels, frame)
+        return {"RUNNING_MODAL"}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        context.window_manager.event_timer_remove(self._timer)
+        if self._was_shown:
+            context.scene.personae_motions.refresh()
+        else:
+            motion_preview.end(context.scene)
+
+
+class BakeMotion(NamesMotion, LongOperator):
+    """Key just this motion on the active armature from the first frame, in place of its last bake. No tree is needed"""
+
+    bl_idname = "personae.bake_motion"
+    bl_label = "Bake Motion"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("No armature is active. Select one")
+        return armature_of(context.active_object) is not None
+
+    def work(self, context: bpy.types.Context) -> Work[list[str]]:
+        rig = armature_of(context.active_object)
+        if not is_character(rig):
+            make_character(rig)
+        assembly = chosen(context, self.motion)
+        if assembly.target == "required":
+            raise Refusal(f'"{assembly.label}" needs a target. Add it as a step, and press Bake')
+        if rig.personae.locked:
+            raise Refusal(f'"{rig.name}" is locked. Turn off its Lock')
+        motions.check(assembly)
+        warnings = yield from bake(context.scene, trees={rig: motion_preview.step_of(assembly)})
+        motion_preview.end(context.scene)
+        return warnings
+
+
+class SaveMotion(NamesMotion, OwnMotionOperator):
+    """Save it to your library folder too, so that all your files have it. It replaces one of the same name there"""
+
+    bl_idname = "personae.save_motion"
+    bl_label = "Save to Library"
+    bl_options = set()
+
+    def run(self, context: bpy.types.Context) -> None:
+        assembly = chosen(context, self.motion)
+        path = motions.user_folder(create=True) / f"{assembly.name}.json"
+        motions.export_file(assembly, path)
+        self.report({"INFO"}, f'Saved "{path}"')
+
+
+class MotionFileOperator(Operator):
+    filepath: StringProperty(name="File Path", description="The motion's JSON file", subtype="FILE_PATH")
+    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+
+class ExportMotion(NamesMotion, MotionFileOperator):
+    """Write it to a file to share, with your own motions that it uses"""
+
+    bl_idname = "personae.export_motion"
+    bl_label = "Export Motion"
+    bl_options = set()
+
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        self.filepath = str(Path(self.filepath).parent / f"{chosen(context).name}.json")
+        return super().invoke(context, event)
+
+    def check(self, _context: bpy.types.Context) -> bool:
+        """Complete the name while the browser is open, so that it can warn of overwriting."""
+        typed = self.filepath
+        if bpy.path.basename(typed):
+            self.filepath = bpy.path.ensure_ext(typed, ".json")
+        return self.filepath != typed
+
+    def run(self, context: bpy.types.Context) -> None:
+        self.check(context)
+        motions.export_file(chosen(context, self.motion), Path(bpy.path.abspath(self.filepath)))
+        self.report({"INFO"}, f'Saved "{bpy.path.basename(self.filepath)}"')
+
+
+class ImportMotion(MotionFileOperator):
+    """Add a motion from a file to this file's own"""
+
+    bl_idname = "personae.import_motion"
+    bl_label = "Import Motion"
+    bl_options = {"UNDO"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        assembly = motions.import_file(Path(bpy.path.abspath(self.filepath)))
+        context.scene.personae_motions.choose(assembly.name)
+        self.report({"INFO"}, f'Imported "{assembly.label}", a motion for a {assembly.kind}')
+
+
+CLASSES = (DuplicateMotion, DeleteMotion, ShowPhase, PlayMotion, BakeMotion, SaveMotion, ExportMotion, ImportMotion)
