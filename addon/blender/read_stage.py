@@ -19,7 +19,7 @@ from .prop_marks import marked
 from .prop_read import Found, loose, read_props
 from .read_clips import with_clips
 from .read_ground import read_ground
-from .read_partners import NO_STEPS, invited
+from .read_partners import NO_STEPS, invited, unnamed_ledges
 from .read_targets import frame_rate, read_targets
 from .read_tree import read_tree
 from .rigs import Fit, read_fit
@@ -61,6 +61,7 @@ def read_stage(
     _check_range(scene, len(trees), from_frame)
     library = motions.library()
     guests = invited(scene, trees, library)
+    objects |= unnamed_ledges(scene, trees, library)
     rigs = sorted([*trees, *guests], key=lambda rig: rig.name_full)
     for rig in rigs:
         output.check_writable(rig)

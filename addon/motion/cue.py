@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from ..body.body import Body
 from .ascent import Ascent
 from .assembly import Phase, Primitive
+from .beat import Beat
 from .landmarks import ELBOW, hand_goal, landmark
 from .parts import Chart
 
@@ -41,6 +42,7 @@ class Cue:
     end: float = math.inf
     controls: dict[str, Keys] = field(default_factory=dict)
     ascent: Ascent | None = None  # of a cue that climbs onto something
+    beat: Beat | None = None  # that the feet keep, with a partner's
 
     def move(self, control: str, start: float, end: float, value: ArrayLike) -> None:
         """Take a control to `value` between two times. One that was free fades in."""

@@ -53,7 +53,9 @@ def plan_locomotion(
     course = Course.along(track, scale, seconds)
     ascents = [cue.ascent for cue in cues if cue.ascent]
     floor = footing.floor_along(course, heights, start_height / scale.size, ascents)
-    footsteps = plan_footsteps(body, course, floor, heights, seed, kept, ascents)
+    footsteps = plan_footsteps(
+        body, course, floor, heights, seed, kept, ascents, beats=[cue.beat for cue in cues if cue.beat]
+    )
     strides = plan_strides(course, footsteps)
     paths = [
         foot_path(body, side, [step for step in footsteps if step.side == index], course, strides)
