@@ -3,6 +3,7 @@
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.app.handlers import persistent
 
 from ..addon.blender.preview import shown
@@ -15,10 +16,10 @@ COLOURS = {
 _handles: list[object] = []
 
 
-def _draw() -> None:
+def draw_lines(lines: np.ndarray, colour: tuple[float, ...], depth_test: str = "LESS_EQUAL") -> None:
+    """`lines` is (n, 3), with two rows to a segment."""
     context = bpy.context
-    sketch = shown.get(context.scene.name_full)
-    if sketch is None or not context.space_data.overlay.show_overlays:
+    if not len(lines) or not context.space_data.overlay.show_overlays:
         return
     import gpu  # fails without a window
     from gpu_extras.batch import batch_for_shader
@@ -27,14 +28,18 @@ def _draw() -> None:
     shader.bind()
     shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
     shader.uniform_float("lineWidth", 2 * context.preferences.system.ui_scale)
+    shader.uniform_float("color", colour)
     gpu.state.blend_set("ALPHA")
-    gpu.state.depth_test_set("LESS_EQUAL")
-    for kind, colour in COLOURS.items():
-        if len(lines := getattr(sketch, kind)):
-            shader.uniform_float("color", colour)
-            batch_for_shader(shader, "LINES", {"pos": lines}).draw(shader)
+    gpu.state.depth_test_set(depth_test)
+    batch_for_shader(shader, "LINES", {"pos": np.ascontiguousarray(lines, np.float32)}).draw(shader)
     gpu.state.depth_test_set("NONE")
     gpu.state.blend_set("NONE")
+
+
+def _draw() -> None:
+    if sketch := shown.get(bpy.context.scene.name_full):
+        for kind, colour in COLOURS.items():
+            draw_lines(getattr(sketch, kind), colour)
 
 
 @persistent

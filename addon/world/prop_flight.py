@@ -15,8 +15,8 @@ GRAVITY = 9.81  # metres a second squared
 SUBSTEPS = 4
 LONGEST = 12.0  # seconds
 BOUNCE = {True: 0.55, False: 0.2}  # the share of its speed that it keeps, by whether it is round
-SCRAPE = {True: 0.8, False: 0.5}  # and of its speed along the surface
-DRAG = {True: 0.16, False: 0.6}  # on the ground, in gravities
+SCRAPE = {True: 0.7, False: 0.5}  # and of its speed along the surface
+DRAG = {True: 0.22, False: 0.6}  # on the ground, in gravities
 LEAST_BOUNCE = 0.07  # seconds of gravity
 TOPPLE = 14.0  # how quickly a box falls onto a face, a second
 

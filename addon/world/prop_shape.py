@@ -27,10 +27,7 @@ class Shape:
 
     @cached_property
     def axes(self) -> np.ndarray:
-        """Its own axes as rows: the front (-y, where that lies level), the left, and the most upright."""
-        upright = int(np.abs(self.upward).argmax())
-        up, front = np.eye(3)[upright] * np.sign(self.upward[upright]), (0.0, 0, 1) if upright == 1 else (0.0, -1, 0)
-        return np.array([front, np.cross(up, front), up])
+        return upright_axes(self.upward)
 
     @property
     def is_round(self) -> bool:
@@ -64,6 +61,11 @@ class Shape:
         out, up = float((handle - centre) @ thick), self.axes[2]
         normal = thick * (1 if np.cross(up, handle - hinge) @ thick > 0 else -1)
         return Door(hinge, up, handle - out * thick, normal, abs(out), swing)
+
+    def across_door(self, point: np.ndarray) -> np.ndarray:
+        """Its mirror image in the other half of the leaf."""
+        centre, _, across, _ = self._leaf
+        return point - 2 * across * ((point - centre) @ across)
 
     def guess_seat(self) -> tuple[np.ndarray, float, bool]:
         """Its widest level surface, facing away from what rises above that. Returns surface, facing and has_back."""
@@ -100,6 +102,13 @@ class Shape:
         points = np.array([hit for hit in hits if hit[2] is not None] or [(0, 0, top)])
         level = np.abs(points[:, None, 2] - points[:, 2]) < LEVEL * self.metre
         return points[level[level.sum(axis=1).argmax()]]
+
+
+def upright_axes(upward: np.ndarray) -> np.ndarray:
+    """A prop's own axes as rows: the front (-y, where that lies level), the left, and the one nearest to `upward`."""
+    upright = int(np.abs(upward).argmax())
+    up, front = np.eye(3)[upright] * np.sign(upward[upright]), (0.0, 0, 1) if upright == 1 else (0.0, -1, 0)
+    return np.array([front, np.cross(up, front), up])
 
 
 def _box(triangles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

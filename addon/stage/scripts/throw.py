@@ -1,0 +1,148 @@
+"""Throws what is held, or fetches the target and throws that. With empty hands it mimes."""
+
+import cmath
+from dataclasses import replace
+
+import numpy as np
+
+from ...body import rotation
+from ...body.rotation import X, Z
+from ...motion.cue import Cue
+from ...world.props import Placement
+from ...world.steering import TICK
+from ..handling import fetch, hands_on, held, use_holding_hand
+from ..play import Failure, Play, Script
+from ..props import Thing, stance
+from ..props_aim import ahead, aim_point, lob, receiver
+from ..props_rehearsal import Rehearsal, new_draft, own_seconds, perform
+from . import catch
+
+# Each style's phases are named for it. Degrees that it lobs by, and the speed that its "release" is timed for.
+STYLES = {"overarm": (24, 8.0), "underarm": (42, 4.8), "both hands": (27, 6.0)}
+TOSS = 3.6  # reference metres; nearer than this, one hand throws underarm
+UNAIMED = 6.0
+BALL_WIDTH = 0.11  # from the middle to either hand, as the preset has it
+EARLIEST = 0.8  # share of "release" before which the hand never lets go
+ROOM = 0.75  # that a stride needs
+SPIN = 7.0  # radians a second
+
+
+def act(play: Play) -> Script:
+    actor, name = play.actor, receiver(play)
+    thing, in_hand = actor.props.get(play.step.target), held(play)
+    if thing is None or thing.prop.kind != "portable":
+        thing = in_hand
+    elif thing.holder is not actor and in_hand and name is None:  # one with a full hand throws that, at the target
+        name, thing = thing.name, in_hand
+    elif thing.holder is not actor:
+        yield from fetch(play, thing)
+        yield from play.until(actor.now + 0.1 * actor.tempo)
+    catcher = next((other for other in actor.cast if other.role.name == name), None)
+    if thing and catcher and catch.would_join(catcher):
+        yield from actor.meetings.ask(play, catcher, lambda _, guest: _with_catcher(play, guest, thing), None)
+    else:
+        yield from _throw(play, thing, name)
+
+
+def _with_catcher(play: Play, guest: Play, thing: Thing) -> Script:
+    guest.assembly, guest.target = guest.actor.library["catch"], thing.row
+    guest.step = replace(guest.step, target=thing.name, seconds=0.0)
+    scripts = [_throw(play, thing, guest.actor.role.name), catch.act(guest)]
+    try:
+        while scripts := [script for script in scripts if next(script, "ended") != "ended"]:
+            yield None
+    finally:
+        for script in scripts:
+            script.close()
+
+
+def _throw(play: Play, thing: Thing | None, name: str | None) -> Script:
+    actor = play.actor
+    arms = hands_on(play, thing) if thing else ""
+    if thing:
+        use_holding_hand(play, thing)
+    else:
+        play.claim()
+    if "legs" not in actor.busy_parts(play):
+        yield from play.halt()
+        if name:
+            yield from play.turn_to(cmath.phase(actor.world.place[actor.world.rows[name]] - actor.place))
+    radius = float(thing.prop.half.min()) if thing else 0.0
+
+    def aim() -> np.ndarray:
+        return aim_point(play, name, radius) if name else ahead(play, UNAIMED, radius)
+
+    is_near = abs(complex(*aim()[:2]) - actor.place) < TOSS * actor.size
+    style = "both hands" if len(arms) == 2 else "underarm" if is_near and not actor.seated else "overarm"
+    degrees, usual_speed = STYLES[style]
+    launch = lob(play, stance(actor).point(np.array([0.4, 0, 1.4]) * actor.size), aim(), degrees, name)
+    effort = float(np.clip(np.linalg.norm(launch) * actor.tempo / actor.size / usual_speed, 0.7, 1.35))
+
+    draft = new_draft(play)
+    wound = play.key(draft, play.phases(*(f"{style}: {each}" for each in ("gather", "wind up", "stride"))), 0.0)
+    release = f"{style}: release"
+    let_go = play.key(draft, play.phases(release), wound, own_seconds(play, release) / effort)
+    after = "follow through", "finish", "lift foot", "step back", "settle"
+    end = play.key(draft, play.phases(*(f"{style}: {each}" for each in after)), let_go)
+    if thing and len(arms) == 2:
+        _fit_hands(draft, thing, play)
+    if not _has_room(play):
+        draft.controls = {control: keys for control, keys in draft.controls.items()
+                          if not control.startswith("foot.") and control != "hips/forward"}
+    began, cue = actor.now, perform(play, draft)
+    cue.parts = {**cue.parts, **{f"arm.{side}": "essential" for side in arms}}
+
+    def watch() -> None:
+        play.watch(cue, aim() if name else ahead(play, UNAIMED, 1.5 * actor.size))
+
+    if thing:
+        tick, in_hand = _best_release(
+            play, Rehearsal.of(play, draft, let_go + 0.2), thing, wound + EARLIEST * (let_go - wound), launch
+        )
+        yield from play.until(began + tick * TICK, watch)
+        if thing.holder is not actor:
+            raise Failure(f'no longer holds "{thing.name}". Let the throw end before anything else takes it')
+        start = stance(actor) @ in_hand
+        tumble = stance(actor).direction((0.15, -1 if thing.prop.is_round else 1, 0.1)) * SPIN / actor.tempo
+        thing.fly(actor, lob(play, start.position, aim(), degrees, name), tumble, start)
+    yield from play.until(began + end, watch)
+
+
+def _has_room(play: Play) -> bool:
+    """For a stride, which one who is seated, walking or at a table goes without."""
+    actor, standing = play.actor, stance(play.actor)
+    origins = standing.point(
+        actor.size * np.array([(0, y, z) for y in (-0.2, 0, 0.2) for z in np.arange(0.2, 1.1, 0.1)])
+    )
+    hits = (actor.props.cast(origin, standing.direction(X), ROOM * actor.size) for origin in origins)
+    below = actor.props.cast(standing.point(np.array([0.7 * ROOM, 0, 1.1]) * actor.size), -Z, 0.95 * actor.size)
+    return "legs" not in actor.busy_parts(play) and not below and not any(hits)
+
+
+def _fit_hands(draft: Cue, thing: Thing, play: Play) -> None:
+    """Both hands stay as far apart as they are on it."""
+    in_hand = thing.goal_for(Placement(np.zeros(3), rotation.IDENTITY))
+    wider = abs(in_hand[:3] @ in_hand[3:6]) / play.actor.size - BALL_WIDTH
+    for control, keys in draft.controls.items():
+        if control.startswith("hand.") and "@" in control:
+            for value in {id(value): value for value in keys.values}.values():
+                value[1] += wider if control.startswith("hand.L") else -wider
+
+
+def _in_hands(rehearsal: Rehearsal, thing: Thing, tick: int) -> Placement:
+    goals = {side: rehearsal.hand_goal(side, tick) for side in hands_on(rehearsal.play, thing)}
+    placed = thing.placed_by(goals[thing.side])
+    return placed if len(goals) == 1 else Placement((goals["L"][:3] + goals["R"][:3]) / 2, placed.turn)
+
+
+def _best_release(
+    play: Play, rehearsal: Rehearsal, thing: Thing, earliest: float, launch: np.ndarray
+) -> tuple[int, Placement]:
+    """The tick on which the prop in the hand moves most nearly as it must fly, and where it then is from the stance."""
+    actor, first = play.actor, min(round(earliest / TICK), len(rehearsal.positions) - 3)
+    placed = [_in_hands(rehearsal, thing, tick) for tick in range(first, len(rehearsal.positions))]
+    velocity = np.gradient(np.array([each.position for each in placed]), TICK, axis=0)
+    wanted = X * np.linalg.norm(launch[:2]) + Z * launch[2]
+    best = int(rotation.length(velocity - wanted).argmin())
+    seated = np.multiply(actor.posture.hips, actor.size) if actor.seated else 0.0
+    return first + best, Placement(placed[best].position + seated, placed[best].turn)

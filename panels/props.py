@@ -1,0 +1,76 @@
+"""The Props panel, and the grips of selected props in the viewport."""
+
+import bpy
+
+from ..addon.blender.prop_marks import can_be_prop
+from ..addon.blender.prop_sketch import sketch
+from ..addon.blender.properties.prop import KINDS, PROP_VERSION
+from .base import SidebarPanel, paragraph
+from .preview import draw_lines
+
+COLOUR = (0.2, 1.0, 0.55, 1.0)
+
+_handles: list[object] = []
+
+
+class PERSONAE_PT_props(SidebarPanel):
+    bl_label = "Props"
+    bl_order = 25
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, obj = self.layout, context.object
+        settings = obj.personae.prop if can_be_prop(obj) and obj.personae.prop.is_marked else None
+        row = layout.row(align=True)
+        for kind, label, *_ in KINDS:
+            row.operator("personae.mark_prop", text=label, depress=bool(settings and settings.kind == kind)).kind = kind
+        if settings is None:
+            paragraph(layout, context, "Any mesh works as a target. Mark one to see and adjust its grips.")
+            return
+        row = layout.row()
+        row.label(text=obj.name, icon="OBJECT_DATA")
+        row.operator("personae.unmark_prop", text="", icon="X")
+        if settings.version > PROP_VERSION:
+            paragraph(layout, context, "It was marked by a newer Personae. Update the add-on.", "ERROR")
+        elif settings.kind == "PORTABLE":
+            layout.prop(settings, "rolls")
+            layout.prop(settings, "use_grip")
+            if settings.use_grip:
+                _point(layout, settings, "grip")
+        elif settings.kind == "DOOR":
+            layout.operator("personae.flip_hinge", icon="MOD_MIRROR")
+            _point(layout, settings, "hinge")
+            _point(layout, settings, "handle")
+            column = layout.column(align=True)
+            column.prop(settings, "clockwise")
+            column.prop(settings, "anticlockwise")
+        else:
+            _point(layout, settings, "surface")
+            layout.prop(settings, "facing")
+            layout.prop(settings, "has_back")
+
+
+def _point(layout: bpy.types.UILayout, settings: bpy.types.PropertyGroup, name: str) -> None:
+    column = layout.column(align=True)
+    row = column.row()
+    row.label(text=name.title())
+    row.operator("personae.prop_point_to_cursor", text="", icon="PIVOT_CURSOR").point = name
+    column.prop(settings, name, text="")
+
+
+def _draw() -> None:
+    context = bpy.context
+    for obj in context.view_layer.objects.selected:
+        if obj.personae.prop.is_marked:
+            draw_lines(sketch(obj, 1 / context.scene.unit_settings.scale_length), COLOUR, depth_test="NONE")
+
+
+def register() -> None:
+    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
+
+
+def unregister() -> None:
+    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+
+
+CLASSES = (PERSONAE_PT_props,)
