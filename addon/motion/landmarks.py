@@ -8,10 +8,11 @@ from ..body.body import Body
 SPACES = ("hips", "upper_chest", "head", "world")  # what a hand's goal moves with
 ELBOW = 25.0  # degrees that an elbow is held out from the side, unless a goal says otherwise
 ARM = 0.55  # shoulder to wrist on the reference body
+FACE = (0.117, 0.012, 0.092)  # the reference body's `Body.face`
 
 # The joint that each moves with, and where it is from there on the left side of the reference body.
 LANDMARKS = {
-    "mouth": ("head", (0.105, 0, 0.0)), "eye": ("head", (0.1, 0.033, 0.07)), "ear": ("head", (0.0, 0.08, 0.05)),
+    "mouth": ("head", (0.105, 0, -0.021)), "eye": ("head", (0.1, 0.033, 0.07)), "ear": ("head", (-0.005, 0.088, 0.031)),
     "chest": ("upper_chest", (0.125, 0, 0.02)), "shoulder": ("upper_chest", (0, 0, 0)),
     "belly": ("hips", (0.125, 0, 0.13)), "hip": ("hips", (0, 0.08, 0.08)),
 }
@@ -21,7 +22,10 @@ def landmark(body: Body, name: str, side: str, offset: ArrayLike) -> tuple[str, 
     """The space and the point in it. Offsets grow with the arm, so that a pose keeps its shape."""
     space, place = LANDMARKS[name]
     point = np.multiply(place, (1.0, 1 if side == "L" else -1, 1))
-    if name == "shoulder":
+    if space == "head" and body.face:
+        nose, grown = np.array([body.face[0], 0, body.face[1]]), body.face[2] / FACE[2]
+        point = nose + (point - (FACE[0], 0, FACE[1])) * np.clip(grown, 0.7, 1.3 * max(body.face[0] / FACE[0], 1))
+    elif name == "shoulder":
         point += body.offset(f"shoulder.{side}") + body.offset(f"upper_arm.{side}")
     elif name == "hip":
         point += body.offset(f"thigh.{side}")

@@ -9,21 +9,19 @@ import numpy as np
 
 from ..body import rotation
 from ..motion.cue import Cue
-from ..motion.gait import WALK_SPEED
-from ..motion.landmarks import ELBOW, arm_length, hand_goal, landmark
+from ..motion.landmarks import ARM, ELBOW, arm_length, hand_goal, landmark
 from ..motion.signals import smoothstep
-from .orders import Order
 from .play import Failure, Play, Script
 from .reaching_posture import postures
-from .reaching_room import RADIUS, Room
+from .reaching_room import Room
+from .reaching_walk import PATIENCE, come_near, take_stand
 
 # Where the hands should be now: a point (3,) or a whole `hand_goal` (10,), or a row of either for each hand.
 Aim = Callable[[], np.ndarray]
 
 # Reference metres and seconds.
-PATIENCE = 10.0  # for a thing that keeps moving away
 MOVED = 0.2  # a thing that has moved further calls for a new place to stand
-NO_STEP = 0.17  # a nearer place isn't worth the steps
+NO_STEP = 0.1  # a nearer place isn't worth the steps
 HEIGHTS = (0.1, 0.6, 1.0, 1.5, 2.0)
 DISTANCES = (0.5, 0.47, 0.45, 0.45, 0.24)  # at which a thing at each of those heights is handiest
 ASIDE = (0.2, 0.17, 0.13, 0.13, 0.13)
@@ -41,25 +39,33 @@ class Reach:
         self.cue: Cue | None = None
         self.goals = np.zeros((0, 10))  # as last keyed
         self.watching = True
+        self.square: float | None = None  # the yaw of a box, to stand square to
+        self._take_stock()
         self.homes = np.array([self._hanging(side) for side in self.sides])  # where they leave from and go back to
 
     def approach(self, aim: Aim) -> Script:
         """Go to where the aim is handy, round the furniture, and face it. With busy legs, only judge the reach."""
         actor = self.actor
-        if self._legs != "free":
+        if actor.seated and "legs" not in actor.busy_parts(self.play):
+            self.room = Room(actor, actor.place)
+            if self.shortfall(aim()) < 0:
+                return
+            seated_chest = self.chest
+            yield from self.play.until(actor.get_up())
+            self._take_stock()
+            self.homes = self.homes + np.pad(self.chest - seated_chest, (0, 7))
+        if not self._legs_free:
             self.check(aim())
             return
         try:
-            yield from self._come_near(aim)
+            if not (yield from come_near(self.play, lambda: complex(*self._middle(aim())[:2]))):
+                raise Failure(f"can't reach {self.name}, which keeps moving away")
             give_up = actor.now + PATIENCE * actor.tempo
             while True:
                 planned = self._middle(aim())
                 self.room = Room(actor, complex(*planned[:2]), self.play.target)
-                way = self._way(aim())
-                for corner in way:
-                    yield from self._walk(corner, passing=corner != way[-1])
-                yield from self.play.halt()
-                yield from self.play.turn_to(self._heading(actor.place, self._middle(aim())), math.radians(14))
+                spot = self._spot(aim())
+                yield from take_stand(self.play, self.room, spot, self._heading(spot, planned))
                 settled = np.linalg.norm(self._middle(aim()) - planned) < MOVED * actor.size
                 if settled or self.shortfall(aim()) < -0.02 * actor.size:
                     return
@@ -80,10 +86,14 @@ class Reach:
 
     def back(self, seconds: float) -> Script:
         """Home from where they last were, straightening up."""
-        goals, self.watching = self.goals, False
-        if self.cue:
-            self.cue.release("look", self.actor.now + 0.3 * seconds, self.actor.now + 1.1 * seconds)
+        goals = self.goals
+        self.look_away(seconds)
         yield from self._over(seconds, lambda share: self.part_way(goals, 1 - share))
+
+    def look_away(self, seconds: float) -> None:
+        self.watching = False
+        if self.cue:
+            self.cue.release("look", self.actor.now + 0.2 * seconds, self.actor.now + seconds)
 
     def hold(self, goals: np.ndarray) -> None:
         """This tick's key, with the hands on their goals and the body bent to suit."""
@@ -92,18 +102,19 @@ class Reach:
     def part_way(self, goals: np.ndarray, share: float) -> None:
         """This tick's key, a share of the time from the homes to the goals."""
         actor, goals = self.actor, np.atleast_2d(goals)
-        cue = self.cue = self.cue or self.play.cue()
+        cue = self.cue = self.cue or arms_cue(self.play, self.sides)
         controls, shoulders, _ = self._posture(goals, actor.place, actor.heading, actor.floor)
         if goals.shape[1] == 3:
             goals = np.array([self._natural(*each) for each in zip(self.sides, goals, shoulders, strict=True)])
         self.goals, bent = goals, float(smoothstep(np.array(share), 0, 0.95))
         for control, value in controls.items():
             cue.follow(control, actor.now, value, bent)
+        if self._legs_free:
+            self._let_arms_hang(cue, controls, bent)
         # A hand's home sinks and swings with its shoulder.
         upright = np.array([self._shoulder(side) for side in self.sides])
         for side, goal, home, shift in zip(self.sides, goals, self.homes, bent * (shoulders - upright), strict=True):
-            start = hand_goal(self._in_world(home[:3] + 0.6 * shift), self.turned(home[3:6]), self.turned(home[6:9]),
-                              home[9])
+            start = self.in_world(home + np.pad(0.6 * shift, (0, 7)))
             weight = float(smoothstep(np.array(share), 0, 0.4))
             cue.follow(f"hand.{side}@world", actor.now, self._arc(start, goal, share), weight)
         if self.watching:
@@ -116,24 +127,39 @@ class Reach:
 
     def check(self, goals: np.ndarray) -> None:
         if self.shortfall(goals) > 0:
-            raise self._failure(goals, "is too far away" if self._legs == "free" else
+            raise self._failure(goals, "is too far away" if self._legs_free else
                                 "is too far away while the legs are busy")
 
     def slowness(self, goals: np.ndarray) -> float:
         """How much longer than a reach at table height this one takes, as a factor."""
         height = (self._middle(goals)[2] - self.actor.floor) / self.actor.size
-        return float(np.interp(height, HEIGHTS, (1.5, 1.15, 1, 1.05, 1.35)))
+        return float(np.interp(height, HEIGHTS, (1.5, 1.15, 1, 1.1, 1.5)))
 
     def turned(self, vector: np.ndarray) -> np.ndarray:
         """A direction of the body's (forward, left, up), in the world."""
         level = complex(*vector[:2]) * cmath.rect(1, self.actor.heading)
         return np.array([level.real, level.imag, vector[2]])
 
-    @property
-    def _legs(self) -> str:
-        if "legs" in self.actor.occupied:
-            return "seated"
-        return "busy" if "legs" in self.actor.busy_parts(self.play) else "free"
+    def in_world(self, goal: np.ndarray) -> np.ndarray:
+        """Of a `hand_goal` in reference metres from the character's place."""
+        return hand_goal(self._in_world(goal[:3]), self.turned(goal[3:6]), self.turned(goal[6:9]), goal[9])
+
+    def _take_stock(self) -> None:
+        """How the body is placed. It is settled before the hands move, since a change would make the trunk jump."""
+        actor = self.actor
+        self._legs_free = not actor.seated and "legs" not in actor.busy_parts(self.play)
+        self._sunk = actor.posture.hips if actor.posture else np.zeros(3)
+        self._postures = postures(actor.reference_body, self.sides, self._legs_free)
+        self.chest = self._postures.chest + self._sunk  # reference metres from the character's place
+
+    def _let_arms_hang(self, cue: Cue, controls: dict[str, float], bent: float) -> None:
+        """An idle arm hangs plumb from a leaning trunk, and keeps outside the knee."""
+        lean = sum(controls[f"{joint}/flex"] for joint in ("hips", "spine", "chest", "upper_chest"))
+        share = bent * float(np.clip(lean / 30, 0, 1))
+        for side in "LR":
+            for control, angle in {"upper_arm.{}/flex": 0.6 * max(lean, 30), "upper_arm.{}/abduct": 24,
+                                   "forearm.{}/flex": 16 - 80 * controls["hips/up"]}.items():
+                cue.follow(control.format(side), self.actor.now, angle, share)
 
     def _over(self, seconds: float, key: Callable[[float], None]) -> Script:
         start = self.actor.now
@@ -142,37 +168,22 @@ class Reach:
             yield None
         key(1.0)
 
-    def _come_near(self, aim: Aim) -> Script:
-        actor, near = self.actor, 0.9 * RADIUS * self.actor.size
-        speed = WALK_SPEED * actor.size / actor.tempo
-        give_up = actor.now + PATIENCE * actor.tempo + 3 * abs(complex(*self._middle(aim())[:2]) - actor.place) / speed
-        while abs((there := complex(*self._middle(aim())[:2])) - actor.place) > near:
-            if actor.now > give_up:
-                raise Failure(f"can't reach {self.name}, which keeps moving away")
-            actor.take_legs(self.play, Order(point=there, to_point=True, cruise=speed, eases=True))
-            yield None
-
-    def _walk(self, place: complex, passing: bool) -> Script:
-        actor = self.actor
-        speed = WALK_SPEED * actor.size / actor.tempo
-        yield from self.play.obey(Order(point=place, to_point=True, cruise=speed, eases=True,
-                                        gap=0.1 * actor.size * passing, exit_speed=0.6 * speed * passing))
-
-    def _way(self, goals: np.ndarray) -> list[complex]:
+    def _spot(self, goals: np.ndarray) -> complex:
         actor, room, point = self.actor, self.room, self._middle(goals)
         assert room is not None
-        height = (point[2] - room.heights) / actor.size
-        handy = np.interp(height, HEIGHTS, DISTANCES) * actor.size * arm_length(actor.reference_body, "R") / 0.55
-        awkward = np.abs(np.abs(room.places - room.centre) - handy)
-        cost = np.where(room.spots(), 14 * awkward + room.walk, np.inf).ravel()
-        best = np.argsort(cost, kind="stable")[:1]
+        handy = np.interp((point[2] - room.heights) / actor.size, HEIGHTS, DISTANCES)
+        handy *= actor.size * arm_length(actor.reference_body, "R") / ARM
+        away = room.places - room.centre
+        awkward = np.abs(np.abs(away) - handy)
+        askew = 0 if self.square is None else np.abs(np.sin(2 * (np.angle(away) - self.square))) * actor.size
+        cost = np.where(room.spots(), 14 * awkward + 2 * askew + room.walk, np.inf).ravel()
         nearest = np.argsort(np.where(np.isfinite(cost), awkward.ravel(), np.inf), kind="stable")[:12]
-        for cell in (cell for cell in (*best, *nearest) if np.isfinite(cost[cell])):
+        for cell in (cell for cell in (cost.argmin(), *nearest) if np.isfinite(cost[cell])):
             place = complex(room.places.flat[cell])
             here = abs(place - actor.place) < NO_STEP * actor.size
             for spot, floor in [(actor.place, actor.floor)] * here + [(place, room.heights.flat[cell])]:
                 if self._posture(np.atleast_2d(goals), spot, self._heading(spot, point), floor)[2] < -0.008:
-                    return [] if spot == actor.place else room.way_to(spot)
+                    return spot
         raise self._failure(goals, "is too far from anywhere to stand")
 
     def _failure(self, goals: np.ndarray, otherwise: str) -> Failure:
@@ -195,9 +206,11 @@ class Reach:
         size = self.actor.size
         frame = cmath.rect(size, heading)
         level = (goals[:, :2] @ (1, 1j) - place) / frame
-        points = np.c_[level.real, level.imag, (goals[:, 2] - floor) / size]
-        tops = partial(_tops_from, self.room, place, frame, floor) if self.room else None
-        return postures(self.actor.reference_body, self.sides, self._legs).toward(points, tops)
+        points = np.c_[level.real, level.imag, (goals[:, 2] - floor) / size] - self._sunk
+        hips = place + complex(*self._sunk[:2]) * frame
+        tops = partial(_tops_from, self.room, hips, frame, floor + self._sunk[2] * size) if self.room else None
+        controls, shoulders, short = self._postures.toward(points, tops)
+        return controls, shoulders + self._sunk, short
 
     def _natural(self, side: str, point: np.ndarray, shoulder: np.ndarray) -> np.ndarray:
         """Thumb up, and the fingers in line with the forearm."""
@@ -219,7 +232,10 @@ class Reach:
         if edge > -math.inf:
             first = np.array([*start[:2], max(over + 0.3 * (over - start[2]), start[2])])
         second = np.array([*(start[:2] + 0.6 * (goal[:2] - start[:2])), over])
-        rest = 1 - along
+        # On a long way up a hand swings out in front, and doesn't fold up past the shoulder.
+        ahead = self.turned(rotation.X) * max(goal[2] - start[2] - 0.4 * size, 0) * (0.35 if edge == -math.inf else 0.2)
+        first, second, rest = first + ahead, second + ahead, 1 - along
+        blended[6:9] += self.turned(rotation.X) * along * rest * np.sum((goal[6:9] - start[6:9]) ** 2)
         blended[:3] = rest**3 * start[:3] + 3 * rest * along * (rest * first + along * second) + along**3 * goal[:3]
         return blended
 
@@ -228,12 +244,11 @@ class Reach:
         return np.add((actor.place.real, actor.place.imag, actor.floor), self.turned(point) * actor.size)
 
     def _shoulder(self, side: str) -> np.ndarray:
-        return postures(self.actor.reference_body, self.sides, self._legs).chest + landmark(
-            self.actor.reference_body, "shoulder", side, (0, 0, 0))[1]
+        return self.chest + landmark(self.actor.reference_body, "shoulder", side, (0, 0, 0))[1]
 
     def _hanging(self, side: str) -> np.ndarray:
         out, arm = 1 if side == "L" else -1, arm_length(self.actor.reference_body, side)
-        if self._legs == "seated":
+        if self.actor.seated:
             return hand_goal(self._shoulder(side) + arm * np.array([0.4, 0, -0.62]), (0, -out, -0.5), (1, 0, -0.2))
         return hand_goal(self._shoulder(side) + arm * np.array([0.14, 0.12 * out, -1.08]), (0, -out, 0),
                          (0.35, 0, -1), ELBOW / 2)
@@ -241,6 +256,13 @@ class Reach:
     @staticmethod
     def _middle(goals: np.ndarray) -> np.ndarray:
         return np.atleast_2d(goals)[:, :3].mean(axis=0)
+
+
+def arms_cue(play: Play, sides: str) -> Cue:
+    """A cue of the play's that has these arms, whatever its chart says."""
+    cue = play.cue()
+    cue.parts = {**cue.parts, **{f"arm.{side}": "essential" for side in sides}}
+    return cue
 
 
 def _tops_from(room: Room, place: complex, frame: complex, floor: float, places: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from ..body.skeleton import bend
 from ..motion.landmarks import arm_length
 
 # What each way of moving adds to a control, when done in full. Written for the right hand.
-LEAN = {"hips/flex": 50, "hips/forward": -0.13, "hips/up": -0.03, "spine/flex": 22, "chest/flex": 12,
+LEAN = {"hips/flex": 50, "hips/forward": -0.13, "spine/flex": 22, "chest/flex": 12,
         "upper_chest/flex": 6, "neck/flex": -14}
 SQUAT = {"hips/up": -0.56, "hips/forward": -0.07, "hips/flex": 8}
 STRETCH = {"hips/up": 0.055, "hips/forward": 0.04, "foot.L/heel": 30, "foot.R/heel": 30, "chest/flex": -4}
@@ -22,8 +22,7 @@ COLLAR_FORWARD, COLLAR_UP = 14, 26  # degrees
 
 EASY, FULL = 0.9, 0.985  # shares of the arm's length
 PALM = 0.065  # what the hand adds to the arm, on its way to the grip point
-SEATED_HIPS = 0.56
-SOFTNESS = 0.02  # postures that cost nearly alike are mixed, so that a moving point never makes the body jump
+SOFTNESS = 0.015  # postures that cost nearly alike are mixed, so that a moving point never makes the body jump
 
 Tops = Callable[[np.ndarray], np.ndarray]  # the height of what stands at places, x + yi; -inf where nothing does
 
@@ -31,13 +30,12 @@ Tops = Callable[[np.ndarray], np.ndarray]  # the height of what stands at places
 class Postures:
     """A table of postures, and where each puts the shoulders."""
 
-    def __init__(self, body: Body, sides: str, legs: str) -> None:
-        """`legs` is "free", "busy" or "seated"."""
-        free = legs == "free"
+    def __init__(self, body: Body, sides: str, free: bool) -> None:
+        """Unless the legs are `free`, only the spine bends."""
         lean, other = (each.ravel() for each in np.meshgrid(
             np.linspace(0, 1, 21), np.linspace(-0.25, 1, 26) if free else np.linspace(-1, 1, 13)))
         squat, stretch = np.maximum(other, 0) * free, np.maximum(-4 * other, 0) * free
-        self.effort = 0.8 * lean**2 + 0.25 * lean + 0.9 * squat**2 + 0.3 * squat + 0.25 * stretch * (1 + 6 * lean)
+        self.effort = 0.8 * lean**2 + 0.25 * lean + 0.6 * squat**2 + 0.75 * squat + 0.25 * stretch * (1 + 6 * lean)
         ways = [(LEAN, lean), (SQUAT, squat), (STRETCH, stretch)]
         if not free:
             ways, self.effort = [(SPINE_LEAN, lean), (SIDEWAYS, other)], self.effort + 0.5 * other**2
@@ -48,7 +46,9 @@ class Postures:
             for control, full in way.items():
                 self.controls[control] = self.controls.get(control, 0) + full * share
         self.body, self.sides, self._none = body, sides, 0 * lean
-        self._place_joints(SEATED_HIPS if legs == "seated" else body.leg_length + body.ankle_height - 0.012, free)
+        self._place_joints(body.leg_length + body.ankle_height - 0.012, free)
+        # Upright lies at the table's edge, so that a mix round it would always stoop a little.
+        self._bias = _mix(self.effort) - (self.effort == self.effort.min())
 
     def _place_joints(self, hips_height: float, free: bool) -> None:
         def added(control: str) -> np.ndarray:
@@ -89,11 +89,15 @@ class Postures:
         if tops:
             for bulk in self._bulk:
                 cost += 60 * np.clip(tops(bulk[:, 0] + 1j * bulk[:, 1]) + 0.04 - bulk[:, 2], 0, 0.3)
-        shares = np.exp((cost.min() - cost) / SOFTNESS)
-        shares /= shares.sum()
+        shares = _mix(cost) - self._bias
         at = shares @ np.array(shoulders)
         short = rotation.length(points - at) - [FULL * arm_length(self.body, side) + PALM for side in self.sides]
         return {name: float(shares @ each) for name, each in self.controls.items()} | collars, at, float(short.max())
+
+
+def _mix(cost: np.ndarray) -> np.ndarray:
+    shares = np.exp((cost.min() - cost) / SOFTNESS)
+    return shares / shares.sum()
 
 
 postures = lru_cache(maxsize=32)(Postures)

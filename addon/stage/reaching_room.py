@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..world.ground import STEP_DOWN, STEP_UP
 from .orders import NOWHERE
 
 if TYPE_CHECKING:
@@ -19,6 +18,7 @@ HEADROOM = 1.85
 KERB = 0.22  # a higher step is the edge of a piece of furniture
 STANDING_ROOM, WALKING_ROOM = 0.28, 0.4  # from the hips to the nearest cell of a solid
 SQUEEZE = 4  # times as long that a way counts where it brushes past something
+_DOWN = np.array([0, 0, -1.0])
 _NEIGHBOURS = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
 
 
@@ -92,9 +92,8 @@ class Room:
 
 def surface_under(actor: "Actor", place: complex, top: float) -> float:
     """The first scenery below the height `top`, or else the level that the character stands on."""
-    leg = (top - actor.floor + actor.size) / (STEP_UP + STEP_DOWN)
-    found = actor.orders.slopes._ground.find(place, top - STEP_UP * leg, leg) if leg > 0 else None
-    return actor.floor if found is None else found
+    hit = actor.props.cast(np.array([place.real, place.imag, top]), _DOWN, max(top - actor.floor, 0) + actor.size)
+    return actor.floor if hit is None else top - hit[0]
 
 
 def _heights(actor: "Actor", places: np.ndarray) -> np.ndarray:

@@ -4,10 +4,16 @@ import numpy as np
 
 from ..play import Play, Script
 from ..reaching import Reach
+from ..reaching_walk import legs_borrowed
 
 
 def act(play: Play) -> Script:
     play.claim()
+    with legs_borrowed(play):
+        yield from _touch(play)
+
+
+def _touch(play: Play) -> Script:
     actor, world, reach = play.actor, play.actor.world, Reach(play)
     target = world.targets[play.target]
 

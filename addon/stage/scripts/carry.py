@@ -1,0 +1,29 @@
+"""Fetches a portable target and holds it, or takes what the character holds to any other target."""
+
+from ...mind.tree import Step
+from ..handling import fetch, held
+from ..orders import NOWHERE
+from ..play import Failure, Play, Script
+from ..reaching_walk import leave_furniture
+from ..travel import travel_order
+
+
+def act(play: Play) -> Script:
+    actor, step = play.actor, play.step
+    named = actor.props.get(step.target)
+    # A step's target counts as portable for being one, so what decides is whether a load is held already.
+    if named and named.prop.kind == "portable" and held(play) in (None, named):
+        yield from fetch(play, named)
+        play.claimed = set()  # the thing itself keeps the hands now, and another step may use them for it
+    elif held(play) is None:
+        raise Failure("has nothing to carry. Give it a portable target, or add Pick Up before it")
+    elif play.target != NOWHERE and "legs" not in actor.busy_parts(play):
+        if step.target not in actor.world.routes.spans:
+            yield from leave_furniture(play, complex(actor.world.place[play.target]))
+        walk = Step(tree=step.tree, name=step.name, motion="walk", target=step.target, end=step.end)
+        yield from play.obey(travel_order(actor, walk, play.target, None))
+        return
+    alone = step.target is None and "legs" not in actor.busy_parts(play)
+    yield from play.until(actor.now + (step.seconds or alone * play.assembly.seconds * actor.tempo))
+    while not step.seconds and "legs" in actor.busy_parts(play):
+        yield None
