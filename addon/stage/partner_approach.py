@@ -10,6 +10,8 @@ import numpy as np
 from ..motion.gait import WALK_SPEED
 from .orders import Order, shuffle
 from .play import Failure, Play, Script
+from .reaching_room import KERB, surface_under
+from .reaching_walk import leave_furniture
 from .travel import CRUISE
 
 if TYPE_CHECKING:
@@ -48,6 +50,8 @@ def meet(host: Play, guest: Play, gap: float) -> Script:
     one, other = host.actor, guest.actor
     size = (one.size + other.size) / 2
     is_coming = False
+    if _is_obstructed(one, other.place):
+        yield from leave_furniture(host, other.place)
     while (room := abs(other.place - one.place) - gap) > 0.08 * size:
         is_coming |= other.speed > 0.3 * other.size or 2 * SHORTEST_WALK * size < room < NOTICED * size
         toward = cmath.rect(1, bearing(one, other))
@@ -92,9 +96,7 @@ def part(host: Play, guest: Play) -> Script:
     """Each steps back, unless one has further to go. If that is past the other, it walks round."""
     pairs = ((host, guest.actor), (guest, host.actor))
     if not any(play.following and play.following.motion in CRUISE for play in (host, guest)):
-        yield from both(*(play.obey(shuffle(
-            play.actor.place - cmath.rect(STEP_BACK * play.actor.size, bearing(play.actor, other)), play.actor.heading))
-            for play, other in pairs))
+        yield from both(*(_step_back(play) for play in (host, guest)))
         return
     blocked = [(play, other, goal) for play, other in pairs if (goal := _goal_beyond(play, other)) is not None]
     clearance = SHOULDER_ROOM * (host.actor.size + guest.actor.size)
@@ -105,7 +107,7 @@ def part(host: Play, guest: Play) -> Script:
         if len(blocked) == 2:
             beside = actor.place + (0.8 * ahead + left) / 2
         else:
-            beside = other.place + (left if ((goal - actor.place) / ahead).imag >= 0 else -left)
+            beside = other.place - 0.3 * ahead + (left if ((goal - actor.place) / ahead).imag >= 0 else -left)
         order = walk_order(actor, beside)
         actor.take_legs(play, replace(order, exit_speed=order.cruise))
     passing = {play: bearing(play.actor, other) for play, other, _ in blocked}
@@ -114,6 +116,23 @@ def part(host: Play, guest: Play) -> Script:
         for play in [play for play in passing if play.actor.orders.arrived[play.actor.row]]:
             actor, onward = play.actor, passing.pop(play)
             actor.take_legs(play, Order(bearing=_nearest_turn(actor, onward), cruise=walk_order(actor, 0j).cruise))
+
+
+def _step_back(play: Play) -> Script:
+    actor = play.actor
+    back = -cmath.rect(STEP_BACK * actor.size, actor.heading)
+    if not _is_obstructed(actor, actor.place + 2.5 * back):
+        yield from play.obey(shuffle(actor.place + back, actor.heading))
+
+
+def _is_obstructed(actor: "Actor", place: complex) -> bool:
+    """Whether furniture or a drop lies on the first stretch of the straight way there, or close beside it."""
+    if actor.orders.slopes.ground.is_level:
+        return False
+    length, way = min(abs(place - actor.place), NOTICED * actor.size), cmath.rect(1, cmath.phase(place - actor.place))
+    heights = [[surface_under(actor, actor.place + way * complex(along, aside * actor.size), actor.floor + actor.size)
+                for along in np.linspace(0, length, 16)] for aside in (-0.22, 0, 0.22)]
+    return bool(np.abs(np.diff(heights)).max() > KERB * actor.size)
 
 
 def _goal_beyond(play: Play, other: "Actor") -> complex | None:

@@ -4,8 +4,10 @@ from typing import TYPE_CHECKING
 
 from ..mind.tree import Branch, Node, Step
 from ..motion.assembly import Library
+from .handling import portable
 from .orders import NOWHERE
 from .play import Failure, Play
+from .props import Thing
 
 if TYPE_CHECKING:
     from .actor import Actor
@@ -13,25 +15,25 @@ if TYPE_CHECKING:
 SCRIPTS = ("handshake", "give", "carry_together", "help_climb")
 
 
-def two_person_steps(root: Node, library: Library) -> list[Step]:
+def two_person_steps(root: Node, library: Library, scripts: tuple[str, ...] = SCRIPTS) -> list[Step]:
     nodes = [root]
     for node in nodes:  # grows on the way
         if isinstance(node, Branch):
             nodes += node.children
     steps = [node for node in nodes if isinstance(node, Step) and node.motion in library]
-    return [step for step in steps if library[step.motion].script in SCRIPTS]
+    return [step for step in steps if library[step.motion].script in scripts]
 
 
 def partner_of(play: Play) -> "Actor":
-    """The step's partner, or else its target if that is a person, or else the nearest who is free."""
+    """The step's partner, or else its target if that is a person, or else the nearest: first of those with a like step."""
     actor, step = play.actor, play.step
     name = step.partner or (step.target if thing_of(play) == NOWHERE or not play.assembly.partner else None)
     if name is None:
-        others = [other for other in actor.cast if other is not actor and _is_human(other)]
+        others = [other for other in actor.cast if other is not actor and other.role.body.kind == "human"]
         if not others:
             raise Failure("needs a second character, and there is none that is unlocked. Add one")
         return min(others, key=lambda other: (
-            bool(actor.meetings.why_busy(other)), abs(other.place - actor.place), other.role.name))
+            not _asks_the_same(other, play), abs(other.place - actor.place), other.role.name))
     row = actor.world.rows[name]
     if row == actor.row:
         raise Failure("has its own character as its partner. Choose another")
@@ -39,7 +41,7 @@ def partner_of(play: Play) -> "Actor":
         raise Failure(f'needs a character, which "{name}" is not. Choose one, or press Make Character on it')
     if row >= len(actor.cast):
         raise Failure(f'needs "{name}", who is locked. Turn off Lock on that character')
-    if not _is_human(actor.cast[row]):
+    if actor.cast[row].role.body.kind != "human":
         raise Failure(f'needs a partner with hands, which "{name}" has not. Choose another')
     return actor.cast[row]
 
@@ -50,5 +52,21 @@ def thing_of(play: Play) -> int:
     return play.target if is_thing else NOWHERE
 
 
-def _is_human(actor: "Actor") -> bool:
-    return getattr(actor.role.body, "kind", "human") == "human"
+def nearest_portable(play: Play, place: complex, verb: str) -> Thing:
+    """For a step that names no thing."""
+    things = [thing for thing in play.actor.props.things.values() if thing.prop.kind == "portable" and not thing.holder]
+    if not things:
+        raise Failure(f"has nothing to {verb}. Make an object its target, or mark one as portable")
+    return min(things, key=lambda thing: (abs(thing.placement.place - place), thing.name))
+
+
+def named_thing(play: Play) -> Thing | None:
+    """The step's target, unless that is a person or missing."""
+    return None if thing_of(play) == NOWHERE else portable(play)
+
+
+def _asks_the_same(other: "Actor", play: Play) -> bool:
+    step, name = play.step, play.actor.role.name
+    return any(
+        (each.motion, each.target) in ((step.motion, step.target), (step.motion, name)) and each.partner in (None, name)
+        for each in two_person_steps(other.role.tree, other.library))

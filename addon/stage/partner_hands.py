@@ -78,6 +78,11 @@ def during(script: Script, each_tick: Callable[[], None]) -> Script:
         yield None
 
 
+def slowness(reaches: tuple[Reach, ...], goals: np.ndarray) -> float:
+    """Of whoever must stoop most. One bends to a person with more care than to a thing."""
+    return max(reach.slowness(goals) for reach in reaches) ** 2
+
+
 def arm(actor: "Actor") -> float:
     return arm_length(actor.reference_body, "R") * actor.size
 
@@ -120,10 +125,10 @@ def between(one: "Actor", other: "Actor") -> np.ndarray:
     return np.array([place.real, place.imag, height])
 
 
-def clasp(one: "Actor", other: "Actor", side: str, point: np.ndarray, tilt: float) -> list[np.ndarray]:
-    """A `hand_goal` for each: palm to palm at a point, with the first one's hand pointing `tilt` radians upward."""
+def clasp(one: "Actor", other: "Actor", side: str, point: np.ndarray, heading: float, tilt: float) -> list[np.ndarray]:
+    """A `hand_goal` for each: palm to palm at a point, with the first one's arm along `heading` and `tilt` radians upward."""
     inward = 1 if side == "R" else -1
-    level = cmath.rect(1, cmath.phase(other.place - one.place) + inward * INWARD)
+    level = cmath.rect(1, heading + inward * INWARD)
     forward, goals = np.array([level.real, level.imag, 0]), []
     for actor, way in ((one, 1), (other, -1)):
         palm, pitch = np.cross(Z, way * forward) * inward, way * tilt - CROSSED

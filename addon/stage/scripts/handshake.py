@@ -7,7 +7,7 @@ import numpy as np
 
 from ...body.rotation import Z
 from ..orders import NOWHERE
-from ..partner_approach import both, meet, nearly_met, part
+from ..partner_approach import bearing, both, meet, nearly_met, part
 from ..partner_choice import partner_of
 from ..partner_hands import (
     Pair,
@@ -20,6 +20,7 @@ from ..partner_hands import (
     free_side,
     handy_distance,
     handy_height,
+    slowness,
 )
 from ..play import Play, Script
 from ..reaching import Reach
@@ -45,7 +46,7 @@ def _shake(host: Play, guest: Play) -> Script:
         reach.watching = False
     shaking = both(meet(host, guest, gap), _clasp_and_pump(pair, reaches, gap))
     yield from during(shaking, partial(pair.meet_eyes, reaches))
-    seconds = pair.key("lower")
+    seconds = pair.key("lower", slowness=slowness(reaches, reaches[0].goals))
     for cue in pair.cues:
         cue.release("look", one.now + seconds / 2, one.now + 1.5 * seconds)
     yield from both(*(reach.back(seconds) for reach in reaches))
@@ -63,7 +64,7 @@ def _clasp_and_pump(pair: Pair, reaches: tuple[Reach, ...], gap: float) -> Scrip
     )
 
     def goal(index: int, raised: float = 0.0) -> np.ndarray:
-        return clasp(one, other, host.side, between(one, other) + raised * swing * Z, tilt)[index]
+        return clasp(one, other, host.side, between(one, other) + raised * swing * Z, bearing(one, other), tilt)[index]
 
     def offer(index: int, wait: float, seconds: float) -> Script:
         yield from host.until(one.now + wait)
@@ -77,7 +78,7 @@ def _clasp_and_pump(pair: Pair, reaches: tuple[Reach, ...], gap: float) -> Scrip
             for index, reach in enumerate(reaches):
                 reach.hold(goal(index, start + (end - start) * eased))
 
-    seconds = pair.key("offer", slowness=max(reach.slowness(goal(0)) for reach in reaches))
+    seconds = pair.key("offer", slowness=slowness(reaches, goal(0)))
     yield from both(offer(0, 0, seconds), offer(1, min(LATER, seconds / 3), seconds))
     yield from move(0, 0, pair.key("clasp"))
     level, times = 0.0, host.step.times or host.assembly.times

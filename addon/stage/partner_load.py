@@ -1,0 +1,104 @@
+"""A thing that two carry by its ends: where they stand, where they hold it, and where their bodies put it."""
+
+import cmath
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..body import rotation
+from ..body.rotation import Y, Z
+from ..motion.landmarks import hand_goal
+from ..world.props import Placement
+from .partner_hands import arm, shoulder_height
+from .props import PALM, Thing
+
+if TYPE_CHECKING:
+    from .actor import Actor
+
+# Reference metres.
+LEG_ROOM = 0.37  # from the hips to the load
+WIDEST_HUG = 0.4  # half the width that hands go round; a wider load is held by its end
+HANDS_APART = 0.22  # half, on an end
+FROM_EDGE = 0.065
+LEAST_LIFT = 0.07
+MOST_TILT = math.radians(14)
+
+
+class Load:
+    """Its frame is level where it rests, with x from the first carrier to the second."""
+
+    def __init__(self, thing: Thing, carriers: tuple["Actor", "Actor"]) -> None:
+        self.thing, self.carriers, at = thing, carriers, thing.placement
+        own_axes = at.direction(np.eye(3))
+        level = own_axes[:, :2] @ (1, 1j)
+        way = carriers[1].place - carriers[0].place
+        # The longest side; of a square, the one that lies between them.
+        lengths = np.abs(level) * thing.prop.half * (1 + 0.1 * np.abs(np.cos(np.angle(level) - cmath.phase(way))))
+        axis = complex(level[lengths.argmax()])
+        self.heading = cmath.phase(axis if (way * axis.conjugate()).real >= 0 else -axis)
+        self.rest = self.frame = Placement(at.position, rotation.about(Z, self.heading))
+        self.half = np.array([thing.prop.extent(at.turn, each) for each in self.rest.direction(np.eye(3))])
+        self._thing_in_frame = self.rest.inverse @ at
+        self.grip_height = self.half[2] - min(FROM_EDGE * max(actor.size for actor in carriers), 0.7 * self.half[2])
+        # Along x, from the middle.
+        self.stands = [way * (self.half[0] + LEG_ROOM * actor.size)
+                       for way, actor in zip((-1, 1), carriers, strict=True)]
+
+    @property
+    def placement(self) -> Placement:
+        return self.frame @ self._thing_in_frame
+
+    def stand(self, index: int, centre: complex, heading: float) -> tuple[complex, float]:
+        """A carrier's place and heading."""
+        return centre + cmath.rect(self.stands[index], heading), heading + index * math.pi
+
+    def grips(self, index: int) -> np.ndarray:
+        """A `hand_goal` for a carrier's left hand and for its right."""
+        size, ahead = self.carriers[index].size, (1, -1)[index]
+        length, width, _ = self.half
+        height = self.frame.point((-ahead * length, 0, self.grip_height))[2]
+        below = (shoulder_height(self.carriers[index]) - height) / arm(self.carriers[index])
+        fanned = float(np.interp(below, (0.15, 0.6, 1.1), (2.3, 1.2, 0.4)))  # on an end, fingers turn out as they rise
+        goals = []
+        for left in (ahead, -ahead):
+            if width < WIDEST_HUG * size:
+                point = -ahead * max(length - FROM_EDGE * size, length / 2), left * (width + PALM * size / 2)
+                palm, fingers = (0, -left, 0), (0.8 * ahead, 0, -0.6)
+            else:
+                point = -ahead * (length + PALM * size / 2), left * HANDS_APART * size
+                palm, fingers = (ahead, 0, 0), (0, left * math.sin(fanned), -math.cos(fanned))
+            goals.append(
+                hand_goal(self.frame.point((*point, self.grip_height)), *self.frame.direction([palm, fingers]), 15)
+            )
+        return np.array(goals)
+
+    def carried_heights(self) -> np.ndarray:
+        """Of each carrier's hands, so that the load is handy for both and tilts only a little."""
+        handy = np.array([shoulder_height(actor) - 0.68 * arm(actor) for actor in self.carriers])
+        highest = np.array([shoulder_height(actor) - 0.15 * arm(actor) for actor in self.carriers])
+        most = self.half[0] * math.sin(MOST_TILT)
+        heights = handy.mean() + np.clip(handy - handy.mean(), -most, most)
+        heights -= max((heights - highest).max(), 0)
+        size = min(actor.size for actor in self.carriers)
+        clear = min(actor.floor for actor in self.carriers) + self.half[2] + self.grip_height + LEAST_LIFT * size
+        return np.maximum(heights, clear)
+
+    def between_carriers(self, heights: np.ndarray) -> Placement:
+        """The frame that puts the grips at these heights."""
+        first, second = (actor.place for actor in self.carriers)
+        centre = first + (second - first) * self.stands[0] / (self.stands[0] - self.stands[1])
+        tilt = math.asin(np.clip((heights[0] - heights[1]) / (2 * self.half[0]), -0.6, 0.6))
+        turn = rotation.multiply(rotation.about(Z, cmath.phase(second - first)), rotation.about(Y, tilt))
+        top = np.array([centre.real, centre.imag, heights.mean()])
+        return Placement(top - rotation.rotate(turn, self.grip_height * Z), turn)
+
+    def way_to_stand(self, index: int) -> list[complex]:
+        """The corners that a carrier must go round, and then its place."""
+        actor, end = self.carriers[index], (-1, 1)[index]
+        axis = cmath.rect(end, self.heading)
+        at = (actor.place - self.rest.place) / axis
+        beside = 1j * math.copysign(self.half[1] + LEG_ROOM * actor.size, at.imag)
+        corners = [-self.half[0] + beside] * bool(at.real < -self.half[0] and abs(at.imag) < abs(beside))
+        corners += [self.half[0] + 0.2 * actor.size + beside] * bool(at.real < self.half[0])
+        return [self.rest.place + axis * point for point in (*corners, abs(self.stands[index]))]

@@ -1,0 +1,177 @@
+"""Two take a thing by its ends, lift it, walk with it, one of them backward, and set it down."""
+
+import cmath
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ...body import rotation
+from ...body.rotation import Z
+from ...motion.beat import Beat
+from ...motion.signals import smoothstep
+from ...world.props import Placement
+from ...world.steering import TICK
+from ..orders import shuffle
+from ..partner_approach import both, walk_order
+from ..partner_choice import named_thing, nearest_portable, partner_of
+from ..partner_hands import Pair, claim, during
+from ..partner_load import Load
+from ..play import Failure, Play, Script
+from ..props import Thing
+from ..reaching import Reach
+
+# Reference metres and seconds.
+DISTANCE = 2.0
+SPEED, SIDEWAYS, GAIN = 0.55, 0.26, 0.6  # of the slower carrier, and how fast that changes
+STEP_TIME = 0.56
+SHORTEST = 0.24  # a thing any shorter has no room for four hands
+CATCHING_UP = 3.0  # of a carrier with its place in the formation, per second
+
+
+def act(play: Play) -> Script:
+    partner = partner_of(play)
+    thing = named_thing(play) or nearest_portable(play, (play.actor.place + partner.place) / 2, "carry")
+    yield from play.actor.meetings.ask(play, partner, partial(_carry, thing), ("carry_together", thing.row))
+
+
+def _carry(thing: Thing, host: Play, guest: Play) -> Script:
+    if user := thing.holder:
+        raise Failure(f'can\'t take "{thing.name}", which "{user.role.name}" is holding. Put it down first')
+    if thing.user:
+        raise Failure(f'can\'t take "{thing.name}", which someone else is using. Ask at another time')
+    for play in (host, guest):
+        claim(play, "R")
+    pair = Pair(host, guest)
+    load = Load(thing, pair.actors)
+    if 2 * load.half[0] < SHORTEST * max(actor.size for actor in pair.actors):
+        raise Failure(f'has no room for four hands on "{thing.name}". Use Carry for so small a thing')
+    reaches = tuple(Reach(play, "LR", f'"{thing.name}"') for play in pair.plays)
+    thing.user, is_lifted = pair, False
+    try:
+        yield from both(*(_take_end(play, load, index) for index, play in enumerate(pair.plays)))
+        if np.linalg.norm(thing.placement.position - load.rest.position) > 0.02 * host.actor.size:
+            raise Failure(f'can\'t take "{thing.name}", which has moved. Start when it lies still')
+        slowness = max(reach.slowness(load.grips(index)) for index, reach in enumerate(reaches))
+        seconds = pair.key("reach", slowness=slowness)
+        yield from both(*(reach.to(partial(load.grips, index), seconds) for index, reach in enumerate(reaches)))
+        for reach in reaches:
+            reach.watching = False
+            reach.cue.release("look", host.actor.now, host.actor.now + 0.4)
+        is_lifted = True
+        yield from during(_bear(pair, load, slowness), partial(_hold, pair, load, reaches))
+        is_lifted = False
+    finally:
+        thing.user = None
+        if is_lifted:
+            thing.fly(host.actor, (0, 0, 0))
+    seconds = pair.key("rise", slowness=slowness)
+    yield from both(*(reach.back(seconds) for reach in reaches))
+
+
+def _take_end(play: Play, load: Load, index: int) -> Script:
+    actor, (*corners, place) = play.actor, load.way_to_stand(index)
+    for corner in corners:
+        order = walk_order(actor, corner)
+        yield from play.obey(replace(order, gap=0.1 * actor.size, exit_speed=0.5 * order.cruise))
+    if abs(place - actor.place) > 0.6 * actor.size:
+        yield from play.go_to(place)
+    yield from play.obey(shuffle(*load.stand(index, load.rest.place, load.heading)))
+
+
+def _hold(pair: Pair, load: Load, reaches: tuple[Reach, ...]) -> None:
+    load.thing.follow(pair.actors[0], load.placement)
+    pair.meet_eyes(reaches)
+    for index, reach in enumerate(reaches):
+        reach.hold(load.grips(index))
+        reach.check(reach.goals)
+
+
+def _bear(pair: Pair, load: Load, slowness: float) -> Script:
+    """Moves the load's frame, from the grip to letting go."""
+    host, actor = pair.plays[0], pair.actors[0]
+
+    def move(to: Placement, seconds: float) -> Script:
+        start, began = load.frame, actor.now
+        while actor.now < began + seconds:
+            share = float(smoothstep(np.array(actor.now + TICK - began), 0, seconds))
+            load.frame = Placement(start.position + share * (to.position - start.position),
+                                   rotation.mix(start.turn, to.turn, np.array(share)))
+            yield None
+
+    # Off a table it goes no lower than it was.
+    lowest = load.rest.position[2] + load.grip_height + 0.04 * actor.size - min(each.floor for each in pair.actors)
+
+    def wanted() -> np.ndarray:
+        return np.maximum(load.carried_heights(), lowest + min(each.floor for each in pair.actors))
+
+    heights = wanted()
+
+    def ride() -> None:
+        heights[:] += (wanted() - heights) * 0.12
+        load.frame = load.between_carriers(heights)
+
+    yield from move(load.frame, pair.key("grip"))
+    yield from move(load.between_carriers(heights), pair.key("lift", slowness=slowness))
+    pair.key("carry")
+    yield from _walk(pair, load, _goal(pair, load), ride)
+    yield from move(_resting(host, load), pair.key("lower", slowness=slowness))
+    yield from move(load.frame, pair.key("let go"))
+
+
+def _goal(pair: Pair, load: Load) -> complex:
+    """For the load's middle. Without a destination, it goes the way that the one who asked faces."""
+    host, guest = pair.plays
+    step = host.step if host.step.destination or host.step.distance else guest.step
+    world, start = host.actor.world, load.rest.place
+    if not step.destination:
+        return start + cmath.rect(step.distance or DISTANCE * host.actor.size, load.heading)
+    row = world.rows[step.destination]
+    way = complex(world.place[row]) - start
+    if world.targets[row].kind == "point":
+        return start + way
+    room = world.distance(start, row) - world.natural_gap(row, host.actor.size) - max(map(abs, load.stands))
+    return start + cmath.rect(max(float(room), 0), cmath.phase(way))
+
+
+def _walk(pair: Pair, load: Load, goal: complex, each_tick: Callable[[], None]) -> Script:
+    """The formation swings into line with its way and goes along it, and each carrier keeps to its place in it."""
+    unit = min(actor.size / actor.tempo for actor in pair.actors)
+    gain = GAIN * min(actor.size / actor.tempo**2 for actor in pair.actors)
+    centre, heading, radius = load.rest.place, load.heading, max(map(abs, load.stands))
+    way = cmath.rect(1, cmath.phase(goal - centre))
+    room = abs(goal - centre)
+    to_turn = math.remainder(cmath.phase(way) - heading, math.pi) if room > radius else 0.0
+    speed = swing = 0.0
+    step = STEP_TIME * sum(actor.tempo for actor in pair.actors) / 2
+    # Face to face, one's left foot goes with the other's right.
+    beats = [Beat((actor.now + step) / actor.tempo, step / actor.tempo, side) for side, actor in enumerate(pair.actors)]
+    while room > 0 or to_turn:
+        for actor, cue, beat in zip(pair.actors, pair.cues, beats, strict=True):
+            cue.beat, beat.end = beat, (actor.now + step) / actor.tempo
+        astray = abs(math.sin(cmath.phase(way) - heading))
+        cruise = unit * min(SPEED, SIDEWAYS / max(astray, 1e-6)) * (1 - min(abs(to_turn) / 0.6, 1))
+        speed = min(cruise, speed + gain * TICK, math.sqrt(2 * gain * room))
+        swing = min(SIDEWAYS * unit, swing + gain * TICK, math.sqrt(2 * gain * abs(to_turn) * radius))
+        advance, turn = min(speed * TICK, room), math.copysign(min(swing * TICK / radius, abs(to_turn)), to_turn)
+        for index, play in enumerate(pair.plays):
+            place, _ = load.stand(index, centre, heading)
+            onward, facing = load.stand(index, centre + advance * way, heading + turn)
+            velocity = (onward - place) / TICK + CATCHING_UP * (place - play.actor.place)
+            play.actor.take_legs(play, shuffle(play.actor.place + 2 * velocity, facing, abs(velocity)))
+        centre, room, heading, to_turn = centre + advance * way, room - advance, heading + turn, to_turn - turn
+        each_tick()
+        yield None
+    stops = (play.obey(shuffle(*load.stand(index, centre, heading))) for index, play in enumerate(pair.plays))
+    yield from during(both(*stops), each_tick)
+
+
+def _resting(host: Play, load: Load) -> Placement:
+    """Level, on whatever is under it."""
+    frame, actor = load.frame, host.actor
+    below = actor.props.cast(frame.position, -Z, frame.position[2] - actor.floor + actor.size)
+    floor = frame.position[2] - below[0] if below else actor.floor
+    level = load.between_carriers(np.zeros(2))
+    return Placement(np.array([*level.position[:2], floor + load.half[2]]), level.turn)
