@@ -11,3 +11,4 @@ class ClipStep(Step):
 
     clip: ClipKey
     blend: float = 0.5  # seconds to fade in, and out
+    hold: bool = False  # stays in its last pose, in place of looping or ending

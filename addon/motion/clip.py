@@ -15,7 +15,7 @@ from .clip_feet import RATE, blurred, retarget, soles
 from .gait import LEG, reference_body
 
 ON_MARK, ASKEW = 0.6, np.radians(60)  # a clip that starts further from its rig's rest is played from where it starts
-ON_FLOOR = 0.12  # soles that come this near to the floor are meant to be on it
+ON_FLOOR = 0.025, 0.12  # soles that miss the floor by between these show where it really is
 SAME_POSE = np.radians(20)  # a clip is a loop if no joint ends further than this from where it began
 STEPPED = 0.25  # feet that end nearer than this to the mark have only changed their stance
 HEALING = 0.35  # seconds on each side of a seam that share out the difference
@@ -44,7 +44,7 @@ class Clip:
             poses = moved(moved(poses, -start, 0.0), 0j, -facing)
         lowest = float(np.percentile(soles(body, poses)[..., 2].min(axis=(1, 2)), 10))
         floor = min(0.0, (origin_height - mark.position[2]) / size, key=lambda height: abs(height - lowest))
-        floor = lowest if abs(lowest - floor) < ON_FLOOR else floor
+        floor = lowest if ON_FLOOR[0] < abs(lowest - floor) < ON_FLOOR[1] else floor
         joints = np.array([joint in boned or not joint.startswith(FINGERS) for joint in INDEX])
         return cls(name, body, Poses(poses.hips - floor * Z, poses.rotations), seconds, joints)
 

@@ -17,7 +17,7 @@ from .gait import Table, styles
 POINTS = 48  # in a stance, in a swing, and in the whole stride
 DOWN = 0.02  # a sole this near to its lowest is on the ground
 SLOWEST = 0.15
-MOST_TOE = np.radians(70)
+LIFTING = 0.03  # seconds for a foot to be off the ground before it sets out, and over its spot before it is down
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +27,7 @@ class Tread:
     lands: float  # shares of the stride
     duty: float
     pitch: np.ndarray  # (2 POINTS + 1,)
+    toe: np.ndarray
     progress: np.ndarray  # (POINTS + 1,), through the swing
     aside: np.ndarray
     clearance: np.ndarray
@@ -60,12 +61,15 @@ class Cycle:
                 for low, back in zip(lowest, backward, strict=True)]
         speed = float(np.median(np.concatenate(backward)[np.concatenate(down)])) if all(map(np.any, down)) else 0.0
         speed = abs(way) / clip.seconds if abs(way) > 0.2 and speed else speed
-        stances = [_longest(on & (back > 0.3 * speed)) for on, back in zip(down, backward, strict=True)]
-        apart = (stances[1][0] - stances[0][0]) / frames % 1
-        if speed < SLOWEST or not 0.25 < apart < 0.75 or not all(0 < count < 0.9 * frames for _, count in stances):
+        stances = [_longest(on & (back > 0.55 * speed)) for on, back in zip(down, backward, strict=True)]
+        apart, counts = (stances[1][0] - stances[0][0]) / frames % 1, sorted(count for _, count in stances)
+        if speed < SLOWEST or not 0.3 < apart < 0.7 or counts[0] < max(0.07 * frames, 0.45 * counts[1]):
             raise Refusal(f'"{clip.name}" is no walk or run: its feet don\'t take turns to step forward. '
                           "Choose an action with at least one whole stride")
-        treads = tuple(_tread(body, side, poses, first / frames, count / frames, speed * clip.seconds)
+        if abs(way) <= 0.2:  # on the spot, it goes as fast as the ground passes under a whole stance
+            speed = float(np.mean([np.roll(back, -first)[:count].mean()
+                                   for back, (first, count) in zip(backward, stances, strict=True)]))
+        treads = tuple(_tread(body, side, poses, first / frames, count / frames, speed, clip.seconds)
                        for side, (first, count) in zip(SIDES, stances, strict=True))
         hips_apart = body.offset("thigh.L")[1] - body.offset("thigh.R")[1]
         return cls(sample(poses, frames * (1 + np.arange(-1, POINTS + 2) / POINTS)), clip.joints, clip.seconds, speed,
@@ -88,19 +92,15 @@ class Cycle:
         return table
 
 
-def toe_bend(pitch: np.ndarray, swung: np.ndarray) -> np.ndarray:
-    """Flat on the ground, and relaxed in the middle of the swing."""
-    return np.clip(pitch, 0, MOST_TOE) * (1 - signals.smoothstep(np.minimum(swung, 1 - swung), 0, 0.3))
-
-
 def ankle_over(body: Body, side: str, pitch: np.ndarray, toe: np.ndarray) -> np.ndarray:
-    """(n, 3) from the spot under a flat foot's ankle, as the foot rolls about its heel or its ball."""
+    """(n, 3) from the spot under a flat foot's ankle, as the foot rolls about its heel, its ball or its tip."""
     ahead, _, drop = body.offset(f"toe.{side}")
-    ankle = 1j * body.ankle_height
-    pivot = np.where(pitch > 0, ankle + ahead + 1j * drop, -body.heel_length)
-    rolled = pivot + (ankle - pivot) * np.exp(-1j * pitch)
-    over_toes = body.toe_length * np.sin(np.clip(pitch - toe, 0, np.pi / 2))
-    return np.stack([rolled.real, np.zeros(len(pitch)), rolled.imag + over_toes], axis=-1)
+    # In the foot's upright plane, as forward + up·i.
+    ankle, heel, tip = 1j * body.ankle_height, -body.heel_length, ahead + body.toe_length
+    ball = ankle + ahead + 1j * drop
+    on_toes = tip + (ball - tip) * np.exp(-1j * np.maximum(pitch - toe, 0)) + (ankle - ball) * np.exp(-1j * pitch)
+    rolled = np.where(pitch > 0, on_toes, heel + (ankle - heel) * np.exp(-1j * pitch))
+    return np.stack([rolled.real, np.zeros(len(pitch)), rolled.imag], axis=-1)
 
 
 def _one_stride(clip: Clip) -> Clip:
@@ -129,7 +129,7 @@ def _longest(down: np.ndarray) -> tuple[int, int]:
                default=(0, 0))
 
 
-def _tread(body: Body, side: str, poses: Poses, lands: float, duty: float, stride: float) -> Tread:
+def _tread(body: Body, side: str, poses: Poses, lands: float, duty: float, speed: float, seconds: float) -> Tread:
     """`poses` holds three rounds."""
     shares = np.linspace(0, 1, POINTS + 1)
     since = np.r_[shares[:-1] * duty, duty + shares * (1 - duty)]
@@ -138,14 +138,16 @@ def _tread(body: Body, side: str, poses: Poses, lands: float, duty: float, strid
     pitch = np.unwrap(np.arctan2(-forward[:, 2], np.copysign(np.hypot(*forward[:, :2].T), forward[:, 0])))
     level = np.unwrap(np.arctan2(-forward[:, 2], forward[:, 0]))
     pitch += signals.smoothstep(np.abs(level), 0.5, 1.0) * (level - pitch)  # a foot turned out is not steeper for it
-    carrier = places[2] - ankle_over(body, side, pitch, toe_bend(pitch, np.r_[np.zeros(POINTS), shares]))
-    carrier[:, 0] += stride * since
+    bent = rotation.rotate(rotation.multiply(rotation.inverse(turns[2]), turns[3]), X)
+    toe = np.clip(np.arctan2(bent[:, 2], bent[:, 0]), 0, np.maximum(pitch, 0))
+    carrier = places[2] - ankle_over(body, side, pitch, toe)
+    carrier[:, 0] += speed * seconds * since
     swing = carrier[POINTS:]
     progress = (swing[:, 0] - swing[0, 0]) / (swing[-1, 0] - swing[0, 0])
     _, aside, up = (swing - swing[0] - shares[:, None] * (swing[-1] - swing[0])).T
-    # The foot is off the ground before it sets out, and over its spot before it is down.
-    progress *= signals.smoothstep(shares, 0, 0.1)
-    progress += (1 - progress) * signals.smoothstep(shares, 0.9, 1)
+    lifting = LIFTING / (seconds * (1 - duty))
+    progress *= signals.smoothstep(shares, 0, lifting)
+    progress += (1 - progress) * signals.smoothstep(shares, 1 - lifting, 1)
     arch = np.sin(np.pi * shares)
-    clearance = np.maximum(up, 0) + 0.018 * signals.smoothstep(arch, 0, 0.35)
-    return Tread(lands, duty, pitch, progress, aside * arch, clearance, complex(*carrier[:POINTS, :2].mean(axis=0)))
+    clearance = np.maximum(up, 0) + 0.009 * (signals.smoothstep(arch, 0, 0.5) + signals.smoothstep(arch, 0, 2 * lifting))
+    return Tread(lands, duty, pitch, toe, progress, aside * arch, clearance, complex(*carrier[[0, POINTS], :2].mean(axis=0)))

@@ -59,7 +59,7 @@ def retarget(source: Body, body: Body, poses: Poses) -> Poses:
     speeds = np.array([np.abs(blurred(slide(theirs[:, foot]), 0.02)) * RATE for foot in (0, 1)]).T
     planted = touching * (1 - signals.smoothstep(np.concatenate([speeds, speeds[-1:]]), *PLANTED))
     # Far under the floor, as in swimming, there is no floor.
-    floored = heights > -0.1
+    floored = heights.min() > -0.4
     planted *= floored
     rise = blurred(heights * (1 - np.maximum(planted, floored * (heights < 0))), 0.015) - ours[..., 2].min(axis=2)
     shifts = np.array([_unslip(slide(ours[:, foot]), planted[:, foot]) for foot in (0, 1)]).T

@@ -13,7 +13,7 @@ from ..body.skeleton import INDEX, SIDES, bend
 from . import signals
 from .blend import ANGLES, Blend
 from .clip import Clip, continuous, moved, sample, yaw_of
-from .clip_feet import leg_frames, overreach, put_foot
+from .clip_feet import leg_frames, overreach, put_foot, soles
 from .clip_stride import Stride
 from .course import MARGIN, Course
 from .cue import Cue
@@ -22,6 +22,7 @@ from .parts import part_of
 
 UPPER = ("trunk", "head", "arm.L", "arm.R")
 TRAVELLING = 0.5  # m/s at which a clip runs on through its fade, where a slower one comes to rest
+STEPS, HURRY = 1.6, 0.6  # times the blend
 MOST_TWIST = np.radians(45)  # of the clip's hips, that the spine makes up for when the legs are not the clip's
 
 _PARTS = np.array([part_of(joint) for joint in INDEX])
@@ -44,6 +45,7 @@ class Layer:
     weights: dict[str, np.ndarray]  # by part. That of the legs is an even ramp, which each foot has its own part of
     joints: np.ndarray
     poses: Callable[[signals.Sampler], Poses]
+    stepwise: np.ndarray | float = 0.0  # 1 where its stance is stepped into or out of, a foot at a time
 
 
 def plan_layers(
@@ -61,13 +63,15 @@ def plan_layers(
               for stride in strides]
     for number, cue in enumerate(clips):
         weights = {}
+        enters, leaves = _stands_still(cue, seconds[-1])
+        stepwise = enters + (leaves - enters) * signals.smoothstep(seconds - cue.start - _fades(cue, "legs", seconds[-1])[0], 0, 0.05)
         for part, need in cue.parts.items():
             ramp = _ramp(cue, part, clips[number + 1:], seconds)
             for earlier in clips[:number] if need == "optional" else ():
                 if earlier.parts.get(part) == "essential" and earlier.end > cue.start:
                     ramp = ramp * (1 - _ramp(earlier, part, [], seconds))
             weights[part] = ramp if part == "legs" else signals.smoothstep(ramp) * free[part]
-        layers.append(Layer(weights, cue.clip.joints, _playing(cue, body, scale, seconds, floor)))
+        layers.append(Layer(weights, cue.clip.joints, _playing(cue, body, scale, seconds, floor), stepwise))
     return layers
 
 
@@ -77,13 +81,36 @@ def _striding(stride: Stride) -> Callable[[signals.Sampler], Poses]:
 
 def _ramp(cue: ClipCue, part: str, later: Sequence[ClipCue], seconds: np.ndarray) -> np.ndarray:
     """A clip that another follows stays until that has faded in, or the stand would show between them."""
-    end = min(cue.end, seconds[-1])
-    heir = next((other for other in later if part in other.parts and abs(other.start - end) < 0.1), None)
-    end = heir.start + heir.recovery if heir else end
-    fade_in = cue.recovery if part == "legs" else min(cue.recovery, max(cue.clip.seconds / cue.pace / 2, 0.25))
+    # A short clip holds its last pose until the feet have arrived.
+    end = max(min(cue.end, seconds[-1]), cue.start + _fades(cue, part, seconds[-1])[0])
+    heir = next((other for other in later if part in other.parts and abs(other.start - cue.end) < 0.1), None)
+    end = max(heir.start + _fades(heir, part, seconds[-1])[0], end) if heir else end
+    fade_in, fade_out = _fades(cue, part, seconds[-1])
     # A clip that opens the shot is there from its first frame.
     entered = np.clip((seconds - cue.start) / fade_in, 0, 1) if cue.start > 0 else 1.0
-    return entered * np.clip(1 - (seconds - end) / cue.recovery, 0, 1)
+    return entered * np.clip(1 - (seconds - end) / fade_out, 0, 1)
+
+
+def _fades(cue: ClipCue, part: str, last: float) -> tuple[float, float]:
+    """Two steps take longer than a plain fade, and a clip that starts in mid-movement must be caught up with sooner."""
+    enters, leaves = _stands_still(cue, last)
+    if part == "legs":
+        return cue.recovery * (STEPS if enters else HURRY), cue.recovery * (STEPS if leaves else 1)
+    return min(cue.recovery * (1 if enters else HURRY), max(cue.clip.seconds / cue.pace / 2, 0.25)), cue.recovery
+
+
+def _stands_still(cue: ClipCue, last: float) -> tuple[bool, bool]:
+    """Whether its feet stay on the floor as it fades in, and are there as it ends."""
+    clip, played = cue.clip, min((min(cue.end, last) - cue.start) * cue.pace, cue.length)
+    ending = (played - 1e-6) % clip.seconds
+    enters, leaves = (
+        soles(clip.body, clip.at(np.linspace(start, end, 5)))
+        for start, end in ((0, min(cue.recovery * cue.pace, clip.seconds)), (max(ending - 0.1, 0), ending)))
+
+    def still(feet: np.ndarray) -> bool:
+        return bool(np.ptp(feet[:, :, 1], axis=0).max() < 0.06 and feet[..., 2].min(axis=2).max() < 0.06)
+
+    return still(enters), still(leaves)
 
 
 def _playing(
@@ -92,7 +119,7 @@ def _playing(
     clip = cue.clip
     played = min((min(cue.end, seconds[-1]) - cue.start) * cue.pace, cue.length)
     clock = (seconds - cue.start) * cue.pace
-    if runs_on(clip):
+    if runs_on(clip) and (min(cue.end, seconds[-1]) - cue.start) * cue.pace < cue.length + 0.1:
         clock = np.minimum(clock, played + 2 * cue.recovery * cue.pace)
     elif played < cue.length:
         clock = np.minimum(clock, played) + 0.2 * np.tanh(np.maximum(clock - played, 0) / 0.2)
@@ -106,9 +133,13 @@ def _playing(
         poses = _twisted_at_the_waist(poses, clip.marks(rounds)[-1][1])
     poses, ground = Poses(poses.hips, continuous(poses.rotations)), signals.smooth(floor, 0.15)
 
+    # Each joint's sign is settled once for each fade, or one that passes half a turn in it would jump.
+    first, last = np.where(poses.rotations[[0, round(played / clip.seconds * clip.frames)], :, :1] < 0, -1, 1)
+
     def at(read: signals.Sampler) -> Poses:
         posed = sample(poses, np.clip(read(clock) / clip.seconds, 0, rounds) * clip.frames)
-        return Poses(posed.hips + read(ground)[:, None] * Z, posed.rotations)
+        signs = np.where(read(clock)[:, None, None] < 0.75 * played, first, last)
+        return Poses(posed.hips + read(ground)[:, None] * Z, posed.rotations * signs)
 
     return at
 
@@ -149,9 +180,12 @@ def overlay(
         for part, weights in layer.weights.items():
             weight = np.clip(read(weights), 0, 1)
             if part == "legs":
-                _step_over(body, poses, clip, weight)
+                _step_over(body, poses, clip, weight, read(layer.stepwise))
             else:
-                _mix(poses, clip, (part == _PARTS) & layer.joints, weight)
+                joints = (part == _PARTS) & layer.joints
+                ours = poses.rotations[:, joints] * np.where(poses.rotations[:, joints, :1] < 0, -1, 1)
+                mixture = ours + weight[:, None, None] * (clip.rotations[:, joints] - ours)
+                poses.rotations[:, joints] = rotation.unit(mixture)
         if "look" in mixed.weights:  # the head stays on what it looks at
             neck = poses.rotations[:, INDEX["neck"]]
             neck[:] = rotation.mix(neck, rotation.multiply(rotation.inverse(_chest(poses)), chest, neck),
@@ -163,24 +197,21 @@ def _chest(poses: Poses) -> np.ndarray:
     return rotation.multiply(*(poses.rotations[:, INDEX[joint]] for joint in ("hips", *_SPINE)))
 
 
-def _mix(poses: Poses, clip: Poses, joints: np.ndarray, weight: np.ndarray) -> None:
-    poses.rotations[:, joints] = rotation.mix(poses.rotations[:, joints], clip.rotations[:, joints], weight[:, None])
-
-
-def _step_over(body: Body, poses: Poses, clip: Poses, ramp: np.ndarray) -> None:
+def _step_over(body: Body, poses: Poses, clip: Poses, ramp: np.ndarray, stepwise: np.ndarray) -> None:
     """From one stance to the other, a foot at a time and through the air."""
     goals = []
     for side, begins in zip(SIDES, (0.0, 0.45), strict=True):
         (ours, turns), (theirs, clip_turns) = leg_frames(body, side, poses), leg_frames(body, side, clip)
-        share = np.clip((ramp - begins) / 0.55, 0, 1)
-        across, way = signals.smoothstep(share, 0.15, 0.85), theirs[2] - ours[2]
+        share = np.clip((ramp - begins * stepwise) / (1 - 0.45 * stepwise), 0, 1)
+        across, way = signals.smoothstep(share, 0.18 * stepwise, 1 - 0.18 * stepwise), theirs[2] - ours[2]
         swivel = np.abs(rotation.wrap(yaw_of(clip_turns[2]) - yaw_of(turns[2])))
-        lift = 0.055 * np.tanh((np.hypot(way[:, 0], way[:, 1]) + 0.15 * swivel) / 0.06) * (4 * share * (1 - share)) ** 1.5
+        lift = 0.04 * np.tanh((np.hypot(way[:, 0], way[:, 1]) + 0.15 * swivel) / 0.06) * (4 * share * (1 - share)) ** 2
         goals.append((ours[2] + across[:, None] * way + lift[:, None] * Z,
                       rotation.mix(turns[2], clip_turns[2], across)))
     weight = signals.smoothstep(ramp)
     poses.hips[:] += weight[:, None] * (clip.hips - poses.hips)
-    _mix(poses, clip, _PARTS == "legs", weight)
+    legs = _PARTS == "legs"
+    poses.rotations[:, legs] = rotation.mix(poses.rotations[:, legs], clip.rotations[:, legs], weight[:, None])
     short = np.max([overreach(body, side, leg_frames(body, side, poses)[0][0], ankle, 1.0)
                     for side, (ankle, _) in zip(SIDES, goals, strict=True)], axis=0)
     poses.hips[:, 2] -= 0.04 * np.tanh(short / 0.04)

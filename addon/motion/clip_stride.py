@@ -15,7 +15,7 @@ from ..body.rotation import X, Y
 from ..body.skeleton import SIDES
 from . import signals
 from .clip import sample
-from .clip_cycle import POINTS, Cycle, ankle_over, toe_bend
+from .clip_cycle import POINTS, Cycle, ankle_over
 from .clip_feet import overreach
 from .course import MARGIN, Course
 from .foot import FootPath, FootPose
@@ -98,7 +98,8 @@ class _ClipFoot(FootPath):
             # A longer stance than the clip's waits in the middle.
             stance = np.minimum(self.next_lift[step] - self.land[step], 2 * tread.duty * stride.cycle.seconds)
             stood = np.minimum(since / stance, 0.5) + np.maximum(0.5 - (self.next_lift[step] - times) / stance, 0)
-            own_pitch = vigour * _along(tread.pitch, np.where(swung < 1, 1 + swung, stood) / 2) + heel_lift
+            own_pitch, own_toe = (vigour * _along(angle, np.where(swung < 1, 1 + swung, stood) / 2) + heel_lift
+                                  for angle in (tread.pitch, tread.toe))
             progress = _along(tread.progress, swung)
             aside = 4 * np.clip(progress * (1 - progress), 0, 1) * self.bow[step] + vigour * _along(tread.aside, swung)
             place = self.place[before] + travel * progress + 1j * aside * travel / np.maximum(np.abs(travel), 1e-9)
@@ -107,8 +108,8 @@ class _ClipFoot(FootPath):
             # Only a swinging foot is led: a planted one stays where the plan and the cues have it.
             led = np.stack([place.real, place.imag, height], axis=-1)
             carrier = carrier + (weight * (swung < 1))[:, None] * (led - carrier)
-            pitch, toe = pitch + weight * (own_pitch - pitch), toe + weight * (toe_bend(own_pitch, swung) - toe)
-        toe = np.where(swung < 1, toe, np.maximum(pitch, 0))
+            pitch, toe = pitch + weight * (own_pitch - pitch), toe + weight * (own_toe - toe)
+        toe = np.where(swung < 1, toe, np.minimum(toe, np.maximum(pitch, 0)))
         ankle = carrier + rotation.rotate(plain.ground, ankle_over(self.body, self.side, pitch, toe))
         return replace(plain, ankle=ankle, pitch=pitch, toe=toe)
 
@@ -137,8 +138,8 @@ def styled_pelvis(
     place, height, yaw, pitch, roll = values
     hips, turn = np.stack([place.real, place.imag, height], axis=-1), rotation.yaw_pitch_roll(yaw, pitch, roll)
     short = np.max([
-        ~foot.swinging * overreach(
-            body, side, hips + rotation.rotate(turn, body.offset(f"thigh.{side}")), foot.ankle, 0.997)
+        np.maximum(signals.delay(signals.widen(1.0 - foot.swinging, 0.025), 0.025), 1 - course.run) * overreach(
+            body, side, hips + rotation.rotate(turn, body.offset(f"thigh.{side}")), foot.ankle, 0.995)
         for side, foot in zip(SIDES, feet, strict=True)], axis=0)
     height = height - signals.smooth(signals.widen(short, 0.075), 0.04)
     return replace(pelvis, place=place, height=height, yaw=yaw, pitch=pitch, roll=roll)

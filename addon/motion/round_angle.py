@@ -55,7 +55,7 @@ class Design:
     parts: Mapping[str, Swing]
     seconds: float  # from the start angles to the end angles and back: one stride
     knee_lift: float  # degrees that a knee folds further as its thigh swings forward; 0 in the paper
-    flight: float  # how high it leaps between steps, in leg lengths; 0 in the paper
+    flight: float  # how far the hips rise between steps, in leg lengths; 0 in the paper
 
     def directions(self, phase: np.ndarray) -> dict[str, np.ndarray]:
         """Of each part, in degrees from +x, at shares of the stride."""
@@ -78,9 +78,13 @@ class Design:
             joints[end] = joints[start] + self.parts[name].length * np.exp(1j * np.radians(direction))
         return joints
 
-    def leap(self, phase: np.ndarray) -> np.ndarray:
-        """The lower foot's height in leg lengths. It is highest just before the legs are furthest apart."""
-        return self.flight * np.maximum((np.cos(4 * np.pi * (phase + 0.04)) + 0.35) / 1.35, 0) ** 1.3
+    def hip_height(self, phase: np.ndarray, touching: np.ndarray, leg: float) -> np.ndarray:
+        """A bounce that is highest just before the legs are furthest apart, through whole strides.
+
+        `touching` is the height at which the lower foot would just touch the ground. Under that, a knee must give.
+        """
+        bounce = leg * (self.flight + 0.02) / 2 * np.cos(4 * np.pi * (phase + 0.07))
+        return bounce + np.quantile(touching - bounce, 0.15 + 2.5 * self.flight)
 
 
 @cache

@@ -51,7 +51,8 @@ def _strip(design: Design, drawn: Chart) -> None:
     joints = design.joints(phase)
     points = np.array(list(joints.values()))
     leg = design.parts["left_thigh"].length + design.parts["left_calf"].length
-    lift = 1j * (leg * design.leap(phase) - points.imag.min(axis=0))
+    touching = -points.imag.min(axis=0)
+    lift = 1j * np.maximum(design.hip_height(phase, touching, leg), touching)
     scale = min(130 / (points + lift).imag.max(), 0.6 * cell / max(np.abs(points.real).max(), 1e-9))
     drawn.lines.append((np.array([8, WIDTH - 8]) + 1j * floor, GREY))
     for key in range(KEY_POSES):

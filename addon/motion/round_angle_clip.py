@@ -6,7 +6,7 @@ from ..body import rotation
 from ..body.body import Body, Poses
 from ..body.skeleton import FINGERS, INDEX, SIDES, bend
 from .clip import Clip
-from .clip_feet import blurred, soles
+from .clip_feet import leg_frames, put_foot, soles
 from .gait import LEG
 from .round_angle import Design
 
@@ -16,7 +16,7 @@ CHEST_TURN = 0.3  # of the arms' swing. The flat figure has none, and a body wit
 
 def as_clip(design: Design, body: Body) -> Clip:
     """One stride on the spot, for a body of the reference size. The body keeps its own lengths."""
-    phase = np.arange(-FRAMES, 2 * FRAMES + 1) / FRAMES  # a stride either side, to blur across
+    phase = np.linspace(0, 1, FRAMES + 1)
     along = design.directions(phase)
     lean = 90 - along["trunk"]
     twist = CHEST_TURN * (along["right_upper_arm"] - along["left_upper_arm"]) / 2
@@ -35,6 +35,9 @@ def as_clip(design: Design, body: Body) -> Clip:
     for joint, turn in turns.items():
         rotations[:, INDEX[joint]] = turn
     poses = Poses(np.zeros((len(phase), 3)), rotations)
-    poses.hips[:, 2] = blurred(LEG * design.leap(phase) - soles(body, poses)[..., 2].min(axis=(1, 2)), 0.03)
+    poses.hips[:, 2] = design.hip_height(phase, -soles(body, poses)[..., 2].min(axis=(1, 2)), LEG)
+    for side, lowest in zip(SIDES, soles(body, poses)[..., 2].min(axis=2).T, strict=True):
+        (*_, ankle, _), (*_, foot, _) = leg_frames(body, side, poses)
+        put_foot(body, side, poses, ankle - np.minimum(lowest, 0)[:, None] * rotation.Z, foot)
     joints = np.array([not joint.startswith(FINGERS) for joint in INDEX])
-    return Clip("Run Designer", body, poses[FRAMES:2 * FRAMES + 1], design.seconds, joints, cyclic=True)
+    return Clip("Run Designer", body, poses, design.seconds, joints, cyclic=True)

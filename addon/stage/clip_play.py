@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class ClipPlay(Play):
     def __init__(self, actor: "Actor", step: ClipStep, clip: Clip, chance: random.Random) -> None:
         super().__init__(actor, step, Assembly("clip", clip.name, "", (), step.entry.parts if step.entry else {}), chance)
-        self.clip, self.blend = clip, max(step.blend, TICK)
+        self.clip, self.blend, self.hold = clip, max(step.blend, TICK), step.hold
 
     def script(self) -> Script:
         actor, step, clip, chart = self.actor, self.step, self.clip, dict(self.chart)
@@ -39,27 +39,29 @@ class ClipPlay(Play):
         self.cues.append(cue)
         actor.cues.append(cue)
 
-        if step.end is not None or step.seconds:
+        timed, length = step.end is not None or step.seconds > 0, max(step.times, 1) * clip.seconds
+        rides = not timed and not step.times and actor.legs is not None and (clip.is_loop or self.hold)
+        if self.hold or not (timed or rides):
+            cue.length = length
+        if timed:
             ends = actor.now + step.seconds if step.end is None else step.end
-        elif not step.times and clip.is_loop and actor.legs is not None:
-            ends = math.inf
         else:
-            cue.length = max(step.times, 1) * clip.seconds
-            ends = actor.now + max(cue.length / step.pace, self.blend)
+            ends = math.inf if rides or self.hold else actor.now + max(length / step.pace, self.blend)
         carries = "legs" in chart and any(clip.travel)
         if carries:
             actor.take_legs(self, Order())
         while True:
             if carries:
                 self._carry(cue)
-            if actor.now > ends - TICK / 2 or (ends == math.inf and actor.legs is None):
+            if actor.now > ends - TICK / 2 or (rides and actor.legs is None):
                 return
-            yield None if carries or ends == math.inf else ends
+            yield None if carries or rides else ends
 
     def _carry(self, cue: ClipCue) -> None:
         actor, movers = self.actor, self.actor.orders.movers
         played = min((actor.now - cue.start) * cue.pace, cue.length)
-        (place, heading), (earlier, _) = self.clip.root(played), self.clip.root(max(played - TICK * cue.pace, 0))
+        before = min(max(actor.now - TICK - cue.start, 0) * cue.pace, cue.length)
+        (place, heading), (earlier, _) = self.clip.root(played), self.clip.root(before)
         movers.place[actor.row] = cue.place + place * cmath.rect(actor.size, cue.heading)
         movers.heading[actor.row] = cue.heading + heading
         movers.speed[actor.row] = max(((place - earlier) * cmath.rect(actor.size, -heading)).real / TICK, 0)

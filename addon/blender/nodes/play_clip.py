@@ -1,7 +1,7 @@
 """The leaf that plays an action made for any recognised rig."""
 
 import bpy
-from bpy.props import EnumProperty, FloatProperty, IntProperty, PointerProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
 
 from ...mind.clip_step import ClipStep
 from ...mind.tree import Node
@@ -43,6 +43,9 @@ class ClipNode(StepNode, bpy.types.Node):
     seconds: FloatProperty(
         name="Duration", description="Loop it for so many seconds. At zero, Times decides", unit="TIME_ABSOLUTE", min=0,
         soft_max=60, max=MAX_SECONDS, step=10, options=set())
+    hold: BoolProperty(
+        name="Hold Last Pose", options=set(),
+        description="Stay as the clip ends, as after a fall: for the Duration, or else until the step is broken off")
     pace: FloatProperty(
         name="Pace", description="How fast to play it; 1 is as it was made", default=1, min=0.1, max=10, soft_max=3,
         options=set())
@@ -68,14 +71,20 @@ class ClipNode(StepNode, bpy.types.Node):
         action, source = (each.name_full if each else "" for each in (self.action, self.source))
         return ClipStep(
             tree=tree, name=name, motion="clip", own=entry, clip=(action, source), side="right", times=self.times,
-            seconds=self.seconds, pace=self.pace, blend=self.blend, start=lookup.pin(self.start),
+            seconds=self.seconds, pace=self.pace, blend=self.blend, hold=self.hold, start=lookup.pin(self.start),
             end=lookup.pin(self.end))
 
     def summary(self) -> str:
         return self.action.name if self.action else self.bl_label
 
     def folded_settings(self) -> tuple[str, ...]:
-        return ("source", "times", "seconds", "pace", "blend", *FIELDS.values())
+        return ("source", "times", "seconds", "hold", "pace", "blend", *FIELDS.values())
+
+    def draw_setting(self, layout: bpy.types.UILayout, setting: str) -> None:
+        if setting == "hold":
+            layout.prop(self, setting)
+        else:
+            super().draw_setting(layout, setting)
 
     def draw_main_field(self, layout: bpy.types.UILayout) -> None:
         layout.prop(self, "action", text="")

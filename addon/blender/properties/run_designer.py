@@ -39,8 +39,8 @@ class RunDesign(bpy.types.PropertyGroup):
         default=math.radians(jog().knee_lift), min=0, max=math.radians(100), precision=0, step=100, options=set(),
         update=_show)
     flight: FloatProperty(
-        name="Flight", description="How high both feet are off the ground between steps, as a share of the leg's length",
-        subtype="FACTOR", default=jog().flight, min=0, max=0.25, precision=2, options=set(), update=_show)
+        name="Flight", description="How far the hips rise between steps, as a share of the leg's length",
+        subtype="FACTOR", default=jog().flight, min=0, max=0.18, precision=2, options=set(), update=_show)
 
     def design(self) -> Design:
         if self.version > FORMAT_VERSION:
