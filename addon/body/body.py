@@ -1,6 +1,6 @@
 """One character's measurements on the standard skeleton, and poses of it. Lengths are in world units."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar, Self
 
@@ -23,6 +23,8 @@ class Body:
     toe_length: float  # from the `toe` joint to the tip; 0 where the foot is rigid and `toe` is the tip of its sole
     foot_width: float
     arm_spread: float  # degrees that a hanging arm must swing outward to clear the skin of the trunk and thighs
+    # From the head joint: the tip of the nose forward and up, and the head's half width. None without a skin.
+    face: tuple[float, float, float] | None = field(default=None, kw_only=True)
 
     @property
     def kind(self) -> str:
@@ -40,7 +42,8 @@ class Body:
         return replace(
             self, offsets=self.offsets * factor, ankle_height=self.ankle_height * factor,
             heel_length=self.heel_length * factor, toe_length=self.toe_length * factor,
-            foot_width=self.foot_width * factor)
+            foot_width=self.foot_width * factor,
+            face=self.face and (self.face[0] * factor, self.face[1] * factor, self.face[2] * factor))
 
     @cached_property
     def leg_length(self) -> float:

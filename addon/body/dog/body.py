@@ -19,6 +19,7 @@ class DogBody(Body):
 
     nose: float  # ahead of the hips
     seat: float  # the height of the hip joints when it sits
+    tail_radius: float
 
     def standing(self, joint: str) -> np.ndarray:
         """From the floor under the hips."""
@@ -43,4 +44,5 @@ class DogBody(Body):
         return max(self.nose - self.trunk_length / 2 - 0.25 * self.leg_length, 0.0)
 
     def scaled(self, factor: float) -> Self:
-        return replace(super().scaled(factor), nose=self.nose * factor, seat=self.seat * factor)
+        return replace(super().scaled(factor), nose=self.nose * factor, seat=self.seat * factor,
+                       tail_radius=self.tail_radius * factor)

@@ -1,7 +1,7 @@
 """Models with lumps of clay that melt into each other, and skins the result with quads. Lengths are millimetres."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -47,7 +47,7 @@ class Lump:
 
 def model(lumps: Sequence[Lump], cell: float, paint: Painter | int) -> Surface:
     points, quads = _net(lumps, cell)
-    edges = np.stack([quads, np.roll(quads, -1, axis=1)], axis=-1).reshape(-1, 2)
+    edges = _edges(quads)
     points = _settled(lumps, _averaged(points, edges))
     paints = paint(points[quads].mean(axis=1)) if callable(paint) else np.full(len(quads), paint)
     # Along a border between two paints, draw the staircase of quads out into a line.
@@ -58,6 +58,18 @@ def model(lumps: Sequence[Lump], cell: float, paint: Painter | int) -> Surface:
         points = (points + _averaged(points, border)) / 2
     points = _settled(lumps, points)
     return Surface(points, 0 * points, _weights(lumps, points, edges), quads, paints)
+
+
+def rubbed(surface: Surface, strength: np.ndarray, times: int) -> Surface:
+    """Smoothed, as much as each point's `strength` from 0 to 1 says."""
+    points, edges = surface.points, _edges(surface.quads)
+    for _ in range(times):
+        points = points + 0.8 * strength[:, None] * (_averaged(points, edges) - points)
+    return replace(surface, points=points)
+
+
+def _edges(quads: np.ndarray) -> np.ndarray:
+    return np.stack([quads, np.roll(quads, -1, axis=1)], axis=-1).reshape(-1, 2)
 
 
 def _net(lumps: Sequence[Lump], cell: float) -> tuple[np.ndarray, np.ndarray]:

@@ -10,7 +10,7 @@ from ..mannequin.bones import Bones
 from ..mannequin.figure import Figure, limited
 from ..mannequin.surface import FLIP, MM, Surface, joined, ramp
 from ..rotation import length
-from .clay import Lump, model
+from .clay import Lump, model, rubbed
 from .skeleton import DOG, FORE, HIND, TAIL
 
 SHOULDER_HEIGHT = 0.58  # metres
@@ -87,6 +87,8 @@ def make_dog(height: float) -> Figure:
 @cache
 def _skin() -> Surface:
     body = model([*_TRUNK, *_LEFT, *(lump.mirrored() for lump in _LEFT)], 9, _coat)
+    x, _, z = body.points.T
+    body = rubbed(body, ramp(z, 350, 430) * ramp(x, -40, 20) * ramp(x + z, 1010, 930), 22)  # the seams of the back
     body.points[:, 2] = np.maximum(body.points[:, 2], 0)  # flat pads
     for paw in ("toe.L", "toe.R", "paw.L", "paw.R"):  # which no other joint pulls on
         own = np.eye(len(DOG.joints))[DOG.index[paw]]

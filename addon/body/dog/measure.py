@@ -9,7 +9,7 @@ from ..rotation import unit
 from ..skeleton import SIDES
 from .body import DogBody
 from .recognise import girdles
-from .skeleton import DOG
+from .skeleton import DOG, TAIL
 
 PAWS = {"toe": "foot", "paw": "hand"}  # and the joint above each
 
@@ -52,7 +52,8 @@ def measure(bones: Bones, mapping: Mapping, skin: Skin, up: np.ndarray, mirrored
     body = DogBody(
         np.array([at[joint.name] - at[joint.parent or "hips"] for joint in DOG.joints]),
         float(at["toe.L"][2] + at["toe.R"][2]) / 2 - floor, float(heel), max(float(tip), 0.08 * height),
-        max(float(width), 0.08 * height), 0.0, float(nose), _seat(shares["hips"] - at["hips"], height))
+        max(float(width), 0.08 * height), 0.0, float(nose), _seat(shares["hips"] - at["hips"], height),
+        _tail_radius(np.concatenate([shares[joint] for joint in TAIL[1:]]), height))
     return Figure(mapping, body, np.array([at[joint] for joint in DOG.index]) @ axes.T,
                   np.tile(axes, (len(DOG.joints), 1, 1)), axes @ (*((hips + shoulders) / 2 @ to_body)[:2], floor))
 
@@ -66,6 +67,11 @@ def _floor(at: dict[str, np.ndarray], shares: dict[str, np.ndarray], lowest_bone
         if lowest - 0.3 * leg < level < lowest - 0.005 * leg:
             return float(level)
     return float(lowest - 0.05 * leg)
+
+
+def _tail_radius(tail: np.ndarray, height: float) -> float:
+    """Two thirds of its width, since a brush is deeper than it is wide."""
+    return float(np.clip(np.ptp(tail[:, 1]) / 1.5 if len(tail) else 0, 0.05 * height, 0.22 * height))
 
 
 def _seat(rump: np.ndarray, height: float) -> float:

@@ -41,7 +41,7 @@ _SIDE: list[Row] = [
     ("shoulder", "upper_chest", _FORWARD, (-30, 30), (-5, 10), LOCKED),
     ("upper_arm", "shoulder", _FORWARD, (-70, 80), (-25, 40), (-35, 35)),
     ("forearm", "upper_arm", _FORWARD, (-45, 110), LOCKED, LOCKED),
-    ("hand", "forearm", _BACKWARD, (-30, 140), LOCKED, LOCKED),
+    ("hand", "forearm", _BACKWARD, (-30, 150), LOCKED, LOCKED),
     ("paw", "hand", _BACKWARD, (-70, 70), (-30, 30), (-45, 45)),
 ]
 

@@ -1,4 +1,4 @@
-"""The measures that bones don't give: the soles, and the room that the arms need."""
+"""The measures that bones don't give: the soles, the face, and the room that the arms need."""
 
 import math
 from dataclasses import dataclass
@@ -50,6 +50,17 @@ def sole_of_bones(toe: np.ndarray, leg: float, origin_depth: float) -> Sole:
     else:
         depth = max(0.02 * leg - float(toe[2]), 0.02 * leg) if toe.any() else 0.09 * leg
     return Sole(depth, 0.4 * abs(ball), 1.45 * ball, 0.11 * leg)
+
+
+def face(head: np.ndarray) -> tuple[float, float, float] | None:
+    """The nose's tip forward and up, and the half width. Only the lower part counts, which a hat's brim is not in."""
+    if len(head) < 8 or head[:, 2].max() <= 0:
+        return None
+    lower = head[head[:, 2] < 0.55 * head[:, 2].max()]
+    if not len(lower):
+        return None
+    tip = lower[lower[:, 0] >= lower[:, 0].max() - 0.02 * np.ptp(lower[:, 0])].mean(axis=0)
+    return float(tip[0]), float(tip[2]), float(np.abs(lower[:, 1]).max())
 
 
 def arm_spread(flesh: Flesh, neutral: dict[str, np.ndarray]) -> float:

@@ -8,7 +8,7 @@ from ..body import Body
 from ..rotation import Z, unit
 from ..skeleton import FINGERS, HUMAN, INDEX, JOINTS, SIDES, Skeleton
 from .bones import Bones
-from .flesh import arm_spread, sole_of_bones, sole_of_skin
+from .flesh import arm_spread, face, sole_of_bones, sole_of_skin
 from .mapping import CONTROLS, SPINE, Mapping, other_side
 from .rest import RELAXED_THUMB, Points, rest_frames
 
@@ -84,7 +84,8 @@ def measure(bones: Bones, mapping: Mapping, skin: Skin, up: np.ndarray, mirrored
             at[f"toe.{side}"] = at[f"foot.{side}"] + frames[f"foot.{side}"] @ offset
     jointed = all(f"toe.{side}" in mapping for side in SIDES)
     toe_length = max(sole.tip - float(toe[0]), 0.01 * leg) if jointed else 0.0
-    body = Body(offsets, sole.depth, sole.heel, toe_length, sole.width, arm_spread(flesh, neutral))
+    body = Body(offsets, sole.depth, sole.heel, toe_length, sole.width, arm_spread(flesh, neutral),
+                face=face(flesh["head"]))
     return Figure(
         mapping, body, np.array([at[joint] for joint in INDEX]) @ axes.T,
         axes @ np.array([frames[joint] for joint in INDEX]), axes @ (*at["hips"][:2], ankle - sole.depth))

@@ -13,20 +13,21 @@ from .paws import Paw, joints_of
 from .trunk import frame
 
 # For hind and front legs, in radians.
-CURL = 0.35, 1.45  # by which the lowest segment trails in a swing
+CURL = 0.3, 1.25  # by which the lowest segment trails in a swing
 PAW_CURL = 0.85, 1.7
+USUAL_PAW = 0.11  # a longer one curls less
 FOLD = 1.3, 0.25  # by which it tips forward as the leg shortens by its whole length
 FLAT = 1.48  # a sitting dog's hocks are on the ground
-BLADE_SWING = 0.8  # the share of the leg's swing that an upright shoulder blade takes
-MOST_BEND = np.radians(155)
-STRAIGHTEST = 0.985  # of its full length, on the ground
+MOST_BEND = np.radians(168)
+SLACK = 0.35  # the share of its standing bend that a planted leg may give up
 
 
 def paw_joint(body: DogBody, leg: int, paw: Paw) -> tuple[np.ndarray, np.ndarray]:
     """Its place and rotation. A paw that curls keeps its tip clear of the ground."""
     height, curl = body.standing(joints_of(leg)[-1])[2], PAW_CURL[leg >= 2] * paw.curl
+    curl = curl * min(USUAL_PAW / body.toe_length, 1) ** 0.5
     flat = rotation.yaw_pitch_roll(paw.yaw, paw.pitch, paw.roll)
-    lifted = height + 0.8 * np.maximum(body.toe_length * np.sin(curl) + height * (np.cos(curl) - 1), 0)
+    lifted = height + np.maximum(body.toe_length * np.sin(curl) + height * (np.cos(curl) - 1) - 0.6 * paw.air, 0)
     return paw.point + rotation.rotate(flat, Z) * lifted[:, None], rotation.multiply(flat, rotation.about(Y, curl))
 
 
@@ -37,7 +38,7 @@ def overreach(body: DogBody, leg: int, hips: np.ndarray, turns: Mapping[str, np.
     start, _ = frame(body, hips, {**turns, **_blade(body, leg, hips, turns, goal)}, top)
     full = sum(float(rotation.length(body.offset(joint))) for joint in lower)
     standing = float(rotation.length(body.standing(top) - body.standing(lower[-1])))
-    longest = max(STRAIGHTEST * full, standing) if leg >= 2 else max(0.96 * full, standing)
+    longest = standing + SLACK * (full - standing)
     x, y, z = (start - goal).T
     return z - np.sqrt(np.maximum(longest**2 - x**2 - y**2, (0.5 * longest) ** 2))
 
@@ -48,6 +49,9 @@ def leg_turns(
     """Each of its joints relative to the one above."""
     names, front = joints_of(leg), leg >= 2
     goal, paw_turn = paw_joint(body, leg, paw)
+    # A paw that trails or reaches in the air is carried higher, so that the leg never snaps straight.
+    short = 0.02 * np.logaddexp(0, overreach(body, leg, hips, turns, paw) / 0.02)
+    goal[:, 2] += short * np.tanh(paw.air / 0.006)
     blade = _blade(body, leg, hips, turns, goal)
     start, carrier = frame(body, hips, {**turns, **blade}, names[0])
     # The leg works in one plane, which faces between the paw and the body, and leans to hold the paw.
@@ -102,4 +106,4 @@ def _blade(
     start, chest = frame(body, hips, turns, name)
     reach = rotation.rotate(rotation.inverse(chest), goal - start) @ (1j, 0, -1)
     swing = np.angle(reach / ((body.standing(paw) - body.standing(name)) @ (1j, 0, -1)))
-    return {name: DOG.bend(name, 28 * np.tanh(np.degrees(swing) * BLADE_SWING * rotation.unit(bone)[2] ** 2 / 28))}
+    return {name: DOG.bend(name, 28 * np.tanh(np.degrees(swing) * abs(rotation.unit(bone)[2]) / 28))}

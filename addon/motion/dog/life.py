@@ -18,7 +18,6 @@ MOST_LOOK = 105, 55  # degrees that the head turns from the chest, and tips from
 PANTING = 2.3  # breaths a second
 BREATHING = 0.5
 TAIL_LAG = 0.05  # seconds by which each part trails the one before
-TAIL_CLEARANCE = 0.07
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +113,7 @@ def tail_angles(
         if length := float(rotation.length(bone)):
             x, y, z = rotation.rotate(above, bone).T
             rise = np.arctan2(z, -((x + 1j * y) / np.exp(1j * trunk.yaw)).real)
-            room = (start[:, 2] - floor - TAIL_CLEARANCE) * (0.6 if number < 2 else 1)
+            room = (start[:, 2] - floor - body.tail_radius) * (0.6 if number < 2 else 1)
             flex = signals.smooth(np.maximum(flex, np.degrees(-np.arcsin(np.clip(room / length, -1, 1)) - rise)), 0.03)
         angles[joint] = [flex, abduct, 0 * flex]
         turns[joint] = DOG.bend(joint, flex, abduct)

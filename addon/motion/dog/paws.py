@@ -21,7 +21,8 @@ NEAR_ENOUGH, STRAIGHT_ENOUGH = 0.05, math.radians(14)  # a paw is left alone wit
 LEAST_STANCE = 0.06
 LONGEST_SUPPORT = 0.6  # seconds of a stance that a landing looks ahead to
 TRACK = 0.72  # under way, the paws fall nearer to the middle line
-TRAIL = -0.1, -0.13  # and their stance is centred this far behind the hips, and the shoulders
+TRAIL = -0.06, -0.085  # and their stance is centred this far behind the hips, and the shoulders
+STAGGER = 0.075
 LIFT = (0.06, 0.11), (0.075, 0.15)  # of hind and front paws, walking and trotting
 FULL_STEP = 0.55  # a shorter one lifts and curls less
 
@@ -42,6 +43,9 @@ def plan_steps(
     ahead, aside, _ = body.standing(paw) - body.middle(top[:-2])
     going = signals.smoothstep(course.speed, 0.1, 1.0)
     ahead = ahead + going * (TRAIL[leg >= 2] - ahead)
+    # Stepping sideways in a tight turn, the outer front paw passes before the inner one, and the hind paws likewise.
+    crossing = np.tanh(2 * signals.smooth(course.turn, 0.1)) * (1 - signals.smoothstep(course.speed, 0.5, 1.4))
+    ahead = ahead - STAGGER * crossing * np.sign(aside) * (1 if leg >= 2 else -1)
     home = girdle.place + (ahead + 1j * aside * (1 + (TRACK - 1) * going)) * np.exp(1j * girdle.yaw)
     sole, times = sole_of(body), course.times
 
@@ -71,7 +75,7 @@ class Paw:
     pitch: np.ndarray
     roll: np.ndarray
     curl: np.ndarray  # 0 on the ground, and up to 1 where the leg is most folded
-    swinging: np.ndarray
+    air: np.ndarray  # its height above the ground
 
 
 class PawPath:
@@ -93,11 +97,10 @@ class PawPath:
         before = self._spots[np.maximum(step - 1, 0)]
         spot = before + (self._spots[step] - before) * signals.smoothstep(t)[:, None]
         early, late = (21 * u**2 * (1 - u) ** 5 + 35 * u**3 * (1 - u) ** 4 for u in (t, 1 - t))
-        # The paw is picked up before it travels, and set down after it has arrived.
-        spot[:, 2] += self._height[step] * 4 * t * (1 - t) * (1.2 - 0.4 * t)
-        spot[:, 2] += self._hurdles[step, 0] * early + self._hurdles[step, 1] * late
-        curl = self._curl[step] * signals.smoothstep(t, 0, 0.36) * (1 - signals.smoothstep(t, 0.36, 0.95))
-        return Paw(spot[:, :3], spot[:, 3], spot[:, 4], spot[:, 5], curl, (t > 0) & (t < 1))
+        air = self._height[step] * (4 * t * (1 - t)) ** 1.4
+        spot[:, 2] += air + self._hurdles[step, 0] * early + self._hurdles[step, 1] * late
+        curl = self._curl[step] * signals.smoothstep(t, 0, 0.44) * (1 - signals.smoothstep(t, 0.44, 1))
+        return Paw(spot[:, :3], spot[:, 3], spot[:, 4], spot[:, 5], curl, air)
 
     def prints(self, sole: Sole, end: float) -> np.ndarray:
         """Outlines, as pairs of points (n, 3), of where it stands between time zero and `end`."""

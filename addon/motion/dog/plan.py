@@ -66,13 +66,13 @@ def plan_dog(
     levels = [floor + _bob(rhythm, life, leg) for floor, leg in zip(under, (0, 2), strict=True)]
     planted = [path.at(course.times) for path in paws]
     trunk = leaned(carry(dog, course, mixed, levels, back, roll), course, mixed)
-    for blur in (0.16, 0.04):  # a steady crouch for the stride, and then a dip for what that has missed
+    # A steady crouch for the stride, which keeps the back nearly level, and then a dip for what that has missed.
+    for blur, together in ((0.16, 0.5), (0.04, 0)):
         turns = trunk.turns()
-        needs = [np.where(paw.swinging, 0, np.maximum(overreach(dog, leg, trunk.hips, turns, paw), 0))
+        needs = [np.where(paw.air > 0, 0, np.maximum(overreach(dog, leg, trunk.hips, turns, paw), 0))
                  for leg, paw in enumerate(planted)]
-        for end in (0, 1):
-            need = np.maximum(*needs[2 * end:2 * end + 2])
-            levels[end] = levels[end] - signals.smooth(signals.widen(need, 1.5 * blur), blur)
+        hind, fore = (signals.smooth(signals.widen(np.maximum(*pair), 1.5 * blur), blur) for pair in (needs[:2], needs[2:]))
+        levels = [levels[0] - np.maximum(hind, together * life.going * fore), levels[1] - fore]
         trunk = leaned(carry(dog, course, mixed, levels, back, roll), course, mixed)
 
     angles = head_angles(dog, course, rhythm, life, trunk, mixed)

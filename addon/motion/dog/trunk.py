@@ -17,8 +17,10 @@ Angles = dict[str, list[np.ndarray]]  # degrees of flex, abduct and twist, on th
 Frame = tuple[np.ndarray, np.ndarray]  # a joint's place and rotation in the world
 
 BACK = {"spine": 0.35, "chest": 0.4, "upper_chest": 0.25}  # each joint's share of a bend
-HAUNCHES = 0.3  # by which the hips come to lie behind the hind paws in a sit
-SITTING_TALL = 0.09  # by which the front legs would straighten then
+HAUNCHES = 0.33  # by which the hips come to lie behind the hind paws in a sit
+FRONT_ROOM = 0.09  # and the front paws ahead of the shoulders
+SITTING_TALL = 0.05  # by which the front legs straighten
+STEEPEST = 0.92  # the sine of the trunk's greatest tilt
 FULL_SIT = 0.6  # `hips/up` of minus this puts any dog's haunches on the ground
 
 
@@ -54,7 +56,7 @@ def frame(body: DogBody, hips: np.ndarray, turns: Mapping[str, np.ndarray], name
 
 
 def seatedness(course: Course, mixed: Blend) -> np.ndarray:
-    return np.clip(np.zeros(len(course.times)) - mixed.added("hips/up") / FULL_SIT, 0, 1)
+    return signals.smooth(np.clip(np.zeros(len(course.times)) - mixed.added("hips/up") / FULL_SIT, 0, 1), 0.06)
 
 
 def turning_bend(course: Course) -> np.ndarray:
@@ -82,7 +84,8 @@ def carry(
 
     hind = levels[0] + standing + (body.seat - standing) * seated + np.maximum(mixed.added("hips/up"), 0)
     fore = levels[1] + body.middle("upper_arm")[2] + SITTING_TALL * seated
-    rise = np.arcsin(np.clip((fore - hind) / np.hypot(x, z), -0.9, 0.9))
+    sine = (fore - hind) / np.hypot(x, z)
+    rise = np.arcsin(sine / (1 + (sine / STEEPEST) ** 12) ** (1 / 12))
     pitch = np.arctan2(z, x) - rise + np.radians(mixed.added("hips/flex"))
     # The hips rock back over their paws to sit, and the front legs walk back after them.
     back_by = body.trunk_length / 2 + seated * (HAUNCHES - body.middle("toe")[0])
@@ -92,11 +95,10 @@ def carry(
 
 
 def girdles(body: DogBody, course: Course, mixed: Blend, trunk: Trunk, ground: list[np.ndarray]) -> list[Girdle]:
-    bend = turning_bend(course)
-    rocked = course.forward * seatedness(course, mixed) * (HAUNCHES - body.middle("toe")[0])
+    bend, seated = turning_bend(course), course.forward * seatedness(course, mixed)
     hips, shoulders = (points[:, :2] @ (1, 1j) for points in (trunk.hips, _shoulders(body, trunk)))
-    return [Girdle(hips + rocked, course.heading - 0.4 * bend, ground[0]),
-            Girdle(signals.smooth(shoulders, 0.06), course.heading + 0.6 * bend, ground[1])]
+    return [Girdle(hips + seated * (HAUNCHES - body.middle("toe")[0]), course.heading - 0.4 * bend, ground[0]),
+            Girdle(signals.smooth(shoulders + seated * FRONT_ROOM, 0.06), course.heading + 0.6 * bend, ground[1])]
 
 
 def leaned(trunk: Trunk, course: Course, mixed: Blend) -> Trunk:
