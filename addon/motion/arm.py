@@ -10,7 +10,7 @@ from .landmarks import grip_point
 from .signals import smoothstep
 
 MOST_ELBOW = np.radians(148)
-PASSES = 4  # a wrist at its limit moves the grip point, which the next pass makes up for
+PASSES = 8  # a wrist at its limit moves the grip point, which the next pass makes up for
 TRUNK_DEPTH = 0.17  # reference metres from the spine, forward or back, at which an elbow is clear of the skin
 MOST_SWIVEL = np.radians(60)  # by which an elbow gives way to the trunk
 
@@ -30,7 +30,9 @@ def reach(
         elbow, forward = ik.bend_for(rotation.length(to_wrist), upper, lower, MOST_ELBOW)
         arm = _upper_arm(body, side, to_wrist, forward, np.radians(goal[:, 9]))
         forearm, wrist = _forearm_and_wrist(side, elbow, rotation.multiply(rotation.inverse(arm), wanted))
-        hand = rotation.multiply(arm, forearm, wrist)
+        assumed, hand = hand, rotation.multiply(arm, forearm, wrist)
+        if np.all(np.abs(rotation.dot(assumed, hand)) > 1 - 1e-14):
+            break
     return [rotation.multiply(rotation.inverse(collar), chest, arm), forearm, wrist]
 
 
@@ -48,7 +50,7 @@ def _upper_arm(body: Body, side: str, to_wrist: np.ndarray, forward: np.ndarray,
 
     x, y, _ = rotation.rotate(swivelled(swivel), body.offset(f"forearm.{side}")).T
     depth = 1 - np.hypot(x / TRUNK_DEPTH, (out * y + half_width) / (half_width + 0.02))
-    return swivelled(swivel + MOST_SWIVEL * np.tanh(2.5 * np.maximum(depth, 0)))
+    return swivelled(swivel + MOST_SWIVEL * np.tanh(3.5 * np.maximum(depth, 0)))
 
 
 def _forearm_and_wrist(side: str, elbow: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

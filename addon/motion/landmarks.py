@@ -8,7 +8,7 @@ from ..body.body import Body
 SPACES = ("hips", "upper_chest", "head", "world")  # what a hand's goal moves with
 ELBOW = 25.0  # degrees that an elbow is held out from the side, unless a goal says otherwise
 ARM = 0.55  # shoulder to wrist on the reference body
-FACE = (0.117, 0.012, 0.092)  # the reference body's `Body.face`
+FACE = (0.116, 0.011, 0.092)  # the reference body's `Body.face`
 
 # The joint that each moves with, and where it is from there on the left side of the reference body.
 LANDMARKS = {

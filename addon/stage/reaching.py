@@ -9,7 +9,7 @@ import numpy as np
 
 from ..body import rotation
 from ..motion.cue import Cue
-from ..motion.landmarks import ARM, ELBOW, arm_length, hand_goal, landmark
+from ..motion.landmarks import ARM, ELBOW, arm_length, grip_point, hand_goal, landmark
 from ..motion.signals import smoothstep
 from .play import Failure, Play, Script
 from .reaching_posture import postures
@@ -25,6 +25,7 @@ NO_STEP = 0.1  # a nearer place isn't worth the steps
 HEIGHTS = (0.1, 0.6, 1.0, 1.5, 2.0)
 DISTANCES = (0.5, 0.47, 0.45, 0.45, 0.24)  # at which a thing at each of those heights is handiest
 ASIDE = (0.2, 0.17, 0.13, 0.13, 0.13)
+PALM = 0.065  # what a hand adds to its arm, on the way to the grip point
 OVER_EDGE = 0.09  # by which a hand clears a table
 
 
@@ -203,13 +204,16 @@ class Reach:
     def _posture(
         self, goals: np.ndarray, place: complex, heading: float, floor: float
     ) -> tuple[dict[str, float], np.ndarray, float]:
-        size = self.actor.size
+        size, palm = self.actor.size, PALM
         frame = cmath.rect(size, heading)
+        if goals.shape[1] > 3:  # a hand that is turned a given way must have its wrist within reach
+            _, off, along = np.abs(grip_point(self.actor.role.body, "R"))
+            goals, palm = goals[:, :3] - off * rotation.unit(goals[:, 3:6]) - along * rotation.unit(goals[:, 6:9]), 0.0
         level = (goals[:, :2] @ (1, 1j) - place) / frame
         points = np.c_[level.real, level.imag, (goals[:, 2] - floor) / size] - self._sunk
         hips = place + complex(*self._sunk[:2]) * frame
         tops = partial(_tops_from, self.room, hips, frame, floor + self._sunk[2] * size) if self.room else None
-        controls, shoulders, short = self._postures.toward(points, tops)
+        controls, shoulders, short = self._postures.toward(points, palm, tops)
         return controls, shoulders + self._sunk, short
 
     def _natural(self, side: str, point: np.ndarray, shoulder: np.ndarray) -> np.ndarray:

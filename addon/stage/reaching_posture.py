@@ -11,8 +11,8 @@ from ..body.skeleton import bend
 from ..motion.landmarks import arm_length
 
 # What each way of moving adds to a control, when done in full. Written for the right hand.
-LEAN = {"hips/flex": 50, "hips/forward": -0.13, "spine/flex": 22, "chest/flex": 12,
-        "upper_chest/flex": 6, "neck/flex": -14}
+LEAN = {"hips/flex": 50, "hips/forward": -0.13, "spine/flex": 30, "chest/flex": 16,
+        "upper_chest/flex": 8, "neck/flex": -14}
 SQUAT = {"hips/up": -0.56, "hips/forward": -0.07, "hips/flex": 8}
 STRETCH = {"hips/up": 0.055, "hips/forward": 0.04, "foot.L/heel": 30, "foot.R/heel": 30, "chest/flex": -4}
 SPINE_LEAN = {"spine/flex": 30, "chest/flex": 14, "upper_chest/flex": 6, "neck/flex": -10}  # where the legs are busy
@@ -20,8 +20,7 @@ ONE_HANDED = {"spine/twist": 8, "chest/twist": 12, "upper_chest/twist": 10}  # w
 SIDEWAYS = {"spine/abduct": 16, "chest/abduct": 10, "upper_chest/abduct": 5}
 COLLAR_FORWARD, COLLAR_UP = 14, 26  # degrees
 
-EASY, FULL = 0.9, 0.985  # shares of the arm's length
-PALM = 0.065  # what the hand adds to the arm, on its way to the grip point
+EASY, FULL = 0.91, 0.975  # shares of the arm's length
 SOFTNESS = 0.015  # postures that cost nearly alike are mixed, so that a moving point never makes the body jump
 
 Tops = Callable[[np.ndarray], np.ndarray]  # the height of what stands at places, x + yi; -inf where nothing does
@@ -70,10 +69,11 @@ class Postures:
             knee_ahead = self.body.leg_length / 2 * np.sqrt(1 - span**2)
             self._bulk.append(hips / 2 + np.outer(knee_ahead + 0.06, rotation.X))
             folded = added("hips/flex") + np.degrees(np.arccos(span) - np.arctan2(hips[:, 0], hips[:, 2]))
-            self.effort = self.effort + (np.maximum(folded - 112, 0) / 20) ** 2  # the belly meets the thighs
+            self.effort = self.effort + (np.maximum(folded - 120, 0) / 20) ** 2  # the belly meets the thighs
 
-    def toward(self, points: np.ndarray, tops: Tops | None = None) -> tuple[dict[str, float], np.ndarray, float]:
-        """For a point (3,) to each hand: the controls, where the shoulders are, and by how much the arms fall short."""
+    def toward(self, points: np.ndarray, palm: float, tops: Tops | None) -> tuple[dict[str, float], np.ndarray, float]:
+        """For a point (3,) to each hand: the controls, where the shoulders are, and by how much the arms fall short.
+        `palm` is what the hands add to their length."""
         place, turn = self._chest
         cost, collars, shoulders = self.effort.copy(), {}, []
         for side, point in zip(self.sides, points, strict=True):
@@ -85,13 +85,13 @@ class Postures:
             offset = self.body.offset(f"shoulder.{side}") + rotation.rotate(
                 bend(f"shoulder.{side}", forward, up), self.body.offset(f"upper_arm.{side}"))
             shoulders.append(place + rotation.rotate(turn, offset))
-            cost += 250 * np.maximum(rotation.length(point - shoulders[-1]) - EASY * arm - PALM, 0) ** 2
+            cost += 500 * np.maximum(rotation.length(point - shoulders[-1]) - EASY * arm - palm, 0) ** 2
         if tops:
             for bulk in self._bulk:
                 cost += 60 * np.clip(tops(bulk[:, 0] + 1j * bulk[:, 1]) + 0.04 - bulk[:, 2], 0, 0.3)
         shares = _mix(cost) - self._bias
         at = shares @ np.array(shoulders)
-        short = rotation.length(points - at) - [FULL * arm_length(self.body, side) + PALM for side in self.sides]
+        short = rotation.length(points - at) - [FULL * arm_length(self.body, side) + palm for side in self.sides]
         return {name: float(shares @ each) for name, each in self.controls.items()} | collars, at, float(short.max())
 
 
