@@ -1,7 +1,15 @@
 import bpy
 from bpy.props import EnumProperty, FloatProperty, FloatVectorProperty, StringProperty
 
-from ..addon.blender.mannequin import FUR_COLOR, HAIR_COLOR, MARKINGS_COLOR, SHIRT_COLOR, SKIN_COLOR, add_dog, add_mannequin
+from ..addon.blender.mannequin import (
+    FUR_COLOR,
+    HAIR_COLOR,
+    MARKINGS_COLOR,
+    SHIRT_COLOR,
+    SKIN_COLOR,
+    add_dog,
+    add_mannequin,
+)
 from ..addon.body.dog.mannequin import LARGEST, SHOULDER_HEIGHT, SMALLEST
 from ..addon.body.mannequin.figure import SHORTEST, TALLEST
 from .base import Operator

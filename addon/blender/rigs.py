@@ -157,5 +157,7 @@ def _is_posed_onto_origin(rig: bpy.types.Object, fit: Fit) -> bool:
     origin, leg = fit.matrix[2, 3], fit.body.leg_length
     ankle = min((rig.matrix_world @ rig.pose.bones[fit.figure.mapping[foot]].head).z for foot in ("foot.L", "foot.R"))
     figure = fit.figure
-    at_rest = (figure.points[fit.body.skeleton.index["foot.L"]] - figure.floor) @ figure.frames[0][:, 2] * abs(fit.scale)
+    at_rest = (
+        (figure.points[fit.body.skeleton.index["foot.L"]] - figure.floor) @ figure.frames[0][:, 2] * abs(fit.scale)
+    )
     return abs(fit.mark.position[2] - origin) > 0.4 * leg and abs(ankle - at_rest - origin) < 0.2 * leg

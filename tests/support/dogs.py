@@ -2,7 +2,6 @@
 
 import bpy
 import numpy as np
-
 from support import rigs, scenes
 
 PAWS = ("toe.L", "toe.R", "paw.L", "paw.R")

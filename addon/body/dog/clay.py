@@ -42,7 +42,9 @@ class Lump:
     def added_to(self, field: np.ndarray, points: np.ndarray) -> np.ndarray:
         own, melt = self.distance(points), abs(self.melt)
         sign = np.sign(self.melt)
-        return sign * (np.minimum(sign * field, own) - np.maximum(melt - np.abs(sign * field - own), 0) ** 2 / (4 * melt))
+        return sign * (
+            np.minimum(sign * field, own) - np.maximum(melt - np.abs(sign * field - own), 0) ** 2 / (4 * melt)
+        )
 
 
 def model(lumps: Sequence[Lump], cell: float, paint: Painter | int) -> Surface:

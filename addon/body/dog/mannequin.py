@@ -52,8 +52,8 @@ _TRUNK = (
 _LEFT = (
     Lump("head", (568, 30, 646, 40), (615, 24, 648, 30), melt=14),  # cheek
     Lump("head", (640, 26, 708, 13), (630, 36, 708, 13), melt=14),  # brow
-    Lump("thigh.L", (2, 50, 462, 74), (52, 68, 342, 47), (1.08, 0.6, 1), 24),
-    Lump("shin.L", (48, 70, 318, 42), (-52, 68, 178, 22), (1.05, 0.76, 1), 16),
+    Lump("thigh.L", (2, 50, 462, 74), (52, 68, 342, 50), (1.08, 0.66, 1), 24),
+    Lump("shin.L", (46, 70, 318, 46), (-52, 68, 178, 23), (1.05, 0.8, 1), 16),
     Lump("foot.L", (-68, 68, 178, 16), (-58, 68, 150, 20), melt=10),
     Lump("foot.L", (-56, 68, 150, 19), (-47, 68, 42, 19), melt=6),
     Lump("toe.L", (-40, 68, 19, 24), (-14, 68, 15, 23), (1, 1.1, 0.9), 12),
@@ -76,7 +76,9 @@ _GLINT = Lump("head", (654, 36, 697, 2.8), (654, 36, 697, 2.8), melt=2)
 
 def make_dog(height: float) -> Figure:
     """`height` is in metres at the shoulder. It stands with the middle of its trunk over the origin."""
-    left = {name: np.array(points[link:link + 2], float) for names, points in _CHAINS for link, name in enumerate(names)}
+    left = {
+        name: np.array(points[link : link + 2], float) for names, points in _CHAINS for link, name in enumerate(names)
+    }
     ends = np.array([left[name] if name in left else left[name[:-1] + "L"] * FLIP for name in DOG.index])
     fronts = np.cross([joint.axes[0] for joint in DOG.joints], ends[:, 1] - ends[:, 0])
     middle, scale, skin = (left["upper_arm.L"][0, 0] / 2, 0, 0), MM * height / SHOULDER_HEIGHT, _skin()
@@ -88,7 +90,7 @@ def make_dog(height: float) -> Figure:
 def _skin() -> Surface:
     body = model([*_TRUNK, *_LEFT, *(lump.mirrored() for lump in _LEFT)], 9, _coat)
     x, _, z = body.points.T
-    body = rubbed(body, ramp(z, 350, 430) * ramp(x, -40, 20) * ramp(x + z, 1010, 930), 22)  # the seams of the back
+    body = rubbed(body, ramp(z, 350, 430) * ramp(x, 10, 90) * ramp(x + z, 1010, 930), 22)  # the seams of the back
     body.points[:, 2] = np.maximum(body.points[:, 2], 0)  # flat pads
     for paw in ("toe.L", "toe.R", "paw.L", "paw.R"):  # which no other joint pulls on
         own = np.eye(len(DOG.joints))[DOG.index[paw]]
@@ -106,10 +108,9 @@ def _coat(points: np.ndarray) -> np.ndarray:
     """Pale socks, bib, muzzle and tip of the tail, and a collar."""
     x, y, z = (points * np.where(points[:, 1:2] < 0, FLIP, 1)).T
     bib = length((np.c_[x, y, z] - (535, 0, 465)) / (75, 52, 135)) < 1
-    belly = (z < 330 + 0.3 * np.maximum(330 - x, 0) + 25 - 0.5 * y) & (y < 42) & (x > 90) & (x < 500)
     muzzle = (x > 560) & (z > 560) & (z < 640 + 0.3 * (x - 590).clip(0, 90))
     blaze = (x > 610) & (z > 640) & (y < 7 + 0.22 * (x - 655).clip(0))
-    pale = bib | belly | muzzle | blaze | (z < 85 + 35 * (x > 200)) | (z - x > 885)
+    pale = bib | muzzle | blaze | (z < 85 + 35 * (x > 200)) | (z - x > 885)
     collar = (np.abs((x - 500) * 0.55 + (z - 582) * 0.83) < 13) & (z > 500)
     return np.select([collar, pale], [Coat.COLLAR, Coat.MARKINGS], Coat.FUR)
 

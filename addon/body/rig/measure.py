@@ -71,7 +71,9 @@ def measure(bones: Bones, mapping: Mapping, skin: Skin, up: np.ndarray, mirrored
     _place_lacking(at, frames)
     offsets = np.array([(at[joint.name] - at[joint.parent or "hips"]) @ frames[joint.parent or "hips"]
                         for joint in JOINTS])
-    neutral = {name: offsets[[INDEX[above] for above in lineage]].sum(axis=0) for name, lineage in HUMAN.lineage.items()}
+    neutral = {
+        name: offsets[[INDEX[above] for above in lineage]].sum(axis=0) for name, lineage in HUMAN.lineage.items()
+    }
     flesh = {joint: (share - at[joint]) @ frames[joint] for joint, share in shares.items()}
     leg = float(neutral["thigh.L"][2] - neutral["foot.L"][2])
     toes = [offsets[INDEX[f"toe.{side}"]].copy() for side in SIDES]

@@ -57,7 +57,7 @@ def leg_turns(
     # The leg works in one plane, which faces between the paw and the body, and leans to hold the paw.
     ahead = rotation.rotate(carrier, Y) @ (-1j, 1, 0)
     yaw = paw.yaw + 0.5 * rotation.wrap(np.angle(ahead) - paw.yaw)
-    yaw = yaw + (0 if front else 0.2 * (1 - 2 * (leg % 2)) * seated)  # knees part to let the belly down
+    yaw = yaw + (0 if front else 0.3 * (1 - 2 * (leg % 2)) * seated)  # knees part to let the belly down
     facing = rotation.about(Z, yaw)
     x, y, z = rotation.rotate(rotation.inverse(facing), goal - start).T
     offsets = np.array([body.offset(joint) for joint in names[1:]])

@@ -79,7 +79,9 @@ def head_angles(body: DogBody, course: Course, rhythm: Rhythm, life: Life, trunk
     stride_nod = 2.0 * life.going * (1 - rhythm.trot) * np.cos(4 * np.pi * (rhythm.phase(2) - 0.1))
     carriage = life.going * (15 - 5 * rhythm.trot) + stride_nod + 0.8 * life.breath
     neck = [0.45 * down - 0.6 * chest_down + carriage, 0.55 * (aside - chest_aside), 0 * down]
-    wanted = rotation.yaw_pitch_roll(course.heading + np.radians(aside), np.radians(down), np.radians(7 * idle * tilt**3))
+    wanted = rotation.yaw_pitch_roll(
+        course.heading + np.radians(aside), np.radians(down), np.radians(7 * idle * tilt**3)
+    )
     own = rotation.multiply(rotation.inverse(rotation.multiply(chest, DOG.bend("neck", *neck))), wanted)
     twist, flex, abduct = np.degrees(rotation.wrap(in_mode(own, "XZY"))).T
 

@@ -51,7 +51,9 @@ def plan_steps(
 
     def aim(land: float, leave: float) -> tuple[complex, float, float]:
         """Midway between where it belongs as it lands and as it leaves."""
-        place, yaw, floor = (course.at(each, np.array([land, leave])).mean() for each in (home, girdle.yaw, girdle.floor))
+        place, yaw, floor = (
+            course.at(each, np.array([land, leave])).mean() for each in (home, girdle.yaw, girdle.floor)
+        )
         return complex(place), float(yaw), float(floor)
 
     steps = list(kept) or [Footstep(leg, -NEVER - 1, -NEVER, footing.stand(sole, *aim(times[0], times[0]), heights))]

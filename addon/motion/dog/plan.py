@@ -54,7 +54,9 @@ def plan_dog(
     dog, course = body.scaled(1 / scale.size), Course.along(track, scale, seconds)
     mixed = blend(cues, course, scale)
     under, still = floors(dog, course, heights, start_height / scale.size), np.zeros(len(course.times))
-    ends = girdles(dog, course, mixed, carry(dog, course, mixed, under, {joint: [still] * 3 for joint in BACK}, still), under)
+    ends = girdles(
+        dog, course, mixed, carry(dog, course, mixed, under, {joint: [still] * 3 for joint in BACK}, still), under
+    )
     rhythm = Rhythm.of(course, [end.place for end in ends])
     paws = [
         PawPath(leg, plan_steps(dog, leg, course, rhythm, ends[leg // 2], heights,
@@ -71,7 +73,9 @@ def plan_dog(
         turns = trunk.turns()
         needs = [np.where(paw.air > 0, 0, np.maximum(overreach(dog, leg, trunk.hips, turns, paw), 0))
                  for leg, paw in enumerate(planted)]
-        hind, fore = (signals.smooth(signals.widen(np.maximum(*pair), 1.5 * blur), blur) for pair in (needs[:2], needs[2:]))
+        hind, fore = (
+            signals.smooth(signals.widen(np.maximum(*pair), 1.5 * blur), blur) for pair in (needs[:2], needs[2:])
+        )
         levels = [levels[0] - np.maximum(hind, together * life.going * fore), levels[1] - fore]
         trunk = leaned(carry(dog, course, mixed, levels, back, roll), course, mixed)
 

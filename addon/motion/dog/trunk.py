@@ -18,8 +18,8 @@ Frame = tuple[np.ndarray, np.ndarray]  # a joint's place and rotation in the wor
 
 BACK = {"spine": 0.35, "chest": 0.4, "upper_chest": 0.25}  # each joint's share of a bend
 HAUNCHES = 0.33  # by which the hips come to lie behind the hind paws in a sit
-FRONT_ROOM = 0.09  # and the front paws ahead of the shoulders
-SITTING_TALL = 0.05  # by which the front legs straighten
+FRONT_ROOM = 0.05  # and the front paws ahead of the shoulders
+SITTING_TALL = 0.15  # by which the shoulders rise, as far as the front legs reach
 STEEPEST = 0.92  # the sine of the trunk's greatest tilt
 FULL_SIT = 0.6  # `hips/up` of minus this puts any dog's haunches on the ground
 
