@@ -51,7 +51,7 @@ def blend(cues: Sequence[Cue], course: Course, scale: Scale) -> Blend:
         span = slice(*np.searchsorted(seconds, (cue.start, cue.end + cue.recovery)))
         fade = 1 - signals.smoothstep(seconds[span] - min(cue.end, seconds[-1]), 0, cue.recovery)
         for control, keys in cue.controls.items():
-            weight, goal = _sample(keys, seconds[span])
+            weight, goal = sample(keys, seconds[span])
             part = part_of(_joint(control))
             weight *= fade if cue.parts.get(part) == "essential" or part not in free else fade * free[part][span]
             if control == "look" or control.endswith("@world"):
@@ -82,7 +82,7 @@ def _free_parts(cues: Sequence[Cue], course: Course, seconds: np.ndarray, tempo:
     return free
 
 
-def _sample(keys: Keys, seconds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def sample(keys: Keys, seconds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A curve that eases into each turning point and flows through the keys between."""
     times, values = np.array(keys.times), np.c_[keys.weights, np.array(keys.values)]
     if len(times) == 1:

@@ -18,6 +18,8 @@ class Whereabouts:
         """`floors` is the ground's height under each character, which its owner keeps up to date."""
         self._movers, self._floors = movers, floors
         self.tick = 0
+        self._eyes = [role.body.eyes_above_hips for role in stage.roles]
+        self._eyes += [EYES_ABOVE_HIPS * target.size for target in stage.targets.values()]
         self._hips = np.array([role.body.leg_length + role.body.ankle_height for role in stage.roles])
         cast = [Target("person", movers.place[[row]], size=role.scale.size) for row, role in enumerate(stage.roles)]
         self.targets = [*cast, *stage.targets.values()]
@@ -52,7 +54,7 @@ class Whereabouts:
 
     def sight(self, row: int) -> np.ndarray:
         """The point to look at: a person's face, and the middle of anything else."""
-        return np.add(self.position(row), (0, 0, EYES_ABOVE_HIPS * self.targets[row].size))
+        return np.add(self.position(row), (0, 0, self._eyes[row]))
 
     def distance(self, places: np.ndarray | complex, rows: np.ndarray | int) -> np.ndarray:
         """To the edge of a solid, and to the middle of anything else."""
