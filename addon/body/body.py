@@ -35,6 +35,10 @@ class Body:
         """How much farther ahead of its place it reaches than a person of its size does."""
         return 0.0
 
+    @property
+    def eyes_above_hips(self) -> float:
+        return 0.82 * self.leg_length
+
     def offset(self, joint: str) -> np.ndarray:
         return self.offsets[self.skeleton.index[joint]]
 

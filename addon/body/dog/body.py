@@ -43,6 +43,10 @@ class DogBody(Body):
     def overhang(self) -> float:
         return max(self.nose - self.trunk_length / 2 - 0.25 * self.leg_length, 0.0)
 
+    @property
+    def eyes_above_hips(self) -> float:
+        return float(self.standing("head")[2] - self.standing("hips")[2]) + 0.1 * self.leg_length
+
     def scaled(self, factor: float) -> Self:
         return replace(super().scaled(factor), nose=self.nose * factor, seat=self.seat * factor,
                        tail_radius=self.tail_radius * factor)

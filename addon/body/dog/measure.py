@@ -75,6 +75,6 @@ def _tail_radius(tail: np.ndarray, height: float) -> float:
 
 
 def _seat(rump: np.ndarray, height: float) -> float:
-    """How far the rump reaches under the hip joints when the pelvis is tipped back to sit."""
-    depth = (rump @ (-0.8, 0, -0.6)).max(initial=0)
+    """How far the rump reaches under the hip joints when the pelvis is tipped back to sit, and the fur has given."""
+    depth = 0.88 * (rump @ (-0.8, 0, -0.6)).max(initial=0)
     return float(np.clip(depth, 0.2 * height, 0.4 * height))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..rig.bones import Bones
 from ..rig.mapping import Mapping, fault, missing
-from ..rig.names import by_names
+from ..rig.names import by_names, split
 from ..rig.recognise import by_saved, is_symmetric
 from ..rig.structure import Pair, main_chain, mirrored_pairs
 from ..rig.tables import Table
@@ -18,6 +18,7 @@ from .skeleton import DOG, FORE, HIND, TAIL
 
 # How high a leg's joints usually are, as shares of the hip's height.
 HEIGHTS = {HIND: np.array([0.95, 0.62, 0.3, 0.06]), FORE: np.array([0.85, 0.52, 0.16, 0.03])}
+FACE = ("jaw", "ear.L", "ear.R")
 MOST_LEG_BONES = 12
 
 
@@ -27,9 +28,9 @@ def recognise_dog(bones: Bones, tables: Iterable[Table], saved: Iterable[Table] 
         return found
     named, source = by_names(bones, tables, DOG)
     named = _completed(bones, named)
-    if not fault(bones, named, DOG) and is_symmetric(bones, named):
+    if not fault(bones, named, DOG) and is_symmetric(bones, named) and _paws_hang_right(bones, named):
         return named, source
-    shaped = _completed(bones, _legs_by_structure(bones))
+    shaped = _completed(bones, {slot: named[slot] for slot in FACE if slot in named} | _legs_by_structure(bones))
     return (shaped, "structure") if len(missing(shaped, DOG)) <= len(missing(named, DOG)) else (named, source)
 
 
@@ -42,6 +43,13 @@ def girdles(bones: Bones, mapping: Mapping) -> list[np.ndarray]:
 def stands_on_four(bones: Bones, mapping: Mapping) -> bool:
     hips, hocks, shoulders, wrists = girdles(bones, mapping)
     return _is_table(hips - hocks, shoulders - wrists, shoulders - hips)
+
+
+def _paws_hang_right(bones: Bones, mapping: Mapping) -> bool:
+    """A name such as "toe" fits the front legs as well as the hind."""
+    return not any(
+        f"{joint}.{side}" in mapping and bones.is_above(mapping[f"{other[0]}.{side}"], mapping[f"{joint}.{side}"])
+        for leg, other in ((HIND, FORE), (FORE, HIND)) for joint in leg[1:] for side in SIDES)
 
 
 def _is_table(hind: np.ndarray, fore: np.ndarray, trunk: np.ndarray) -> bool:
@@ -61,7 +69,9 @@ def _legs_by_structure(bones: Bones) -> Mapping:
     mapping = {}
     for pair, joints in ((hind, HIND), (fore, FORE)):
         points = pair.middles[:MOST_LEG_BONES]
-        picks = _leg((points @ up - floor) / height, (points - pair.middles[-1]) @ forward / height, HEIGHTS[joints])
+        apart = length(pair.points[0] - pair.points[1])
+        astray = np.abs((points - pair.middles[-1]) @ forward) / height + (apart < 0.3 * apart[-1])[:len(points)]
+        picks = _leg((points @ up - floor) / height, astray, HEIGHTS[joints])
         for side, chain in zip(SIDES if pair.across @ left > 0 else SIDES[::-1], pair.chains, strict=True):
             mapping |= {f"{joint}.{side}": chain[pick] for joint, pick in zip(joints, picks, strict=False)}
             if pair is fore and picks[0]:
@@ -93,11 +103,11 @@ def _likeness(bones: Bones, hind: Pair, fore: Pair) -> float:
     return hind.reach * fore.reach * (1 + 0.1 * toes + 0.05 * np.sign(highest @ forward))
 
 
-def _leg(heights: np.ndarray, ahead: np.ndarray, usual: np.ndarray) -> tuple[int, ...]:
+def _leg(heights: np.ndarray, astray: np.ndarray, usual: np.ndarray) -> tuple[int, ...]:
     """A leg starts about over its paw, as a pelvis bone or a shoulder blade need not."""
     count = min(len(heights), len(usual))
     return min(combinations(range(len(heights)), count),
-               key=lambda picks: np.square(heights[list(picks)] - usual[:count]).sum() + ahead[picks[0]] ** 2)
+               key=lambda picks: np.square(heights[list(picks)] - usual[:count]).sum() + astray[picks[0]] ** 2)
 
 
 def _completed(bones: Bones, found: Mapping) -> Mapping:
@@ -129,6 +139,9 @@ def _completed(bones: Bones, found: Mapping) -> Mapping:
         return mapping
     extras = {"neck": neck[0]} if mapping["head"] in neck[1:] else {}
     extras |= _face(bones, mapping["head"], np.array([forward, left, up]) / slight)
+    skull = bones.parents[mapping["head"]]
+    if skull and "head" not in found and skull in neck[1:] and split(mapping["head"])[1] == ("face",):
+        mapping["head"] = skull  # its child only gathers the bones of the face
     if "tail1" not in mapping and (tail := branch("thigh.L", -forward)):
         tail = main_chain(bones, tail[0])
         extras |= {joint: tail[place * max(len(tail), 4) // 4] for place, joint in enumerate(TAIL[:len(tail)])}
@@ -138,7 +151,7 @@ def _completed(bones: Bones, found: Mapping) -> Mapping:
 def _face(bones: Bones, head: str, axes: np.ndarray) -> Mapping:
     """`axes` measure in units of what is too slight to count."""
     at = {bone: axes @ (bones.head(bone) - bones.head(head)) for bone in bones.children[head]}
-    central = [bone for bone, (_, left, _) in at.items() if abs(left) < 1]
+    central = [bone for bone, (_, left, _) in at.items() if abs(left) < 1 and not split(bone)[0]]
     jaws = [bone for bone in central if at[bone][2] < 0 and (len(central) > 1 or at[bone][2] < -at[bone][0] / 2)]
     found = {"jaw": min(jaws, key=lambda bone: at[bone][2])} if jaws else {}
     for side, outward in zip(SIDES, (1, -1), strict=True):

@@ -1,5 +1,6 @@
 import json
 
+import addon_utils
 import bpy
 import numpy as np
 import pytest
@@ -140,6 +141,18 @@ def test_a_dog_of_few_bones_is_recognised_and_its_mapping_can_be_saved(scene, tm
     rig.personae.rig.kind = "human"
     ops.load_mapping(filepath=str(tmp_path / "a.json"))
     assert rig.personae.rig.kind == "dog" and stored_mapping(rig) == mapping
+
+
+@pytest.mark.parametrize(("animal", "expected"), [
+    ("wolf", {"head": "spine.011", "jaw": "jaw", "hand.L": "front_foot.L", "toe.R": "toe.R"}),
+    ("cat", {"thigh.L": "thigh.L", "toe.L": "r_toe.L", "paw.R": "f_toe.R"})])
+def test_rigify_animals_are_recognised(scene, animal, expected):
+    addon_utils.enable("rigify", default_set=True)
+    getattr(bpy.ops.object, f"armature_{animal}_metarig_add")()
+    addon_utils.disable("rigify", default_set=True)
+    rig = bpy.context.object
+    make_character(rig)
+    assert expected.items() <= stored_mapping(rig).items()
 
 
 def test_a_person_mapped_as_a_dog_is_refused(scene):
