@@ -158,8 +158,11 @@ class Reach:
         lean = sum(controls[f"{joint}/flex"] for joint in ("hips", "spine", "chest", "upper_chest"))
         share = bent * float(np.clip(lean / 30, 0, 1))
         for side in "LR":
-            for control, angle in {"upper_arm.{}/flex": 0.6 * max(lean, 30), "upper_arm.{}/abduct": 24,
-                                   "forearm.{}/flex": 16 - 80 * controls["hips/up"]}.items():
+            for control, angle in {
+                "upper_arm.{}/flex": 0.6 * max(lean, 30),
+                "upper_arm.{}/abduct": 11 - 30 * controls["hips/up"],
+                "forearm.{}/flex": 16 - 80 * controls["hips/up"],
+            }.items():
                 cue.follow(control.format(side), self.actor.now, angle, share)
 
     def _over(self, seconds: float, key: Callable[[float], None]) -> Script:
@@ -236,6 +239,7 @@ class Reach:
         if edge > -math.inf:
             first = np.array([*start[:2], max(over + 0.3 * (over - start[2]), start[2])])
         second = np.array([*(start[:2] + 0.6 * (goal[:2] - start[:2])), over])
+        second -= 0.07 * size * goal[3:6]  # the palm closes in on the thing, and doesn't slide through it
         # On a long way up a hand swings out in front, and doesn't fold up past the shoulder.
         ahead = self.turned(rotation.X) * max(goal[2] - start[2] - 0.4 * size, 0) * (0.35 if edge == -math.inf else 0.2)
         first, second, rest = first + ahead, second + ahead, 1 - along

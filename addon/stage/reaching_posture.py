@@ -10,14 +10,21 @@ from ..body.body import Body
 from ..body.skeleton import bend
 from ..motion.landmarks import arm_length
 
+Way = dict[str, float]
+
 # What each way of moving adds to a control, when done in full. Written for the right hand.
 LEAN = {"hips/flex": 50, "hips/forward": -0.13, "spine/flex": 30, "chest/flex": 16,
         "upper_chest/flex": 8, "neck/flex": -14}
 SQUAT = {"hips/up": -0.56, "hips/forward": -0.07, "hips/flex": 8}
 STRETCH = {"hips/up": 0.055, "hips/forward": 0.04, "foot.L/heel": 30, "foot.R/heel": 30, "chest/flex": -4}
-SPINE_LEAN = {"spine/flex": 30, "chest/flex": 14, "upper_chest/flex": 6, "neck/flex": -10}  # where the legs are busy
-ONE_HANDED = {"spine/twist": 8, "chest/twist": 12, "upper_chest/twist": 10}  # with the lean
-SIDEWAYS = {"spine/abduct": 16, "chest/abduct": 10, "upper_chest/abduct": 5}
+SPINE_LEAN: Way = {
+    "spine/flex": 30,
+    "chest/flex": 14,
+    "upper_chest/flex": 6,
+    "neck/flex": -10,
+}  # where the legs are busy
+ONE_HANDED: Way = {"spine/twist": 8, "chest/twist": 12, "upper_chest/twist": 10}  # with the lean
+SIDEWAYS: Way = {"spine/abduct": 16, "chest/abduct": 10, "upper_chest/abduct": 5}
 COLLAR_FORWARD, COLLAR_UP = 14, 26  # degrees
 
 EASY, FULL = 0.91, 0.975  # shares of the arm's length
@@ -75,7 +82,8 @@ class Postures:
         """For a point (3,) to each hand: the controls, where the shoulders are, and by how much the arms fall short.
         `palm` is what the hands add to their length."""
         place, turn = self._chest
-        cost, collars, shoulders = self.effort.copy(), {}, []
+        cost, shoulders = self.effort.copy(), []
+        collars: dict[str, float] = {}
         for side, point in zip(self.sides, points, strict=True):
             arm = arm_length(self.body, side)
             above = point[2] - self.chest[2] - self.body.offset(f"shoulder.{side}")[2]

@@ -2,6 +2,7 @@
 
 from ...mind.tree import Step
 from ..handling import fetch, held
+from ..handling_grips import needs_both_hands
 from ..orders import NOWHERE
 from ..play import Failure, Play, Script
 from ..reaching_walk import leave_furniture
@@ -11,12 +12,14 @@ from ..travel import travel_order
 def act(play: Play) -> Script:
     actor, step = play.actor, play.step
     named = actor.props.get(step.target)
-    # A step's target counts as portable for being one, so what decides is whether a load is held already.
-    if named and named.prop.kind == "portable" and held(play) in (None, named):
+    free_hands = len({"arm.L", "arm.R"} - set(actor.occupied))
+    if named and named.prop.kind == "portable" and (
+        named.holder is actor or free_hands > needs_both_hands(named, actor.size)
+    ):
         yield from fetch(play, named)
         play.claimed = set()  # the thing itself keeps the hands now, and another step may use them for it
     elif held(play) is None:
-        raise Failure("has nothing to carry. Give it a portable target, or add Pick Up before it")
+        raise Failure("has nothing to carry. Choose a small target or mark it Portable, or add Pick Up before")
     elif play.target != NOWHERE and "legs" not in actor.busy_parts(play):
         if step.target not in actor.world.routes.spans:
             yield from leave_furniture(play, complex(actor.world.place[play.target]))

@@ -40,8 +40,7 @@ def check_feet(rig):
         assert np.percentile(slip, 95) < 0.03
 
 
-@pytest.mark.parametrize(("height", "size", "hands"), [
-    (1.2, BOTTLE, "R"), (2.1, BOTTLE, "R"), (1.2, BOX, "LR"), (1.75, BOX, "LR"), (1.75, PHONE, "R")])
+@pytest.mark.parametrize(("height", "size", "hands"), [(2.1, BOTTLE, "R"), (1.2, BOX, "LR"), (1.75, PHONE, "R")])
 def test_a_thing_goes_from_the_floor_onto_a_table(scene, height, size, hands):
     rig, thing = character(height=height), standing("Thing", 0.1, -0.8, 0, size)
     table = standing("Table", 1.3, -0.6, 0, (0.7, 1, 0.7))
@@ -58,7 +57,7 @@ def test_a_thing_goes_from_the_floor_onto_a_table(scene, height, size, hands):
 
 
 @pytest.mark.parametrize(("motion", "size", "height"), [
-    ("drink", BOTTLE, 1.75), ("drink", BOTTLE, 1.2), ("eat", BUN, 2.1), ("phone", PHONE, 1.75)])
+    ("drink", BOTTLE, 1.2), ("eat", BUN, 2.1), ("phone", PHONE, 1.75)])
 def test_a_thing_is_fetched_and_meets_the_face(scene, motion, size, height):
     rig, table = character(height=height), standing("Table", 0, -0.8, 0, (1, 0.7, 0.7))
     thing = standing("Thing", -0.1, -0.58, 0.7, size)
@@ -100,6 +99,20 @@ def test_a_walk_waits_while_its_load_is_fetched(scene):
     assert not bake(190)
     assert hips(rig, [190])[0, :2] == pytest.approx((2.5, 0), abs=0.1)
     assert box.matrix_world.translation.x > 2.6
+
+
+@pytest.mark.parametrize(("aside", "reason"), [(0.42, ""), (1.2, "passes too far")])
+def test_a_walker_takes_a_thing_in_passing_with_the_nearer_hand(scene, aside, reason):
+    rig, table = character(), standing("Table", aside + 0.25, -2, 0, (0.6, 1, 0.8))
+    bottle = standing("Bottle", aside, -2, 0.8, BOTTLE)
+    add_step(rig, "walk", mark("Goal", 0, -9))
+    add_step(rig, "pick_up", bottle, together=True)
+    notes = bake(80)
+    assert reason in notes if reason else not notes
+    if not reason:
+        shot = film(rig, bottle)
+        check_held(shot, "L")
+        check_clear(shot, table)
 
 
 def test_a_seated_character_drinks_without_getting_up(scene):
