@@ -144,15 +144,15 @@ class BakeMotion(NamesMotion, LongOperator):
         return armature_of(context.active_object) is not None
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
-        rig = armature_of(context.active_object)
-        if not is_character(rig):
-            make_character(rig)
-        assembly = chosen(context, self.motion)
+        rig, assembly = armature_of(context.active_object), chosen(context, self.motion)
+        assert rig is not None
         if assembly.target == "required":
             raise Refusal(f'"{assembly.label}" needs a target. Add it as a step, and press Bake')
         if rig.personae.locked:
             raise Refusal(f'"{rig.name}" is locked. Turn off its Lock')
         motions.check(assembly)
+        if not is_character(rig):
+            make_character(rig)
         warnings = yield from bake(context.scene, trees={rig: motion_preview.step_of(assembly)})
         motion_preview.end(context.scene)
         return warnings

@@ -1,3 +1,5 @@
+"""Menus of several columns. Blender needs each column filled before the next is begun."""
+
 from collections.abc import Iterable, Iterator
 
 import bpy
@@ -5,12 +7,16 @@ import bpy
 from ..addon.motion.catalog import Motion, by_category
 
 
-def draw_columns(layout: bpy.types.UILayout, motions: Iterable[Motion]) -> Iterator[tuple[bpy.types.UILayout, Motion]]:
+def headed_column(row: bpy.types.UILayout, heading: str) -> bpy.types.UILayout:
+    column = row.column()
+    column.label(text=heading)
+    column.separator()
+    return column
+
+
+def draw_columns(row: bpy.types.UILayout, motions: Iterable[Motion]) -> Iterator[tuple[bpy.types.UILayout, Motion]]:
     """Each motion, with the column of its category to draw it in."""
-    row = layout.row()
     for category, each in by_category(motions).items():
-        column = row.column()
-        column.label(text=category)
-        column.separator()
+        column = headed_column(row, category)
         for motion in each:
             yield column, motion

@@ -8,10 +8,10 @@ from ..addon.blender.properties.motion_editor import need_name
 from ..addon.motion import parts
 from ..addon.motion.anatomy import axes_of, joints_of, limits, takes_landmark
 from ..addon.motion.assembly import Primitive, Use
-from ..addon.motion.catalog import BUILT_IN, SHAPE, catalog, entry_of
+from ..addon.motion.catalog import BUILT_IN, catalog, entry_of
 from ..addon.motion.from_pose import group_of
 from .base import SidebarPanel, paragraph
-from .motion_menus import draw_columns
+from .motion_menus import draw_columns, headed_column
 
 MOST_ROWS = 9  # a longer list folds into a menu
 
@@ -187,19 +187,17 @@ class AddMoveMenu(bpy.types.Menu):
     bl_label = "Add Move"
 
     def draw(self, context: bpy.types.Context) -> None:
-        row, columns = self.layout.row(), {}
+        groups: dict[str, list[str]] = {}
         for joint in joints_of(context.scene.personae_motions.assembly().kind):
             group = group_of(joint)
             heading = group.title() if group.startswith(("legs", "left", "right")) else "Trunk and Head"
-            if heading not in columns:
-                columns[heading] = row.column()
-                columns[heading].label(text=heading)
-                columns[heading].separator()
-            columns[heading].operator("personae.add_move", text=joint_label(joint)).joint = joint
-        nested = row.column()
-        nested.label(text="Nested")
-        nested.separator()
-        nested.menu(NestMenu.bl_idname)
+            groups.setdefault(heading, []).append(joint)
+        row = self.layout.row()
+        for heading, joints in groups.items():
+            column = headed_column(row, heading)
+            for joint in joints:
+                column.operator("personae.add_move", text=joint_label(joint)).joint = joint
+        headed_column(row, "Nested").menu(NestMenu.bl_idname)
 
 
 class NestMenu(bpy.types.Menu):
@@ -211,8 +209,8 @@ class NestMenu(bpy.types.Menu):
     def draw(self, context: bpy.types.Context) -> None:
         editor = context.scene.personae_motions
         others = [entry_of(each) for each in editor.library().values() if each.name != editor.assembly().name
-                  and (each.is_free_form or each.category == SHAPE)]
-        for column, motion in draw_columns(self.layout, others):
+                  and each.is_free_form]
+        for column, motion in draw_columns(self.layout.row(), others):
             column.operator("personae.add_move", text=motion.label, translate=False).use = motion.name
 
 

@@ -11,7 +11,7 @@ from ..addon.blender.nodes.tree import is_behavior_tree
 from ..addon.blender.read_tree import Survey
 from ..operators.steps import chosen_step, selected_target
 from .base import SidebarPanel, paragraph
-from .motion_menus import draw_columns
+from .motion_menus import draw_columns, headed_column
 
 # A list's filter can hand each row 16 bits.
 DEEPEST, FAULTY, SKIPPED = 0b111, 1 << 3, 1 << 4
@@ -154,22 +154,19 @@ def _draw_motions(context: bpy.types.Context, layout: bpy.types.UILayout, togeth
     rig, target = require_character(context), selected_target(context)
     kind, tree = rig.personae.rig.kind, rig.personae.tree
     offered = [motion for motion in motions.entries().values() if kind in motion.kinds]
-    columns = []
-    for column, motion in draw_columns(layout, steps.fits_beside_last(tree, offered) if together else offered):
-        is_aimed = target and steps.takes_target(motion, target)
-        button = column.operator(
-            "personae.add_step", text=f"{motion.label} → {target.name}" if is_aimed else motion.label, translate=False)
+    row = layout.row()
+    for column, motion in draw_columns(row, steps.fits_beside_last(tree, offered) if together else offered):
+        button = column.operator("personae.add_step", text=motion.label, translate=False)
         button.motion, button.together = motion.name, together
-        columns.append(column)
-    first = columns[0] if columns else layout
-    first.separator()
-    button = first.operator("personae.add_step", text=WaitNode.bl_label)
+    column = headed_column(row, "Other")
+    button = column.operator("personae.add_step", text=WaitNode.bl_label)
     button.motion, button.together = steps.WAIT, together
     if kind == "human":
-        first.operator("personae.add_clip", text="Clip…").together = together
+        column.operator("personae.add_clip", text="Clip…").together = together
     if not together and is_behavior_tree(tree) and steps.listed(tree):
-        first.separator()
-        first.menu(AddBesideMenu.bl_idname)
+        column.menu(AddBesideMenu.bl_idname)
+    column.separator()
+    column.label(text=f"Target: {target.name}" if target else "No target selected", translate=False)
 
 
 def _get_chosen(_manager: bpy.types.WindowManager) -> int:

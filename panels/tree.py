@@ -21,7 +21,7 @@ class AddMotionMenu(bpy.types.Menu):
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.operator_context = "INVOKE_REGION_WIN"
-        for column, motion in draw_columns(self.layout, motions.entries().values()):
+        for column, motion in draw_columns(self.layout.row(), motions.entries().values()):
             button = column.operator("personae.add_node", text=motion.label, translate=False)
             button.kind, button.motion = leaves.MotionNode.bl_idname, motion.name
 

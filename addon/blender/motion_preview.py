@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from bpy.types import Object, Scene
 
-from ..body.body import Poses, forward_kinematics
+from ..body.body import Poses
 from ..body.channel import Channel
 from ..body.rig.turns import from_matrix
 from ..errors import Refusal
@@ -35,6 +35,8 @@ def step_of(assembly: Assembly) -> Step:
 def show_phase(scene: Scene, rig: Object, assembly: Assembly, index: int) -> None:
     fit = _fit(rig, assembly)
     show(scene, rig, fit.channels(_settled(scene, fit, assembly, assembly.phases[:index + 1])), 0)
+    shown = read_poses(rig, fit)  # read back, since a rig with constraints only comes near to what it is given
+    scene.personae_motions.pose_shown = json.dumps([shown.hips.tolist(), shown.rotations.tolist()])
 
 
 def playback(scene: Scene, rig: Object, assembly: Assembly) -> tuple[list[Channel], int]:
@@ -50,10 +52,10 @@ def playback(scene: Scene, rig: Object, assembly: Assembly) -> tuple[list[Channe
 
 def show(scene: Scene, rig: Object, channels: list[Channel], frame: int) -> None:
     editor = scene.personae_motions
-    if editor.shown_on != rig:
+    posed = [(each.bone, each.path, each.custom) for each in channels]
+    if editor.shown_on != rig or set(posed) != {tuple(row[:3]) for row in json.loads(editor.pose_before)}:
         end(scene)
-        before = output_pose.read(rig, [(each.bone, each.path, each.custom) for each in channels])
-        baked = output_pose.recall(rig)
+        before, baked = output_pose.read(rig, posed), output_pose.recall(rig)
         editor.shown_on = rig
         editor.pose_before = json.dumps([[*each, value, each in baked] for each, value in before.items()])
     values = {}
@@ -74,7 +76,7 @@ def end(scene: Scene) -> None:
         own = {(bone, path, custom): value for bone, path, custom, value, was_baked in rows if not was_baked}
         if remembered := output_pose.recall(rig):
             output_pose.remember(rig, {each: own.get(each, value) for each, value in remembered.items()})
-    editor.shown_on, editor.pose_before = None, ""
+    editor.shown_on, editor.pose_before, editor.pose_shown = None, "", ""
 
 
 def take_pose(scene: Scene, rig: Object, assembly: Assembly, index: int) -> tuple[Assembly, list[str]]:
@@ -83,14 +85,13 @@ def take_pose(scene: Scene, rig: Object, assembly: Assembly, index: int) -> tupl
     if assembly.kind != "human":
         raise Refusal(f'The pose of "{rig.name}", a {assembly.kind}, can\'t be taken. Set its joints with the sliders')
     mapped, now = fit.figure.mapping, read_poses(rig, fit)
-    if scene.personae_motions.shown_on == rig:
-        shown = _settled(scene, fit, assembly, assembly.phases[:index + 1])
-        hips, turns = shown.hips[0], forward_kinematics(fit.body, shown)[1][0]
+    if scene.personae_motions.shown_on == rig and scene.personae_motions.pose_shown:
+        before = Poses(*map(np.array, json.loads(scene.personae_motions.pose_shown)))
     else:
         turn = fit.matrix[:3, :3] / fit.scale
         hips = fit.matrix[:3, 3] + turn @ fit.figure.points[0] * abs(fit.scale)
-        turns = from_matrix(turn @ fit.figure.frames)
-    groups = from_pose.posed_groups(fit.body, now, from_pose.as_rigged(hips, turns, mapped))
+        before = from_pose.as_rigged(hips, from_matrix(turn @ fit.figure.frames), mapped)
+    groups = from_pose.posed_groups(fit.body, now, before)
     if not groups:
         raise Refusal(f'"{rig.name}" has not been posed. Turn some of its bones in Pose Mode first')
     joints = [joint for joint in mapped if from_pose.group_of(joint) in groups]
@@ -121,7 +122,7 @@ def _fit(rig: Object, assembly: Assembly) -> Fit:
 
 
 def _library(assembly: Assembly) -> dict[str, Assembly]:
-    return dict(of_kind(motions.library(), assembly.kind))
+    return of_kind(motions.library(), assembly.kind)
 
 
 def _scale(scene: Scene, fit: Fit) -> Scale:

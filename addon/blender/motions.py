@@ -132,8 +132,8 @@ def _adopt(assemblies: list[Assembly]) -> Assembly:
     renamed: dict[str, str] = {}
     for assembly in (*assemblies[1:], assemblies[0]):
         adopted = editing.renaming_uses(assembly, renamed)
-        if adopted not in (*shipped().values(), *own()):
-            adopted = read(store(replace(adopted, name=_free_name(adopted.name, set()))))
+        same = (each for each in (*shipped().values(), *own()) if replace(each, name=adopted.name) == adopted)
+        adopted = next(same, None) or read(store(replace(adopted, name=_free_name(adopted.name, set()))))
         renamed[assembly.name] = adopted.name
     return adopted
 

@@ -103,7 +103,7 @@ def key_of(name: str, kind: str) -> str:
     return name if kind == "human" else f"{kind}/{name}"
 
 
-def of_kind(library: Library, kind: str) -> Library:
+def of_kind(library: Library, kind: str) -> dict[str, Assembly]:
     return {assembly.name: assembly for assembly in library.values() if assembly.kind == kind}
 
 

@@ -1,6 +1,7 @@
 """What a motion's file may hold. Each refusal says where the fault is, and what would do."""
 
 import difflib
+import json
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -27,8 +28,9 @@ _MOST = {"flex": 360, "abduct": 360, "twist": 360, "heel": 180, "elbow": 180, "f
 
 def check(data: Any) -> None:
     """Of the JSON of one motion."""
-    if not isinstance(data, dict) or type(data.get("version")) is not int or data["version"] < 1:
-        raise Refusal('it is not a motion, having no "version" number. Choose a file made by Export Motion')
+    if not isinstance(data, dict) or "version" not in data:
+        raise Refusal('it is not a motion, having no "version". Choose a file made by Export Motion')
+    _number(data, "version", 1, 1_000_000, whole=True)
     if data["version"] > FORMAT_VERSION:
         raise Refusal(f"it is of version {_shown(data['version'])}, from a newer Personae. Update the add-on")
     _keys(data, ("version", "name", "label", "description", "parts", "phases"), Assembly.__dataclass_fields__)
@@ -133,7 +135,7 @@ def _within(place: str) -> Iterator[None]:
 def _shown(value: Any) -> str:
     if isinstance(value, list | dict):
         return "a list" if isinstance(value, list) else "a table"
-    return f'"{ascii(value[:40])[1:-1]}"' if isinstance(value, str) else str(value)[:20]
+    return f'"{ascii(value[:40])[1:-1]}"' if isinstance(value, str) else json.dumps(value)[:20]
 
 
 def _advice(value: Any, choices: Collection[str]) -> str:

@@ -66,13 +66,20 @@ def _decoded(content: bytes | str) -> Any:
     if len(content) > MOST_BYTES:
         raise Refusal(f"it is larger than the {MOST_BYTES // 1024} KB that a motion may be. Choose another file")
     try:
-        return json.loads(content, object_pairs_hook=_table)  # given bytes, json knows UTF-8, -16 and -32, and BOMs
+        # Given bytes, json knows UTF-8, -16 and -32, with or without a BOM.
+        return json.loads(content, object_pairs_hook=_table, parse_float=_number)
     except json.JSONDecodeError as error:
         raise Refusal(f"it is not valid JSON at line {error.lineno} ({error.msg}). Correct it there") from None
     except UnicodeDecodeError:
         raise Refusal("it is not Unicode text. Save it as UTF-8") from None
     except (ValueError, RecursionError):
         raise Refusal("it is not a motion. Choose a file made by Export Motion") from None
+
+
+def _number(text: str) -> float:
+    """Some programs write every whole number with a point."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -30,7 +30,7 @@ class Motion:
 
     @property
     def travels(self) -> bool:
-        return "speed" in self.settings
+        return self.name in BUILT_IN and "speed" in self.settings
 
     @property
     def leads_left(self) -> bool:

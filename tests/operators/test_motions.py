@@ -7,14 +7,16 @@ import bpy
 import numpy as np
 import pytest
 from mathutils import Matrix
-from support import scenes
+from support import rigs, scenes
 from support.trees import bare_character
 
 from personae.addon.blender import motions
 from personae.addon.blender.motion_fields import slider_name
 from personae.addon.blender.read_tree import Survey, read_tree
+from personae.addon.blender.rigs import joint_bones
 from personae.addon.motion.assembly import Primitive, Use
 from personae.addon.motion.assembly_file import shipped
+from personae.addon.motion.from_pose import group_of
 
 ops = bpy.ops.personae
 
@@ -91,14 +93,37 @@ def test_a_shown_phase_follows_the_sliders_within_limits_and_is_given_back():
     assert [bone.matrix_basis for bone in rig.pose.bones] == before and not bpy.data.actions
 
 
-def test_every_motion_can_be_shown_in_its_last_phase():
-    rig = scenes.character()
+@pytest.mark.parametrize(("kind", "key"), [("human", "eat"), ("dog", "dog/sit")])
+def test_a_scripted_motion_is_mimed_for_the_active_kind_of_body(kind, key):
+    rig = scenes.character(kind=kind)
     ops.show_phase()
-    for assembly in editor().library().values():
-        editor().motion = assembly.name
-        editor().phase = str(len(assembly.phases) - 1)
-        assert (editor().assembly(), editor().problem) == (assembly, "")
-        assert np.isfinite(at(rig, "hand.R", "head")).all()
+    editor().motion, places = shipped()[key].name, []
+    for phase in range(len(shipped()[key].phases)):
+        editor().phase = str(phase)
+        assert (editor().assembly(), editor().problem) == (shipped()[key], "")
+        places.append(at(rig, "hand.R", "thigh.R"))
+    ops.show_phase()
+    assert np.abs(places - at(rig, "hand.R", "thigh.R")).max() > 0.1
+
+
+def test_a_phase_shows_over_a_bake_and_can_be_posed_on(scene):
+    rig = scenes.character()
+    scenes.add_step(rig, "idle")
+    scenes.bake(5)
+    own()
+    editor().phase = "1"
+    ops.show_phase()
+    hand, shoulder = at(rig, "hand.R", "upper_arm.R")[:, 2]
+    assert hand > shoulder
+    turn(rig, "head", 20, "Z")
+    before = editor().assembly().phases[1].moves
+    ops.take_pose()
+    assert {move.joint for move in editor().assembly().phases[1].moves if move not in before} == {"neck", "head"}
+
+
+def test_a_motion_that_a_body_lacks_fails_its_step():
+    scenes.add_step(scenes.character(), "bark")
+    assert "not a motion that a human has" in scenes.bake(5)
 
 
 def test_a_bake_while_a_phase_is_shown_still_clears_to_the_animators_pose(scene):
@@ -135,6 +160,33 @@ def test_a_phase_taken_from_a_pose_brings_that_pose_back(from_shown):
     taken = editor().assembly()
     assert taken.phases[0].moves[:len(moves)] == moves and taken.parts["arm.L"] == "essential"
     assert {move.joint[-2:] for move in taken.phases[0].moves[len(moves):]} == {".L"}
+
+
+def test_a_pose_is_taken_from_a_rig_with_its_own_names_rolls_and_rest_pose():
+    rig = rigs.build_rig("mixamo")
+    rigs.activate(rig)
+    ops.make_character()
+    bones = joint_bones(rig)
+    own("nod")
+    turn(rig, bones["upper_arm.R"], 40, "Z")
+    turn(rig, bones["forearm.R"], 50, "Z")
+    names = [bones[joint] for joint in ("upper_arm.R", "forearm.R", "hand.R")]
+    posed = np.diff(at(rig, *names), axis=0)
+    ops.take_pose()
+    ops.show_phase()
+    assert {group_of(move.joint) for move in editor().assembly().phases[0].moves} - {"head", "trunk"} == {"right arm"}
+    shown = np.diff(at(rig, *names), axis=0)
+    assert np.linalg.norm(shown - posed, axis=1).max() < 0.15 * np.linalg.norm(posed[0])  # the stand's chest sways
+
+
+def test_on_a_rig_with_constraints_only_what_was_posed_is_taken():
+    rig = rigs.generate_rigify()
+    rigs.activate(rig)
+    ops.make_character()
+    own()
+    ops.show_phase()
+    with pytest.raises(RuntimeError, match="has not been posed"):
+        ops.take_pose()
 
 
 def test_a_taken_crouch_keeps_its_depth_and_its_feet_planted():

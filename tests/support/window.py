@@ -132,10 +132,10 @@ def type_text(text, at):
     yield from settle()
 
 
-def open_sidebar():
+def open_sidebar(tab="Personae"):
     area("VIEW_3D").spaces.active.show_region_ui = True
     yield from until(lambda: region("VIEW_3D", "UI").active_panel_category != "UNSUPPORTED", "the sidebar has tabs")
-    region("VIEW_3D", "UI").active_panel_category = "Personae"
+    region("VIEW_3D", "UI").active_panel_category = tab
     area("VIEW_3D").tag_redraw()
     yield from settle()
 

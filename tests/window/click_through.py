@@ -74,7 +74,7 @@ def add_a_character_and_a_step():
     at = yield from ui.find("tree")  # a menu tells nothing when hovered, but Add Step lies under this field
     x, y = yield from ui.below(at)
     yield from ui.click((x, y))
-    yield from ui.click((x, y - ui.ROW))
+    yield from ui.press("W", (x, y - ui.ROW))  # for Walk
     yield from ui.until(tree, "the character has a tree")
     assert (tree().nodes.active.motion, tree().nodes.active.target.name) == ("walk", "Door")
     return at
@@ -120,6 +120,39 @@ def clear_the_bake(near):
     assert hips_to_door() > 3 and not bpy.data.actions
 
 
+def make_a_motion():
+    """On a tab of its own, where it fits the window."""
+    from personae.panels import motions
+
+    editor, panels = bpy.context.scene.personae_motions, motions.CLASSES[:4]
+    for panel in reversed(panels):
+        bpy.utils.unregister_class(panel)
+    for panel in panels:
+        panel.bl_options, panel.bl_category = set(), "Motions"
+        bpy.utils.register_class(panel)
+    yield from ui.settle()
+    yield from ui.open_sidebar("Motions")
+    sidebar = ui.region("VIEW_3D", "UI")
+    yield from ui.click((sidebar.x + 60, sidebar.y + sidebar.height - 15))  # its header
+    at = yield from ui.click_operator("duplicate_motion")
+    yield from ui.type_text("hi", at)
+    yield from ui.press("RET", at)
+    yield from ui.settle()
+    if not bpy.data.texts:  # the first Return only ended the typing
+        yield from ui.press("RET", at)
+    yield from ui.until(lambda: editor.motion == "hi", "the copy is chosen")
+    at = yield from work("play_motion", near=at)
+    assert not editor.shown_on and not bpy.data.actions, "Play left something behind"
+    at = yield from ui.click_operator("show_phase", near=(0, at[1] - 7 * ui.ROW))
+    pose = [bone.matrix.copy() for bone in rig().pose.bones]
+    yield from ui.click((yield from ui.find("has_flex", across=0.06, near=(0, at[1] - 6 * ui.ROW))))
+    assert [bone.matrix for bone in rig().pose.bones] != pose, "the shown pose did not follow the edit"
+    yield from undo()
+    assert bpy.context.scene.personae_motions.has_flex, "one Ctrl+Z did not undo the edit"
+    yield from ui.click_operator("show_phase", near=at)
+    yield from ui.open_sidebar()
+
+
 def add_a_node_in_the_editor(near):
     yield from ui.click_operator("open_tree", across=RIGHT_EDGE, near=near)
     yield from ui.until(lambda: ui.area(EDITOR), "an editor is open")
@@ -155,7 +188,7 @@ def draw_every_kind():
     from personae.addon.blender.nodes import KINDS, layout
     from personae.addon.motion.catalog import MOTIONS
 
-    fields = [("PersonaeMotion", {"motion": motion, "unfolded": True}) for motion in (*MOTIONS, "unknown")]
+    fields = [("PersonaeMotion", {"motion": motion, "unfolded": True}) for motion in (*MOTIONS, "hi", "unknown")]
     fields += [("PersonaeCondition", {"test": test}) for test in ("chance", "before_frame", "after_marker")]
     settings = bpy.types.PERSONAE_PT_step_settings
     bpy.utils.unregister_class(settings)
@@ -183,6 +216,7 @@ def script():
     at = yield from bake_and_undo(near=at)
     yield from cancel_a_long_bake(near=at)
     yield from clear_the_bake(near=at)
+    yield from make_a_motion()
     yield from add_a_node_in_the_editor(near=steps_at)
     yield from reorder_by_the_arrow()
     yield from draw_every_kind()

@@ -84,6 +84,7 @@ class MotionEditor(bpy.types.PropertyGroup):
     problem: StringProperty(options={"HIDDEN"})  # why the last change was not made: a field can't report
     shown_on: PointerProperty(type=bpy.types.Object, options={"HIDDEN"})
     pose_before: StringProperty(options={"HIDDEN"})  # JSON rows of bone, path, custom, value, and whether it was baked
+    pose_shown: StringProperty(options={"HIDDEN"})  # JSON of Poses, to tell what the animator has posed since
 
     motion: choice(
         lambda editor: menu_items(map(entry_of, sorted(editor.library().values(), key=lambda each: each.label))),

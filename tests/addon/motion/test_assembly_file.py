@@ -42,12 +42,12 @@ def test_every_shipped_preset_is_valid_and_round_trips(path, tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 def test_a_file_reads_alike_however_it_was_saved(encoding):
-    text = json.dumps(sample(), indent="\t", ensure_ascii=False, sort_keys=True).replace("\n", "\r\n")
+    text = json.dumps(sample(version=1.0), indent="\t", ensure_ascii=False, sort_keys=True).replace("\n", "\r\n")
     assert loads(text.encode(encoding), "x") == [load(sample())]
 
 
 @pytest.mark.parametrize(("data", "words"), [
-    (sample(version=2), "newer Personae"), (sample(version=True), "not a motion"), ([], "not a motion"),
+    (sample(version=2), "newer Personae"), (sample(version=True), "be true"), ([], "not a motion"),
     (sample(lable="x"), '"lable" is unknown here. Write "label"'), (sample(name="Wave!"), "small letters"),
     (sample(script="..actor"), "small letters"), (sample(script="os"), 'no script "os"'),
     (sample(script="pick_up"), "Start from a copy"), (sample(kind="cat"), "human, dog"),
