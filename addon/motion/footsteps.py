@@ -14,6 +14,7 @@ from ..body.body import Body
 from ..body.skeleton import SIDES
 from . import footing, shuffle, signals
 from .ascent import Ascent
+from .beat import Beat
 from .course import MARGIN, Course
 from .footing import Heights, Sole, Spot
 from .gait import LEG, Style
@@ -44,15 +45,16 @@ class Footstep:
 
 def plan_footsteps(
     body: Body, course: Course, floor: np.ndarray, heights: Heights, seed: int, kept: Sequence[Footstep] = (),
-    ascents: Sequence[Ascent] = (),
+    ascents: Sequence[Ascent] = (), beats: Sequence[Beat] = (),
 ) -> list[Footstep]:
     """All steps in order of landing, after those `kept`. The first two are where the feet stand at the start."""
-    return _Planner(body, course, floor, heights, seed).plan(list(kept), ascents)
+    return _Planner(body, course, floor, heights, seed, beats).plan(list(kept), ascents)
 
 
 class _Planner:
-    def __init__(self, body: Body, course: Course, floor: np.ndarray, heights: Heights, seed: int) -> None:
-        self.heights, self.seed = heights, seed
+    def __init__(self, body: Body, course: Course, floor: np.ndarray, heights: Heights, seed: int,
+                 beats: Sequence[Beat]) -> None:
+        self.heights, self.seed, self.beats = heights, seed, beats
         self.soles = [Sole.of(body, side) for side in SIDES]
         self.end = float(course.times[-1]) - 1
         self.resumes = -MARGIN  # no step is planned before this
@@ -119,10 +121,17 @@ class _Planner:
         if moves_at > now + 0.3 and all(self.stands_well(step, now + 0.3) for step in latest.values()):
             if moves_at == NEVER:
                 return None
-            return self.first_foot(latest, moves_at, chance), moves_at + 0.08, moves_at + 0.08 + FIRST_SWING
+            beat = self.beat_at(moves_at + 0.2)
+            side = beat.first_side if beat else self.first_foot(latest, moves_at, chance)
+            return side, moves_at + 0.08, moves_at + 0.08 + FIRST_SWING
         period = _read(self.step_time, now + 0.2) * chance.uniform(0.985, 1.015)
+        if beat := self.beat_at(now):
+            period = beat.period(now, 1 - last.side)
         land = now + period
         return 1 - last.side, land - period * _read(self.swing_share, now + 0.3 * period), land
+
+    def beat_at(self, time: float) -> Beat | None:
+        return next((beat for beat in self.beats if beat.start <= time < beat.end), None)
 
     def stands_well(self, step: Footstep, time: float) -> bool:
         turned = step.spot.yaw - _read(self.heading, time) - OUTWARD[step.side] * TOE_OUT

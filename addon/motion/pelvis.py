@@ -18,6 +18,7 @@ from .shuffle import Shuffle
 
 FULL_STEP = 0.62  # between the ankles at heel strike, in a free walk
 STRAIGHTEST_KNEE = np.radians(6)
+SHUFFLING_KNEE = np.radians(12)  # more bend, or a foot that is left in front would snap its knee straight
 LOWEST = 0.55 * LEG  # a foot left far behind must not pull the hips to the ground
 
 
@@ -46,7 +47,9 @@ def carry_pelvis(body: Body, course: Course, floor: np.ndarray, feet: Sequence[F
     surge = style["surge"] * (signals.smooth(vaulting, 0.3) - signals.smooth(vaulting, 0.09))
     place = course.place + (surge * walking + 0.006 * idle.drift * idle.still + 1j * sway) * course.forward
 
-    climb = signals.smooth(signals.rate(floor), 0.3) / np.maximum(course.speed, 0.5)
+    rising = signals.rate(floor)
+    rising[(rising > 1.5) & (course.speed < 0.7)] = 0  # a ledge is no slope
+    climb = signals.smooth(rising, 0.3) / np.maximum(course.speed, 0.5)
     lean = (
         np.radians(style["lean"]) + 0.4 * course.lean.real + 0.3 * np.clip(climb, -0.1, 0.6) + 0.8j * course.lean.imag
     ) * walking
@@ -58,7 +61,7 @@ def carry_pelvis(body: Body, course: Course, floor: np.ndarray, feet: Sequence[F
     pitch = 0.7 * lean.real
 
     turn = rotation.yaw_pitch_roll(yaw, pitch, roll)
-    return Pelvis(place, _height(body, course, floor, feet, place, turn), yaw, pitch, roll, stride, lean)
+    return Pelvis(place, _height(body, course, floor, feet, place, turn, 1 - walking), yaw, pitch, roll, stride, lean)
 
 
 def shift_pelvis(body: Body, course: Course, pelvis: Pelvis, feet: Sequence[FootPose], mixed: Blend) -> Pelvis:
@@ -79,11 +82,13 @@ def shift_pelvis(body: Body, course: Course, pelvis: Pelvis, feet: Sequence[Foot
 
 
 def _height(
-    body: Body, course: Course, floor: np.ndarray, feet: Sequence[FootPose], place: np.ndarray, turn: np.ndarray
+    body: Body, course: Course, floor: np.ndarray, feet: Sequence[FootPose], place: np.ndarray, turn: np.ndarray,
+    shuffling: np.ndarray,
 ) -> np.ndarray:
     """As high as the knees allow when they bend as measured ones do. That suits any proportions and any ground."""
     style = course.style
     least_knee, loaded_knee = np.radians(style["knee"]), np.radians(style["loaded_knee"])
+    least_knee = least_knee + SHUFFLING_KNEE * shuffling
     upright = signals.smooth(floor, 0.15) + LEG + body.ankle_height
     bent, ceilings = zip(*(
         _highest(body, side, foot, place, turn,

@@ -25,7 +25,7 @@ from .reaching_room import surface_under
 if TYPE_CHECKING:
     from .actor import Actor
 
-LOWEST, HIGHEST_STEP, HIGHEST, HIGHEST_HELPED = 0.08, 0.58, 1.45, 1.75
+LOWEST, HIGHEST_STEP, HIGHEST, HIGHEST_HELPED = 0.08, 0.58, 1.36, 1.75
 NARROWEST = 0.38
 FOOT_OF_IT, ON_TOP = -0.36, 0.4  # where it stands before and after
 WIDE = 0.3  # pressing up, the leading foot comes up outside the hands
@@ -145,26 +145,34 @@ class _Climber:
         start, tiptoe = self.clock, np.interp(top, (1.3, 1.7), (0, 0.1))
         planted = propped("plant", (FOOT_OF_IT + tiptoe, 0, stood - 0.03), 0.68, 16 - 100 * tiptoe)
         self._plant(hands, start, planted)
-        hop = propped("dip", (FOOT_OF_IT - 0.02 + tiptoe, 0, stood - 0.15 + tiptoe), 0.55, 22 - 140 * tiptoe)
+        dip = float(np.interp(top, (1.05, 1.3), (0.15, 0.06)))  # the shoulders stay above the rim
+        hop = propped("dip", (FOOT_OF_IT - 0.02 + tiptoe, 0, stood - dip), 0.55, 150 * dip)
         yield from self.play.until(hop - 0.1 * tempo)
         sprung = max(top - 0.2, stood + 0.14)
-        airborne = propped("spring", (-0.27, 0, sprung), 0.8, 24)
-        pressed = propped("press", (-0.25, 0, max(top + 0.3, sprung + 0.02)), 0.86, 40)
-        land = propped("knee", (-0.19, 0.3 * aside, max(top + 0.45, sprung + 0.04)), 0.88, 60)
-        over = self._hips("over", (foot - 0.09, aside + 0.04, top + 0.6), 55)
+        airborne = propped("spring", (-0.29, 0, sprung), 0.85, 24)
+        pressed = propped("press", (-0.34, 0, max(top + 0.35, sprung + 0.02)), 0.94, 40)
+        land = propped("knee", (-0.25, 0.3 * aside, max(top + 0.45, sprung + 0.04)), 0.95, 60)
+        over = self._hips("over", (foot - 0.09, aside + 0.04, top + 0.62), 50)
         up = self._hips("rise", (self.on_top, aside, top + stood), 0)
         for side in hands:
-            self.cue.release(f"hand.{side}@world", land, over + 0.1 * tempo)
+            control, out = f"hand.{side}@world", self.out * (1 if side == "L" else -1)
+            self.cue.follow(control, land - 0.05 * tempo, self.cue.controls[control].values[-1])
+            for time, inward, above, weight in (
+                ((land + over) / 2, 0.28, 0.21, 1), (over, 0.45, 0.45, 0.65), (over + 0.3 * tempo, 0.6, 0.8, 0)
+            ):
+                self.cue.follow(control, time, hand_goal(self._world(inward, 0.26 * out + aside, top + above),
+                                                         level(-0.7 * self.ledge.inward, -1),
+                                                         level(self.ledge.inward, -0.7)), weight)
 
-        lift, follows = hop + 0.45 * (airborne - hop), up - 0.1 * tempo
+        lift, follows = hop + np.interp(top, (1, 1.4), (0.42, 0.28)) * (airborne - hop), up - 0.1 * tempo
         hanging = sprung - stood
         self._path(self.out, lift, land, [
-            (airborne, -0.42, half, hanging + 0.03, 40), (pressed, -0.44, wide, max(top - 0.2, hanging + 0.2), 45),
-            ((pressed + land) / 2, -0.24, wide + 0.04, top + 0.05, 20),
+            (airborne, -0.42, half, hanging + 0.03, 40), (pressed, -0.5, wide, max(top - 0.3, hanging + 0.12), 45),
+            ((pressed + land) / 2, -0.27, wide + 0.04, top + 0.04, 20),
             (land - 0.2 * (land - pressed), foot - 0.07, wide, top + 0.04, 0)])
         self._path(-self.out, lift + 0.04 * tempo, follows, [
-            (airborne, -0.4, -half, hanging + 0.01, 40), (pressed, -0.37, -half, max(top - 0.55, hanging + 0.05), 40),
-            (land, -0.43, -half, max(top - 0.38, hanging + 0.08), 45), (over, -0.42, aside - half, top + 0.03, 55),
+            (airborne, -0.4, -half, hanging + 0.01, 40), (pressed, -0.42, -half, max(top - 0.53, hanging + 0.05), 40),
+            (land, -0.47, -half, max(top - 0.38, hanging + 0.08), 45), (over, -0.42, aside - half, top + 0.03, 55),
             (over + 0.65 * (follows - over), self.on_top - 0.2, aside - half, top + 0.06, 10)])
         yield from self._commit(aside, self._hold(self.out, lift, land, foot, wide, math.radians(28) * aside / 0.2),
                                 self._hold(-self.out, lift + 0.04 * tempo, follows, self.on_top - ANKLE_SETBACK,
@@ -189,16 +197,17 @@ class _Climber:
 
     def _plant(self, hands: list[str], start: float, end: float) -> None:
         """Up in front of the face, and then down onto the top."""
-        inward, top = float(np.interp(self.height, (0.7, 1.3, 1.6), (0.19, 0.11, 0.04))), self.height
+        inward, top = float(np.interp(self.height, (0.7, 1.0, 1.35, 1.6), (0.15, 0.12, 0.15, 0.04))), self.height
+        apart = float(np.interp(top, (1.0, 1.3), (0.18, 0.24)))
         for side in hands:
             out = 1 if side == "L" else -1
-            fingers, aside = level(self.ledge.inward * cmath.rect(1, -0.15 * out)), 0.18 * out * self.out
+            fingers, aside = level(self.ledge.inward * cmath.rect(1, -0.15 * out)), apart * out * self.out
             path = [
-                (0.35, -0.2, 0.5 * (top + 0.1 + 0.9), 0.85),
-                (0.7, inward - 0.14, top + 0.1, 1),
+                (0.38, -0.18, 0.55 * top + 0.5, 0.8),
+                (0.72, inward - 0.17, top + 0.1, 1),
                 (1, inward, top, 1),
             ]
-            elbow = np.interp(top, (0.9, 1.3), (20, 55))
+            elbow = np.interp(top, (0.9, 1.25), (20, 80))
             self.cue.follow(
                 f"hand.{side}@world", start, hand_goal(self._world(-0.3, aside, 0.85), -Z, fingers, elbow), 0
             )

@@ -91,11 +91,17 @@ def acting(play: Play, motion: str, pace: float | None = None) -> Play:
     return other
 
 
-def take_place(play: Play, place: complex, heading: float, solid: int = NOWHERE) -> Script:
-    """Walks round the furniture to a place, and stands there exactly."""
+def take_place(play: Play, place: complex, heading: float, solid: int = NOWHERE, settles: bool = True) -> Script:
+    """Walks round the furniture to a place. Unless it `settles`, it returns with the last steps still to come."""
     actor = play.actor
     if abs(place - actor.place) > A_FEW_STEPS * actor.size:
         yield from walk_round(play, place, solid, cmath.rect(1, heading))
+    if not settles:
+        for _ in play.obey(shuffle(place, heading)):
+            if abs(place - actor.place) < 0.08 * actor.size and abs(wrap(heading - actor.heading)) < 0.5:
+                return
+            yield None
+        return
     if abs(place - actor.place) > 0.02 * actor.size or abs(wrap(heading - actor.heading)) > math.radians(5):
         yield from play.obey(shuffle(place, heading))
     yield from play.until(actor.now + LAST_STEP * actor.tempo)

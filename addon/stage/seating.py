@@ -14,7 +14,7 @@ from ..motion.landmarks import hand_goal
 from .furniture import acting, level
 from .play import Play, Script
 
-FLESH = 0.085  # from the hip joints down to what they sit on
+FLESH = 0.093  # from the hip joints down to what they sit on
 CALF = 0.13  # from the knees back to a seat's edge
 HEEL_ROOM = 0.14  # from standing ankles, less their heels, to the edge
 LOWEST_SEAT, HIGHEST_SEAT = 0.12, 1.05  # anything lower is sat on like the ground
@@ -30,6 +30,11 @@ class Fit:
     hips: complex
     feet: complex
     on_ground: bool
+
+    @property
+    def is_high(self) -> bool:
+        """It is leant against and slid onto, rather than sunk into."""
+        return self.feet.imag > 0.1
 
     @classmethod
     def of(cls, play: Play, height: float, depth: float) -> "Fit":
@@ -68,10 +73,12 @@ class Seated:
         play, actor, cue, fit = self.play, self.play.actor, self.cue, self.fit
         low = "_low" * fit.on_ground
         try:
-            bent = self._pose(play, f"lean{low}", actor.now, self._balanced(0.22, 0.2 + 0.4 * fit.on_ground))
-            down = self._pose(play, f"lower{low}", bent, fit.perch)
+            bent = actor.now
+            if not fit.is_high:
+                bent = self._pose(play, f"lean{low}", bent, self._balanced(0.22, 0.2 + 0.4 * fit.on_ground))
+            down = self._pose(play, "perch" if fit.is_high else f"lower{low}", bent, fit.perch)
             if fit.on_ground:
-                self._prop(bent - 0.2 * (down - bent), bent + 0.7 * (down - bent))
+                self._prop(bent - 0.2 * (down - bent), bent + 0.85 * (down - bent))
             yield from play.until(down - 0.1 * actor.tempo)
         except GeneratorExit:  # called away before its weight is on the seat, it comes straight up again
             actor.orders.hold(actor.row, actor.now + 0.5 * cue.recovery, actor.place)
@@ -82,6 +89,8 @@ class Seated:
         if fit.feet.imag:
             down = self._scoot(play, down, fit.hips, fit.feet)
         self._settled = self._pose(play, f"rest{low}", down, fit.hips)
+        if fit.on_ground:
+            self._unprop(down + 0.1 * (self._settled - down), self._settled)
         if fit.feet and not fit.feet.imag:
             self._settled = max(self._settled, self._step(down + 0.1 * actor.tempo, fit.feet.real))
         yield from play.until(self._settled)
@@ -95,11 +104,13 @@ class Seated:
             start = self._scoot(play, start, fit.perch, 0j)
         elif fit.feet:
             start = self._step(start, 0.0) - 0.45 * actor.tempo
-        leant = self._pose(play, f"lean{low}", start, fit.perch + 0.02)
-        off = self._pose(play, f"lift{low}", leant, self._balanced(0.42, 0.78))
+        leant = off = start
+        if not fit.is_high:
+            leant = self._pose(play, f"lean{low}", start, fit.perch + 0.02)
+            off = self._pose(play, f"lift{low}", leant, self._balanced(*((0.5, 0.68) if low else (0.36, 0.78))))
         if fit.on_ground:
             self._prop(start, leant)
-            self.cue.release(f"hand.{play.side}@world", leant + 0.2 * (off - leant), off + 0.2 * (off - leant))
+            self._unprop(leant + 0.15 * (off - leant), off + 0.1 * (off - leant))
         up = self._pose(play, "rise", off, 0j)
         self.cue.end, self._up, self.hips = up, up - 0.15 * (up - off), np.zeros(3)
         actor.orders.hold(actor.row, self._up, actor.place)
@@ -147,8 +158,20 @@ class Seated:
 
     def _prop(self, start: float, end: float) -> None:
         """A hand on the ground takes some of the weight."""
-        actor, side = self.play.actor, self.play.side
-        forward, out = cmath.rect(1, actor.heading), 1j if side == "L" else -1j
-        place = actor.place + actor.size * forward * (ON_THE_GROUND + 0.12 + 0.33 * out)
-        goal = hand_goal(level(place, actor.floor), (0, 0, -1), level(forward * (0.8 + 0.6 * out)))
-        self.cue.move(f"hand.{side}@world", start, end, goal)
+        control, over = f"hand.{self.play.side}@world", start + 0.65 * (end - start)
+        self.cue.follow(control, start, self._beside(0.45), 0)
+        self.cue.follow(control, over, self._beside(0.15))
+        self.cue.move(control, over, end, self._beside(0.0))
+
+    def _unprop(self, start: float, end: float) -> None:
+        control, over = f"hand.{self.play.side}@world", start + 0.4 * (end - start)
+        self.cue.follow(control, start, self._beside(0.0))
+        self.cue.follow(control, over, self._beside(0.18), 0.9)
+        self.cue.follow(control, end, self._beside(0.4), 0)
+
+    def _beside(self, up: float) -> np.ndarray:
+        actor = self.play.actor
+        forward, out = cmath.rect(1, actor.heading), 1j if self.play.side == "L" else -1j
+        place = actor.place + actor.size * forward * (ON_THE_GROUND + 0.17 + 0.5 * up + 0.33 * out)
+        return hand_goal(level(place, actor.floor + (up + 0.02) * actor.size), level(-2 * up * forward * out, -1),
+                         level(forward * (0.7 + 0.7 * out), -2 * up))

@@ -3,6 +3,7 @@
 import cmath
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,6 +17,9 @@ from .orders import shuffle
 from .play import Failure, Play, Script
 from .props import Thing
 
+if TYPE_CHECKING:
+    from .actor import Actor
+
 USUAL_DISTANCE = 1.2
 LOWEST = 0.35
 HANDS_APART = 0.42
@@ -28,11 +32,12 @@ class Effort:
     hips_ahead: float  # of the feet
     least_lean: float  # degrees
     stretch: float  # share of the arms' length
+    beyond: float  # what hands and shoulders add to that
     highest_rim: float  # of a taller thing the hands take the side
 
 
-PUSH = Effort(1, 0.55, 0.16, 34, 0.86, 0.95)
-PULL = Effort(-1, 0.42, -0.1, 22, 0.97, 1.35)
+PUSH = Effort(1, 0.55, 0.18, 30, 0.9, 0.04, 0.95)
+PULL = Effort(-1, 0.45, -0.16, 8, 0.98, 0.14, 1.35)
 
 
 def slide(play: Play, effort: Effort) -> Script:
@@ -45,13 +50,14 @@ def slide(play: Play, effort: Effort) -> Script:
 
     on_rim = top < effort.highest_rim
     hands = top if on_rim else min(top - 0.13, 1.1)
-    hips = float(np.interp(hands, (0.4, 0.9), (0.7, 0.85)))
+    hips = float(np.interp(hands, (0.4, 0.9), (0.7, 0.86 if effort.way > 0 else 0.81)))
     arm = effort.stretch * arm_length(actor.reference_body, "R")
-    degrees = lean_for(actor, hands + 0.72 * arm - hips, effort.least_lean)
+    degrees = lean_for(actor, hands + 0.74 * arm - hips, effort.least_lean)
     shoulders = complex(effort.hips_ahead, hips) + 1j * cmath.rect(trunk_length(actor), -math.radians(degrees))
-    away = shoulders.real + math.sqrt(max(arm**2 - (shoulders.imag - hands) ** 2, 0.04)) + 0.03
+    away = shoulders.real + math.sqrt(max(arm**2 - (shoulders.imag - hands) ** 2, 0.04))
+    away += effort.beyond * (1 if on_rim and hands > 0.7 else 0.5)
     start, heading = face.middle - away * size * face.inward, cmath.phase(face.inward)
-    yield from take_place(play, start, heading, thing.row)
+    yield from take_place(play, start, heading, thing.row, settles=False)
     direction, at = effort.way * face.inward, thing.placement
     distance = _clear_way(play, thing, direction)
 
@@ -59,16 +65,18 @@ def slide(play: Play, effort: Effort) -> Script:
     grips = {side: _grip(face, side, size, actor.floor + hands * size, on_rim) for side in SIDES}
     touches = max(play.key(cue, play.phases("take_hold"), began), began + 0.3 * actor.tempo)
     budges = max(play.key(cue, play.phases("strain"), touches), touches + 0.1 * actor.tempo)
-    lean(cue, began, touches, degrees + 6 * (effort.way < 0))
+    lean(cue, began, touches, degrees + 14 * (effort.way < 0))
     lean(cue, touches, budges, degrees)
     cue.move("hips/up", began, touches, 0.75 * (hips - LEG - actor.reference_body.ankle_height))
     cue.move("hips/up", touches, budges, hips - LEG - actor.reference_body.ankle_height)
-    cue.move("hips/forward", began, touches, effort.hips_ahead - 0.04 * effort.way)
+    cue.move("hips/forward", began, touches, effort.hips_ahead - (0.04 if effort.way > 0 else -0.09))
     cue.move("hips/forward", touches, budges, effort.hips_ahead)
     for side, grip in grips.items():
-        hovering = _moved(grip, level(-0.13 * size * face.inward, 0.07 * size * on_rim))
-        cue.move(f"hand.{side}@world", began, began + 0.72 * (touches - began), hovering)
-        cue.move(f"hand.{side}@world", began + 0.72 * (touches - began), touches, grip)
+        hovering = _off(grip, face, 0.13 * size)
+        cue.follow(f"hand.{side}@world", began, _near(hovering, actor), 0)
+        cue.follow(f"hand.{side}@world", began + 0.75 * (touches - began), hovering)
+        cue.follow(f"hand.{side}@world", touches, grip)
+        cue.follow(f"hand.{side}@world", budges, grip)
     yield from play.until(budges)
 
     start, moved = actor.place, np.zeros(3)
@@ -82,8 +90,9 @@ def slide(play: Play, effort: Effort) -> Script:
     rests = actor.now + 0.15 * actor.tempo
     done = max(play.key(cue, play.phases("let_go"), rests), rests + 0.2 * actor.tempo)
     for side, grip in grips.items():
-        cue.move(f"hand.{side}@world", rests, done,
-                 _moved(grip, moved + level(-0.2 * size * face.inward, 0.08 * size * on_rim)))
+        hovering = _off(_moved(grip, moved), face, 0.16 * size)
+        cue.move(f"hand.{side}@world", rests, (rests + done) / 2, hovering)
+        cue.follow(f"hand.{side}@world", done + 0.5 * (done - rests), _near(hovering, actor), 0)
     cue.move("hips/forward", rests, done, 0.3 * effort.hips_ahead)
     yield from play.until(rests + 0.3 * (done - rests))
 
@@ -118,6 +127,20 @@ def _grip(face: Face, side: str, size: float, height: float, on_rim: bool) -> np
     if on_rim:
         return hand_goal(level(place + 0.03 * size * face.inward, height), -Z, level(face.inward), 15)
     return hand_goal(level(place, height), level(face.inward), Z + level(0.25 * out), 20)
+
+
+def _off(grip: np.ndarray, face: Face, distance: float) -> np.ndarray:
+    """A hand on its way to a grip, with the wrist still nearly straight."""
+    inward = level(face.inward)
+    return hand_goal(grip[:3] - distance * (inward + 0.5 * grip[5] * Z), grip[3:6] - Z, grip[6:9] + inward, grip[9])
+
+
+def _near(goal: np.ndarray, actor: "Actor") -> np.ndarray:
+    """The same hand by the waist, where an upright body can reach it."""
+    forward = cmath.rect(1, actor.heading)
+    aside = ((complex(*goal[:2]) - actor.place) / forward).imag
+    place = actor.place + forward * complex(0.2 * actor.size, aside)
+    return np.concatenate([level(place, actor.floor + 0.95 * actor.size), goal[3:]])
 
 
 def _moved(goal: np.ndarray, by: np.ndarray) -> np.ndarray:

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...motion.gait import WALK_SPEED
+from ...motion.signals import smoothstep
 from ...world.props import Door
-from ..furniture import take_place
+from ..furniture import level, take_place
 from ..orders import Order, shuffle
 from ..play import Failure, Play, Script
 from ..props import Thing
@@ -22,17 +23,17 @@ LOOK_AHEAD = 0.2  # reference metres along its way
 
 @dataclass(frozen=True)
 class Manner:
-    """Each pair is for the door shut and open. Angles are degrees, and lengths reference metres."""
+    """Each row goes evenly from the door shut to open. Angles are degrees, and lengths reference metres."""
 
     swing: float
     speed: float
-    distance: tuple[float, float]  # of the body from the hand
-    bearing: tuple[float, float]  # 0 is straight out from the door's edge, and 90 square to its face
-    heading: tuple[float, float]  # from straight through the doorway, away from the hinge
+    distance: tuple[float, ...]  # of the body from the hand
+    bearing: tuple[float, ...]  # 0 is straight out from the door's edge, and 90 square to its face
+    heading: tuple[float, ...]  # from straight through the doorway, away from the hinge
 
 
-PUSH = Manner(88, 0.6, (0.46, 0.56), (102, 134), (12, -8))
-PULL = Manner(82, 0.55, (0.48, 0.56), (66, -20), (5, 28))
+PUSH = Manner(88, 0.52, (0.48, 0.52, 0.58, 0.6), (120, 144, 143, 134), (18, 32, 30, 10))
+PULL = Manner(88, 0.6, (0.48, 0.52, 0.58), (66, 16, -32), (10, 30, 36))
 
 
 def act(play: Play) -> Script:
@@ -54,13 +55,15 @@ def act(play: Play) -> Script:
         thing.user = None
     if way.manner is PULL:
         speed, goes_on = WALK_SPEED * actor.size / actor.tempo, play.following and play.following.motion in CRUISE
+        yield from play.obey(Order(point=way.past_the_edge, to_point=True, cruise=speed, exit_speed=speed,
+                                   gap=0.12 * actor.size))
         yield from play.obey(Order(point=way.doorway, to_point=True, cruise=speed, exit_speed=speed * bool(goes_on),
                                    gap=0.1 * actor.size))
 
 
 def _swing(play: Play, thing: Thing, way: "_Way") -> Script:
     actor, reach = play.actor, Reach(play, name=f'the handle of "{thing.name}"')
-    yield from take_place(play, way.places[0], way.headings[0])
+    yield from take_place(play, way.places[0], way.headings[0], settles=False)
     fingers, began = play.cue(), actor.now
     seconds = max(play.key(fingers, play.phases("reach"), began) - began, 0.3 * actor.tempo)
     yield from reach.to(lambda: way.grip(thing.angle), seconds)
@@ -80,11 +83,13 @@ def _swing(play: Play, thing: Thing, way: "_Way") -> Script:
         yield None
     actor.free_legs(play)
     seconds = max(play.key(fingers, play.phases("let_go"), actor.now) - actor.now, 0.2 * actor.tempo)
-    yield from reach.follow(lambda: way.grip(thing.angle), 0.3 * seconds)
+    began, grip = actor.now, way.grip(thing.angle)
+    yield from reach.follow(lambda: grip + way.retreat * smoothstep(actor.now - began, 0.2 * seconds, seconds), seconds)
     fingers.end = actor.now
     if reach.cue:  # the arm falls while the walk goes on
         reach.cue.end = actor.now
-    yield from play.until(actor.now + 0.7 * seconds)
+    if way.manner is PULL:  # but not into the door
+        yield from play.until(actor.now + 0.2 * actor.tempo)
 
 
 class _Way:
@@ -108,8 +113,11 @@ class _Way:
         self.is_open = sign * thing.angle > widest - LEAST_SWING / 2
         self.angles = np.linspace(thing.angle, sign * widest, STATIONS)
 
-        distance, bearing, heading = (np.interp(np.degrees(np.abs(self.angles)), (0, manner.swing), pair)
-                                      for pair in (manner.distance, manner.bearing, manner.heading))
+        distance, bearing, heading = (
+            np.interp(np.degrees(np.abs(self.angles)), np.linspace(0, manner.swing, len(row)), row)
+            for row in (manner.distance, manner.bearing, manner.heading))
+        if pushes:  # a big body must keep to the middle of the doorway, and a small one can give the leaf more room
+            bearing += np.interp(abs(handle - hinge) / actor.size, (0.62, 0.82, 1.2), (3, 0, -14))
         # The higher the handle, the nearer one must stand.
         grips = np.array([self.grip(angle) for angle in self.angles])
         distance *= np.interp((grips[0, 2] - actor.floor) / actor.size, (1.5, 1.9), (1, 0.7)) * actor.size
@@ -118,7 +126,11 @@ class _Way:
         )
         self.headings = cmath.phase(-1j * side * across) + side * np.radians(heading)
         self._lengths = np.concatenate([[0], np.cumsum(np.abs(np.diff(self.places)))])
-        self.doorway = hinge + 0.66 * (handle - hinge)
+        self.doorway = hinge + 0.6 * (handle - hinge)
+        # A hand leaves a pushed door by its face, and a pulled one round its edge.
+        off = complex(-0.12, 0.14 * side) if pushes else complex(0.26, 0.02 * side)
+        self.retreat = level(off * actor.size * across * cmath.rect(1, self.angles[-1]))
+        self.past_the_edge = complex(*grips[-1, :2]) + across * actor.size * complex(0.58, 0.15 * side)
 
     def grip(self, angle: float) -> np.ndarray:
         door = self._door

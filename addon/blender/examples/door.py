@@ -1,0 +1,66 @@
+"""Walk up to a door, open it and go through"""
+
+import math
+
+import bmesh
+import bpy
+from mathutils import Matrix
+
+from .. import prop_marks
+from ..mannequin import Color, add_mannequin, plain_material
+from ..steps import add_step
+from . import scenery
+
+SECONDS = 12
+Block = tuple[tuple[float, float, float], tuple[float, float, float]]  # its middle and its size
+
+
+def build(context: bpy.types.Context) -> None:
+    scene = context.scene
+    scene.frame_end = SECONDS * scene.render.fps
+    garden = bpy.data.collections.new("Garden")
+    scene.collection.children.link(garden)
+    scenery.add_daylight(scene, garden)
+    scenery.add_paving(garden, (-6, -3), columns=24, rows=11)
+    scenery.add_shrubs(garden, [(x, 3.4) for x in (-8, -5.2, -2.4, 2.2, 5, 7.8)])
+
+    # The wall runs away from the camera and is cut short on the near side, so that both sides of it are seen.
+    _add_blocks(garden, "Wall", (0.78, 0.5, 0.36), [((0, 2.05, 1.2), (0.12, 2.9, 2.4)),
+                                                    ((0, 0.01, 2.3), (0.12, 1.18, 0.2))])
+    _add_blocks(garden, "Frame", (0.85, 0.82, 0.74), [*(((0, y, 1.05), (0.1, 0.1, 2.1)) for y in (-0.55, 0.55)),
+                                                      ((0, 0, 2.15), (0.14, 1.2, 0.1))])
+    door = _add_door(context)
+
+    rig = add_mannequin(context, "Visitor", (-4, -0.5, 0))
+    rig.rotation_euler.z = math.radians(90)
+    beyond = scenery.add_mark(scene.collection, "Walk Here", (3, -0.4), (0.9, 0.5, 0.05))
+    scenery.add_panning_camera(scene, (-2.2, -7.5, 1.9), tilt=5.8, lens=52, rig=rig)
+
+    add_step(rig, "idle").seconds = 0.5
+    add_step(rig, "open", door)
+    add_step(rig, "walk", beyond)
+
+
+def _add_door(context: bpy.types.Context) -> bpy.types.Object:
+    """Its origin is on the hinge."""
+    scene = context.scene
+    panels = [((0, -0.49, z), (0.06, 0.64, height)) for z, height in ((0.52, 0.66), (1.5, 0.82))]
+    door = _add_blocks(scene.collection, "Door", (0.1, 0.3, 0.42), [((0, -0.49, 1.05), (0.04, 0.98, 2.08)), *panels])
+    door.location.y = 0.49
+    knobs: list[Block] = [((x, -0.89, 1.02), (0.035, 0.06, 0.06)) for x in (-0.085, 0.085)]
+    handle = _add_blocks(scene.collection, "Handle", (0.8, 0.6, 0.2), [((0, -0.89, 1.02), (0.17, 0.02, 0.02)), *knobs])
+    handle.parent = door
+    context.view_layer.update()
+    if measured := prop_marks.measure(door, scene, context.view_layer.depsgraph):
+        prop_marks.mark(door, measured, "DOOR")
+    return door
+
+
+def _add_blocks(collection: bpy.types.Collection, name: str, color: Color, blocks: list[Block]) -> bpy.types.Object:
+    shape, mesh = bmesh.new(), bpy.data.meshes.new(name)
+    for middle, size in blocks:
+        bmesh.ops.create_cube(shape, size=1, matrix=Matrix.LocRotScale(middle, None, size))
+    shape.to_mesh(mesh)
+    shape.free()
+    mesh.materials.append(plain_material(name, color, 0.7))
+    return scenery.add_object(collection, name, mesh)
