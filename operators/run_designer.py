@@ -2,7 +2,7 @@ import bpy
 from bpy.props import BoolProperty
 
 from ..addon.blender.cast import require_character
-from ..addon.blender.cycles import export_design
+from ..addon.blender.cycles import bake_design, run_as_designed
 from ..addon.blender.progress import finish
 from ..addon.blender.rig_read import stored_skeleton
 from ..addon.errors import Refusal
@@ -40,7 +40,7 @@ class BakeRunCycle(DesignOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         rig, scene = require_character(context), context.scene
-        action = finish(export_design(rig, scene, scene.personae_run.design(), self.in_place, play=True))
+        action = finish(bake_design(rig, scene, scene.personae_run.design(), self.in_place))
         self.report({"INFO"}, f'Baked "{rig.name}". One stride of it is the action "{action.name}"')
 
 
@@ -52,10 +52,8 @@ class UseRunStyle(DesignOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         rig, scene = require_character(context), context.scene
-        run = rig.personae.gaits.run
-        run.action = finish(export_design(rig, scene, scene.personae_run.design(), in_place=False, play=False))
-        run.source = rig
-        self.report({"INFO"}, f'"{rig.name}" now runs as in "{run.action.name}". Press Bake')
+        action = finish(run_as_designed(rig, scene, scene.personae_run.design()))
+        self.report({"INFO"}, f'"{rig.name}" now runs as in "{action.name}". Press Bake')
 
 
 CLASSES = (ResetRun, BakeRunCycle, UseRunStyle)

@@ -70,7 +70,9 @@ def _draw_chart() -> None:
     overlap = context.preferences.system.use_region_overlap
     left = MARGIN + overlap * covered["TOOLS"]
     room = context.region.width - overlap * covered["UI"] - left - MARGIN
-    scale = max(min(room / WIDTH, 0.6 * context.region.height / HEIGHT, 1.2 * context.preferences.system.ui_scale), 0.3)
+    scale = max(
+        min(room / WIDTH, 0.48 * context.region.height / HEIGHT, 1.2 * context.preferences.system.ui_scale), 0.3
+    )
 
     def pixels(points: np.ndarray) -> list[tuple[float, float, float]]:
         return [(left + scale * point.real, MARGIN + scale * point.imag, 0.0) for point in points.tolist()]

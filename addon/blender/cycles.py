@@ -18,10 +18,12 @@ from . import compat, keys, motions, output
 from .clip_sources import source_fault
 from .progress import Work
 from .read_clips import read_clip, with_clips
+from .read_stage import MOST_FRAMES
 from .read_targets import frame_rate
 from .rigs import Fit, read_fit
 
 CYCLE = "Cycle"  # stands for the tree in messages
+MADE = "personae_cycle"  # the action's custom property
 
 
 def cyclable(kind: str) -> list[Motion]:
@@ -53,20 +55,49 @@ def export_clip(
     return _write(rig, fit, clip_cycle(_role(rig, fit, scene), clip, frame_rate(scene), in_place), clip.name, scene)
 
 
-def export_design(rig: Object, scene: Scene, design: Design, in_place: bool, play: bool) -> Work[Action]:
-    """With `play`, the cycle is also baked round and round over the scene's frames."""
-    fit = _human_fit(rig)
-    if play:
-        output.check_writable(rig)
+def bake_design(rig: Object, scene: Scene, design: Design, in_place: bool) -> Work[Action]:
+    """Bakes it round and round over the scene's frames, and returns one stride of it."""
+    fit, frames = _human_fit(rig), scene.frame_end - scene.frame_start + 1
+    output.check_writable(rig)
+    if frames > MOST_FRAMES:
+        raise Refusal(
+            f'Scene "{scene.name}" has {frames:,} frames, and {MOST_FRAMES:,} can be baked. Shorten its range'
+        )
+    poses = yield from _designed(rig, fit, scene, design, in_place)
+    rounds, rows = np.divmod(np.arange(frames), len(poses.hips) - 1)
+    hips = poses.hips[rows] + rounds[:, None] * (poses.hips[-1] - poses.hips[0])
+    output.draft_bake(rig, fit.channels(Poses(hips, poses.rotations[rows])), scene.frame_start).commit()
+    return _supersede(_write(rig, fit, poses, "Designed Run", scene))
+
+
+def run_as_designed(rig: Object, scene: Scene, design: Design) -> Work[Action]:
+    fit, run = _human_fit(rig), rig.personae.gaits.run
+    poses = yield from _designed(rig, fit, scene, design, in_place=False)
+    run.action = _write(rig, fit, poses, "Run Style", scene)
+    run.source = rig
+    return _supersede(run.action)
+
+
+def _designed(rig: Object, fit: Fit, scene: Scene, design: Design, in_place: bool) -> Work[Poses]:
     body = reference_body(fit.body)
-    role = _role(rig, fit, scene, run=Cycle.of(as_clip(design, body), body))
-    step = Step(tree=CYCLE, name="Designed Run", motion="run")
-    poses = yield from motion_cycle(role, step, {}, frame_rate(scene), in_place)
-    if play:
-        rounds, rows = np.divmod(np.arange(scene.frame_end - scene.frame_start + 1), len(poses.hips) - 1)
-        hips = poses.hips[rows] + rounds[:, None] * (poses.hips[-1] - poses.hips[0])
-        output.draft_bake(rig, fit.channels(Poses(hips, poses.rotations[rows])), scene.frame_start).commit()
-    return _write(rig, fit, poses, step.name, scene)
+    clip = as_clip(design, body)
+    try:
+        role = _role(rig, fit, scene, run=Cycle.of(clip, body))
+    except Refusal:
+        raise Refusal("In this design the feet don't take turns to step forward. Let both thighs swing, from about the "
+                      "same start angle to about the same end angle, or press Reset to Jog") from None
+    return motion_cycle(role, Step(tree=CYCLE, name="Run", motion="run"), {}, frame_rate(scene), in_place)
+
+
+def _supersede(action: Action) -> Action:
+    """Takes the place of the last try, unless something uses that or the animator has changed it."""
+    name = action[MADE]["name"]
+    earlier = bpy.data.actions.get((name, None))
+    if earlier not in (None, action) and earlier.users <= earlier.use_fake_user and (
+            earlier.get(MADE, {}).get("fingerprint") == keys.fingerprint(earlier)):
+        bpy.data.actions.remove(earlier)
+        action.name = name
+    return action
 
 
 def _human_fit(rig: Object) -> Fit:
@@ -83,13 +114,14 @@ def _role(rig: Object, fit: Fit, scene: Scene, **cycles: Cycle) -> Role:
 
 def _write(rig: Object, fit: Fit, poses: Poses, label: str, scene: Scene) -> Action:
     """A new action that repeats for ever, and is kept though nothing plays it."""
-    channels = fit.channels(poses)
-    action = compat.new_action(f"{rig.name} {label} Cycle", rig.name)
+    channels, name = fit.channels(poses), f"{rig.name} {label} Cycle"
+    action = compat.new_action(name, rig.name)
     keys.write_channels(action, channels, scene.frame_start)
     for curve in compat.curves(action):
-        cycles: bpy.types.FModifierCycles = curve.modifiers.new("CYCLES")
+        cycles = curve.modifiers.new("CYCLES")
         if curve.data_path.endswith("location"):
             cycles.mode_before = cycles.mode_after = "REPEAT_OFFSET"
     action.use_fake_user = action.use_frame_range = action.use_cyclic = True
     action.frame_range = scene.frame_start, scene.frame_start + len(poses.hips) - 1
+    action[MADE] = {"version": 1, "name": name, "fingerprint": keys.fingerprint(action)}
     return action

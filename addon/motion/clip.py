@@ -11,7 +11,7 @@ from ..body.body import Body, Mark, Poses
 from ..body.rotation import Y, Z
 from ..body.skeleton import FINGERS, INDEX
 from . import signals
-from .clip_feet import RATE, blurred, retarget, soles
+from .clip_feet import RATE, blurred, planting, retarget, soles
 from .gait import LEG, reference_body
 
 ON_MARK, ASKEW = 0.6, np.radians(60)  # a clip that starts further from its rig's rest is played from where it starts
@@ -120,7 +120,9 @@ class Clip:
 
     def played_by(self, body: Body, rounds: int) -> Poses:
         """`looped`, on another body of the reference size, with its planted feet locked."""
-        return retarget(self.body, body, self.looped(rounds))
+        # Healing a seam drags the feet, so it is the clip itself that tells when they are planted.
+        planted = planting(self.body, self.at(np.linspace(0, self.seconds, self.frames + 1)))
+        return retarget(self.body, body, self.looped(rounds), np.tile(planted, (rounds, 1)))
 
     def root(self, seconds: float) -> tuple[complex, float]:
         """The place and heading of the mark, as the clip carries it along round after round."""

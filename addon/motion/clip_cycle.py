@@ -16,7 +16,7 @@ from .gait import Table, styles
 
 POINTS = 48  # in a stance, in a swing, and in the whole stride
 DOWN = 0.02  # a sole this near to its lowest is on the ground
-SLOWEST = 0.15
+SLOWEST, FASTEST_WALK = 0.15, 2.2
 LIFTING = 0.03  # seconds for a foot to be off the ground before it sets out, and over its spot before it is down
 
 
@@ -61,6 +61,9 @@ class Cycle:
                 for low, back in zip(lowest, backward, strict=True)]
         speed = float(np.median(np.concatenate(backward)[np.concatenate(down)])) if all(map(np.any, down)) else 0.0
         speed = abs(way) / clip.seconds if abs(way) > 0.2 and speed else speed
+        if 0 < speed < FASTEST_WALK:  # captured soles are seldom level: one that is low and still is down too
+            down = [on | ((low < low.min() + 3 * DOWN) & (np.abs(back / speed - 1) < 0.25))
+                    for on, low, back in zip(down, lowest, backward, strict=True)]
         stances = [_longest(on & (back > 0.55 * speed)) for on, back in zip(down, backward, strict=True)]
         apart, counts = (stances[1][0] - stances[0][0]) / frames % 1, sorted(count for _, count in stances)
         if speed < SLOWEST or not 0.3 < apart < 0.7 or counts[0] < max(0.07 * frames, 0.45 * counts[1]):
@@ -149,5 +152,9 @@ def _tread(body: Body, side: str, poses: Poses, lands: float, duty: float, speed
     progress *= signals.smoothstep(shares, 0, lifting)
     progress += (1 - progress) * signals.smoothstep(shares, 1 - lifting, 1)
     arch = np.sin(np.pi * shares)
-    clearance = np.maximum(up, 0) + 0.009 * (signals.smoothstep(arch, 0, 0.5) + signals.smoothstep(arch, 0, 2 * lifting))
-    return Tread(lands, duty, pitch, toe, progress, aside * arch, clearance, complex(*carrier[[0, POINTS], :2].mean(axis=0)))
+    clearance = np.maximum(up, 0) + 0.009 * (
+        signals.smoothstep(arch, 0, 0.5) + signals.smoothstep(arch, 0, 2 * lifting)
+    )
+    return Tread(
+        lands, duty, pitch, toe, progress, aside * arch, clearance, complex(*carrier[[0, POINTS], :2].mean(axis=0))
+    )

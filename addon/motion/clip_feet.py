@@ -46,18 +46,26 @@ def blurred(values: np.ndarray, seconds: float) -> np.ndarray:
     """A Gaussian blur along the first axis of poses at RATE."""
     gaps = np.arange(-int(3 * seconds * RATE), int(3 * seconds * RATE) + 1)
     weights, frames = np.exp(-0.5 * (gaps / (seconds * RATE)) ** 2), np.arange(len(values))
-    return sum(weight * values[np.clip(frames + gap, 0, len(values) - 1)]
-               for gap, weight in zip(gaps, weights / weights.sum(), strict=True))
+    terms = (weight * values[np.clip(frames + gap, 0, len(values) - 1)]
+             for gap, weight in zip(gaps, weights / weights.sum(), strict=True))
+    return sum(terms, np.zeros_like(values))
 
 
-def retarget(source: Body, body: Body, poses: Poses) -> Poses:
-    """The same angles, with each sole as high as the source's."""
-    theirs = soles(source, poses)
+def planting(body: Body, poses: Poses) -> np.ndarray:
+    """(frames - 1, sides): 1 where a foot stays on one spot of the floor until the next frame."""
+    feet = soles(body, poses)
+    heights = feet[..., 2].min(axis=2)
+    speeds = np.array([np.abs(blurred(slide(feet[:, foot]), 0.02)) * RATE for foot in (0, 1)]).T
+    touching = 1 - signals.smoothstep(np.maximum(heights[1:], heights[:-1]), *TOUCHING)
+    return touching * (1 - signals.smoothstep(speeds, *PLANTED))
+
+
+def retarget(source: Body, body: Body, poses: Poses, planted: np.ndarray) -> Poses:
+    """The same angles, with each sole as high as the source's, and still where `planting` says so."""
+    heights = soles(source, poses)[..., 2].min(axis=2)
     poses = Poses(poses.hips, _clear_of_trunk(poses.rotations, body.arm_spread - source.arm_spread))
-    ours, heights = soles(body, poses), theirs[..., 2].min(axis=2)
-    touching = 1 - signals.smoothstep(heights, *TOUCHING)
-    speeds = np.array([np.abs(blurred(slide(theirs[:, foot]), 0.02)) * RATE for foot in (0, 1)]).T
-    planted = touching * (1 - signals.smoothstep(np.concatenate([speeds, speeds[-1:]]), *PLANTED))
+    ours, planted = soles(body, poses), np.concatenate([planted, planted[-1:]])
+    touching = np.maximum(planted, 1 - signals.smoothstep(heights, *TOUCHING))
     # Far under the floor, as in swimming, there is no floor.
     floored = heights.min() > -0.4
     planted *= floored
@@ -104,7 +112,7 @@ def put_foot(body: Body, side: str, poses: Poses, ankle: np.ndarray, foot: np.nd
 def _unslip(slid: np.ndarray, planted: np.ndarray) -> np.ndarray:
     """The shift that undoes a foot's sliding while it is planted, and is given up while it is not."""
     shifts, shift = [0j], 0j
-    for step, share in zip(slid.tolist(), np.minimum(planted[1:], planted[:-1]).tolist(), strict=True):
+    for step, share in zip(slid.tolist(), planted[:-1].tolist(), strict=True):
         shift = shift * (1 - (1 - share) / (0.12 * RATE)) - share * step
         shift *= MOST_SLIP / max(abs(shift), MOST_SLIP)
         shifts.append(shift)

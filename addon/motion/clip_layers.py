@@ -12,7 +12,7 @@ from ..body.rotation import Z
 from ..body.skeleton import INDEX, SIDES, bend
 from . import signals
 from .blend import ANGLES, Blend
-from .clip import Clip, continuous, moved, sample, yaw_of
+from .clip import Clip, continuous, moved, sample
 from .clip_feet import leg_frames, overreach, put_foot, soles
 from .clip_stride import Stride
 from .course import MARGIN, Course
@@ -64,7 +64,9 @@ def plan_layers(
     for number, cue in enumerate(clips):
         weights = {}
         enters, leaves = _stands_still(cue, seconds[-1])
-        stepwise = enters + (leaves - enters) * signals.smoothstep(seconds - cue.start - _fades(cue, "legs", seconds[-1])[0], 0, 0.05)
+        stepwise = enters + (leaves - enters) * signals.smoothstep(
+            seconds - cue.start - _fades(cue, "legs", seconds[-1])[0], 0, 0.05
+        )
         for part, need in cue.parts.items():
             ramp = _ramp(cue, part, clips[number + 1:], seconds)
             for earlier in clips[:number] if need == "optional" else ():
@@ -204,10 +206,13 @@ def _step_over(body: Body, poses: Poses, clip: Poses, ramp: np.ndarray, stepwise
         (ours, turns), (theirs, clip_turns) = leg_frames(body, side, poses), leg_frames(body, side, clip)
         share = np.clip((ramp - begins * stepwise) / (1 - 0.45 * stepwise), 0, 1)
         across, way = signals.smoothstep(share, 0.18 * stepwise, 1 - 0.18 * stepwise), theirs[2] - ours[2]
-        swivel = np.abs(rotation.wrap(yaw_of(clip_turns[2]) - yaw_of(turns[2])))
-        lift = 0.04 * np.tanh((np.hypot(way[:, 0], way[:, 1]) + 0.15 * swivel) / 0.06) * (4 * share * (1 - share)) ** 2
+        swivel = 2 * np.arccos(np.clip(np.abs(rotation.dot(turns[2], clip_turns[2])), 0, 1))
+        lift = 0.04 * np.tanh((np.hypot(way[:, 0], way[:, 1]) + 0.15 * swivel) / 0.03) * (4 * share * (1 - share)) ** 2
         goals.append((ours[2] + across[:, None] * way + lift[:, None] * Z,
                       rotation.mix(turns[2], clip_turns[2], across)))
+        toe = INDEX[f"toe.{side}"]
+        poses.rotations[:, toe] = clip.rotations[:, toe] = rotation.mix(
+            poses.rotations[:, toe], clip.rotations[:, toe], across)
     weight = signals.smoothstep(ramp)
     poses.hips[:] += weight[:, None] * (clip.hips - poses.hips)
     legs = _PARTS == "legs"

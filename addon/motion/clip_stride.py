@@ -94,7 +94,11 @@ class _ClipFoot(FootPath):
         pitch, toe = plain.pitch, plain.toe
         carrier = plain.ankle - rotation.rotate(plain.ground, ankle_over(self.body, self.side, pitch, toe))
         for stride in self.strides:
-            tread, weight, vigour = stride.cycle.treads[SIDES.index(self.side)], read(stride.weight), read(stride.vigour)
+            tread, weight, vigour = (
+                stride.cycle.treads[SIDES.index(self.side)],
+                read(stride.weight),
+                read(stride.vigour),
+            )
             # A longer stance than the clip's waits in the middle.
             stance = np.minimum(self.next_lift[step] - self.land[step], 2 * tread.duty * stride.cycle.seconds)
             stood = np.minimum(since / stance, 0.5) + np.maximum(0.5 - (self.next_lift[step] - times) / stance, 0)

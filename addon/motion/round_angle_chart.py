@@ -47,7 +47,7 @@ def chart(design: Design) -> Chart:
 
 
 def _strip(design: Design, drawn: Chart) -> None:
-    phase, floor, cell = np.arange(KEY_POSES) / KEY_POSES, 254, WIDTH / KEY_POSES
+    phase, floor, cell = np.arange(KEY_POSES) / KEY_POSES, 254, (WIDTH - 40) / KEY_POSES
     joints = design.joints(phase)
     points = np.array(list(joints.values()))
     leg = design.parts["left_thigh"].length + design.parts["left_calf"].length
@@ -56,7 +56,7 @@ def _strip(design: Design, drawn: Chart) -> None:
     scale = min(130 / (points + lift).imag.max(), 0.6 * cell / max(np.abs(points.real).max(), 1e-9))
     drawn.lines.append((np.array([8, WIDTH - 8]) + 1j * floor, GREY))
     for key in range(KEY_POSES):
-        origin = (key + 0.5) * cell + 1j * floor
+        origin = 20 + (key + 0.5) * cell + 1j * floor
         for name in sorted(PARTS, key=lambda name: name.startswith("right")):  # the near side on top
             ends = origin + scale * (lift[key] + np.array([joints[letter][key] for letter in PARTS[name].joints]))
             if name == "head":

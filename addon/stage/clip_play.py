@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 class ClipPlay(Play):
     def __init__(self, actor: "Actor", step: ClipStep, clip: Clip, chance: random.Random) -> None:
-        super().__init__(actor, step, Assembly("clip", clip.name, "", (), step.entry.parts if step.entry else {}), chance)
+        super().__init__(
+            actor, step, Assembly("clip", clip.name, "", (), step.entry.parts if step.entry else {}), chance
+        )
         self.clip, self.blend, self.hold = clip, max(step.blend, TICK), step.hold
 
     def script(self) -> Script:

@@ -29,7 +29,7 @@ FINE = 120  # poses a second among which the best match is sought
 def motion_cycle(
     role: Role, step: Step, library: Library, frame_rate: float, in_place: bool
 ) -> Generator[float, None, Poses]:
-    """A stride of a gait, the part of a motion that repeats, or the whole of one that doesn't. Yields the share done."""
+    """A stride of a gait, the part of a motion that repeats, or the whole of one that doesn't."""
     tempo, own = role.scale.tempo, of_kind(library, role.body.kind)
     assembly = own.get(step.motion)
     if assembly and assembly.mode == "once":

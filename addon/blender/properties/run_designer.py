@@ -64,9 +64,17 @@ def _add_sliders() -> None:
         least, most = map(math.radians, RANGES[name.rpartition("_")[2]])
         for when in ("start", "end"):
             RunDesign.__annotations__[f"{name}_{when}"] = FloatProperty(
-                name=f"{label_of(name)} {when.title()}", description=f"{part.meaning}. Angle {number}, of {part.joints}",
-                subtype="ANGLE", default=math.radians(getattr(jog().parts[name], when)), min=least, max=most,
-                precision=0, step=100, options=set(), update=_show)
+                name=f"{label_of(name)} {when.title()}",
+                description=f"{part.meaning}. Angle {number}, of {part.joints}",
+                subtype="ANGLE",
+                default=math.radians(getattr(jog().parts[name], when)),
+                min=least,
+                max=most,
+                precision=0,
+                step=100,
+                options=set(),
+                update=_show,
+            )
         RunDesign.__annotations__[f"{name}_length"] = FloatProperty(
             name=label_of(name), description=f"The length of {part.joints} in the chart. Characters keep their own",
             default=jog().parts[name].length, min=1, max=500, precision=0, step=100, options=set(), update=_show)
