@@ -25,7 +25,7 @@ def two_person_steps(root: Node, library: Library, scripts: tuple[str, ...] = SC
 
 
 def partner_of(play: Play) -> "Actor":
-    """The step's partner, or else its target if that is a person, or else the nearest: first of those with a like step."""
+    """The step's partner, or else a target that is a person, or else the nearest, preferring one with a like step."""
     actor, step = play.actor, play.step
     name = step.partner or (step.target if thing_of(play) == NOWHERE or not play.assembly.partner else None)
     if name is None:

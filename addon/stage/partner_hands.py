@@ -126,7 +126,7 @@ def between(one: "Actor", other: "Actor") -> np.ndarray:
 
 
 def clasp(one: "Actor", other: "Actor", side: str, point: np.ndarray, heading: float, tilt: float) -> list[np.ndarray]:
-    """A `hand_goal` for each: palm to palm at a point, with the first one's arm along `heading` and `tilt` radians upward."""
+    """A `hand_goal` for each, palm to palm at a point. The first one's arm is along `heading`, and `tilt` upward."""
     inward = 1 if side == "R" else -1
     level = cmath.rect(1, heading + inward * INWARD)
     forward, goals = np.array([level.real, level.imag, 0]), []
@@ -134,7 +134,7 @@ def clasp(one: "Actor", other: "Actor", side: str, point: np.ndarray, heading: f
         palm, pitch = np.cross(Z, way * forward) * inward, way * tilt - CROSSED
         fingers = rotation.unit(way * forward * math.cos(pitch) + Z * math.sin(pitch))
         larger = 1 - min(arm(one), arm(other)) / arm(actor)  # a small hand lies in a large one's fingers
-        offset = (PALM_AHEAD - 0.06 * larger) * fingers + PALM_OFF * palm
+        offset = (PALM_AHEAD - 0.04 * larger) * fingers + PALM_OFF * palm
         goals.append(hand_goal(point + offset * arm(actor) / ARM, palm, fingers, 12))
     return goals
 

@@ -12,6 +12,7 @@ from ..motion.landmarks import hand_goal
 from ..world.props import Placement
 from .partner_hands import arm, shoulder_height
 from .props import PALM, Thing
+from .reaching_room import KERB, surface_under
 
 if TYPE_CHECKING:
     from .actor import Actor
@@ -22,6 +23,7 @@ WIDEST_HUG = 0.4  # half the width that hands go round; a wider load is held by 
 HANDS_APART = 0.22  # half, on an end
 FROM_EDGE = 0.065
 LEAST_LIFT = 0.07
+WIDEST_TABLE = 2.0
 MOST_TILT = math.radians(14)
 
 
@@ -63,10 +65,10 @@ class Load:
         goals = []
         for left in (ahead, -ahead):
             if width < WIDEST_HUG * size:
-                point = -ahead * max(length - FROM_EDGE * size, length / 2), left * (width + PALM * size / 2)
+                point = -ahead * max(length - FROM_EDGE * size, length / 2), left * (width - PALM * size / 2)
                 palm, fingers = (0, -left, 0), (0.8 * ahead, 0, -0.6)
             else:
-                point = -ahead * (length + PALM * size / 2), left * HANDS_APART * size
+                point = -ahead * (length - PALM * size / 2), left * HANDS_APART * size
                 palm, fingers = (ahead, 0, 0), (0, left * math.sin(fanned), -math.cos(fanned))
             goals.append(
                 hand_goal(self.frame.point((*point, self.grip_height)), *self.frame.direction([palm, fingers]), 15)
@@ -93,12 +95,17 @@ class Load:
         top = np.array([centre.real, centre.imag, heights.mean()])
         return Placement(top - rotation.rotate(turn, self.grip_height * Z), turn)
 
-    def way_to_stand(self, index: int) -> list[complex]:
-        """The corners that a carrier must go round, and then its place."""
-        actor, end = self.carriers[index], (-1, 1)[index]
-        axis = cmath.rect(end, self.heading)
-        at = (actor.place - self.rest.place) / axis
-        beside = 1j * math.copysign(self.half[1] + LEG_ROOM * actor.size, at.imag)
-        corners = [-self.half[0] + beside] * bool(at.real < -self.half[0] and abs(at.imag) < abs(beside))
-        corners += [self.half[0] + 0.2 * actor.size + beside] * bool(at.real < self.half[0])
-        return [self.rest.place + axis * point for point in (*corners, abs(self.stands[index]))]
+    def ways_off_table(self) -> list[complex]:
+        """Where its middle is clear of what it lies on, to either side. Empty if it lies on the floor."""
+        actor, size = self.carriers[0], max(each.size for each in self.carriers)
+        if self.rest.position[2] - self.half[2] < actor.floor + KERB * actor.size:
+            return []
+        left, steps = cmath.rect(1, self.heading) * 1j, np.arange(0, WIDEST_TABLE, 0.1) * size
+
+        def is_floor(place: complex) -> bool:
+            return abs(surface_under(actor, place, self.rest.position[2]) - actor.floor) < KERB * actor.size
+
+        edges = [(way, next((step for step in steps if is_floor(self.rest.place + way * step)), None))
+                 for way in (left, -left)]
+        room = max(self.half[1], 0.3 * size) + 0.08 * size
+        return [self.rest.place + way * (edge + room) for way, edge in edges if edge]

@@ -27,11 +27,11 @@ def carry_together() -> tuple[int, int]:
     ben = _partner((0.45, 0, 0), -90)
     crate = box("Crate", (-0.55, 0, 0.2), (1.1, 0.45, 0.4))
     step(character(at=(-1.5, 0, 0), turned=90, height=1.7), "carry_together", crate, partner=ben, distance=1.1)
-    return 20, 200
+    return 30, 215
 
 
 def help_climb() -> tuple[int, int]:
-    ledge = box("Ledge", (0.4, 0.3, 0.45), (1.5, 1.5, 0.9))
-    ann = character(at=(-0.8, 0.6, 0), turned=90, height=1.6)
-    step(_partner((0.15, 0, 0.9), -100), "help_climb", ledge, partner=ann)
+    ledge = box("Ledge", (-0.45, 0.3, 0.45), (1.5, 1.5, 0.9))
+    ann = character(at=(0.8, 0, 0), turned=-90, height=1.6)
+    step(_partner((-0.2, 0.6, 0.9), 70), "help_climb", ledge, partner=ann)
     return 30, 160

@@ -3,7 +3,6 @@
 import cmath
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,8 +13,9 @@ from ...motion.beat import Beat
 from ...motion.signals import smoothstep
 from ...world.props import Placement
 from ...world.steering import TICK
-from ..orders import shuffle
-from ..partner_approach import both, walk_order
+from ..furniture import take_place
+from ..orders import NOWHERE, shuffle
+from ..partner_approach import both
 from ..partner_choice import named_thing, nearest_portable, partner_of
 from ..partner_hands import Pair, claim, during
 from ..partner_load import Load
@@ -28,6 +28,7 @@ DISTANCE = 2.0
 SPEED, SIDEWAYS, GAIN = 0.55, 0.26, 0.6  # of the slower carrier, and how fast that changes
 STEP_TIME = 0.56
 SHORTEST = 0.24  # a thing any shorter has no room for four hands
+TICKS_BETWEEN_CHECKS = 6
 CATCHING_UP = 3.0  # of a carrier with its place in the formation, per second
 
 
@@ -51,7 +52,8 @@ def _carry(thing: Thing, host: Play, guest: Play) -> Script:
     reaches = tuple(Reach(play, "LR", f'"{thing.name}"') for play in pair.plays)
     thing.user, is_lifted = pair, False
     try:
-        yield from both(*(_take_end(play, load, index) for index, play in enumerate(pair.plays)))
+        yield from both(*(take_place(play, *load.stand(index, load.rest.place, load.heading), thing.row)
+                          for index, play in enumerate(pair.plays)))
         if np.linalg.norm(thing.placement.position - load.rest.position) > 0.02 * host.actor.size:
             raise Failure(f'can\'t take "{thing.name}", which has moved. Start when it lies still')
         slowness = max(reach.slowness(load.grips(index)) for index, reach in enumerate(reaches))
@@ -71,22 +73,13 @@ def _carry(thing: Thing, host: Play, guest: Play) -> Script:
     yield from both(*(reach.back(seconds) for reach in reaches))
 
 
-def _take_end(play: Play, load: Load, index: int) -> Script:
-    actor, (*corners, place) = play.actor, load.way_to_stand(index)
-    for corner in corners:
-        order = walk_order(actor, corner)
-        yield from play.obey(replace(order, gap=0.1 * actor.size, exit_speed=0.5 * order.cruise))
-    if abs(place - actor.place) > 0.6 * actor.size:
-        yield from play.go_to(place)
-    yield from play.obey(shuffle(*load.stand(index, load.rest.place, load.heading)))
-
-
 def _hold(pair: Pair, load: Load, reaches: tuple[Reach, ...]) -> None:
     load.thing.follow(pair.actors[0], load.placement)
     pair.meet_eyes(reaches)
     for index, reach in enumerate(reaches):
         reach.hold(load.grips(index))
-        reach.check(reach.goals)
+        if reach.actor.tick % TICKS_BETWEEN_CHECKS == 0:
+            reach.check(reach.goals)
 
 
 def _bear(pair: Pair, load: Load, slowness: float) -> Script:
@@ -116,40 +109,46 @@ def _bear(pair: Pair, load: Load, slowness: float) -> Script:
     yield from move(load.frame, pair.key("grip"))
     yield from move(load.between_carriers(heights), pair.key("lift", slowness=slowness))
     pair.key("carry")
-    yield from _walk(pair, load, _goal(pair, load), ride)
+    yield from _travel(pair, load, ride)
     yield from move(_resting(host, load), pair.key("lower", slowness=slowness))
     yield from move(load.frame, pair.key("let go"))
 
 
-def _goal(pair: Pair, load: Load) -> complex:
-    """For the load's middle. Without a destination, it goes the way that the one who asked faces."""
+def _travel(pair: Pair, load: Load, each_tick: Callable[[], None]) -> Script:
+    """Sideways off any table, and then to the destination, or else the way that the one who asked faces."""
     host, guest = pair.plays
     step = host.step if host.step.destination or host.step.distance else guest.step
-    world, start = host.actor.world, load.rest.place
+    world, start, size = host.actor.world, load.rest.place, host.actor.size
+    row = world.rows[step.destination] if step.destination else NOWHERE
+    toward = complex(world.place[row]) if step.destination else start
+    if ways := load.ways_off_table():
+        start = min(ways, key=lambda place: abs(place - toward))
+        yield from _walk(pair, load, load.rest.place, start, each_tick, turns=False)
     if not step.destination:
-        return start + cmath.rect(step.distance or DISTANCE * host.actor.size, load.heading)
-    row = world.rows[step.destination]
-    way = complex(world.place[row]) - start
-    if world.targets[row].kind == "point":
-        return start + way
-    room = world.distance(start, row) - world.natural_gap(row, host.actor.size) - max(map(abs, load.stands))
-    return start + cmath.rect(max(float(room), 0), cmath.phase(way))
+        goal = start + cmath.rect(step.distance or DISTANCE * size, load.heading)
+    elif world.targets[row].kind == "point":
+        goal = toward
+    else:
+        room = world.distance(start, row) - world.natural_gap(row, size) - max(map(abs, load.stands))
+        goal = start + cmath.rect(max(float(room), 0), cmath.phase(toward - start))
+    yield from _walk(pair, load, start, goal, each_tick, turns=abs(goal - start) > max(map(abs, load.stands)))
 
 
-def _walk(pair: Pair, load: Load, goal: complex, each_tick: Callable[[], None]) -> Script:
+def _walk(pair: Pair, load: Load, centre: complex, goal: complex, each_tick: Callable[[], None], turns: bool) -> Script:
     """The formation swings into line with its way and goes along it, and each carrier keeps to its place in it."""
     unit = min(actor.size / actor.tempo for actor in pair.actors)
     gain = GAIN * min(actor.size / actor.tempo**2 for actor in pair.actors)
-    centre, heading, radius = load.rest.place, load.heading, max(map(abs, load.stands))
+    heading, radius = load.heading, max(map(abs, load.stands))
     way = cmath.rect(1, cmath.phase(goal - centre))
     room = abs(goal - centre)
-    to_turn = math.remainder(cmath.phase(way) - heading, math.pi) if room > radius else 0.0
+    to_turn = math.remainder(cmath.phase(way) - heading, math.pi) if turns else 0.0
     speed = swing = 0.0
     step = STEP_TIME * sum(actor.tempo for actor in pair.actors) / 2
+    cues = [play.cue() for play in pair.plays]
     # Face to face, one's left foot goes with the other's right.
-    beats = [Beat((actor.now + step) / actor.tempo, step / actor.tempo, side) for side, actor in enumerate(pair.actors)]
+    beats = [Beat(actor.now / actor.tempo, step / actor.tempo, side) for side, actor in enumerate(pair.actors)]
     while room > 0 or to_turn:
-        for actor, cue, beat in zip(pair.actors, pair.cues, beats, strict=True):
+        for actor, cue, beat in zip(pair.actors, cues, beats, strict=True):
             cue.beat, beat.end = beat, (actor.now + step) / actor.tempo
         astray = abs(math.sin(cmath.phase(way) - heading))
         cruise = unit * min(SPEED, SIDEWAYS / max(astray, 1e-6)) * (1 - min(abs(to_turn) / 0.6, 1))

@@ -119,7 +119,7 @@ def _free_grips(taker: Play, thing: Thing, at: Placement, sides: str, heading: f
     """A `hand_goal` for each taking hand, clear of the giver's, which are about the thing's middle."""
     size, prop, forward = taker.actor.size, thing.prop, level(cmath.rect(1, heading))
     if from_above:
-        return hand_goal(at.position + Z * max(prop.skin(at.turn, Z) - PALM * size / 2, PALM * size), -Z, forward, 55)[
+        return hand_goal(at.position + Z * max(prop.skin(at.turn, Z) - PALM * size, PALM * size / 2), -Z, forward, 55)[
             None
         ]
     near, tall = (min(0.6 * prop.skin(at.turn, way), HAND_WIDTH * size) for way in (forward, Z))

@@ -1,0 +1,95 @@
+import cmath
+from itertools import permutations
+
+import numpy as np
+import pytest
+from support.takes import adult, perform, point, role, step
+
+from personae.addon.body.skeleton import INDEX
+from personae.addon.mind.tree import Parallel, Wait
+from personae.addon.world.targets import Target
+
+
+def wait(seconds):
+    return Wait(tree="Tree", name="Wait", seconds=seconds)
+
+
+def clasps(one, other):
+    """The times at which two right wrists come within a hand's length, and stay so for a second."""
+    near = np.linalg.norm(one.joints[:, INDEX["hand.R"]] - other.joints[:, INDEX["hand.R"]], axis=1) < 0.18
+    edges = one.times[np.flatnonzero(np.diff(np.r_[False, near[:-1], False]))].reshape(-1, 2)
+    return [start for start, end in edges if end - start > 1]
+
+
+def succeeded(take):
+    return [success for _, success in take.part.history.outcomes.values()]
+
+
+@pytest.mark.parametrize("own_steps", [(), (wait(30),), (step("handshake", "Ann"),),
+                                       (wait(2), step("handshake", "Ann"))])
+def test_an_idle_or_willing_partner_shakes_hands_once(own_steps):
+    ann, ben = perform(role(step("handshake", "Ben")), role(*own_steps, name="Ben", at=1 + 1j), seconds=10, fps=10)
+    assert len(clasps(ann, ben)) == 1
+    assert succeeded(ann) == [True]
+    assert not ann.part.warnings + ben.part.warnings
+
+
+def test_a_walker_who_joins_in_goes_on_afterwards_and_round_the_other():
+    ann, ben = perform(role(step("handshake", "Ben")),
+                       role(step("walk", "Goal"), name="Ben", at=4 + 0j, heading=np.pi, joins_in=True),
+                       targets={"Goal": point(-2 + 0j)}, seconds=14)
+    assert len(clasps(ann, ben)) == 1
+    assert abs(ben.hips[-1] + 2) < 0.1
+    assert np.abs(ann.hips - ben.hips).min() > 0.55
+
+
+def test_a_busy_partner_is_waited_for_and_then_named():
+    ann, ben = perform(role(step("handshake", "Ben")), role(step("walk"), name="Ben", at=2 + 0j), seconds=7)
+    assert 'waited 5 s for "Ben", who is busy with "walk None". Turn on Joins In' in ann.part.warnings[0]
+    assert ben.speed[60:].min() > 1
+
+
+def test_a_partner_who_is_busy_for_a_moment_joins_afterwards():
+    ann, ben = perform(role(step("handshake", "Ben")), role(step("wave"), name="Ben", at=1 + 0j), seconds=9)
+    assert succeeded(ann) == succeeded(ben) == [True]
+    assert len(clasps(ann, ben)) == 1
+
+
+@pytest.mark.parametrize(("target", "reason"), [
+    ("Locked", '"Locked", who is locked'), ("Post", 'a character, which "Post" is not'), (None, "a second character")])
+def test_what_cannot_join_fails_the_step_with_the_reason(target, reason):
+    targets = {"Locked": Target("person", np.array([2 + 0j]), size=1.0), "Post": point(1j)}
+    assert reason in perform(role(step("handshake", target)), targets=targets, seconds=1).part.warnings[0]
+
+
+def test_a_ring_of_three_all_shake_hands_whatever_the_casts_order():
+    names = "Ann", "Ben", "Cy"
+    roles = [role(step("handshake", names[(index + 1) % 3]), name=name, at=cmath.rect(0.8, 2.1 * index),
+                  body=adult(0.9 + 0.1 * index)) for index, name in enumerate(names)]
+    first, *others = (
+        {take.part.role.name: take for take in perform(*cast, seconds=26, fps=10)}
+        for cast in list(permutations(roles))[::5])
+    for index, name in enumerate(names):
+        assert succeeded(first[name]) == [True]
+        assert len(clasps(first[name], first[names[index - 1]])) == 1
+        for other in others:
+            np.testing.assert_allclose(other[name].joints, first[name].joints, atol=1e-9)
+
+
+@pytest.mark.parametrize("seconds", [0.02, 2.5])
+@pytest.mark.parametrize("mutual", [False, True])
+def test_a_cancelled_step_frees_the_partner(seconds, mutual):
+    cut_short = Parallel(tree="Tree", name="Both", until="first", children=(step("handshake", "Ben"), wait(seconds)))
+    own = step("handshake", "Ann") if mutual else step("walk", "Goal")
+    _, ben = perform(role(cut_short), role(own, name="Ben", at=2 + 0j, heading=np.pi, joins_in=True),
+                     targets={"Goal": point(2 + 2j)}, seconds=8, fps=5)
+    assert succeeded(ben) == [not mutual]
+    assert not mutual or 'broken off by "Ann"' in ben.part.warnings[0]
+    assert ben.joints[-1, INDEX["hand.R"], 2] < 0.95
+
+
+@pytest.mark.parametrize("at", [0j, -0.9 + 0j])
+def test_those_who_start_close_find_their_distance(at):
+    ann, ben = perform(role(step("handshake")), role(name="Ben", at=at), seconds=8, fps=10)
+    (began,) = clasps(ann, ben)
+    assert 0.7 < abs(ann.hips - ben.hips)[int(10 * began) + 8] < 1.1
