@@ -9,7 +9,7 @@ from ..stage.stage import Part
 from . import output
 from .cast import armature_of, cast, is_character
 from .prop_channels import channels, displacement
-from .prop_read import Found
+from .prop_read import Found, ancestors
 
 
 def baked_props(scene: Scene) -> list[Object]:
@@ -57,11 +57,12 @@ class PropBake:
                                    f"Unlock that one, or clear its bake, to let {thing.messages[0].by} move it")
             elif thing.messages[0].time <= self._seconds[-1]:
                 moved[found.obj] = name, displacement(found, prop_path(thing, self._parts, self._seconds))
-        for obj, (name, matrices) in moved.items():
-            carrier, messages = obj.parent, self._things[name].messages
-            while carrier is not None and carrier not in moved:
-                carrier = carrier.parent
-            carried = moved[carrier][1] if carrier else np.eye(4)
+        for obj in sorted(moved, key=lambda obj: len(ancestors(obj))):
+            name, matrices = moved[obj]
+            messages, unmoved = self._things[name].messages, np.broadcast_to(np.eye(4), matrices.shape)
+            carried = next((moved[each][1] for each in ancestors(obj) if each in moved), unmoved)
+            untouched = self._seconds < messages[0].time
+            matrices[untouched] = carried[untouched]  # exactly, where ticks only come near the animator's keys
             keys = channels(self._found[name], matrices, carried, 1 / scene.unit_settings.scale_length)
             memo = {"moved_by": " ".join(sorted({self._stamps[message.by] for message in messages}))}
             self._drafts.append(output.draft_bake(obj, keys, scene.frame_start, self._from_frame, memo))

@@ -81,7 +81,7 @@ def describe(obj: Object, measured: Measured, used_as: set[Kind], path: Placemen
     """Marks hold for the kind that they were made for. Any other use gets guesses, so a chair can be carried too."""
     check_version(obj)
     settings, shape = obj.personae.prop, measured.shape
-    marked_as = settings.kind.lower() if settings.is_marked else None
+    marked_as: Kind | None = settings.kind.lower() if settings.is_marked else None
     grip = measured.own(settings.grip) if marked_as == "portable" and settings.use_grip else None
     door = seat = None
     if marked_as == "door":
@@ -93,7 +93,7 @@ def describe(obj: Object, measured: Measured, used_as: set[Kind], path: Placemen
         seat = shape.seat(measured.own(settings.surface), settings.facing, settings.has_back)
     elif "seat" in used_as:
         seat = shape.seat(*shape.guess_seat())
-    kind = marked_as or min(used_as, default="fixed")
+    kind: Kind = marked_as or (min(used_as) if used_as else "fixed")
     return Prop(obj.name_full, kind, path, shape.half, grip, door, seat,
                 settings.rolls if marked_as == "portable" else shape.is_round)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Generator, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
@@ -15,9 +15,21 @@ from ..world.steering import TICK
 from .prop_marks import Measured, can_be_prop, describe, measure
 from .read_targets import frame_rate, may_move
 
-USES: dict[str, Kind] = {"sit": "seat", "open": "door"} | dict.fromkeys(
-    ("pick_up", "carry", "give", "eat", "drink", "phone", "throw", "catch", "kick", "push", "pull", "carry_together"),
-    "portable")
+MOVING = (
+    "pick_up",
+    "carry",
+    "give",
+    "eat",
+    "drink",
+    "phone",
+    "throw",
+    "catch",
+    "kick",
+    "push",
+    "pull",
+    "carry_together",
+)
+USES: dict[str, Kind] = {"sit": "seat", "open": "door", **dict.fromkeys(MOVING, "portable")}
 LARGEST = {"throw": 0.5, "carry": 0.9}  # metres; a larger target is where to throw or carry something
 
 
@@ -56,7 +68,19 @@ def read_props(
             yield (frame - scene.frame_start) / (scene.frame_end - scene.frame_start)
         scene.frame_set(scene.frame_start)
     uses = _uses(trees, library, shapes)
-    return {name: _found(objects[name], shapes[name], uses[name], samples[name], frame_rate(scene)) for name in shapes}
+    found = {name: _found(objects[name], shapes[name], uses[name], samples[name], frame_rate(scene)) for name in shapes}
+    for name, each in found.items():
+        parent = next((obj.name_full for obj in ancestors(each.obj) if obj.name_full in found), None)
+        found[name] = replace(each, prop=replace(each.prop, parent=parent))
+    return found
+
+
+def ancestors(obj: Object) -> list[Object]:
+    """The nearest first."""
+    found = []
+    while (obj := obj.parent) is not None:
+        found.append(obj)
+    return found
 
 
 def loose(found: dict[str, Found]) -> set[Object]:

@@ -65,13 +65,18 @@ class Thing:
     def placement(self) -> Placement:
         return self.at(self._props.now)
 
+    @property
+    def parent(self) -> "Thing | None":
+        return self._props.get(self.prop.parent)
+
     def at(self, time: float | np.ndarray) -> Placement:
         """Where it will be if nobody touches it. Of a held prop this is only roughly known."""
         if self.holder:
             return stance(self.holder) @ self._on_body
         last = self.messages[-1] if self.messages else None
         if not isinstance(last, Moved):
-            return self.prop.path.between_ticks(time)
+            own, parent = self.prop.path.between_ticks(time), self.parent
+            return parent.at(time) @ parent.prop.path.between_ticks(time).inverse @ own if parent else own
         return self.flight.path.between_ticks(time - last.time) if self.flight else last.keys[-1]
 
     def is_moving(self, within: float) -> bool:
@@ -168,6 +173,7 @@ class Props:
         self.gravity = GRAVITY / stage.metres_per_unit
         self.things = {name: Thing(prop, world.rows[name], self) for name, prop in stage.props.items()}
         self.moved: dict[str, Thing] = {}
+        self._riders = [thing for thing in self.things.values() if thing.prop.parent]
 
     @property
     def now(self) -> float:
@@ -188,8 +194,8 @@ class Props:
     def update(self) -> None:
         """Keeps the whereabouts of moved props, after the world's own update."""
         world = self._world
-        for thing in self.moved.values():
-            at, row, last = thing.placement, thing.row, thing.messages[-1]
+        for thing in [*self.moved.values(), *(self._riders if self.moved else ())]:
+            at, row, last = thing.placement, thing.row, thing.messages[-1] if thing.messages else None
             swung = rotation.multiply(at.turn, rotation.inverse(thing.prop.path.turn[0]))
             world.yaw[row] = world.targets[row].yaw[0] + 2 * cmath.phase(complex(swung[0], swung[3]))
             world.place[row], world.height[row] = at.place, at.position[2]
@@ -207,6 +213,11 @@ class Props:
 
 def stance(actor: "Actor") -> Placement:
     return Placement(np.array([actor.place.real, actor.place.imag, actor.floor]), rotation.about(Z, actor.heading))
+
+
+def sitting(actor: "Actor") -> np.ndarray:
+    """How far a seat has its hips from where they are in standing, along the `stance`'s axes."""
+    return actor.posture.hips * actor.size if actor.posture else np.zeros(3)
 
 
 def _hand(goal: np.ndarray) -> Placement:

@@ -8,6 +8,7 @@ import numpy as np
 from ..body.rotation import Z
 from ..world.prop_flight import launch_velocity
 from .play import Failure, Play
+from .props import sitting, stance
 
 # Reference metres.
 CHEST = 0.33  # above the hips
@@ -31,6 +32,8 @@ def aim_point(play: Play, name: str, radius: float) -> np.ndarray:
     target, point = world.targets[row], world.position(row)
     if target.kind == "person":
         toward = cmath.rect(AT_HAND * target.size, cmath.phase(actor.place - world.place[row]))
+        if row < len(actor.cast):
+            point = point + stance(actor.cast[row]).direction(sitting(actor.cast[row]))
         return point + np.array([toward.real, toward.imag, CHEST * target.size])
     is_low = point[2] + target.half_height < actor.floor + SHOULDER * actor.size
     return point + Z * (target.half_height + radius) * is_low
@@ -51,8 +54,8 @@ def lob(play: Play, start: np.ndarray, goal: np.ndarray, degrees: float, name: s
     for _ in range(4):
         there = goal + seconds * np.array([drift.real, drift.imag, 0])
         level, rise = float(np.linalg.norm((there - start)[:2])), there[2] - start[2]
-        fall = max(level * math.tan(math.radians(degrees)), 0.25 * actor.size)
-        seconds = math.sqrt(2 * (fall + abs(rise) * (1.0 if rise > 0 else 0.6)) / gravity)
+        fall = max(level * math.tan(math.radians(degrees)), 0.45 * actor.size)
+        seconds = math.sqrt(2 * (fall + abs(rise) * (1.0 if rise > 0 else 0.85)) / gravity)
     velocity = launch_velocity(start, there, seconds, gravity)
     if np.linalg.norm(velocity) > FASTEST * actor.size / actor.tempo:
         raise Failure(f'can\'t send anything as far as "{name}". Add a step that walks nearer first' if name else

@@ -20,7 +20,7 @@ Path = Callable[[np.ndarray], Placement]  # of seconds
 
 def prop_path(thing: Thing, parts: Mapping[str, Part], seconds: np.ndarray) -> Placement:
     """`parts` has, by name, at least those of the characters that held it. `seconds` ascend."""
-    path: Path = thing.prop.path.between_ticks
+    path: Path = partial(_untouched, thing, parts)
     whole = path(seconds)
     messages = [message for message in thing.messages if message.time <= seconds[-1]]
     firsts = np.searchsorted(seconds, [*(message.time for message in messages), np.inf]).tolist()
@@ -31,6 +31,11 @@ def prop_path(thing: Thing, parts: Mapping[str, Part], seconds: np.ndarray) -> P
             piece = path(seconds[first:last])
             whole.position[first:last], whole.turn[first:last] = piece.position, piece.turn
     return whole
+
+
+def _untouched(thing: Thing, parts: Mapping[str, Part], seconds: np.ndarray) -> Placement:
+    own, parent = thing.prop.path.between_ticks(seconds), thing.parent
+    return prop_path(parent, parts, seconds) @ parent.prop.path.between_ticks(seconds).inverse @ own if parent else own
 
 
 def _held(message: Held, part: Part, left: Placement) -> Path:

@@ -55,7 +55,7 @@ def fly(prop: Prop, start: Placement, velocity: np.ndarray, spin: np.ndarray, gr
                 velocity = velocity + BOUNCE[ball] * into * normal
             elif normal[2] > 0.5:
                 supported = True
-                velocity = velocity * max(1 - DRAG[ball] * gravity * step / max(np.linalg.norm(velocity), 1e-9), 0)
+                velocity = velocity * max(1 - DRAG[ball] * gravity * step / max(math.hypot(*velocity), 1e-9), 0)
                 spin = np.cross(normal, velocity) / prop.half.max() * ball
                 if not ball:
                     stood = prop.extent(turn, normal)

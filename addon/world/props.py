@@ -91,6 +91,7 @@ class Prop:
     door: Door | None = None
     seat: Seat | None = None
     is_round: bool = False  # it rolls
+    parent: str | None = None  # the prop that it hangs from, and rides on until it is taken
 
     def extent(self, turn: np.ndarray, direction: ArrayLike) -> float:
         """How far it reaches from its middle along a unit direction in the world."""

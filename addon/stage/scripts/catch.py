@@ -19,7 +19,7 @@ from ..handling import keep, start_from_carrying
 from ..handling_grips import needs_both_hands
 from ..orders import Order, shuffle
 from ..play import Failure, Play, Script
-from ..props import PALM, Thing, stance
+from ..props import PALM, Thing, sitting, stance
 from ..props_rehearsal import own_seconds
 from ..reaching import Reach, arms_cue
 
@@ -48,6 +48,16 @@ def would_join(actor: "Actor") -> bool:
     """Whether a character catches what is thrown to it, without a step of its own for that."""
     is_free = not actor.meetings.why_busy(actor) and not {"arm.L", "arm.R"} <= actor.busy_parts()
     return is_free and actor.role.body.kind == "human"
+
+
+def can_step(play: Play) -> bool:
+    return not play.actor.seated and "legs" not in play.actor.busy_parts(play)
+
+
+def is_distracted(actor: "Actor") -> bool:
+    """By a motion other than catching or dodging."""
+    scripts = {act.play.assembly.script for act in actor.acts if act.play}
+    return bool(scripts) and not scripts & {"catch", "dodge"}
 
 
 def act(play: Play) -> Script:
@@ -110,7 +120,7 @@ def _meet(
     give_up = actor.now + (play.step.seconds or PATIENCE * actor.tempo)
     things = [wanted] if wanted else [each for each in actor.props.things.values() if each.prop.kind == "portable"]
     while True:
-        flying = [thing for thing in things if thing.holder is None and thing.is_moving(FORESIGHT * actor.tempo)]
+        flying = [thing for thing in things if _is_coming(actor, thing)]
         found = [(thing, spot) for thing in flying if (spot := _interception(play, thing))]
         if found:
             thing, spot = min(found, key=lambda each: each[1].time)
@@ -120,14 +130,19 @@ def _meet(
             _run_to(play, spot)
             missed = thing
         else:
-            missed = next((thing for thing in flying if thing.flight and thing is wanted), missed)
-            if missed and not missed.is_moving(FORESIGHT * actor.tempo):
+            missed = wanted if wanted in flying else None if missed and missed.holder else missed
+            if missed and not missed.is_moving(max(give_up - actor.now, TICK)):
                 raise Failure(f'can\'t get to "{missed.name}" in time. Stand the character nearer to where it flies')
             if actor.now > give_up:
                 name = f'"{wanted.name}"' if wanted else "anything"
                 raise Failure(f"waited in vain for {name} to fly within reach. Have it thrown, or animate it")
             _wait(play, ready, things)
         yield None
+
+
+def _is_coming(actor: "Actor", thing: Thing) -> bool:
+    is_own_throw = bool(thing.messages) and thing.messages[-1].by == actor.role.name
+    return not is_own_throw and thing.is_moving(FORESIGHT * actor.tempo)
 
 
 def _wait(play: Play, ready: Cue, things: list[Thing]) -> None:
@@ -140,7 +155,7 @@ def _wait(play: Play, ready: Cue, things: list[Thing]) -> None:
     play.watch(ready, actor.world.sight(row))
     toward = actor.world.place[row] - actor.place
     turn = float(rotation.wrap(cmath.phase(toward) - actor.heading))
-    if "legs" not in actor.busy_parts(play) and abs(turn) > math.radians(20) and abs(toward) > actor.size:
+    if can_step(play) and abs(turn) > math.radians(20) and abs(toward) > actor.size:
         actor.take_legs(play, Order(bearing=actor.heading + turn))
 
 
@@ -150,11 +165,11 @@ def _interception(play: Play, thing: Thing) -> Interception | None:
     ahead = np.arange(int(FORESIGHT * actor.tempo / TICK)) * TICK
     points = thing.at(actor.now + ahead).position
     velocity = np.diff(points, axis=0, prepend=points[:1]) / TICK
-    offset = (points[:, :2] @ (1, 1j) - actor.place - ahead * _carried_on(play)) / actor.size
-    height = (points[:, 2] - actor.floor) / actor.size - (actor.posture.hips[2] if actor.seated else 0)
+    under_hips = stance(actor).point(sitting(actor))
+    offset = (points[:, :2] @ (1, 1j) - complex(*under_hips[:2]) - ahead * _carried_on(play)) / actor.size
+    height = (points[:, 2] - under_hips[2]) / actor.size
     dash = RUN * np.maximum(ahead / actor.tempo - START, 0) + actor.speed / actor.size * np.minimum(ahead, START)
-    can_run = "legs" not in actor.busy_parts(play)
-    possible = (np.abs(offset) < STRETCH + dash * can_run) & (height > LOWEST) & (height < HIGHEST)
+    possible = (np.abs(offset) < STRETCH + dash * can_step(play)) & (height > LOWEST) & (height < HIGHEST)
     possible &= rotation.length(velocity) > SLOWEST * actor.size / actor.tempo
     if not possible.any():
         return None
@@ -174,7 +189,7 @@ def _carried_on(play: Play) -> complex:
 
 def _run_to(play: Play, spot: Interception) -> None:
     actor = play.actor
-    if "legs" in actor.busy_parts(play):
+    if not can_step(play):
         return
     place = complex(*spot.point[:2]) - cmath.rect(HANDY * actor.size, spot.heading)
     far, seconds = abs(place - actor.place) / actor.size, (spot.time - actor.now) / actor.tempo
@@ -192,14 +207,15 @@ def _gaze(play: Play, thing: Thing) -> np.ndarray:
 
 def _ready_hand(play: Play, side: str) -> np.ndarray:
     out = 1 if side == "L" else -1
-    height = 1.12 + (play.actor.posture.hips[2] if play.actor.seated else 0)
-    return hand_goal((0.36, 0.19 * out, height), (0.2, -out, 0.2), (1, 0, 0.3))
+    return hand_goal(
+        np.add((0.36, 0.19 * out, 1.12), sitting(play.actor) / play.actor.size), (0.2, -out, 0.2), (1, 0, 0.3)
+    )
 
 
 def _grips(play: Play, thing: Thing, spot: Interception, sides: str) -> np.ndarray:
     """On either side of it. The fingers point up for a high one, and down for a low one."""
     actor, at = play.actor, thing.at(spot.time)
-    offset = at.place - actor.place
+    offset = at.place - complex(*stance(actor).point(sitting(actor))[:2])
     facing = cmath.phase(cmath.rect(0.5 * actor.size, actor.heading) + offset)
     forward = np.array([math.cos(facing), math.sin(facing), 0])
     lift = np.interp((at.position[2] - actor.floor) / actor.size, (0.5, 1.25, 1.9), (-0.8, 0.45, 1.6))
@@ -220,7 +236,7 @@ def _give(play: Play, reach: Reach, thing: Thing, velocity: np.ndarray, seconds:
         back.direction(reach.goals[:, :9].reshape(-1, 3, 3) - np.outer((1, 0, 0), caught)),
     )
     end = start + back.direction(rotation.unit(velocity)) * GIVE * actor.size
-    clear = 0.23 * actor.size + thing.prop.half.max()
+    clear = sitting(actor)[0] + 0.23 * actor.size + thing.prop.half.max()
     end[0] = max(end[0], min(clear, start[0]))
     rate = np.clip(np.linalg.norm(velocity) / (GIVE * actor.size), 3 / seconds, 0.6 / TICK)
     while actor.now < began + seconds:

@@ -12,7 +12,7 @@ from ...motion.gait import WALK_SPEED
 from ...world.prop_flight import DRAG
 from ...world.steering import TICK
 from ..orders import Order, shuffle
-from ..play import Failure, Play, Script
+from ..play import GLANCE, Failure, Play, Script
 from ..props import Thing, stance
 from ..props_aim import aim_point, lob, receiver
 from ..props_rehearsal import Rehearsal, new_draft, own_seconds, perform
@@ -30,7 +30,6 @@ RUN_UP = 0.9
 def act(play: Play) -> Script:
     actor, name, thing = play.actor, receiver(play), play.actor.props.get(play.step.target)
     play.claim()
-    eyes = play.cue()
     if thing is None:
         yield from play.halt()
         if name:
@@ -39,8 +38,16 @@ def act(play: Play) -> Script:
         perform(play, draft)
         yield from play.until(actor.now + end)
         return
+    try:
+        yield from _kick(play, thing, None if name == thing.name else name)
+    finally:
+        if thing.user is play:
+            thing.user = None
 
-    name, give_up = None if name == thing.name else name, actor.now + PATIENCE * actor.tempo
+
+def _kick(play: Play, thing: Thing, name: str | None) -> Script:
+    actor, eyes = play.actor, play.cue()
+    give_up = actor.now + PATIENCE * actor.tempo
     while True:
         yield from _wait_for_rest(play, eyes, thing, give_up)
         at = thing.placement
@@ -104,16 +111,23 @@ def _is_floor(play: Play, thing: Thing, depth: float) -> bool:
 
 
 def _wait_for_rest(play: Play, eyes: Cue, thing: Thing, give_up: float) -> Script:
+    """And for its turn: of two who would kick it, the nearer goes first."""
     actor = play.actor
     if thing.holder is actor:
         thing.fly(actor, stance(actor).direction((0.5, 0, 0.5)) * actor.size / actor.tempo)
-    while thing.holder or thing.is_moving(0.5 * actor.tempo) or actor.now > give_up:
-        if actor.now > give_up:
-            cause = f"{thing.holder.role.name} holds" if thing.holder else "keeps moving"
-            raise Failure(f'can\'t kick "{thing.name}", which {cause}. Let it come to rest on the ground first')
+    while True:
+        rival = thing.user.actor if isinstance(thing.user, Play) and thing.user is not play else None
+        if rival is None or abs(actor.place - thing.placement.place) < abs(rival.place - thing.placement.place):
+            thing.user = play
         play.watch(eyes, thing.placement.position)
         yield None
-    eyes.move("look", actor.now, actor.now + actor.tempo, thing.placement.position)
+        if actor.now > give_up:
+            taker = thing.holder or rival
+            cause = f"{taker.role.name} has" if taker else "keeps moving"
+            raise Failure(f'can\'t kick "{thing.name}", which {cause}. Let it come to rest on the ground first')
+        if thing.user is play and not thing.holder and not thing.is_moving(0.5 * actor.tempo):
+            break
+    eyes.move("look", actor.now, actor.now + GLANCE * actor.tempo, thing.placement.position)
 
 
 def _launch(play: Play, thing: Thing, name: str | None, heading: float) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Throws what is held, or fetches the target and throws that. With empty hands it mimes."""
 
 import cmath
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -12,15 +13,16 @@ from ...world.props import Placement
 from ...world.steering import TICK
 from ..handling import fetch, hands_on, held, use_holding_hand
 from ..play import Failure, Play, Script
-from ..props import Thing, stance
+from ..props import Thing, sitting, stance
 from ..props_aim import ahead, aim_point, lob, receiver
 from ..props_rehearsal import Rehearsal, new_draft, own_seconds, perform
 from . import catch
 
 # Each style's phases are named for it. Degrees that it lobs by, and the speed that its "release" is timed for.
-STYLES = {"overarm": (24, 8.0), "underarm": (42, 4.8), "both hands": (27, 6.0)}
+STYLES = {"overarm": (22, 8.5), "underarm": (42, 4.8), "both hands": (27, 6.0)}
 TOSS = 3.6  # reference metres; nearer than this, one hand throws underarm
 UNAIMED = 6.0
+PATIENCE = 5.0  # seconds for a busy partner to get ready
 BALL_WIDTH = 0.11  # from the middle to either hand, as the preset has it
 EARLIEST = 0.8  # share of "release" before which the hand never lets go
 ROOM = 0.75  # that a stride needs
@@ -38,6 +40,9 @@ def act(play: Play) -> Script:
         yield from fetch(play, thing)
         yield from play.until(actor.now + 0.1 * actor.tempo)
     catcher = next((other for other in actor.cast if other.role.name == name), None)
+    give_up = actor.now + PATIENCE * actor.tempo
+    while catcher and name == play.step.partner and catch.is_distracted(catcher) and actor.now < give_up:
+        yield None
     if thing and catcher and catch.would_join(catcher):
         yield from actor.meetings.ask(play, catcher, lambda _, guest: _with_catcher(play, guest, thing), None)
     else:
@@ -66,7 +71,8 @@ def _throw(play: Play, thing: Thing | None, name: str | None) -> Script:
     if "legs" not in actor.busy_parts(play):
         yield from play.halt()
         if name:
-            yield from play.turn_to(cmath.phase(actor.world.place[actor.world.rows[name]] - actor.place))
+            bearing = cmath.phase(actor.world.place[actor.world.rows[name]] - actor.place)
+            yield from play.turn_to(bearing, math.radians(50 if actor.seated else 8))
     radius = float(thing.prop.half.min()) if thing else 0.0
 
     def aim() -> np.ndarray:
@@ -82,7 +88,7 @@ def _throw(play: Play, thing: Thing | None, name: str | None) -> Script:
     wound = play.key(draft, play.phases(*(f"{style}: {each}" for each in ("gather", "wind up", "stride"))), 0.0)
     release = f"{style}: release"
     let_go = play.key(draft, play.phases(release), wound, own_seconds(play, release) / effort)
-    after = "follow through", "finish", "lift foot", "step back", "settle"
+    after = "follow through", "finish", "shift back", "step back", "settle"
     end = play.key(draft, play.phases(*(f"{style}: {each}" for each in after)), let_go)
     if thing and len(arms) == 2:
         _fit_hands(draft, thing, play)
@@ -116,7 +122,7 @@ def _has_room(play: Play) -> bool:
     )
     hits = (actor.props.cast(origin, standing.direction(X), ROOM * actor.size) for origin in origins)
     below = actor.props.cast(standing.point(np.array([0.7 * ROOM, 0, 1.1]) * actor.size), -Z, 0.95 * actor.size)
-    return "legs" not in actor.busy_parts(play) and not below and not any(hits)
+    return catch.can_step(play) and not below and not any(hits)
 
 
 def _fit_hands(draft: Cue, thing: Thing, play: Play) -> None:
@@ -144,5 +150,4 @@ def _best_release(
     velocity = np.gradient(np.array([each.position for each in placed]), TICK, axis=0)
     wanted = X * np.linalg.norm(launch[:2]) + Z * launch[2]
     best = int(rotation.length(velocity - wanted).argmin())
-    seated = np.multiply(actor.posture.hips, actor.size) if actor.seated else 0.0
-    return first + best, Placement(placed[best].position + seated, placed[best].turn)
+    return first + best, Placement(placed[best].position + sitting(actor), placed[best].turn)
