@@ -134,7 +134,7 @@ class Reach:
     def slowness(self, goals: np.ndarray) -> float:
         """How much longer than a reach at table height this one takes, as a factor."""
         height = (self._middle(goals)[2] - self.actor.floor) / self.actor.size
-        return float(np.interp(height, HEIGHTS, (1.5, 1.15, 1, 1.1, 1.5)))
+        return float(np.interp(height, HEIGHTS, (1.5, 1.15, 1, 1.35, 1.55)))
 
     def turned(self, vector: np.ndarray) -> np.ndarray:
         """A direction of the body's (forward, left, up), in the world."""
@@ -239,7 +239,8 @@ class Reach:
         if edge > -math.inf:
             first = np.array([*start[:2], max(over + 0.3 * (over - start[2]), start[2])])
         second = np.array([*(start[:2] + 0.6 * (goal[:2] - start[:2])), over])
-        second -= 0.07 * size * goal[3:6]  # the palm closes in on the thing, and doesn't slide through it
+        if not any(f"arm.{side}" in self.actor.occupied for side in self.sides):
+            second -= 0.07 * size * goal[3:6]  # the palm closes in on the thing, and doesn't slide through it
         # On a long way up a hand swings out in front, and doesn't fold up past the shoulder.
         ahead = self.turned(rotation.X) * max(goal[2] - start[2] - 0.4 * size, 0) * (0.35 if edge == -math.inf else 0.2)
         first, second, rest = first + ahead, second + ahead, 1 - along

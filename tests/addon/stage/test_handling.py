@@ -6,7 +6,7 @@ import pytest
 from mathutils import Vector
 from support import rigs
 from support.handling import block, film, outside
-from support.scenes import add_step, bake, character, each_frame, hips, joints, mark, soles
+from support.scenes import add_step, bake, character, each_frame, hips, joints, mark
 
 BOTTLE, BOX, PHONE, BUN = (0.06, 0.06, 0.2), (0.36, 0.26, 0.24), (0.07, 0.14, 0.01), (0.06, 0.06, 0.07)
 GRIP = 0.02
@@ -31,8 +31,9 @@ def check_clear(shot, table):
     assert shot.to_prop(shot.part("hips", "spine", "chest", "upper_chest", "thigh", "shin")).min() > -BRUSH
 
 
-def check_feet(rig):
-    for sole in soles(rig):
+def check_feet(shot):
+    for foot in (shot.part(f"foot.{side}", f"toe.{side}") for side in "LR"):
+        sole = foot[:, foot[0, :, 2] < 0.003]
         down = sole[..., 2].min(axis=1) < 0.008
         slip = np.linalg.norm(np.diff(sole, axis=0), axis=2).min(axis=1)[1:-1] * 24
         slip = slip[down[:-3] & down[1:-2] & down[2:-1] & down[3:]]
@@ -50,7 +51,7 @@ def test_a_thing_goes_from_the_floor_onto_a_table(scene, height, size, hands):
     shot = film(rig, thing)
     check_held(shot, *hands)
     check_clear(shot, table)
-    check_feet(rig)
+    check_feet(shot)
     assert shot.centres[-1, 2] == pytest.approx(0.7 + size[2] / 2, abs=1e-3)
     assert shot.matrices[-1, 2, 2] == pytest.approx(1, abs=1e-4)
     assert (np.abs(shot.centres[-1, :2] - (1.3, -0.6)) < (0.35, 0.5)).all()
@@ -80,7 +81,7 @@ def test_a_load_is_carried_round_a_table_while_the_other_hand_waves(scene):
     bottle, goal = standing("Bottle", 0, -0.65, 0.75, BOTTLE), mark("Goal", 0, -3)
     add_step(rig, "carry", bottle)
     add_step(rig, "carry", goal)
-    add_step(rig, "wave")
+    add_step(rig, "wave", times=1)
     add_step(rig, "put_down")
     assert not bake(340)
     shot = film(rig, bottle)
@@ -139,7 +140,7 @@ def test_what_cannot_be_done_fails_with_the_reason(scene, steps, reason):
     mark("Mark", 1, 1)
     for motion, target in steps:
         add_step(rig, motion, bpy.data.objects.get(target or ""))
-    assert reason in bake(110)
+    assert reason in bake(80 if any(target == "Box" for _, target in steps) else 5)
 
 
 def test_the_jogger_takes_the_bottle_without_slowing_and_drinks(scene):

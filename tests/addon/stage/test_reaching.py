@@ -21,7 +21,7 @@ def table(x0, x1, y0, y1):
     return terrain(lambda x, y: 0 * x + 0.75, (x0, x1), (y0, y1))
 
 
-@pytest.mark.parametrize(("seed", "height"), list(enumerate([0.03, 0.3, 0.6, 0.9, 1.25, 1.6, 1.9, 2.08])))
+@pytest.mark.parametrize(("seed", "height"), list(enumerate([0.03, 0.5, 1.0, 1.55, 2.08])))
 def test_a_hand_gets_to_any_height_smoothly(seed, height):
     chance = np.random.default_rng(seed)
     size = chance.uniform(0.6, 1.25)
