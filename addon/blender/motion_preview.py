@@ -35,8 +35,9 @@ def step_of(assembly: Assembly) -> Step:
 def show_phase(scene: Scene, rig: Object, assembly: Assembly, index: int) -> None:
     fit = _fit(rig, assembly)
     show(scene, rig, fit.channels(_settled(scene, fit, assembly, assembly.phases[:index + 1])), 0)
-    shown = read_poses(rig, fit)  # read back, since a rig with constraints only comes near to what it is given
-    scene.personae_motions.pose_shown = json.dumps([shown.hips.tolist(), shown.rotations.tolist()])
+    if assembly.kind == "human":
+        shown = read_poses(rig, fit)  # read back, since a rig with constraints only comes near to what it is given
+        scene.personae_motions.pose_shown = json.dumps([shown.hips.tolist(), shown.rotations.tolist()])
 
 
 def playback(scene: Scene, rig: Object, assembly: Assembly) -> tuple[list[Channel], int]:
