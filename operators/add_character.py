@@ -16,7 +16,7 @@ from .base import Operator
 
 DEFAULT_NAME = "Character"
 SETTINGS = {"human": ("height", "build", "color", "skin_color", "hair_color"),
-            "dog": ("shoulder_height", "fur_color", "markings_color", "color")}
+            "dog": ("shoulder_height", "fur_color", "markings_color")}
 
 
 class AddCharacter(Operator):
@@ -54,6 +54,8 @@ class AddCharacter(Operator):
         self.layout.use_property_split = True
         for name in ("name", "kind", *SETTINGS[self.kind]):
             self.layout.prop(self, name)
+        if self.kind == "dog":
+            self.layout.prop(self, "color", text="Collar")
 
     def run(self, context: bpy.types.Context) -> None:
         if self.kind == "dog":

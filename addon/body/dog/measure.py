@@ -16,7 +16,7 @@ PAWS = {"toe": "foot", "paw": "hand"}  # and the joint above each
 
 def up_axis(bones: Bones, mapping: Mapping, world_up: np.ndarray) -> np.ndarray:
     hips, hocks, shoulders, wrists = girdles(bones, mapping)
-    ends = [[mapping.get(f"{paw}.{side}") for side in SIDES] for paw in PAWS]
+    ends = [[mapping.get(f"{paw}.{side}", "") for side in SIDES] for paw in PAWS]
     hind, fore = (bones.heads(pair).mean(axis=0) for pair in ends) if all(ends[0] + ends[1]) else (hips, shoulders)
     up = unit(np.cross(fore - hind, bones.head(mapping["thigh.L"]) - bones.head(mapping["thigh.R"])))
     return squared_up(up if up @ (hips - hocks + shoulders - wrists) > 0 else -up, world_up)

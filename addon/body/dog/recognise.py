@@ -66,7 +66,7 @@ def _legs_by_structure(bones: Bones) -> Mapping:
     forward, up = _axes(hind, fore)
     floor, left = hind.middles[-1] @ up, np.cross(up, forward)
     height = hind.middles[0] @ up - floor
-    mapping = {}
+    mapping: Mapping = {}
     for pair, joints in ((hind, HIND), (fore, FORE)):
         points = pair.middles[:MOST_LEG_BONES]
         apart = length(pair.points[0] - pair.points[1])
@@ -92,7 +92,8 @@ def _likeness(bones: Bones, hind: Pair, fore: Pair) -> float:
     nested = any(chain[0] in bones.ancestors(other.chains[0][0])
                  for pair, other in ((hind, fore), (fore, hind)) for chain in pair.chains)
     legs = [pair.middles[0] - pair.middles[-1] for pair in (hind, fore)]
-    if nested or abs(hind.across @ fore.across) < 0.9 or not _is_table(*legs, fore.middles[-1] - hind.middles[-1]):
+    trunk = fore.middles[-1] - hind.middles[-1]
+    if nested or abs(hind.across @ fore.across) < 0.9 or not _is_table(legs[0], legs[1], trunk):
         return 0
     forward, up = _axes(hind, fore)
     if min(leg @ up / pair.reach for leg, pair in zip(legs, (hind, fore), strict=True)) < 0.5:

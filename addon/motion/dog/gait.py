@@ -58,7 +58,8 @@ class Rhythm:
 
     def swings(self, leg: int, times: np.ndarray) -> list[tuple[float, float]]:
         """Each time that the leg may lift, and when it would land."""
-        found, phases = [], self.phase(leg)
+        found: list[tuple[float, float]] = []
+        phases = self.phase(leg)
         for spell in self.spells:
             phase, within = np.maximum.accumulate(phases[spell]), times[spell]
             counts = np.arange(np.ceil(phase[0]), phase[-1])

@@ -90,7 +90,7 @@ def _lowest_segment(segments: np.ndarray, reach: np.ndarray, front: bool, paw: P
     if not front:
         angle += (FLAT - paw.pitch - angle) * seated**2
     angle = np.minimum(angle, FLAT - paw.pitch)
-    own, above = abs(segments[2]), ik.span(*np.abs(segments[:2]), 1.05 * ik.SOFT_BEND)
+    own, above = abs(segments[2]), ik.span(abs(segments[0]), abs(segments[1]), 1.05 * ik.SOFT_BEND)
     most = np.arccos(np.clip((distance**2 + own**2 - above**2) / (2 * distance * own), -1, 1))
     return np.angle(reach) + np.clip(angle - np.angle(reach), -most, most)
 

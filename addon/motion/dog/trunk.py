@@ -79,7 +79,7 @@ def carry(
         joint: [flex + mixed.added(f"{joint}/flex"), abduct + mixed.added(f"{joint}/abduct") + share * np.degrees(bend),
                 twist + mixed.added(f"{joint}/twist")]
         for joint, share in BACK.items() for flex, abduct, twist in [back[joint]]}
-    level = Trunk(np.zeros((len(seated), 3)), *np.zeros((2, len(seated))), roll, angles)
+    level = Trunk(np.zeros((len(seated), 3)), 0 * roll, 0 * roll, roll, angles)
     x, y, z = _shoulders(body, level).T
 
     hind = levels[0] + standing + (body.seat - standing) * seated + np.maximum(mixed.added("hips/up"), 0)

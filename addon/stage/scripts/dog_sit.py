@@ -43,4 +43,3 @@ def act(play: Play) -> Script:
     play.cues.remove(posture.cue)
     actor.posture = posture
     actor.orders.hold(actor.row, math.inf, actor.place)
-    yield from play.until(actor.now + step.seconds)
