@@ -10,7 +10,8 @@ from .landmarks import grip_point
 from .signals import smoothstep
 
 MOST_ELBOW = np.radians(148)
-PASSES = 8  # a wrist at its limit moves the grip point, which the next pass makes up for
+PASSES = 5  # a wrist at its limit moves the grip point, which the next pass makes up for
+DAMPING = np.array(0.8)  # a full correction overshoots
 TRUNK_DEPTH = 0.17  # reference metres from the spine, forward or back, at which an elbow is clear of the skin
 MOST_SWIVEL = np.radians(60)  # by which an elbow gives way to the trunk
 
@@ -33,6 +34,7 @@ def reach(
         assumed, hand = hand, rotation.multiply(arm, forearm, wrist)
         if np.all(np.abs(rotation.dot(assumed, hand)) > 1 - 1e-14):
             break
+        hand = rotation.mix(assumed, hand, DAMPING)
     return [rotation.multiply(rotation.inverse(collar), chest, arm), forearm, wrist]
 
 
