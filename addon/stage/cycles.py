@@ -10,7 +10,7 @@ from ..body.body import Poses
 from ..errors import Refusal
 from ..mind.tree import Step
 from ..motion.assembly import Library, of_kind, unfold
-from ..motion.clip import Clip, continuous, moved, nudged, sample
+from ..motion.clip import SAME_POSE, Clip, continuous, moved, nudged, sample
 from ..motion.clip_layers import runs_on
 from ..motion.gait import reference_body
 from ..motion.pose import pose
@@ -19,9 +19,10 @@ from .director import direct
 from .stage import Part, Role, Stage
 
 GAITS = ("walk", "run", "trot")
-STRIDE = 0.25, 2.6  # the least and most reference seconds, as are the next three
+STRIDE = 0.25, 2.6  # the least and most reference seconds, as are the next four
 BREATHS = 3.0, 5.0
 SETTLING = 2.0
+WIND_UP = 0.25  # by which a motion's anticipation and settling reach past its ends
 LONGEST = 20.0
 FINE = 120  # poses a second among which the best match is sought
 
@@ -36,14 +37,19 @@ def motion_cycle(
         part = yield from _act(role, step, library, LONGEST * tempo)
         if not part.history.outcomes:
             raise Refusal(f'"{step.name}" does not end by itself. Bake it, and export the baked frames')
-        first, last = 0.0, max(tick for tick, _ in part.history.outcomes.values()) * TICK + assembly.recovery * tempo
+        ended = max(tick for tick, _ in part.history.outcomes.values()) * TICK
+        first, last = -WIND_UP * tempo, ended + (assembly.recovery + WIND_UP) * tempo
+        before, after = pose(part.locomotion, np.array([first, last])).rotations
+        if np.abs(rotation.dot(before, after)).min() < np.cos(SAME_POSE / 2):
+            raise Refusal(f'"{step.name}" does not come back to the pose that it starts in. '
+                          "Bake it with a step that does, and export the baked frames")
     else:
         least, most = STRIDE if step.motion in GAITS else BREATHS
         lead_in = SETTLING
         if assembly:
-            before, within = (sum(phase.seconds for phase in unfold(assembly.phases[span], own))
+            opening, within = (sum(phase.seconds for phase in unfold(assembly.phases[span], own))
                               for span in (slice(assembly.loop[0]), slice(assembly.loop[0], assembly.loop[1] + 1)))
-            least, most, lead_in = 0.85 * within, 1.15 * within, before + 1
+            least, most, lead_in = 0.85 * within, 1.15 * within, opening + 1
         if most > LONGEST:
             raise Refusal(f'"{step.name}" repeats only after {LONGEST:.0f} s. Bake it, and export the baked frames')
         sought = (lead_in * tempo, (lead_in + most + 3) * tempo)
@@ -89,7 +95,7 @@ def closed(poses: Poses, way: complex, turn: float = 0.0) -> Poses:
 def _act(role: Role, step: Step, library: Library, seconds: float) -> Generator[float, None, Part]:
     part = next((yield from direct(Stage([replace(role, tree=step, enter_moving=True)], seconds, library=library))))
     if part.warnings:
-        raise Refusal(part.warnings[0])
+        raise Refusal(f"{part.warnings[0]}. Bake it in a scene, and export the baked frames")
     return part
 
 

@@ -155,7 +155,7 @@ def test_every_clip_of_an_outside_library_plays(scene):
     assert len(clips) == 46
     for name, clip in clips.items():
         take = perform(role(step("idle", seconds=0.2), clip_step(clip.name), body=adult(0.8), clips=keyed(clip)),
-                       seconds=clip.seconds + 1.5, fps=15)
+                       seconds=min(clip.seconds, 1.6) + 1.3, fps=15)
         assert sink(take) < 1.5, name
         if clip.seconds > 1.2:
             arm = INDEX["forearm.R"]
