@@ -183,7 +183,7 @@ def _carrying(play: Play, thing: Thing, sides: str) -> Cue:
     for side in sides:
         keys = cue.controls.get(f"hand.{side}@upper_chest")
         for goal in keys.values if keys else ():
-            goal[0] = max(goal[0], landmark(actor.reference_body, "chest", side, (0.02, 0, 0))[1][0] + depth)
+            goal[0] = max(goal[0], landmark(actor.reference_body, "chest", side, (0.06, 0, 0))[1][0] + depth)
             goal[1] = math.copysign(width - PALM, goal[1])
     return cue
 

@@ -93,6 +93,17 @@ def test_a_load_is_carried_round_a_table_while_the_other_hand_waves(scene):
     assert shot.centres[-1, 2] == pytest.approx(0.1, abs=1e-3)
 
 
+def test_a_box_stays_in_the_hands_and_out_of_the_body_in_a_dodge(scene):
+    rig, box = character(), standing("Box", 0, -0.55, 0, BOX)
+    add_step(rig, "carry", box)
+    add_step(rig, "dodge")
+    assert not bake(95)
+    shot = film(rig, box)
+    check_held(shot, "L", "R")
+    assert np.ptp(shot.centres[68:, 2]) > 0.1
+    assert shot.to_prop(shot.part("hips", "spine", "chest", "thigh", "head")).min() > -BRUSH
+
+
 def test_a_walk_waits_while_its_load_is_fetched(scene):
     rig, box = character(), standing("Box", 0, -0.6, 0, BOX)
     add_step(rig, "walk", mark("Goal", 2.5, 0))
