@@ -5,7 +5,7 @@ A rig is keyed on its bones, and stays on its mark. A prop is keyed on its delta
 """
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -169,9 +169,14 @@ def stored_memo(rig: Object) -> Memo | None:
 
 
 @contextmanager
-def muted(rigs: Iterable[Object]) -> Iterator[None]:
+def muted(rigs: Sequence[Object]) -> Iterator[None]:
     """They evaluate as if never baked, except that the animation a bake covers leaves a rig on its mark."""
     with ExitStack() as undo:
+        # The update shows the bake again. Keys on a rig's object must not take it off its mark before that is drafted.
+        for rig in filter(_is_rig, rigs):
+            undo.callback(
+                output_pose.write, rig, output_pose.read(rig, (("", path, False) for path in stack.TRANSFORMS))
+            )
         undo.callback(bpy.context.view_layer.update)
         for rig in rigs:
             if rig.animation_data is not None:

@@ -1,7 +1,6 @@
 """Props while the shot is directed: where each is planned to be, who holds it, and the messages that it has had."""
 
 import cmath
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -86,16 +85,6 @@ class Thing:
 
     def velocity(self, time: float) -> np.ndarray:
         return (self.at(time + TICK).position - self.at(time).position) / TICK
-
-    def grip(self, actor: "Actor", side: str, heading: float, time: float | None = None) -> np.ndarray:
-        """A `hand_goal` for one who faces `heading`: the palm on that side of it, or at the animator's grip."""
-        at = self.placement if time is None else self.at(time)
-        forward = np.array([math.cos(heading), math.sin(heading), 0])
-        outward = np.cross(Z, forward) * (1 if side == "L" else -1)
-        if self.prop.grip is not None:
-            return hand_goal(at.point(self.prop.grip), -outward, forward)
-        depth = max(self.prop.skin(at.turn, outward) - PALM * actor.size, 0)
-        return hand_goal(at.position + depth * outward, -outward, forward)
 
     def hold(self, actor: "Actor", side: str, goal: np.ndarray, both: bool = False) -> None:
         """From now on it moves with that hand, which is at the `hand_goal`. Whoever held it lets go."""

@@ -19,7 +19,7 @@ def throw() -> tuple[int, int]:
     box("Stand", (-1.5, 0.45, 0.45), (0.2, 0.2, 0.9))
     step(character(at=(-1.2, 0, 0), turned=190), "throw", _ball((-1.5, 0.45, 0.94), 0.04),
          destination=mark("Far", (6, 0, 0)))
-    return 50, 130
+    return 85, 160
 
 
 def catch() -> tuple[int, int]:

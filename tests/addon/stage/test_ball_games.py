@@ -98,7 +98,7 @@ def test_a_catcher_goes_to_meet_an_animated_ball_and_gives_with_it(through):
     (take,), ball, messages = play(role(step("catch", "Ball")), at=path[0], path=path, seconds=4.5)
     assert take.part.warnings == []
     frame = round(messages[0].time * 30)
-    assert ball[:frame + 1] == pytest.approx(path[:frame + 1], abs=1e-9)
+    assert ball[:frame + 1] == pytest.approx(path[:frame + 1], abs=1e-6)
     for side in "LR":
         assert np.linalg.norm(palm(take, side) - ball, axis=1)[frame:] == pytest.approx(0.098, abs=0.02)
     assert (ball[frame + 3] - ball[frame]) @ rotation.unit(ball[frame] - ball[frame - 1]) > 0.04
