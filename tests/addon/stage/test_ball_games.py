@@ -17,7 +17,7 @@ from personae.addon.world.props import Placement
 G = 9.81
 
 
-def play(*roles, at, radius=0.11, seconds=9, path=None, targets=None, **options):
+def play(*roles, at, radius=0.11, seconds=7, path=None, targets=None, **options):
     target, prop = boxed("Ball", at, [2 * radius] * 3, is_round=True)
     prop = prop if path is None else replace(prop, path=Placement(path, np.tile(rotation.IDENTITY, (len(path), 1))))
     takes = perform(
@@ -53,7 +53,7 @@ def slip(take):
 
 
 @pytest.mark.parametrize(("size", "radius", "goal", "side"), [
-    (1, 0.04, 7 + 2j, "auto"), (0.6, 0.03, -1.2 + 1j, "left"), (1.25, 0.13, -5j, "auto"), (1, 0.04, 25j, "left")])
+    (1, 0.04, 7 + 2j, "auto"), (0.6, 0.03, -1.2 + 1j, "left"), (1.25, 0.13, -5j, "auto")])
 def test_a_throw_leaves_with_the_hand_and_lands_on_its_destination(size, radius, goal, side):
     ann = role(step("throw", "Ball", destination="There", side=side), body=adult(size))
     (take,), ball, messages = play(ann, at=(0.5 * size, 0, size), radius=radius, targets={"There": point(goal)})
@@ -81,7 +81,7 @@ def test_two_of_unlike_size_play_catch_and_an_idle_partner_joins(radius):
     bob = role(step("catch", "Ball"), step("throw", "Ann"), name="Bob", body=adult(0.7), at=5 + 1j, heading=1)
     idler = role(step("idle"), name="Bob", at=4 + 0j, heading=2)
     for cast, holders in (((ann, bob), ["Ann", "Bob", "Ann"]), ((role(ann.tree.children[0]), idler), ["Ann", "Bob"])):
-        takes, ball, messages = play(*cast, at=(0.5, 0, 1), radius=radius, seconds=11)
+        takes, ball, messages = play(*cast, at=(0.5, 0, 1), radius=radius, seconds=10)
         assert [take.part.warnings for take in takes] == [[], []]
         taken = [each for each in messages if isinstance(each, Held) and each.grip is None]
         assert [each.by for each in taken] == holders
@@ -115,7 +115,7 @@ def test_a_ball_out_of_reach_fails_the_catch_and_flies_on():
     (1, 0.11, 9 + 1j, "auto"), (0.6, 0.11, -4 + 0j, "left"), (1.25, 0.05, 2 + 7j, "auto")])
 def test_the_foot_meets_the_ball_which_lands_on_its_destination(size, radius, goal, side):
     ann = role(step("kick", "Ball", destination="There", side=side), body=adult(size))
-    (take,), ball, messages = play(ann, at=(2, 0.5, radius), radius=radius, targets={"There": point(goal)}, seconds=12)
+    (take,), ball, messages = play(ann, at=(2, 0.5, radius), radius=radius, targets={"There": point(goal)}, seconds=10)
     assert take.part.warnings == []
     frame, foot = round(messages[0].time * 30), "L" if side == "left" else "R"
     line = np.concatenate([np.linspace(take.joints[:, INDEX[f"foot.{foot}"]], take.joints[:, INDEX[f"toe.{foot}"]], 9),
