@@ -12,6 +12,7 @@ from ..motion.blend import sample
 from ..motion.cue import Cue
 from ..motion.landmarks import hand_goal
 from ..motion.signals import smoothstep
+from ..world.steering import TICK
 from . import climbing
 from .climbing import FOOT_OF_IT, Ledge
 from .furniture import LEAN, level, take_place, trunk_length
@@ -27,6 +28,7 @@ FROM_RIM = 0.2  # of a body's middle, on a ledge's sides and back
 AT_RIM, BACKED_OFF = 0.42, 1.15  # where the helper stands above, at first and at last
 BEHIND = 0.24  # that each of the two needs between their hips, in a boost
 HIP_FLESH = 0.07  # outside the hip joint
+FOLLOW_THROUGH = 0.25  # reference seconds
 
 
 def pull_up(climber: Play, helper: Play, ledge: Ledge, name: str) -> Script:
@@ -63,9 +65,11 @@ def pull_up(climber: Play, helper: Play, ledge: Ledge, name: str) -> Script:
     def key(share: float) -> None:
         """The climber's hand comes up in front of its chest, clear of the wall."""
         goal, eased = goals()[0], float(smoothstep(np.array(share)))
-        low = body.shoulder() + arm(one) * level(0.25 * ledge.inward, -0.9)
-        near = body.shoulder() + arm(one) * level(0.55 * ledge.inward, 0.1)
+        low = body.shoulder() + arm(one) * level(0.3 * ledge.inward, -1.0)
+        near = body.shoulder() + arm(one) * level(0.7 * ledge.inward, -0.2)
         goal[:3] = (1 - eased) ** 2 * low + 2 * eased * (1 - eased) * near + eased**2 * goal[:3]
+        hanging = np.concatenate([level(1j * ledge.inward), level(0.6 * ledge.inward, -0.8)])
+        goal[3:9] = hanging + eased * (goal[3:9] - hanging)
         hand.follow("hand.R@world", one.now, goal, float(smoothstep(np.array(share), 0, 0.5)))
         reach.part_way(goals()[1], share)
         climber.watch(pair.cues[0], level(other.place, shoulder_height(other)))
@@ -116,15 +120,18 @@ def boost(climber: Play, helper: Play, ledge: Ledge) -> Script:
                          for left in (1j * ledge.inward, -1j * ledge.inward)])
 
     def heave() -> Script:
-        while not body.is_up() and reach.shortfall(grips()) < 0:
+        """The hands leave while they still have room to follow through."""
+        last, seconds = reach.goals, FOLLOW_THROUGH * other.tempo
+        while True:
             reach.hold(grips())
+            last, onward = reach.goals, (reach.goals - last) / TICK * seconds / 2
+            is_high = last[0, 2] > shoulder_height(other)
+            if body.is_up() or (is_high and reach.shortfall(last + onward) > -0.06 * other.size):
+                break
             yield None
-        # The hands follow through, and come down empty.
-        last, onward = reach.goals, np.pad(0.05 * other.size * Z, (0, 7))
-        seconds, began = pair.key("wait", "let go", 0.25), other.now
-        yield from reach.follow(
-            lambda: last + onward * math.sin(min((other.now - began) / seconds, 1) * math.pi / 2), seconds
-        )
+        began = other.now
+        pair.key("wait", "let go")
+        yield from reach.follow(lambda: last + onward * (1 - max(1 - (other.now - began) / seconds, 0) ** 2), seconds)
         yield from reach.back(pair.key("wait", "lower"))
 
     yield from reach.to(grips, pair.key("wait", "brace", reach.slowness(grips())))
@@ -150,7 +157,7 @@ class _Climbing:
         if not keys:
             return free
         weight, value = sample(keys, np.array([now]))
-        return free + weight[0] * (value[0] - free)
+        return free + weight[0] * (value[0] - free) if now < keys.times[1] else value[0]  # it ends where it is keyed to
 
     def hips(self) -> np.ndarray:
         return self.keyed("hips@world", self._standing)

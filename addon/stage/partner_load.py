@@ -24,6 +24,7 @@ HANDS_APART = 0.22  # half, on an end
 FROM_EDGE = 0.065
 LEAST_LIFT = 0.07
 WIDEST_TABLE = 2.0
+ELBOW = 15.0
 MOST_TILT = math.radians(14)
 
 
@@ -66,13 +67,12 @@ class Load:
         for left in (ahead, -ahead):
             if width < WIDEST_HUG * size:
                 point = -ahead * max(length - FROM_EDGE * size, length / 2), left * (width - PALM * size / 2)
-                palm, fingers = (0, -left, 0), (0.8 * ahead, 0, -0.6)
+                palm, fingers = (0, -left, 0), (0.8 * ahead, 0.0, -0.6)
             else:
                 point = -ahead * (length - PALM * size / 2), left * HANDS_APART * size
                 palm, fingers = (ahead, 0, 0), (0, left * math.sin(fanned), -math.cos(fanned))
-            goals.append(
-                hand_goal(self.frame.point((*point, self.grip_height)), *self.frame.direction([palm, fingers]), 15)
-            )
+            goals.append(hand_goal(self.frame.point((*point, self.grip_height)), self.frame.direction(palm),
+                                   self.frame.direction(fingers), ELBOW))
         return np.array(goals)
 
     def carried_heights(self) -> np.ndarray:

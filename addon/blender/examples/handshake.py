@@ -18,13 +18,13 @@ def build(context: bpy.types.Context) -> None:
     scene.collection.children.link(park)
     scenery.add_daylight(scene, park)
     scenery.add_paving(park, (-9, -6), columns=36, rows=17)
-    scenery.add_shrubs(park, [(x, 4.2) for x in range(-12, 13, 3)])
+    scenery.add_shrubs(park, [(x + 1.6, 4.2) for x in range(-12, 13, 3)])
 
     # Ben's tree knows nothing of the handshake: he joins in, and then goes on with his walk.
     ben = add_mannequin(context, "Ben", (3.2, 0.5, 0), height=1.93, build=0.6, color=(0.75, 0.25, 0.08),
                         skin_color=(0.3, 0.16, 0.09))
     ben.rotation_euler.z, ben.personae.joins_in = math.radians(-99), True
-    add_step(ben, "walk", scenery.add_mark(scene.collection, "Ben's Goal", (-3, -0.8), (0.85, 0.16, 0.1)))
+    add_step(ben, "walk", scenery.add_mark(scene.collection, "Ben's Goal", (-4.3, -0.9), (0.85, 0.16, 0.1)))
 
     ann = add_mannequin(context, "Ann", (-3.2, -0.5, 0), height=1.6, build=0.35)
     ann.rotation_euler.z = math.radians(99)

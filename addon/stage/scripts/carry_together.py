@@ -60,8 +60,7 @@ def _carry(thing: Thing, host: Play, guest: Play) -> Script:
         seconds = pair.key("reach", slowness=slowness)
         yield from both(*(reach.to(partial(load.grips, index), seconds) for index, reach in enumerate(reaches)))
         for reach in reaches:
-            reach.watching = False
-            reach.cue.release("look", host.actor.now, host.actor.now + 0.4)
+            reach.look_away(seconds / 2)
         is_lifted = True
         yield from during(_bear(pair, load, slowness), partial(_hold, pair, load, reaches))
         is_lifted = False

@@ -56,7 +56,7 @@ def test_a_load_is_carried_in_four_hands_and_in_step(heights, size, goal):
     rigs = person("Ann", (-1.4, 0), heights[0], 90), person("Ben", (1.2, 0.2), heights[1], -90)
     crate = block("Crate", (0, 0, size[2] / 2), size)
     add_step(rigs[0], "carry_together", crate, **{"destination": mark("Goal", *goal)} if goal else {"distance": 2})
-    assert bake(200) == ""
+    assert bake(175 if goal else 165) == ""
     ann, ben, path = watch(rigs, crate)
     np.testing.assert_allclose(path[-1, :3, 3], (*(goal or (2, 0)), size[2] / 2), atol=0.02)
     lifted = path[:, 2, 3] > size[2] / 2 + 0.005
@@ -83,6 +83,7 @@ def test_a_hand_from_above_holds_until_the_climber_is_up(heights, top):
     climbing = (risen > 0.02) & (risen < 0.7)
     assert np.linalg.norm(ann.palms["R"] - ben.palms["R"], axis=1)[climbing].max() < 0.04
     assert abs(risen[-1] - 1) < 0.03
+    assert np.linalg.norm(np.diff(ben.palms["R"], axis=0), axis=1).max() * 15 < 3.5
     assert not collisions(*rigs, frames_where(risen > 0.02)[:40:5])
     assert (np.array([ann.slip(top), ben.slip(top)]) < SLIP_BOUNDS).all()
 
@@ -97,6 +98,11 @@ def test_of_two_below_one_goes_first_or_gives_a_boost(top, both_up):
     soles = [(rig.matrix_world @ rig.pose.bones["toe.L"].head).z - 0.02 for rig in rigs]
     np.testing.assert_allclose(soles, (top * both_up, top), atol=0.015)
     assert not collisions(*rigs, range(20, 150, 12))
+    if not both_up:
+        ann, ben, _ = watch(rigs)
+        rising = (ben.hips[:, 2] > 1) & (ben.hips[:, 2] < 1.55)
+        for palm in ann.palms.values():
+            assert np.linalg.norm(palm - ben.hips, axis=1)[rising].max() < 0.21  # the hips are 0.35 m wide
 
 
 def test_a_locked_partner_is_left_alone_and_named():
@@ -123,8 +129,8 @@ def test_a_load_comes_off_a_table_sideways_and_down_beside_it():
     block("Table", (0, 0.1, 0.35), (0.9, 0.7, 0.7))
     crate = block("Crate", (0, 0, 0.8), (1, 0.4, 0.2))
     add_step(ann, "carry_together", crate, partner=ben, distance=0.5)
-    assert bake(180) == ""
-    bpy.context.scene.frame_set(180)
+    assert bake(150) == ""
+    bpy.context.scene.frame_set(150)
     x, y, z = crate.matrix_world.translation
     np.testing.assert_allclose((x, z), (0.5, 0.1), atol=0.02)
     assert y + 0.2 < -0.25

@@ -3,6 +3,7 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from support.props import boxed, paths
 from support.takes import adult, perform, point, role, step
 
 from personae.addon.body.skeleton import INDEX
@@ -64,10 +65,10 @@ def test_what_cannot_join_fails_the_step_with_the_reason(target, reason):
 
 def test_a_ring_of_three_all_shake_hands_whatever_the_casts_order():
     names = "Ann", "Ben", "Cy"
-    roles = [role(step("handshake", names[(index + 1) % 3]), name=name, at=cmath.rect(0.8, 2.1 * index),
+    roles = [role(step("handshake", names[(index + 1) % 3], times=2), name=name, at=cmath.rect(0.8, 2.1 * index),
                   body=adult(0.9 + 0.1 * index)) for index, name in enumerate(names)]
     first, *others = (
-        {take.part.role.name: take for take in perform(*cast, seconds=26, fps=10)}
+        {take.part.role.name: take for take in perform(*cast, seconds=22, fps=10)}
         for cast in list(permutations(roles))[::5])
     for index, name in enumerate(names):
         assert succeeded(first[name]) == [True]
@@ -93,3 +94,13 @@ def test_those_who_start_close_find_their_distance(at):
     ann, ben = perform(role(step("handshake")), role(name="Ben", at=at), seconds=8, fps=10)
     (began,) = clasps(ann, ben)
     assert 0.7 < abs(ann.hips - ben.hips)[int(10 * began) + 8] < 1.1
+
+
+def test_a_load_falls_when_its_step_is_cut_short():
+    target, crate = boxed("Crate", (0, 0, 0.2), (1, 0.4, 0.4))
+    cut_short = Parallel(tree="Tree", name="Both", until="first", children=(step("carry_together", "Ben"), wait(3.5)))
+    takes = perform(role(cut_short, at=-0.87 + 0j), role(name="Ben", at=0.87 + 0j, heading=np.pi), seconds=6, fps=5,
+                    targets={"Crate": target}, props={"Crate": crate})
+    heights = paths([take.part for take in takes], takes[0].times)["Crate"].position[:, 2]
+    assert heights.max() > 0.7
+    assert heights[-1] == pytest.approx(0.2, abs=0.01)
