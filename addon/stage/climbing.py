@@ -18,7 +18,7 @@ from ..motion.gait import LEG
 from ..motion.landmarks import arm_length, hand_goal
 from ..motion.parts import PARTS
 from ..world.steering import TICK
-from .furniture import Face, acting, lean, lean_for, level, take_place
+from .furniture import PALM, Face, acting, lean, lean_for, level, take_place
 from .play import Failure, Play, Script
 from .reaching_room import surface_under
 
@@ -47,7 +47,7 @@ class Ledge:
         return self.face.top
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Climbing:
     """A Posture: once off the floor, there is no way but up."""
 
@@ -142,7 +142,7 @@ class _Climber:
             """Leans so that the shoulders are no more than a share of an arm above the top."""
             return self._hips(phase, hips, lean_for(self.actor, top + stretch * arm - hips[2], least))
 
-        start, tiptoe = self.clock, np.interp(top, (1.3, 1.7), (0, 0.1))
+        start, tiptoe = self.clock, float(np.interp(top, (1.3, 1.7), (0, 0.1)))
         planted = propped("plant", (FOOT_OF_IT + tiptoe, 0, stood - 0.03), 0.68, 16 - 100 * tiptoe)
         self._plant(hands, start, planted)
         dip = float(np.interp(top, (1.05, 1.3), (0.15, 0.06)))  # the shoulders stay above the rim
@@ -156,15 +156,18 @@ class _Climber:
         up = self._hips("rise", (self.on_top, aside, top + stood), 0)
         for side in hands:
             control, out = f"hand.{side}@world", self.out * (1 if side == "L" else -1)
-            self.cue.follow(control, land - 0.05 * tempo, self.cue.controls[control].values[-1])
+            flat = self.cue.controls[control].values[-1]
+            self.cue.follow(control, land - (0.05 if out > 0 else 0.2) * tempo, flat)
+            if out < 0:  # the body moves away from this hand, which peels off first
+                self.cue.follow(control, land, np.concatenate([flat[:3] + 0.05 * self.actor.size * Z, flat[3:]]))
             for time, inward, above, weight in (
                 ((land + over) / 2, 0.28, 0.21, 1), (over, 0.45, 0.45, 0.65), (over + 0.3 * tempo, 0.6, 0.8, 0)
             ):
                 self.cue.follow(control, time, hand_goal(self._world(inward, 0.26 * out + aside, top + above),
-                                                         level(-0.7 * self.ledge.inward, -1),
-                                                         level(self.ledge.inward, -0.7)), weight)
+                                                         level(-above * self.ledge.inward, -1),
+                                                         level(self.ledge.inward, -above)), weight)
 
-        lift, follows = hop + np.interp(top, (1, 1.4), (0.42, 0.28)) * (airborne - hop), up - 0.1 * tempo
+        lift, follows = hop + float(np.interp(top, (1, 1.4), (0.42, 0.28))) * (airborne - hop), up - 0.1 * tempo
         hanging = sprung - stood
         self._path(self.out, lift, land, [
             (airborne, -0.42, half, hanging + 0.03, 40), (pressed, -0.5, wide, max(top - 0.3, hanging + 0.12), 45),
@@ -203,11 +206,11 @@ class _Climber:
             out = 1 if side == "L" else -1
             fingers, aside = level(self.ledge.inward * cmath.rect(1, -0.15 * out)), apart * out * self.out
             path = [
-                (0.38, -0.18, 0.55 * top + 0.5, 0.8),
+                (0.38, -0.21, 0.55 * top + 0.5, 0.8),
                 (0.72, inward - 0.17, top + 0.1, 1),
-                (1, inward, top, 1),
+                (1, inward, top + PALM, 1),
             ]
-            elbow = np.interp(top, (0.9, 1.25), (20, 80))
+            elbow = float(np.interp(top, (0.9, 1.25), (20, 80)))
             self.cue.follow(
                 f"hand.{side}@world", start, hand_goal(self._world(-0.3, aside, 0.85), -Z, fingers, elbow), 0
             )

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 A_FEW_STEPS = 0.55  # nearer than this, nobody turns round to walk
 LEAD_IN = 0.6  # a walk lines up from this far back
 LAST_STEP = 0.25  # the feet come to rest a little after the body
+PALM = 0.012  # keeps a flat hand out of what it lies on
 LEAN = {"hips/flex": 0.65, "spine/flex": 0.3, "chest/flex": 0.2, "neck/flex": -0.35, "head/flex": -0.15}
 
 

@@ -48,7 +48,7 @@ class Fit:
         hips = complex(edge - max(min(thigh - CALF, depth - 0.14), 0.08), up)
         # The thighs lie nearly level, and the shins reach out to the floor or hang above it.
         above_ankle = height + FLESH - 0.03 - body.ankle_height
-        ahead = hips.real + thigh + math.sqrt(max(shin**2 - above_ankle**2, 0)) + ANKLE_SETBACK
+        ahead = hips.real + thigh + math.sqrt(max(shin**2 - (above_ankle - 0.04) ** 2, 0)) + ANKLE_SETBACK
         if above_ankle < shin + 0.02:
             return cls(hips, hips, ahead if ahead > 0.17 else 0j, False)
         perch = complex(edge + np.interp(above_ankle - shin, (0, 0.1, 0.3), (-0.2, -0.03, 0.1)), min(up, -0.05))
@@ -147,7 +147,7 @@ class Seated:
     def _step(self, start: float, forward: float) -> float:
         """Moves one foot and then the other over the floor. Far out, they rest on their heels."""
         cue, seconds, end = self.cue, 0.55 * self.play.actor.tempo, start
-        for side, share in zip(SIDES[::-1] if self.play.side == "R" else SIDES, (1, 0.88), strict=True):
+        for side, share in zip(SIDES[::-1] if self.play.side == "R" else SIDES, (1, 0.93), strict=True):
             end = start + seconds
             cue.move(f"foot.{side}/up", start, start + seconds / 2, STEP_LIFT)
             cue.move(f"foot.{side}/up", start + seconds / 2, end, 0)

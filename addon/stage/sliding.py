@@ -3,7 +3,7 @@
 import cmath
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ..body.skeleton import SIDES
 from ..motion.gait import LEG
 from ..motion.landmarks import arm_length, hand_goal
 from ..world.props import Placement
-from .furniture import Face, lean, lean_for, level, take_place, trunk_length
+from .furniture import PALM, Face, lean, lean_for, level, take_place, trunk_length
 from .orders import shuffle
 from .play import Failure, Play, Script
 from .props import Thing
@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 
 USUAL_DISTANCE = 1.2
 LOWEST = 0.35
-HANDS_APART = 0.42
+HANDS_APART, WIDEST_HELD = 0.42, 1.05
+
+Hold = Literal["rim", "face", "sides"]
 
 
 @dataclass(frozen=True)
@@ -33,11 +35,11 @@ class Effort:
     least_lean: float  # degrees
     stretch: float  # share of the arms' length
     beyond: float  # what hands and shoulders add to that
-    highest_rim: float  # of a taller thing the hands take the side
+    highest_rim: float  # of a taller thing the hands can't use the top
 
 
-PUSH = Effort(1, 0.55, 0.18, 30, 0.9, 0.04, 0.95)
-PULL = Effort(-1, 0.45, -0.16, 8, 0.98, 0.14, 1.35)
+PUSH = Effort(1, 0.55, 0.18, 30, 0.9, 0.04, 1.08)
+PULL = Effort(-1, 0.45, -0.16, 8, 0.98, 0.125, 1.35)
 
 
 def slide(play: Play, effort: Effort) -> Script:
@@ -46,23 +48,23 @@ def slide(play: Play, effort: Effort) -> Script:
     face = Face.nearest(actor, thing.row)
     top = (face.top - actor.floor) / size
     if top < LOWEST:
-        raise Failure(f'can\'t move "{thing.name}" so, which is too low. Use Pick Up or Kick')
+        raise Failure(f'can\'t move "{thing.name}", which is too low. Use Pick Up or Kick')
 
-    on_rim = top < effort.highest_rim
-    hands = top if on_rim else min(top - 0.13, 1.1)
+    hold, hands = _hold(thing, face, effort, top, size)
+    spread = max(face.half_width / size - HANDS_APART / 2, 0) * (hold == "sides")
     hips = float(np.interp(hands, (0.4, 0.9), (0.7, 0.86 if effort.way > 0 else 0.81)))
     arm = effort.stretch * arm_length(actor.reference_body, "R")
     degrees = lean_for(actor, hands + 0.74 * arm - hips, effort.least_lean)
     shoulders = complex(effort.hips_ahead, hips) + 1j * cmath.rect(trunk_length(actor), -math.radians(degrees))
-    away = shoulders.real + math.sqrt(max(arm**2 - (shoulders.imag - hands) ** 2, 0.04))
-    away += effort.beyond * (1 if on_rim and hands > 0.7 else 0.5)
+    away = shoulders.real + math.sqrt(max(arm**2 - (shoulders.imag - hands) ** 2 - spread**2, 0.04))
+    away += effort.beyond * (1 if hold == "rim" and hands > 0.7 else 0.5)
     start, heading = face.middle - away * size * face.inward, cmath.phase(face.inward)
     yield from take_place(play, start, heading, thing.row, settles=False)
     direction, at = effort.way * face.inward, thing.placement
     distance = _clear_way(play, thing, direction)
 
     cue, began = play.cue(), actor.now
-    grips = {side: _grip(face, side, size, actor.floor + hands * size, on_rim) for side in SIDES}
+    grips = {side: _grip(face, side, size, actor.floor, hands, hold) for side in SIDES}
     touches = max(play.key(cue, play.phases("take_hold"), began), began + 0.3 * actor.tempo)
     budges = max(play.key(cue, play.phases("strain"), touches), touches + 0.1 * actor.tempo)
     lean(cue, began, touches, degrees + 14 * (effort.way < 0))
@@ -81,12 +83,17 @@ def slide(play: Play, effort: Effort) -> Script:
 
     start, moved = actor.place, np.zeros(3)
     order = shuffle(start + distance * direction, heading, effort.speed * play.step.pace * size / actor.tempo)
-    for _ in play.obey(order):
-        moved = level(direction * ((actor.place - start) / direction).real)
-        thing.follow(actor, Placement(at.position + moved, at.turn))
+    try:
+        for _ in play.obey(order):
+            moved = level(direction * ((actor.place - start) / direction).real)
+            thing.follow(actor, Placement(at.position + moved, at.turn))
+            for side, grip in grips.items():
+                cue.follow(f"hand.{side}@world", actor.now, _moved(grip, moved))
+            yield None
+    except GeneratorExit:  # hands that stopped dead with the crate would jerk the arms
         for side, grip in grips.items():
-            cue.follow(f"hand.{side}@world", actor.now, _moved(grip, moved))
-        yield None
+            cue.follow(f"hand.{side}@world", actor.now + 0.5 * actor.tempo, _off(_moved(grip, moved), face, 0.2 * size))
+        raise
     rests = actor.now + 0.15 * actor.tempo
     done = max(play.key(cue, play.phases("let_go"), rests), rests + 0.2 * actor.tempo)
     for side, grip in grips.items():
@@ -121,12 +128,29 @@ def _clear_way(play: Play, thing: Thing, direction: complex) -> float:
     return room
 
 
-def _grip(face: Face, side: str, size: float, height: float, on_rim: bool) -> np.ndarray:
-    out = 1j * face.inward * (1 if side == "L" else -1)
+def _hold(thing: Thing, face: Face, effort: Effort, top: float, size: float) -> tuple[Hold, float]:
+    """How the hands take it, and at what height."""
+    if effort.way < 0 and face.half_width < WIDEST_HELD / 2 * size and top > 0.6:
+        return "sides", min(top - 0.08, 1.05)
+    if top < effort.highest_rim:
+        return "rim", top
+    if effort.way < 0:
+        raise Failure(f'can\'t pull "{thing.name}", which is too wide and tall to get hold of. Push it')
+    return "face", min(top - 0.1, 1.3)
+
+
+def _grip(face: Face, side: str, size: float, floor: float, hands: float, hold: Hold) -> np.ndarray:
+    height = floor + hands * size
+    out, inward = 1j * face.inward * (1 if side == "L" else -1), level(face.inward)
+    if hold == "sides":
+        place = face.middle + out * (face.half_width + PALM * size) + 0.02 * size * face.inward
+        return hand_goal(level(place, height), level(-out), inward - 0.4 * Z, 20)
     place = face.middle + out * min(HANDS_APART / 2 * size, 0.75 * face.half_width)
-    if on_rim:
-        return hand_goal(level(place + 0.03 * size * face.inward, height), -Z, level(face.inward), 15)
-    return hand_goal(level(place, height), level(face.inward), Z + level(0.25 * out), 20)
+    if hold == "rim":
+        return hand_goal(level(place, height + PALM * size) + 0.03 * size * inward, -Z, inward, 15)
+    # Low down, the wrist can't bend far enough to lay the palm flat.
+    gap = np.interp(hands, (1.0, 1.3), (0.034, 0.004))
+    return hand_goal(level(place, height) - gap * size * inward, inward, Z + level(0.25 * out), 20)
 
 
 def _off(grip: np.ndarray, face: Face, distance: float) -> np.ndarray:

@@ -38,7 +38,7 @@ def door():
 class Shot:
     """Arrays have a row for each frame."""
 
-    notes: list
+    notes: str
     size: float
     fps: float
     joints: dict
@@ -49,19 +49,22 @@ class Shot:
     matrices: dict
 
     @classmethod
-    def baked(cls, rig, frames, *watched):
-        notes = [note.text for note in bake(frames)]
+    def baked(cls, rig, frames, *watched, every=7):
+        """Keeps the soles, and one in `every` of the other vertices."""
+        notes = bake(frames)
         skin, bones = rig.children[0], {joint: rig.pose.bones[name] for joint, name in joint_bones(rig).items()}
         limbs = [bone for joint, bone in bones.items() if not joint.partition(".")[0][-1].isdigit()]
+        rest = np.array([each.co for each in skin.data.vertices])
+        kept = np.flatnonzero((np.arange(len(rest)) % every == 0) | (rest[:, 2] < 0.002))
         rows = [([rig.matrix_world @ bone.head for bone in bones.values()],
-                 [bone.matrix_basis.to_quaternion() for bone in limbs], skin_points(skin).astype(np.float32),
+                 [bone.matrix_basis.to_quaternion() for bone in limbs], skin_points(skin)[kept].astype(np.float32),
                  [np.array(obj.matrix_world) for obj in watched]) for _ in each_frame()]
         joints, turns, points, matrices = (np.array(column) for column in zip(*rows, strict=True))
-        vertices = skin.data.vertices
+        vertices = [skin.data.vertices[index] for index in kept]
         part = np.array([skin.vertex_groups[max(each.groups, key=lambda g: g.weight).group].name for each in vertices])
         return cls(notes, read_fit(rig).body.leg_length / 0.85, bpy.context.scene.render.fps,
                    dict(zip(bones, joints.swapaxes(0, 1), strict=True)), turns, points,
-                   np.array([each.co for each in vertices]), part,
+                   rest[kept], part,
                    {obj: matrices[:, index] for index, obj in enumerate(watched)})
 
     @property

@@ -39,17 +39,17 @@ def open() -> tuple[int, int]:
         box("Post", (0, y, 1.05), (0.1, 0.08, 2.1))
     box("Lintel", (0, 0, 2.1), (0.1, 1.08, 0.08))
     step(character(at=(-1.6, -0.3, 0), turned=90), "open", door)
-    return 1, 150
+    return 1, 140
 
 
 def push() -> tuple[int, int]:
-    step(character(at=(-1.6, 0, 0), turned=90), "push", box("Crate", (-0.2, 0, 0.55), (0.8, 0.8, 1.1)))
-    return 1, 155
+    step(character(at=(-1.6, 0, 0), turned=90), "push", box("Crate", (-0.2, 0, 0.65), (0.8, 0.8, 1.3)))
+    return 1, 120
 
 
 def pull() -> tuple[int, int]:
-    step(character(at=(0, 0, 0), turned=90), "pull", box("Crate", (1.1, 0, 0.45), (0.8, 0.8, 0.9)))
-    return 1, 165
+    step(character(at=(0, 0, 0), turned=90), "pull", box("Crate", (1.1, 0, 0.5), (0.7, 0.6, 1.0)))
+    return 1, 140
 
 
 def climb() -> tuple[int, int]:

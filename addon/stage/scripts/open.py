@@ -32,7 +32,7 @@ class Manner:
     heading: tuple[float, ...]  # from straight through the doorway, away from the hinge
 
 
-PUSH = Manner(88, 0.52, (0.48, 0.52, 0.58, 0.6), (120, 144, 143, 134), (18, 32, 30, 10))
+PUSH = Manner(88, 0.52, (0.48, 0.54, 0.6, 0.6), (120, 144, 143, 134), (18, 32, 30, 10))
 PULL = Manner(88, 0.6, (0.48, 0.52, 0.58), (66, 16, -32), (10, 30, 36))
 
 
@@ -65,9 +65,9 @@ def _swing(play: Play, thing: Thing, way: "_Way") -> Script:
     actor, reach = play.actor, Reach(play, name=f'the handle of "{thing.name}"')
     yield from take_place(play, way.places[0], way.headings[0], settles=False)
     fingers, began = play.cue(), actor.now
-    seconds = max(play.key(fingers, play.phases("reach"), began) - began, 0.3 * actor.tempo)
+    seconds = max(play.key(fingers, play.phases("reach", "grip"), began) - began, 0.3 * actor.tempo)
     yield from reach.to(lambda: way.grip(thing.angle), seconds)
-    unlatched = play.key(fingers, play.phases("grip"), actor.now)
+    unlatched = play.key(fingers, play.phases("unlatch"), actor.now)
     yield from reach.follow(lambda: way.grip(thing.angle), unlatched - actor.now)
 
     reach.watching, station = False, 0.0
@@ -86,10 +86,10 @@ def _swing(play: Play, thing: Thing, way: "_Way") -> Script:
     began, grip = actor.now, way.grip(thing.angle)
     yield from reach.follow(lambda: grip + way.retreat * smoothstep(actor.now - began, 0.2 * seconds, seconds), seconds)
     fingers.end = actor.now
-    if reach.cue:  # the arm falls while the walk goes on
+    if way.manner is PULL:  # left to fall, the arm would swing into the door's edge
+        yield from reach.back(seconds)
+    if reach.cue:
         reach.cue.end = actor.now
-    if way.manner is PULL:  # but not into the door
-        yield from play.until(actor.now + 0.2 * actor.tempo)
 
 
 class _Way:
@@ -130,7 +130,8 @@ class _Way:
         # A hand leaves a pushed door by its face, and a pulled one round its edge.
         off = complex(-0.12, 0.14 * side) if pushes else complex(0.26, 0.02 * side)
         self.retreat = level(off * actor.size * across * cmath.rect(1, self.angles[-1]))
-        self.past_the_edge = complex(*grips[-1, :2]) + across * actor.size * complex(0.58, 0.15 * side)
+        self.past_the_edge = complex(*grips[-1, :2]) + across * complex(
+            max(0.58 * actor.size, 0.65 * abs(handle - hinge)), 0.15 * side * actor.size)
 
     def grip(self, angle: float) -> np.ndarray:
         door = self._door
