@@ -4,7 +4,6 @@ from bpy.props import IntProperty
 from ..addon.blender.bake import bake
 from ..addon.blender.preview import shown
 from ..addon.blender.progress import Work
-from ..addon.blender.read_stage import to_bake
 from .base import LongOperator
 
 
@@ -28,11 +27,10 @@ class PERSONAE_OT_bake(LongOperator):
         return bake(context.scene, self.from_frame if self.properties.is_property_set("from_frame") else None)
 
     def conclude(self, context: bpy.types.Context, warnings: list[str]) -> None:
-        scene, rigs = context.scene, to_bake(context.scene)
+        scene = context.scene
         shown.pop(scene.name_full, None)
         scene.personae.notes = "\n".join(warnings)
-        who = f'"{rigs[0].name}"' if len(rigs) == 1 else f"{len(rigs)} characters"
-        self.report({"INFO"}, f"Baked {who} to frame {scene.frame_end}")
+        self.report({"INFO"}, f"Baked to frame {scene.frame_end}")
         super().conclude(context, warnings)
 
 

@@ -9,10 +9,10 @@ from ..body.body import Poses
 from ..mind.tree import Node
 from ..motion.pose import pose
 from ..stage.director import direct
-from . import output
+from . import output, read_history
 from .progress import Work, portion
 from .prop_bake import PropBake
-from .read_stage import Reading, frame_kept, read_stage, timing
+from .read_stage import Reading, frame_kept, read_stage
 from .read_targets import frame_rate
 from .rigs import check_bake
 
@@ -22,6 +22,7 @@ CHECKED_AT = (0.3, 0.7)  # shares of the frames baked anew
 def bake(scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] | None = None) -> Work[list[str]]:
     """Bakes every unlocked character that has a tree, and returns warnings. Closed early, it changes nothing."""
     reading = yield from portion(read_stage(scene, from_frame, trees), 0, 0.1)
+    from_frame = reading.from_frame
     parts = yield from portion(direct(reading.stage), 0.1, 0.2)
     seconds = np.arange(scene.frame_end - scene.frame_start + 1) / frame_rate(scene)
     first_new = 0 if from_frame is None else from_frame - scene.frame_start
@@ -34,7 +35,7 @@ def bake(scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] 
             poses = pose(part.locomotion, seconds)
             drafts.append(output.draft_bake(
                 rig, fit.channels(poses), scene.frame_start, keep_before=from_frame if part.role.history else None,
-                memo=part.history.to_memo() | timing(scene)))
+                memo=read_history.to_memo(part.history, fit.mark, scene)))
             unless_finished.callback(drafts[-1].discard)
             props.note(part, drafts[-1])
             intended.append(poses[checked])

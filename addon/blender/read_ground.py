@@ -28,7 +28,10 @@ def read_ground(scene: Scene, depsgraph: Depsgraph, loose: Container[Object] = (
                           "on, or a simple stand-in for it, in a collection and choose that as Ground")
         if mesh.as_pointer() not in shapes:
             shapes[mesh.as_pointer()] = triangles(mesh)
-        placed.append((shapes[mesh.as_pointer()], matrix))
+        shape = shapes[mesh.as_pointer()]
+        placed.append(
+            (shape[:, ::-1] if np.linalg.det(matrix) < 0 else shape, matrix)
+        )  # a mirror turns faces inside out
     return np.concatenate(
         [np.zeros((0, 3, 3)), *(shape @ matrix[:3, :3].T + matrix[:3, 3] for shape, matrix in placed)]
     )

@@ -10,9 +10,8 @@ from bpy.types import Object, Scene
 from ..errors import Refusal
 from ..mind.tree import Node
 from ..motion.gait import Scale
-from ..stage.history import History
 from ..stage.stage import Role, Stage
-from . import motions, output
+from . import motions, output, read_history
 from .cast import cast
 from .prop_bake import free_props
 from .prop_marks import marked
@@ -34,6 +33,7 @@ class Reading:
     rigs: list[Object]  # in the order of the stage's roles
     fits: list[Fit]
     props: dict[str, Found]
+    from_frame: int | None  # the first frame to be baked anew, if any are kept
 
 
 def to_bake(scene: Scene) -> list[Object]:
@@ -65,7 +65,8 @@ def read_stage(
     rigs = sorted([*trees, *guests], key=lambda rig: rig.name_full)
     for rig in rigs:
         output.check_writable(rig)
-    histories = [None if from_frame is None else _history(rig, scene) for rig in rigs]
+    memos = [None if from_frame is None else read_history.read_memo(rig) for rig in rigs]
+    from_frame = None if from_frame is None else read_history.resume_frame(from_frame, memos)
 
     with output.muted([*rigs, *free_props(scene, rigs)]), frame_kept(scene):
         scene.frame_set(scene.frame_start)
@@ -78,8 +79,9 @@ def read_stage(
 
     roles = [
         Role(rig.name_full, fit.body, Scale.of(fit.body, scene.unit_settings.scale_length), fit.mark,
-             trees.get(rig, NO_STEPS), rig.personae.enter_moving, history, rig.personae.joins_in)
-        for rig, fit, history in zip(rigs, fits, histories, strict=True)
+             trees.get(rig, NO_STEPS), rig.personae.enter_moving,
+             read_history.from_memo(memo, rig, fit.mark, scene) if memo else None, rig.personae.joins_in)
+        for rig, fit, memo in zip(rigs, fits, memos, strict=True)
     ]
     seconds, resume_at = (
         (frame - scene.frame_start) / frame_rate(scene)
@@ -87,7 +89,7 @@ def read_stage(
     stage = Stage(
         with_clips(roles, rigs, scene), seconds, targets, ground, library, scene.personae.seed, resume_at,
         props={name: each.prop for name, each in props.items()}, metres_per_unit=scene.unit_settings.scale_length)
-    return Reading(stage, rigs, fits, props)
+    return Reading(stage, rigs, fits, props, from_frame)
 
 
 def _read_trees(scene: Scene) -> tuple[dict[Object, Node], dict[str, Object]]:
@@ -109,11 +111,6 @@ def frame_kept(scene: Scene) -> Iterator[None]:
         scene.frame_set(frame, subframe=subframe)
 
 
-def timing(scene: Scene) -> dict[str, float]:
-    """What a stored history's ticks are counted by."""
-    return {"first_frame": scene.frame_start, "frame_rate": frame_rate(scene)}
-
-
 def _depsgraph(scene: Scene) -> bpy.types.Depsgraph:
     layer = bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
     return layer.depsgraph
@@ -127,12 +124,3 @@ def _check_range(scene: Scene, characters: int, from_frame: int | None) -> None:
     if from_frame is not None and not scene.frame_start <= from_frame <= scene.frame_end:
         raise Refusal(f"Frame {from_frame} is outside the scene's range. "
                       f"Bake from a frame between {scene.frame_start} and {scene.frame_end}")
-
-
-def _history(rig: Object, scene: Scene) -> History | None:
-    memo = output.stored_memo(rig) if output.has_bake(rig) else None
-    if memo is None:
-        return None
-    if any(memo[name] != value for name, value in timing(scene).items()):
-        raise Refusal(f'"{rig.name}" was baked with another first frame or frame rate. Set them back, or press Bake')
-    return History.from_memo(memo, rig.name)

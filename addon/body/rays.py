@@ -2,7 +2,7 @@
 
 import numpy as np
 
-DOWN = (0.0, 0.0, -1.0)
+DOWN, UP = (0.0, 0.0, -1.0), (0.0, 0.0, 1.0)
 
 
 class Surface:
@@ -19,12 +19,15 @@ class Surface:
         self._tree = BVHTree.FromPolygons(corners.tolist(), faces.tolist(), all_triangles=True)
 
     def below(self, x: float, y: float, z: float, depth: float) -> float | None:
-        """The height of the first triangle under a point, within `depth`."""
+        """The height of the first triangle under a point, within `depth`. From inside a solid there is none."""
         # A ray that runs exactly along an edge can slip between its two triangles, so a miss is tried again beside it.
         for aside in (0.0, depth * 1e-4):
-            distance = self._tree.ray_cast((x - self._x + aside, y - self._y + aside / 3, z - self._z), DOWN, depth)[3]
+            start = x - self._x + aside, y - self._y + aside / 3, z - self._z
+            _, normal, _, distance = self._tree.ray_cast(start, DOWN, depth)
             if distance is not None:
-                return z - distance
+                # A face seen from behind is a floor with flipped normals, unless the one above is seen from behind too.
+                above = self._tree.ray_cast(start, UP)[1] if normal.z < 0 else None
+                return None if above is not None and above.z > 0 else z - distance
         return None
 
     def cast(self, origin: np.ndarray, direction: np.ndarray, length: float) -> tuple[float, np.ndarray] | None:

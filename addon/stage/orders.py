@@ -98,6 +98,10 @@ class Orders:
         distance, close = np.abs(aim), CLOSE * movers.size
         direction = aim / np.maximum(distance, 1e-9)
         receding = np.where(aimed, (world.velocity[self.target] / np.where(distance > 0, direction, 1)).real, 0)
+        # Two who close on each other share the room between them. Whoever stands already gets half.
+        closing = np.where(self.target < len(room), np.maximum(-receding, 0), 0)
+        own = np.maximum(movers.speed, closing) + 1e-9
+        room = room * own / (own + closing)
         speed = np.minimum(self._speed(room, np.maximum(receding, 0), tick * TICK), bend_speed)
         speed = np.where(held | self.shuffling, 0, speed)
         # A heading that was asked for is reached the way round that was asked for, however far that is.

@@ -185,3 +185,36 @@ def test_preview_shows_the_footprints_that_the_bake_treads(ann, scene):
     middles = joints(ann, ("foot.L", "toe.L")).mean(axis=1)
     assert max(min(gap(middle, centre) for middle in middles) for centre in prints) < 0.03
     assert scene.name not in preview.shown
+
+
+@pytest.mark.parametrize("scale", [1, -1])
+def test_the_inside_of_the_default_cube_is_no_floor(ann, scale):
+    bake()
+    level = hips(ann)
+    bpy.ops.mesh.primitive_cube_add()
+    bpy.context.object.scale.x = scale
+    bake()
+    assert np.abs(hips(ann) - level).max() < 0.001
+
+
+def test_a_floor_with_flipped_normals_is_still_a_floor(ann):
+    bake()
+    level = hips(ann, [150])[0, 2]
+    bpy.ops.mesh.primitive_plane_add(size=20, location=(0, 0, -0.4), rotation=(np.pi, 0, 0))
+    bake()
+    assert hips(ann, [150])[0, 2] == pytest.approx(level - 0.4, abs=0.002)
+
+
+def test_bake_from_a_frame_past_the_old_range_goes_on_from_its_end(ann):
+    bake(40)
+    bake(150, from_frame=120)
+    path = hips(ann)
+    assert np.linalg.norm(np.diff(path, 2, axis=0), axis=1).max() * 24**2 < 9
+    assert gap(path[-1], (2, -3)) < 0.1
+
+
+def test_bake_from_frame_refuses_a_character_that_was_moved(ann):
+    bake()
+    ann.location.x = 2
+    with pytest.raises(RuntimeError, match='"Ann" has been moved'):
+        bpy.ops.personae.bake(from_frame=40)

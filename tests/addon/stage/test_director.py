@@ -114,3 +114,9 @@ def test_resuming_an_unchanged_take_from_its_stored_history_changes_nothing():
     for time in (2.1, 6.2, 8.4):
         again = perform(role(*steps, history=history), targets=TARGETS, seconds=12, resume_at=time)
         assert np.abs(again.joints - first.joints).max() < 1e-6
+
+
+@pytest.mark.parametrize(("motion", "apart"), [("run", 6), ("run", 12), ("walk", 9)])
+def test_two_who_go_to_each_other_stop_at_talking_distance(motion, apart):
+    ann, bob = perform(role(step("run", "Bob")), role(step(motion, "Ann"), name="Bob", at=apart + 0j, heading=np.pi))
+    assert 0.85 < np.abs(ann.hips - bob.hips).min() <= abs(ann.hips[-1] - bob.hips[-1]) < 1.2
