@@ -2,18 +2,9 @@
 
 from dataclasses import dataclass
 
-import bpy
 import numpy as np
 
 from .scenes import each_frame, skin_points
-
-
-def block(name, centre, size):
-    bpy.ops.mesh.primitive_cube_add(size=1, location=centre)
-    obj = bpy.context.object
-    obj.name, obj.scale = name, size
-    bpy.ops.object.transform_apply(location=False)
-    return obj
 
 
 @dataclass

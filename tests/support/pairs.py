@@ -17,14 +17,6 @@ def person(name, at, height, turned=0):
     return rig
 
 
-def block(name, centre, size):
-    bpy.ops.mesh.primitive_cube_add(size=1, location=centre)
-    obj = bpy.context.object
-    obj.name, obj.scale = name, size
-    bpy.ops.object.transform_apply(location=False)
-    return obj
-
-
 @dataclass
 class Seen:
     """Arrays over the frames."""

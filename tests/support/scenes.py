@@ -19,6 +19,14 @@ def mark(name, *location):
     return obj
 
 
+def block(name, centre, size):
+    bpy.ops.mesh.primitive_cube_add(size=1, location=centre)
+    obj = bpy.context.object
+    obj.name, obj.scale = name, size
+    bpy.ops.object.transform_apply(location=False)
+    return obj
+
+
 def add_step(rig, motion, target=None, together=False, **settings):
     bpy.context.view_layer.objects.active = rig
     bpy.ops.personae.add_step(motion=motion, target=target.name if target else "", together=together)

@@ -17,10 +17,7 @@ Block = tuple[tuple[float, float, float], tuple[float, float, float]]  # its mid
 
 def build(context: bpy.types.Context) -> None:
     scene = context.scene
-    scene.frame_end = SECONDS * scene.render.fps
-    garden = bpy.data.collections.new("Garden")
-    scene.collection.children.link(garden)
-    scenery.add_daylight(scene, garden)
+    garden = scenery.open_set(scene, "Garden", SECONDS)
     scenery.add_paving(garden, (-6, -3), columns=24, rows=11)
     scenery.add_shrubs(garden, [(x, 3.4) for x in (-8, -5.2, -2.4, 2.2, 5, 7.8)])
 

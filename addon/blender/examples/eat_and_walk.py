@@ -13,10 +13,7 @@ SECONDS = 17
 
 def build(context: bpy.types.Context) -> None:
     scene = context.scene
-    scene.frame_end = SECONDS * scene.render.fps
-    park = bpy.data.collections.new("Park")
-    scene.collection.children.link(park)
-    scenery.add_daylight(scene, park)
+    park = scenery.open_set(scene, "Park", SECONDS)
     scenery.add_paving(park, (-9, -6), columns=36, rows=17)
     scenery.add_shrubs(park, [*((x, 4.2) for x in range(-12, 13, 3)), (11, 1.5), (11, -1.5)])
     tableware.add_table(park, (-3.3, -1.15), (1.0, 0.6, 0.76))

@@ -14,10 +14,7 @@ JOG = 2.4  # metres a second
 
 def build(context: bpy.types.Context) -> None:
     scene = context.scene
-    scene.frame_end = SECONDS * scene.render.fps
-    park = bpy.data.collections.new("Park")
-    scene.collection.children.link(park)
-    scenery.add_daylight(scene, park)
+    park = scenery.open_set(scene, "Park", SECONDS)
     scenery.add_paving(park, (-12, -3), columns=52, rows=11)
     scenery.add_shrubs(park, [(x, 4.2) for x in range(-21, 25, 3)])
     tableware.add_table(park, (-2, -0.62), (0.9, 0.5, 0.9))

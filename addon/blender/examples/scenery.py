@@ -22,7 +22,16 @@ def add_object(collection: bpy.types.Collection, name: str, data: bpy.types.ID |
     return obj
 
 
-def add_daylight(scene: bpy.types.Scene, collection: bpy.types.Collection) -> None:
+def open_set(scene: bpy.types.Scene, name: str, seconds: int) -> bpy.types.Collection:
+    """Sets the shot's length, and returns a collection for its scenery, in daylight."""
+    scene.frame_end = seconds * scene.render.fps
+    collection = bpy.data.collections.new(name)
+    scene.collection.children.link(collection)
+    _add_daylight(scene, collection)
+    return collection
+
+
+def _add_daylight(scene: bpy.types.Scene, collection: bpy.types.Collection) -> None:
     """A sky and a sun for EEVEE and Cycles, and the like for Workbench."""
     scene.world = world = bpy.data.worlds.new("Sky")
     world.color = _SKY

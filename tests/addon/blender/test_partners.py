@@ -3,8 +3,8 @@
 import bpy
 import numpy as np
 import pytest
-from support.pairs import block, collisions, off_box, person, watch
-from support.scenes import add_step, bake, joints, mark
+from support.pairs import collisions, off_box, person, watch
+from support.scenes import add_step, bake, block, joints, mark
 
 SLIP_BOUNDS = 0.01, 0.03
 HEIGHTS = [(1.75, 1.68), (2.1, 1.1)]

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from mathutils import Vector
 from support import rigs
-from support.handling import block, film, outside
-from support.scenes import add_step, bake, character, each_frame, hips, joints, mark
+from support.handling import film, outside
+from support.scenes import add_step, bake, block, character, each_frame, hips, joints, mark
 
 BOTTLE, BOX, PHONE, BUN = (0.06, 0.06, 0.2), (0.36, 0.26, 0.24), (0.07, 0.14, 0.01), (0.06, 0.06, 0.07)
 GRIP = 0.02
