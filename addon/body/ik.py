@@ -14,9 +14,11 @@ def span(upper: float, lower: float, bend: ArrayLike) -> np.ndarray:
     return np.sqrt(upper**2 + lower**2 + 2 * upper * lower * np.cos(bend))
 
 
-def bend_for(distance: np.ndarray, upper: float, lower: float, most_bend: float) -> tuple[np.ndarray, np.ndarray]:
+def bend_for(
+    distance: np.ndarray, upper: float, lower: float, most_bend: float, soft_bend: float = SOFT_BEND
+) -> tuple[np.ndarray, np.ndarray]:
     """The middle joint's bend for ends `distance` apart, and the angle between the upper bone and their line."""
-    soft = span(upper, lower, SOFT_BEND)
+    soft = span(upper, lower, soft_bend)
     slack = upper + lower - soft
     eased = np.where(distance > soft, soft + slack * np.tanh((distance - soft) / slack), distance)
     eased = np.maximum(eased, span(upper, lower, most_bend))

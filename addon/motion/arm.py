@@ -10,6 +10,7 @@ from .landmarks import grip_point
 from .signals import smoothstep
 
 MOST_ELBOW = np.radians(148)
+SOFT_ELBOW = np.radians(38)  # a hand may fall 7 mm short of a full stretch, so that the elbow never snaps straight
 PASSES = 5  # a wrist at its limit moves the grip point, which the next pass makes up for
 DAMPING = np.array(0.8)  # a full correction overshoots
 TRUNK_DEPTH = 0.17  # reference metres from the spine, forward or back, at which an elbow is clear of the skin
@@ -28,7 +29,7 @@ def reach(
     wanted = hand = rotation.frame(-fingers, np.cross(-out * palm, -fingers))
     for _ in range(PASSES):
         to_wrist = point - rotation.rotate(hand, grip_point(body, side))
-        elbow, forward = ik.bend_for(rotation.length(to_wrist), upper, lower, MOST_ELBOW)
+        elbow, forward = ik.bend_for(rotation.length(to_wrist), upper, lower, MOST_ELBOW, SOFT_ELBOW)
         arm = _upper_arm(body, side, to_wrist, forward, np.radians(goal[:, 9]))
         forearm, wrist = _forearm_and_wrist(side, elbow, rotation.multiply(rotation.inverse(arm), wanted))
         assumed, hand = hand, rotation.multiply(arm, forearm, wrist)
