@@ -54,13 +54,13 @@ def skin_extent(frame: int) -> np.ndarray:
 def dress(scene: bpy.types.Scene) -> bpy.types.Object:
     bpy.ops.mesh.primitive_plane_add(size=40, location=(0, 0, -0.001))
     bpy.context.object.data.materials.append(bpy.data.materials.new("Floor"))
-    bpy.context.object.active_material.diffuse_color = 1, 1, 1, 1
+    bpy.context.object.active_material.diffuse_color = 0.62, 0.63, 0.66, 1
     scene.world = bpy.data.worlds.new("Sky")
     scene.world.color = 0.8, 0.82, 0.86
     scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "5"
-    scene.display.shading.show_shadows, scene.display.shading.shadow_intensity = True, 0.25
-    scene.display.light_direction = 0.25, -0.3, 0.92
-    scene.view_settings.view_transform, scene.view_settings.exposure = "Standard", 1.3
+    scene.display.shading.show_shadows, scene.display.shading.shadow_intensity = True, 0.3
+    scene.display.light_direction, scene.display.shading.studio_light = (-0.4, 0.8, 0.45), "paint.sl"
+    scene.view_settings.view_transform, scene.view_settings.exposure = "Standard", 0.5
     scene.render.resolution_x, scene.render.resolution_y = WIDTH, HEIGHT
     scene.camera = camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
     scene.collection.objects.link(camera)

@@ -13,7 +13,7 @@ from . import output, read_history
 from .progress import Work, portion
 from .prop_bake import PropBake
 from .read_stage import Reading, frame_kept, read_stage
-from .read_targets import frame_rate
+from .read_targets import frame_rate, may_move
 from .rigs import check_bake
 
 CHECKED_AT = (0.3, 0.7)  # shares of the frames baked anew
@@ -52,9 +52,20 @@ def bake(scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] 
 def _check(scene: Scene, reading: Reading, intended: list[Poses], frames: np.ndarray) -> list[str]:
     """What keeps each rig from moving as intended, on the first of `frames` where anything does."""
     found: dict[str, list[str]] = {}
+    # Evaluating a cast's skins is slow, so it is spared where only our keys can move the bones.
+    suspects = [each for each in zip(reading.rigs, reading.fits, intended, strict=True) if _has_other_movers(each[0])]
+    if not suspects:
+        return []
     with frame_kept(scene):
         for sample, frame in enumerate(frames.tolist()):
             scene.frame_set(frame)
-            for rig, fit, poses in zip(reading.rigs, reading.fits, intended, strict=True):
+            for rig, fit, poses in suspects:
                 found[rig.name_full] = found.get(rig.name_full) or check_bake(rig, fit, poses, sample)
     return [warning for warnings in found.values() for warning in warnings]
+
+
+def _has_other_movers(rig: Object) -> bool:
+    animation = rig.animation_data
+    return bool(
+        rig.constraints or rig.rigid_body or may_move(rig.parent) or animation.drivers or animation.nla_tracks
+        or rig.data.pose_position == "REST" or any(bone.constraints for bone in rig.pose.bones))

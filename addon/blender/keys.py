@@ -71,7 +71,8 @@ def write_columns(curve: bpy.types.FCurve, columns: Columns) -> None:
     points = curve.keyframe_points
     points.add(len(columns["co"]))
     for name, column in columns.items():
-        points.foreach_set(name, column.ravel())
+        if name != "interpolation" or (column != BEZIER).any():  # new keys are Bezier already
+            points.foreach_set(name, column.ravel())
 
 
 def read_columns(curve: bpy.types.FCurve, names: Sequence[str]) -> Columns:

@@ -9,6 +9,14 @@ X, Y, Z = np.eye(3)
 
 def about(axis: ArrayLike, angle: ArrayLike) -> np.ndarray:
     """A turn by `angle` (...) about a unit `axis` (..., 3)."""
+    if np.ndim(axis) == 1:  # component by component is several times as quick as broadcasting
+        half = np.asarray(angle, float) / 2
+        turn, sine = np.zeros((*half.shape, 4)), np.sin(half)
+        turn[..., 0] = np.cos(half)
+        for index, share in enumerate(np.asarray(axis).tolist(), start=1):
+            if share:
+                turn[..., index] = share * sine
+        return turn
     half = np.asarray(angle, float)[..., None] / 2
     vector = np.sin(half) * np.asarray(axis)
     turn = np.empty((*vector.shape[:-1], 4))

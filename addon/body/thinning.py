@@ -15,6 +15,7 @@ from .channel import Channel
 BLOCK = 48
 # A span's length in frames, and the step between the frames at which it may start.
 SPANS = {2: 1, 3: 1, 4: 1, 5: 1, 6: 2, 8: 2, 12: 4, 16: 8, 24: 12, 48: 48}
+LIVELY = 0.75  # the share of frames that can't be skipped, past which thinning would save about a tenth
 MARGIN = 0.9  # the rest of the tolerance is for Blender's single precision
 
 
@@ -46,17 +47,32 @@ def thin(channels: Sequence[Channel], first_frame: int) -> list[list[Keys]]:
         values, owners = np.array(rows), np.array([number for number, _ in moving])
         tolerances = MARGIN * np.array([channels[number].tolerance for number in owners])
         slopes = _slopes(values, tolerances)
-        chosen = _choose_frames(values, slopes, tolerances, owners)
+        chosen, smooth = np.ones(values.shape, bool), ~_too_lively(values, tolerances, owners)
+        if smooth.any():
+            chosen[smooth] = _choose_frames(values[smooth], slopes[smooth], tolerances[smooth], owners[smooth])
         for (number, index), curve in zip(moving, _keys_at(chosen, values, slopes, first_frame), strict=True):
             keys[number][index] = curve
     return keys
 
 
+def _too_lively(values: np.ndarray, tolerances: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """Which curves belong to a channel that needs nearly every frame, as a walker's legs do, and isn't worth a search."""
+    if values.shape[1] < BLOCK:
+        return np.zeros(len(values), bool)
+    a, b, c, d, e = (values[:, first:values.shape[1] - 4 + first:7] for first in range(5))
+    # A cubic that skips one frame misses it by a 24th of the fourth difference.
+    needed = np.abs(a + e - 4 * (b + d) + 6 * c) > 24 * tolerances[:, None]
+    _, starts, owner_of = np.unique(owners, return_index=True, return_inverse=True)
+    return (np.logical_or.reduceat(needed, starts).mean(axis=1) > LIVELY)[owner_of]
+
+
 def _slopes(values: np.ndarray, tolerances: np.ndarray) -> np.ndarray:
     """Change a frame, for (curves, frames). It is zero beside a hold, so that a planted foot stays put."""
-    slopes = np.gradient(values, axis=1)
+    steps = np.diff(values, axis=1).astype(np.float32)
+    slopes = np.empty(values.shape, np.float32)
+    slopes[:, 0], slopes[:, 1:-1], slopes[:, -1] = steps[:, 0], (steps[:, 1:] + steps[:, :-1]) / 2, steps[:, -1]
     slopes[:, 2:-2] += (2 * slopes[:, 2:-2] - slopes[:, 1:-3] - slopes[:, 3:-1]) / 6  # to fourth order
-    level = np.abs(np.diff(values, axis=1)) < tolerances[:, None] * 1e-3
+    level = np.abs(steps) < (tolerances[:, None] * 1e-3).astype(np.float32)
     held = level[:, 1:] & level[:, :-1]
     slopes[:, :-2][held] = slopes[:, 2:][held] = 0
     return slopes
@@ -67,24 +83,26 @@ def _choose_frames(values: np.ndarray, slopes: np.ndarray, tolerances: np.ndarra
     frames = values.shape[1]
     blocks = -(-(frames - 1) // BLOCK)
     _, starts, owner_of = np.unique(owners, return_index=True, return_inverse=True)
-    # (BLOCK + 1, curves, blocks), in tolerances from each block's first value, which single precision can hold.
+    # (BLOCK + 1, blocks, curves), in tolerances from each block's first value, which single precision can hold.
     frame_at = np.arange(BLOCK + 1)[:, None] + BLOCK * np.arange(blocks)
     inside = np.minimum(frame_at, frames - 1)
-    height, slope = (np.ascontiguousarray((array / tolerances[:, None])[:, inside].transpose(1, 0, 2))
-                     for array in (values, slopes))
-    height, slope = (height - height[0]).astype(np.float32), slope.astype(np.float32)
+    height, slope = values.T[inside], slopes.T[inside]
+    per_tolerance = (1 / tolerances).astype(np.float32)
+    height, slope = (height - height[0]).astype(np.float32) * per_tolerance, slope * per_tolerance
 
+    counts = np.diff(starts, append=len(owners))
+    members = starts + np.minimum(np.arange(counts.max())[:, None], counts - 1)  # (most curves to an owner, owners)
     fits = {}
     for span, step in SPANS.items():
         curve_fits = _span_errors(height, slope, span, step) <= 1
-        curve_fits &= frame_at[span::step, None] < frames
-        fits[span] = np.logical_and.reduceat(curve_fits, starts, axis=1).reshape(len(curve_fits), -1)
-    keyed = _shortest_paths(fits).reshape(BLOCK, len(starts), blocks).transpose(1, 2, 0).reshape(len(starts), -1)
+        owner_fits = curve_fits[..., members].all(axis=2) & (frame_at[span::step, :, None] < frames)
+        fits[span] = owner_fits.reshape(len(owner_fits), -1)
+    keyed = _shortest_paths(fits).reshape(BLOCK, blocks, len(starts)).transpose(2, 1, 0).reshape(len(starts), -1)
     chosen = np.ones((len(starts), frames), bool)
     chosen[:, :-1] = keyed[:, :frames - 1]
 
     # A hold that outlasts its block needs no key at the seam.
-    level = np.logical_and.reduceat((np.abs(height).max(axis=0) < 1e-3) & (slope[0] == 0) & (slope[-1] == 0), starts)
+    level = ((np.abs(height).max(axis=0) < 1e-3) & (slope[0] == 0) & (slope[-1] == 0))[:, members].all(axis=1).T
     level &= frame_at[-1] < frames
     chosen[:, BLOCK:BLOCK * blocks:BLOCK] &= ~(level[:, 1:] & level[:, :-1])
     return chosen[owner_of]

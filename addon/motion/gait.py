@@ -58,8 +58,9 @@ class Style:
     tables: dict[str, Table] = field(default_factory=styles)
 
     def __getitem__(self, figure: str) -> np.ndarray:
-        walking, running = (np.interp(self.speed, table["speed"], table[figure]) for table in self.tables.values())
-        return walking + self.run * (running - walking)
+        values = (np.interp(self.speed, table["speed"], table[figure]) for table in self.tables.values())
+        walking = next(values)
+        return walking + self.run * (next(values) - walking) if self.run.any() else walking
 
     def curve(self, figure: str, count: int) -> list[np.ndarray]:
         """The inner control points of a Bézier curve, stored as `figure` with a number."""

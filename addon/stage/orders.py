@@ -96,6 +96,9 @@ class Orders:
         room = np.where(going, np.maximum(room, 0), np.inf)
 
         distance, close = np.abs(aim), CLOSE * movers.size
+        # So close that it no longer steers, all that is left is to draw level with the goal.
+        level = np.maximum((aim * np.exp(-1j * movers.heading)).real, 0)
+        room = np.where(going & (room <= close) & (distance <= close), np.minimum(room, level), room)
         direction = aim / np.maximum(distance, 1e-9)
         receding = np.where(aimed, (world.velocity[self.target] / np.where(distance > 0, direction, 1)).real, 0)
         # Two who close on each other share the room between them. Whoever stands already gets half.

@@ -30,7 +30,7 @@ def turn() -> Span:
 
 
 def wave() -> Span:
-    return _alone("wave", 3, 28)
+    return _alone("wave", 3, 25)
 
 
 def nod() -> Span:
@@ -38,7 +38,7 @@ def nod() -> Span:
 
 
 def shake_head() -> Span:
-    return _alone("shake_head", 1, 28)
+    return _alone("shake_head", 1, 29)
 
 
 def look_at() -> Span:

@@ -120,3 +120,12 @@ def test_resuming_an_unchanged_take_from_its_stored_history_changes_nothing():
 def test_two_who_go_to_each_other_stop_at_talking_distance(motion, apart):
     ann, bob = perform(role(step("run", "Bob")), role(step(motion, "Ann"), name="Bob", at=apart + 0j, heading=np.pi))
     assert 0.85 < np.abs(ann.hips - bob.hips).min() <= abs(ann.hips[-1] - bob.hips[-1]) < 1.2
+
+
+def test_every_near_mark_is_reached_without_circling():
+    marks = [far * np.exp(1j * angle) for far in (0.08, 0.1, 0.13, 0.2, 0.4) for angle in np.radians(range(0, 181, 20))]
+    cast = [role(step("walk", f"{number}"), name=f"Ann {number}") for number in range(len(marks))]
+    takes = perform(*cast, targets={f"{number}": point(place) for number, place in enumerate(marks)}, seconds=4, fps=5)
+    for take, place in zip(takes, marks, strict=True):
+        assert ended(take)[0] < 3.5
+        assert abs(take.hips[-1] - place) < 0.1
