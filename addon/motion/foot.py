@@ -14,13 +14,15 @@ from ..body import rotation
 from . import signals
 from .blend import Blend
 from .course import MARGIN, Course
-from .footing import Sole
+from .footing import RISER, Sole
 from .footsteps import NEVER, Footstep
 from .shuffle import Shuffle
 
 SHAPE_POINTS = 4  # free control points in each curve of the swing
 PIVOT_BLEND = np.radians(14)  # in the air, the pivot passes from ball to heel over about this much pitch
 TOE_RELAXED_AT = 0.4  # share of the swing
+LONGEST_FOOT = 0.27  # from under the ankle to the tip, among people
+STAIR_LIFT = 0.07
 TOE_FIRST = np.radians(20)  # how high the heel is as a backward step lands
 
 
@@ -75,6 +77,8 @@ def _bezier(points: np.ndarray, share: np.ndarray) -> np.ndarray:
 class FootPath:
     def __init__(self, sole: Sole, steps: Sequence[Footstep], course: Course) -> None:
         self.sole = sole
+        # A cartoon's long foot tips less and keeps its toes level, or it would lever the knee up to the chest.
+        self.agility = min(LONGEST_FOOT / max(sole.tip, 0.01), 1)
         self.shift: FootShift | None = None
         self.lift, self.land, self.bow, early, late = np.array([(s.lift, s.land, s.bow, *s.hurdles) for s in steps]).T
         self.place = np.array([step.spot.place for step in steps])
@@ -93,23 +97,30 @@ class FootPath:
         # Uphill the foot pushes off further and earlier, and lands flatter.
         uphill = np.maximum(-self.stance[2], 0)
         self.toe_off += 0.8 * np.roll(uphill, 1) * np.minimum(leaving.speed, 1)
-        self.toe_off *= 1 - 0.7 * backward
+        self.toe_off *= (1 - 0.7 * backward) * self.agility**0.4
         self.rise_time = np.minimum(leaving["rise_time"] * (1 + 2 * np.roll(uphill, 1)), 0.8 * stood)
         self.rise_power = leaving["rise_power"]
         self.strike = np.radians(landing["heel_strike"]) / (1 + 4 * uphill)
         self.strike -= (self.strike + TOE_FIRST) * np.maximum(backward, 0.45 * shuffling)
+        self.strike *= self.agility**0.4
         self.settle_time = np.minimum(landing["settle_time"] + 0.18 * backward, 0.5 * (self.next_lift - self.land))
         self.load_time, self.load_skew = landing["load_time"], landing["load_skew"]
 
         zero, one = np.zeros(len(steps)), np.ones(len(steps))
         self.progress = np.array([zero, zero, *swing.curve("progress", SHAPE_POINTS), one, one])
         self.clearance = np.array([zero, zero, *swing.curve("lift", SHAPE_POINTS), zero, zero])
-        self.clearance[2:-2] += early, early, late, late
+        self.clearance *= self.agility ** (0.5 * swing.run)
+        # 1 where a riser stands just ahead of the foot, and -1 where it lands just past one going down.
+        rise = self.stance[0] - np.roll(self.stance[0], 1)
+        stair = signals.smoothstep(np.abs(rise), RISER, 2 * RISER)
+        stair *= signals.smoothstep(np.where(rise > 0, early, late), 0.1, 0.2)
+        self.stair = np.sign(rise) * stair
+        self.clearance[2:-2] += (1 - stair) * np.array([early, early, late, late]) + stair * STAIR_LIFT
         # The second and the last but one point carry on the pitch's speed from the stance, and into it.
         handle = (self.land - self.lift) / (SHAPE_POINTS + 3)
+        aloft = np.radians(swing.curve("pitch", SHAPE_POINTS)) + np.outer((-0.5, 0.2, 0.7, 1), TOE_FIRST * backward)
         self.pitch = np.array([
-            self.toe_off, self.toe_off * (1 + handle * self.rise_power / self.rise_time),
-            *np.radians(swing.curve("pitch", SHAPE_POINTS)) + np.outer((-0.5, 0.2, 0.7, 1), TOE_FIRST * backward),
+            self.toe_off, self.toe_off * (1 + handle * self.rise_power / self.rise_time), *aloft * self.agility**2,
             -self.strike * (1 + handle * 2 / self.settle_time), -self.strike])
 
     def at(self, times: np.ndarray, heel_lift: np.ndarray | float = 0.0) -> FootPose:
@@ -123,16 +134,19 @@ class FootPath:
         rising = np.maximum(1 - (self.next_lift[step] - times) / self.rise_time[after], 0)
         settling = np.maximum(1 - since / self.settle_time[step], 0)
         rolling = self.toe_off[after] * rising ** self.rise_power[after] - self.strike[step] * settling**2
-        pitch = np.where(swinging, _bezier(self.pitch[:, step], share), rolling) + heel_lift
+        pitch = np.where(swinging, _bezier(self.pitch[:, step], share), rolling) + self.agility * heel_lift
 
         progress = _bezier(self.progress[:, step], share)
+        # Upstairs a foot rises before it travels, and downstairs it travels before it drops.
+        lead = self.stair[step] * progress * (1 - progress)
+        progress, climbed = progress - lead, progress + lead
         arch = 4 * progress * (1 - progress)
         travel = self.place[step] - self.place[before]
         place = self.place[before] + travel * (progress + 1j * arch * self.bow[step] / np.maximum(abs(travel), 1e-9))
-        height, yaw, slope, bank = self.stance[:, before] + progress * (self.stance[:, step] - self.stance[:, before])
+        height, yaw, slope, bank = self.stance[:, before] + climbed * (self.stance[:, step] - self.stance[:, before])
         height += _bezier(self.clearance[:, step], share)
 
-        relaxed = np.where(swinging, signals.smoothstep(share, 0, TOE_RELAXED_AT), 0)
+        relaxed = np.where(swinging, self.agility**2 * signals.smoothstep(share, 0, TOE_RELAXED_AT), 0)
         relaxed *= 1 - (self.strike[step] < 0) * signals.smoothstep(share, 1 - TOE_RELAXED_AT, 1)
         if self.shift:
             read = signals.Sampler((times + MARGIN) * signals.RATE, len(self.shift.up))

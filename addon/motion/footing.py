@@ -77,7 +77,7 @@ def floor_along(course: Course, heights: Heights, start_height: float, ascents: 
 
 
 def stand(sole: Sole, place: complex, yaw: float, near: float, heights: Heights) -> Spot:
-    """The spot nearest to `place` where the whole sole is supported, or else the most even one."""
+    """The spot nearest to `place` where the whole sole is supported, or else most of it, or else the most even one."""
     forward = cmath.exp(1j * yaw)
     length = sole.heel + sole.tip
     tries = []
@@ -88,10 +88,16 @@ def stand(sole: Sole, place: complex, yaw: float, near: float, heights: Heights)
         slope, hump = (tip - heel) / length, middle - (heel + tip) / 2
         fault = abs(hump) + max(abs(slope) - STEEPEST, 0) * length
         behind, ahead = (heights(at + along * forward, near) for along in (-sole.heel - ROOM, sole.tip + ROOM))
-        fault += EVEN * (max(behind - heel + slope * ROOM, ahead - tip - slope * ROOM) > RISER)
+        fault += 2 * EVEN * (max(behind - heel + slope * ROOM, ahead - tip - slope * ROOM) > RISER)
         tries.append((fault, abs(shift), heel + slope * sole.heel + max(hump, 0), slope, shift))
         if fault < EVEN:
             break
+        # On a short tread, one end of the foot hangs over the edge so that the other keeps clear of the riser.
+        for overhanging, level in ((heel, (0, sole.tip, sole.tip + ROOM / 2)),
+                                   (tip, (sole.ball, -sole.heel, -sole.heel - ROOM / 2))):
+            if middle - overhanging > RISER and all(
+                    abs(heights(at + along * forward, near) - middle) < EVEN / 2 for along in level):
+                tries.append((EVEN, abs(shift), middle, 0.0, shift))
     _, _, height, slope, shift = min(tries)
     place += shift * forward
     ball, across = place + sole.ball / 2 * forward, 0.5j * sole.width * forward

@@ -20,6 +20,9 @@ FULL_STEP = 0.62  # between the ankles at heel strike, in a free walk
 STRAIGHTEST_KNEE = np.radians(6)
 SHUFFLING_KNEE = np.radians(12)  # more bend, or a foot that is left in front would snap its knee straight
 LOWEST = 0.55 * LEG  # a foot left far behind must not pull the hips to the ground
+FULL_BRAKE = 0.27  # of gravity, in a stop from a run
+BRAKING_LEAN, FOLLOWING_LEAN = np.radians(6.5), np.radians(9)  # back against that stop, and forward as it ends
+FOLLOWING_DIP = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,8 @@ class Pelvis:
     roll: np.ndarray
     stride: np.ndarray  # about 1 when the left foot leads by a full step, and -1 when the right one does
     lean: np.ndarray  # of the whole body, in radians: forward + left·i
+    braking: np.ndarray  # about 1 while it stops from a run
+    following: np.ndarray  # rises to about 1 and dies away, as the trunk carries on over feet that have stopped
 
 
 def carry_pelvis(body: Body, course: Course, floor: np.ndarray, feet: Sequence[FootPose], idle: Idle) -> Pelvis:
@@ -53,6 +58,8 @@ def carry_pelvis(body: Body, course: Course, floor: np.ndarray, feet: Sequence[F
     lean = (
         np.radians(style["lean"]) + 0.4 * course.lean.real + 0.3 * np.clip(climb, -0.1, 0.6) + 0.8j * course.lean.imag
     ) * walking
+    braking, following = _stopping(course)
+    lean += FOLLOWING_LEAN * following - BRAKING_LEAN * braking
     # In a sharp turn the hips can turn only as the feet let them.
     feet_yaw = signals.smooth((left.yaw + right.yaw) / 2, 0.1)
     yaw = course.heading + 0.8 * (feet_yaw - course.heading) * (1 - course.run)
@@ -61,7 +68,8 @@ def carry_pelvis(body: Body, course: Course, floor: np.ndarray, feet: Sequence[F
     pitch = 0.7 * lean.real
 
     turn = rotation.yaw_pitch_roll(yaw, pitch, roll)
-    return Pelvis(place, _height(body, course, floor, feet, place, turn, 1 - walking), yaw, pitch, roll, stride, lean)
+    height = _height(body, course, floor, feet, place, turn, 1 - walking) - FOLLOWING_DIP * following
+    return Pelvis(place, height, yaw, pitch, roll, stride, lean, braking, following)
 
 
 def shift_pelvis(body: Body, course: Course, pelvis: Pelvis, feet: Sequence[FootPose], mixed: Blend) -> Pelvis:
@@ -79,6 +87,13 @@ def shift_pelvis(body: Body, course: Course, pelvis: Pelvis, feet: Sequence[Foot
                 for side, foot in zip(SIDES, feet, strict=True)]
     height = _within_reach(height, feet, ceilings)
     return replace(pelvis, place=place, height=height, yaw=yaw, pitch=pitch, roll=roll)
+
+
+def _stopping(course: Course) -> tuple[np.ndarray, np.ndarray]:
+    braking = signals.smoothstep(-course.lean.real, 0.05, FULL_BRAKE) * signals.smoothstep(course.run)
+    halted = 1 - signals.smoothstep(course.speed, 0.1, 0.9)
+    following = signals.smooth(signals.delay(braking, 0.4), 0.15) * halted
+    return signals.smooth(braking * (1 - halted), 0.1), signals.smooth(following, 0.08)
 
 
 def _height(

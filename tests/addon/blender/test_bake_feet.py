@@ -9,7 +9,7 @@ import pytest
 from support import rigs
 from support.scenes import add_step, bake, character, each_frame, heights_above, mark, skin_points, soles
 from support.shared import shared
-from support.takes import terrain
+from support.takes import perform, role, step, terrain
 
 from personae.addon.blender.rigs import joint_bones
 
@@ -72,6 +72,19 @@ def test_feet_clear_a_kerb_and_ignore_a_table(scene):
     add_step(rig, "walk", mark("Far", 0, -6.5))
     bake(220)
     check_feet(soles(rig), "walk", floor, blocks[0])
+
+
+@pytest.mark.parametrize("first", [1.0, 1.15])
+@pytest.mark.parametrize("riser", [0.16, -0.16])
+def test_feet_clear_the_treads_of_stairs(scene, riser, first):
+    def height(x, y=0):
+        return riser * np.clip(np.floor((x - first) / 0.3), 0, 6)
+
+    edges = [first + 0.3 * tread + gap for tread in range(8) for gap in (-1e-4, 1e-4)]
+    take = perform(role(step("walk", distance=4)), seconds=5, fps=120, ground=terrain(height, [-5, *edges, 20]))
+    for sole in map(take.sole, "LR"):
+        assert (sole[..., 2] - height(sole[..., 0])).min() > -0.015
+        assert sole[-1, :, 0].min() > first + 6 * 0.3, "it has passed the last riser"
 
 
 def test_a_robot_without_toes_rolls_over_its_rigid_feet(scene):
