@@ -56,7 +56,7 @@ def thin(channels: Sequence[Channel], first_frame: int) -> list[list[Keys]]:
 
 
 def _too_lively(values: np.ndarray, tolerances: np.ndarray, owners: np.ndarray) -> np.ndarray:
-    """Which curves belong to a channel that needs nearly every frame, as a walker's legs do, and isn't worth a search."""
+    """Which curves belong to a channel that needs nearly every frame, as a walker's legs do."""
     if values.shape[1] < BLOCK:
         return np.zeros(len(values), bool)
     a, b, c, d, e = (values[:, first:values.shape[1] - 4 + first:7] for first in range(5))
