@@ -16,5 +16,5 @@ class Foothold:
 class Ascent:
     start: float
     end: float
-    height: float  # of the top
+    height: float  # of the level that it leads to, which may be lower
     footholds: tuple[Foothold, ...]

@@ -1,10 +1,12 @@
 """Lays a character's cues over each other, as one weight and one goal for each control on the course's samples."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..body.skeleton import SIDES
 from . import signals
 from .course import Course
 from .cue import Cue, Keys
@@ -16,7 +18,13 @@ OVERLAP = {"chest": 0.02, "upper_chest": 0.04, "neck": 0.04, "head": 0.07, "uppe
            "hand": 0.09, "thumb": 0.09, "index": 0.09, "middle": 0.1, "ring": 0.11, "pinky": 0.12, "tail": 0.05}
 SPRING = 1.5  # how far a joint winds up before a move and overshoots after it
 TAKEOVER = 0.3  # seconds in which an essential use of a part displaces an optional one
+FORESIGHT = 0.4  # reference seconds by which a course, being smoothed, sets off before its order
 ANGLES = ("flex", "abduct", "twist")
+# Feet that a cue leaves shifted step back. Reference metres and seconds.
+FEET = [f"foot.{side}" for side in SIDES]
+ASTRAY = 0.02  # a foot that is nearer than this to its place takes no step
+STEP_TIME, STEP_HEIGHT = 0.4, 0.06
+COASTING = 0.06  # how much further the legs get through their keys, as they come to a stop
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +54,15 @@ def blend(cues: Sequence[Cue], course: Course, scale: Scale) -> Blend:
     seconds, mixed = course.times * scale.tempo, Blend()
     if not cues:
         return mixed
-    free = _free_parts(cues, course, seconds, scale.tempo)
+    free, travel = _free_parts(cues, seconds, scale.tempo), course.speed + 0.3 * np.abs(course.turn)
     for cue in sorted(cues, key=lambda cue: cue.start):
-        span = slice(*np.searchsorted(seconds, (cue.start, cue.end + cue.recovery)))
-        fade = 1 - signals.smoothstep(seconds[span] - min(cue.end, seconds[-1]), 0, cue.recovery)
-        for control, keys in cue.controls.items():
-            weight, goal = sample(keys, seconds[span])
-            part = part_of(_joint(control))
-            weight *= fade if cue.parts.get(part) == "essential" or part not in free else fade * free[part][span]
+        steps = steps_back(cue, scale.tempo)
+        last = max([cue.end + cue.recovery, *(land for _, land in steps.values())])
+        span = slice(*np.searchsorted(seconds, (cue.start, last)))
+        left = {part: share[span] for part, share in free.items() if cue.parts.get(part) != "essential"}
+        if cue.parts.get("legs") != "essential" and any(part_of(_joint(each)) == "legs" for each in cue.controls):
+            left["legs"] = left.get("legs", 1) * _standing(travel, int(np.searchsorted(seconds, cue.end)))[span]
+        for control, weight, goal in _faded(cue, seconds[span], left, steps, scale.tempo):
             if control == "look" or control.endswith("@world"):
                 goal[:, :3] /= scale.size
             weights = mixed.weights.setdefault(control, np.zeros(len(seconds)))
@@ -70,10 +79,62 @@ def _joint(control: str) -> str:
     return control.replace("@", "/").partition("/")[0]
 
 
-def _free_parts(cues: Sequence[Cue], course: Course, seconds: np.ndarray, tempo: float) -> dict[str, np.ndarray]:
+def _faded(
+    cue: Cue, seconds: np.ndarray, left: dict[str, np.ndarray], steps: dict[str, tuple[float, float]], tempo: float
+) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+    """Each control with its weight and goal. `left` is the share of each part that others leave to the cue."""
+    late = np.maximum(seconds - cue.end, 0)
+    fade = 1 - signals.smoothstep(late, 0, cue.recovery)
+    legs_fade, legs_clock = fade, seconds
+    if steps:
+        legs_fade = 1 - signals.smoothstep(late, 0, len(steps) * STEP_TIME * tempo)
+        legs_clock = seconds - late + COASTING * tempo * np.tanh(late / (COASTING * tempo))
+    feet = {foot: left.get("legs", 1) * (1 - signals.smoothstep(seconds, *steps[foot]) if foot in steps else fade)
+            for foot in FEET}
+    for control, keys in cue.controls.items():
+        joint = _joint(control)
+        part = part_of(joint)
+        weight, goal = sample(keys, legs_clock if part == "legs" else seconds)
+        share = feet[joint] if joint in feet else left.get(part, 1) * (legs_fade if part == "legs" else fade)
+        yield control, weight * share, goal
+    for foot, share in feet.items():
+        drag = _away(cue, foot, legs_clock) * np.abs(np.diff(share, prepend=share[:1])) * signals.RATE
+        if drag.any():
+            yield f"{foot}/up", np.tanh(drag / 0.3), np.maximum(
+                share * _shift(cue, f"{foot}/up", legs_clock), STEP_HEIGHT)[:, None]
+
+
+def steps_back(cue: Cue, tempo: float) -> dict[str, tuple[float, float]]:
+    """When each foot that the cue's end leaves astray lifts and lands: one at a time, and one in the air first."""
+    if cue.end == math.inf:
+        return {}
+    stopping, step = cue.end + np.array([0, COASTING * tempo]), STEP_TIME * tempo
+    astray = [foot for foot in FEET if _away(cue, foot, stopping).max() > ASTRAY]
+    astray.sort(key=lambda foot: -_shift(cue, f"{foot}/up", stopping)[1])
+    return {foot: (cue.end + turn * step, cue.end + (turn + 1) * step) for turn, foot in enumerate(astray)}
+
+
+def _away(cue: Cue, foot: str, seconds: np.ndarray) -> np.ndarray:
+    return np.hypot(_shift(cue, f"{foot}/forward", seconds), _shift(cue, f"{foot}/left", seconds))
+
+
+def _shift(cue: Cue, control: str, seconds: np.ndarray) -> np.ndarray:
+    if control not in cue.controls:
+        return np.zeros(len(seconds))
+    weight, goal = sample(cue.controls[control], seconds)
+    return weight * goal[:, 0]
+
+
+def _standing(travel: np.ndarray, end: int) -> np.ndarray:
+    """1 while no travel needs the legs. What sets off after the sample `end`, when a cue is over, is no rival."""
+    known, last = travel.copy(), max(end - round(FORESIGHT * signals.RATE), 0)
+    known[last:] = np.minimum.accumulate(known[last:])
+    return 1 - signals.smooth(signals.smoothstep(signals.widen(known, 0.3), 0.05, 0.3), 0.15)
+
+
+def _free_parts(cues: Sequence[Cue], seconds: np.ndarray, tempo: float) -> dict[str, np.ndarray]:
     """For each part that is ever essential, 1 while it is not."""
-    travel = signals.widen(course.speed + 0.3 * np.abs(course.turn), 0.3)
-    free = {"legs": 1 - signals.smooth(signals.smoothstep(travel, 0.05, 0.3), 0.15)}
+    free: dict[str, np.ndarray] = {}
     for cue in cues:
         taken = signals.smoothstep(seconds - cue.start, 0, TAKEOVER * tempo)
         taken *= 1 - signals.smoothstep(seconds - min(cue.end, seconds[-1]), 0, cue.recovery)

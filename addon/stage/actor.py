@@ -13,15 +13,17 @@ from ..mind.clip_step import ClipStep
 from ..mind.runner import Runner
 from ..mind.tree import Node, Status, Step
 from ..motion.assembly import of_kind
+from ..motion.blend import steps_back
 from ..motion.catalog import BUILT_IN
 from ..motion.cue import Cue
 from ..motion.gait import reference_body
 from ..world.steering import TICK
 from .clip_play import ClipPlay
+from .descent import Perch, watch_edges
 from .orders import NOWHERE, Order, Orders
 from .partner import Meetings
 from .play import Failure, Play, Script
-from .posture import Posture
+from .posture import Committed, Posture
 from .props import Props
 from .stage import Stage
 from .travel import CRUISE, travel_order
@@ -66,6 +68,8 @@ class Actor:
         self.cues: list[Cue] = []
         self.occupied: dict[str, object] = {}  # parts that stay in use between steps, and what by: a held prop, a seat
         self.posture: Posture | None = None  # a seat or a climb, which outlasts its step
+        self.perches: list[Perch] = []
+        self._edges: Script | None = None
         self.outcomes: dict[str, tuple[int, bool]] = {}
         self.warnings: list[str] = []
         self.status = Status.RUNNING
@@ -124,7 +128,17 @@ class Actor:
         alarms = [time for act in self.acts for time in (act.earliest, act.latest) if time > self.now + TICK / 2]
         alarms += [act.wake_at for act in self.acts if act.play and (act.script or act.earliest <= self.now)]
         wake_at = self._runner.wake_at if self.status is Status.RUNNING else math.inf
-        self.orders.alarm[self.row] = self.now if self.tick < self.resume_tick else min([*alarms, wake_at]) - TICK / 2
+        is_alert = self._watch_edges() or self.tick < self.resume_tick
+        self.orders.alarm[self.row] = self.now if is_alert else min([*alarms, wake_at]) - TICK / 2
+
+    def _watch_edges(self) -> bool:
+        """Whether it is up on something, or on its way down."""
+        self._edges = self._edges or watch_edges(self)
+        try:
+            next(self._edges)
+        except StopIteration:
+            self._edges = None
+        return self._edges is not None
 
     def _advance_scripts(self) -> None:
         # Scripts start after all the steps of a Parallel have begun, and those that ask for a side choose first.
@@ -211,9 +225,13 @@ class Actor:
             self.acts.remove(act)
         if act.script:
             act.script.close()
+        self.free_legs(act.play or act)
         for cue in act.play.cues if act.play else ():
             cue.end = min(cue.end, self.now)
-        self.free_legs(act.play or act)
+            back = max((land for _, land in steps_back(cue, self.tempo).values()), default=0.0)
+            if back > self.now and self.legs is None and not self.seated and self.speed < 0.05 * self.size:
+                self.posture = Committed(back)
+                self.orders.hold(self.row, back, self.place)
         if act is self.eyes:
             self.eyes, self.orders.look[self.row] = None, NOWHERE
 

@@ -5,7 +5,7 @@ Points are reference metres: inward from the rim, toward the leading foot's side
 
 import cmath
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,8 +18,10 @@ from ..motion.gait import LEG
 from ..motion.landmarks import arm_length, hand_goal
 from ..motion.parts import PARTS
 from ..world.steering import TICK
+from .descent import Perch
 from .furniture import PALM, Face, acting, lean, lean_for, level, take_place
 from .play import Failure, Play, Script
+from .posture import Committed
 from .reaching_room import surface_under
 
 if TYPE_CHECKING:
@@ -45,17 +47,6 @@ class Ledge:
     @property
     def top(self) -> float:
         return self.face.top
-
-
-@dataclass(eq=False)
-class Climbing:
-    """A Posture: once off the floor, there is no way but up."""
-
-    end: float
-    hips: np.ndarray = field(default_factory=lambda: np.zeros(3))
-
-    def leave(self, pace: float = 1.0) -> float:
-        return self.end
 
 
 def ledge_of(play: Play, row: int, helped: bool = False) -> Ledge:
@@ -186,7 +177,8 @@ class _Climber:
         cue.release("hips@world", end - 0.3 * actor.tempo, end + 0.1 * actor.tempo)
         cue.ascent = Ascent(first.land, second.land, self.ledge.top / actor.size, (first, second))
         self.play.cues.remove(cue)
-        cue.end, actor.posture = end, Climbing(end)
+        cue.end, actor.posture = end, Committed(end)
+        actor.perches.append(Perch(self.play, self.ledge.face, self.floor))
         actor.orders.hold(actor.row, end, self._place(self.on_top, aside))
         stand_on(actor, self.ledge.row, end)
         yield from self.play.until(end)
