@@ -19,6 +19,8 @@ from .upper_body import NECK_SHARES, SPINE_SHARES
 LEG_JOINTS = ("thigh", "shin", "foot", "toe")
 EYES = (0.07, 0, 0.07)  # from the head joint
 MOST_LOOK = 78, 58  # degrees that neck and head turn, and nod
+TOO_CLOSE = 0.12, 0.3  # reference metres from the head joint, between which a gaze takes hold
+OVERHEAD = 0.1, 0.5  # the same for the sine of its angle from the spine, along which no side is the right one
 TRUNK_LOOK = 0.3  # the share of a look to the side that the trunk takes
 
 Frame = tuple[np.ndarray, np.ndarray]  # a joint's place and rotation in the world
@@ -62,6 +64,7 @@ def _look(
 ) -> None:
     """Turns trunk, neck and head to a point. What a gesture adds to the head, such as a nod, rides on top."""
     weight, point = blend.read("look", read)
+    weight = weight * signals.smoothstep(rotation.length(point - _frame(body, hips, rotations, "head")[0]), *TOO_CLOSE)
 
     def direction() -> tuple[np.ndarray, np.ndarray]:
         head, turn = _frame(body, hips, rotations, "head")
@@ -70,6 +73,7 @@ def _look(
         # A gaze lets go of what is behind, where it would flip from one shoulder to the other.
         aside = np.degrees(np.arctan2(y, x))
         aside *= 1 - signals.smoothstep(np.abs(aside), 125, 178)
+        aside *= signals.smoothstep(np.sin(np.arctan2(np.hypot(x, y), z)), *OVERHEAD)
         return aside, np.degrees(np.arctan2(-z, np.hypot(x, y)))
 
     aside, _ = direction()

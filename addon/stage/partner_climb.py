@@ -63,10 +63,10 @@ def pull_up(climber: Play, helper: Play, ledge: Ledge, name: str) -> Script:
         return clasp(one, other, "R", point, math.atan2(way[1], way[0]), 0.75 * math.asin(way[2]))
 
     def key(share: float) -> None:
-        """The climber's hand comes up in front of its chest, clear of the wall."""
+        """The climber's hand comes up in front of its chest, clear of the wall, with the elbow clear of the ribs."""
         goal, eased = goals()[0], float(smoothstep(np.array(share)))
-        low = body.shoulder() + arm(one) * level(0.3 * ledge.inward, -1.0)
-        near = body.shoulder() + arm(one) * level(0.7 * ledge.inward, -0.2)
+        low = body.shoulder() + arm(one) * level((0.3 - 0.2j) * ledge.inward, -1.0)
+        near = body.shoulder() + arm(one) * level((0.7 - 0.3j) * ledge.inward, -0.2)
         goal[:3] = (1 - eased) ** 2 * low + 2 * eased * (1 - eased) * near + eased**2 * goal[:3]
         hanging = np.concatenate([level(1j * ledge.inward), level(0.6 * ledge.inward, -0.8)])
         goal[3:9] = hanging + eased * (goal[3:9] - hanging)

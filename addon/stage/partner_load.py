@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # Reference metres.
 LEG_ROOM = 0.37  # from the hips to the load
+GRIP_HEIGHTS, HEAD_ROOM = (0.2, 0.35, 0.7, 1.0), (0.76, 0.72, 0.56, 0.37)  # from the hips to its middle, for stooping
 WIDEST_HUG = 0.4  # half the width that hands go round; a wider load is held by its end
 HANDS_APART = 0.22  # half, on an end
 FROM_EDGE = 0.065
@@ -44,9 +45,16 @@ class Load:
         self.half = np.array([thing.prop.extent(at.turn, each) for each in self.rest.direction(np.eye(3))])
         self._thing_in_frame = self.rest.inverse @ at
         self.grip_height = self.half[2] - min(FROM_EDGE * max(actor.size for actor in carriers), 0.7 * self.half[2])
-        # Along x, from the middle.
-        self.stands = [way * (self.half[0] + LEG_ROOM * actor.size)
-                       for way, actor in zip((-1, 1), carriers, strict=True)]
+        self.stands = self.stands_for(self.rest)
+
+    def stands_for(self, frame: Placement) -> list[float]:
+        """Along x, from the middle: as near as legs and heads allow, with the load at `frame`."""
+        def away(actor: "Actor") -> float:
+            height = (frame.position[2] + self.grip_height - actor.floor) / actor.size
+            head_room = float(np.interp(height, GRIP_HEIGHTS, HEAD_ROOM))
+            return max(self.half[0] + LEG_ROOM * actor.size, head_room * actor.size)
+
+        return [-away(self.carriers[0]), away(self.carriers[1])]
 
     @property
     def placement(self) -> Placement:

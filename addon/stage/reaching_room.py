@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..world.ground import STEP_UP
 from .orders import NOWHERE
+from .whereabouts import ARMS_LENGTH
 
 if TYPE_CHECKING:
     from .actor import Actor
@@ -94,6 +96,27 @@ def surface_under(actor: "Actor", place: complex, top: float) -> float:
     """The first scenery below the height `top`, or else the level that the character stands on."""
     hit = actor.props.cast(np.array([place.real, place.imag, top]), _DOWN, max(top - actor.floor, 0) + actor.size)
     return actor.floor if hit is None else top - hit[0]
+
+
+def gap_to_support(actor: "Actor", row: int) -> float:
+    """How far short of a thing a straight walk must end to keep out of the table that it stands on. 0 without one."""
+    world, size = actor.world, actor.size
+    centre, top = complex(world.place[row]), world.height[row] - world.targets[row].half_height + CELL * size
+    if top < actor.floor + KERB * size or world.rests_from[row] > actor.tick or centre == actor.place:
+        return 0.0
+    way = actor.place - centre
+    places = centre + way / abs(way) * np.arange(0, min(abs(way), RADIUS * size), CELL * size)
+    gaps, heights = world.distance(places, row), np.array([surface_under(actor, place, top) for place in places])
+    # A low step is a table near the thing, and further off it is a stage to walk onto.
+    step = np.where(gaps[1:] < ARMS_LENGTH * size, KERB * size, STEP_UP * actor.role.body.leg_length)
+    edges = np.flatnonzero(-np.diff(np.minimum.accumulate(heights)) > step)
+    if not len(edges):
+        return 0.0
+    beyond, around = edges[-1] + 1, WALKING_ROOM * size * np.exp(1j * np.arange(12) * math.tau / 12)
+    for place, wider, floor in zip(places[beyond:], gaps[beyond:], heights[beyond:], strict=True):
+        if all(surface_under(actor, near, top) < floor + KERB * size for near in place + around):
+            return float(wider)
+    return float(gaps[-1])
 
 
 def _heights(actor: "Actor", places: np.ndarray) -> np.ndarray:

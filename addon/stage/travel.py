@@ -12,6 +12,7 @@ from ..mind.tree import Step
 from ..motion.gait import RUN_SPEED, TOP_SPEED, WALK_SPEED
 from ..world.steering import FALL_INTO_WALK
 from .orders import NOWHERE, Order
+from .reaching_room import gap_to_support
 
 if TYPE_CHECKING:
     from .actor import Actor
@@ -33,6 +34,8 @@ def travel_order(actor: "Actor", step: Step, target: int, following: Step | None
         gap = step.distance or world.natural_gap(target, size)
         if gap and not step.distance:  # a dog's nose is well ahead of its place
             gap += sum(each.role.body.overhang for each in actor.cast if each.row in (actor.row, target))
+        if not step.distance and actor.props.get(step.target):
+            gap = max(gap, gap_to_support(actor, target))
         if step.motion == "follow":
             gap = gap or FOLLOWING_GAP * size * (world.rests_from[target] > actor.tick)
             return Order(target=target, gap=gap, cruise=step.speed or math.inf, following=True)

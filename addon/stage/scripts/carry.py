@@ -1,10 +1,13 @@
-"""Fetches a portable target and holds it, or takes what the character holds to any other target."""
+"""Fetches a portable target and holds it, or takes what the character holds to any other target.
+
+With empty hands it is mimed.
+"""
 
 from ...mind.tree import Step
-from ..handling import fetch, held
+from ..handling import fetch, held, shape
 from ..handling_grips import needs_both_hands
 from ..orders import NOWHERE
-from ..play import Failure, Play, Script
+from ..play import Play, Script
 from ..reaching_walk import leave_furniture
 from ..travel import travel_order
 
@@ -18,14 +21,16 @@ def act(play: Play) -> Script:
     ):
         yield from fetch(play, named)
         play.claimed = set()  # the thing itself keeps the hands now, and another step may use them for it
-    elif held(play) is None:
-        raise Failure("has nothing to carry. Choose a small target or mark it Portable, or add Pick Up before")
-    elif play.target != NOWHERE and "legs" not in actor.busy_parts(play):
-        if step.target not in actor.world.routes.spans:
-            yield from leave_furniture(play, complex(actor.world.place[play.target]))
-        walk = Step(tree=step.tree, name=step.name, motion="walk", target=step.target, end=step.end)
-        yield from play.obey(travel_order(actor, walk, play.target, None))
-        return
+    else:
+        if held(play) is None:
+            play.claim()
+            shape(play, play.cue(), "carry", "one hand", play.side)
+        if play.target != NOWHERE and "legs" not in actor.busy_parts(play):
+            if step.target not in actor.world.routes.spans:
+                yield from leave_furniture(play, complex(actor.world.place[play.target]))
+            walk = Step(tree=step.tree, name=step.name, motion="walk", target=step.target, end=step.end)
+            yield from play.obey(travel_order(actor, walk, play.target, None))
+            return
     alone = step.target is None and "legs" not in actor.busy_parts(play)
     yield from play.until(actor.now + (step.seconds or alone * play.assembly.seconds * actor.tempo))
     while not step.seconds and "legs" in actor.busy_parts(play):

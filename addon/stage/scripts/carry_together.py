@@ -28,6 +28,7 @@ DISTANCE = 2.0
 SPEED, SIDEWAYS, GAIN = 0.55, 0.26, 0.6  # of the slower carrier, and how fast that changes
 STEP_TIME = 0.56
 SHORTEST = 0.24  # a thing any shorter has no room for four hands
+NO_STEP = 0.02
 TICKS_BETWEEN_CHECKS = 6
 CATCHING_UP = 3.0  # of a carrier with its place in the formation, per second
 
@@ -105,10 +106,20 @@ def _bear(pair: Pair, load: Load, slowness: float) -> Script:
         heights[:] += (wanted() - heights) * 0.12
         load.frame = load.between_carriers(heights)
 
+    def make_room(frame: Placement) -> Script:
+        """They step up to a small load once it is lifted, and back from it before they stoop."""
+        stands = load.stands_for(frame)
+        if np.abs(np.subtract(stands, load.stands)).max() > NO_STEP * actor.size:
+            load.stands, heading = stands, cmath.phase(pair.actors[1].place - actor.place)
+            yield from both(*(play.obey(shuffle(*load.stand(index, load.frame.place, heading)))
+                              for index, play in enumerate(pair.plays)))
+
     yield from move(load.frame, pair.key("grip"))
     yield from move(load.between_carriers(heights), pair.key("lift", slowness=slowness))
     pair.key("carry")
+    yield from make_room(load.frame)
     yield from _travel(pair, load, ride)
+    yield from make_room(_resting(host, load))
     yield from move(_resting(host, load), pair.key("lower", slowness=slowness))
     yield from move(load.frame, pair.key("let go"))
 

@@ -1,7 +1,9 @@
-"""Waits until a moving target is about to hit, and ducks to the side that it will miss."""
+"""Waits until a moving target is about to hit, and ducks to the side that it will miss. From a still one, at once."""
 
 import cmath
+from collections.abc import Generator
 
+from ...mind.tree import Status
 from ...world.steering import TICK
 from ..orders import NOWHERE
 from ..play import Play, Script
@@ -13,20 +15,39 @@ PATIENCE = 4.0  # seconds to wait for a target to come, unless the step sets its
 
 
 def act(play: Play) -> Script:
-    actor = play.actor
-    passes: complex | None = None
-    if play.target != NOWHERE and actor.world.targets[play.target].kind != "person":
-        give_up, offset = actor.now + (play.step.seconds or PATIENCE), actor.world.place[play.target] - actor.place
-        while actor.now < give_up and passes is None:
-            yield None
-            offset, before = actor.world.place[play.target] - actor.place, offset
-            velocity = (offset - before) / TICK
-            if abs(velocity) > actor.speed + 0.5 * actor.size:
-                soon = -(offset / velocity).real
-                if 0 < soon < WARNING * actor.tempo and abs(offset + soon * velocity) < DANGER * actor.size:
-                    passes = offset + soon * velocity
-        if passes is None:
-            return
-    on_right = passes is not None and (passes * cmath.exp(-1j * actor.heading)).imag < 0
+    actor, world = play.actor, play.actor.world
+    passes: complex | None = 0j
+    if play.target != NOWHERE and world.targets[play.target].kind != "person":
+        lay = complex(world.place[play.target])
+        passes = (yield from _wait(play)) if _may_come(play) else None
+        if passes is None and world.place[play.target] == lay:
+            passes = lay - actor.place
+    if passes is None:
+        actor.warn(play.step, f'has nothing to dodge, since "{play.step.target}" never comes at it. '
+                   "Aim it nearer, or clear the target to dodge at once")
+        return
+    on_right = (passes * cmath.exp(-1j * actor.heading)).imag < 0
     play.claim("L" if on_right and play.step.side == "auto" else None)
     yield from gesture.perform(play, play.cue())
+
+
+def _may_come(play: Play) -> bool:
+    """It is animated or in flight, or someone else may yet throw or kick it."""
+    actor, thing = play.actor, play.actor.props.get(play.step.target)
+    others = any(each is not actor and each.status is Status.RUNNING for each in actor.cast)
+    return actor.world.rests_from[play.target] > actor.tick or bool(others and thing and thing.prop.kind == "portable")
+
+
+def _wait(play: Play) -> Generator[None, None, complex | None]:
+    """Returns where the target is about to pass, from the character, or None if it doesn't come."""
+    actor = play.actor
+    give_up, offset = actor.now + (play.step.seconds or PATIENCE), actor.world.place[play.target] - actor.place
+    while actor.now < give_up:
+        yield None
+        offset, before = actor.world.place[play.target] - actor.place, offset
+        velocity = (offset - before) / TICK
+        if abs(velocity) > actor.speed + 0.5 * actor.size:
+            soon = -(offset / velocity).real
+            if 0 < soon < WARNING * actor.tempo and abs(offset + soon * velocity) < DANGER * actor.size:
+                return complex(offset + soon * velocity)
+    return None

@@ -142,7 +142,7 @@ def test_a_seated_character_drinks_without_getting_up(scene):
 
 @pytest.mark.parametrize(("steps", "reason"), [
     ([("pick_up", "High")], "too high"), ([("put_down", None)], "nothing to put down"),
-    ([("carry", None)], "nothing to carry"), ([("pick_up", "Mark")], "not portable"),
+    ([("pick_up", "Mark")], "not portable"),
     ([("pick_up", "Crate")], "too big"), ([("pick_up", "Box"), ("wave", None)], "arm"),
     ([("drink", "Box")], "both hands")])
 def test_what_cannot_be_done_fails_with_the_reason(scene, steps, reason):
