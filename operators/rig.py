@@ -4,6 +4,7 @@ import bpy
 from bpy.props import StringProperty
 
 from ..addon.blender.cast import armature_of
+from ..addon.blender.rig_import import import_warning
 from ..addon.blender.rig_read import read_bones, store_mapping, stored_mapping, stored_skeleton
 from ..addon.blender.rigs import guess_mapping, make_character
 from ..addon.body.rig.mapping import missing, slots_of
@@ -34,6 +35,8 @@ class MakeCharacter(RigOperator):
         rig = self.rig(context)
         make_character(rig)
         self.report({"INFO"}, f'"{rig.name}" is a character, with {len(stored_mapping(rig))} bones mapped')
+        if warning := import_warning(rig):
+            self.report({"WARNING"}, warning)
 
 
 class RecogniseBones(RigOperator):

@@ -10,7 +10,7 @@ from .landmarks import grip_point
 from .signals import smoothstep
 
 MOST_ELBOW = np.radians(148)
-SOFT_ELBOW = np.radians(38)  # a hand may fall 7 mm short of a full stretch, so that the elbow never snaps straight
+SOFT_ELBOW = np.radians(29)  # a hand may fall 4 mm short of a full stretch, so that the elbow never snaps straight
 PASSES = 5  # a wrist at its limit moves the grip point, which the next pass makes up for
 DAMPING = np.array(0.8)  # a full correction overshoots
 TRUNK_DEPTH = 0.17  # reference metres from the spine, forward or back, at which an elbow is clear of the skin

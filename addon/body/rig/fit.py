@@ -90,7 +90,7 @@ class _Motion:
 
     def __init__(self, body: Body, poses: Poses) -> None:
         self._offsets, self._skeleton = body.offsets, body.skeleton
-        moves = (poses.rotations != poses.rotations[0]).any(axis=0).any(axis=1)
+        moves = [(turns[1:] != turns[:-1]).any() for turns in poses.rotations.transpose(1, 0, 2)]
         self._local = [poses.rotations[:None if moving else 1, joint] for joint, moving in enumerate(moves)]
         self._turns = {0: self._local[0]}
         self._positions = {0: poses.hips}
