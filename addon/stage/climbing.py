@@ -193,7 +193,7 @@ class _Climber:
     def _plant(self, hands: list[str], start: float, end: float) -> None:
         """Up in front of the face, and then down onto the top."""
         inward, top = float(np.interp(self.height, (0.7, 1.0, 1.35, 1.6), (0.15, 0.12, 0.15, 0.04))), self.height
-        apart = float(np.interp(top, (1.0, 1.3), (0.18, 0.24)))
+        apart = float(np.interp(top, (1.0, 1.3, 1.6), (0.18, 0.24, 0.36)))
         for side in hands:
             out = 1 if side == "L" else -1
             fingers, aside = level(self.ledge.inward * cmath.rect(1, -0.15 * out)), apart * out * self.out

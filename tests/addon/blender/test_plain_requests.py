@@ -92,12 +92,13 @@ def test_heads_keep_apart_over_a_small_load():
     assert pop(rigs[0], ["head"], range(1, 271)) < POP
 
 
-@pytest.mark.parametrize("height", [1.75])
-def test_a_helped_climbers_arms_do_not_pop(height):
+@pytest.mark.parametrize("scale", [1, 0.6])
+def test_a_helped_climbers_arms_do_not_pop(scale):
     block("Ledge", (0.5, 0, 0.5), (1, 1, 1))
-    rigs = person("Ann", (0.45, -0.25, 1), 1.75, -90), person("Ben", (-0.4, 0.3), height, 90)
+    rigs = person("Ann", (0.45, -0.25, 1), 1.75, -90), person("Ben", (-0.4, 0.3), 1.75, 90)
+    rigs[1].scale = (scale,) * 3
     add_step(rigs[0], "help_climb", rigs[1])
     fast(*rigs, fps=30)
     assert bake(190) == ""
-    assert hips(rigs[1], [190])[0, 2] > 1 + 0.45 * height
+    assert hips(rigs[1], [190])[0, 2] > 1 + 0.8 * scale
     assert pop(rigs[1], ["forearm.L", "hand.L", "forearm.R", "hand.R"], range(1, 191)) < POP
