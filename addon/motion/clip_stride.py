@@ -22,7 +22,6 @@ from .foot import FootPath, FootPose
 from .footing import Sole
 from .footsteps import Footstep
 from .pelvis import Pelvis
-from .shuffle import Shuffle
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +44,7 @@ def plan_strides(course: Course, footsteps: Sequence[Footstep]) -> list[Stride]:
     """The walk's, and then the run's to be laid over it."""
     if not course.cycles:
         return []
-    going = signals.smoothstep(course.speed, 0.05, 0.3) * (1 - Shuffle.along(course).share)
+    going = signals.smoothstep(course.speed, 0.05, 0.3) * (1 - course.shuffle.share)
     going, run = signals.smooth(going, 0.16), signals.smoothstep(course.run)
     weights = {"walk": going if "run" in course.cycles else going * (1 - run), "run": going * run}
     return [

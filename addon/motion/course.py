@@ -9,6 +9,7 @@ import numpy as np
 from . import signals
 from .clip_cycle import Cycle
 from .gait import GRAVITY, Scale, Style, styles
+from .shuffle import Shuffle
 from .signals import RATE
 
 MARGIN = 3.0  # reference seconds of course before and after the shot, for steps and filters that reach past its ends
@@ -65,6 +66,10 @@ class Course:
     @cached_property
     def speed(self) -> np.ndarray:
         return np.abs(signals.rate(self.place))
+
+    @cached_property
+    def shuffle(self) -> Shuffle:
+        return Shuffle.along(self.place, self.forward)
 
     @cached_property
     def turn(self) -> np.ndarray:

@@ -16,7 +16,6 @@ from .blend import Blend
 from .course import MARGIN, Course
 from .footing import RISER, Sole
 from .footsteps import NEVER, Footstep
-from .shuffle import Shuffle
 
 SHAPE_POINTS = 4  # free control points in each curve of the swing
 PIVOT_BLEND = np.radians(14)  # in the air, the pivot passes from ball to heel over about this much pitch
@@ -86,7 +85,7 @@ class FootPath:
         self.next_lift = np.append(self.lift[1:], NEVER)
 
         # A shuffling foot is lifted and set down as in stepping on the spot.
-        astray, midway = Shuffle.along(course), (self.lift + self.land) / 2
+        astray, midway = course.shuffle, (self.lift + self.land) / 2
         shuffling, backward = course.at(astray.share, midway), course.at(astray.backward, midway)
         leaving, swing, landing = (replace(style, speed=style.speed * (1 - shuffling))
                                    for style in map(course.style_at, (self.lift, midway, self.land)))

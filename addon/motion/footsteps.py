@@ -65,7 +65,7 @@ class _Planner:
         step_time = rhythm["step_time"] / (1 + 0.55 * np.minimum(slope, 0.7))
         # A sharp turn takes quick steps on a wide base, or the legs would wind round each other.
         turning = signals.smoothstep(signals.smooth(signals.widen(np.abs(course.turn), 0.25), 0.1), 0.6, 1.9)
-        astray = shuffle.Shuffle.along(course)
+        astray = course.shuffle
         step_time += astray.share * np.minimum(shuffle.STEP_TIME - step_time, 0)
         self.shuffling, self.velocity = astray.share.tolist(), astray.velocity.tolist()
         self.step_time = (step_time + turning * np.minimum(TURNING_STEP - step_time, 0)).tolist()

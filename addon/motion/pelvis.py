@@ -14,7 +14,6 @@ from .course import Course
 from .foot import FootPose
 from .gait import LEG
 from .idle import Idle
-from .shuffle import Shuffle
 
 FULL_STEP = 0.62  # between the ankles at heel strike, in a free walk
 STRAIGHTEST_KNEE = np.radians(6)
@@ -42,7 +41,7 @@ def carry_pelvis(body: Body, course: Course, floor: np.ndarray, feet: Sequence[F
     left, right = feet
     style = course.style
     apart = (left.ankle - right.ankle)[:, :2] @ (1, 1j)
-    walking = 1 - Shuffle.along(course).share
+    walking = 1 - course.shuffle.share
     stride = signals.smooth((apart / course.forward).real, 0.07) / FULL_STEP * np.tanh(course.speed / 0.3) * walking
 
     # The hips move over the standing foot, run fastest between the feet and slowest above one.

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import signals
-from .course import Course
 
 STEP_TIME = 0.5
 
@@ -17,8 +16,10 @@ class Shuffle:
     backward: np.ndarray  # 0 to 1
 
     @classmethod
-    def along(cls, course: Course) -> "Shuffle":
-        velocity = signals.rate(course.place) / course.forward
-        astray = signals.smoothstep(np.abs(np.angle(velocity)), 0.3, 0.6) * signals.smoothstep(course.speed, 0.03, 0.08)
+    def along(cls, place: np.ndarray, forward: np.ndarray) -> "Shuffle":
+        velocity = signals.rate(place) / forward
+        astray = signals.smoothstep(np.abs(np.angle(velocity)), 0.3, 0.6) * signals.smoothstep(
+            abs(velocity), 0.03, 0.08
+        )
         share = signals.smooth(signals.widen(astray, 0.3), 0.1)
         return cls(velocity, share, signals.smoothstep(signals.widen(-velocity.real, 0.3), 0.05, 0.25))
