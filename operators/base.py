@@ -1,6 +1,7 @@
 import time
 
 import bpy
+from bpy.props import BoolProperty
 
 from ..addon.blender.progress import Work, finish
 from ..addon.errors import Refusal
@@ -26,6 +27,19 @@ class Operator(bpy.types.Operator):
     def refuse(self, refusal: Refusal) -> set[str]:
         self.report({"ERROR"}, str(refusal))
         return {"CANCELLED"}
+
+
+class SavesJson:
+    """For an operator whose `filepath` is a JSON file to be written."""
+
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
+
+    def check(self, _context: bpy.types.Context) -> bool:
+        """Complete the name while the browser is open, so that it can warn of overwriting."""
+        typed: str = self.filepath
+        if bpy.path.basename(typed):
+            self.filepath: str = bpy.path.ensure_ext(typed, ".json")
+        return self.filepath != typed
 
 
 class GuardedOperator(Operator):

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 import bpy
-from bpy.props import BoolProperty, StringProperty
+from bpy.props import StringProperty
 
 from ..addon.blender import motion_preview, motions
 from ..addon.blender.bake import bake
@@ -13,7 +13,7 @@ from ..addon.blender.progress import Work
 from ..addon.blender.rigs import make_character
 from ..addon.errors import Refusal
 from ..addon.motion.assembly import Assembly
-from .base import GuardedOperator, LongOperator, Operator
+from .base import GuardedOperator, LongOperator, Operator, SavesJson
 
 
 def chosen(context: bpy.types.Context, name: str = "") -> Assembly:
@@ -181,25 +181,16 @@ class MotionFileOperator(Operator):
         return {"RUNNING_MODAL"}
 
 
-class ExportMotion(NamesMotion, MotionFileOperator):
+class ExportMotion(SavesJson, NamesMotion, MotionFileOperator):
     """Write it to a file to share, with your own motions that it uses"""
 
     bl_idname = "personae.export_motion"
     bl_label = "Export Motion"
     bl_options = set()
 
-    check_existing: BoolProperty(default=True, options={"HIDDEN"})
-
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         self.filepath = str(Path(self.filepath).parent / f"{chosen(context).name}.json")
         return super().invoke(context, event)
-
-    def check(self, _context: bpy.types.Context) -> bool:
-        """Complete the name while the browser is open, so that it can warn of overwriting."""
-        typed = self.filepath
-        if bpy.path.basename(typed):
-            self.filepath = bpy.path.ensure_ext(typed, ".json")
-        return self.filepath != typed
 
     def run(self, context: bpy.types.Context) -> None:
         self.check(context)

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import bpy
-from bpy.props import BoolProperty, StringProperty
+from bpy.props import StringProperty
 
 from ..addon.blender.rig_presets import load_mapping, save_mapping, user_folder
+from .base import SavesJson
 from .rig import RigOperator
 
 
@@ -22,24 +23,15 @@ class MappingFileOperator(RigOperator):
         return Path(bpy.path.abspath(self.filepath))
 
 
-class SaveMapping(MappingFileOperator):
+class SaveMapping(SavesJson, MappingFileOperator):
     """Save which bone is which joint. Mappings in the folder that opens are used to recognise later rigs"""
 
     bl_idname = "personae.save_mapping"
     bl_label = "Save Mapping"
     bl_options = set()
 
-    check_existing: BoolProperty(default=True, options={"HIDDEN"})
-
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         return self.browse(context, f"{bpy.path.clean_name(self.rig(context).name)}.json")
-
-    def check(self, _context: bpy.types.Context) -> bool:
-        """Complete the name while the browser is open, so that it can warn of overwriting."""
-        typed = self.filepath
-        if bpy.path.basename(typed):
-            self.filepath = bpy.path.ensure_ext(typed, ".json")
-        return self.filepath != typed
 
     def run(self, context: bpy.types.Context) -> None:
         self.check(context)

@@ -14,6 +14,7 @@ from ..motion import parts
 from ..motion.assembly import Assembly, Phase, unfold
 from ..motion.cue import Cue
 from ..motion.gait import WALK_SPEED
+from ..motion.signals import smoothstep
 from .orders import NOWHERE, Order
 
 if TYPE_CHECKING:
@@ -88,8 +89,7 @@ class Play:
         """Keep the eyes on a point in the world. Call it on every tick if the point moves."""
         now, keys = self.actor.now, cue.controls.get("look")
         since = now - (keys.times[0] if keys else now)
-        share = min(since / (GLANCE * self.actor.tempo), 1)
-        cue.follow("look", now, point, share * share * (3 - 2 * share))
+        cue.follow("look", now, point, float(smoothstep(since, 0, GLANCE * self.actor.tempo)))
 
     def until(self, time: float, each_tick: Callable[[], None] | None = None) -> Script:
         while self.actor.now < time - 1e-6:

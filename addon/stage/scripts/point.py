@@ -4,6 +4,7 @@ import numpy as np
 
 from ...body import rotation
 from ...motion.landmarks import arm_length, grip_point, hand_goal, landmark
+from ...motion.signals import smoothstep
 from ..orders import NOWHERE
 from ..play import Play, Script
 from . import gesture
@@ -34,9 +35,7 @@ def act(play: Play) -> Script:
         way = rotation.unit(way + rotation.X * max(0.15 - way[0], 0) * 2)
         palm = rotation.rotate(rotation.between(rotation.X, way), inward)
         way, palm = rotation.rotate(turn, [way, palm])
-        share = np.clip((actor.now - gathered) / (0.28 * actor.tempo / play.step.pace), 0, 1)
-        cue.follow(
-            f"hand.{side}@world", actor.now, hand_goal(root + length * way, palm, way), share**2 * (3 - 2 * share)
-        )
+        weight = float(smoothstep(actor.now - gathered, 0, 0.28 * actor.tempo / play.step.pace))
+        cue.follow(f"hand.{side}@world", actor.now, hand_goal(root + length * way, palm, way), weight)
 
     yield from gesture.perform(play, cue, aim)
