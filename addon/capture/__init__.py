@@ -1,0 +1,1 @@
+"""Motion capture: wire formats, files, calibration and takes."""
