@@ -1,0 +1,152 @@
+"""What the whole cast feels, tick by tick."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...world.steering import TICK
+from .equations import EMOTIONS, LEAST, MOODS, RELATIONS, TRAITS, enhanced, inside, mood, remaining
+from .occasions import OCCASIONS
+from .temperament import Temperament
+
+SPREAD = 0.12  # share of a stimulus that reaches the other emotions of its kind
+DAMPING = 0.2  # a stimulus u multiplies the opposed emotions by exp(-DAMPING u)
+RAISES = np.eye(len(EMOTIONS)) + SPREAD * (RELATIONS > 0)
+LOWERS = DAMPING * (RELATIONS < 0)
+
+# A state's layers: the level at the last stimulus and its time; the share of the resting level lost, and when.
+PEAK, STIRRED_AT, DENT, DENTED_AT = range(4)
+
+
+@dataclass(frozen=True)
+class Stir:
+    """A change of feeling and its cause, for the story log."""
+
+    tick: int
+    row: int
+    emotion: str
+    cause: str  # a clause: 'Tom refused to help'
+    level: float  # just afterwards
+    lowered: bool = False
+
+    @property
+    def text(self) -> str:
+        return f"feels {'less ' if self.lowered else ''}{self.emotion} ({self.level:.2f})"
+
+
+class Feelings:
+    """Arrays with a row for each character. Call `update` at the start of every tick, from 0."""
+
+    def __init__(self, temperaments: Sequence[Temperament], tick_seconds: float = TICK) -> None:
+        self.tick_seconds, self.tick = tick_seconds, 0
+        self.traits = np.array([each.traits for each in temperaments], float)
+        self.sensitivity = np.array([each.sensitivity for each in temperaments])
+        self.stirs: list[Stir] = []
+        self._fading = np.array([each.fading for each in temperaments])
+        self._resting = inside(np.array([each.resting for each in temperaments], float))
+        self._keyed = {row: each.keyed for row, each in enumerate(temperaments) if each.keyed is not None}
+        self._state = np.zeros((4, *self._resting.shape))
+        self._state[PEAK] = inside(np.array([each.start for each in temperaments], float))
+        self.levels = np.maximum(self._state[PEAK], self._resting)  # (cast, EMOTIONS), now; changed in place
+        self.is_still = bool((self.levels == self._resting).all())  # no level has changed, or is about to
+        self._record = np.empty((0, *self.levels.shape), np.float32)
+
+    @property
+    def moods(self) -> np.ndarray:
+        """(cast, MOODS), now."""
+        return mood(self.levels)
+
+    def level(self, row: int, name: str) -> float:
+        """Any of TRAITS, EMOTIONS and MOODS, now."""
+        if name in EMOTIONS:
+            return float(self.levels[row, EMOTIONS.index(name)])
+        if name in MOODS:
+            return float(mood(self.levels[row])[MOODS.index(name)])
+        return float(self.traits[row, TRAITS.index(name)])
+
+    def column(self, name: str) -> np.ndarray:
+        """As `level`, for the whole cast."""
+        if name in EMOTIONS:
+            return self.levels[:, EMOTIONS.index(name)]
+        return self.moods[:, MOODS.index(name)] if name in MOODS else self.traits[:, TRAITS.index(name)]
+
+    def record(self, row: int) -> np.ndarray:
+        """(ticks so far, EMOTIONS). Not to be written to."""
+        if self.is_still:
+            return np.broadcast_to(self.levels[row].astype(np.float32), (self.tick + 1, len(EMOTIONS)))
+        return self._record[:self.tick + 1, row]
+
+    def update(self, tick: int) -> None:
+        self.tick = tick
+        if not self.is_still:
+            peak, stirred_at, dent, dented_at = self._state
+            now = tick * self.tick_seconds
+            floor = self._resting
+            if dent.any():
+                floor = np.maximum(floor * (1 - dent * remaining(self._fading, now - dented_at)), LEAST)
+            np.maximum(peak * remaining(self._fading, now - stirred_at), floor, out=self.levels)
+            self._make_room()
+            self._record[tick] = self.levels
+        self._obey_keys(list(self._keyed))
+
+    def feel(self, row: int, emotion: str, strength: float, cause: str) -> None:
+        """One stimulus, which the personality scales. A negative strength lowers the emotion by a factor."""
+        strengths = np.zeros((1, len(EMOTIONS)))
+        strengths[0, EMOTIONS.index(emotion)] = abs(strength)
+        if strength < 0:
+            self._change(np.array([row]), np.zeros_like(strengths), np.exp(-strengths))
+        else:
+            self.stimulate(np.array([row]), strengths)
+        self.stirs.append(Stir(self.tick, row, emotion, cause, self.level(row, emotion), strength < 0))
+
+    def appraise(self, row: int, occasion: str, cause: str, weight: float = 1.0) -> None:
+        """Something of OCCASIONS has happened to this character."""
+        felt = OCCASIONS[occasion]
+        self.stimulate(np.array([row]), weight * np.array([[felt.get(name, 0.0) for name in EMOTIONS]]))
+        foremost = max(felt, key=lambda name: felt[name] * self.sensitivity[row, EMOTIONS.index(name)])
+        self.stirs.append(Stir(self.tick, row, foremost, cause, self.level(row, foremost)))
+
+    def stimulate(self, rows: np.ndarray, strengths: np.ndarray, spreads: bool = True) -> None:
+        """`strengths` is (rows, EMOTIONS), and rows are distinct. For a lasting cause, give its rate times the tick."""
+        u = np.maximum(strengths, 0) * self.sensitivity[rows]
+        self._change(rows, u @ RAISES if spreads else u, np.exp(-u @ LOWERS) if spreads else np.ones_like(u))
+
+    def _change(self, rows: np.ndarray, u: np.ndarray, factor: np.ndarray) -> None:
+        self._wake()
+        now = self.tick * self.tick_seconds
+        peak, stirred_at, dent, dented_at = self._state[:, rows]
+        raised, lowered = u > 0, factor < 1
+        levels = inside(self.levels[rows] * factor)
+        levels = np.where(raised, enhanced(levels, u), levels)
+        dented = 1 - factor * (1 - dent * remaining(self._fading[rows], now - dented_at))
+        lowered &= self._resting[rows] > LEAST
+        self._state[:, rows] = (
+            np.where(raised, levels, peak * factor), np.where(raised, now, stirred_at),
+            np.where(lowered, dented, dent), np.where(lowered, now, dented_at))
+        self.levels[rows] = self._record[self.tick, rows] = levels
+        if self._keyed:
+            self._obey_keys([row for row in rows.tolist() if row in self._keyed])
+
+    def _obey_keys(self, rows: list[int]) -> None:
+        """A keyed emotion is set outright, so that it fades from there when its keys end."""
+        now = self.tick * self.tick_seconds
+        for row in rows:
+            keyed = self._keyed[row][min(self.tick, len(self._keyed[row]) - 1)]
+            held = np.flatnonzero(~np.isnan(keyed))
+            if len(held):
+                self._wake()
+                levels, times = inside(keyed[held]), np.full(len(held), now)
+                self._state[:, row, held] = levels, times, np.maximum(1 - levels / self._resting[row, held], 0), times
+                self.levels[row, held] = self._record[self.tick, row, held] = levels
+
+    def _wake(self) -> None:
+        if self.is_still or self.tick >= len(self._record):
+            self.is_still = False
+            self._make_room()
+            self._record[:self.tick + 1] = self.levels
+
+    def _make_room(self) -> None:
+        if self.tick >= len(self._record):
+            earlier, self._record = self._record, np.empty((2 * self.tick + 256, *self.levels.shape), np.float32)
+            self._record[:len(earlier)] = earlier
