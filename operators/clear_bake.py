@@ -1,6 +1,7 @@
 import bpy
 
 from ..addon.blender import output
+from ..addon.blender.additions import ADDITIONS
 from ..addon.blender.cast import cast
 from ..addon.blender.prop_bake import free_props
 from .base import Operator
@@ -16,12 +17,12 @@ class PERSONAE_OT_clear_bake(Operator):
         baked = [rig for rig in cast(context.scene) if output.has_record(rig)]
         locked = [rig for rig in baked if rig.personae.locked]
         free = [rig for rig in baked if not rig.personae.locked and rig.library is None]
-        free += free_props(context.scene, free)
+        rigs, free = free, free + free_props(context.scene, free)
         for rig in free:
             output.check_writable(rig)
-        for rig in free:
-            for note in output.clear_bake(rig):
-                self.report({"WARNING"}, note)
+        notes = [note for kind in ADDITIONS for note in kind.clear(context.scene, rigs)]
+        for note in notes + [note for rig in free for note in output.clear_bake(rig)]:
+            self.report({"WARNING"}, note)
         context.view_layer.update()
         summary = f"Cleared {len(free)} bake{'s' * (len(free) != 1)}" if baked or free else "Nothing is baked"
         if locked:

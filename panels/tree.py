@@ -3,7 +3,7 @@
 import bpy
 
 from ..addon.blender import motions
-from ..addon.blender.nodes import branches, layout, leaves, play_clip
+from ..addon.blender.nodes import KINDS, layout, leaves
 from ..addon.blender.nodes.tree import TREE_TYPE, is_behavior_tree
 from .motion_menus import draw_columns
 
@@ -32,9 +32,9 @@ def draw_add_menu(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
     column = menu.layout
     column.operator_context = "INVOKE_REGION_WIN"
     column.menu(AddMotionMenu.bl_idname, icon=leaves.MotionNode.icon)
-    for kinds in ((*leaves.CLASSES, *play_clip.CLASSES), branches.CLASSES):
+    for group in sorted({kind.menu for kind in KINDS.values()}):
         column.separator()
-        for kind in kinds:
+        for kind in (kind for kind in KINDS.values() if kind.menu == group):
             if kind is not leaves.MotionNode:
                 column.operator("personae.add_node", text=kind.bl_label, icon=kind.icon).kind = kind.bl_idname
     column.separator()

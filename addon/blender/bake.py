@@ -8,7 +8,7 @@ from bpy.types import Object, Scene
 from ..body.body import Poses
 from ..mind.tree import Node
 from ..motion.pose import pose
-from ..stage.director import direct
+from ..stage.director import Director
 from . import output, read_history
 from .progress import Work, portion
 from .prop_bake import PropBake
@@ -23,7 +23,8 @@ def bake(scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] 
     """Bakes every unlocked character that has a tree, and returns warnings. Closed early, it changes nothing."""
     reading = yield from portion(read_stage(scene, from_frame, trees), 0, 0.1)
     from_frame = reading.from_frame
-    parts = yield from portion(direct(reading.stage), 0.1, 0.2)
+    director = Director(reading.stage)
+    yield from portion(director.run(), 0.1, 0.2)
     seconds = np.arange(scene.frame_end - scene.frame_start + 1) / frame_rate(scene)
     first_new = 0 if from_frame is None else from_frame - scene.frame_start
     checked = np.array([first_new + int(share * (len(seconds) - first_new)) for share in CHECKED_AT])
@@ -31,21 +32,30 @@ def bake(scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] 
     drafts, intended, warnings = [], [], []
     props = PropBake(scene, reading.rigs, reading.props, seconds, from_frame)
     with ExitStack() as unless_finished:
-        for rig, fit, part in zip(reading.rigs, reading.fits, parts, strict=True):
+        for addition in reading.additions:
+            unless_finished.callback(addition.discard)
+        for rig, fit, actor in zip(reading.rigs, reading.fits, director.actors, strict=True):
+            part = director.part(actor)
             poses = pose(part.locomotion, seconds)
             drafts.append(output.draft_bake(
                 rig, fit.channels(poses), scene.frame_start, keep_before=from_frame if part.role.history else None,
                 memo=read_history.to_memo(part.history, fit.mark, scene)))
             unless_finished.callback(drafts[-1].discard)
             props.note(part, drafts[-1])
+            for addition in reading.additions:
+                addition.note(rig, part, poses, drafts[-1])
             intended.append(poses[checked])
             warnings += part.warnings
             yield 0.2 + 0.8 * len(drafts) / len(reading.rigs)
         unless_finished.callback(props.discard)
         props.draft()
+        for addition in reading.additions:
+            addition.draft(director, seconds)
         unless_finished.pop_all()
     for draft in drafts:
         warnings += draft.commit()
+    for addition in reading.additions:
+        warnings += addition.commit()
     return warnings + props.commit() + _check(scene, reading, intended, checked + scene.frame_start)
 
 

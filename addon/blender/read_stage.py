@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import bpy
 from bpy.types import Object, Scene
@@ -12,6 +12,8 @@ from ..mind.tree import Node
 from ..motion.gait import Scale
 from ..stage.stage import Role, Stage
 from . import motions, output, read_history
+from .addition import Addition
+from .additions import ADDITIONS
 from .cast import cast
 from .prop_bake import free_props
 from .prop_marks import marked
@@ -34,6 +36,7 @@ class Reading:
     fits: list[Fit]
     props: dict[str, Found]
     from_frame: int | None  # the first frame to be baked anew, if any are kept
+    additions: list[Addition]
 
 
 def to_bake(scene: Scene) -> list[Object]:
@@ -76,20 +79,24 @@ def read_stage(
         props = yield from read_props(others, trees.values(), library, scene, depsgraph)
         ground = read_ground(scene, depsgraph, loose(props))
         targets = yield from read_targets(others, scene, depsgraph)
-
-    roles = [
-        Role(rig.name_full, fit.body, Scale.of(fit.body, scene.unit_settings.scale_length), fit.mark,
-             trees.get(rig, NO_STEPS), rig.personae.enter_moving,
-             read_history.from_memo(memo, rig, fit.mark, scene) if memo else None, rig.personae.joins_in)
-        for rig, fit, memo in zip(rigs, fits, memos, strict=True)
-    ]
-    seconds, resume_at = (
-        (frame - scene.frame_start) / frame_rate(scene)
-        for frame in (scene.frame_end, scene.frame_start if from_frame is None else from_frame))
-    stage = Stage(
-        with_clips(roles, rigs, scene), seconds, targets, ground, library, scene.personae.seed, resume_at,
-        props={name: each.prop for name, each in props.items()}, metres_per_unit=scene.unit_settings.scale_length)
-    return Reading(stage, rigs, fits, props, from_frame)
+        roles = [
+            Role(rig.name_full, fit.body, Scale.of(fit.body, scene.unit_settings.scale_length), fit.mark,
+                 trees.get(rig, NO_STEPS), rig.personae.enter_moving,
+                 read_history.from_memo(memo, rig, fit.mark, scene) if memo else None, rig.personae.joins_in)
+            for rig, fit, memo in zip(rigs, fits, memos, strict=True)
+        ]
+        seconds, resume_at = (
+            (frame - scene.frame_start) / frame_rate(scene)
+            for frame in (scene.frame_end, scene.frame_start if from_frame is None else from_frame))
+        stage = Stage(
+            roles, seconds, targets, ground, library, scene.personae.seed, resume_at,
+            props={name: each.prop for name, each in props.items()}, metres_per_unit=scene.unit_settings.scale_length)
+        additions = [kind(scene, rigs, from_frame) for kind in ADDITIONS]
+        if scene.frame_current != scene.frame_start:
+            scene.frame_set(scene.frame_start)
+        for addition in additions:
+            stage = addition.read(stage)
+    return Reading(replace(stage, roles=with_clips(stage.roles, rigs, scene)), rigs, fits, props, from_frame, additions)
 
 
 def _read_trees(scene: Scene) -> tuple[dict[Object, Node], dict[str, Object]]:

@@ -1,10 +1,10 @@
-"""Runs a tree for one character. All running state is here, in one `_Run` for each time that a node is entered."""
+"""Runs a tree for one character. All running state is here, in one `Run` for each time that a node is entered."""
 
 import math
 import random
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from .clip_step import ClipStep
 from .outlook import outlook, riders, travels
 from .tree import Actor, Condition, Node, Parallel, Repeat, Selector, Sequence, Status, Step, Task, Wait
 
@@ -25,7 +25,7 @@ class Runner:
         self.status = Status.RUNNING
         self.failed: Node | None = None  # the step or condition that failed last, to explain a FAILURE
         self.trailing: list[Task] = []  # gestures that outlasted their walk, and go on into the next
-        self._root = _enter(root, self, None, -math.inf)
+        self._root = enter(root, self, None, -math.inf)
 
     def tick(self, now: float) -> Status:
         self.now, self.wake_at = now, math.inf
@@ -46,7 +46,7 @@ class Runner:
         return True
 
 
-class _Run(Generic[N]):
+class Run(Generic[N]):
     """`after` is the step that comes next if this run succeeds. Start pins up to `spent` have had their turn."""
 
     def __init__(self, node: N, runner: Runner, after: Step | None, spent: float) -> None:
@@ -63,7 +63,21 @@ class _Run(Generic[N]):
         """Stop whatever it has begun."""
 
 
-class _StepRun(_Run[Step]):
+R = TypeVar("R", bound=type[Run])
+_RUNS: dict[type[Node], type[Run]] = {}
+
+
+def runs(kind: type[Node]) -> Callable[[R], R]:
+    """Declares the Run of a kind of node, and of its subclasses."""
+    def declare(run: R) -> R:
+        _RUNS[kind] = run
+        return run
+
+    return declare
+
+
+@runs(Step)
+class _StepRun(Run[Step]):
     task: Task | None = None
 
     def tick(self) -> Status:
@@ -94,7 +108,8 @@ class _StepRun(_Run[Step]):
             self.task.cancel()
 
 
-class _WaitRun(_Run[Wait]):
+@runs(Wait)
+class _WaitRun(Run[Wait]):
     end: float | None = None
 
     def tick(self) -> Status:
@@ -106,7 +121,8 @@ class _WaitRun(_Run[Wait]):
         return Status.RUNNING if self.runner.waits_for(self.end) else Status.SUCCESS
 
 
-class _ConditionRun(_Run[Condition]):
+@runs(Condition)
+class _ConditionRun(Run[Condition]):
     def tick(self) -> Status:
         if self._holds() != self.node.invert:
             return Status.SUCCESS
@@ -122,14 +138,15 @@ class _ConditionRun(_Run[Condition]):
         return runner.has_reached(node.value) == (node.test == "after")
 
 
-class _SequenceRun(_Run[Sequence]):
+@runs(Sequence)
+class _SequenceRun(Run[Sequence]):
     """Also a Repeat: a Sequence is one round."""
 
     def __init__(self, node: Sequence, runner: Runner, after: Step | None, spent: float) -> None:
         super().__init__(node, runner, after, spent)
         times = node.times if isinstance(node, Repeat) else 1
         self.rounds_left = math.inf if times is None else times
-        self.child: _Run | None = None
+        self.child: Run | None = None
         self._begin_round(spent)
 
     def _begin_round(self, spent: float) -> None:
@@ -165,7 +182,7 @@ class _SequenceRun(_Run[Sequence]):
             if self.runner.has_reached(cut) and not isinstance(node, Condition):
                 self.cancel()
             else:
-                self.child = self.child or _enter(node, self.runner, self._next_step(), self.spent_before[self.index])
+                self.child = self.child or enter(node, self.runner, self._next_step(), self.spent_before[self.index])
                 status = self.child.tick()
                 self.has_acted |= self.child.has_acted
                 if status is Status.RUNNING:
@@ -187,13 +204,14 @@ class _SequenceRun(_Run[Sequence]):
             self.child.cancel()
 
 
-class _SelectorRun(_Run[Selector]):
+@runs(Selector)
+class _SelectorRun(Run[Selector]):
     index = 0
-    child: _Run | None = None
+    child: Run | None = None
 
     def tick(self) -> Status:
         while self.index < len(self.node.children):
-            self.child = self.child or _enter(self.node.children[self.index], self.runner, self.after, self.spent)
+            self.child = self.child or enter(self.node.children[self.index], self.runner, self.after, self.spent)
             status = self.child.tick()
             self.has_acted |= self.child.has_acted
             if status is not Status.FAILURE or (self.child.has_acted and not self.node.fall_back):
@@ -207,7 +225,8 @@ class _SelectorRun(_Run[Selector]):
             self.child.cancel()
 
 
-class _ParallelRun(_Run[Parallel]):
+@runs(Parallel)
+class _ParallelRun(Run[Parallel]):
     def __init__(self, node: Parallel, runner: Runner, after: Step | None, spent: float) -> None:
         super().__init__(node, runner, after, spent)
         # Conditions go first, so that nothing is begun only to be cancelled.
@@ -225,7 +244,7 @@ class _ParallelRun(_Run[Parallel]):
             self.outlasting = [step for step in along if step.entry and not step.entry.held]
         one_ends_it = node.until == "first" or len(self.lasting) == 1
         self.running = [
-            _enter(child, runner, after if child in self.lasting and one_ends_it else None, spent)
+            enter(child, runner, after if child in self.lasting and one_ends_it else None, spent)
             for child in children
         ]
 
@@ -253,11 +272,5 @@ class _ParallelRun(_Run[Parallel]):
             run.cancel()
 
 
-_RUNS: dict[type[Node], type[_Run]] = {
-    Step: _StepRun, Wait: _WaitRun, Condition: _ConditionRun, Sequence: _SequenceRun, Repeat: _SequenceRun,
-    Selector: _SelectorRun, Parallel: _ParallelRun, ClipStep: _StepRun,
-}
-
-
-def _enter(node: Node, runner: Runner, after: Step | None, spent: float) -> _Run:
-    return _RUNS[type(node)](node, runner, after, spent)
+def enter(node: Node, runner: Runner, after: Step | None, spent: float) -> Run:
+    return next(_RUNS[kind] for kind in type(node).__mro__ if kind in _RUNS)(node, runner, after, spent)

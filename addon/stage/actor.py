@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ..body.body import Body
 from ..mind.clip_step import ClipStep
@@ -20,13 +21,13 @@ from ..motion.gait import reference_body
 from ..world.steering import TICK
 from .clip_play import ClipPlay
 from .descent import Perch, watch_edges
-from .orders import NOWHERE, Order, Orders
-from .partner import Meetings
+from .orders import NOWHERE, Order
 from .play import Failure, Play, Script
 from .posture import Committed, Posture
-from .props import Props
-from .stage import Stage
 from .travel import CRUISE, travel_order
+
+if TYPE_CHECKING:
+    from .director import Director
 
 IDLE_SECONDS = 2.0
 LATE = 0.15  # seconds after its pin
@@ -53,11 +54,10 @@ class Act:
 
 
 class Actor:
-    def __init__(
-        self, stage: Stage, row: int, orders: Orders, cast: list["Actor"], meetings: Meetings, props: Props
-    ) -> None:
-        self.role, self.row, self.orders, self.cast = stage.roles[row], row, orders, cast
-        self.world, self.meetings, self.props = orders.world, meetings, props
+    def __init__(self, director: "Director", row: int) -> None:
+        self.director, stage = director, director.stage
+        self.role, self.row, self.orders, self.cast = stage.roles[row], row, director.orders, director.actors
+        self.world, self.meetings, self.props = director.world, director.meetings, director.props
         self.library = of_kind(stage.library, self.role.body.kind)
         self.size, self.tempo = self.role.scale.size, self.role.scale.tempo
         self.seed = zlib.crc32(f"{stage.seed}/{self.role.name}".encode())

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Generator, Iterator
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,58 +20,112 @@ from .orders import Orders
 from .partner import Meetings
 from .props import Props
 from .stage import Part, Role, Stage
+from .system import System
 from .whereabouts import Whereabouts
 
 TICKS_BETWEEN_PAUSES = 60
 COMMITTED = 0.35  # share of a swing after which a resumed take keeps the step's landing
 
+S = TypeVar("S", bound=System)
+
 
 def direct(stage: Stage) -> Generator[float, None, Iterator[Part]]:
     """Yields the share done. Returns the performance, whose parts are worked out one by one as they are asked for."""
-    roles = stage.roles
-    movers = Movers(
-        np.array([complex(*role.mark.position[:2]) for role in roles]), np.array([role.mark.heading for role in roles]),
-        np.array([role.scale.size for role in roles]), np.array([role.scale.tempo for role in roles]))
-    ground = Ground(stage.ground)
-    slopes = Slopes(ground, movers, [_start_height(role, ground) for role in roles])
-    world = Whereabouts(stage, movers, slopes.heights)
-    orders = Orders(movers, world, slopes)
-    meetings, props = Meetings(), Props(stage, world)
-    actors: list[Actor] = []
-    actors += [Actor(stage, row, orders, actors, meetings, props) for row in range(len(roles))]
-    resumed = [(row, role.history.states) for row, role in enumerate(roles) if role.history]
+    director = Director(stage)
+    yield from director.run()
+    return map(director.part, director.actors)
 
-    ticks = math.ceil((stage.seconds + MARGIN * movers.tempo.max()) / TICK) + 2
-    states = np.empty((ticks, len(STATE), len(roles)))
-    has_goal, looks = np.zeros((2, len(roles)), bool)
-    warnings: list[list[str]] = []
-    for tick in range(ticks):
+
+class Director:
+    def __init__(self, stage: Stage) -> None:
+        self.stage, roles = stage, stage.roles
+        self.movers = Movers(
+            np.array([complex(*role.mark.position[:2]) for role in roles]),
+            np.array([role.mark.heading for role in roles]),
+            np.array([role.scale.size for role in roles]), np.array([role.scale.tempo for role in roles]))
+        self.ticks = math.ceil((stage.seconds + MARGIN * self.movers.tempo.max()) / TICK) + 2
+        self.tick = 0  # the next to be stepped
+        self.states = np.empty((self.ticks, len(STATE), len(roles)))
+        self.ground = Ground(stage.ground)
+        self.slopes = Slopes(self.ground, self.movers, [_start_height(role, self.ground) for role in roles])
+        self.world = Whereabouts(stage, self.movers, self.slopes.heights)
+        self.orders = Orders(self.movers, self.world, self.slopes)
+        self.meetings, self.props = Meetings(), Props(stage, self.world)
+        self.systems: list[System] = []
+        self.actors: list[Actor] = []
+        self.actors += [Actor(self, row) for row in range(len(roles))]
+        for start in stage.systems:
+            self.systems.append(start(self))
+        self._has_goal, self._looks = np.zeros((2, len(roles)), bool)
+        self._warnings: list[list[str]] = []
+
+    def system(self, kind: type[S]) -> S | None:
+        return next((system for system in self.systems if isinstance(system, kind)), None)
+
+    def run(self) -> Generator[float, None, None]:
+        """Steps to the end, and yields the share done."""
+        while self.tick < self.ticks:
+            self.step()
+            if self.tick % TICKS_BETWEEN_PAUSES == 1:
+                yield self.tick / self.ticks
+
+    def step(self) -> None:
+        tick, stage, orders = self.tick, self.stage, self.orders
         if tick <= stage.resume_tick:
-            for row, earlier in resumed:
-                _restore(orders, row, earlier[min(tick, len(earlier) - 1)])
-        slopes.update(tick)
-        world.update(tick)
-        props.update()
-        for row in np.flatnonzero(
-            (orders.alarm <= tick * TICK) | (orders.arrived & has_goal) | (orders.facing & looks)
-        ):
-            actor = actors[row]
-            actor.act()
-            looks[row] = actor.eyes is not None
-            has_goal[row] = isinstance(actor.legs, Act) and actor.legs.has_goal
-            if actor.status is not Status.RUNNING:
-                world.rests_from[row] = min(world.rests_from[row], tick)
-        meetings.advance()
+            for row, role in enumerate(stage.roles):
+                if role.history:
+                    _restore(orders, row, role.history.states[min(tick, len(role.history.states) - 1)])
+        self.slopes.update(tick)
+        self.world.update(tick)
+        self.props.update()
+        for system in self.systems:
+            system.sense(tick)
+        self._act()
+        self.meetings.advance()
+        for system in self.systems:
+            system.settle(tick)
         if tick == 0:
-            _enter_moving(orders, [row for row, role in enumerate(roles) if role.enter_moving and not role.history])
-        if not warnings and tick * TICK >= stage.seconds:  # what happens after the last frame is no concern
-            warnings = [list(actor.warnings) for actor in actors]
-        states[tick] = (movers.place.real, movers.place.imag, movers.heading, movers.speed, movers.turn, movers.run,
-                        orders.gaze, orders.attention)
-        movers.advance(orders.wish(tick))
-        if tick % TICKS_BETWEEN_PAUSES == 0:
-            yield tick / ticks
-    return _parts(stage, ground, actors, states, warnings)
+            fresh = [row for row, role in enumerate(stage.roles) if role.enter_moving and not role.history]
+            _enter_moving(orders, fresh)
+        if not self._warnings and tick * TICK >= stage.seconds:  # what happens after the last frame is no concern
+            self._warnings = [list(actor.warnings) for actor in self.actors]
+        self.states[tick] = state_of(orders)
+        wish = orders.wish(tick)
+        for system in self.systems:
+            wish = system.steer(wish)
+        self.movers.advance(wish)
+        self.tick += 1
+
+    def _act(self) -> None:
+        orders, world = self.orders, self.world
+        due = (orders.alarm <= self.tick * TICK) | (orders.arrived & self._has_goal) | (orders.facing & self._looks)
+        for row in np.flatnonzero(due):
+            actor = self.actors[row]
+            actor.act()
+            self._looks[row] = actor.eyes is not None
+            self._has_goal[row] = isinstance(actor.legs, Act) and actor.legs.has_goal
+            if actor.status is not Status.RUNNING:
+                world.rests_from[row] = min(world.rests_from[row], self.tick)
+
+    def part(self, actor: Actor) -> Part:
+        """Once all ticks are stepped."""
+        stage, role, own = self.stage, actor.role, np.ascontiguousarray(self.states[..., actor.row])
+        x, y, heading, speed, _, run, gaze, attention = own.T
+        start = _start_height(role, self.ground)
+        stays_level = self.ground.is_level and (not len(stage.ground) or abs(stage.ground[0, 0, 2] - start) < 1e-4)
+        track = Track(TICK, x + 1j * y, heading, speed, run, gaze, attention, role.cycles)
+        locomotion = (plan_dog if role.body.kind == "dog" else plan_locomotion)(
+            role.body, role.scale, track, stage.seconds, start, None if stays_level else self.ground.height, actor.seed,
+            _kept_footsteps(role, stage.resume_at), actor.cues)
+        history = History(own, locomotion.footsteps, actor.outcomes)
+        return Part(role, locomotion, history, self._warnings[actor.row], self.props, actor)
+
+
+def state_of(orders: Orders) -> tuple[np.ndarray, ...]:
+    """The cast's rows of STATE."""
+    movers = orders.movers
+    return (movers.place.real, movers.place.imag, movers.heading, movers.speed, movers.turn, movers.run,
+            orders.gaze, orders.attention)
 
 
 def _restore(orders: Orders, row: int, state: np.ndarray) -> None:
@@ -91,22 +146,6 @@ def _enter_moving(orders: Orders, rows: list[int]) -> None:
     going = [row for row in rows if wish.speed[row] > 0]
     movers.heading[going] = wish.bearing[going]
     movers.run[going] = wish.running[going] | (wish.speed[going] > BREAK_INTO_RUN * movers.unit_speed[going])
-
-
-def _parts(
-    stage: Stage, ground: Ground, actors: list[Actor], states: np.ndarray, warnings: list[list[str]]
-) -> Iterator[Part]:
-    for actor in actors:
-        role, own = actor.role, np.ascontiguousarray(states[..., actor.row])
-        x, y, heading, speed, _, run, gaze, attention = own.T
-        start = _start_height(role, ground)
-        stays_level = ground.is_level and (not len(stage.ground) or abs(stage.ground[0, 0, 2] - start) < 1e-4)
-        track = Track(TICK, x + 1j * y, heading, speed, run, gaze, attention, role.cycles)
-        locomotion = (plan_dog if role.body.kind == "dog" else plan_locomotion)(
-            role.body, role.scale, track, stage.seconds, start, None if stays_level else ground.height, actor.seed,
-            _kept_footsteps(role, stage.resume_at), actor.cues)
-        history = History(own, locomotion.footsteps, actor.outcomes)
-        yield Part(role, locomotion, history, warnings[actor.row], actor.props)
 
 
 def _start_height(role: Role, ground: Ground) -> float:

@@ -21,8 +21,10 @@ from ..world.props import Prop
 from ..world.steering import TICK
 from ..world.targets import Target
 from .history import History
+from .system import Starter
 
 if TYPE_CHECKING:
+    from .actor import Actor
     from .props import Props
 
 
@@ -53,6 +55,7 @@ class Stage:
     resume_at: float = 0.0
     props: dict[str, Prop] = field(default_factory=dict)  # each is among the targets too
     metres_per_unit: float = 1.0
+    systems: tuple[Starter, ...] = ()
 
     @property
     def resume_tick(self) -> int:
@@ -68,3 +71,4 @@ class Part:
     history: History
     warnings: list[str]
     props: "Props"  # shared by the whole cast
+    actor: "Actor"

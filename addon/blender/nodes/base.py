@@ -24,6 +24,7 @@ marks: dict[str, dict[str, list[str]]] = {}
 class BehaviorNode(NodeMixin):
     bl_width_default = 160
     icon = "NONE"
+    menu = ""  # the group of the Add menu that lists it
     tint = (0.17, 0.19, 0.23)
     has_parent = True
     takes: Literal["none", "one", "many"] = "none"  # children

@@ -1,4 +1,10 @@
-"""What Personae stores in a .blend: `Object.personae` and `Scene.personae`."""
+"""What Personae stores in a .blend: `Object.personae` and `Scene.personae`.
+
+A module here adds its own groups to them by naming them in `ON_OBJECT` and `ON_SCENE`.
+"""
+
+import importlib
+import pkgutil
 
 import bpy
 from bpy.props import BoolProperty, IntProperty, PointerProperty, StringProperty
@@ -51,6 +57,13 @@ class SceneSettings(bpy.types.PropertyGroup):
         type=bpy.types.Collection)
     notes: StringProperty(options={"HIDDEN"})  # the last bake's warnings, a line each
 
+
+for _found in pkgutil.iter_modules(__path__):
+    _module = importlib.import_module(f".{_found.name}", __name__)
+    for _name, _group in getattr(_module, "ON_OBJECT", {}).items():
+        CharacterSettings.__annotations__[_name] = PointerProperty(type=_group, override=OVERRIDABLE)
+    for _name, _group in getattr(_module, "ON_SCENE", {}).items():
+        SceneSettings.__annotations__[_name] = PointerProperty(type=_group)
 
 CLASSES = (CharacterSettings, SceneSettings)
 

@@ -1,0 +1,43 @@
+"""What a bake reads and writes beside the characters' bones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from ..body.body import Poses
+from ..stage.director import Director
+from ..stage.stage import Part, Stage
+from .output import Draft
+
+
+@dataclass(eq=False)
+class Addition:
+    """One of each kind in `additions.ADDITIONS` is made for a bake, and called in this order."""
+
+    scene: Scene
+    rigs: list[Object]  # in the order of the stage's roles
+    from_frame: int | None  # earlier frames are to be kept
+
+    def read(self, stage: Stage) -> Stage:
+        """The scene is on its first frame, with the bakes of `rigs` muted."""
+        return stage
+
+    def note(self, rig: Object, part: Part, poses: Poses, draft: Draft) -> None:
+        """Called for each character. Keep little: a crowd's parts would fill the memory."""
+
+    def draft(self, director: Director, seconds: np.ndarray) -> None:
+        """The last chance to refuse. `seconds` has an entry for each frame."""
+
+    def discard(self) -> None:
+        """Called in place of `commit`, if anything fails after `read`."""
+
+    def commit(self) -> list[str]:
+        """Must not fail. Returns notes for the animator."""
+        return []
+
+    @classmethod
+    def clear(cls, scene: Scene, rigs: Sequence[Object]) -> list[str]:
+        """Its share of Clear Bake for `rigs`, whose own bakes are still there."""
+        return []
