@@ -1,0 +1,1 @@
+"""Animation of shape keys, which faces, captures, muscles and the animator share."""

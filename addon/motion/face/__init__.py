@@ -1,0 +1,1 @@
+"""Faces as weights of named shapes."""
