@@ -70,6 +70,7 @@ def read_stage(
         output.check_writable(rig)
     memos = [None if from_frame is None else read_history.read_memo(rig) for rig in rigs]
     from_frame = None if from_frame is None else read_history.resume_frame(from_frame, memos)
+    additions = [kind(scene, rigs, from_frame) for kind in ADDITIONS]
 
     with output.muted([*rigs, *free_props(scene, rigs)]), frame_kept(scene):
         scene.frame_set(scene.frame_start)
@@ -91,7 +92,6 @@ def read_stage(
         stage = Stage(
             roles, seconds, targets, ground, library, scene.personae.seed, resume_at,
             props={name: each.prop for name, each in props.items()}, metres_per_unit=scene.unit_settings.scale_length)
-        additions = [kind(scene, rigs, from_frame) for kind in ADDITIONS]
         if scene.frame_current != scene.frame_start:
             scene.frame_set(scene.frame_start)
         for addition in additions:

@@ -15,7 +15,7 @@ from .blend import ANGLES, Blend
 from .clip import Clip, continuous, moved, sample
 from .clip_feet import leg_frames, overreach, put_foot, soles
 from .clip_stride import Stride
-from .course import MARGIN, Course
+from .course import Course
 from .cue import Cue
 from .gait import Scale
 from .parts import part_of
@@ -164,10 +164,11 @@ def _twisted_at_the_waist(poses: Poses, turned: float) -> Poses:
 
 
 def overlay(
-    body: Body, layers: Sequence[Layer], mixed: Blend, times: np.ndarray, hips: np.ndarray, rotations: np.ndarray
+    body: Body, layers: Sequence[Layer], mixed: Blend, course: Course, times: np.ndarray, hips: np.ndarray,
+    rotations: np.ndarray,
 ) -> None:
     """Changes `hips` (n, 3) and `rotations` (joints, n, 4)."""
-    index = (times + MARGIN) * signals.RATE
+    index = course.index(times)
     for layer in layers:
         shown = np.max(list(layer.weights.values()), axis=0)
         rows = np.flatnonzero(np.interp(index, np.arange(len(shown)), shown) > 0)

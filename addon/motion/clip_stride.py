@@ -88,7 +88,7 @@ class _ClipFoot(FootPath):
         hurdle = 7 * (swung * (1 - swung)) ** 2 * (
             self.hurdles[0, step] * (1 - swung) ** 2 * (3 + 2 * swung)
             + self.hurdles[1, step] * swung**2 * (5 - 2 * swung))
-        read = signals.Sampler((times + MARGIN) * signals.RATE, len(self.strides[0].weight))
+        read = self.course.sampler(times)
 
         pitch, toe = plain.pitch, plain.toe
         carrier = plain.ankle - rotation.rotate(plain.ground, ankle_over(self.body, self.side, pitch, toe))

@@ -28,11 +28,12 @@ class Track:
     gaze: np.ndarray  # radians from the heading to what it looks at
     attention: np.ndarray  # 1 while it looks at something, else 0
     cycles: Mapping[str, Cycle] = field(default_factory=dict)  # clips that stand in for "walk" or "run"
+    since: float = 0.0  # seconds before which no pose is needed
 
 
 @dataclass(frozen=True, eq=False)
 class Course:
-    """Samples at `signals.RATE`, from `-MARGIN` on, in reference units."""
+    """Samples at `signals.RATE`, from `start` on, in reference units."""
 
     place: np.ndarray
     heading: np.ndarray
@@ -40,10 +41,12 @@ class Course:
     gaze: np.ndarray
     attention: np.ndarray
     cycles: Mapping[str, Cycle] = field(default_factory=dict)
+    start: float = -MARGIN
 
     @classmethod
     def along(cls, track: Track, scale: Scale, seconds: float) -> "Course":
-        times = (np.arange(int((seconds / scale.tempo + 2 * MARGIN) * RATE)) / RATE - MARGIN) * scale.tempo
+        first = int(track.since / scale.tempo * RATE)
+        times = (np.arange(first, int((seconds / scale.tempo + 2 * MARGIN) * RATE)) / RATE - MARGIN) * scale.tempo
         read = signals.Sampler(np.maximum(times, 0) / track.tick, len(track.place))
         run_up = np.minimum(times, 0) * track.speed[0] * np.exp(1j * track.heading[0])
         return cls(
@@ -53,11 +56,12 @@ class Course:
             gaze=signals.smooth(read(track.gaze), 0.14),
             attention=signals.smooth(read(track.attention), 0.14),
             cycles=track.cycles,
+            start=first / RATE - MARGIN,
         )
 
     @cached_property
     def times(self) -> np.ndarray:
-        return np.arange(len(self.place)) / RATE - MARGIN
+        return np.arange(len(self.place)) / RATE + self.start
 
     @cached_property
     def forward(self) -> np.ndarray:
@@ -84,6 +88,12 @@ class Course:
     def style(self) -> Style:
         own = {gait: cycle.table(gait) for gait, cycle in self.cycles.items()}
         return Style(self.speed, self.run, styles() | own)
+
+    def index(self, times: np.ndarray) -> np.ndarray:
+        return (times - self.start) * RATE
+
+    def sampler(self, times: np.ndarray) -> signals.Sampler:
+        return signals.Sampler(self.index(times), len(self.place))
 
     def at(self, values: np.ndarray, times: np.ndarray) -> np.ndarray:
         return np.interp(times, self.times, values)

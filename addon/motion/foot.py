@@ -13,7 +13,7 @@ import numpy as np
 from ..body import rotation
 from . import signals
 from .blend import Blend
-from .course import MARGIN, Course
+from .course import Course
 from .footing import RISER, Sole
 from .footsteps import NEVER, Footstep
 
@@ -75,7 +75,7 @@ def _bezier(points: np.ndarray, share: np.ndarray) -> np.ndarray:
 
 class FootPath:
     def __init__(self, sole: Sole, steps: Sequence[Footstep], course: Course) -> None:
-        self.sole = sole
+        self.sole, self.course = sole, course
         # A cartoon's long foot tips less and keeps its toes level, or it would lever the knee up to the chest.
         self.agility = min(LONGEST_FOOT / max(sole.tip, 0.01), 1)
         self.shift: FootShift | None = None
@@ -148,7 +148,7 @@ class FootPath:
         relaxed = np.where(swinging, self.agility**2 * signals.smoothstep(share, 0, TOE_RELAXED_AT), 0)
         relaxed *= 1 - (self.strike[step] < 0) * signals.smoothstep(share, 1 - TOE_RELAXED_AT, 1)
         if self.shift:
-            read = signals.Sampler((times + MARGIN) * signals.RATE, len(self.shift.up))
+            read = self.course.sampler(times)
             up, kept = np.maximum(read(self.shift.up), 0), 1 - read(self.shift.rest_taken)
             place, height = (1 - read(self.shift.place_taken)) * place, kept * height + read(self.shift.world_height)
             pitch = kept * pitch + read(self.shift.world_heel)

@@ -15,7 +15,7 @@ from ..body.skeleton import SIDES
 from . import footing, shuffle, signals
 from .ascent import Ascent
 from .beat import Beat
-from .course import MARGIN, Course
+from .course import Course
 from .footing import Heights, Sole, Spot
 from .gait import LEG, Style
 from .signals import RATE
@@ -57,7 +57,7 @@ class _Planner:
         self.heights, self.seed, self.beats = heights, seed, beats
         self.soles = [Sole.of(body, side) for side in SIDES]
         self.end = float(course.times[-1]) - 1
-        self.resumes = -MARGIN  # no step is planned before this
+        self.start = self.resumes = course.start  # no step is planned before this
 
         # Starting and stopping take short steps at the rhythm of the walk itself, not the long pauses of a slow one.
         rhythm = Style(signals.widen(course.speed, 0.6), course.run, course.style.tables)
@@ -87,7 +87,7 @@ class _Planner:
         self.still_times = course.times[~moving].tolist()
 
     def plan(self, steps: list[Footstep], ascents: Sequence[Ascent]) -> list[Footstep]:
-        steps = steps or [Footstep(side, -2 * NEVER, -NEVER, self.spot(side, -MARGIN, None)) for side in (0, 1)]
+        steps = steps or [Footstep(side, -2 * NEVER, -NEVER, self.spot(side, self.start, None)) for side in (0, 1)]
         latest = {step.side: step for step in steps}
         given = [hold for ascent in ascents for hold in ascent.footholds if hold.land > steps[-1].land + 1e-6]
         while True:
@@ -124,54 +124,55 @@ class _Planner:
             beat = self.beat_at(moves_at + 0.2)
             side = beat.first_side if beat else self.first_foot(latest, moves_at, chance)
             return side, moves_at + 0.08, moves_at + 0.08 + FIRST_SWING
-        period = _read(self.step_time, now + 0.2) * chance.uniform(0.985, 1.015)
+        period = self.read(self.step_time, now + 0.2) * chance.uniform(0.985, 1.015)
         if beat := self.beat_at(now):
             period = beat.period(now, 1 - last.side)
         land = now + period
-        return 1 - last.side, land - period * _read(self.swing_share, now + 0.3 * period), land
+        return 1 - last.side, land - period * self.read(self.swing_share, now + 0.3 * period), land
 
     def beat_at(self, time: float) -> Beat | None:
         return next((beat for beat in self.beats if beat.start <= time < beat.end), None)
 
     def stands_well(self, step: Footstep, time: float) -> bool:
-        turned = step.spot.yaw - _read(self.heading, time) - OUTWARD[step.side] * TOE_OUT
+        turned = step.spot.yaw - self.read(self.heading, time) - OUTWARD[step.side] * TOE_OUT
         if abs(turned) > STRAIGHT_ENOUGH:
             return False
         return abs(step.spot.place - self.spot(step.side, time, None).place) < NEAR_ENOUGH
 
     def first_foot(self, latest: dict[int, Footstep], time: float, chance: random.Random) -> int:
         """The foot on the inside of the coming turn, or else the one further back."""
-        turn = _read(self.heading, time + 0.7) - _read(self.heading, time)
-        shuffling, velocity = _read(self.shuffling, time + 0.2) > 0.5, _read(self.velocity, time + 0.2)
+        turn = self.read(self.heading, time + 0.7) - self.read(self.heading, time)
+        shuffling, velocity = self.read(self.shuffling, time + 0.2) > 0.5, self.read(self.velocity, time + 0.2)
         if shuffling and abs(velocity.imag) > 0.3 * abs(velocity.real):
             return 0 if velocity.imag > 0 else 1
         if abs(turn) > 0.2:
             return 0 if turn > 0 else 1
-        left_ahead = ((latest[0].spot.place - latest[1].spot.place) * cmath.exp(-1j * _read(self.heading, time))).real
+        apart = latest[0].spot.place - latest[1].spot.place
+        left_ahead = (apart * cmath.exp(-1j * self.read(self.heading, time))).real
         return int((left_ahead + chance.uniform(-0.02, 0.02) > 0) != (shuffling and velocity.real < 0))
 
     def aim_time(self, side: int, land: float) -> float:
         """When the body will be over the foot. A step that would end just short of a halt goes all the way."""
-        time = land + _read(self.lead, land) * _read(self.step_time, land)
+        time = land + self.read(self.lead, land) * self.read(self.step_time, land)
         halt = _next(self.still_times, time) + 0.3
-        if halt < time + 0.9 and abs(_read(self.ideal[side], halt) - _read(self.ideal[side], time)) < 0.14:
+        if halt < time + 0.9 and abs(self.read(self.ideal[side], halt) - self.read(self.ideal[side], time)) < 0.14:
             return min(halt, _next(self.moving_times, halt - 0.3))
         return time
 
     def spot(self, side: int, time: float, other: Spot | None, aside: float = 0.0) -> Spot:
-        out, place = OUTWARD[side], _read(self.ideal[side], time)
-        yaw = _read(self.heading, time) + out * TOE_OUT
+        out, place = OUTWARD[side], self.read(self.ideal[side], time)
+        yaw = self.read(self.heading, time) + out * TOE_OUT
         if other is not None:
             yaw = other.yaw + out * min(max(out * (yaw - other.yaw), YAW_GAP[0]), YAW_GAP[1])
             left = 1j * cmath.exp(0.5j * (yaw + other.yaw))
             place += aside * left
-            if _read(self.shuffling, time) > 0.5:
+            if self.read(self.shuffling, time) > 0.5:
                 place += out * left * max(self.soles[side].width + 0.03 - out * ((place - other.place) / left).real, 0)
             for _ in range(12):
                 if not self.treads_on(place, yaw, other):
                     break
                 place += 0.015 * out * left
-        return footing.stand(self.soles[side], place, yaw, _read(self.floor, time), self.heights)
+        return footing.stand(self.soles[side], place, yaw, self.read(self.floor, time), self.heights)
 
     def treads_on(self, place: complex, yaw: float, other: Spot) -> bool:
         sole = self.soles[0]
@@ -192,12 +193,11 @@ class _Planner:
         lacking = max(self.soles[side].width + 0.04 - gap, 0) / (4 * beside.real * (1 - beside.real))
         return OUTWARD[side] * min(lacking, 0.22)
 
-
-def _read(values: list[Number], time: float) -> Number:
-    """A course's signal between its samples."""
-    index = min(max((time + MARGIN) * RATE, 0), len(values) - 1.001)
-    whole = int(index)
-    return values[whole] + (index - whole) * (values[whole + 1] - values[whole])
+    def read(self, values: list[Number], time: float) -> Number:
+        """A course's signal between its samples."""
+        index = min(max((time - self.start) * RATE, 0), len(values) - 1.001)
+        whole = int(index)
+        return values[whole] + (index - whole) * (values[whole + 1] - values[whole])
 
 
 def _next(times: list[float], time: float) -> float:

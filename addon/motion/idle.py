@@ -7,7 +7,7 @@ import numpy as np
 
 from . import signals
 from .blend import Blend
-from .course import Course
+from .course import MARGIN, Course
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ def idle(course: Course, stepping: np.ndarray, seed: int, mixed: Blend) -> Idle:
     def held(pauses: tuple[float, float], change: float, alternate: bool = False) -> np.ndarray:
         """Chance values, each held for a while. Each signal has its own dice, so a longer shot only adds to it."""
         dice = random.Random(chance.random())
-        starts, values = [times[0] - dice.uniform(0, pauses[1])], [0.0]
+        starts, values = [-MARGIN - dice.uniform(0, pauses[1])], [0.0]
         while starts[-1] < times[-1]:
             starts.append(starts[-1] + dice.uniform(*pauses))
             values.append(side * (-1) ** len(values) * dice.uniform(0.55, 1) if alternate else dice.uniform(-1, 1))
@@ -38,7 +38,7 @@ def idle(course: Course, stepping: np.ndarray, seed: int, mixed: Blend) -> Idle:
 
     # After a run, the breath is quick and deep for a while.
     winded = signals.delay(signals.smooth(course.run, 1.0), 3.0)
-    breaths = np.cumsum(0.25 + 0.3 * winded) / signals.RATE + chance.random()
+    breaths = np.cumsum(0.25 + 0.3 * winded) / signals.RATE + 0.25 * (course.start + MARGIN) + chance.random()
     legs, head = (1 - signals.smooth(mixed.taken(part, len(times)), 0.2) for part in ("legs", "head"))
     return Idle(
         still=still,

@@ -8,7 +8,6 @@ from ..body.skeleton import INDEX, JOINTS, SIDES, bend
 from . import arm, signals
 from .blend import ANGLES, Blend
 from .clip_layers import overlay
-from .course import MARGIN
 from .dog.plan import DogPlan
 from .dog.pose import pose_dog
 from .landmarks import SPACES
@@ -30,7 +29,7 @@ def pose(plan: Locomotion | DogPlan, seconds: np.ndarray) -> Poses:
     if isinstance(plan, DogPlan):
         return pose_dog(plan, seconds)
     times, body, pelvis = seconds / plan.scale.tempo, plan.body, plan.pelvis
-    read = signals.Sampler((times + MARGIN) * signals.RATE, len(pelvis.place))
+    read = plan.course.sampler(times)
     place, yaw = read(pelvis.place), read(pelvis.yaw)
     hips = np.stack([place.real, place.imag, read(pelvis.height)], axis=-1)
     rotations = np.empty((len(JOINTS), len(times), 4))
@@ -45,7 +44,7 @@ def pose(plan: Locomotion | DogPlan, seconds: np.ndarray) -> Poses:
         joints = [INDEX[f"{joint}.{side}"] for joint in LEG_JOINTS]
         rotations[joints] = leg_rotations(body, side, path, times, hips, turn, yaw)
         _bend_leg(side, plan.blend, read, rotations)
-    overlay(body, plan.layers, plan.blend, times, hips, rotations)
+    overlay(body, plan.layers, plan.blend, plan.course, times, hips, rotations)
     for side in SIDES:
         _place_hand(body, side, plan.blend, read, hips, rotations)
     return Poses(hips * plan.scale.size, rotations.transpose(1, 0, 2))

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from ..mind.feelings import Feelings
 from ..mind.tree import Status
 from ..motion.course import MARGIN, Track
 from ..motion.dog.plan import plan_dog
@@ -51,6 +52,7 @@ class Director:
         self.world = Whereabouts(stage, self.movers, self.slopes.heights)
         self.orders = Orders(self.movers, self.world, self.slopes)
         self.meetings, self.props = Meetings(), Props(stage, self.world)
+        self.feelings = Feelings([role.temperament for role in roles])
         self.systems: list[System] = []
         self.actors: list[Actor] = []
         self.actors += [Actor(self, row) for row in range(len(roles))]
@@ -78,6 +80,7 @@ class Director:
         self.slopes.update(tick)
         self.world.update(tick)
         self.props.update()
+        self.feelings.update(tick)
         for system in self.systems:
             system.sense(tick)
         self._act()

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..body.body import Body, Mark
 from ..mind.clip_step import ClipKey
+from ..mind.feelings import Temperament
 from ..mind.tree import Node
 from ..motion.assembly import Library
 from ..motion.assembly_file import shipped
@@ -42,6 +43,7 @@ class Role:
     joins_in: bool = False  # lets a two-person step interrupt its walk
     clips: Mapping[ClipKey, Clip] = field(default_factory=dict)  # that its tree plays
     cycles: Mapping[str, Cycle] = field(default_factory=dict)  # clips that stand in for its "walk" or "run"
+    temperament: Temperament = field(default_factory=Temperament)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from ...body.dog.skeleton import DOG, TAIL
 from ...body.rig.turns import in_mode
 from .. import signals
 from ..blend import ANGLES, Blend
-from ..course import Course
+from ..course import MARGIN, Course
 from .gait import Rhythm
 from .trunk import Angles, Trunk, frame, seatedness
 
@@ -39,8 +39,8 @@ class Life:
 
     def whims(self, number: int, seconds: float) -> np.ndarray:
         """Values from -1 to 1 that are each held for about `seconds`. A longer take has the same start."""
-        draws = np.random.default_rng([self.seed, number]).random((int(2 * np.ptp(self.times) / seconds) + 2, 2))
-        changes = self.times[0] + np.cumsum(seconds * (0.5 + draws[:, 0]))
+        draws = np.random.default_rng([self.seed, number]).random((int(2 * (self.times[-1] + MARGIN) / seconds) + 2, 2))
+        changes = np.cumsum(seconds * (0.5 + draws[:, 0])) - MARGIN
         return 2 * draws[np.searchsorted(changes, self.times), 1] - 1
 
     def wave(self, rate: float) -> np.ndarray:

@@ -7,14 +7,13 @@ from ...body.body import Poses
 from ...body.dog.skeleton import DOG
 from .. import signals
 from ..blend import ANGLES
-from ..course import MARGIN
 from .leg import leg_turns
 from .plan import DogPlan
 
 
 def pose_dog(plan: DogPlan, seconds: np.ndarray) -> Poses:
     times, trunk = seconds / plan.scale.tempo, plan.trunk
-    read = signals.Sampler((times + MARGIN) * signals.RATE, len(trunk.hips))
+    read = plan.course.sampler(times)
     hips = np.stack([read(column) for column in trunk.hips.T], axis=-1)
     turns = {joint: DOG.bend(joint, *map(read, angles)) for joint, angles in trunk.angles.items()}
     turns["hips"] = rotation.yaw_pitch_roll(read(trunk.yaw), read(trunk.pitch), read(trunk.roll))
