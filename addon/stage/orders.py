@@ -72,6 +72,7 @@ class Orders:
         self.look = np.full(count, NOWHERE)
         self.alarm = np.zeros(count)  # a character need not be asked before this time, unless it arrives or faces
         self._held_until, self._held_at = np.zeros(count), np.zeros(count, complex)
+        self.pace, self.space = np.ones((2, count))  # what feelings make of its usual speed, and of its personal space
         self.gaze, self.attention = np.zeros((2, count))
         self.arrived, self.facing = np.zeros((2, count), bool)  # the legs have done as told; the body faces the look
 
@@ -142,7 +143,8 @@ class Orders:
 
     def _speed(self, room: np.ndarray, receding: np.ndarray, now: float) -> np.ndarray:
         movers = self.movers
-        slow_down, speed = movers.limit(SLOW_DOWN), np.where(self.eases, self.cruise * self.slopes.pace, self.cruise)
+        slow_down = movers.limit(SLOW_DOWN)
+        speed = np.where(self.eases, self.cruise * self.slopes.pace * self.pace, self.cruise)
         standing = movers.speed < 0.1 * movers.unit_speed
         if self.following.any():
             catching_up = np.minimum(1.2 * room / movers.tempo + 0.15 * movers.unit_speed * (room > 0),
