@@ -37,6 +37,12 @@ class Addition:
         """Must not fail. Returns notes for the animator."""
         return []
 
+    def show(self, director: Director, seconds: float) -> None:
+        """Live calls this on each frame, after `read`: set on the scene what `commit` would key."""
+
+    def hide(self) -> None:
+        """Puts back what `show` has changed."""
+
     @classmethod
     def clear(cls, scene: Scene, rigs: Sequence[Object]) -> list[str]:
         """Its share of Clear Bake for `rigs`, whose own bakes are still there."""

@@ -22,9 +22,13 @@ CHECKED_AT = (0.3, 0.7)  # shares of the frames baked anew
 def bake(scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] | None = None) -> Work[list[str]]:
     """Bakes every unlocked character that has a tree, and returns warnings. Closed early, it changes nothing."""
     reading = yield from portion(read_stage(scene, from_frame, trees), 0, 0.1)
+    return (yield from portion(finish_take(scene, reading, Director(reading.stage)), 0.1, 1))
+
+
+def finish_take(scene: Scene, reading: Reading, director: Director) -> Work[list[str]]:
+    """Directs what is left of the shot, and writes all of it."""
     from_frame = reading.from_frame
-    director = Director(reading.stage)
-    yield from portion(director.run(), 0.1, 0.2)
+    yield from portion(director.run(), 0, 0.1)
     seconds = np.arange(scene.frame_end - scene.frame_start + 1) / frame_rate(scene)
     first_new = 0 if from_frame is None else from_frame - scene.frame_start
     checked = np.array([first_new + int(share * (len(seconds) - first_new)) for share in CHECKED_AT])
@@ -46,7 +50,7 @@ def bake(scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] 
                 addition.note(rig, part, poses, drafts[-1])
             intended.append(poses[checked])
             warnings += part.warnings
-            yield 0.2 + 0.8 * len(drafts) / len(reading.rigs)
+            yield 0.1 + 0.9 * len(drafts) / len(reading.rigs)
         unless_finished.callback(props.discard)
         props.draft()
         for addition in reading.additions:

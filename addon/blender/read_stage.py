@@ -1,6 +1,6 @@
 """Reads the scene once, as a Stage."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -37,6 +37,7 @@ class Reading:
     props: dict[str, Found]
     from_frame: int | None  # the first frame to be baked anew, if any are kept
     additions: list[Addition]
+    targets: dict[str, Object]
 
 
 def to_bake(scene: Scene) -> list[Object]:
@@ -54,11 +55,13 @@ def why_nothing_to_bake(scene: Scene) -> str:
 
 
 def read_stage(
-    scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] | None = None
+    scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] | None = None,
+    is_loose: Callable[[Object], bool] = lambda _: False,
 ) -> Generator[float, None, Reading]:
     """Yields the share done. With `from_frame`, characters that have a bake keep to it until then.
 
     With `trees`, which have no targets, only those rigs act, and by those trees in place of their own.
+    A target that `is_loose` is not scenery.
     """
     trees, objects = (trees, {}) if trees else _read_trees(scene)
     _check_range(scene, len(trees), from_frame)
@@ -78,7 +81,7 @@ def read_stage(
         fits = [read_fit(rig) for rig in rigs]
         others = {name: obj for name, obj in (marked(scene) | objects).items() if obj not in rigs}
         props = yield from read_props(others, trees.values(), library, scene, depsgraph)
-        ground = read_ground(scene, depsgraph, loose(props))
+        ground = read_ground(scene, depsgraph, loose(props) | set(filter(is_loose, others.values())))
         targets = yield from read_targets(others, scene, depsgraph)
         roles = [
             Role(rig.name_full, fit.body, Scale.of(fit.body, scene.unit_settings.scale_length), fit.mark,
@@ -96,7 +99,8 @@ def read_stage(
             scene.frame_set(scene.frame_start)
         for addition in additions:
             stage = addition.read(stage)
-    return Reading(replace(stage, roles=with_clips(stage.roles, rigs, scene)), rigs, fits, props, from_frame, additions)
+    stage = replace(stage, roles=with_clips(stage.roles, rigs, scene))
+    return Reading(stage, rigs, fits, props, from_frame, additions, others)
 
 
 def _read_trees(scene: Scene) -> tuple[dict[Object, Node], dict[str, Object]]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Generator, Iterator
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -9,12 +10,13 @@ import numpy as np
 from ..mind.feelings import Feelings
 from ..mind.tree import Status
 from ..motion.course import MARGIN, Track
-from ..motion.dog.plan import plan_dog
+from ..motion.cue import Cue
+from ..motion.dog.plan import DogPlan, plan_dog
 from ..motion.footsteps import Footstep
-from ..motion.locomotion import plan_locomotion
+from ..motion.locomotion import Locomotion, plan_locomotion
 from ..world.ground import STEP_UP, Ground
 from ..world.slopes import Slopes
-from ..world.steering import BREAK_INTO_RUN, TICK, Movers
+from ..world.steering import BREAK_INTO_RUN, TICK, Movers, Wish
 from .actor import Act, Actor
 from .history import STATE, History
 from .orders import Orders
@@ -38,13 +40,15 @@ def direct(stage: Stage) -> Generator[float, None, Iterator[Part]]:
 
 
 class Director:
+    wish: Wish  # of the last tick
+
     def __init__(self, stage: Stage) -> None:
         self.stage, roles = stage, stage.roles
         self.movers = Movers(
             np.array([complex(*role.mark.position[:2]) for role in roles]),
             np.array([role.mark.heading for role in roles]),
             np.array([role.scale.size for role in roles]), np.array([role.scale.tempo for role in roles]))
-        self.ticks = math.ceil((stage.seconds + MARGIN * self.movers.tempo.max()) / TICK) + 2
+        self.ticks = self._ticks_for(stage.seconds)
         self.tick = 0  # the next to be stepped
         self.states = np.empty((self.ticks, len(STATE), len(roles)))
         self.ground = Ground(stage.ground)
@@ -72,7 +76,7 @@ class Director:
                 yield self.tick / self.ticks
 
     def step(self) -> None:
-        tick, stage, orders = self.tick, self.stage, self.orders
+        tick, stage, orders, movers = self.tick, self.stage, self.orders, self.movers
         if tick <= stage.resume_tick:
             for row, role in enumerate(stage.roles):
                 if role.history:
@@ -92,11 +96,12 @@ class Director:
             _enter_moving(orders, fresh)
         if not self._warnings and tick * TICK >= stage.seconds:  # what happens after the last frame is no concern
             self._warnings = [list(actor.warnings) for actor in self.actors]
-        self.states[tick] = state_of(orders)
-        wish = orders.wish(tick)
+        self.states[tick] = (movers.place.real, movers.place.imag, movers.heading, movers.speed, movers.turn,
+                             movers.run, orders.gaze, orders.attention)
+        self.wish = orders.wish(tick)
         for system in self.systems:
-            wish = system.steer(wish)
-        self.movers.advance(wish)
+            self.wish = system.steer(self.wish)
+        self.movers.advance(self.wish)
         self.tick += 1
 
     def _act(self) -> None:
@@ -110,25 +115,35 @@ class Director:
             if actor.status is not Status.RUNNING:
                 world.rests_from[row] = min(world.rests_from[row], self.tick)
 
+    def end_at(self, seconds: float) -> None:
+        """Cuts the shot short, at a time that is not past yet."""
+        self.stage = replace(self.stage, seconds=seconds)
+        self.ticks = self._ticks_for(seconds)
+        self.states = self.states[:self.ticks]
+
+    def _ticks_for(self, seconds: float) -> int:
+        return math.ceil((seconds + MARGIN * self.movers.tempo.max()) / TICK) + 2
+
     def part(self, actor: Actor) -> Part:
         """Once all ticks are stepped."""
         stage, role, own = self.stage, actor.role, np.ascontiguousarray(self.states[..., actor.row])
-        x, y, heading, speed, _, run, gaze, attention = own.T
-        start = _start_height(role, self.ground)
-        stays_level = self.ground.is_level and (not len(stage.ground) or abs(stage.ground[0, 0, 2] - start) < 1e-4)
-        track = Track(TICK, x + 1j * y, heading, speed, run, gaze, attention, role.cycles)
-        locomotion = (plan_dog if role.body.kind == "dog" else plan_locomotion)(
-            role.body, role.scale, track, stage.seconds, start, None if stays_level else self.ground.height, actor.seed,
-            _kept_footsteps(role, stage.resume_at), actor.cues)
+        kept = committed(role.history.footsteps, stage.resume_at / role.scale.tempo) if role.history else []
+        locomotion = self.plan(actor, own, stage.seconds, kept, actor.cues, 0.0, _start_height(role, self.ground))
         history = History(own, locomotion.footsteps, actor.outcomes)
         return Part(role, locomotion, history, self._warnings[actor.row], self.props, actor)
 
-
-def state_of(orders: Orders) -> tuple[np.ndarray, ...]:
-    """The cast's rows of STATE."""
-    movers = orders.movers
-    return (movers.place.real, movers.place.imag, movers.heading, movers.speed, movers.turn, movers.run,
-            orders.gaze, orders.attention)
+    def plan(
+        self, actor: Actor, states: np.ndarray, seconds: float, kept: list[Footstep], cues: list[Cue], since: float,
+        floor: float,
+    ) -> Locomotion | DogPlan:
+        """For poses from `since`, when the ground under the character is at `floor`, to `seconds`."""
+        role, ground = actor.role, self.stage.ground
+        x, y, heading, speed, _, run, gaze, attention = states.T
+        stays_level = self.ground.is_level and (not len(ground) or abs(ground[0, 0, 2] - floor) < 1e-4)
+        track = Track(TICK, x + 1j * y, heading, speed, run, gaze, attention, role.cycles, since)
+        return (plan_dog if role.body.kind == "dog" else plan_locomotion)(
+            role.body, role.scale, track, seconds, floor, None if stays_level else self.ground.height, actor.seed, kept,
+            cues)
 
 
 def _restore(orders: Orders, row: int, state: np.ndarray) -> None:
@@ -160,6 +175,6 @@ def _start_height(role: Role, ground: Ground) -> float:
     return 0.0 if -STEP_UP < soles / role.body.leg_length < 0.1 else soles
 
 
-def _kept_footsteps(role: Role, resume_at: float) -> list[Footstep]:
-    steps = role.history.footsteps if role.history else []
-    return [step for step in steps if step.lift + COMMITTED * (step.land - step.lift) < resume_at / role.scale.tempo]
+def committed(steps: list[Footstep], time: float) -> list[Footstep]:
+    """Those that are too far on, at a reference time, to be planned again."""
+    return [step for step in steps if step.lift + COMMITTED * (step.land - step.lift) < time]
