@@ -3,6 +3,7 @@
 An assembly of one phase is a composite, such as a hand shape. All are written for the right side.
 """
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,6 +13,7 @@ from ..errors import Refusal
 from .parts import Chart, mirrored, other_side
 
 Vector = tuple[float, float, float]  # forward, left, up
+NEAR_THE_BODY, WITHIN_REACH = 0.15, 0.52  # reference metres from a landmark to a hand
 MOST_NESTING = 8
 MOST_PRIMITIVES = 20_000
 
@@ -111,6 +113,21 @@ def unfold(phases: tuple[Phase, ...], library: Library, mirror: bool = False, sp
            size: float = 1.0) -> list[Phase]:
     """The phases with nothing but primitives in them."""
     return list(_unfold(phases, library, mirror, speed, size, (), [0]))
+
+
+def widened(phase: Phase, size: float) -> Phase:
+    """With the hands that gesture in the air further from the body, or nearer. Those that touch it stay."""
+    def widen(move: Primitive | Use) -> Primitive | Use:
+        if not isinstance(move, Primitive) or move.at not in ("belly", "shoulder"):
+            return move
+        way = {axis: move.goal.get(axis, 0.0) for axis in ("forward", "left", "up")}
+        far = math.hypot(*way.values())
+        if far <= NEAR_THE_BODY:
+            return move
+        sized = min(NEAR_THE_BODY + (far - NEAR_THE_BODY) * size**1.5, max(far, WITHIN_REACH))
+        return replace(move, goal={**move.goal, **{axis: value * sized / far for axis, value in way.items()}})
+
+    return phase if size == 1 else replace(phase, moves=tuple(map(widen, phase.moves)))
 
 
 def _unfold(phases: tuple[Phase, ...], library: Library, mirror: bool, speed: float, size: float,

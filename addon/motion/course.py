@@ -9,6 +9,7 @@ import numpy as np
 from . import signals
 from .clip_cycle import Cycle
 from .gait import GRAVITY, Scale, Style, styles
+from .manner import Felt, Manner
 from .shuffle import Shuffle
 from .signals import RATE
 
@@ -29,6 +30,7 @@ class Track:
     attention: np.ndarray  # 1 while it looks at something, else 0
     cycles: Mapping[str, Cycle] = field(default_factory=dict)  # clips that stand in for "walk" or "run"
     since: float = 0.0  # seconds before which no pose is needed
+    felt: Felt | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +44,11 @@ class Course:
     attention: np.ndarray
     cycles: Mapping[str, Cycle] = field(default_factory=dict)
     start: float = -MARGIN
+    manner: Manner | None = None  # on the same samples, unless it is neutral
 
     @classmethod
     def along(cls, track: Track, scale: Scale, seconds: float) -> "Course":
-        first = int(track.since / scale.tempo * RATE)
+        first, felt = int(track.since / scale.tempo * RATE), track.felt
         times = (np.arange(first, int((seconds / scale.tempo + 2 * MARGIN) * RATE)) / RATE - MARGIN) * scale.tempo
         read = signals.Sampler(np.maximum(times, 0) / track.tick, len(track.place))
         run_up = np.minimum(times, 0) * track.speed[0] * np.exp(1j * track.heading[0])
@@ -57,6 +60,7 @@ class Course:
             attention=signals.smooth(read(track.attention), 0.14),
             cycles=track.cycles,
             start=first / RATE - MARGIN,
+            manner=None if felt is None or felt.is_neutral else Manner.of(felt.showing(times), felt.traits),
         )
 
     @cached_property
@@ -87,7 +91,7 @@ class Course:
     @cached_property
     def style(self) -> Style:
         own = {gait: cycle.table(gait) for gait, cycle in self.cycles.items()}
-        return Style(self.speed, self.run, styles() | own)
+        return Style(self.speed, self.run, styles() | own, self.manner.gait() if self.manner else {})
 
     def index(self, times: np.ndarray) -> np.ndarray:
         return (times - self.start) * RATE

@@ -43,6 +43,8 @@ class Cue:
     controls: dict[str, Keys] = field(default_factory=dict)
     ascent: Ascent | None = None  # of a cue that climbs onto something
     beat: Beat | None = None  # that the feet keep, with a partner's
+    motion: str = ""  # the name of its assembly, and each phase with its start and end, for the face to follow
+    phases: list[tuple[str, float, float]] = field(default_factory=list)
 
     def move(self, control: str, start: float, end: float, value: ArrayLike) -> None:
         """Take a control to `value` between two times. One that was free fades in."""
@@ -68,6 +70,7 @@ class Cue:
 
     def perform(self, phase: Phase, start: float, seconds: float) -> None:
         """`phase` must be unfolded."""
+        self.phases.append((phase.name, start, start + seconds))
         for move in phase.moves:
             if isinstance(move, Primitive):
                 self._primitive(move, start, start + seconds)

@@ -63,6 +63,8 @@ class _Planner:
         rhythm = Style(signals.widen(course.speed, 0.6), course.run, course.style.tables)
         slope = np.abs(signals.smooth(signals.rate(floor), 0.25)) / np.maximum(course.speed, 0.3)
         step_time = rhythm["step_time"] / (1 + 0.55 * np.minimum(slope, 0.7))
+        if course.manner:  # a runner's flight leaves less to choose
+            step_time *= np.exp(course.manner["stride"] * (1 - 0.7 * course.run))
         # A sharp turn takes quick steps on a wide base, or the legs would wind round each other.
         turning = signals.smoothstep(signals.smooth(signals.widen(np.abs(course.turn), 0.25), 0.1), 0.6, 1.9)
         astray = course.shuffle

@@ -5,6 +5,7 @@ All of addon/motion works in the reference body's metres and seconds, and only `
 """
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -56,11 +57,16 @@ class Style:
     speed: np.ndarray
     run: np.ndarray
     tables: dict[str, Table] = field(default_factory=styles)
+    changes: Mapping[str, tuple[np.ndarray | float, np.ndarray | float]] = field(default_factory=dict)  # factor, offset
 
     def __getitem__(self, figure: str) -> np.ndarray:
         values = (np.interp(self.speed, table["speed"], table[figure]) for table in self.tables.values())
         walking = next(values)
-        return walking + self.run * (next(values) - walking) if self.run.any() else walking
+        value = walking + self.run * (next(values) - walking) if self.run.any() else walking
+        if figure in self.changes:
+            factor, offset = self.changes[figure]
+            return value * factor + offset
+        return value
 
     def curve(self, figure: str, count: int) -> list[np.ndarray]:
         """The inner control points of a Bézier curve, stored as `figure` with a number."""

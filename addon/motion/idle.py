@@ -40,10 +40,11 @@ def idle(course: Course, stepping: np.ndarray, seed: int, mixed: Blend) -> Idle:
     winded = signals.delay(signals.smooth(course.run, 1.0), 3.0)
     breaths = np.cumsum(0.25 + 0.3 * winded) / signals.RATE + 0.25 * (course.start + MARGIN) + chance.random()
     legs, head = (1 - signals.smooth(mixed.taken(part, len(times)), 0.2) for part in ("legs", "head"))
+    glances, depth = (course.manner.factor(each) if course.manner else 1.0 for each in ("glances", "breath"))
     return Idle(
         still=still,
         weight=still * legs * held((3.0, 6.0), 1.3, alternate=True),
-        breath=np.sin(2 * np.pi * breaths) * (1 + 1.2 * winded),
-        glance=head * (0.35 + 0.65 * still) * (11 * held((1.6, 4.0), 0.6) + 3j * held((1.6, 4.0), 0.8)),
+        breath=np.sin(2 * np.pi * breaths) * (depth + 1.2 * winded),
+        glance=glances * head * (0.35 + 0.65 * still) * (11 * held((1.6, 4.0), 0.6) + 3j * held((1.6, 4.0), 0.8)),
         drift=held((1.5, 2.5), 1.5),
     )

@@ -61,11 +61,12 @@ def upper_body(body: Body, course: Course, pelvis: Pelvis, idle: Idle, seed: int
     trail += np.abs(spin) * signals.delay(signals.rate(pelvis.yaw - course.heading), 0.08) / FULL_SPIN
     balancing = signals.smooth(signals.delay(np.abs(spin), 0.1) + pelvis.braking, 0.12)
     flung = signals.smooth(0.5 * pelvis.braking + 0.8 * signals.delay(pelvis.following, 0.05), 0.06)
+    fist = np.clip(course.run + course.manner["fist"], -0.6, 1.3) if course.manner else course.run
     for side, out in zip(SIDES, (1, -1), strict=True):
         ahead = -out * swing * (1 + out * favoured + 0.06 * idle.drift) + 1.3 * out * trail + flung
         angles |= _arm(side, body, course, idle, ahead, balancing, chest[0], out * (lean[1] - chest[1]),
                        out * idle.weight)
-        angles |= _fingers(side, course.run)
+        angles |= _fingers(side, fist)
     return angles
 
 
@@ -101,8 +102,8 @@ def _carrying_bend(body: Body, side: str) -> float:
     return float(np.degrees(np.arccos(np.clip(room / max(sum(lower), 0.01), 0, 1))))
 
 
-def _fingers(side: str, run: np.ndarray) -> Angles:
-    fist: Angle = run if run.any() else 0.0
+def _fingers(side: str, closing: np.ndarray) -> Angles:
+    fist: Angle = closing if closing.any() else 0.0
     angles: Angles = {f"thumb{number}.{side}": (8 + 12 * fist, 0.0, 0.0) for number in (1, 2, 3)}
     for finger in FINGERS[1:]:
         for number, (relaxed, closed) in enumerate(zip(RELAXED_FINGERS[finger], LOOSE_FIST, strict=True), start=1):

@@ -32,6 +32,8 @@ def travel_order(actor: "Actor", step: Step, target: int, following: Step | None
                        exit_speed=_exit_speed(actor, step, following, last, cmath.phase(last - before)))
     if target != NOWHERE:
         gap = step.distance or world.natural_gap(target, size)
+        if not step.distance and world.targets[target].kind == "person":
+            gap *= actor.orders.space[actor.row]
         if gap and not step.distance:  # a dog's nose is well ahead of its place
             gap += sum(each.role.body.overhang for each in actor.cast if each.row in (actor.row, target))
         if not step.distance and actor.props.get(step.target):
