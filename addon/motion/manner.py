@@ -10,9 +10,9 @@ from . import signals
 EMOTIONS = ("happiness", "sadness", "anger", "fear", "surprise", "disgust")
 FIGURES = {name: np.array(row, float) for name, row in {
     #                   happy    sad  angry afraid surpr.  disg.      O      C      E      A      N
-    # The logarithms of factors.
+    # The logarithms of factors. The stride is that at the same speed.
     "pace":           (  0.12, -0.32,  0.18,  0.02,  -0.2, -0.06,     0,  0.03,  0.06,     0,     0),
-    "stride":         (  0.03,  -0.1,  0.02,  -0.2, -0.08, -0.05,     0,     0,  0.03,     0, -0.03),  # at the same speed
+    "stride":         (  0.03,  -0.1,  0.02,  -0.2, -0.08, -0.05,     0,     0,  0.03,     0, -0.03),
     "bounce":         (   0.4,  -0.5,  0.25,  -0.4,     0,  -0.1,     0,  -0.1,  0.15,     0,     0),
     "swing":          (   0.4,  -1.0,  0.25,  -1.3,  -0.8,  -0.7,  0.05, -0.08,   0.2,     0,  -0.1),
     "sway":           (  0.25,  0.25,  0.15,  -0.4,     0,     0,   0.1, -0.25,  0.15,     0,     0),
