@@ -9,13 +9,13 @@ HAS_SLOTS = bpy.app.version >= (4, 4)
 Player: TypeAlias = bpy.types.AnimData | bpy.types.NlaStrip  # what plays an action
 
 
-def new_action(name: str, slot_name: str) -> bpy.types.Action:
-    """An empty action for one object."""
+def new_action(name: str, slot_name: str, kind: str = "OBJECT") -> bpy.types.Action:
+    """An empty action for one data-block of that kind."""
     action = bpy.data.actions.new(name)
     if HAS_SLOTS:
-        action.slots.new("OBJECT", slot_name)
+        action.slots.new(kind, slot_name)
     else:
-        action.id_root = "OBJECT"
+        action.id_root = kind
     return action
 
 

@@ -77,7 +77,7 @@ def read_stage(
 
     with output.muted([*rigs, *free_props(scene, rigs)]), frame_kept(scene):
         scene.frame_set(scene.frame_start)
-        depsgraph = _depsgraph(scene)
+        depsgraph = view_layer(scene).depsgraph
         fits = [read_fit(rig) for rig in rigs]
         others = {name: obj for name, obj in (marked(scene) | objects).items() if obj not in rigs}
         props = yield from read_props(others, trees.values(), library, scene, depsgraph)
@@ -122,9 +122,8 @@ def frame_kept(scene: Scene) -> Iterator[None]:
         scene.frame_set(frame, subframe=subframe)
 
 
-def _depsgraph(scene: Scene) -> bpy.types.Depsgraph:
-    layer = bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
-    return layer.depsgraph
+def view_layer(scene: Scene) -> bpy.types.ViewLayer:
+    return bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
 
 
 def _check_range(scene: Scene, characters: int, from_frame: int | None) -> None:

@@ -31,12 +31,15 @@ COASTING = 0.06  # how much further the legs get through their keys, as they com
 class Blend:
     weights: dict[str, np.ndarray] = field(default_factory=dict)  # (samples,)
     goals: dict[str, np.ndarray] = field(default_factory=dict)  # (samples, numbers), already times the weight
+    bearing: dict[str, np.ndarray] = field(default_factory=dict)  # (samples,): what feelings add, under the cues
 
     def added(self, control: str) -> np.ndarray | float:
-        return self.goals[control][:, 0] if control in self.goals else 0.0
+        cued = self.goals[control][:, 0] if control in self.goals else 0.0
+        return cued + self.bearing[control] if control in self.bearing else cued
 
     def over(self, control: str, base: np.ndarray | float) -> np.ndarray | float:
-        return base * (1 - self.weights[control]) + self.added(control) if control in self.goals else base
+        base = base + self.bearing[control] if control in self.bearing else base
+        return base * (1 - self.weights[control]) + self.goals[control][:, 0] if control in self.goals else base
 
     def taken(self, part: str, samples: int) -> np.ndarray:
         """How much of a part the cues have."""

@@ -18,6 +18,7 @@ from ..world.ground import STEP_UP, Ground
 from ..world.slopes import Slopes
 from ..world.steering import BREAK_INTO_RUN, TICK, Movers, Wish
 from .actor import Act, Actor
+from .expression import Expression
 from .history import STATE, History
 from .orders import Orders
 from .partner import Meetings
@@ -57,6 +58,7 @@ class Director:
         self.orders = Orders(self.movers, self.world, self.slopes)
         self.meetings, self.props = Meetings(), Props(stage, self.world)
         self.feelings = Feelings([role.temperament for role in roles])
+        self.expression = Expression(roles, self.feelings, self.orders)
         self.systems: list[System] = []
         self.actors: list[Actor] = []
         self.actors += [Actor(self, row) for row in range(len(roles))]
@@ -85,6 +87,7 @@ class Director:
         self.world.update(tick)
         self.props.update()
         self.feelings.update(tick)
+        self.expression.update(tick)
         for system in self.systems:
             system.sense(tick)
         self._act()
@@ -140,7 +143,8 @@ class Director:
         role, ground = actor.role, self.stage.ground
         x, y, heading, speed, _, run, gaze, attention = states.T
         stays_level = self.ground.is_level and (not len(ground) or abs(ground[0, 0, 2] - floor) < 1e-4)
-        track = Track(TICK, x + 1j * y, heading, speed, run, gaze, attention, role.cycles, since)
+        track = Track(TICK, x + 1j * y, heading, speed, run, gaze, attention, role.cycles, since,
+                      self.expression.felt(actor.row))
         return (plan_dog if role.body.kind == "dog" else plan_locomotion)(
             role.body, role.scale, track, seconds, floor, None if stays_level else self.ground.height, actor.seed, kept,
             cues)

@@ -58,7 +58,7 @@ class Thing:
         self.flight: Flight | None = None  # if that was its last message
         self.user: object = None  # for scripts to claim it by: who sits on it, or is on the way to it
         self.on_leaving: list[Callable[[], None]] = []  # each is called once, at its next message
-        self._in_hand = self._on_body = prop.path[0]
+        self.in_hand = self._on_body = prop.path[0]
 
     @property
     def placement(self) -> Placement:
@@ -91,23 +91,23 @@ class Thing:
         at = self.placement
         self._send(Held(actor.now, actor.role.name, side, both))
         self.holder, self.side = actor, side
-        self._in_hand, self._on_body = _hand(goal).inverse @ at, stance(actor).inverse @ at
+        self.in_hand, self._on_body = _hand(goal).inverse @ at, stance(actor).inverse @ at
         actor.occupied.update({f"arm.{each}": self for each in ("LR" if both else side)})
 
     def regrip(self, goal: np.ndarray, placement: Placement, seconds: float) -> None:
         """It shifts in the one hand that holds it, until a hand at the `hand_goal` would have it at `placement`."""
         if self.holder:
-            self._in_hand = _hand(goal).inverse @ placement
-            self.messages.append(Held(self._props.now, self.holder.role.name, self.side, False, self._in_hand, seconds))
+            self.in_hand = _hand(goal).inverse @ placement
+            self.messages.append(Held(self._props.now, self.holder.role.name, self.side, False, self.in_hand, seconds))
 
     def goal_for(self, placement: Placement) -> np.ndarray:
         """The `hand_goal` by which its holder puts it there."""
-        hand = placement @ self._in_hand.inverse
+        hand = placement @ self.in_hand.inverse
         return hand_goal(hand.position, hand.direction(rotation.X), hand.direction(Z))
 
     def placed_by(self, goal: np.ndarray) -> Placement:
         """Where it is when its holder's hand is at a `hand_goal`."""
-        return _hand(goal) @ self._in_hand
+        return _hand(goal) @ self.in_hand
 
     def expect(self, goal: np.ndarray) -> None:
         """Its holder's hand is now at this `hand_goal` in the world. Only the plan changes, which others aim by."""

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from ..body import rotation
-from ..body.body import forward_kinematics
+from ..body.body import Body, forward_kinematics
 from ..body.skeleton import INDEX
 from ..motion.landmarks import grip_point
 from ..motion.pose import pose
@@ -52,16 +52,22 @@ def _held(message: Held, part: Part, left: Placement) -> Path:
 
 
 def _hand(part: Part, side: str, seconds: np.ndarray) -> Placement:
+    return hand_of(part.role.body, side, *forward_kinematics(part.role.body, pose(part.locomotion, seconds)))
+
+
+def hand_of(body: Body, side: str, positions: np.ndarray, turns: np.ndarray) -> Placement:
     """At the grip point: x out of the palm, z along the fingers."""
-    positions, turns = forward_kinematics(part.role.body, pose(part.locomotion, seconds))
     palm = rotation.frame(-rotation.Z, rotation.Y * (-1 if side == "L" else 1))
     joint = INDEX[f"hand.{side}"]
-    return Placement(positions[:, joint], turns[:, joint]) @ Placement(grip_point(part.role.body, side), palm)
+    return Placement(positions[:, joint], turns[:, joint]) @ Placement(grip_point(body, side), palm)
 
 
 def _both_hands(part: Part, seconds: np.ndarray) -> Placement:
-    left, right = (_hand(part, side, seconds).position for side in "LR")
-    return Placement((left + right) / 2, rotation.frame(left - right, rotation.Z))
+    return between_hands(*(_hand(part, side, seconds) for side in "LR"))
+
+
+def between_hands(left: Placement, right: Placement) -> Placement:
+    return Placement((left.position + right.position) / 2, rotation.frame(left.position - right.position, rotation.Z))
 
 
 def _moved(message: Moved, left: Placement) -> Path:
