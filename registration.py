@@ -9,6 +9,8 @@ from types import ModuleType
 
 import bpy
 
+from .addon.blender.properties import attach_groups
+
 # In order: properties point at node trees, and panels draw operators.
 PACKAGES = (".addon.blender.nodes", ".addon.blender.properties", ".operators", ".panels")
 
@@ -32,6 +34,7 @@ def register() -> None:
         return
     with ExitStack() as undo:
         for module in _modules():
+            attach_groups(module)
             for cls in getattr(module, "CLASSES", ()):
                 bpy.utils.register_class(cls)
                 undo.callback(bpy.utils.unregister_class, cls)

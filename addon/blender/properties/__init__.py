@@ -3,8 +3,7 @@
 A module here adds its own groups to them by naming them in `ON_OBJECT` and `ON_SCENE`.
 """
 
-import importlib
-import pkgutil
+from types import ModuleType
 
 import bpy
 from bpy.props import BoolProperty, IntProperty, PointerProperty, StringProperty
@@ -58,12 +57,13 @@ class SceneSettings(bpy.types.PropertyGroup):
     notes: StringProperty(options={"HIDDEN"})  # the last bake's warnings, a line each
 
 
-for _found in pkgutil.iter_modules(__path__):
-    _module = importlib.import_module(f".{_found.name}", __name__)
-    for _name, _group in getattr(_module, "ON_OBJECT", {}).items():
-        CharacterSettings.__annotations__[_name] = PointerProperty(type=_group, override=OVERRIDABLE)
-    for _name, _group in getattr(_module, "ON_SCENE", {}).items():
-        SceneSettings.__annotations__[_name] = PointerProperty(type=_group)
+def attach_groups(module: ModuleType) -> None:
+    """Before the classes are registered."""
+    for name, group in getattr(module, "ON_OBJECT", {}).items():
+        CharacterSettings.__annotations__[name] = PointerProperty(type=group, override=OVERRIDABLE)
+    for name, group in getattr(module, "ON_SCENE", {}).items():
+        SceneSettings.__annotations__[name] = PointerProperty(type=group)
+
 
 CLASSES = (CharacterSettings, SceneSettings)
 
