@@ -62,6 +62,7 @@ def _add(
         _add_bones(rig.data, skeleton, figure.bones, to_scene)
 
     skin = _skin_object(f"{rig.name} Skin", skeleton, figure.skin, to_scene)
+    _add_shapes(skin, figure, to_scene)
     for paint, (paint_color, roughness) in palette.items():
         skin.data.materials.append(plain_material(f"{rig.name} {paint.name.title()}", paint_color, roughness))
     skin.parent = rig
@@ -181,3 +182,16 @@ def _skin_object(name: str, skeleton: Skeleton, skin: Surface, to_scene: np.ndar
         for share in np.unique(shares):
             group.add(held[shares == share].tolist(), share, "REPLACE")
     return obj
+
+
+def _add_shapes(skin: bpy.types.Object, figure: Figure, to_scene: np.ndarray) -> None:
+    if not figure.shapes:
+        return
+    skin.shape_key_add(name="Basis")
+    rest = (figure.skin.points @ to_scene).astype(np.float32)
+    for name, moves in figure.shapes.items():
+        points = rest.copy()
+        points[-len(moves):] += moves @ to_scene
+        block = skin.shape_key_add(name=name, from_mix=False)
+        block.points.foreach_set("co", points.ravel())
+        block.value = 0  # Blender 5 starts it at 1

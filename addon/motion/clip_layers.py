@@ -27,6 +27,7 @@ MOST_TWIST = np.radians(45)  # of the clip's hips, that the spine makes up for w
 
 _PARTS = np.array([part_of(joint) for joint in INDEX])
 _SPINE = ("spine", "chest", "upper_chest")
+_BORNE = ("neck", "head", "shoulder.L", "shoulder.R")  # besides the spine, these show feelings over a clip
 
 
 @dataclass(eq=False, kw_only=True)
@@ -179,6 +180,9 @@ def overlay(
         chest = _chest(poses)
         for joint in _SPINE:
             added = bend(joint, *(read(mixed.added(f"{joint}/{axis}")) for axis in ANGLES))
+            clip.rotations[:, INDEX[joint]] = rotation.multiply(clip.rotations[:, INDEX[joint]], added)
+        for joint in _BORNE if mixed.bearing else ():
+            added = bend(joint, *(read(mixed.bearing.get(f"{joint}/{axis}", 0.0)) for axis in ANGLES))
             clip.rotations[:, INDEX[joint]] = rotation.multiply(clip.rotations[:, INDEX[joint]], added)
         for part, weights in layer.weights.items():
             weight = np.clip(read(weights), 0, 1)

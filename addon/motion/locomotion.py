@@ -8,6 +8,7 @@ import numpy as np
 from ..body.body import Body
 from ..body.skeleton import SIDES
 from . import footing
+from .bearing import with_bearing
 from .blend import ANGLES, Blend, blend
 from .clip_layers import Layer, plan_layers
 from .clip_stride import foot_path, plan_strides, styled_pelvis
@@ -62,7 +63,7 @@ def plan_locomotion(
         for index, side in enumerate(SIDES)
     ]
     planted = [path.at(course.times) for path in paths]
-    mixed = blend(cues, course, scale)
+    mixed = with_bearing(blend(cues, course, scale), course, seed)
     for path, side, foot in zip(paths, SIDES, planted, strict=True):
         path.shift = FootShift.of(mixed, side, foot.yaw)
     feet = [path.at(course.times) if path.shift else foot for path, foot in zip(paths, planted, strict=True)]

@@ -11,7 +11,7 @@ import numpy as np
 from ..body.rotation import wrap
 from ..mind.tree import Step
 from ..motion import parts
-from ..motion.assembly import Assembly, Phase, unfold
+from ..motion.assembly import Assembly, Phase, unfold, widened
 from ..motion.cue import Cue
 from ..motion.gait import WALK_SPEED
 from ..motion.signals import smoothstep
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 Script = Generator[float | None, None, None]
 
 VARIETY = 0.07  # by which a phase's time and size differ from one performance to the next
+MANNER_LIMITS = 0.6, 1.3
 GLANCE = 0.35  # reference seconds for the head to find what it looks at
 
 
@@ -64,6 +65,7 @@ class Play:
     def cue(self) -> Cue:
         actor = self.actor
         cue = Cue(actor.reference_body, self.chart, actor.now, self.assembly.recovery * actor.tempo / self.step.pace)
+        cue.motion = self.assembly.name
         self.cues.append(cue)
         actor.cues.append(cue)
         return cue
@@ -75,15 +77,23 @@ class Play:
     def key(self, cue: Cue, phases: Iterable[Phase], start: float, seconds: float | None = None) -> float:
         """Key phases from `start`, in their own time or else in `seconds` altogether. Returns when they end."""
         variety = VARIETY * self.step.varies
-        speed, size = (
-            each * self.chance.uniform(1 - variety, 1 + variety) for each in (self.step.pace, self.step.size)
-        )
+        haste, breadth = self._manner()
+        speed, size = (each * self.chance.uniform(1 - variety, 1 + variety)
+                       for each in (self.step.pace * haste, self.step.size * breadth))
         unfolded = unfold(tuple(phases), self.actor.library, self.side == "L", speed / self.actor.tempo, size)
         stretch = seconds / sum(phase.seconds for phase in unfolded) if seconds and unfolded else 1.0
         for phase in unfolded:
-            cue.perform(phase, start, phase.seconds * stretch)
+            cue.perform(widened(phase, breadth), start, phase.seconds * stretch)
             start += phase.seconds * stretch
         return start
+
+    def _manner(self) -> tuple[float, float]:
+        """What feelings make of a gesture's speed and size, where the animator has left those at 1."""
+        if not (self.assembly.is_free_form or self.assembly.script == "to_face") or "legs" in self.claimed:
+            return 1.0, 1.0
+        manner = self.actor.director.expression.manner(self.actor.row)
+        speed, size = (float(np.clip(manner.factor(f"gesture_{each}"), *MANNER_LIMITS)) for each in ("speed", "size"))
+        return speed if self.step.pace == 1 else 1.0, size if self.step.size == 1 and self.assembly.is_free_form else 1.0
 
     def watch(self, cue: Cue, point: np.ndarray) -> None:
         """Keep the eyes on a point in the world. Call it on every tick if the point moves."""

@@ -31,7 +31,10 @@ def face_of(rig: Object, meshes: Iterable[Object] | None = None) -> Face:
 
 def face_curves(face: Face, weights: Mapping[str, np.ndarray]) -> dict[Object, dict[str, np.ndarray]]:
     """What `draft_shapes` takes for each mesh, from weights under ARKit or VRM names in any spelling."""
-    shown = translate(weights, {shape for shapes in face.values() for shape in shapes})
+    return keyed_by_mesh(face, translate(weights, {shape for shapes in face.values() for shape in shapes}))
+
+
+def keyed_by_mesh(face: Face, shown: Mapping[str, np.ndarray]) -> dict[Object, dict[str, np.ndarray]]:
     curves = {mesh: {name: shown[shape] for shape, name in shapes.items() if shape in shown}
               for mesh, shapes in face.items()}
     return {mesh: each for mesh, each in curves.items() if each}

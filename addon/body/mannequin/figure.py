@@ -1,6 +1,6 @@
 """The whole mannequin at a height and build."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 import numpy as np
@@ -9,9 +9,9 @@ from .. import rotation
 from ..skeleton import INDEX, JOINTS, PARENTS
 from .arm import add_arm
 from .bones import HEIGHT, Bones, reference_bones
-from .face import left_eye, mouth
-from .head import childlike, head
+from .head import childlike
 from .leg import add_leg, sole
+from .shapes import face, face_moves
 from .surface import Cage, Surface, joined, mirrored, ramp, subdivided
 from .trunk import add_trunk
 
@@ -32,6 +32,7 @@ class Figure:
 
     bones: Bones
     skin: Surface
+    shapes: dict[str, np.ndarray] = field(default_factory=dict)  # by name, how far the skin's last points move
 
 
 def make_figure(height: float, build: float) -> Figure:
@@ -57,7 +58,16 @@ def make_figure(height: float, build: float) -> Figure:
     points = np.einsum("pi,pik->pk", skin.points + fat * skin.fat + youth * childlike(skin.points), blended)
     points += np.einsum("pj,jk->pk", skin.weights, shifts)
     exact = height / points[:, 2].max()
-    return Figure(Bones(heads * exact, tails * exact, bones.fronts), replace(skin, points=points * exact))
+    return Figure(Bones(heads * exact, tails * exact, bones.fronts), replace(skin, points=points * exact),
+                  _face_shapes(youth, stretches[INDEX["head"]] * exact))
+
+
+def _face_shapes(youth: np.ndarray, stretch: np.ndarray) -> dict[str, np.ndarray]:
+    rest = face().points
+    if not youth:
+        return {name: moves @ stretch for name, moves in face_moves().items()}
+    return {name: (moves + youth * (childlike(rest + moves) - childlike(rest))) @ stretch
+            for name, moves in face_moves().items()}
 
 
 @cache
@@ -66,7 +76,7 @@ def reference_skin() -> Surface:
     shoulder, hip = add_trunk(cage)
     add_arm(cage, shoulder)
     add_leg(cage, hip)
-    skin = joined(subdivided(mirrored(cage.surface())), mirrored(joined(sole(), head(), left_eye())), mouth())
+    skin = joined(subdivided(mirrored(cage.surface())), mirrored(sole()), face())
     return replace(skin, weights=limited(skin.weights))
 
 

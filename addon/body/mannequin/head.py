@@ -49,7 +49,7 @@ def head() -> Surface:
     return cage.surface()
 
 
-def on_face(y: np.ndarray, z: np.ndarray, lift: float) -> np.ndarray:
+def on_face(y: np.ndarray, z: np.ndarray, lift: np.ndarray | float) -> np.ndarray:
     """The points `lift` in front of the face."""
     front, back, width = curve(z, _PROFILE)
     ahead = (1 - np.abs(y / width) ** _SQUARENESS) ** (1 / _SQUARENESS)

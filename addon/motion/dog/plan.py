@@ -8,6 +8,7 @@ import numpy as np
 from ...body.body import Body
 from ...body.dog.body import DogBody
 from .. import signals
+from ..bearing import with_dog_bearing
 from ..blend import Blend, blend
 from ..course import Course, Track
 from ..cue import Cue
@@ -52,7 +53,7 @@ def plan_dog(
 
     assert isinstance(body, DogBody)
     dog, course = body.scaled(1 / scale.size), Course.along(track, scale, seconds)
-    mixed = blend(cues, course, scale)
+    mixed = with_dog_bearing(blend(cues, course, scale), course, seed)
     under, still = floors(dog, course, heights, start_height / scale.size), np.zeros(len(course.times))
     ends = girdles(
         dog, course, mixed, carry(dog, course, mixed, under, {joint: [still] * 3 for joint in BACK}, still), under

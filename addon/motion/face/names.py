@@ -26,7 +26,7 @@ def sided(weights: Mapping[str, float]) -> dict[str, float]:
 VRM = {name: sided(weights) for name, weights in {
     "happy": {"mouthSmile": 1, "cheekSquint": 0.7, "browOuterUp": 0.3, "jawOpen": 0.15},
     "relaxed": {"mouthSmile": 0.5, "cheekSquint": 0.3},
-    "angry": {"browDown": 1, "eyeSquint": 0.6, "mouthPress": 0.7, "mouthFrown": 0.45, "noseSneer": 0.3},
+    "angry": {"browDown": 1, "eyeSquint": 0.6, "mouthPress": 0.7, "mouthFrown": 0.7, "noseSneer": 0.3, "mouthUpperUp": 0.3},
     "sad": {"browInnerUp": 1, "mouthFrown": 1, "browDown": 0.15, "eyeBlink": 0.25, "eyeLookDown": 0.4},
     "surprised": {"browInnerUp": 0.8, "browOuterUp": 1, "eyeWide": 1, "jawOpen": 0.6, "mouthFunnel": 0.6},
     "aa": {"jawOpen": 0.7}, "ih": {"jawOpen": 0.2, "mouthStretch": 0.5}, "ee": {"jawOpen": 0.3, "mouthStretch": 0.7},
@@ -38,10 +38,12 @@ VRM = {name: sided(weights) for name, weights in {
 # What shows a shape that a face lacks, and at what weight. The first that it has is taken.
 _STAND_INS: dict[str, tuple[dict[str, float], ...]] = {
     "blink": ({"blinkLeft": 1, "blinkRight": 1},), "jawOpen": ({"aa": 1},), "mouthPucker": ({"ou": 1},),
-    "mouthFunnel": ({"oh": 0.6},), "relaxed": ({"happy": 0.5},), "happy": ({"relaxed": 1},),
+    "mouthFunnel": ({"oh": 0.6}, {"mouthPucker": 0.7}),
+    "relaxed": ({"happy": 0.5},), "happy": ({"relaxed": 1},),
     "eyeLookOutLeft": ({"lookLeft": 1},), "eyeLookOutRight": ({"lookRight": 1},),
     "eyeLookUpLeft": ({"lookUp": 1},), "eyeLookDownLeft": ({"lookDown": 1},),
     **{f"eyeBlink{side}": ({f"blink{side}": 1}, {"blink": 0.5}) for side in ("Left", "Right")},
+    **{f"cheekSquint{side}": ({f"eyeSquint{side}": 0.7},) for side in ("Left", "Right")},
     **{f"blink{side}": ({"blink": 0.5},) for side in ("Left", "Right")},
     **{f"{shape}{side}": ({shown: weight},) for side in ("Left", "Right") for shape, shown, weight in (
         ("mouthSmile", "happy", 0.4), ("mouthFrown", "sad", 0.4), ("browDown", "angry", 0.4),
@@ -79,7 +81,7 @@ def match(names: tuple[str, ...]) -> dict[str, str]:
 
 
 def translate(weights: Mapping[str, np.ndarray], available: Collection[str]) -> dict[str, np.ndarray]:
-    """The same face in the shapes that are available. Where one is given outright, nothing stands in on it."""
+    """The same face in the shapes that are available."""
     given = {shape: np.asarray(weights[name], float) for shape, name in match(tuple(weights)).items()}
     shown: dict[str, np.ndarray] = {}
     for shape, values in given.items():
@@ -88,5 +90,7 @@ def translate(weights: Mapping[str, np.ndarray], available: Collection[str]) -> 
                 for name, weight in usable.items():
                     shown[name] = shown.get(name, 0.0) + weight * values
                 break
-    outright = {shape: values for shape, values in given.items() if shape in available and values.any()}
+    # A capture often sends both families, which say the same thing twice.
+    twice = any(shape in VRM for shape in given) and any(shape in ARKIT for shape in given)
+    outright = {shape: values for shape, values in given.items() if twice and shape in available and values.any()}
     return {name: np.clip(values, 0, 1) for name, values in (shown | outright).items()}
