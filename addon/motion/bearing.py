@@ -67,7 +67,7 @@ def with_dog_bearing(mixed: Blend, course: Course, seed: int) -> Blend:
 
 
 def _holding(mixed: Blend, samples: int) -> np.ndarray:
-    weights = [weight for control, weight in mixed.weights.items() if control.startswith("hand") and "@world" in control]
+    weights = [mixed.weights[control] for side in SIDES if (control := f"hand.{side}@world") in mixed.weights]
     if not weights:
         return np.zeros(samples)
     return signals.smooth(signals.widen(np.clip(np.max(weights, axis=0), 0, 1), 0.3), 0.15)

@@ -93,7 +93,8 @@ class Play:
             return 1.0, 1.0
         manner = self.actor.director.expression.manner(self.actor.row)
         speed, size = (float(np.clip(manner.factor(f"gesture_{each}"), *MANNER_LIMITS)) for each in ("speed", "size"))
-        return speed if self.step.pace == 1 else 1.0, size if self.step.size == 1 and self.assembly.is_free_form else 1.0
+        resizes = self.step.size == 1 and self.assembly.is_free_form
+        return speed if self.step.pace == 1 else 1.0, size if resizes else 1.0
 
     def watch(self, cue: Cue, point: np.ndarray) -> None:
         """Keep the eyes on a point in the world. Call it on every tick if the point moves."""

@@ -50,7 +50,7 @@ class FaceBake(Addition):
             for mesh, curves in self._curves(actor, seconds).items():
                 self._drafts.append(output.draft_shapes(mesh, OWNER, curves, self.scene.frame_start, kept, TOLERANCE))
             if self._barred[actor.row] and not director.expression.felt(actor.row).is_neutral:
-                self._notes.append(f"{actor.role.name}: its feelings don't show on its face. {self._barred[actor.row][0]}")
+                self._notes.append(f"{actor.role.name}: its face shows no feelings. {self._barred[actor.row][0]}")
 
     def discard(self) -> None:
         for draft in self._drafts:

@@ -30,7 +30,8 @@ def left_eye(shape: str = "") -> Surface:
         """The lids press all that is between them together."""
         place = np.clip((y - _EYE_Y) / 17, -1, 1)
         centre, height = _EYE_Z - 1 + 1.2 * place, (1 - place**2) ** 0.62
-        top = centre + height * (11.5 - 1.5 * at["eyeSquint"] - 16 * at["eyeBlink"] - at["browDown"] * (4 - 4.5 * place))
+        lowered = 1.5 * at["eyeSquint"] + 16 * at["eyeBlink"] + at["browDown"] * (4 - 4.5 * place)
+        top = centre + height * (11.5 - lowered)
         bottom = centre + height * (-8.5 + 8 * at["eyeSquint"] + 4 * at["eyeBlink"])
         return bottom + (top - bottom) * (z - centre + 8.5 * height) / (20 * height)
 
@@ -41,7 +42,7 @@ def left_eye(shape: str = "") -> Surface:
     ):
         stations = _stations(count)
         along, half = _EYE_Y + disc_y + radius * stations, radius * np.sqrt(1 - stations**2)
-        _add_patch(cage, along, *(lidded(along, _EYE_Z + disc_z + way * half) for way in (-1, 1)),
+        _add_patch(cage, along, lidded(along, _EYE_Z + disc_z - half), lidded(along, _EYE_Z + disc_z + half),
                    lift * (1 - 0.5 * at["eyeBlink"]) + 1.5 * at["eyeWide"], paint)
     lash = lidded(y, lid)
     _add_patch(cage, y + 0.6 * across + 0.5, lash - 1.2, lash + 1.2 + 0.6 * across, 2.7 + at["eyeWide"], Paint.PUPIL)
@@ -70,13 +71,15 @@ def mouth(shape: str = "", side: int = 0) -> Surface:
     teeth = upper - bared - 3 * at["jawOpen"] * fullness
     lower = upper - bared - (4 * at["mouthPucker"] + 26 * at["jawOpen"]) * round_
     bow = 4.2 * fullness - 1.0 * np.exp(-np.square(across / 0.15))
-    thick, out = 1 - 0.3 * (at["mouthSmile"] + at["mouthStretch"]), 4 * at["mouthPucker"] + 2 * at["jawOpen"] + 1.5 * at["mouthSmile"]
+    thick = 1 - 0.3 * (at["mouthSmile"] + at["mouthStretch"])
+    out = 4 * at["mouthPucker"] + 2 * at["jawOpen"] + 1.5 * at["mouthSmile"]
     y = across * width
     _add_patch(cage, 23 * y, upper - 0.2, upper + bow * thick + 0.2, 1.5 + out, Paint.LIPS)
     _add_patch(cage, 23 * y, lower - 6.5 * fullness * thick - 0.2, lower + 0.2, 1.7 + out, Paint.LIPS)
     _add_patch(cage, 24.5 * y, lower - 0.7, upper + 0.7, 1.9 + out, Paint.IRIS)
     # The teeth lie hidden in the line of the mouth until the lips part.
-    _add_patch(cage, 21 * y, teeth - 0.01, upper + 0.01, 1.8 + out + np.minimum(0.5 * (upper - teeth), 1.6), Paint.WHITE)
+    proud = np.minimum(0.5 * (upper - teeth), 1.6)
+    _add_patch(cage, 21 * y, teeth - 0.01, upper + 0.01, 1.8 + out + proud, Paint.WHITE)
     return cage.surface()
 
 

@@ -49,7 +49,9 @@ CLOSING, SHUT, OPENING = 0.07, 0.05, 0.16  # shut for more than a frame at 24 fp
 _VOWELS = ("aa", "ih", "oh", "ee", "aa", "ou")
 
 
-def face_weights(felt: Felt, cues: Sequence[Cue], seed: int, seconds: np.ndarray, available: Collection[str]) -> Weights:
+def face_weights(
+    felt: Felt, cues: Sequence[Cue], seed: int, seconds: np.ndarray, available: Collection[str]
+) -> Weights:
     """For the available shapes that move at all, by their standard names. `seconds` must ascend."""
     looks = _felt_looks(felt, seconds)
     acted = _acted(cues, seconds)
@@ -105,7 +107,9 @@ def _acted(cues: Sequence[Cue], seconds: np.ndarray) -> Weights:
     return {name: np.maximum(weight, 0) for name, weight in acted.items()}
 
 
-def _mouthed(speech: np.ndarray, chewing: np.ndarray, seed: int, seconds: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+def _mouthed(
+    speech: np.ndarray, chewing: np.ndarray, seed: int, seconds: np.ndarray
+) -> Iterator[tuple[str, np.ndarray]]:
     if chewing.any():
         yield "ou", chewing * 0.3
         yield "aa", chewing * 0.22 * np.sin(np.pi * CHEWS * seconds) ** 2

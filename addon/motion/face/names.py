@@ -23,10 +23,11 @@ def sided(weights: Mapping[str, float]) -> dict[str, float]:
 
 
 # Each of VRM's shapes in ARKit's. Emotions follow their action units in the Facial Action Coding System.
-VRM = {name: sided(weights) for name, weights in {
+_RECIPES: dict[str, dict[str, float]] = {
     "happy": {"mouthSmile": 1, "cheekSquint": 0.7, "browOuterUp": 0.3, "jawOpen": 0.15},
     "relaxed": {"mouthSmile": 0.5, "cheekSquint": 0.3},
-    "angry": {"browDown": 1, "eyeSquint": 0.6, "mouthPress": 0.7, "mouthFrown": 0.7, "noseSneer": 0.3, "mouthUpperUp": 0.3},
+    "angry": {"browDown": 1, "eyeSquint": 0.6, "mouthPress": 0.7, "mouthFrown": 0.7, "noseSneer": 0.3,
+              "mouthUpperUp": 0.3},
     "sad": {"browInnerUp": 1, "mouthFrown": 1, "browDown": 0.15, "eyeBlink": 0.25, "eyeLookDown": 0.4},
     "surprised": {"browInnerUp": 0.8, "browOuterUp": 1, "eyeWide": 1, "jawOpen": 0.6, "mouthFunnel": 0.6},
     "aa": {"jawOpen": 0.7}, "ih": {"jawOpen": 0.2, "mouthStretch": 0.5}, "ee": {"jawOpen": 0.3, "mouthStretch": 0.7},
@@ -34,7 +35,8 @@ VRM = {name: sided(weights) for name, weights in {
     "blink": {"eyeBlink": 1}, "blinkLeft": {"eyeBlinkLeft": 1}, "blinkRight": {"eyeBlinkRight": 1},
     "lookUp": {"eyeLookUp": 1}, "lookDown": {"eyeLookDown": 1},
     "lookLeft": {"eyeLookOutLeft": 1, "eyeLookInRight": 1}, "lookRight": {"eyeLookInLeft": 1, "eyeLookOutRight": 1},
-}.items()}
+}
+VRM = {name: sided(weights) for name, weights in _RECIPES.items()}
 # What shows a shape that a face lacks, and at what weight. The first that it has is taken.
 _STAND_INS: dict[str, tuple[dict[str, float], ...]] = {
     "blink": ({"blinkLeft": 1, "blinkRight": 1},), "jawOpen": ({"aa": 1},), "mouthPucker": ({"ou": 1},),
