@@ -69,7 +69,7 @@ def draft_shapes(mesh: Object, owner: str, curves: Curves, first_frame: int, kee
     covered = tracks.paths_below(key, owner)
     left = [name for name in curves if value_path(name) in covered]
     shapes = [name for name in curves if name not in left]
-    action = _new_action(f"{mesh.name} Draft", key)
+    action = compat.new_action(f"{mesh.name} Draft", key.name, "KEY")
     with ExitStack() as on_failure:
         on_failure.callback(bpy.data.actions.remove, action)
         channels = [Channel("", value_path(name), np.reshape(curves[name], (-1, 1)), tolerance) for name in shapes]
@@ -168,15 +168,6 @@ def _check_curves(mesh: Object, curves: Curves) -> None:
         if not len(values) or not np.isfinite(values).all():
             raise Refusal(f'"{mesh.name}": the values of the shape key "{name}" can\'t be worked out. '
                           "Check that no bone or object has a scale of zero")
-
-
-def _new_action(name: str, key: Key) -> Action:
-    action = bpy.data.actions.new(name)
-    if compat.HAS_SLOTS:
-        action.slots.new("KEY", key.name)
-    else:
-        action.id_root = "KEY"
-    return action
 
 
 def _spliced(key: Key, owner: str, curves: Curves, kept: range, frames: int) -> Curves:
