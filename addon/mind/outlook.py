@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 from . import demands
-from .tree import Branch, Node, Parallel, Selector, Step, Wait
+from .tags import Ref
+from .tree import Branch, Decorator, Node, Parallel, Selector, Step, Wait
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ def riders(parallel: Parallel) -> list[Step]:
     if not travels(outlook(parallel).legs):
         return []
     steps = [child for child in parallel.children if isinstance(child, Step) and not outlook(child).legs]
+    steps = [step for step in steps if step.inflictor is None]
     return [step for step in steps if not step.seconds and step.start is None and step.end is None]
 
 
@@ -51,22 +53,38 @@ def outlook(node: Node) -> Outlook:
 
 
 def _of_branch(branch: Branch) -> Outlook:
-    children = [outlook(child) for child in branch.children]
+    children = [_for_parent(child) for child in branch.children]
     if not children:
         return Outlook()
     legs = _first(child.legs for child in children)
     depth = 1 + max(child.depth for child in children)
     size = 1 + sum(child.size for child in children)
     needs = demands.in_turn(child.needs for child in children)
-    if isinstance(branch, Selector):
+    if isinstance(branch, Selector | Decorator):
         return Outlook(legs=legs, depth=depth, size=size, needs=needs)
     pins = [child.first_pin for child in children if child.first_pin < math.inf] or [math.inf]
     last_pin = max(child.last_pin for child in children)
     if not isinstance(branch, Parallel):
         return Outlook(children[0].opening, legs, pins[0], last_pin, depth, size, needs)
-    is_sure = all(isinstance(child, Wait) or outlook(child).opening for child in branch.children)
-    opening = _first(child.opening for child in children if child.legs or not legs) if is_sure else None
-    return Outlook(opening, legs, min(pins), last_pin, depth, size, *demands.at_once(child.needs for child in children))
+    is_sure = all(isinstance(child, Wait) or opening(child) for child in branch.children)
+    first = _first(child.opening for child in children if child.legs or not legs) if is_sure else None
+    joint = {
+        who: demands.at_once(outlook(child).needs for child in branch.children if child.inflictor == who)
+        for who in dict.fromkeys([None, *(child.inflictor for child in branch.children)])}
+    conflict = next((conflict for _, conflict in joint.values() if conflict), "")
+    return Outlook(first, legs, min(pins), last_pin, depth, size, joint[None][0], conflict)
+
+
+def opening(node: Node, inflictor: Ref | None = None) -> Step | None:
+    """Its first step, if that is sure to start at once, and on the body of `inflictor`."""
+    step = outlook(node).opening
+    return None if node.inflictor != inflictor or node.triggers or (step and step.tags) else step
+
+
+def _for_parent(child: Node) -> Outlook:
+    """What another character does asks nothing of this one's body."""
+    own = replace(outlook(child), opening=opening(child))
+    return own if child.inflictor is None else replace(own, legs=None, needs={})
 
 
 def _first(steps: Iterable[Step | None]) -> Step | None:

@@ -1,39 +1,70 @@
-"""Runs a tree for one character. All running state is here, in one `Run` for each time that a node is entered."""
+"""Runs a tree. All running state is here, in one `Run` for each time that a node is entered."""
 
 import math
 import random
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from dataclasses import replace
+from functools import cache
+from typing import Any, Generic, TypeVar
 
-from .outlook import outlook, riders, travels
-from .tree import Actor, Condition, Node, Parallel, Repeat, Selector, Sequence, Status, Step, Task, Wait
+import numpy as np
+
+from .messages import Message
+from .minds import Gate, Minds
+from .questions import Heard, Question
+from .story import State
+from .surroundings import NOBODY
+from .tags import Ref, Tag, choose, locate
+from .tree import Actor, Node, Status, Step, Task
+from .watches import Watched
 
 ROUNDING = 1e-6  # seconds: a pin and a tick that differ by less are the same moment
 NEXT_TICK = 1e-3  # seconds: shorter than any tick
+MOST_REASONS = 3
+ITEM = Tag("item")
 
 N = TypeVar("N", bound=Node)
+T = TypeVar("T")
 
 
 class Runner:
     """Tick it at the start, whenever a task's status has changed, and once `wake_at` has come. More does no harm."""
 
-    def __init__(self, root: Node, actor: Actor, chance: random.Random) -> None:
-        self.actor = actor
-        self.chance = chance
-        self.now = 0.0
-        self.wake_at = 0.0
+    def __init__(self, root: Node, minds: Minds, row: int, chance: random.Random, gate: Gate | None = None) -> None:
+        self.minds, self.chance, self.gate = minds, chance, gate
+        self.owner = self.row = row  # `row` is the inflictor's, while a node runs
+        self.item: str | None = None  # of the For Each that is running
+        self.decisions = minds.decisions[row]
+        self.now = self.wake_at = 0.0
         self.status = Status.RUNNING
         self.failed: Node | None = None  # the step or condition that failed last, to explain a FAILURE
-        self.trailing: list[Task] = []  # gestures that outlasted their walk, and go on into the next
+        self.why_failed = ""
+        self.trailing: dict[int, list[Task]] = {}  # by row: gestures that outlasted their walk, and go on into the next
+        self.notes: dict[tuple[Node, int], Any] = {}  # what a node keeps for a row between its runs
+        self.messages_taken = 0
+        self.current: Entered | None = None
+        self._watched: Watched = {}
         self._root = enter(root, self, None, -math.inf)
+
+    @property
+    def actor(self) -> Actor:
+        return self.minds.actors[self.row]
 
     def tick(self, now: float) -> Status:
         self.now, self.wake_at = now, math.inf
+        watched, self._watched = self._watched, {}
         if self.status is Status.RUNNING:
             self.status = self._root.tick()
         if self.status is not Status.RUNNING:
-            self.wake_at = math.inf
+            self.wake_at, self._watched = math.inf, {}
+        self.minds.watches.replace(self, watched, self._watched)
         return self.status
+
+    def cancel(self) -> None:
+        if self.status is Status.RUNNING:
+            self.status, self.now = Status.FAILURE, self.minds.now
+            self._root.cancel()
+            self.tick(self.now)
 
     def has_reached(self, time: float) -> bool:
         return self.now >= time - ROUNDING
@@ -44,6 +75,73 @@ class Runner:
             return False
         self.wake_at = min(self.wake_at, time - ROUNDING)
         return True
+
+    def begin(self, step: Step, following: Step | None) -> Task:
+        return (self.gate or self.minds.gates.get(self.row) or self.actor.begin)(step, following)
+
+    def decide(self, found: T, node: Node | None = None) -> T:
+        """Whatever depends on the world or on chance goes through here, so that a kept take goes the same way again."""
+        node = node or (self.current.node if self.current else None)
+        return self.decisions.settle(self.minds.tick, node.key or node.name if node else "", found)
+
+    def bound(self, question: Question) -> Question:
+        """With the current item's name in place of its tag."""
+        if self.item is None or ITEM not in (question.target, question.of):
+            return question
+        target, of = (self.item if ref == ITEM else ref for ref in (question.target, question.of))
+        return replace(question, target=target, of=of)
+
+    def ask(self, question: Question, watch: bool = False, node: Node | None = None) -> int:
+        """The row that it holds of, or NOBODY. With `watch`, the runner is woken when that changes."""
+        question = self.bound(question)
+        found = self._decide_row(int(question.ask(self.minds, np.array([self.row]))[0]), node)
+        if watch:
+            self._watched[question, self.row] = found != NOBODY
+        return found
+
+    def heed(self, question: Question, found: int, run: "Entered | None") -> None:
+        """The question holds, and is a reason for what `run` does next."""
+        question = self.bound(question)
+        if run:
+            run.reasons[question] = question.words(self.minds, self.row, found)
+        question.heed(self.minds, self.row, found)
+        self.messages_taken += isinstance(question, Heard)
+
+    def resolve(self, ref: Ref | None, node: Node | None = None) -> str | None:
+        """The name of the object that it means now, if any."""
+        if not isinstance(ref, Tag):
+            return ref
+        if ref == ITEM:
+            return self.item
+        found = self._decide_row(choose(self.minds, ref, self.row, self.chance), node)
+        return None if found == NOBODY else self.minds.world.names[found]
+
+    def locate(self, tag: Tag) -> complex | None:
+        place = locate(self.minds, tag, self.row, self.chance)
+        kept = self.decide(None if place is None else (place.real, place.imag))
+        return complex(*kept) if isinstance(kept, tuple | list) else None
+
+    def tell(self, text: str, why: str | None = None) -> None:
+        """Adds to the inflictor's story. The why is what led to the running node, unless one is given."""
+        run = self.current
+        self.minds.story.tell(self.row, self.now, text, self._why() if why is None else why, run.node if run else None)
+
+    def fail(self, node: Node, why: str) -> Status:
+        self.failed, self.why_failed = node, why
+        return Status.FAILURE
+
+    def _why(self) -> str:
+        reasons: list[str] = []
+        run = self.current
+        while run is not None and len(reasons) < MOST_REASONS:
+            reasons += reversed(run.reasons.values())
+            run = run.parent
+        return "; ".join(reversed(dict.fromkeys(reasons[:MOST_REASONS])))
+
+    def _decide_row(self, found: int, node: Node | None) -> int:
+        world = self.minds.world
+        name = self.decide("" if found == NOBODY else world.names[found], node)
+        return world.rows.get(name, NOBODY) if isinstance(name, str) else found
 
 
 class Run(Generic[N]):
@@ -56,11 +154,21 @@ class Run(Generic[N]):
         self.spent = spent
         self.has_acted = False  # it has got past its leading conditions
 
+    @classmethod
+    def is_ready(cls, node: N, runner: Runner, draws: bool) -> bool:
+        """Whether its leading conditions hold, which are watched from now. Luck is taken as good unless it `draws`."""
+        return True
+
     def tick(self) -> Status:
         raise NotImplementedError
 
     def cancel(self) -> None:
         """Stop whatever it has begun."""
+
+    def suspend(self) -> bool:
+        """Stop for now. Returns whether its next tick goes on from here; if not, the node is entered anew."""
+        self.cancel()
+        return False
 
 
 R = TypeVar("R", bound=type[Run])
@@ -71,206 +179,110 @@ def runs(kind: type[Node]) -> Callable[[R], R]:
     """Declares the Run of a kind of node, and of its subclasses."""
     def declare(run: R) -> R:
         _RUNS[kind] = run
+        _run_of.cache_clear()
         return run
 
     return declare
 
 
-@runs(Step)
-class _StepRun(Run[Step]):
-    task: Task | None = None
-
-    def tick(self) -> Status:
-        self.has_acted = True
-        if self.task is None:
-            if self.runner.waits_for(self.node.start) or self._waits_for_trailing():
-                return Status.RUNNING
-            self.task = self.runner.actor.begin(self.node, self._following())
-        if self.task.status is Status.FAILURE:
-            self.runner.failed = self.node
-        return self.task.status
-
-    def _waits_for_trailing(self) -> bool:
-        trailing = self.runner.trailing = [task for task in self.runner.trailing if task.status is Status.RUNNING]
-        if self.node.start is not None and not travels(self.node):  # a pin does not wait
-            while trailing:
-                trailing.pop().cancel()
-        return bool(trailing) and not travels(self.node)
-
-    def _following(self) -> Step | None:
-        if self.after is None or self.after.start is None:
-            return self.after
-        earliest_end = self.runner.now if self.node.end is None else max(self.runner.now, self.node.end)
-        return self.after if self.after.start <= earliest_end + ROUNDING else None
-
-    def cancel(self) -> None:
-        if self.task is not None and self.task.status is Status.RUNNING:
-            self.task.cancel()
+@cache
+def _run_of(kind: type[Node]) -> type[Run]:
+    return next(_RUNS[each] for each in kind.__mro__ if each in _RUNS)
 
 
-@runs(Wait)
-class _WaitRun(Run[Wait]):
-    end: float | None = None
-
-    def tick(self) -> Status:
-        self.has_acted = True
-        if self.end is None:
-            if self.runner.waits_for(self.node.start):
-                return Status.RUNNING
-            self.end = self.runner.now + self.node.seconds if self.node.end is None else self.node.end
-        return Status.RUNNING if self.runner.waits_for(self.end) else Status.SUCCESS
+def _inflictor(node: Node, runner: Runner) -> int:
+    if node.inflictor is None:
+        return runner.row
+    row = runner.minds.world.rows.get(runner.resolve(node.inflictor, node) or "", NOBODY)
+    return row if row < runner.minds.count else NOBODY
 
 
-@runs(Condition)
-class _ConditionRun(Run[Condition]):
-    def tick(self) -> Status:
-        if self._holds() != self.node.invert:
-            return Status.SUCCESS
-        self.runner.failed = self.node
-        return Status.FAILURE
-
-    def _holds(self) -> bool:
-        node, runner = self.node, self.runner
-        if node.test == "near":
-            return node.target is not None and runner.actor.is_near(node, node.target, node.value)
-        if node.test == "chance":
-            return runner.chance.random() < node.value
-        return runner.has_reached(node.value) == (node.test == "after")
+def is_ready(node: Node, runner: Runner, draws: bool = False) -> bool:
+    """Whether it would act if it were entered now."""
+    outer, runner.row = runner.row, _inflictor(node, runner)
+    ready = (runner.row != NOBODY
+             and all(runner.ask(Heard(subject=subject), True, node) != NOBODY for subject in node.triggers)
+             and _run_of(type(node)).is_ready(node, runner, draws))
+    runner.row = outer
+    return ready
 
 
-@runs(Sequence)
-class _SequenceRun(Run[Sequence]):
-    """Also a Repeat: a Sequence is one round."""
+class Entered(Run[Node]):
+    """Wraps every run with what all nodes share: inflictor, trigger, aim and state. So no node knows of the trace."""
 
-    def __init__(self, node: Sequence, runner: Runner, after: Step | None, spent: float) -> None:
+    def __init__(self, node: Node, runner: Runner, after: Step | None, spent: float) -> None:
         super().__init__(node, runner, after, spent)
-        times = node.times if isinstance(node, Repeat) else 1
-        self.rounds_left = math.inf if times is None else times
-        self.child: Run | None = None
-        self._begin_round(spent)
-
-    def _begin_round(self, spent: float) -> None:
-        self.index = 0
-        self.round_began: float | None = None
-        self.spent_before = []  # for each child
-        self.cuts = []  # (index, time) of the children whose start pin cuts short whatever comes before them
-        for index, child in enumerate(map(outlook, self.node.children)):
-            self.spent_before.append(spent)
-            if spent < child.first_pin < math.inf:
-                self.cuts.append((index, child.first_pin))
-            spent = max(spent, child.last_pin)
+        self.parent = runner.current
+        self.reasons: dict[object, str] = {}  # for what it does next
+        self.run: Run | None = None
+        self.state: State | None = None
+        self._row: int | None = None
+        self._awaited = node.triggers
 
     def tick(self) -> Status:
-        while self.rounds_left > 0:
-            if self.round_began is None:
-                self.round_began = self.runner.now
-            status = self._tick_round()
-            if status is not Status.SUCCESS:
-                return status
-            # A round that took no time would take none again: the next one waits for the clock to move.
-            if self.rounds_left > 1 and self.runner.waits_for(self.round_began + NEXT_TICK):
+        runner = self.runner
+        outer = runner.current, runner.row
+        runner.current = self
+        if self._row is None:
+            self._row = _inflictor(self.node, runner)
+        if self._row == NOBODY:
+            runner.tell(f'Leaves out "{self.node.name}"', why := f"{self.node.inflictor} is no character that acts")
+            status = runner.fail(self.node, why)
+            self._trace(State.FAILURE)
+        else:
+            runner.row = self._row
+            status = self._tick()
+        runner.current, runner.row = outer
+        return status
+
+    def _tick(self) -> Status:
+        runner = self.runner
+        while self._awaited:
+            heard = Heard(subject=self._awaited[0])
+            if (sender := runner.ask(heard, watch=True)) == NOBODY:
+                self._trace(State.WAITING)
                 return Status.RUNNING
-            self.rounds_left -= 1
-            if self.rounds_left > 0:
-                self._begin_round(self.runner.now + ROUNDING)
-        return Status.SUCCESS
-
-    def _tick_round(self) -> Status:
-        while self.index < len(self.node.children):
-            node = self.node.children[self.index]
-            cut = next((time for index, time in self.cuts if index > self.index), math.inf)
-            if self.runner.has_reached(cut) and not isinstance(node, Condition):
-                self.cancel()
-            else:
-                self.child = self.child or enter(node, self.runner, self._next_step(), self.spent_before[self.index])
-                status = self.child.tick()
-                self.has_acted |= self.child.has_acted
-                if status is Status.RUNNING:
-                    self.runner.waits_for(cut)
-                if status is not Status.SUCCESS:
-                    return status
-            self.child = None
-            self.index += 1
-        return Status.SUCCESS
-
-    def _next_step(self) -> Step | None:
-        children = self.node.children
-        if self.index + 1 < len(children):
-            return outlook(children[self.index + 1]).opening
-        return outlook(children[0]).opening if self.rounds_left > 1 else self.after
+            runner.heed(heard, sender, self)
+            self._awaited = self._awaited[1:]
+        run = self.run = self.run or _run_of(type(self.node))(self.node, runner, self.after, self.spent)
+        status = run.tick()
+        self.has_acted = run.has_acted
+        if status is Status.RUNNING:
+            self._trace(State.RUNNING if run.has_acted else State.WAITING)
+        else:
+            self._trace(State.SUCCESS if status is Status.SUCCESS else State.FAILURE)
+        for aim in self.node.aims if status is Status.SUCCESS else ():
+            runner.minds.post.send(Message(aim, runner.now, runner.row, echoes=True))
+        return status
 
     def cancel(self) -> None:
-        if self.child is not None:
-            self.child.cancel()
+        if self.state in (State.RUNNING, State.WAITING):
+            self._stop(State.STOPPED)
+
+    def suspend(self) -> bool:
+        if self.state in (State.RUNNING, State.WAITING):
+            self._stop(State.WAITING)
+        return True
+
+    def _stop(self, state: State) -> None:
+        runner = self.runner
+        outer = runner.current, runner.row
+        runner.current, runner.row = self, runner.row if self._row is None else self._row
+        if self.run and state is State.STOPPED:
+            self.run.cancel()
+        elif self.run and not self.run.suspend():
+            self.run = None
+        self._trace(state)
+        runner.current, runner.row = outer
+
+    def _trace(self, state: State) -> None:
+        if state is not self.state:
+            self.state, runner = state, self.runner
+            runner.minds.story.trace(runner.row, runner.now, self.node, state)
+            if runner.row != runner.owner:
+                runner.minds.story.trace(runner.owner, runner.now, self.node, state)
 
 
-@runs(Selector)
-class _SelectorRun(Run[Selector]):
-    index = 0
-    child: Run | None = None
-
-    def tick(self) -> Status:
-        while self.index < len(self.node.children):
-            self.child = self.child or enter(self.node.children[self.index], self.runner, self.after, self.spent)
-            status = self.child.tick()
-            self.has_acted |= self.child.has_acted
-            if status is not Status.FAILURE or (self.child.has_acted and not self.node.fall_back):
-                return status
-            self.child = None
-            self.index += 1
-        return Status.FAILURE
-
-    def cancel(self) -> None:
-        if self.child is not None:
-            self.child.cancel()
-
-
-@runs(Parallel)
-class _ParallelRun(Run[Parallel]):
-    def __init__(self, node: Parallel, runner: Runner, after: Step | None, spent: float) -> None:
-        super().__init__(node, runner, after, spent)
-        # Conditions go first, so that nothing is begun only to be cancelled.
-        children = sorted(node.children, key=lambda child: not isinstance(child, Condition))
-        along = riders(node)
-        self.lasting = {child for child in children if not isinstance(child, Condition)}
-        self.lasting -= {step for step in along if step.motion == "face"}
-        legs = outlook(node).legs
-        goes_on = travels(after) and after and after.start is None and legs and legs.ending != "stop"
-        self.outlasting: list[Step] = []
-        if node.until == "first":
-            self.lasting -= {step for step in along if step.entry and step.entry.held}
-        elif goes_on and len(self.lasting - set(along)) == 1:  # the next walk does not wait for a gesture
-            self.lasting -= set(along)
-            self.outlasting = [step for step in along if step.entry and not step.entry.held]
-        one_ends_it = node.until == "first" or len(self.lasting) == 1
-        self.running = [
-            enter(child, runner, after if child in self.lasting and one_ends_it else None, spent)
-            for child in children
-        ]
-
-    def tick(self) -> Status:
-        for run in list(self.running):
-            status = run.tick()
-            self.has_acted |= run.has_acted
-            if status is Status.RUNNING:
-                continue
-            self.running.remove(run)
-            if status is Status.FAILURE or (self.node.until == "first" and run.node in self.lasting):
-                self.cancel()
-                return status
-        if any(run.node in self.lasting for run in self.running):
-            return Status.RUNNING
-        for run in self.running:
-            if isinstance(run, _StepRun) and run.task and run.node in self.outlasting:
-                self.runner.trailing.append(run.task)
-            else:
-                run.cancel()
-        return Status.SUCCESS
-
-    def cancel(self) -> None:
-        for run in self.running:
-            run.cancel()
-
-
-def enter(node: Node, runner: Runner, after: Step | None, spent: float) -> Run:
-    return next(_RUNS[kind] for kind in type(node).__mro__ if kind in _RUNS)(node, runner, after, spent)
+def enter(node: Node, runner: Runner, after: Step | None, spent: float) -> Entered:
+    is_same_body = after is not None and after.inflictor == node.inflictor
+    return Entered(node, runner, after if is_same_body else None, spent)

@@ -1,10 +1,14 @@
 """A behavior tree as plain data. Times are seconds from the scene's first frame; targets are objects' names."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from enum import Enum
+from functools import cached_property
 from typing import Literal, Protocol
 
 from ..motion.catalog import MOTIONS, Motion
+from .questions import Near, Question
+from .tags import Ref, Tag
 
 
 class Status(Enum):
@@ -17,6 +21,10 @@ class Status(Enum):
 class Node:
     tree: str  # the names of the tree and the node that it was read from, for messages
     name: str
+    key: str = ""  # tells it from the other nodes of its tree, where the name is a label
+    inflictor: Ref | None = None  # who acts it and all below it, in place of whoever acts its parent
+    triggers: tuple[str, ...] = ()  # messages that it waits for
+    aims: tuple[str, ...] = ()  # messages that its success releases
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -40,6 +48,8 @@ class Step(Node):
     start: float | None = None  # pins
     end: float | None = None
     own: Motion | None = None  # the entry of a motion that is not shipped
+    tags: tuple[tuple[str, Tag], ...] = ()  # for "target", "partner" or "destination", to be resolved when it runs
+    place: complex | None = None  # what a tag for a place has been resolved to, in place of a target
 
     @property
     def entry(self) -> Motion | None:
@@ -57,12 +67,23 @@ class Wait(Node):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Condition(Node):
-    """Succeeds or fails at once. `value` is the distance, the probability or the time that `test` needs."""
+    """`value` is the distance, the probability or the time that a test given as a word needs.
 
-    test: Literal["near", "chance", "before", "after"]
-    value: float
+    It succeeds or fails at once, but "until" waits for it to hold, and "while" breaks off its parent when it lapses.
+    """
+
+    test: Literal["near", "chance", "before", "after"] | Question
+    value: float = 0.0
     target: str | None = None
     invert: bool = False
+    mode: Literal["once", "while", "until"] = "once"
+
+    @cached_property
+    def question(self) -> Question | None:
+        """None for what needs no looking at the world."""
+        if self.test == "near":
+            return Near(target=self.target, distance=self.value)
+        return self.test if isinstance(self.test, Question) else None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -78,15 +99,29 @@ class Sequence(Branch):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Cast(Sequence):
+    """The root of a tree that is run once, however many characters have it."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Decorator(Sequence):
+    """May skip, repeat or cut short its children, so nothing in it is sure to come."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Repeat(Sequence):
     times: int | None = None  # None: for ever
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Selector(Branch):
-    """Runs the first child whose leading conditions hold."""
+    """Runs the first child whose leading conditions hold. Chance and utility order the children by their scores."""
 
     fall_back: bool = False  # try the next child when the chosen one fails
+    mode: Literal["priority", "chance", "utility"] = "priority"
+    reactive: bool = False  # a better child takes over as soon as its conditions come to hold
+    resumes: bool = False  # what was interrupted goes on afterwards, and only the last child's end is the selector's
+    whim: float = 0.0  # the standard deviation of the noise on each utility
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -94,6 +129,24 @@ class Parallel(Branch):
     """Starts its children together, and fails when one does."""
 
     until: Literal["all", "first"] = "all"
+
+
+def walk(root: Node) -> list[Node]:
+    """Every node, with a shared one once for each use."""
+    nodes = [root]
+    for node in nodes:  # grows on the way
+        if isinstance(node, Branch):
+            nodes += node.children
+    return nodes
+
+
+def steps_of(root: Node) -> Iterator[Step]:
+    """Every step, and one with a tag also for each named object that the tag may come to mean."""
+    for node in walk(root):
+        if isinstance(node, Step):
+            yield node
+            for role, tag in node.tags:
+                yield from (replace(node, **{role: name}) for name in tag.members)  # type: ignore[arg-type]
 
 
 class Task(Protocol):
@@ -109,5 +162,3 @@ class Actor(Protocol):
 
     def begin(self, step: Step, following: Step | None) -> Task:
         """Start `step` now. `following` is the step sure to start the moment that it succeeds, if one is."""
-
-    def is_near(self, node: Node, target: str, distance: float) -> bool: ...

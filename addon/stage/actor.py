@@ -1,15 +1,19 @@
 """One character acting its tree: turns each step into orders, and says when it has ended."""
 
+import cmath
 import math
 import random
 import zlib
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ..body.body import Body
+from ..body.rotation import wrap
 from ..mind.clip_step import ClipStep
 from ..mind.runner import Runner
 from ..mind.tree import Node, Status, Step
@@ -17,13 +21,17 @@ from ..motion.assembly import of_kind
 from ..motion.blend import steps_back
 from ..motion.catalog import BUILT_IN
 from ..motion.cue import Cue
+from ..motion.footsteps import Footstep
 from ..motion.gait import reference_body
 from ..world.steering import TICK
+from .chronicle import Chronicle
 from .clip_play import ClipPlay
 from .descent import Perch, watch_edges
+from .history import History
 from .orders import NOWHERE, Order
 from .play import Failure, Play, Script
 from .posture import Committed, Posture
+from .thinking import Thinking
 from .travel import CRUISE, travel_order
 
 if TYPE_CHECKING:
@@ -74,7 +82,13 @@ class Actor:
         self.warnings: list[str] = []
         self.status = Status.RUNNING
         self._runs: Counter[str] = Counter()
-        self._runner = Runner(self.role.tree, self, random.Random(self.seed))
+        if not hasattr(director, "thinking"):  # until the director makes it
+            director.thinking = Thinking(director)
+            director.minds = director.thinking.minds
+            director.systems.append(director.thinking)
+        self._thinking, self.minds = director.thinking, director.thinking.minds
+        self._runner = Runner(self._thinking.trees[row], self.minds, row, random.Random(self.seed))
+        self._directed = [other for other, rows in self._thinking.directors.items() if row in rows]
 
     @property
     def tick(self) -> int:
@@ -109,27 +123,60 @@ class Actor:
         return reference_body(self.role.body)
 
     def act(self) -> None:
-        if self.row in self.meetings.guests:  # its tree stands still meanwhile
+        if self.row in self.meetings.guests:  # its tree stands still meanwhile, unless others depend on it
+            if self._directed:
+                self._think(False)
+            self.orders.alarm[self.row] = self.now
             return
         self._advance_scripts()
         ended = [act for act in self.acts if self._has_ended(act)]
         for act in ended:
-            act.status = Status.FAILURE if act.failed else Status.SUCCESS
-            self.outcomes[act.key] = self.tick, not act.failed
-            self._release(act)
-            if act.step.end is not None and self.now > act.step.end + LATE:
-                self.warn(act.step, f"ends {self.now - act.step.end:.1f} s after its pin. Move the pin later")
-        if self.status is Status.RUNNING and (ended or self.tick == 0 or self.now >= self._runner.wake_at):
-            self.status = self._runner.tick(self.now)
-            if self.status is Status.FAILURE and self._runner.failed:
-                self.warn(self._runner.failed, f"failed after {self.now:.1f} s, which ends the tree. "
-                          "To go on from there, put it under a Selector with another branch")
+            self._conclude(act)
+        if self._think(bool(ended)):
             self._advance_scripts()
+        directors = self._thinking.directors.get(self.row, ())
+        is_directed = any(self.cast[row]._runner.status is Status.RUNNING for row in directors)
+        self.status = Status.RUNNING if is_directed else self._runner.status
         alarms = [time for act in self.acts for time in (act.earliest, act.latest) if time > self.now + TICK / 2]
         alarms += [act.wake_at for act in self.acts if act.play and (act.script or act.earliest <= self.now)]
-        wake_at = self._runner.wake_at if self.status is Status.RUNNING else math.inf
         is_alert = self._watch_edges() or self.tick < self.resume_tick
-        self.orders.alarm[self.row] = self.now if is_alert else min([*alarms, wake_at]) - TICK / 2
+        self.orders.alarm[self.row] = self.now if is_alert else min([*alarms, self._runner.wake_at]) - TICK / 2
+
+    def wake(self, at: float = 0.0) -> None:
+        """Has its tree ticked at that time, or as soon as may be."""
+        self._runner.wake_at = min(self._runner.wake_at, at)
+        self.orders.alarm[self.row] = min(self.orders.alarm[self.row], at)
+
+    def _think(self, has_news: bool) -> bool:
+        """Ticks the tree, if anything that it waits for has come."""
+        runner = self._runner
+        if not (has_news or self.now >= runner.wake_at or runner.decisions.is_due(self.tick)):
+            return False
+        was_running, self._thinking.acting = runner.status is Status.RUNNING, self.row
+        runner.tick(self.now)
+        self._thinking.acting = None
+        if was_running and runner.status is not Status.RUNNING:
+            for row in self._directed:
+                self.cast[row].wake(self.now + TICK / 2)
+            if runner.status is Status.FAILURE and runner.failed:
+                self.minds.story.tell(self.row, self.now, "The tree ends", runner.why_failed, runner.failed)
+                self.warn(runner.failed, f"failed after {self.now:.1f} s, which ends the tree. "
+                          "To go on from there, put it under a Selector with another branch")
+        return True
+
+    def _conclude(self, act: Act) -> None:
+        act.status = Status.FAILURE if act.failed else Status.SUCCESS
+        self.outcomes[act.key] = self.tick, not act.failed
+        self._release(act)
+        self.minds.announce(self.row, act.step, not act.failed)
+        for row in self._thinking.directors.get(self.row, ()):
+            self.cast[row].wake(self.now + TICK / 2)
+        if act.step.end is not None and self.now > act.step.end + LATE:
+            self.warn(act.step, f"ends {self.now - act.step.end:.1f} s after its pin. Move the pin later")
+
+    def history(self, states: np.ndarray, footsteps: list[Footstep]) -> History:
+        return History(states, footsteps, self.outcomes, self._runner.decisions.made,
+                       Chronicle.of(self.minds, self.row, self.director.stage.seconds))
 
     def _watch_edges(self) -> bool:
         """Whether it is up on something, or on its way down."""
@@ -152,6 +199,7 @@ class Actor:
             except Failure as failure:
                 act.script, act.failed, act.earliest = None, True, 0.0
                 self.warn(act.step, str(failure))
+                self.minds.story.tell(self.row, self.now, f"Fails at {act.step.name}", f"it {failure}", act.step)
 
     def busy_parts(self, asker: Play | None = None) -> set[str]:
         """The parts that anything but `asker` can't do without."""
@@ -181,10 +229,15 @@ class Actor:
             self.warn(step, f"is not a motion that a {self.role.body.kind} has. Choose another")
         elif step.motion in CRUISE:
             order = travel_order(self, step, target, following)
+            if step.place is not None:
+                order = replace(order, point=step.place, to_point=True, bearing=math.nan, exit_speed=0.0)
             act.has_goal = order.to_point or order.on_route or order.target != NOWHERE
             act.has_goal &= not (order.following and (timed or step.end is not None))
             act.latest = timed or math.inf
             self.take_legs(act, order)
+        elif step.motion == "face" and step.place is not None:
+            turn = float(wrap(cmath.phase(step.place - self.place) - self.heading))
+            self.take_legs(act, Order(bearing=self.heading + turn))
         elif step.motion == "face":
             act.earliest = timed or 0.0
             act.latest = timed if timed and self.legs else math.inf
@@ -197,14 +250,12 @@ class Actor:
         if step.end is not None:
             act.earliest = step.end
             act.latest = math.inf if act.play or (act.has_goal and act is self.legs) else step.end
+        if self._thinking.acting != self.row:
+            self.orders.alarm[self.row] = 0.0
+        if self._thinking.acting not in (None, self.row):  # on the next tick, whichever of the two acts first
+            act.wake_at = self.now + TICK
         self.acts.append(act)
         return act
-
-    def is_near(self, node: Node, target: str, distance: float) -> bool:
-        key, world = self._key(node), self.world
-        near = bool(world.distance(self.place, world.rows[target]) <= distance)
-        self.outcomes[key] = self._approved(key) or (self.tick, near)
-        return self.outcomes[key][1]
 
     def get_up(self, pace: float = 1.0) -> float:
         """Leaves any posture. Returns when the character is on its feet."""

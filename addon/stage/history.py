@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..errors import Refusal
+from ..mind.decisions import Record
 from ..motion.footing import Spot
 from ..motion.footsteps import Footstep
+from .chronicle import Chronicle
 
 FORMAT_VERSION = 1
 STATE = ("x", "y", "heading", "speed", "turn", "run", "gaze", "attention")
@@ -20,6 +22,8 @@ class History:
     footsteps: list[Footstep]
     # For the n-th run of each leaf, under "tree/node/n": the tick on which it ended, and whether it succeeded.
     outcomes: dict[str, tuple[int, bool]]
+    decisions: Record | None = None  # none in a bake from before trees could react
+    chronicle: Chronicle | None = None  # only on its way out: a resumed take tells its story anew
 
     def to_memo(self) -> dict[str, Any]:
         steps = [
@@ -28,7 +32,8 @@ class History:
             for step in self.footsteps
         ]
         return {"history": FORMAT_VERSION, "states": self.states.ravel(), "footsteps": np.ravel(steps),
-                "outcomes": json.dumps(self.outcomes)}
+                "outcomes": json.dumps(self.outcomes), "decisions": json.dumps(list((self.decisions or {}).items())),
+                "story": (self.chronicle or Chronicle([], {})).to_text()}
 
     @classmethod
     def from_memo(cls, memo: dict[str, Any], owner: str) -> "History":
@@ -39,4 +44,5 @@ class History:
             for side, lift, land, bow, early, late, x, y, *stance in np.reshape(memo["footsteps"], (-1, 12)).tolist()
         ]
         outcomes = {key: (tick, succeeded) for key, (tick, succeeded) in json.loads(memo["outcomes"]).items()}
-        return cls(np.reshape(memo["states"], (-1, len(STATE))), footsteps, outcomes)
+        decisions = dict(json.loads(memo["decisions"])) if "decisions" in memo else None
+        return cls(np.reshape(memo["states"], (-1, len(STATE))), footsteps, outcomes, decisions)

@@ -2,7 +2,10 @@ import math
 import random
 
 import pytest
+from support.plain import Plain
 
+from personae.addon.mind.feelings import Feelings, Temperament
+from personae.addon.mind.minds import Minds
 from personae.addon.mind.runner import Runner
 from personae.addon.mind.tree import Condition, Parallel, Repeat, Selector, Sequence, Status, Step, Wait
 
@@ -56,7 +59,7 @@ class Take:
 
     def __init__(self, root, seconds=10, seed=0, eager=False):
         self.acts, self.ticks, self.ended, self.now = [], 0, None, 0.0
-        self.runner = Runner(root, self, random.Random(seed))
+        self.runner = Runner(root, Minds(Plain([0], Door=3), Feelings([Temperament()]), [self]), 0, random.Random(seed))
         for tick in range(seconds * RATE):
             self.now = tick / RATE
             changes = [act.advance() for act in self.acts]
@@ -70,9 +73,6 @@ class Take:
     def begin(self, step, following):
         self.acts.append(Act(self, step, following))
         return self.acts[-1]
-
-    def is_near(self, node, target, distance):
-        return {"Door": 3.0}[target] <= distance
 
     @property
     def starts(self):

@@ -1,0 +1,159 @@
+"""Steps, waits and conditions."""
+
+from dataclasses import replace
+from typing import Any
+
+from ..outlook import travels
+from ..questions import Heard
+from ..runner import NEXT_TICK, ROUNDING, Run, Runner, runs
+from ..surroundings import NOBODY
+from ..tags import PLACES
+from ..tree import Condition, Status, Step, Task, Wait
+
+SHORTEST_REST = 0.1  # seconds, or world units, that are left of a resumed step
+
+
+@runs(Step)
+class StepRun(Run[Step]):
+    task: Task | None = None
+    step: Step | None = None  # with its tags resolved, and after an interruption what is left of it
+    began, origin = 0.0, 0j
+    is_resumed = False
+
+    def tick(self) -> Status:
+        runner = self.runner
+        self.has_acted = True
+        if self.task is None:
+            if runner.waits_for(self.node.start) or self._waits_for_trailing():
+                return Status.RUNNING
+            if runner.minds.world.is_guest(runner.row):
+                runner.waits_for(runner.now + NEXT_TICK)
+                return Status.RUNNING
+            self.step = self.step or self._resolved()
+            if self.step is None:
+                return Status.FAILURE
+            runner.tell(f"{'Resumes: ' * self.is_resumed}{self._words()}")
+            self.began, self.origin = runner.now, runner.minds.world.place[runner.row]
+            self.task = runner.begin(self.step, self._following())
+        if self.task.status is Status.FAILURE:
+            return runner.fail(self.node, f"{self._words()} failed")
+        return self.task.status
+
+    def _resolved(self) -> Step | None:
+        runner = self.runner
+        found: dict[str, Any] = {}
+        for role, tag in self.node.tags:
+            role, meant = ("place", runner.locate(tag)) if tag.kind in PLACES else (role, runner.resolve(tag))
+            if meant is None:
+                why = f'nothing answers to "{tag}"'
+                runner.tell(f"Can't {self._words().lower()}", why)
+                runner.fail(self.node, why)
+                return None
+            found[role] = meant
+        return replace(self.node, tags=(), **found) if found else self.node
+
+    def _words(self) -> str:
+        step = self.step or self.node
+        words = step.entry.label if step.entry else step.motion
+        if step.place is not None:
+            return f"{words} {dict(self.node.tags)['target']}"
+        return f"{words} → {step.target}" if step.target else words
+
+    def _waits_for_trailing(self) -> bool:
+        trailing = self.runner.trailing.get(self.runner.row)
+        if not trailing:
+            return False
+        trailing[:] = [task for task in trailing if task.status is Status.RUNNING]
+        if self.node.start is not None and not travels(self.node):  # a pin does not wait
+            while trailing:
+                trailing.pop().cancel()
+        return bool(trailing) and not travels(self.node)
+
+    def _following(self) -> Step | None:
+        if self.after is None or self.after.start is None:
+            return self.after
+        earliest_end = self.runner.now if self.node.end is None else max(self.runner.now, self.node.end)
+        return self.after if self.after.start <= earliest_end + ROUNDING else None
+
+    def cancel(self) -> None:
+        if self.task is not None and self.task.status is Status.RUNNING:
+            self.task.cancel()
+
+    def suspend(self) -> bool:
+        step, runner = self.step, self.runner
+        if step and self.task and self.task.status is Status.RUNNING:
+            self.task.cancel()
+            if step.seconds:
+                step = replace(step, seconds=max(step.seconds - (runner.now - self.began), SHORTEST_REST))
+            if travels(step) and step.distance and step.target is None and step.place is None:
+                gone = abs(runner.minds.world.place[runner.row] - self.origin)
+                step = replace(step, distance=max(step.distance - gone, SHORTEST_REST))
+            self.step, self.task, self.is_resumed = step, None, True
+        return True
+
+
+@runs(Wait)
+class WaitRun(Run[Wait]):
+    end: float | None = None
+    waited = 0.0
+
+    def tick(self) -> Status:
+        self.has_acted = True
+        if self.end is None:
+            if self.runner.waits_for(self.node.start):
+                return Status.RUNNING
+            self.end = self.runner.now + self.node.seconds - self.waited if self.node.end is None else self.node.end
+        return Status.RUNNING if self.runner.waits_for(self.end) else Status.SUCCESS
+
+    def suspend(self) -> bool:
+        if self.end is not None:
+            self.waited, self.end = self.node.seconds - (self.end - self.runner.now), None
+        return True
+
+
+@runs(Condition)
+class ConditionRun(Run[Condition]):
+    @classmethod
+    def is_ready(cls, node: Condition, runner: Runner, draws: bool) -> bool:
+        if node.question:
+            return (runner.ask(node.question, True, node) != NOBODY) != node.invert
+        if node.test != "chance":
+            return (runner.waits_for(node.value) == (node.test == "before")) != node.invert
+        if not draws:
+            return True
+        is_lucky = _is_lucky(node, runner)
+        if is_lucky != node.invert:
+            runner.notes[node, runner.row] = is_lucky  # for the run that follows
+        return is_lucky != node.invert
+
+    def tick(self) -> Status:
+        node, runner = self.node, self.runner
+        parent, waits = runner.current.parent if runner.current else None, node.mode == "until"
+        if node.question:
+            found = runner.ask(node.question, watch=waits)
+            holds = found != NOBODY
+            if holds and not node.invert:
+                runner.heed(node.question, found, parent)
+                return Status.SUCCESS
+            words = runner.bound(node.question).words(runner.minds, runner.row, found)
+        elif node.test == "chance":
+            holds, words, waits = _is_lucky(node, runner), "by chance", False
+        else:
+            reached = not runner.waits_for(node.value) if waits else runner.has_reached(node.value)
+            holds = reached == (node.test == "after")
+            words = f"it is {'past' if reached else 'before'} {node.value:.1f} s"
+        if holds == node.invert:
+            return Status.RUNNING if waits else runner.fail(node, words)
+        if parent:
+            parent.reasons[node.question or node] = words
+        return Status.SUCCESS
+
+
+def must_last(node: Condition) -> bool:
+    """Luck is drawn once, and a message is used up."""
+    return node.mode == "while" and node.test != "chance" and (node.invert or not isinstance(node.test, Heard))
+
+
+def _is_lucky(node: Condition, runner: Runner) -> bool:
+    drawn = runner.notes.pop((node, runner.row), None)
+    return bool(runner.decide(runner.chance.random() < node.value, node) if drawn is None else drawn)

@@ -1,0 +1,46 @@
+"""Joins the cast's minds to the director."""
+
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from ..mind.decisions import Decisions
+from ..mind.minds import Minds
+from ..mind.tags import Tag
+from ..mind.tree import Cast, Node, Sequence, walk
+from ..world.steering import TICK
+from .senses import Senses
+from .system import System
+
+if TYPE_CHECKING:
+    from .director import Director
+
+
+class Thinking(System):
+    """It senses after all other systems, whose changes the trees may be waiting for."""
+
+    def __init__(self, director: "Director") -> None:
+        self._orders, roles = director.orders, director.stage.roles
+        self.minds = Minds(Senses(director), director.feelings, director.actors)
+        self.trees: list[Node] = []  # that each runs
+        self.directors: dict[int, list[int]] = defaultdict(list)  # for a row, the others whose trees may direct it
+        self.acting: int | None = None  # the row whose tree is being ticked
+        directed: dict[Node, set[int]] = {}
+        for row, role in enumerate(roles):
+            is_run_already = isinstance(role.tree, Cast) and role.tree in directed
+            self.trees.append(Sequence(tree="", name="Root") if is_run_already else role.tree)
+            if role.tree not in directed:
+                directed[role.tree] = self._inflictors(role.tree)
+            for other in () if is_run_already else directed[role.tree] - {row}:
+                self.directors[other].append(row)
+            if role.history and role.history.decisions is not None:
+                self.minds.decisions[row] = Decisions(role.history.decisions, director.stage.resume_tick)
+
+    def _inflictors(self, tree: Node) -> set[int]:
+        refs = {node.inflictor for node in walk(tree) if node.inflictor is not None}
+        if any(isinstance(ref, Tag) for ref in refs):
+            return set(range(self.minds.count))
+        return {self.minds.world.rows[ref] for ref in refs if isinstance(ref, str)}
+
+    def sense(self, tick: int) -> None:
+        for runner in self.minds.sense(tick, tick * TICK):
+            self._orders.alarm[runner.owner] = 0.0
