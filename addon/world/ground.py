@@ -1,5 +1,7 @@
 """What characters walk on. Places on the ground are complex: x + yi."""
 
+from itertools import accumulate
+
 import numpy as np
 
 from ..body.rays import Surface
@@ -36,3 +38,10 @@ class Ground:
         """Where there is no ground, the walk goes on level."""
         found = self.find(place, near, leg)
         return near if found is None else found
+
+    def along(self, places: np.ndarray, start: float, leg: float) -> np.ndarray:
+        """The heights of one who walks from place to place, from the height `start`."""
+        if self.is_level:
+            return np.full(len(places), start)
+        heights = accumulate(places.tolist(), lambda near, place: self.height(place, near, leg), initial=start)
+        return np.array(list(heights)[1:])

@@ -1,0 +1,136 @@
+"""One decision of a whole crowd: whom each agent heeds, and the velocity that it wishes for."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .choice import FORESIGHT, NOBODY, WALL_SPACE, Neighbours, crosses, crowding, time_to_touch, veer, walling
+from .company import keep_together
+from .contact import Contacts, total
+from .walls import Nearby
+from .waypoints import unit
+
+if TYPE_CHECKING:
+    from .crowd import Crowd
+
+HEEDED = 9  # neighbours
+DECISIONS_TO_A_LOOK = 3
+SIGHT, LOOK_AHEAD = 5.0, 0.5  # metres, and seconds to the point that neighbours are sought round
+OTHER_FLOOR = 1.4
+STANDING_GAP = 0.08
+MERGE = 0.7  # m/s that the one further on may add where two converge. This sets the flow through a door
+TIME_GAP = 0.5  # seconds to the one in front. This sets the speed at each density
+SHOULDERS = 1.0  # times the distance of touch, within which to either side another is in front
+ELBOW, ELBOW_RANGE = 0.6, 0.12  # how hard one edges away from another at a touch, and the metres in which that fades
+SQUEEZE = 0.3  # m/s of one who has the right of way, or has waited too long
+LONGEST_WAIT = 3.0
+PROBE = 0.7
+TRUST = 0.4  # the share of the speed of the one in front that is counted on
+STEADINESS = 0.5  # the share of its last veer that an agent keeps
+CALM = 0.8  # m/s: much slower than this, one faces the goal and steps aside instead of turning
+
+
+class Decider:
+    def __init__(self, crowd: "Crowd") -> None:
+        count = len(crowd.place)
+        self._crowd, self._decisions = crowd, 0
+        self._heeded = np.tile(np.arange(count), (HEEDED, 1))  # an agent's own row stands for nobody
+        self._way = np.ones(count, np.complex64)
+        self._veer = np.zeros(count, np.float32)
+        self.behind_idle = np.zeros(count, bool)  # it is close behind someone who is going nowhere
+
+    def forget(self) -> None:
+        self._decisions = 0
+
+    def decide(self, rows: np.ndarray, way: np.ndarray, speed: np.ndarray,
+               walls: Nearby) -> tuple[np.ndarray, np.ndarray, Contacts]:
+        """For each of `rows`, which would go `way` at `speed`: the velocity to take, and the direction to face."""
+        crowd, contacts = self._crowd, self._look(rows, walls)
+        way, beside_wall = _along_walls(way, walls)
+        if (members := np.flatnonzero((crowd.group[rows] >= 0) & (speed > 0))).size:
+            way[members], together = keep_together(crowd.group[rows[members]], crowd.place[rows[members]], way[members],
+                                                   crowd.speed[rows[members]], ~beside_wall[members])
+            speed[members] *= together / crowd.speed[rows[members]]
+        self._way[rows] = 0
+        self._way[rows[speed > 0]] = way[speed > 0]
+        speed, back = speed.astype(np.float32), way.conj().astype(np.complex64)
+        near, their_way = self._neighbours(rows, back)
+
+        # Those who are going my way are queued behind, not gone round, unless they are slow by their own choice.
+        pace = np.minimum(np.abs(crowd.velocity[rows]).astype(np.float32) + 0.5, speed)
+        their_pace = np.minimum(crowd.speed.astype(np.float32)[self._heeded[:, rows]], pace)
+        expected = near.velocity + np.clip(their_way.real + 0.3, 0.3, 1) * (their_way * their_pace - near.velocity)
+        left = crowd.left[rows].astype(np.float32)
+        foresight = np.minimum(left / np.maximum(pace, 0.1), FORESIGHT)
+        cost = crowding(Neighbours(near.offset, expected, near.touch, near.space), pace, foresight)
+        cost += walling(walls.seen(way), np.minimum(left, PROBE))
+        heading = (crowd.heading[rows] - np.angle(way)).astype(np.float32)
+        distance = np.abs(near.offset) + 1e-6
+        elbow = ELBOW * np.exp(np.minimum(near.touch - distance, 0) / ELBOW_RANGE) / distance
+        aside = -(elbow * near.offset.imag).sum(axis=0) * np.minimum(left, 1)
+        self._veer[rows] += (1 - STEADINESS) * (np.clip(veer(cost, heading) + aside, -1.55, 1.55) - self._veer[rows])
+        turn = np.exp(1j * self._veer[rows])
+
+        speed = np.minimum(speed, self._safe_speed(rows, near, their_way, turn, speed))
+        return way * turn * speed, way * (turn * speed + CALM * np.exp(-speed)), contacts
+
+    def _safe_speed(self, rows: np.ndarray, near: Neighbours, their_way: np.ndarray, turn: np.ndarray,
+                    speed: np.ndarray) -> np.ndarray:
+        ahead, distance = near.offset * turn.conj(), np.abs(near.offset)
+        beside = np.minimum(np.abs(ahead.imag) / (SHOULDERS * near.touch), 1)
+        beside *= beside
+        gap = np.maximum(distance - near.touch - STANDING_GAP, 0) + 0.05 * beside * beside
+        limit = np.where(ahead.real > 0, gap / (TIME_GAP * (1.001 - beside * beside)), np.inf)
+        limit += TRUST * np.maximum((near.velocity * turn.conj()).real, 0)
+        limit = np.minimum(limit, speed * np.minimum(0.3 + time_to_touch(near, turn * speed), 1))
+        # Of two who are in each other's way, the one further on goes first. Face to face, both squeeze by.
+        idle = their_way == 0
+        behind = (near.offset * (1 + their_way).conj()).real / distance
+        goes_first = ~idle & (behind < 0.3 * np.maximum(-their_way.real, 0))
+        limit += MERGE * goes_first * np.minimum(1 + their_way.real, 1)
+        impatient = self._crowd.stalled[rows] > LONGEST_WAIT
+        self.behind_idle[rows] = (idle & (distance < 2 * near.touch) & (near.offset.real > 0)).any(axis=0)
+        return np.maximum(limit, SQUEEZE * (goes_first | (impatient & (their_way.real < 0.5)))).min(axis=0)
+
+    def _neighbours(self, rows: np.ndarray, back: np.ndarray) -> tuple[Neighbours, np.ndarray]:
+        crowd, heeded = self._crowd, self._heeded[:, rows]
+        offset = (crowd.place[heeded] - crowd.place[rows]).astype(np.complex64) * back
+        offset[(heeded == rows) | ~crowd.present[heeded]] = NOBODY
+        radius, space = crowd.radius.astype(np.float32), crowd.space.astype(np.float32)
+        friends = (crowd.group[heeded] == crowd.group[rows]) & (crowd.group[rows] >= 0)
+        near = Neighbours(offset, crowd.velocity.astype(np.complex64)[heeded] * back, radius[heeded] + radius[rows],
+                          np.where(friends, np.float32(0.05), space[rows]))
+        return near, self._way[heeded] * back
+
+    def _look(self, rows: np.ndarray, walls: Nearby) -> Contacts:
+        from scipy.spatial import cKDTree
+
+        crowd = self._crowd
+        place, height = crowd.place[rows], crowd.height[rows]
+        tree = cKDTree(np.c_[place.real, place.imag, height], balanced_tree=False, compact_nodes=False)
+        if self._decisions % DECISIONS_TO_A_LOOK == 0 and len(rows):
+            focus = place + crowd.velocity[rows] * LOOK_AHEAD
+            found = tree.query(np.c_[focus.real, focus.imag, height], HEEDED + 1, distance_upper_bound=SIGHT)[1].T
+            own = np.arange(len(rows))
+            found = np.where(found[:-1] == own, found[-1], found[:-1])
+            found = np.where(found < len(rows), found, own)
+            unseen = np.abs(height[found] - height) > OTHER_FLOOR
+            nth, pair = np.nonzero(crosses(place[found[:, walls.who]] - place[walls.who], walls.start, walls.along))
+            unseen[nth, walls.who[pair]] = True
+            self._heeded[:, rows] = rows[np.where(unseen, own, found)]
+        self._decisions += 1
+        pairs = rows[tree.query_pairs(2 * crowd.radius.max(initial=0) + 0.35, output_type="ndarray")]
+        close = np.abs(Nearby.nearest(walls.start, walls.along)) < (crowd.radius + 0.25 * crowd.speed + 0.2)[
+            rows[walls.who]]
+        return Contacts(pairs, crowd.place, crowd.radius, ~crowd.held,
+                        Nearby(rows[walls.who[close]], walls.start[close], walls.along[close]))
+
+
+def _along_walls(way: np.ndarray, walls: Nearby) -> tuple[np.ndarray, np.ndarray]:
+    """Turns each way off the walls that it would scrape. Also returns who is that near one."""
+    nearest = Nearby.nearest(walls.start, walls.along)
+    depth = np.clip((WALL_SPACE + 0.08 - np.abs(nearest)) / 0.18, 0, 1)
+    toward = unit(nearest)
+    push = -toward * depth * (0.9 * np.maximum((way[walls.who] * toward.conj()).real, 0) + 0.1)
+    weight = np.bincount(walls.who, depth, len(way))
+    return unit(way + total(walls.who, push * depth, len(way)) / np.maximum(weight, 1e-9)), weight > 0

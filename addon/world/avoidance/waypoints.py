@@ -1,0 +1,61 @@
+"""The paths of a whole crowd, and how far along its own each has come. Places on the ground are complex: x + yi."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .choice import crosses
+from .walls import Nearby
+
+ROUNDING = 0.45  # metres from a corner at which one already turns for the next
+
+
+class Waypoints:
+    """All paths lie end to end in flat arrays. `next`, `first` and `last` index them, with an entry for each agent."""
+
+    def __init__(self, place: np.ndarray, height: np.ndarray) -> None:
+        self.place, self.height, self.beyond = place.copy(), height.copy(), np.zeros(len(place))
+        self.first, self.next, self.last = (np.arange(len(place)) for _ in range(3))
+
+    def give(self, rows: np.ndarray, starts: np.ndarray, paths: Sequence[np.ndarray]) -> None:
+        """Each path (k, 3) leads on from its start (3,)."""
+        lengths = np.array([len(path) + 1 for path in paths])
+        points = np.concatenate([part for pair in zip(starts[:, None], paths, strict=True) for part in pair])
+        place, ends = points[:, :2] @ (1, 1j), np.cumsum(lengths) - 1
+        walked = np.concatenate([[0], np.cumsum(np.abs(np.diff(place)))])
+        self.last[rows] = len(self.place) + ends
+        self.first[rows] = self.last[rows] - lengths + 1
+        self.next[rows] = self.first[rows] + 1
+        self.place, self.height = np.append(self.place, place), np.append(self.height, points[:, 2])
+        self.beyond = np.append(self.beyond, np.repeat(walked[ends], lengths) - walked)
+
+    def advance(self, rows: np.ndarray, place: np.ndarray, walls: Nearby) -> np.ndarray:
+        """Moves on past corners, and back for one who was pushed behind a wall. Returns whose way is still barred."""
+        def barred(index: np.ndarray) -> np.ndarray:
+            return walls.any(crosses((self.place[index] - place)[walls.who], walls.start, walls.along), len(rows))
+
+        at, first, last = self.next[rows], self.first[rows], self.last[rows]
+        for _ in range(3):  # a rounded corner is several points
+            corner, onward = self.place[at], np.minimum(at + 1, last)
+            through = unit(corner - self.place[np.maximum(at - 1, first)]) + unit(self.place[onward] - corner)
+            passed = (np.abs(place - corner) < ROUNDING) | (((place - corner) * through.conj()).real > 0)
+            passed &= (at < last) & ~barred(onward)
+            if not passed.any():
+                break
+            at = at + passed
+        lost, back = barred(at), np.maximum(at - 1, first)
+        if lost.any():
+            retreats = lost & ~barred(back) & (back > first)
+            at, lost = at - retreats, lost & ~retreats
+        self.next[rows] = at
+        return lost
+
+    def height_at(self, rows: np.ndarray, place: np.ndarray, height: np.ndarray, moved: np.ndarray) -> np.ndarray:
+        """After a move of that length, on an even slope to the next point."""
+        at = self.next[rows]
+        left = np.maximum(np.abs(self.place[at] - place) - ROUNDING / 2, 0)
+        return height + (self.height[at] - height) * moved / np.maximum(left + moved, 1e-9)
+
+
+def unit(way: np.ndarray) -> np.ndarray:
+    return way / np.maximum(np.abs(way), 1e-9)
