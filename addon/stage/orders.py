@@ -75,26 +75,54 @@ class Orders:
         self.pace, self.space = np.ones((2, count))  # what feelings make of its usual speed, and of its personal space
         self.gaze, self.attention = np.zeros((2, count))
         self.arrived, self.facing = np.zeros((2, count), bool)  # the legs have done as told; the body faces the look
+        # Avoidance keeps these up to date. A detour aims at `via`, from which it is `beyond_via` to the goal.
+        self.detouring, self.via = np.zeros(count, bool), np.zeros(count, complex)
+        self.bend_speed, self.safe_speed = np.full((2, count), np.inf)
+        self.beyond_via, self.veer = np.zeros((2, count))
+        self.keep_off, self.leeway = np.zeros((2, count))  # from a goal that is taken, and to stray from a curve
 
     def give(self, row: int, order: Order) -> None:
         for column in fields(Order):
             getattr(self, column.name)[row] = getattr(order, column.name)
+        if order.shuffling or not order.cruise:
+            self.detouring[row], self.keep_off[row] = False, 0
 
     def hold(self, row: int, until: float, at: complex) -> None:
         """Puts off this row's orders, as while it sits or climbs. Meanwhile it only shuffles to `at`."""
         self._held_until[row], self._held_at[row] = until, at
 
+    def walking(self, tick: int) -> np.ndarray:
+        """Who is told to walk or run somewhere, or just on."""
+        return (self.cruise > 0) & ~self.shuffling & (self._held_until <= tick * TICK)
+
+    def way(self) -> tuple[np.ndarray, np.ndarray]:
+        """From each to the point that it aims at, and how far it has to go."""
+        aim, room, _, _ = self._way()
+        return aim, room
+
+    def _way(self) -> tuple[np.ndarray, ...]:
+        movers, world, aimed = self.movers, self.world, self.target != NOWHERE
+        aim = np.where(aimed, world.place[self.target], self.point) - movers.place
+        room = np.where(aimed, world.distance(movers.place, self.target), np.abs(aim)) - self.gap
+        bend_speed, along = np.full(len(aim), np.inf), self.along
+        if (onward := ~aimed & ~self.to_point & ~self.on_route).any():
+            heading = np.where(np.isnan(self.bearing), movers.heading, self.bearing)
+            aim, room = np.where(onward, np.exp(1j * heading), aim), np.where(onward, np.inf, room)
+        if self.on_route.any():
+            aim, room, bend_speed, along = self._along_routes(aim, room)
+        if self.detouring.any():
+            aim = np.where(self.detouring, self.via - movers.place, aim)
+            room = np.where(self.detouring, np.abs(aim) + self.beyond_via, room)
+            bend_speed = np.where(self.detouring, self.bend_speed, bend_speed)
+        return aim, room, bend_speed, along
+
     def wish(self, tick: int) -> Wish:
         movers, world = self.movers, self.world
         held = self._held_until > tick * TICK
         aimed = self.target != NOWHERE
-        going = (aimed | self.to_point | self.on_route) & ~held
-        aim = np.where(aimed, world.place[self.target], self.point) - movers.place
-        room = np.where(aimed, world.distance(movers.place, self.target), np.abs(aim)) - self.gap
-        bend_speed: np.ndarray | float = np.inf
-        if self.on_route.any():
-            aim, room, bend_speed = self._along_routes(aim, room)
-        room = np.where(going, np.maximum(room, 0), np.inf)
+        going = (aimed | self.to_point | self.on_route | self.detouring) & ~held
+        aim, room, bend_speed, self.along = self._way()
+        room = np.where(going, np.maximum(room - self.keep_off, 0), np.inf)
 
         distance, close = np.abs(aim), CLOSE * movers.size
         # So close that it no longer steers, all that is left is to draw level with the goal.
@@ -106,13 +134,16 @@ class Orders:
         closing = np.where(self.target < len(room), np.maximum(-receding, 0), 0)
         own = np.maximum(movers.speed, closing) + 1e-9
         room = room * own / (own + closing)
-        speed = np.minimum(self._speed(room, np.maximum(receding, 0), tick * TICK), bend_speed)
+        speed = self._speed(room, np.maximum(receding, 0), tick * TICK)
+        speed = np.minimum(speed, np.minimum(bend_speed, self.safe_speed))
         speed = np.where(held | self.shuffling, 0, speed)
         # A heading that was asked for is reached the way round that was asked for, however far that is.
         turning = ~np.isnan(self.bearing) & ~held
         to_turn = np.where(turning, np.clip(self.bearing - movers.heading, -3, 3), 0)
         to_turn = np.where(turning & self.shuffling, wrap(self.bearing - movers.heading), to_turn)
         to_turn = np.where(going & (distance > close), wrap(np.angle(aim) - movers.heading), to_turn)
+        if self.veer.any():
+            to_turn = to_turn + self.veer * self.walking(tick)
 
         slow = movers.speed + np.abs(movers.shuffle) < 0.1 * movers.unit_speed
         settled = slow & (np.abs(movers.turn) < 0.25 / movers.tempo)
@@ -172,28 +203,29 @@ class Orders:
         spare = b**2 - 4 * a * c
         return np.where(spare > 0, 2 * c / (b + np.sqrt(np.abs(spare))), np.inf)
 
-    def _along_routes(self, aim: np.ndarray, room: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _along_routes(self, aim: np.ndarray, room: np.ndarray) -> tuple[np.ndarray, ...]:
         """Each aims at a point a little ahead on its curve, and slows for the bend that is coming."""
-        movers, routes = self.movers, self.world.routes
+        movers, routes, along = self.movers, self.world.routes, self.along
 
         def ahead(distance: np.ndarray) -> np.ndarray:
-            return routes.point(np.minimum(self.along + distance, self.route_end))
+            return routes.point(np.minimum(along + distance, self.route_end))
 
         # At this reach, steering's turn rate holds a circle without cutting it.
         reach = np.maximum(2 * movers.speed * movers.tempo / TURN_GAIN, 0.25 * movers.size)
-        here = routes.point(self.along)
+        here = routes.point(along)
+        reach = reach + np.minimum(1.5 * np.abs(movers.place - here), self.leeway)
         tangent = np.exp(1j * np.angle(ahead(reach / 2) - here))
         joined = self.on_route & (np.abs(movers.place - here) < 2 * reach)
         gained = np.clip(((movers.place - here) / tangent).real, 0, reach) * joined
-        self.along = np.minimum(self.along + gained, self.route_end)
+        along = np.minimum(along + gained, self.route_end)
 
         carrot = ahead(reach * joined) - movers.place
-        left = np.abs(carrot) + np.maximum(self.route_end - self.along - reach * joined, 0)
+        left = np.abs(carrot) + np.maximum(self.route_end - along - reach * joined, 0)
         sight = 2.5 * reach
         near, far = ahead(sight) - ahead(0 * sight), ahead(2 * sight) - ahead(sight)
         bend = np.abs(np.angle(far * near.conj())) * (np.abs(far) > 0) / sight
         bend_speed = np.where(joined, np.sqrt(0.8 * movers.limit(CORNERING) / np.maximum(bend, 1e-9)), np.inf)
-        return np.where(self.on_route, carrot, aim), np.where(self.on_route, left, room), bend_speed
+        return np.where(self.on_route, carrot, aim), np.where(self.on_route, left, room), bend_speed, along
 
     def _look(self, to_turn: np.ndarray, free: np.ndarray, settled: np.ndarray) -> np.ndarray:
         """Turns the gaze to what each looks at, and the whole body where the legs are free."""

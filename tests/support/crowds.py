@@ -87,7 +87,7 @@ def corridor(density, seed=0, length=50.0, seconds=30):
     angle, lane = flat.real / radius, radius + flat.imag
     ring = np.exp(1j * np.linspace(0, 2 * np.pi, 73))
     ahead = np.arange(1, 2 * seconds) * 1.2 / radius
-    paths = [(radius + 0.6 * (own - radius)) * np.exp(1j * (start + ahead)) for start, own in zip(angle, lane, strict=True)]
+    paths = (radius + 0.6 * flat.imag[:, None]) * np.exp(1j * (angle[:, None] + ahead))
     trial = Trial(lane * np.exp(1j * angle), [fence(*ring * (radius + side)) for side in (-0.9, 0.9)], paths, seconds,
                   seed=seed)
     late = trial.place[len(trial.place) // 2:]

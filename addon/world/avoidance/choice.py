@@ -55,7 +55,8 @@ def walling(walls: Nearby, probe: np.ndarray) -> np.ndarray:
     if len(walls.who):
         start, along = walls.start.astype(np.complex64), walls.along.astype(np.complex64)
         ray = (_COS + 1j * _SIN).astype(np.complex64) * probe[walls.who]
-        gap = np.minimum(_distance(ray - start, along), np.minimum(_distance(start, ray), _distance(start + along, ray)))
+        to_ends = np.minimum(_distance(start, ray), _distance(start + along, ray))
+        gap = np.minimum(_distance(ray - start, along), to_ends)
         gap[crosses(ray, start, along)] = 0
         who, first = np.unique(walls.who, return_index=True)
         cost[:, who] = np.maximum(1 - np.minimum.reduceat(gap, first, axis=1) / WALL_SPACE, 0) ** 2
