@@ -1,0 +1,1 @@
+"""Live: the cast acts in the viewport, while the animator moves things."""

@@ -1,0 +1,84 @@
+"""The objects that the animator can drag during Live, and the keys that Keep gives them."""
+
+import bpy
+import numpy as np
+from bpy.types import Action, Object
+
+from ...body.channel import Channel
+from ...body.rig.turns import rotation_path
+from .. import compat, keys, output
+from .. import output_stack as stack
+from ..prop_read import ancestors
+
+LABEL = "personae_live"  # the action's custom property: version and fingerprint
+LABEL_VERSION = 1
+TOLERANCE = 5e-4  # metres, and radians
+
+
+class Drags:
+    def __init__(self, targets: list[Object]) -> None:
+        """What a target hangs from can be dragged too."""
+        near = dict.fromkeys(each for obj in targets for each in (obj, *ancestors(obj)))
+        self.objects = [obj for obj in near if is_free(obj)]
+        self.names = [obj.name for obj in self.objects]
+        self._paths = [("location", rotation_path(obj.rotation_mode)) for obj in self.objects]
+        self._frames: list[list[tuple]] = []
+
+    def note(self) -> None:
+        """Before the frame changes, which would put an earlier run's keys in the place of the drag."""
+        now = [tuple(getattr(obj, path)[:] for path in paths)
+               for obj, paths in zip(self.objects, self._paths, strict=True)]
+        self._frames.append(self._frames[-1] if self._frames and self._frames[-1] == now else now)
+
+    def put(self, frame: int) -> None:
+        """As they were on a frame of the run."""
+        for obj, paths, values in zip(self.objects, self._paths, self._frames[frame], strict=True):
+            for path, value in zip(paths, values, strict=True):
+                if getattr(obj, path)[:] != value:
+                    setattr(obj, path, value)
+
+    def keep(self, first_frame: int, metre: float) -> None:
+        """Keys what was dragged, in the place of an earlier run's keys."""
+        for row, (obj, paths) in enumerate(zip(self.objects, self._paths, strict=True)):
+            places, turns = (np.array(each) for each in zip(*(frame[row] for frame in self._frames), strict=True))
+            was_dragged = np.ptp(places, axis=0).any() or np.ptp(turns, axis=0).any()
+            earlier = _own_action(obj)
+            if not was_dragged and earlier is None:
+                continue
+            output.clear_bake(obj)
+            if was_dragged:
+                _key(obj, [Channel("", paths[0], places, TOLERANCE * metre), Channel("", paths[1], turns, TOLERANCE)],
+                     first_frame)
+            else:
+                obj.animation_data.action = None
+            if earlier is not None and not earlier.users:
+                bpy.data.actions.remove(earlier)
+            if was_dragged:
+                obj.animation_data.action.name = f"{obj.name} Live"
+
+
+def is_free(obj: Object) -> bool:
+    """Whether nothing but an earlier run, or a bake, animates it."""
+    if obj.type == "ARMATURE" or obj.library is not None:
+        return False
+    animation, own = obj.animation_data, _own_action(obj)
+    if animation is None:
+        return True
+    is_stacked = any(not track.mute for track in animation.nla_tracks)
+    return not is_stacked and (own is None or _is_run(own))
+
+
+def _own_action(obj: Object) -> Action | None:
+    return obj.personae.bake.displaced if output.has_bake(obj) else stack.active_action(obj)
+
+
+def _is_run(action: Action) -> bool:
+    """Keys that were edited by hand have become the animator's."""
+    label = action.get(LABEL, {})
+    return label.get("version") == LABEL_VERSION and label["fingerprint"] == keys.fingerprint(action)
+
+
+def _key(obj: Object, channels: list[Channel], first_frame: int) -> None:
+    action = compat.new_action(f"{obj.name} Live", obj.name)
+    action[LABEL] = {"version": LABEL_VERSION, "fingerprint": keys.write_channels(action, channels, first_frame)}
+    compat.assign(obj.animation_data or obj.animation_data_create(), action)

@@ -1,0 +1,91 @@
+"""The run that is under way, and the timer that drives it. It holds references, so an undo or a load ends it."""
+
+import time
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ...errors import Refusal
+
+if TYPE_CHECKING:
+    from .session import Session
+
+ENDED_BY = ("undo_pre", "redo_pre", "load_pre", "save_pre")
+LEAST_PAUSE = 0.001  # seconds in which Blender draws and takes input
+
+
+@dataclass
+class Running:
+    session: "Session | None" = None
+    paused: bool = False
+    notice: str = ""  # why it paused or ended by itself
+
+
+now = Running()
+
+
+def start(scene: bpy.types.Scene) -> None:
+    from .session import Session
+
+    discard()
+    now.session, now.notice = Session(scene), ""
+    for name in ENDED_BY:
+        getattr(bpy.app.handlers, name).append(_interrupt)
+    advance()
+    pause(False)
+
+
+def advance() -> None:
+    """One frame. A run whose scene was changed under it is discarded."""
+    session = now.session
+    if session is None or session.is_full:
+        return
+    try:
+        session.advance()
+    except (ReferenceError, Refusal) as error:
+        discard()
+        now.notice = str(error) if isinstance(error, Refusal) else "Live ended, because something in it was deleted"
+
+
+def pause(paused: bool) -> None:
+    now.paused = paused
+    if bpy.app.timers.is_registered(_beat):
+        bpy.app.timers.unregister(_beat)
+    if not paused and now.session is not None:
+        bpy.app.timers.register(_beat)
+
+
+def detach() -> "Session | None":
+    session, now.session = now.session, None
+    pause(False)
+    for handlers in (getattr(bpy.app.handlers, name) for name in ENDED_BY):
+        if _interrupt in handlers:
+            handlers.remove(_interrupt)
+    return session
+
+
+def discard() -> None:
+    if session := detach():
+        session.discard()
+
+
+def _beat() -> float | None:
+    began = time.perf_counter()
+    advance()
+    for area in (area for window in bpy.context.window_manager.windows for area in window.screen.areas):
+        if area.type == "VIEW_3D":
+            area.tag_redraw()
+    if now.session is None:
+        return None
+    if now.session.is_full:
+        now.paused, now.notice = True, "This is as long as a run can be. Keep it, or discard it"
+        return None
+    return max(1 / now.session.take.rate - (time.perf_counter() - began), LEAST_PAUSE)
+
+
+@persistent
+def _interrupt(*_: object) -> None:
+    discard()
+    now.notice = "Live was discarded by undoing, saving or opening a file"

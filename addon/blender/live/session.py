@@ -1,0 +1,103 @@
+"""One run of Live. It changes no animation, only present values, so that discarding it gives the scene back."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from bpy.types import Object, Scene
+
+from ...stage.director import Director
+from ...stage.live.moves import Moves, with_room_to_move
+from ...stage.live.take import LiveTake
+from .. import output
+from ..bake import finish_take
+from ..progress import Work, finish, portion
+from ..prop_bake import free_props
+from ..prop_read import Found, read_props
+from ..read_stage import MOST_CHARACTER_FRAMES, frame_kept, read_stage, view_layer
+from ..read_targets import frame_rate
+from .drags import Drags, is_free
+from .held import MovedProps
+from .puppet import Puppet
+from .watch import Watch
+
+LONGEST = 600  # seconds, unless the scene itself is longer
+LARGEST_LOOSE = 1.2  # metres; a larger target is scenery, which stays where it was
+
+
+class Session:
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self._frame_before, rate = scene, scene.frame_current, frame_rate(scene)
+        self._reading = reading = finish(read_stage(scene, is_loose=partial(_is_loose, scene)))
+        own = scene.frame_end - scene.frame_start + 1
+        self.most_frames = max(own, min(int(LONGEST * rate), MOST_CHARACTER_FRAMES // len(reading.rigs)))
+        free = {name for name, obj in reading.targets.items() if is_free(obj) and name in reading.stage.targets}
+        stage = with_room_to_move(reading.stage, free, (self.most_frames - 1) / rate)
+        director = Director(replace(stage, systems=(partial(Moves, free, rate), *stage.systems)))
+        moves = director.system(Moves)
+        assert moves is not None
+        self.take, self._moves = LiveTake(director, rate), moves
+        self._puppets = [Puppet(*each) for each in zip(reading.rigs, reading.fits, self.take.reels, strict=True)]
+        self._props = MovedProps(scene, reading)
+        self.drags = Drags(list(reading.targets.values()))
+        self._set_frame(0)
+        self.drags.note()
+        self._watch = Watch(reading)
+
+    @property
+    def is_full(self) -> bool:
+        return self.take.frame + 1 >= self.most_frames
+
+    def advance(self) -> None:
+        """Acts one frame. Blender evaluates and draws it afterwards."""
+        take = self.take
+        if take.frame >= 0:
+            self.drags.note()
+            self._set_frame(take.frame + 1, keep_drags=True)
+        self._moves.see((take.frame + 1) / take.rate, self._watch.changed())
+        for row in take.advance():
+            self._puppets[row].load()
+        for puppet in self._puppets:
+            puppet.show(take.frame)
+        self._props.show(take)
+        for addition in self._reading.additions:
+            addition.show(take.director, take.seconds)
+
+    def discard(self) -> None:
+        """Whatever was deleted meanwhile needs no putting back."""
+        undo: list[Callable[[], None]] = [puppet.let_go for puppet in self._puppets]
+        undo += [self._props.put_back, partial(self.drags.put, 0), *(each.hide for each in self._reading.additions)]
+        for step in undo:
+            with suppress(ReferenceError):
+                step()
+        self.scene.frame_set(self._frame_before)
+
+    def keep(self) -> Work[list[str]]:
+        """Bakes the run as it was seen. A short one is acted on to the scene's end, and a long one moves that end."""
+        scene, take = self.scene, self.take
+        self.discard()
+        scene.frame_end = max(scene.frame_end, scene.frame_start + take.frame)
+        self.drags.keep(scene.frame_start, 1 / scene.unit_settings.scale_length)
+        self._moves.let_go()
+        take.director.end_at((scene.frame_end - scene.frame_start) / take.rate)
+        props = yield from portion(self._props_as_keyed(), 0, 0.1)
+        return (yield from portion(finish_take(scene, replace(self._reading, props=props), take.director), 0.1, 1))
+
+    def _props_as_keyed(self) -> Work[dict[str, Found]]:
+        scene, reading = self.scene, self._reading
+        with output.muted(free_props(scene, reading.rigs)), frame_kept(scene):
+            scene.frame_set(scene.frame_start)
+            return (yield from read_props(reading.targets, [role.tree for role in reading.stage.roles],
+                                          reading.stage.library, scene, view_layer(scene).depsgraph))
+
+    def _set_frame(self, frame: int, keep_drags: bool = False) -> None:
+        self.scene.frame_set(self.scene.frame_start + frame)
+        if keep_drags:
+            self.drags.put(-1)
+        self._props.put_back()
+        view_layer(self.scene).update()
+
+
+def _is_loose(scene: Scene, obj: Object) -> bool:
+    return max(obj.dimensions) * scene.unit_settings.scale_length < LARGEST_LOOSE

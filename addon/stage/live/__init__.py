@@ -1,0 +1,1 @@
+"""A take that is shown while it is directed."""

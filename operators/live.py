@@ -1,0 +1,95 @@
+import bpy
+from bpy.props import IntProperty
+
+from ..addon.blender.live import running
+from ..addon.blender.progress import finish
+from ..addon.blender.read_stage import why_nothing_to_bake
+from ..addon.errors import Refusal
+from .base import GuardedOperator
+
+
+class StartLive(GuardedOperator):
+    """Let the cast act in the viewport now. Drag a ball or a target, and they react"""
+
+    bl_idname = "personae.live"
+    bl_label = "Live"
+    bl_options = {"REGISTER"}
+
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        if reason := why_nothing_to_bake(context.scene):
+            raise Refusal(reason)
+
+    def run(self, context: bpy.types.Context) -> None:
+        if context.screen and context.screen.is_animation_playing:
+            bpy.ops.screen.animation_cancel(restore_frame=False)
+        running.start(context.scene)
+
+
+class DuringLive(GuardedOperator):
+    bl_options: set[str] = set()
+
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        if running.now.session is None:
+            raise Refusal("Nothing is running. Press Live")
+
+
+class PauseLive(DuringLive):
+    """Stop the clock, or let it go on"""
+
+    bl_idname = "personae.pause_live"
+    bl_label = "Pause"
+
+    def run(self, context: bpy.types.Context) -> None:
+        running.pause(not running.now.paused)
+
+
+class StepLive(DuringLive):
+    """Pause, and act one frame on"""
+
+    bl_idname = "personae.step_live"
+    bl_label = "Next Frame"
+
+    frames: IntProperty(name="Frames", description="How many frames to act", default=1, min=1, options={"SKIP_SAVE"})
+
+    def run(self, context: bpy.types.Context) -> None:
+        running.pause(True)
+        for _ in range(self.frames):
+            running.advance()
+        context.view_layer.update()
+
+
+class KeepLive(DuringLive):
+    """Make this run the bake, and key what you dragged. The scene grows to hold a long run"""
+
+    bl_idname = "personae.keep_live"
+    bl_label = "Keep"
+    bl_options = {"UNDO"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        session = running.detach()
+        assert session is not None
+        warnings = finish(session.keep())
+        session.scene.personae.notes = "\n".join(warnings)
+        self.report({"INFO"}, f"Baked to frame {session.scene.frame_end}")
+        for warning in warnings:
+            self.report({"WARNING"}, warning)
+
+
+class DiscardLive(DuringLive):
+    """End this run, and put everything back as it was"""
+
+    bl_idname = "personae.discard_live"
+    bl_label = "Discard"
+    bl_options = {"UNDO"}  # the drags before it were undo steps, and hold the run's poses
+
+    def run(self, context: bpy.types.Context) -> None:
+        running.discard()
+
+
+def unregister() -> None:
+    running.discard()
+
+
+CLASSES = (StartLive, PauseLive, StepLive, KeepLive, DiscardLive)

@@ -1,0 +1,36 @@
+import bpy
+
+from ..addon.blender.live import running
+from .base import SidebarPanel, paragraph
+
+MOST_NAMES = 4
+
+
+class PERSONAE_PT_live(SidebarPanel):
+    bl_label = "Live"
+    bl_order = 34
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, now = self.layout, running.now
+        if now.notice:
+            paragraph(layout.box(), context, now.notice, "INFO")
+        row = layout.row(align=True)
+        row.scale_y = 1.6
+        if now.session is None:
+            row.operator("personae.live", icon="PLAY")
+            paragraph(layout, context, "The cast acts while you drag its targets. Keep makes the run a bake")
+            return
+        row.operator("personae.keep_live", icon="ACTION")
+        row.operator("personae.discard_live", icon="X")
+        row = layout.row(align=True)
+        row.label(text=f"{now.session.take.seconds:.1f} s")
+        row.operator("personae.pause_live", text="", icon="PLAY" if now.paused else "PAUSE")
+        row.operator("personae.step_live", text="", icon="FRAME_NEXT")
+        names = now.session.drags.names
+        listed = ", ".join(names[:MOST_NAMES]) + (f" and {len(names) - MOST_NAMES} more" * (len(names) > MOST_NAMES))
+        paragraph(layout, context, f"Drag {listed}" if names else
+                  "There is nothing to drag: no step has a target without keys of its own")
+
+
+CLASSES = (PERSONAE_PT_live,)
