@@ -23,18 +23,25 @@ SHAPE = (*POINTS, "interpolation")
 
 
 def data_path(bone: str, path: str, custom: bool) -> str:
-    if not bone:
-        return path
-    owner = f'pose.bones["{bpy.utils.escape_identifier(bone)}"]'
-    return f'{owner}["{bpy.utils.escape_identifier(path)}"]' if custom else f"{owner}.{path}"
+    owner = f'pose.bones["{bpy.utils.escape_identifier(bone)}"]' if bone else ""
+    if custom:
+        return f'{owner}["{bpy.utils.escape_identifier(path)}"]'
+    return f"{owner}.{path}" if bone else path
 
 
-def write_channels(action: bpy.types.Action, channels: Sequence[Channel], first_frame: int) -> str:
+def is_setting(curve: bpy.types.FCurve) -> bool:
+    """Keyed by the animator for a bake to read, and so no edit of one."""
+    return curve.data_path.startswith("personae.")
+
+
+def write_channels(
+    action: bpy.types.Action, channels: Sequence[Channel], first_frame: int, object_group: str = OBJECT_GROUP
+) -> str:
     """Adds curves to an action. Returns their fingerprint, which is as slow to read back as it was to write."""
     total = 0
     holder = compat.curve_holder(action)
     groups = {
-        bone: holder.groups.new(bone or OBJECT_GROUP) for bone in dict.fromkeys(channel.bone for channel in channels)
+        bone: holder.groups.new(bone or object_group) for bone in dict.fromkeys(channel.bone for channel in channels)
     }
     for channel, components in zip(channels, thin(channels, first_frame), strict=True):
         path = data_path(channel.bone, channel.path, channel.custom)
@@ -88,11 +95,15 @@ def read_columns(curve: bpy.types.FCurve, names: Sequence[str]) -> Columns:
 
 def fingerprint(action: bpy.types.Action) -> str:
     """Changes when the animator changes what the action does; not with selection, curve order or names."""
-    return f"{sum(_digest(curve, read_columns(curve, SHAPE)) for curve in compat.curves(action)):x}"
+    return f"{sum(digest(curve) for curve in compat.curves(action) if not is_setting(curve)):x}"
+
+
+def digest(curve: bpy.types.FCurve) -> int:
+    return _digest(curve, read_columns(curve, SHAPE))
 
 
 def _digest(curve: bpy.types.FCurve, columns: Columns) -> int:
-    digest = zlib.crc32(f"{curve.array_index} {curve.mute} {curve.extrapolation} {len(curve.modifiers)}".encode())
+    total = zlib.crc32(f"{curve.array_index} {curve.mute} {curve.extrapolation} {len(curve.modifiers)}".encode())
     for name in SHAPE:
-        digest = zlib.crc32(columns[name].data, digest)
-    return digest
+        total = zlib.crc32(columns[name].data, total)
+    return total

@@ -16,7 +16,7 @@ from bpy.types import Action, Object
 
 from ..body.channel import Channel
 from ..errors import Refusal
-from . import compat, keys, output_pose
+from . import compat, keys, output_pose, output_settings
 from . import output_stack as stack
 from .keys_splice import splice
 
@@ -36,6 +36,21 @@ class Draft:
 
     def discard(self) -> None:
         bpy.data.actions.remove(self.action)
+
+    def add(self, channels: Sequence[Channel], group: str, first_frame: int, keep_before: int | None = None) -> None:
+        """More curves, on custom properties of the object, which the caller makes and removes."""
+        holder, label = compat.curve_holder(self.action), self.action[LABEL]
+        found = [holder.fcurves.find(keys.data_path("", channel.path, True)) for channel in channels]
+        is_whole = all(found) and all(isinstance(self.rig.get(channel.path), float) for channel in channels)
+        if is_whole and keep_before is not None and keep_before > first_frame:
+            splice(self.action, self.rig, channels, first_frame, keep_before - 1)
+            label["fingerprint"] = keys.fingerprint(self.action)
+            return
+        total = int(label["fingerprint"], 16)
+        for curve in filter(None, found):
+            total -= keys.digest(curve)
+            holder.fcurves.remove(curve)
+        label["fingerprint"] = f"{total + int(keys.write_channels(self.action, channels, first_frame, group), 16):x}"
 
     def commit(self) -> list[str]:
         """Make it the rig's bake, in the place of an earlier one. Returns notes for the animator."""
@@ -108,6 +123,7 @@ def draft_bake(rig: Object, channels: Sequence[Channel], first_frame: int, keep_
             was_empty = not compat.curves(action)
             written = keys.write_channels(action, channels, first_frame)
             fingerprint = written if was_empty else None
+            output_settings.hand_on(rig, action, has_bake(rig))
         else:
             splice(action, rig, channels, first_frame, seam)
         # The bake starts from the object's transform, so strips below must not carry the object off.
@@ -218,7 +234,7 @@ def clear_bake(rig: Object) -> list[str]:
     if not has_record(rig):
         return []
     check_writable(rig)
-    notes = []
+    notes, was_playing = [], has_bake(rig)
     animation = rig.animation_data or rig.animation_data_create()
     stack.leave_tweak_mode(rig)
     stack.remove_strips(rig, old)
@@ -228,6 +244,8 @@ def clear_bake(rig: Object) -> list[str]:
         stack.keep(displaced)
         notes.append(f'{rig.name}: "{animation.action.name}" stays active. The action from before the bake is kept '
                      f'as "{displaced.name}"')
+    if was_playing:
+        output_settings.hand_back(rig, old)
     output_pose.write(rig, before)
     record.action = record.displaced = None
     output_pose.remember(rig, {})

@@ -28,6 +28,12 @@ def strips_playing(rig: Object, action: Action | None) -> list[tuple[NlaTrack, N
             for strip in _clips(track) if strip.action == action]
 
 
+def heard_strips(animation: AnimData) -> list[NlaStrip]:
+    """Those that are not muted, from the bottom up."""
+    tracks = [track for track in animation.nla_tracks if animation.use_nla and not track.mute]
+    return [strip for track in tracks for strip in _clips(track) if not strip.mute]
+
+
 def _clips(parent: NlaTrack | NlaStrip) -> Iterator[NlaStrip]:
     for strip in parent.strips:
         if strip.type == "META":

@@ -9,5 +9,6 @@ OCCASIONS: dict[str, dict[str, float]] = {
     "helping": {"happiness": 0.8},
     "refused": {"sadness": 1.3, "anger": 0.4},
     "refusing": {"disgust": 0.4},
+    "scolded": {"sadness": 1.2, "fear": 0.5},
     "startled": {"surprise": 1.5},
 }

@@ -14,6 +14,7 @@ SPREAD = 0.12  # share of a stimulus that reaches the other emotions of its kind
 DAMPING = 0.2  # a stimulus u multiplies the opposed emotions by exp(-DAMPING u)
 RAISES = np.eye(len(EMOTIONS)) + SPREAD * (RELATIONS > 0)
 LOWERS = DAMPING * (RELATIONS < 0)
+ROUNDING = 1e-6  # of a record's single precision
 
 # A state's layers: the level at the last stimulus and its time; the share of the resting level lost, and when.
 PEAK, STIRRED_AT, DENT, DENTED_AT = range(4)
@@ -44,12 +45,13 @@ class Feelings:
         self.sensitivity = np.array([each.sensitivity for each in temperaments])
         self.stirs: list[Stir] = []
         self._fading = np.array([each.fading for each in temperaments])
-        self._resting = inside(np.array([each.resting for each in temperaments], float))
+        self.resting = inside(np.array([each.resting for each in temperaments], float))
         self._keyed = {row: each.keyed for row, each in enumerate(temperaments) if each.keyed is not None}
-        self._state = np.zeros((4, *self._resting.shape))
+        self._kept: dict[int, np.ndarray] = {}
+        self._state = np.zeros((4, *self.resting.shape))
         self._state[PEAK] = inside(np.array([each.start for each in temperaments], float))
-        self.levels = np.maximum(self._state[PEAK], self._resting)  # (cast, EMOTIONS), now; changed in place
-        self.is_still = bool((self.levels == self._resting).all())  # no level has changed, or is about to
+        self.levels = np.maximum(self._state[PEAK], self.resting)  # (cast, EMOTIONS), now; changed in place
+        self.is_still = bool((self.levels == self.resting).all())  # no level has changed, or is about to
         self._record = np.empty((0, *self.levels.shape), np.float32)
 
     @property
@@ -77,12 +79,18 @@ class Feelings:
             return np.broadcast_to(self.levels[row].astype(np.float32), (self.tick + 1, len(EMOTIONS)))
         return self._record[:self.tick + 1, row]
 
+    def keep(self, row: int, record: np.ndarray) -> None:
+        """Have this character feel as in an earlier take, for as long as `record` lasts."""
+        self._kept[row] = record
+
     def update(self, tick: int) -> None:
+        if self._kept and tick:
+            self._hold_to_kept()
         self.tick = tick
         if not self.is_still:
             peak, stirred_at, dent, dented_at = self._state
             now = tick * self.tick_seconds
-            floor = self._resting
+            floor = self.resting
             if dent.any():
                 floor = np.maximum(floor * (1 - dent * remaining(self._fading, now - dented_at)), LEAST)
             np.maximum(peak * remaining(self._fading, now - stirred_at), floor, out=self.levels)
@@ -120,7 +128,7 @@ class Feelings:
         levels = inside(self.levels[rows] * factor)
         levels = np.where(raised, enhanced(levels, u), levels)
         dented = 1 - factor * (1 - dent * remaining(self._fading[rows], now - dented_at))
-        lowered &= self._resting[rows] > LEAST
+        lowered &= self.resting[rows] > LEAST
         self._state[:, rows] = (
             np.where(raised, levels, peak * factor), np.where(raised, now, stirred_at),
             np.where(lowered, dented, dent), np.where(lowered, now, dented_at))
@@ -129,16 +137,23 @@ class Feelings:
             self._obey_keys([row for row in rows.tolist() if row in self._keyed])
 
     def _obey_keys(self, rows: list[int]) -> None:
-        """A keyed emotion is set outright, so that it fades from there when its keys end."""
-        now = self.tick * self.tick_seconds
         for row in rows:
             keyed = self._keyed[row][min(self.tick, len(self._keyed[row]) - 1)]
-            held = np.flatnonzero(~np.isnan(keyed))
-            if len(held):
-                self._wake()
-                levels, times = inside(keyed[held]), np.full(len(held), now)
-                self._state[:, row, held] = levels, times, np.maximum(1 - levels / self._resting[row, held], 0), times
-                self.levels[row, held] = self._record[self.tick, row, held] = levels
+            self._set(row, keyed, ~np.isnan(keyed))
+
+    def _hold_to_kept(self) -> None:
+        """A replay feels as the earlier take did by itself, unless the personality has been changed since."""
+        self._kept = {row: record for row, record in self._kept.items() if self.tick < len(record)}
+        for row, record in self._kept.items():
+            self._set(row, record[self.tick], np.abs(record[self.tick] - self.levels[row]) > ROUNDING)
+
+    def _set(self, row: int, levels: np.ndarray, chosen: np.ndarray) -> None:
+        """Outright, and so that they fade from there."""
+        if chosen.any():
+            self._wake()
+            levels, now = inside(levels[chosen]), np.full(chosen.sum(), self.tick * self.tick_seconds)
+            self._state[:, row, chosen] = levels, now, np.maximum(1 - levels / self.resting[row, chosen], 0), now
+            self.levels[row, chosen] = self._record[self.tick, row, chosen] = levels
 
     def _wake(self) -> None:
         if self.is_still or self.tick >= len(self._record):

@@ -1,0 +1,1 @@
+"""Personalities and feelings in a .blend."""

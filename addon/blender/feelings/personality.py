@@ -1,0 +1,157 @@
+"""A character's personality: reading it, setting it, and the presets and castings at hand.
+
+A saved preset is a Text in the format of a preset's file, so it is saved, undone and appended like any data-block.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import bpy
+import numpy as np
+from bpy.types import Object, Scene, Text
+
+from ...errors import Refusal
+from ...mind.feelings import EMOTIONS, TRAITS, Temperament, presets
+from ...mind.feelings.presets import LAYERS, MOST_LETTERS, Preset, shipped
+from ..cast import cast
+from ..properties.personality import FORMAT_VERSION
+
+MARK = "personae_personality"  # on a Text
+
+
+def temperament_of(rig: Object) -> Temperament:
+    """Without its keyed overrides."""
+    own = rig.personae.personality
+    _check_version(rig)
+
+    def values(group: bpy.types.PropertyGroup, names: Sequence[str] = EMOTIONS) -> np.ndarray:
+        return np.array([getattr(group, name) for name in names])
+
+    matrix = [[getattr(group, name)[:] for name in EMOTIONS] for group in (own.gain, own.fading)]
+    return Temperament(values(own, TRAITS), values(own.start), values(own.resting), np.array(matrix))
+
+
+def set_temperament(rig: Object, temperament: Temperament, preset: str = "") -> None:
+    check_editable(rig)
+    own = rig.personae.personality
+    own.version, own.preset = FORMAT_VERSION, preset
+    for name, value in zip(TRAITS, temperament.traits.tolist(), strict=True):
+        setattr(own, name, value)
+    tables = temperament.start, temperament.resting, *temperament.matrix
+    for group, values in zip(("start", "resting", *LAYERS), tables, strict=True):
+        for name, value in zip(EMOTIONS, values.tolist(), strict=True):
+            setattr(getattr(own, group), name, value)
+
+
+def set_personality(rigs: Sequence[Object], preset: str, spread: float = 0.0, seed: int = 0) -> None:
+    name, found = find(preset)
+    for rig in rigs:
+        check_editable(rig)
+    for rig in rigs:
+        set_temperament(rig, presets.varied(found.temperament, spread, seed, rig.name_full), name)
+
+
+def check_editable(rig: Object) -> None:
+    if rig.library is not None:
+        raise Refusal(f'"{rig.name}" is linked from another file. Use Object > Library Override > Make first')
+    _check_version(rig)
+
+
+def _check_version(rig: Object) -> None:
+    if rig.personae.personality.version > FORMAT_VERSION:
+        raise Refusal(f'The personality of "{rig.name}" was saved by a newer Personae. Update the add-on')
+
+
+def is_like(one: Temperament, other: Temperament) -> bool:
+    return all(np.allclose(getattr(one, name), getattr(other, name), atol=1e-3)
+               for name in ("traits", "start", "resting", "matrix"))
+
+
+def saved_texts() -> dict[str, Text]:
+    """By the name that `find` takes."""
+    return {text.name_full.lower(): text for text in bpy.data.texts if MARK in text}
+
+
+def saved() -> dict[str, Preset]:
+    found = {}
+    for name in saved_texts():
+        with suppress(Refusal):  # applying it says what is wrong with it
+            found[name] = find(name)[1]
+    return found
+
+
+def find(preset: str) -> tuple[str, Preset]:
+    name, texts = preset.strip().lower(), saved_texts()
+    if name in shipped():
+        return name, shipped()[name]
+    if name not in texts:
+        raise Refusal(f'There is no personality "{preset}". Choose one of: {", ".join([*shipped(), *texts])}')
+    return name, replace(presets.loads(texts[name].as_string(), texts[name].name), label=texts[name].name)
+
+
+def save(preset: Preset) -> str:
+    """In the place of a saved one with that label. Returns its name."""
+    _check_label(preset.label)
+    label = preset.label.strip()
+    if label.lower() in shipped():
+        raise Refusal(f'"{label}" is the name of a personality that comes with Personae. Choose another')
+    text = saved_texts().get(label.lower()) or bpy.data.texts.new(label)
+    text.use_fake_user, text[MARK] = True, True
+    text.clear()
+    text.write(presets.dumps(preset))
+    return text.name_full.lower()
+
+
+def adopt(preset: Preset) -> str:
+    """Saves one from a file, under a number if its label is another's. Returns its name."""
+    known, label, number = shipped() | saved(), preset.label, 1
+    while label.lower() in {*known, *saved_texts()}:
+        if label.lower() in known and is_like(known[label.lower()].temperament, preset.temperament):
+            return label.lower()
+        number += 1
+        label = f"{preset.label[:MOST_LETTERS - 5]} {number}"
+    return save(replace(preset, label=label))
+
+
+def delete(preset: str) -> None:
+    text = saved_texts().get(preset.strip().lower())
+    if text is None:
+        raise Refusal(f'"{preset}" is not saved in this file. Only such personalities can be deleted')
+    bpy.data.texts.remove(text)
+
+
+def save_casting(scene: Scene, name: str) -> None:
+    """In the place of one of that name."""
+    _check_label(name)
+    members = [(rig, presets.dumps(Preset(name, "", temperament_of(rig)))) for rig in cast(scene)]
+    castings = scene.personae.feelings.castings
+    casting = castings.get(name) or castings.add()
+    casting.name = name
+    casting.members.clear()
+    for rig, text in members:
+        member = casting.members.add()
+        member.rig, member.text = rig, text
+
+
+def casting_of(scene: Scene, name: str) -> dict[Object, Temperament]:
+    """For those of its members that are still in the scene."""
+    castings = scene.personae.feelings.castings
+    if name not in castings:
+        raise Refusal(f'Scene "{scene.name}" has no casting "{name}". Press Save Casting to make one')
+    present = set(cast(scene))
+    return {member.rig: presets.loads(member.text, name).temperament
+            for member in castings[name].members if member.rig in present}
+
+
+def apply_casting(scene: Scene, name: str) -> None:
+    temperaments = casting_of(scene, name)
+    for rig in temperaments:
+        check_editable(rig)
+    for rig, temperament in temperaments.items():
+        set_temperament(rig, temperament)
+
+
+def _check_label(label: str) -> None:
+    if not presets.is_label(label):
+        raise Refusal(f"The name {label[:MOST_LETTERS]!r} can't be used. Give 1 to {MOST_LETTERS} letters on one line")

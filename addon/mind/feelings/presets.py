@@ -1,0 +1,134 @@
+"""Personalities as JSON: the shipped ones, and those that animators save."""
+
+import json
+import random
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...errors import Refusal
+from .equations import EMOTIONS, TRAITS
+from .temperament import MATRIX, MOST_WEIGHT, Temperament
+
+FORMAT = "personae-personality"
+VERSION = 1
+MOST_BYTES = 64 * 1024
+MOST_LETTERS = 48
+LAYERS = ("gain", "fading")  # of the matrix
+FOLDER = Path(__file__).parents[3] / "presets" / "personalities"
+
+
+@dataclass(frozen=True, eq=False)
+class Preset:
+    label: str
+    description: str
+    temperament: Temperament
+
+
+@cache
+def shipped() -> dict[str, Preset]:
+    paths = sorted(FOLDER.glob("*.json"), key=lambda path: (path.stem != "neutral", path.stem))
+    return {path.stem: read(path) for path in paths}
+
+
+def varied(temperament: Temperament, spread: float, seed: int, name: str) -> Temperament:
+    """One of a group: each trait moves by up to `spread`, and each emotion by up to twice that share of itself."""
+    chance = random.Random(f"{seed}/{name}/personality")
+    traits, emotions = (np.array([chance.triangular(-spread, spread) for _ in names]) for names in (TRAITS, EMOTIONS))
+    return replace(temperament, traits=np.clip(temperament.traits + traits, 0, 1),
+                   start=np.clip(temperament.start * (1 + 2 * emotions), 0, 1),
+                   resting=np.clip(temperament.resting * (1 + 2 * emotions), 0, 1))
+
+
+def dumps(preset: Preset) -> str:
+    def rounded(values: np.ndarray) -> list[Any]:
+        return np.round(values.astype(float), 4).tolist()
+
+    own = preset.temperament
+    data: dict[str, Any] = {"format": FORMAT, "version": VERSION, "label": preset.label,
+                            "description": preset.description,
+                            "traits": dict(zip(TRAITS, rounded(own.traits), strict=True))}
+    for key, levels in (("start", own.start), ("resting", own.resting)):
+        data[key] = {name: level for name, level in zip(EMOTIONS, rounded(levels), strict=True) if level}
+    for key, layer, usual in zip(LAYERS, own.matrix, MATRIX, strict=True):
+        if not np.allclose(layer, usual, atol=1e-5):
+            data[key] = dict(zip(EMOTIONS, rounded(layer), strict=True))
+    lines = (f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in data.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def read(path: Path) -> Preset:
+    try:
+        if not path.is_file():
+            raise Refusal(f'"{path.name}" is not a file. Choose a file made by Export Personality')
+        with path.open("rb") as file:
+            return loads(file.read(MOST_BYTES + 1), path.name)
+    except OSError as error:
+        raise Refusal(f'"{path.name}" can\'t be read ({error.strerror}). Choose another file') from error
+
+
+def loads(content: bytes | str, source: str) -> Preset:
+    """`source` names it in a refusal."""
+    try:
+        return _parse(_decoded(content))
+    except Refusal as refusal:
+        raise Refusal(f'"{source}" {refusal}') from None
+
+
+def is_label(label: Any) -> bool:
+    return isinstance(label, str) and label.isprintable() and 0 < len(label.strip()) <= MOST_LETTERS
+
+
+def _decoded(content: bytes | str) -> dict[str, Any]:
+    if len(content) > MOST_BYTES:
+        raise Refusal(f"is larger than the {MOST_BYTES // 1024} KB that a personality may be. Choose another file")
+    try:
+        data = json.loads(content, parse_int=float)  # given bytes, json knows UTF-8, -16 and -32, and their BOMs
+    except json.JSONDecodeError as error:
+        raise Refusal(f"is not valid JSON at line {error.lineno} ({error.msg}). Correct it there") from None
+    except UnicodeDecodeError:
+        raise Refusal("is not Unicode text. Save it as UTF-8") from None
+    except RecursionError:
+        data = None
+    if not isinstance(data, dict) or data.get("format") != FORMAT or type(data.get("version")) is not float:
+        raise Refusal("is not a personality. Choose a file made by Export Personality")
+    if data["version"] > VERSION:
+        raise Refusal(f"is of version {data['version']:g}, from a newer Personae. Update the add-on")
+    return data
+
+
+def _parse(data: dict[str, Any]) -> Preset:
+    if unknown := data.keys() - {"format", "version", "label", "description", "traits", "start", "resting", *LAYERS}:
+        raise Refusal(f"has an unknown key, {min(unknown)[:40]!a}. Correct or remove it")
+    if not is_label(data.get("label")):
+        raise Refusal(f'has no "label" of 1 to {MOST_LETTERS} letters on one line. Give it one')
+    description = data.get("description", "")
+    if not isinstance(description, str) or not description.isprintable():
+        raise Refusal('has a "description" that is not one line of text. Correct it')
+    usual = Temperament()
+    matrix = [_table(data, key, EMOTIONS, layer, -MOST_WEIGHT, MOST_WEIGHT)
+              for key, layer in zip(LAYERS, MATRIX, strict=True)]
+    return Preset(data["label"].strip(), description, Temperament(
+        _table(data, "traits", TRAITS, usual.traits), _table(data, "start", EMOTIONS, usual.start),
+        _table(data, "resting", EMOTIONS, usual.resting), np.array(matrix)))
+
+
+def _table(
+    data: dict[str, Any], key: str, names: tuple[str, ...], usual: np.ndarray, least: float = 0, most: float = 1
+) -> np.ndarray:
+    """A row for each name. Those left out are as `usual`."""
+    table, values = data.get(key, {}), usual.copy()
+    if not isinstance(table, dict):
+        raise Refusal(f'has a "{key}" that is no table of names. Correct it')
+    for name, entry in table.items():
+        if name not in names:
+            raise Refusal(f'has {name[:40]!a} in "{key}". Use one of: {", ".join(names)}')
+        numbers = entry if isinstance(entry, list) and usual.ndim > 1 else [entry]
+        if len(numbers) != usual[0].size or not all(type(each) is float and least <= each <= most for each in numbers):
+            wanted = f"{len(TRAITS)} numbers" if usual.ndim > 1 else "a number"
+            raise Refusal(f'has a wrong "{name}" in "{key}". Give {wanted} from {least:g} to {most:g}')
+        values[names.index(name)] = entry
+    return values
