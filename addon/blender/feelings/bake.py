@@ -1,7 +1,7 @@
 """The feelings' share of a bake."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -24,6 +24,7 @@ RECORD = "personae_feelings"  # on a baked action: the levels on each tick, whic
 RECORD_VERSION = 1
 
 
+@dataclass(eq=False)
 class FeelingsBake(Addition):
     def __post_init__(self) -> None:
         """Before the bakes are muted, since they hold the keyed overrides."""

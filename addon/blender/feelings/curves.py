@@ -44,6 +44,6 @@ def curves_of(rig: Object) -> list[FCurve]:
     return found if all(found) else []
 
 
-def sample(rig: Object, frames: Sequence[float]) -> np.ndarray:
-    """(frames, NAMES), as the curves are now."""
-    return np.clip([[curve.evaluate(frame) for frame in frames] for curve in curves_of(rig)], 0, 1).T
+def sample(rig: Object, frames: Sequence[float], first: int = 0) -> np.ndarray:
+    """(frames, NAMES from the `first` on), as the curves are now."""
+    return np.clip([[curve.evaluate(frame) for frame in frames] for curve in curves_of(rig)[first:]], 0, 1).T

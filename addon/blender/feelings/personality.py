@@ -18,6 +18,7 @@ from ..cast import cast
 from ..properties.personality import FORMAT_VERSION
 
 MARK = "personae_personality"  # on a Text
+MOST_COMPARED = 12
 
 
 def temperament_of(rig: Object) -> Temperament:
@@ -134,22 +135,32 @@ def save_casting(scene: Scene, name: str) -> None:
         member.rig, member.text = rig, text
 
 
-def casting_of(scene: Scene, name: str) -> dict[Object, Temperament]:
-    """For those of its members that are still in the scene."""
-    castings = scene.personae.feelings.castings
-    if name not in castings:
-        raise Refusal(f'Scene "{scene.name}" has no casting "{name}". Press Save Casting to make one')
-    present = set(cast(scene))
-    return {member.rig: presets.loads(member.text, name).temperament
-            for member in castings[name].members if member.rig in present}
+def is_cast(scene: Scene, name: str) -> bool:
+    """Whether the characters are as in that casting. A panel asks, so a crowd is judged by its first few."""
+    members = scene.personae.feelings.castings[_casting_index(scene, name)].members[:MOST_COMPARED]
+    return all(is_like(presets.loads(member.text, name).temperament, temperament_of(member.rig))
+               for member in members if member.rig)
 
 
 def apply_casting(scene: Scene, name: str) -> None:
-    temperaments = casting_of(scene, name)
+    """To those of its members that are still in the scene."""
+    members, present = scene.personae.feelings.castings[_casting_index(scene, name)].members, set(cast(scene))
+    temperaments = {each.rig: presets.loads(each.text, name).temperament for each in members if each.rig in present}
     for rig in temperaments:
         check_editable(rig)
     for rig, temperament in temperaments.items():
         set_temperament(rig, temperament)
+
+
+def delete_casting(scene: Scene, name: str) -> None:
+    scene.personae.feelings.castings.remove(_casting_index(scene, name))
+
+
+def _casting_index(scene: Scene, name: str) -> int:
+    index = scene.personae.feelings.castings.find(name)
+    if index < 0:
+        raise Refusal(f'Scene "{scene.name}" has no casting "{name}". Press Save Casting to make one')
+    return index
 
 
 def _check_label(label: str) -> None:

@@ -2,7 +2,9 @@
 
 import bpy
 from bpy.props import (
+    BoolProperty,
     CollectionProperty,
+    EnumProperty,
     FloatProperty,
     FloatVectorProperty,
     IntProperty,
@@ -81,6 +83,10 @@ class Casting(bpy.types.PropertyGroup):
 
 class SceneFeelings(bpy.types.PropertyGroup):
     castings: CollectionProperty(type=Casting)
+    show_plot: BoolProperty(name="Plot", description="Show the baked feelings over time in the viewport", options=set())
+    plotted: EnumProperty(name="Plotted", description="What the plot shows", options=set(), items=(
+        ("MOODS", "Moods", "The active and passive mood of each character", 0),
+        ("EMOTIONS", "Emotions", "The six emotions and the moods of the active character", 1)))
 
 
 ON_OBJECT = {"personality": PersonalitySettings}
