@@ -27,7 +27,7 @@ class SetPersonality(Operator):
     bl_label = "Set Personality"
 
     preset: StringProperty(name="Preset", description="The name of a personality", default="neutral",
-                           search=lambda *_: [*presets.shipped(), *personality.saved()])
+                           search=lambda _self, _context, _text: [*presets.shipped(), *personality.saved()])
     selected: BoolProperty(name="All Selected", description="Give it to every selected character",
                            options={"SKIP_SAVE"})
     spread: FloatProperty(

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import bpy
 
-from ..addon.blender.cast import active_character, armature_of, is_character
+from ..addon.blender.cast import active_character, armature_of, is_character, require_character
 from ..addon.blender.feelings import curves, personality, report
 from ..addon.errors import Refusal
 from ..addon.mind.feelings import EMOTIONS, TRAITS, presets
@@ -117,14 +117,14 @@ class PERSONAE_PT_overrides(PersonalityPart):
         column = self.layout.column(align=True)
         column.use_property_split = column.use_property_decorate = True
         for name in EMOTIONS:
-            column.prop(active_character(context).personae.personality.override, name)
+            column.prop(require_character(context).personae.personality.override, name)
 
 
 class PERSONAE_PT_matrix(PersonalityPart):
     bl_label = "Matrix"
 
     def draw(self, context: bpy.types.Context) -> None:
-        own = active_character(context).personae.personality
+        own = require_character(context).personae.personality
         for group, title in ((own.gain, "Stronger"), (own.fading, "Briefer")):
             table = self.layout.column(align=True)
             _headings(_row(table, title, 0.27), [name[0].upper() for name in TRAITS])
