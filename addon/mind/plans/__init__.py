@@ -1,0 +1,1 @@
+"""Events as plain data, and the search that chains them into plans."""
