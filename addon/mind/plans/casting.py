@@ -6,7 +6,7 @@ from itertools import islice
 from .event import Casting, Event
 from .facts import Fact
 
-MOST_CASTINGS = 2000  # ways to fill the events that bear on one goal, or one event that comes about by itself
+MOST_CASTINGS = 2000  # ways to fill the events that bear on one goal
 
 
 class NoPlan(Exception):

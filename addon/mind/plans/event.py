@@ -1,6 +1,6 @@
 """An event as it is authored, once: roles, what it needs and brings about, and what its roles do."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -9,6 +9,7 @@ from ..tree import Branch, Node
 from .facts import Fact
 
 OWN_PRIORITY = 0  # of the steps of a character's own tree
+ROLE = "\0"  # no object's name has it
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,18 +29,27 @@ class Deed:
     together: bool = False  # it starts with the deed before
 
 
-ROLE = "\0"  # no object's name has it
+def beats(deeds: Iterable[Deed]) -> list[list[Deed]]:
+    """Those that start together. A beat starts when all of the one before has ended."""
+    found: list[list[Deed]] = []
+    for deed in deeds:
+        if not (deed.together and found):
+            found.append([])
+        found[-1].append(deed)
+    return found
 
 
 @dataclass(frozen=True, eq=False)
 class Rule:
     """One thing that must coincide with the others for an event to come about by itself."""
 
-    test: Literal["condition", "fact", "during", "incoming"]
+    test: Literal["near", "incoming", "fact", "during", "after", "condition"]
     role: str = ""  # of whom it is asked
     condition: Node | None = None  # a tree's own kind, which may name roles as a deed does
     fact: Fact | None = None
-    other: str = ""  # the event that the role takes part in, or the role that comes flying at it
+    other: str = ""  # the role that is near it or comes flying at it, or the event that it takes part in
+    distance: float = 0.0
+    moment: float = 0.0
     invert: bool = False
 
 
@@ -98,7 +108,7 @@ class Casting:
         return _renamed(node, names | {ROLE + role: player for role, player in self.cast.items()})
 
     def __str__(self) -> str:
-        chosen = [player for role, player in zip(self.event.roles, self.players, strict=True) if len(role.candidates) > 1]
+        chosen = [self.cast[role.name] for role in self.event.roles if len(role.candidates) > 1]
         return f'{self.event.name} ({", ".join(chosen)})' if chosen else self.event.name
 
 

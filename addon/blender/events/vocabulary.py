@@ -1,0 +1,23 @@
+"""What the fields of events offer."""
+
+from bpy.types import Scene
+
+from .. import motions
+from ..motion_words import Item, menu_items
+
+WAIT, TREE = "wait", "tree:"  # steps that are no motions. No motion's name has a colon
+
+
+def deed_items() -> list[Item]:
+    return [*menu_items(motions.entries().values()), ("", "Other", ""), (WAIT, "Wait", "Let time pass"),
+            (TREE, "Tree", "Act a behavior tree")]
+
+
+def known_words(scene: Scene) -> list[str]:
+    stored = scene.personae.events
+    rows = [*stored.facts, *(row for event in stored.all for row in (*event.needs, *event.effects))]
+    return sorted({tidy(row.words) for row in rows} - {""})
+
+
+def tidy(words: str) -> str:
+    return " ".join(words.split())

@@ -1,0 +1,1 @@
+"""Acts events: goals and their plans, rules that start events, and the queues in which their steps meet."""

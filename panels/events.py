@@ -1,0 +1,236 @@
+"""The Events panel."""
+
+from typing import Any
+
+import bpy
+
+from ..addon.blender import motions
+from ..addon.blender.events import editing
+from ..addon.blender.events.read import STEP_SETTINGS, remarks
+from ..addon.blender.events.vocabulary import TREE, WAIT
+from ..addon.blender.nodes.fields import labelled
+from ..addon.errors import Refusal
+from .base import SidebarPanel, paragraph
+
+
+class EventsPanel(SidebarPanel):
+    bl_idname = "PERSONAE_PT_events"
+    bl_label = "Events"
+    bl_order = 22
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, stored = self.layout, context.scene.personae.events
+        try:
+            editing.require_known(context.scene)
+        except Refusal as refusal:
+            paragraph(layout, context, str(refusal), "ERROR")
+            return
+        if not stored.all:
+            layout.operator("personae.add_event", icon="ADD")
+            paragraph(layout, context, "An event says what it needs, what its roles do and what it brings about. "
+                      "Give a character an Achieve step, and it chains events into a plan")
+            return
+        row = layout.row()
+        row.template_list(EventList.bl_idname, "", stored, "all", stored, "chosen", rows=3, maxrows=8)
+        buttons = row.column(align=True)
+        buttons.operator("personae.add_event", text="", icon="ADD")
+        buttons.operator("personae.remove_event", text="", icon="REMOVE")
+        if event := editing.chosen_event(context.scene):
+            layout.prop(event, "start", text="")
+            row = layout.row(align=True)
+            if event.start != "reflex":
+                row.prop(event, "priority")
+            if event.start == "plan":
+                row.prop(event, "cost")
+            for text, is_fault in remarks(context.scene, event):
+                box = layout.box()
+                box.alert = is_fault
+                paragraph(box, context, text, "ERROR" if is_fault else "INFO")
+
+
+class PartPanel(SidebarPanel):
+    """The rows of one part of the chosen event."""
+
+    bl_parent_id = EventsPanel.bl_idname
+    part = ""
+    hint = ""  # while it is empty
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        is_known = context.scene.personae.events.version <= editing.EVENTS_VERSION
+        return is_known and cls.owner(context) is not None
+
+    @classmethod
+    def owner(cls, context: bpy.types.Context) -> Any:
+        return editing.chosen_event(context.scene)
+
+    def draw_header_preset(self, _context: bpy.types.Context) -> None:
+        self.layout.operator("personae.add_event_row", text="", icon="ADD", emboss=False).part = self.part
+
+    def draw(self, context: bpy.types.Context) -> None:
+        owner = self.owner(context)
+        if not getattr(owner, self.part):
+            paragraph(self.layout, context, self.hint)
+        for index, each in enumerate(getattr(owner, self.part)):
+            row = self.layout.row(align=True)
+            self.draw_row(context, row.column(align=True), owner, each)
+            button = row.operator("personae.remove_event_row", text="", icon="X", emboss=False)
+            button.part, button.index = self.part, index
+
+    def draw_row(self, context: bpy.types.Context, layout: bpy.types.UILayout, event: Any, row: Any) -> None:
+        top = layout.row(align=True)
+        top.prop(row, "invert", text="", icon="CANCEL" if row.invert else "CHECKMARK")
+        top.prop(row, "words", text="", placeholder="Fact")
+        if self.part == "effects":
+            top.prop(row, "early", text="", icon="REW")
+        _draw_roles(layout, event, row, "subject", "object")
+
+
+class RolesPanel(PartPanel):
+    bl_idname = "PERSONAE_PT_event_roles"
+    bl_label = "Roles"
+    part, hint = "roles", "Select the characters and things that take part, and press +"
+
+    def draw_row(self, _context: bpy.types.Context, layout: bpy.types.UILayout, event: Any, role: Any) -> None:
+        row = layout.split(factor=0.42, align=True)
+        row.prop(role, "name", text="")
+        row = row.row(align=True)
+        is_named = role.filled_by in ("object", "collection")
+        row.prop(role, "filled_by", text="", icon_only=is_named)
+        if is_named:
+            row.prop(role, role.filled_by, text="", icon="NONE")
+        if role.filled_by != "object" and any(each.tree for each in (*event.steps, *event.rules)):
+            layout.prop(role, "object", text="", placeholder="Stand-in, for trees")
+
+
+class RulesPanel(PartPanel):
+    bl_idname = "PERSONAE_PT_event_rules"
+    bl_label = "When"
+    part, hint = "rules", "Press + to say what must coincide"
+
+    @classmethod
+    def owner(cls, context: bpy.types.Context) -> Any:
+        event = super().owner(context)
+        return event if event and event.start != "plan" else None
+
+    def draw_row(self, context: bpy.types.Context, layout: bpy.types.UILayout, event: Any, rule: Any) -> None:
+        top = layout.row(align=True)
+        top.prop(rule, "invert", text="", icon="CANCEL" if rule.invert else "CHECKMARK")
+        top.prop(rule, "test", text="")
+        if rule.test in ("near", "sees"):
+            top.prop(rule, "distance", text="")
+        if rule.test == "fact":
+            layout.prop(rule, "words", text="", placeholder="Fact")
+        if rule.test == "after_frame":
+            top.prop(rule, "frame", text="")
+        elif rule.test == "after_marker":
+            layout.prop_search(rule, "marker", context.scene, "timeline_markers", text="", icon="MARKER_HLT")
+        elif rule.test == "during":
+            row = _draw_roles(layout, event, rule, "subject")
+            row.prop_search(rule, "event", context.scene.personae.events, "all", text="", icon="TRACKER")
+        elif rule.test == "tree":
+            _draw_roles(layout, event, rule, "subject").prop(rule, "tree", text="")
+        else:
+            _draw_roles(layout, event, rule, "subject", "object")
+
+
+class NeedsPanel(PartPanel):
+    bl_idname = "PERSONAE_PT_event_needs"
+    bl_label = "Needs"
+    part, hint = "needs", "Nothing. Press + to add a fact that must hold first"
+
+
+class EventStepsPanel(PartPanel):
+    bl_idname = "PERSONAE_PT_event_steps"
+    bl_label = "Steps"
+    part, hint = "steps", "Press + to give a role something to do"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, event = self.layout, self.owner(context)
+        if not event.steps:
+            paragraph(layout, context, self.hint)
+            return
+        row = layout.row()
+        row.template_list(EventStepList.bl_idname, "", event, "steps", event, "step", rows=3, maxrows=8)
+        buttons = row.column(align=True)
+        button = buttons.operator("personae.remove_event_row", text="", icon="REMOVE")
+        button.part, button.index = self.part, event.step
+        buttons.separator()
+        buttons.operator("personae.move_event_step", text="", icon="TRIA_UP").direction = "up"
+        buttons.operator("personae.move_event_step", text="", icon="TRIA_DOWN").direction = "down"
+        if event.step < len(event.steps):
+            _draw_step(layout.column(align=True), event, event.steps[event.step])
+
+
+class EffectsPanel(PartPanel):
+    bl_idname = "PERSONAE_PT_event_effects"
+    bl_label = "Effects"
+    part, hint = "effects", "Press + to add a fact that the event brings about"
+
+
+class StartingFactsPanel(PartPanel):
+    bl_idname = "PERSONAE_PT_starting_facts"
+    bl_label = "Starting Facts"
+    bl_options = {"DEFAULT_CLOSED"}
+    part, hint = "facts", "Every fact is false at first. Press + to add one that holds"
+
+    @classmethod
+    def owner(cls, context: bpy.types.Context) -> Any:
+        return context.scene.personae.events
+
+    def draw_row(self, _context: bpy.types.Context, layout: bpy.types.UILayout, _stored: Any, fact: Any) -> None:
+        layout.prop(fact, "words", text="", placeholder="Fact")
+        row = layout.row(align=True)
+        row.prop(fact, "subject", text="", placeholder="Subject")
+        row.prop(fact, "object", text="", placeholder="Object")
+
+
+def _draw_roles(layout: bpy.types.UILayout, event: Any, owner: Any, *fields: str) -> bpy.types.UILayout:
+    row = layout.row(align=True)
+    for field in fields:
+        row.prop_search(owner, field, event, "roles", text="", icon="DOT" if field == "object" else "USER")
+    return row
+
+
+def _draw_step(layout: bpy.types.UILayout, event: Any, step: Any) -> None:
+    _draw_roles(layout, event, step, "role").prop(step, "choice", text="")
+    if step.motion == TREE:
+        layout.prop(step, "tree", text="")
+    elif step.motion == WAIT:
+        layout.prop(step, "seconds")
+    elif entry := motions.entries().get(step.motion):
+        has = {"target": entry.target != "none", "partner": entry.partner, "destination": "destination" in entry.settings}
+        for field in filter(has.get, has):
+            _draw_roles(labelled(layout, step.bl_rna.properties[field].name), event, step, field)
+        for setting in (each for each in entry.settings if each in STEP_SETTINGS):
+            name = step.bl_rna.properties[setting].name
+            layout.prop(step, setting, text=name if getattr(step, setting) or setting == "angle" else f"{name}: Auto")
+
+
+class EventList(bpy.types.UIList):
+    bl_idname = "PERSONAE_UL_events"
+
+    def draw_item(self, _context: bpy.types.Context, layout: bpy.types.UILayout, _stored: Any, event: Any, _icon: int,
+                  _owner: Any, _name: str) -> None:
+        row = layout.row(align=True)
+        row.prop(event, "name", text="", emboss=False, icon_value=row.enum_item_icon(event, "start", event.start))
+        row.prop(event, "use", text="", icon="CHECKBOX_HLT" if event.use else "CHECKBOX_DEHLT", emboss=False)
+
+
+class EventStepList(bpy.types.UIList):
+    bl_idname = "PERSONAE_UL_event_steps"
+
+    def draw_item(self, _context: bpy.types.Context, layout: bpy.types.UILayout, _event: Any, step: Any, _icon: int,
+                  _owner: Any, _name: str) -> None:
+        what = step.tree.name if step.motion == TREE and step.tree else step.motion.strip(":").replace("_", " ").title()
+        row = layout.row(align=True)
+        row.label(text=f"{step.role or '…'}: {what}" + (f" → {step.target}" if step.target else ""), translate=False)
+        row.prop(step, "together", text="", icon="LINKED" if step.together else "UNLINKED", emboss=False)
+
+    def draw_filter(self, _context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        layout.label(text="In running order")
+
+
+CLASSES = (EventsPanel, RolesPanel, RulesPanel, NeedsPanel, EventStepsPanel, EffectsPanel, StartingFactsPanel, EventList,
+           EventStepList)
