@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING
 
+from ..mind.tree import Step
 from ..world.steering import TICK
 from .orders import NOWHERE, Order
 from .play import Failure, Play, Script
@@ -53,6 +54,7 @@ class Visit:
         self._began, self._legs, self._look = actor.now, actor.legs, int(actor.orders.look[actor.row])
         self._order = Order(**{each.name: getattr(actor.orders, each.name)[actor.row] for each in fields(Order)})
         self.play.following = next((act.step for act in actor.acts if act is actor.legs), None)
+        self.play.following = actor.meetings.expected.get(actor.row, self.play.following)
         actor.free_legs(actor.legs)
         actor.orders.look[actor.row] = NOWHERE
 
@@ -84,6 +86,7 @@ class Meeting:
 class Meetings:
     def __init__(self) -> None:
         self.guests: set[int] = set()  # rows whose trees stand still
+        self.expected: dict[int, Step | None] = {}  # rows that an event has freed to join in, and the walk after that
         self._waiting: list[Request] = []
         self._meetings: list[Meeting] = []
         self._visited: dict[int, tuple[Request, float]] = {}  # by the guest's row: what it last joined, and until when
@@ -140,7 +143,7 @@ class Meetings:
                 return f'must end "{step.name}" on its pin. Remove that pin, or ask at another time'
             if act.script and all(act.play is not request.play for request in self._waiting):
                 return f'is busy with "{step.name}". Ask at another time, or give that character the same step'
-        if actor.seated and not actor.role.joins_in:
+        if actor.seated and not actor.role.joins_in and actor.row not in self.expected:
             return "is seated. Turn on Joins In for that character, or have it stand up first"
         return ""
 

@@ -11,7 +11,8 @@ from ...mind import demands
 from ...mind.outlook import outlook
 from ...mind.plans.event import ROLE, Deed, Event, EventRole, Repertoire, Rule, beats
 from ...mind.plans.facts import Fact
-from ...mind.tree import Condition, Node, Sequence, Step, Wait
+from ...mind.questions import Sees
+from ...mind.tree import Condition, Node, Selector, Sequence, Step, Wait, walk
 from ...motion.catalog import entry_of
 from .. import motions
 from ..cast import armature_of, cast, is_character
@@ -21,6 +22,7 @@ from .editing import MOST_EVENTS, MOST_ROWS, require_known
 from .vocabulary import TREE, WAIT, tidy
 
 STEP_SETTINGS = ("seconds", "speed", "distance", "angle", "pace", "size", "times")
+SIGHT = math.radians(160)
 
 
 def read_events(scene: Scene) -> tuple[Repertoire, dict[str, Object]]:
@@ -124,7 +126,7 @@ class _Reader:
         return Fact(words, subject, other, not row.invert)
 
     def _rule(self, row: Any) -> Rule:
-        lookup, test, what, where = self.lookup, row.test, "One of its rules", {"tree": self.stored.name, "name": "When"}
+        lookup, test, what = self.lookup, row.test, "One of its rules"
         if test == "fact":
             return Rule("fact", fact=self._fact(row))
         if test.startswith("after"):
@@ -136,11 +138,16 @@ class _Reader:
                 lookup.faults.append(f"{what} names no event of this scene. Choose one")
             return Rule(test, role, other=row.event, invert=row.invert)
         if test == "tree":
-            return Rule("condition", role, self._tree(row.tree, what), invert=row.invert)
+            tree = self._tree(row.tree, what)
+            for node in [node for node in walk(tree) if not _is_test(node)][:1]:
+                lookup.faults.append(f'A rule can\'t ask "{node.name}" in tree "{node.tree}". Keep to Sequences, '
+                                     "Selectors and Conditions other than Chance")
+            return Rule("condition", role, tree, invert=row.invert)
         other = self._known(row.object, what, True)
         if test == "sees":
-            sees = Condition(test="sees", value=row.distance, target=ROLE + other, **where)
-            return Rule("condition", role, sees, invert=row.invert)
+            sees = Sees(target=ROLE + other, distance=row.distance, cone=SIGHT)
+            return Rule("condition", role, Condition(tree=self.stored.name, name="When", test=sees), other=other,
+                        invert=row.invert)
         return Rule(test, role, other=other, distance=row.distance, invert=row.invert)
 
     def _tree(self, tree: NodeTree | None, what: str) -> Node:
@@ -191,3 +198,7 @@ def _members(collection: Any, in_scene: set[Object]) -> list[Object]:
     members = {obj for obj in collection.all_objects if obj in in_scene} if collection else set()
     rigs = {rig for rig in map(armature_of, members) if is_character(rig)}
     return [*rigs, *(obj for obj in members if armature_of(obj) not in rigs and obj.parent not in members)]
+
+
+def _is_test(node: Node) -> bool:
+    return type(node) in (Sequence, Selector) or (isinstance(node, Condition) and node.test != "chance")

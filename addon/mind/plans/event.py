@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from ..tree import Branch, Node
+from ..questions import Question
+from ..tree import Branch, Condition, Node
 from .facts import Fact
 
 OWN_PRIORITY = 0  # of the steps of a character's own tree
@@ -47,7 +48,7 @@ class Rule:
     role: str = ""  # of whom it is asked
     condition: Node | None = None  # a tree's own kind, which may name roles as a deed does
     fact: Fact | None = None
-    other: str = ""  # the role that is near it or comes flying at it, or the event that it takes part in
+    other: str = ""  # the role that it is near, sees or is about to be hit by, or the event that it takes part in
     distance: float = 0.0
     moment: float = 0.0
     invert: bool = False
@@ -128,8 +129,13 @@ class Achieve(Node):
 
 
 def _renamed(node: Node, names: Mapping[str, str]) -> Node:
-    changes: dict = {name: names[value] for name in ("target", "partner", "destination", "inflictor")
-                     if (value := getattr(node, name, None)) in names}
+    def renames(owner: object) -> dict:
+        return {name: names[value] for name in ("target", "partner", "destination", "inflictor", "of")
+                if (value := getattr(owner, name, None)) in names}
+
+    changes = renames(node)
+    if isinstance(node, Condition) and isinstance(node.test, Question):
+        changes["test"] = replace(node.test, **renames(node.test))
     if isinstance(node, Branch):
         changes["children"] = tuple(_renamed(child, names) for child in node.children)
     return replace(node, **changes) if changes else node
