@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ..mind.tree import Branch, Node, Step
+from ..mind.tree import Node, Step, steps_of
 from ..motion.assembly import Library
 from .handling import portable
 from .orders import NOWHERE
@@ -16,12 +16,7 @@ SCRIPTS = ("handshake", "give", "carry_together", "help_climb")
 
 
 def two_person_steps(root: Node, library: Library, scripts: tuple[str, ...] = SCRIPTS) -> list[Step]:
-    nodes = [root]
-    for node in nodes:  # grows on the way
-        if isinstance(node, Branch):
-            nodes += node.children
-    steps = [node for node in nodes if isinstance(node, Step) and node.motion in library]
-    return [step for step in steps if library[step.motion].script in scripts]
+    return [step for step in steps_of(root) if step.motion in library and library[step.motion].script in scripts]
 
 
 def partner_of(play: Play) -> "Actor":

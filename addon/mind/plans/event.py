@@ -67,6 +67,12 @@ class Event:
     priority: int = 1
     cost: float = 1.0
 
+    @property
+    def acting(self) -> set[str]:
+        """The roles that do or sense something, which only a character that is being directed can fill."""
+        sensing = (rule.role for rule in self.rules if rule.test in ("condition", "incoming"))
+        return {*sensing, *(deed.role for deed in self.deeds)}
+
 
 @dataclass(frozen=True, eq=False)
 class Repertoire:

@@ -1,5 +1,6 @@
 """Association rules: which events come about by themselves, when things coincide."""
 
+import json
 from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from .system import Events
 
 MOST_WATCHED = 20_000  # ways to fill the roles of one event
+NOTED = "\0event"  # marks an outcome, kept with the bake, that is the start of an event
 # Reference metres and seconds.
 FOREWARNING = 0.6
 BODY_RADIUS, BODY_HEIGHT = 0.4, 1.85
@@ -36,9 +38,32 @@ class Watch:
                       for role in event.roles}
         self._is_spent = np.zeros(len(self._castings), bool)
         self._seen: list[np.ndarray] = []  # everything's position on the last ticks
+        self._earlier = self._recall()
 
-    def due(self) -> Iterator[Casting]:
-        """Start each before asking for the next."""
+    def due(self, tick: int) -> Iterator[Casting]:
+        """Start each before asking for the next. In frames that are kept, it is those that the earlier take had."""
+        yield from self._earlier.get(tick, ())
+        for casting in self._arising():
+            if not any(tick < actor.resume_tick for actor in self._events.actors_of(casting)):
+                self._note(casting, tick)
+                yield casting
+
+    def _note(self, casting: Casting, tick: int) -> None:
+        for actor in self._events.actors_of(casting)[:1]:
+            actor.outcomes[NOTED + json.dumps([self.event.name, casting.players, tick])] = tick, True
+
+    def _recall(self) -> dict[int, list[Casting]]:
+        by_players = {each.players: each for each in self._castings}
+        earlier: dict[int, list[Casting]] = {}
+        for actor in self._events.actors.values():
+            for key in actor.role.history.outcomes if actor.role.history else ():
+                name, players, tick = json.loads(key.removeprefix(NOTED)) if key.startswith(NOTED) else (None, (), 0)
+                if name == self.event.name and tick < actor.resume_tick and tuple(players) in by_players:
+                    earlier.setdefault(tick, []).append(by_players[tuple(players)])
+                    self._note(earlier[tick][-1], tick)
+        return earlier
+
+    def _arising(self) -> Iterator[Casting]:
         holding, events = self._holding(), self._events
         self._is_spent &= holding
         for index in np.flatnonzero(holding & ~self._is_spent):

@@ -90,7 +90,7 @@ class Events(System):
                 occurrence.advance()
         self.occurrences = [each for each in self.occurrences if each.status is Status.RUNNING]
         for watch in self._watches:
-            for casting in self._due(watch, tick):
+            for casting in watch.due(tick):
                 self._come_about(casting)
         for pursuit in list(self.pursuits):
             if pursuit.status is Status.RUNNING:
@@ -116,12 +116,14 @@ class Events(System):
             self.pursuits.append(self._preparing[casting])
 
     def _playable(self, event: Event) -> Event:
-        """Only characters that are being directed can act."""
-        acting = {deed.role for deed in event.deeds}
-        acting |= {rule.role for rule in event.rules if rule.test in ("condition", "incoming")}
-        return replace(event, roles=tuple(
-            replace(role, candidates=tuple(filter(self.actors.__contains__, role.candidates)))
-            if role.name in acting else role for role in event.roles))
+        roles = list(event.roles)
+        for index, role in enumerate(roles):
+            if role.name in event.acting:
+                roles[index] = replace(role, candidates=tuple(name for name in role.candidates if name in self.actors))
+                if not roles[index].candidates:
+                    self.director.actors[0].warnings.append(
+                        f'Event "{event.name}" is left out, since "{role.candidates[0]}" is locked. Turn off Lock')
+        return replace(event, roles=tuple(roles))
 
 
 @runs(Achieve)
