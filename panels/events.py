@@ -7,7 +7,7 @@ import bpy
 from ..addon.blender import motions
 from ..addon.blender.events import editing
 from ..addon.blender.events.read import STEP_SETTINGS, remarks
-from ..addon.blender.events.vocabulary import TREE, WAIT
+from ..addon.blender.events.vocabulary import TREE, WAIT, role_fields
 from ..addon.blender.nodes.fields import labelled
 from ..addon.errors import Refusal
 from .base import SidebarPanel, paragraph
@@ -200,8 +200,7 @@ def _draw_step(layout: bpy.types.UILayout, event: Any, step: Any) -> None:
     elif step.motion == WAIT:
         layout.prop(step, "seconds")
     elif entry := motions.entries().get(step.motion):
-        has = {"target": entry.target != "none", "partner": entry.partner, "destination": "destination" in entry.settings}
-        for field in filter(has.get, has):
+        for field in role_fields(entry):
             _draw_roles(labelled(layout, step.bl_rna.properties[field].name), event, step, field)
         for setting in (each for each in entry.settings if each in STEP_SETTINGS):
             name = step.bl_rna.properties[setting].name
@@ -232,5 +231,5 @@ class EventStepList(bpy.types.UIList):
         layout.label(text="In running order")
 
 
-CLASSES = (EventsPanel, RolesPanel, RulesPanel, NeedsPanel, EventStepsPanel, EffectsPanel, StartingFactsPanel, EventList,
-           EventStepList)
+CLASSES = (EventsPanel, RolesPanel, RulesPanel, NeedsPanel, EventStepsPanel, EffectsPanel, StartingFactsPanel,
+           EventList, EventStepList)

@@ -19,7 +19,7 @@ from ..cast import armature_of, cast, is_character
 from ..nodes.fields import Lookup
 from ..read_tree import read_tree
 from .editing import MOST_EVENTS, MOST_ROWS, require_known
-from .vocabulary import TREE, WAIT, tidy
+from .vocabulary import TREE, WAIT, role_fields, tidy
 
 STEP_SETTINGS = ("seconds", "speed", "distance", "angle", "pace", "size", "times")
 SIGHT = math.radians(160)
@@ -180,12 +180,11 @@ class _Reader:
         entry = entry_of(motions.read(step.source)) if step.source else motions.entries().get(step.motion)
         if entry is None:
             raise Refusal(f'There is no motion "{step.motion}". Choose another, or update Personae')
-        has = {"target": entry.target != "none", "partner": entry.partner, "destination": "destination" in entry.settings}
         if entry.target in ("required", "curve") and not step.target:
             raise Refusal("It has no target. Choose a role")
         fields: dict[str, Any] = {
-            field: ROLE + self._known(role, f"Its step {number}") for field in has
-            if has[field] and (role := getattr(step, field))}
+            field: ROLE + self._known(role, f"Its step {number}") for field in role_fields(entry)
+            if (role := getattr(step, field))}
         if entry.target == "curve" and step.target in self.roles and any(
                 self.lookup.targets[name].type != "CURVE" for name in self.roles[step.target].candidates):
             raise Refusal("Its target is not a curve. Choose a role that curves fill")

@@ -2,6 +2,7 @@
 
 from bpy.types import Scene
 
+from ...motion.catalog import Motion
 from .. import motions
 from ..motion_words import Item, menu_items
 
@@ -11,6 +12,12 @@ WAIT, TREE = "wait", "tree:"  # steps that are no motions. No motion's name has 
 def deed_items() -> list[Item]:
     return [*menu_items(motions.entries().values()), ("", "Other", ""), (WAIT, "Wait", "Let time pass"),
             (TREE, "Tree", "Act a behavior tree")]
+
+
+def role_fields(motion: Motion) -> list[str]:
+    """The fields of a step that name a role, besides the one who acts it."""
+    has = {"target": motion.target != "none", "partner": motion.partner}
+    return [*filter(has.get, has), *{"destination"}.intersection(motion.settings)]
 
 
 def known_words(scene: Scene) -> list[str]:

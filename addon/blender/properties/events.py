@@ -128,7 +128,8 @@ class EventStep(bpy.types.PropertyGroup):
 class EventRole(bpy.types.PropertyGroup):
     def _renamed(self, _context: bpy.types.Context) -> None:
         event = self.id_data.path_resolve(self.path_from_id().rpartition(".")[0])
-        facts = [(row, field) for row in (*event.needs, *event.effects, *event.rules) for field in ("subject", "object")]
+        about = *event.needs, *event.effects, *event.rules
+        facts = [(row, field) for row in about for field in ("subject", "object")]
         steps = [(row, field) for row in event.steps for field in ("role", "target", "partner", "destination")]
         _rename(self, event.roles, "Role", iter(facts + steps))
 
