@@ -1,4 +1,4 @@
-"""Ray casts. The only use of mathutils outside addon/blender."""
+"""Ray casts and triangulation. The only use of mathutils outside addon/blender."""
 
 import numpy as np
 
@@ -40,3 +40,19 @@ class Surface:
             if distance is not None:
                 return distance, np.array(normal) * (-1 if np.dot(normal, direction) > 0 else 1)
         return None
+
+
+def triangulate(segments: np.ndarray, epsilon: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The constrained Delaunay triangulation of segments (n, 2), complex, which may cross and overlap.
+
+    Gives its points, its anticlockwise triangles (m, 3), and a row (point, point, segment) for each piece of a segment.
+    """
+    from mathutils.geometry import delaunay_2d_cdt
+
+    points, ends = np.unique(segments, return_inverse=True)
+    origin = complex(round(np.median(points.real) / 64), round(np.median(points.imag) / 64)) * 64  # 32-bit floats again
+    flat = np.c_[(points - origin).real, (points - origin).imag].tolist()
+    made, edges, faces, _, sources, _ = delaunay_2d_cdt(flat, ends.reshape(-1, 2).tolist(), [], 0, epsilon, True)
+    pieces = [(*edge, source) for edge, found in zip(edges, sources, strict=True) for source in found]
+    return (np.array([complex(*point) for point in made]) + origin, np.array(faces, int).reshape(-1, 3),
+            np.array(pieces, int).reshape(-1, 3))

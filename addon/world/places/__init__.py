@@ -1,0 +1,1 @@
+"""What the parts of a set are, and who may use them."""

@@ -1,0 +1,43 @@
+"""Random points on the floor."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...errors import Refusal
+from ..routes.terrain import Terrain
+from ..surface.arrays import raised
+from ..surface.floors import OPEN
+from ..surface.mesh import NONE
+
+MOST_TRIES = 12
+AROUND = 10.0  # with no floor at all, points lie within this of the origin
+
+
+def scatter(terrain: Terrain, radius: float, count: int, rng: np.random.Generator,
+            places: Sequence[int] | None) -> np.ndarray:
+    """In metres. Each of the floor's cells is drawn by its area, and what falls too near a wall is drawn again."""
+    floors, clear = terrain.floors, terrain.clearance(radius)
+    wanted = terrain.usable & (True if places is None else np.isin(floors.tag, places))
+    bare = places is None and bool((floors.tag[wanted] == OPEN).any())
+    if len(clear.twin) and not (floors.tag[wanted] >= 0).any():  # not the tops and insides of things
+        wanted &= floors.islands == floors.islands[clear.floor[_main(clear.islands, clear.areas)]]
+    cells, found = np.flatnonzero(wanted), np.zeros((0, 3))
+    for attempt in range(MOST_TRIES if len(cells) and len(clear.twin) else 0):
+        if len(found) >= count:
+            break
+        draws = min(2 * count + 8 << attempt, 500_000)
+        drawn = rng.choice(cells, draws, p=floors.areas[cells] / floors.areas[cells].sum())
+        at = (floors.corners[drawn] * rng.dirichlet((1, 1, 1), draws)).sum(axis=1)
+        if bare:
+            at = rng.uniform(-AROUND, AROUND, (draws, 2)) @ (1, 1j)
+        spots = clear.find(raised(at, floors.height(drawn, at)))
+        found = np.r_[found, spots.points[(spots.cell != NONE) & wanted[spots.floor]]]
+    if len(found) < count:
+        raise Refusal(f"There is no room there for {terrain.mover.plural}. Choose a wider place that they may use")
+    return found[:count]
+
+
+def _main(islands: np.ndarray, areas: np.ndarray) -> int:
+    """A cell of the largest island."""
+    return int((islands == np.bincount(islands, areas).argmax()).argmax())

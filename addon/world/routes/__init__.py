@@ -1,0 +1,1 @@
+"""Ways over the walkable surface. All in metres, but for `Route` and `Link`, which are in world units."""

@@ -1,0 +1,113 @@
+"""The graph of all straight lines that a best route can be made of, and the search in it.
+
+It spans all places at once, so what a place costs depends on where it is entered and left, and the route is the best
+of all, not only within the places that it passes.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..surface.arrays import Buckets, least
+from ..surface.clearance import Spots
+from ..surface.mesh import NONE
+from .route import Link
+from .sight import all_round, corners, in_sight
+from .terrain import Terrain
+
+LINK_REACH = 3.0  # a link whose end is further than this from the mover's floor is of no use to it
+MOST_DISTANCES = 4_000_000  # held at once
+
+
+class Network:
+    def __init__(self, terrain: Terrain, radius: float, fastest: bool, links: Sequence[Link], size: float) -> None:
+        from scipy.sparse import csr_matrix
+
+        self.terrain, self.radius, self.fastest, self.size = terrain, radius, fastest, size
+        self.clear = clear = terrain.clearance(radius)
+        ends = np.array([(link.start, link.end) for link in links], float).reshape(-1, 3) / size
+        stops, gates = clear.snap(ends), clear.find(terrain.gates(fastest))
+        self.posts = posts = all_round(stops + gates[gates.cell != NONE]) + corners(clear)
+        self._filed = Buckets(posts.spots.cell, len(clear.twin))
+
+        first, second = in_sight(clear, posts, posts, self._filed)
+        count = len(posts.spots)
+        pairs = np.unique((np.minimum(first, second) * count + np.maximum(first, second))[first != second])
+        first, second = np.divmod(pairs, max(count, 1))
+        there, back = terrain.costs(posts.spots[first], posts.spots.place[second], fastest)
+
+        near = (np.linalg.norm(stops.points - ends, axis=1) <= LINK_REACH).reshape(-1, 2).all(axis=1)
+        rides = {(2 * index + way, 2 * index + 1 - way): link for index, link in enumerate(links) if near[index]
+                 for way in range(1 + link.both_ways)}
+        boards, alights = np.array(list(rides), int).reshape(-1, 2).T
+        fares = [link.seconds if fastest else self.length_of(link) for link in rides.values()]
+        source, target, cost = np.r_[first, second, boards], np.r_[second, first, alights], np.r_[there, back, fares]
+        best = least(source * count + target, cost)  # a walk beside a link is taken unless the link is better
+        best = best[np.isfinite(cost[best])]
+        self.rides = {pair: rides[pair] for pair in
+                      ((int(source[at]), int(target[at])) for at in best[best >= 2 * len(first)])}
+        self._backward = csr_matrix((cost[best] + 1e-9, (target[best], source[best])), shape=(count, count))
+        self._ferries = clear.islands[stops.cell[boards]], clear.islands[stops.cell[alights]]
+
+    def length_of(self, link: Link) -> float:
+        return (float(np.linalg.norm(np.subtract(link.end, link.start))) if link.length is None else link.length) / self.size
+
+    def islands_from(self, island: int) -> np.ndarray:
+        """Those that can be reached, on foot or by links."""
+        reached = np.array([island])
+        while len(more := np.union1d(reached, self._ferries[1][np.isin(self._ferries[0], reached)])) > len(reached):
+            reached = more
+        return reached
+
+    def search(self, starts: Spots, goals: Spots) -> list[list[int] | None]:
+        """For each start and its goal, the posts between them, or None if there is no way."""
+        last, direct = self.clear.reach(starts.cell, starts.place, goals.place)
+        direct = np.flatnonzero(direct & (last == goals.cell))
+        best = np.full(len(starts), np.inf)
+        best[direct] = self.terrain.costs(starts[direct], goals.place[direct], self.fastest)[0]
+        found: list[list[int] | None] = [[] if cost < np.inf else None for cost in best]
+        straight_is_best = not self.rides and (self.terrain.is_even or not self.fastest)
+        rest = np.flatnonzero(np.isinf(best) | (not straight_is_best))
+        if not len(rest) or not len(self.posts.spots):
+            return found
+
+        # One search, backward from a goal, serves all who share that goal.
+        _, distinct, goal = np.unique(goals.points[rest], axis=0, return_index=True, return_inverse=True)
+        goal = goal.ravel()
+        walker, first, to_first = self._sightlines(starts[rest], 0)
+        arrival, final, from_final = self._sightlines(goals[rest[distinct]], 1)
+        count = len(self.posts.spots)
+        at_once = int(np.clip(MOST_DISTANCES // count, 1, 256))
+        for low in range(0, len(distinct), at_once):
+            some = (arrival >= low) & (arrival < low + at_once)
+            left, following = self._spread(arrival[some] - low, final[some], from_final[some],
+                                           min(at_once, len(distinct) - low))
+            lines = np.flatnonzero((goal[walker] >= low) & (goal[walker] < low + at_once))
+            total = to_first[lines] + left[goal[walker[lines]] - low, first[lines]]
+            for at in least(walker[lines], total):
+                row, post = walker[lines[at]], int(first[lines[at]])
+                if total[at] < best[rest[row]] - 1e-6:
+                    chain, onward = [], following[goal[row] - low]
+                    while post < count:
+                        chain.append(post)
+                        post = onward.item(post)
+                    found[rest[row]] = chain
+        return found
+
+    def _sightlines(self, spots: Spots, way: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Spots, the posts that they see, and the cost of going there (way 0) or of coming from there (1)."""
+        spot, post = in_sight(self.clear, all_round(spots), self.posts, self._filed)
+        cost = self.terrain.costs(spots[spot], self.posts.spots.place[post], self.fastest)[way]
+        return spot[cost < np.inf], post[cost < np.inf], cost[cost < np.inf]
+
+    def _spread(self, goal: np.ndarray, post: np.ndarray, cost: np.ndarray, goals: int) -> tuple[np.ndarray, np.ndarray]:
+        """For each goal and each post: the cost of the rest of the way, and the next post on it."""
+        from scipy.sparse import csr_matrix
+        from scipy.sparse.csgraph import dijkstra
+
+        graph, order = self._backward, np.argsort(goal, kind="stable")
+        count = graph.shape[0]
+        rows = np.r_[graph.indptr, graph.nnz + np.cumsum(np.bincount(goal, minlength=goals))]
+        grown = csr_matrix((np.r_[graph.data, cost[order] + 1e-9], np.r_[graph.indices, post[order]], rows),
+                           shape=(count + goals, count + goals))
+        return dijkstra(grown, indices=count + np.arange(goals), return_predecessors=True)
