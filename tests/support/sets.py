@@ -59,7 +59,7 @@ def city(blocks, seed=0):
         for j in range(blocks):
             x, y = 50.0 * i, 50.0 * j
 
-            def add(kind, x0, y0, x1, y1, top=0.0, x=x, y=y, **more):
+            def add(kind, x0, y0, x1, y1, top=0.0, x=x, y=y, parts=parts, **more):
                 shape = box(x + x0, y + y0, x + x1, y + y1, -0.1, top) if top else floor(x + x0, y + y0, x + x1, y + y1)
                 parts.append((shape, f"{kind} {len(parts)}", kind, more))
 

@@ -103,7 +103,7 @@ class Walkable:
     def add_link(self, link: Link) -> None:
         if not (np.isfinite([*link.start, *link.end, link.seconds, link.length or 0]).all()
                 and min(link.seconds, link.length or 0) >= 0):
-            raise Refusal(f'The {link.kind} "{link.name}" has no proper ends, time or length. Give it numbers from 0 up')
+            raise Refusal(f'The {link.kind} "{link.name}" has a bad end, time or length. Give it numbers from 0 up')
         self.links.append(link)
         self._networks.clear()
 
@@ -140,7 +140,7 @@ class Walkable:
         slack = np.broadcast_to(np.divide(reach, self.size), len(starts)) + metres + REACH
         needed = np.minimum(self._stands_on(starts), self._stands_on(goals))
         nowhere = f"There is no place for {MOVERS[mover].plural}, or none wide enough. Tag one in the Places panel"
-        found: list[Route | Unreachable] = [Unreachable(nowhere, starts[0] * self.size)] * len(starts) if len(starts) else []
+        found: list[Route | Unreachable] = [Unreachable(nowhere, start) for start in starts * self.size]
         waiting = np.ones(len(starts), bool)
         on_foot = mover in ("pedestrian", "wheelchair")
         tiers = [PLACES_ONLY] * self.is_tagged + [UNTAGGED, OPEN] * (on_foot or not self.is_tagged)
@@ -150,7 +150,7 @@ class Walkable:
             rows = np.flatnonzero(waiting & (strays >= last) & ((needed >= strays) | (not may_skip)))
             if len(rows) and len(self.terrain(mover, strays).clearance(metres).twin):
                 network, breaks = self._network(mover, strays, metres, fastest, avoid)
-                answers = _answer(network, breaks, starts[rows], goals[rows], slack[rows], strays == last[rows])
+                answers = _answer(network, breaks, starts[rows], goals[rows], slack[rows], last[rows] == strays)
                 for row, answer in zip(rows, answers, strict=True):
                     if answer is not None:
                         found[row], waiting[row] = answer, False
@@ -216,7 +216,8 @@ def _answer(network: Network, breaks: Breaks, starts: np.ndarray, goals: np.ndar
         reached = network.islands_from(island)
         cut_off = np.flatnonzero((here == island) & ~np.isin(there, reached))
         last[cut_off] = clear.nearest(goals[cut_off], reached)
-    arrives = np.hypot(np.abs(last.place - plan(goals)), np.maximum(np.abs(last.height - goals[:, 2]) - ARM, 0)) <= slack
+    out_of_reach = np.maximum(np.abs(last.height - goals[:, 2]) - ARM, 0)
+    arrives = np.hypot(np.abs(last.place - plan(goals)), out_of_reach) <= slack
     tried = np.flatnonzero(arrives | final)
     chains = dict(zip(tried.tolist(), network.search(first[tried], last[tried]), strict=True))
     rows = np.array([row for row, chain in chains.items() if chain is not None], int)

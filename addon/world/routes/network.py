@@ -4,6 +4,7 @@ It spans all places at once, so what a place costs depends on where it is entere
 of all, not only within the places that it passes.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -50,7 +51,7 @@ class Network:
         self._ferries = clear.islands[stops.cell[boards]], clear.islands[stops.cell[alights]]
 
     def length_of(self, link: Link) -> float:
-        return (float(np.linalg.norm(np.subtract(link.end, link.start))) if link.length is None else link.length) / self.size
+        return (math.dist(link.start, link.end) if link.length is None else link.length) / self.size
 
     def islands_from(self, island: int) -> np.ndarray:
         """Those that can be reached, on foot or by links."""
@@ -100,7 +101,7 @@ class Network:
         cost = self.terrain.costs(spots[spot], self.posts.spots.place[post], self.fastest)[way]
         return spot[cost < np.inf], post[cost < np.inf], cost[cost < np.inf]
 
-    def _spread(self, goal: np.ndarray, post: np.ndarray, cost: np.ndarray, goals: int) -> tuple[np.ndarray, np.ndarray]:
+    def _spread(self, goal: np.ndarray, post: np.ndarray, cost: np.ndarray, goals: int) -> tuple[np.ndarray, ...]:
         """For each goal and each post: the cost of the rest of the way, and the next post on it."""
         from scipy.sparse import csr_matrix
         from scipy.sparse.csgraph import dijkstra

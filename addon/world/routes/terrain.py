@@ -61,7 +61,7 @@ class Terrain:
         return np.where(against > BESIDE / 2, np.inf, cost), np.where(along > BESIDE / 2, np.inf, cost)
 
     def gates(self, fastest: bool) -> np.ndarray:
-        """Points (n, 3) along the borders at which the going changes, just on the easier side. A route may bend there."""
+        """Points (n, 3) just on the easier side of the borders where the going changes. Routes may bend there."""
         floors = self.floors
         hardness = self.slowness * fastest + 1e3 * (self.direction != 0)
         edges = np.flatnonzero((floors.twin != NONE) & (hardness[:, None] < hardness[floors.across]))

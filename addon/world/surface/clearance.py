@@ -125,7 +125,8 @@ def find_clearance(floors: Floors, usable: np.ndarray, walls: Walls, radius: flo
     height = floors.height(under, middles)
     rows, others = Buckets(column, len(faces) + 1).find(beyond // 3)
     others = 3 * others + beyond[rows] % 3
-    joined = (np.abs(height[others] - height[rows]) < ABOVE) & (floors.islands[under[others]] == floors.islands[under[rows]])
+    island = floors.islands[under]
+    joined = (np.abs(height[others] - height[rows]) < ABOVE) & (island[others] == island[rows])
     twin = np.full(len(middles), NONE)
     twin[rows[joined]] = others[joined]
     return Clearance(flat.corners[column], mutual(twin), floors, floor)
