@@ -5,6 +5,7 @@ stands with straight legs and flat feet that point forward, and its arms and fin
 thighs and thumbs forward. A joint is named for the segment that starts at it, so `shin.L` is at the left knee.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
@@ -110,6 +111,25 @@ class Skeleton:
             if np.ndim(angle) or angle
         ]
         return reduce(rotation.multiply, turns) if turns else rotation.IDENTITY
+
+    def bend_many(self, names: Sequence[str], angles: np.ndarray) -> np.ndarray:
+        """`bend` for several joints at once: rotations (joints, n, 4) from angles (joints, 3, n)."""
+        rows = [self.index[name] for name in names]
+        limits, products = (each[rows] for each in self._bending)
+        half = np.radians(np.clip(angles, limits[..., :1], limits[..., 1:])) / 2
+        flex, abduct, twist = np.stack([np.cos(half), np.sin(half)], axis=2).transpose(1, 0, 2, 3)
+        shares = (flex[:, :, None] * abduct[:, None])[:, :, :, None] * twist[:, None, None]
+        return shares.reshape(len(rows), 8, angles.shape[-1]).transpose(0, 2, 1) @ products
+
+    @cached_property
+    def _bending(self) -> tuple[np.ndarray, np.ndarray]:
+        """Limits, and the eight products of 1 or an axis that three turns in a row are a weighted sum of."""
+        factors = np.zeros((3, len(self.joints), 2, 4))
+        factors[:, :, 0, 0] = 1
+        factors[:, :, 1, 1:] = np.array([joint.axes for joint in self.joints]).transpose(1, 0, 2)
+        flex, abduct, twist = factors
+        products = rotation.multiply(flex[:, :, None, None], abduct[:, None, :, None], twist[:, None, None])
+        return np.array([joint.limits for joint in self.joints]), products.reshape(-1, 8, 4)
 
 
 HUMAN = Skeleton.of("human", _CENTRE, _SIDE, ("thigh", "shin", "foot", "toe"))

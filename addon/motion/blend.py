@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
@@ -72,12 +73,11 @@ def blend(cues: Sequence[Cue], course: Course, scale: Scale) -> Blend:
             goals = mixed.goals.setdefault(control, np.zeros((len(seconds), goal.shape[1])))
             weights[span] += weight * (1 - weights[span])
             goals[span] += weight[:, None] * (goal - goals[span])
-    for control in mixed.goals:
-        mixed.weights[control] = _enliven(control, mixed.weights[control])
-        mixed.goals[control] = np.stack([_enliven(control, column) for column in mixed.goals[control].T], axis=-1)
+    _enliven(mixed)
     return mixed
 
 
+@cache
 def _joint(control: str) -> str:
     return control.replace("@", "/").partition("/")[0]
 
@@ -94,13 +94,20 @@ def _faded(
         legs_clock = seconds - late + COASTING * tempo * np.tanh(late / (COASTING * tempo))
     feet = {foot: left.get("legs", 1) * (1 - signals.smoothstep(seconds, *steps[foot]) if foot in steps else fade)
             for foot in FEET}
+    alike: dict[tuple, list[str]] = {}  # a hand's fingers, say, are keyed together and can be sampled together
     for control, keys in cue.controls.items():
-        joint = _joint(control)
-        part = part_of(joint)
-        weight, goal = sample(keys, legs_clock if part == "legs" else seconds)
-        share = feet[joint] if joint in feet else left.get(part, 1) * (legs_fade if part == "legs" else fade)
-        yield control, weight * share, goal
+        alike.setdefault((part_of(_joint(control)), tuple(keys.times), tuple(keys.weights)), []).append(control)
+    for (part, times, weights), controls in alike.items():
+        values = [np.array(cue.controls[control].values) for control in controls]
+        weight, goals = _curve(times, np.column_stack([weights, *values]), legs_clock if part == "legs" else seconds)
+        faded, first = weight * left.get(part, 1) * (legs_fade if part == "legs" else fade), 0
+        for control, own in zip(controls, values, strict=True):
+            joint, goal = _joint(control), goals[:, first:first + own.shape[1]]
+            yield control, weight * feet[joint] if joint in feet else faded, goal
+            first += own.shape[1]
     for foot, share in feet.items():
+        if f"{foot}/forward" not in cue.controls and f"{foot}/left" not in cue.controls:
+            continue
         drag = _away(cue, foot, legs_clock) * np.abs(np.diff(share, prepend=share[:1])) * signals.RATE
         if drag.any():
             yield f"{foot}/up", np.tanh(drag / 0.3), np.maximum(
@@ -147,8 +154,13 @@ def _free_parts(cues: Sequence[Cue], seconds: np.ndarray, tempo: float) -> dict[
 
 
 def sample(keys: Keys, seconds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A curve that eases into each turning point and flows through the keys between."""
-    times, values = np.array(keys.times), np.c_[keys.weights, np.array(keys.values)]
+    """The weight and the goal."""
+    return _curve(keys.times, np.column_stack([keys.weights, keys.values]), seconds)
+
+
+def _curve(keyed: Sequence[float], values: np.ndarray, seconds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """It eases into each turning point and flows through the keys between. The first column is kept apart."""
+    times = np.array(keyed)
     if len(times) == 1:
         return np.full(len(seconds), values[0, 0]), np.tile(values[0, 1:], (len(seconds), 1))
     gaps = np.diff(times)[:, None]
@@ -162,13 +174,27 @@ def sample(keys: Keys, seconds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return curve[:, 0], curve[:, 1:]
 
 
-def _enliven(control: str, values: np.ndarray) -> np.ndarray:
+def _enliven(mixed: Blend) -> None:
     """Overlap, anticipation and settling. Taking away a blurred acceleration gives the last two (Wang et al. 2006)."""
-    joint = _joint(control)
-    if control.endswith("@world"):
-        return values  # a grip is exact
-    if not control.endswith(ANGLES) or part_of(joint) == "legs":
-        return signals.smooth(values, 0.03)
-    sharp, soft = signals.smooth(values, 0.045), signals.smooth(values, 0.1)
-    lively = sharp + SPRING * (signals.smooth(values, 0.075) - soft)
-    return signals.delay(lively, OVERLAP.get(joint.partition(".")[0].rstrip("0123456789"), 0.0))
+    manners: dict[float | None, list[str]] = {}  # by the time that they trail; None is only blurred
+    for control in mixed.goals:
+        joint = _joint(control)
+        if not control.endswith("@world"):  # a grip is exact
+            springs = control.endswith(ANGLES) and part_of(joint) != "legs"
+            lag = OVERLAP.get(joint.partition(".")[0].rstrip("0123456789"), 0.0) if springs else None
+            manners.setdefault(lag, []).append(control)
+    for lag, controls in manners.items():
+        rows = np.concatenate([each for control in controls
+                               for each in (mixed.weights[control][None], mixed.goals[control].T)])
+        rows = signals.smooth(rows, 0.03) if lag is None else _trailing(rows, lag)
+        first = 0
+        for control in controls:
+            last = first + 1 + mixed.goals[control].shape[1]
+            mixed.weights[control], mixed.goals[control], first = rows[first], rows[first + 1:last].T, last
+
+
+def _trailing(rows: np.ndarray, lag: float) -> np.ndarray:
+    lively = signals.smooth(rows, 0.045) + SPRING * (signals.smooth(rows, 0.075) - signals.smooth(rows, 0.1))
+    whole, share = divmod(lag * signals.RATE, 1)
+    late = np.concatenate([np.repeat(lively[:, :1], int(whole) + 1, axis=1), lively], axis=1)[:, :rows.shape[1] + 1]
+    return late[:, 1:] + share * (late[:, :-1] - late[:, 1:])

@@ -1,6 +1,7 @@
 """The body parts that motions share out, and whether two motions can run at once."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Literal
 
 from ..body.skeleton import FINGERS
@@ -16,6 +17,7 @@ _CENTRE = {"spine": "trunk", "chest": "trunk", "upper_chest": "trunk", "tail": "
            "look": "head", "ear": "head", "jaw": "mouth"}
 
 
+@cache
 def part_of(joint: str) -> str:
     stem, _, side = joint.partition(".")
     stem = stem.rstrip("0123456789")

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..body import rotation
 from ..body.body import Body, Poses
-from ..body.skeleton import INDEX, JOINTS, SIDES, bend
+from ..body.skeleton import HUMAN, INDEX, JOINTS, SIDES, bend
 from . import arm, signals
 from .blend import ANGLES, Blend
 from .clip_layers import overlay
@@ -13,7 +13,7 @@ from .dog.pose import pose_dog
 from .landmarks import SPACES
 from .leg import leg_rotations
 from .locomotion import Locomotion
-from .upper_body import NECK_SHARES, SPINE_SHARES
+from .upper_body import NECK_SHARES, SPINE_SHARES, Angles
 
 LEG_JOINTS = ("thigh", "shin", "foot", "toe")
 EYES = (0.07, 0, 0.07)  # from the head joint
@@ -34,9 +34,7 @@ def pose(plan: Locomotion | DogPlan, seconds: np.ndarray) -> Poses:
     hips = np.stack([place.real, place.imag, read(pelvis.height)], axis=-1)
     rotations = np.empty((len(JOINTS), len(times), 4))
     turn = rotations[INDEX["hips"]] = rotation.yaw_pitch_roll(yaw, read(pelvis.pitch), read(pelvis.roll))
-    angles = {joint: [read(angle) for angle in each] for joint, each in plan.angles.items()}
-    for joint, each in angles.items():
-        rotations[INDEX[joint]] = bend(joint, *each)
+    angles = _bend_joints(plan.angles, read, rotations)
 
     if "look" in plan.blend.goals:
         _look(body, plan.blend, read, hips, rotations, angles)
@@ -50,6 +48,20 @@ def pose(plan: Locomotion | DogPlan, seconds: np.ndarray) -> Poses:
     return Poses(hips * plan.scale.size, rotations.transpose(1, 0, 2))
 
 
+def _bend_joints(planned: Angles, read: signals.Sampler, rotations: np.ndarray) -> dict[str, np.ndarray]:
+    """Returns the angles (3, n) of each. Joints that keep still, as most fingers do, are worked out once."""
+    moving = [joint for joint, each in planned.items() if not all(isinstance(angle, float) for angle in each)]
+    still = [joint for joint in planned if joint not in moving]
+    angles = np.empty((len(moving), 3, rotations.shape[1]))
+    for row, joint in enumerate(moving):
+        for axis, angle in enumerate(planned[joint]):
+            angles[row, axis] = read(angle)
+    fixed = np.reshape([planned[joint] for joint in still], (-1, 3, 1))
+    for joints, each in ((moving, angles), (still, fixed)):
+        rotations[[INDEX[joint] for joint in joints]] = HUMAN.bend_many(joints, each)
+    return dict(zip(moving + still, [*angles, *fixed], strict=True))
+
+
 def _frame(body: Body, hips: np.ndarray, rotations: np.ndarray, name: str) -> Frame:
     joint = JOINTS[INDEX[name]]
     if joint.parent is None:
@@ -59,7 +71,8 @@ def _frame(body: Body, hips: np.ndarray, rotations: np.ndarray, name: str) -> Fr
 
 
 def _look(
-    body: Body, blend: Blend, read: signals.Sampler, hips: np.ndarray, rotations: np.ndarray, angles: dict[str, list]
+    body: Body, blend: Blend, read: signals.Sampler, hips: np.ndarray, rotations: np.ndarray,
+    angles: dict[str, np.ndarray]
 ) -> None:
     """Turns trunk, neck and head to a point. What a gesture adds to the head, such as a nod, rides on top."""
     weight, point = blend.read("look", read)

@@ -10,12 +10,14 @@ RATE = 40  # samples a reference second
 
 
 def smoothstep(value: ArrayLike, start: float = 0.0, end: float = 1.0) -> np.ndarray:
-    share = np.clip((np.asarray(value) - start) / (end - start), 0, 1)
+    share = np.minimum(np.maximum((np.asarray(value) - start) / (end - start), 0), 1)
     return share * share * (3 - 2 * share)
 
 
 def _padded(values: np.ndarray, count: int) -> np.ndarray:
-    return np.concatenate([np.full(count, values[0]), values, np.full(count, values[-1])])
+    padded = np.empty((*values.shape[:-1], values.shape[-1] + 2 * count), values.dtype)
+    padded[..., :count], padded[..., count:-count], padded[..., -count:] = values[..., :1], values, values[..., -1:]
+    return padded
 
 
 @cache
@@ -28,28 +30,35 @@ def _bell(seconds: float) -> np.ndarray:
 
 
 def smooth(values: np.ndarray, seconds: float) -> np.ndarray:
-    """A Gaussian blur whose standard deviation is `seconds`."""
+    """A Gaussian blur whose standard deviation is `seconds`, of one signal or of each row of several."""
     weights = _bell(seconds)
-    return np.convolve(_padded(values, len(weights) // 2), weights, "valid")
+    reach = len(weights) // 2
+    padded = _padded(values, reach)
+    if values.ndim == 1:
+        return np.correlate(padded, weights)
+    return np.correlate(padded.ravel(), weights, "same").reshape(padded.shape)[:, reach:-reach]
 
 
 def widen(values: np.ndarray, seconds: float) -> np.ndarray:
     """The greatest value within `seconds` either way."""
-    widest = values.copy()
-    for gap in range(1, round(seconds * RATE) + 1):
-        np.maximum(widest[gap:], values[:-gap], out=widest[gap:])
-        np.maximum(widest[:-gap], values[gap:], out=widest[:-gap])
+    reach = round(seconds * RATE)
+    widest, span = _padded(values, reach) if reach else values.copy(), 1
+    while span <= 2 * reach:  # each pass doubles the span that is covered
+        gap = min(span, 2 * reach + 1 - span)
+        widest, span = np.maximum(widest[gap:], widest[:-gap]), span + gap
     return widest
 
 
 def delay(values: np.ndarray, seconds: ArrayLike) -> np.ndarray:
     """The signal as it was `seconds` earlier. A negative delay looks ahead."""
-    index = np.arange(len(values))
+    index = np.arange(len(values), dtype=float)
     return np.interp(index - np.asarray(seconds) * RATE, index, values)
 
 
 def rate(values: np.ndarray) -> np.ndarray:
-    return np.gradient(values) * RATE
+    change = np.empty(len(values), np.result_type(values, float))
+    change[1:-1], change[0], change[-1] = (values[2:] - values[:-2]) / 2, values[1] - values[0], values[-1] - values[-2]
+    return change * RATE
 
 
 class Sampler:

@@ -19,12 +19,13 @@ from ..world.slopes import Slopes
 from ..world.steering import BREAK_INTO_RUN, TICK, Movers, Wish
 from .actor import Act, Actor
 from .expression import Expression
-from .history import STATE, History
+from .history import STATE
 from .orders import Orders
 from .partner import Meetings
 from .props import Props
 from .stage import Part, Role, Stage
 from .system import System
+from .thinking import Thinking
 from .whereabouts import Whereabouts
 
 TICKS_BETWEEN_PAUSES = 60
@@ -61,9 +62,12 @@ class Director:
         self.expression = Expression(roles, self.feelings, self.orders)
         self.systems: list[System] = []
         self.actors: list[Actor] = []
+        self.thinking = Thinking(self)
+        self.minds = self.thinking.minds
         self.actors += [Actor(self, row) for row in range(len(roles))]
         for start in stage.systems:
             self.systems.append(start(self))
+        self.systems.append(self.thinking)
         self._has_goal, self._looks = np.zeros((2, len(roles)), bool)
         self._warnings: list[list[str]] = []
 
@@ -132,7 +136,7 @@ class Director:
         stage, role, own = self.stage, actor.role, np.ascontiguousarray(self.states[..., actor.row])
         kept = committed(role.history.footsteps, stage.resume_at / role.scale.tempo) if role.history else []
         locomotion = self.plan(actor, own, stage.seconds, kept, actor.cues, 0.0, _start_height(role, self.ground))
-        history = History(own, locomotion.footsteps, actor.outcomes)
+        history = actor.history(own, locomotion.footsteps)
         return Part(role, locomotion, history, self._warnings[actor.row], self.props, actor)
 
     def plan(
