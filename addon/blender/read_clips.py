@@ -27,7 +27,9 @@ MOST_SECONDS = 600
 GAITS = ("walk", "run")
 
 
-def with_clips(roles: Sequence[Role], rigs: Sequence[Object], scene: Scene) -> list[Role]:
+def with_clips(
+    roles: Sequence[Role], rigs: Sequence[Object], scene: Scene, trees: dict[Object, Node] | None = None
+) -> list[Role]:
     """The roles, with the clips that their trees play and the cycles that they walk and run by."""
     read: dict[ClipKey, Clip] = {}
 
@@ -40,7 +42,7 @@ def with_clips(roles: Sequence[Role], rigs: Sequence[Object], scene: Scene) -> l
 
     cast = []
     for role, rig in zip(roles, rigs, strict=True):
-        keys, gaits = _clip_keys(role.tree), _gait_keys(rig)
+        keys, gaits = _clip_keys((trees or {}).get(rig, role.tree)), _gait_keys(rig)
         if (keys or gaits) and role.body.kind != "human":
             raise Refusal(f'"{rig.name}" is a {role.body.kind}, and clips are for people. Remove its clips')
         cycles = {gait: Cycle.of(clip(key), reference_body(role.body)) for gait, key in gaits.items()}

@@ -15,6 +15,7 @@ from . import motions, output, read_history
 from .addition import Addition
 from .additions import ADDITIONS
 from .cast import cast
+from .events.staging import StagedEvents, starts_any
 from .prop_bake import free_props
 from .prop_marks import marked
 from .prop_read import Found, loose, read_props
@@ -49,6 +50,8 @@ def why_nothing_to_bake(scene: Scene) -> str:
     characters = cast(scene)
     if not characters:
         return "The scene has no character. Press Add Character, or select an armature and press Make Character"
+    if starts_any(scene) and not all(rig.personae.locked for rig in characters):
+        return ""
     if not any(rig.personae.tree for rig in characters):
         return f'"{characters[0].name}" has no steps yet. Press Add Step'
     return "" if to_bake(scene) else "Every character with steps is locked. Turn off Lock on one"
@@ -63,11 +66,16 @@ def read_stage(
     With `trees`, which have no targets, only those rigs act, and by those trees in place of their own.
     A target that `is_loose` is not scenery.
     """
-    trees, objects = (trees, {}) if trees else _read_trees(scene)
-    _check_range(scene, len(trees), from_frame)
     library = motions.library()
-    guests = invited(scene, trees, library)
-    objects |= unnamed_ledges(scene, trees, library)
+    events = StagedEvents() if trees else StagedEvents.of(scene, library)
+    trees, objects = (trees, {}) if trees else _read_trees(scene)
+    trees = dict.fromkeys(events.players, NO_STEPS) | trees
+    if not trees:
+        raise Refusal("No unlocked character has steps, or a role in an event. Press Add Step")
+    _check_range(scene, len(trees), from_frame)
+    foreseen = events.foreseen(trees)
+    guests = [rig for rig in invited(scene, foreseen, library) if rig not in trees]
+    objects |= events.objects | unnamed_ledges(scene, foreseen, library)
     rigs = sorted([*trees, *guests], key=lambda rig: rig.name_full)
     for rig in rigs:
         output.check_writable(rig)
@@ -80,7 +88,7 @@ def read_stage(
         depsgraph = view_layer(scene).depsgraph
         fits = [read_fit(rig) for rig in rigs]
         others = {name: obj for name, obj in (marked(scene) | objects).items() if obj not in rigs}
-        props = yield from read_props(others, trees.values(), library, scene, depsgraph)
+        props = yield from read_props(others, foreseen.values(), library, scene, depsgraph)
         ground = read_ground(scene, depsgraph, loose(props) | set(filter(is_loose, others.values())))
         targets = yield from read_targets(others, scene, depsgraph)
         roles = [
@@ -99,7 +107,7 @@ def read_stage(
             scene.frame_set(scene.frame_start)
         for addition in additions:
             stage = addition.read(stage)
-    stage = replace(stage, roles=with_clips(stage.roles, rigs, scene))
+    stage = events.added_to(replace(stage, roles=with_clips(stage.roles, rigs, scene, foreseen)))
     return Reading(stage, rigs, fits, props, from_frame, additions, others)
 
 
