@@ -1,0 +1,1 @@
+"""Wire formats: bytes in, packets out. Nothing here opens a port."""
