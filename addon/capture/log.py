@@ -31,6 +31,11 @@ class Log:
         for key, values in packet.values.items():
             (columns.get(key) or self.column(stream, key)).extend((number, *values))
 
+    @property
+    def began(self) -> float:
+        """When its first packet came."""
+        return min(columns[TIMING][0] for columns in self.streams.values())
+
     def raw(self, kind: str, calibration: str = "") -> RawTake:
         """Its times start at zero."""
         timings = {stream: _rows(self.column(stream, TIMING), 4) for stream in self.streams}

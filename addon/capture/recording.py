@@ -12,11 +12,11 @@ LONGEST = 3600.0  # seconds
 
 
 class Recording:
-    """Its time runs from the first packet, or with `since` from then."""
+    """Its time runs from the first packet, unless `since` is set."""
 
-    def __init__(self, feeds: Mapping[str, Feed], headings: Mapping[str, Heading], folder: Path, seconds: float,
-                 since: float | None = None) -> None:
-        self.headings, self.seconds, self.since = headings, min(seconds or LONGEST, LONGEST), since
+    def __init__(self, feeds: Mapping[str, Feed], headings: Mapping[str, Heading], folder: Path, seconds: float) -> None:
+        self.headings, self.seconds = headings, seconds or LONGEST
+        self.since: float | None = None
         self.logs = {character: Log() for character in headings}
         self.journals: dict[str, Journal] = {}
         self.notes: list[str] = []
@@ -38,6 +38,9 @@ class Recording:
 
     def elapsed(self, now: float) -> float:
         return 0.0 if self.since is None else now - self.since
+
+    def is_over(self, now: float) -> bool:
+        return self.elapsed(now) >= self.seconds
 
     def lost(self, character: str) -> int:
         return self._feeds[character].lost - self._lost_before[character]

@@ -54,6 +54,10 @@ class Device:
     def lost(self) -> int:
         raise NotImplementedError
 
+    @property
+    def format(self) -> str:
+        return self.label
+
     def why_silent(self) -> str:
         """The likely cause of there being no packets, and its remedy."""
         raise NotImplementedError

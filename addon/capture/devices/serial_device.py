@@ -98,6 +98,10 @@ class SerialDevice(Device):
     def lost(self) -> int:
         return self.decoder.lost - self._lost_before if self.decoder else 0
 
+    @property
+    def format(self) -> str:
+        return self.decoder.label if self.decoder else self.label
+
     def why_silent(self) -> str:
         if self.decoder:
             return f"{self.address} has stopped sending. Check the device's power and cable"

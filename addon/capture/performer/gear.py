@@ -11,8 +11,9 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Poses, forward_kinematics
-from ...body.skeleton import INDEX, JOINTS
-from ..converter.vmc import to_unity
+from ...body.skeleton import INDEX, JOINTS, PARENTS
+from ..converter.performer import calibration_pose, in_world
+from ..converter.vmc import BONES, to_unity
 from ..raw import ROOT
 from ..wires import glove, vmc
 from . import encoders
@@ -126,12 +127,14 @@ class Tracker(Gear):
 
     def encode(self, poses: Poses, counts: np.ndarray) -> list[bytes]:
         bones, hips = to_unity(poses)
-        datagrams = []
+        above = in_world(calibration_pose("T"))[list(PARENTS)]
+        forward, left, up = rotation.rotate(above, self.performer.body.offsets).T
+        offsets, datagrams = np.c_[-left, up, forward].tolist(), []
         for row, seconds in enumerate((counts / self.rate).tolist()):
             messages = [encoders.osc_message(vmc.ROOT_POSE, ROOT, *[0.0] * 6, 1.0)]
             for bone, turns in bones.items():
                 w, x, y, z = turns[row].tolist()
-                place = hips[row].tolist() if bone == "Hips" else [0.0] * 3
+                place = hips[row].tolist() if bone == "Hips" else offsets[INDEX[BONES[bone]]]
                 messages.append(encoders.osc_message(vmc.BONE, bone, *place, x, y, z, w))
             shapes = {"Blink": max(1 - abs(seconds % 3 - 2) / 0.12, 0.0), "Joy": 0.4 - 0.4 * math.cos(seconds / 2)}
             messages += [encoders.osc_message(vmc.SHAPE, name, weight) for name, weight in shapes.items()]

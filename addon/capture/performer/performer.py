@@ -50,12 +50,9 @@ class Performer:
         self._since, self._from = -np.inf, self._routine[:1]
 
     def hold(self, now: float, stance: str, shaken: str = "") -> None:
-        """Goes back to the start, and stands still but for the joint `shaken`."""
+        """Goes back to the start, and stands still but for the joint `shaken`. With no stance, it performs."""
         self._from, self._since = self.poses(np.array([now])), now
         self._stance, self._shaken = stance, shaken
-
-    def perform(self, now: float) -> None:
-        self.hold(now, "")
 
     def poses(self, times: np.ndarray) -> Poses:
         poses = self._held(times) if self._stance else self._performed(np.maximum(times - self._since, 0))

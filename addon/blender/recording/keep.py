@@ -1,0 +1,56 @@
+"""Recordings and journals become takes. A journal is deleted only once its take has been made."""
+
+from pathlib import Path
+
+from bpy.types import Context
+
+from ...capture.journal import read_journal
+from ...capture.log import first_seconds
+from ...errors import Refusal
+from ..cast import is_character, require_character
+from ..progress import Work, portion
+from ..read_targets import frame_rate
+from ..takes.make import make_take
+from .studio import Studio
+
+
+def keep_recording(studio: Studio) -> Work[list[str]]:
+    """Ends it, and makes a take for each character that was sent anything. Returns warnings."""
+    studio.drain()
+    problems, was_in_range = studio.problems(), studio.playing is not None
+    recording = studio.end_recording()
+    studio.let_go()
+    logs = {character: log for character, log in recording.logs.items() if log.streams} if recording else {}
+    if recording is None or not logs:
+        raise Refusal(". ".join(["Nothing was recorded", *problems[:3]]))
+    scene, began = studio.scene, min(log.began for log in logs.values())
+    notes, refusals = [*problems, *studio.session.notes(), *recording.notes], []
+    for number, (character, log) in enumerate(logs.items()):
+        heading, feed = recording.headings[character], studio.session.feeds[character]
+        raw, late = log.raw(heading.kind, heading.calibration), round((log.began - began) * frame_rate(scene))
+        if was_in_range:
+            raw = first_seconds(raw, recording.seconds - late / frame_rate(scene))
+        try:
+            making = make_take(studio.rig(character), scene, raw, first_frame=heading.first_frame + late)
+            notes += yield from portion(making, number / len(logs), (number + 1) / len(logs))
+        except Refusal as refusal:
+            refusals.append(f"{refusal}. The recording is kept: put that right, and press Recover Take")
+            continue
+        if journal := recording.journals.get(character):
+            journal.path.unlink(missing_ok=True)
+        if lost := recording.lost(character):
+            notes.append(f"{heading.character}: {lost} packets were lost or damaged, and the gaps are filled in")
+        if not problems and (silent := [name for name, live in feed.sensors(studio.now).items() if not live]):
+            notes.append(f"{heading.character}: these fell silent before the end: {', '.join(silent[:16])}")
+    if len(refusals) == len(logs):
+        raise Refusal(refusals[0])
+    return notes + refusals
+
+
+def recover(context: Context, path: Path) -> Work[list[str]]:
+    """Onto the character that was recorded, or if that is not in the scene, the active one."""
+    heading, log = read_journal(path)
+    rig = context.scene.objects.get(heading.character)
+    rig = rig if is_character(rig) else require_character(context)
+    raw = log.raw(heading.kind, heading.calibration)
+    return (yield from make_take(rig, context.scene, raw, first_frame=heading.first_frame))

@@ -1,0 +1,164 @@
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import blf
+import bpy
+
+from ..addon.blender.cast import active_character
+from ..addon.blender.recording import connection
+from ..addon.capture.devices import SOURCES
+from ..addon.capture.devices.serial_port import list_ports
+from ..addon.capture.raw import SENSORS
+from .base import SidebarPanel, paragraph
+
+if TYPE_CHECKING:
+    from ..addon.blender.recording.studio import Studio
+
+MOST_MESSAGES = 3
+PROMPT_SIZE = 34  # points, to be read from across the room
+
+_overlay: list[Any] = []
+
+
+class PERSONAE_MT_ports(bpy.types.Menu):
+    bl_label = "Serial Ports"
+    bl_description = "The serial ports that are there now"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        index, ports = context.scene.personae.recording.sources.index(context.capture_source), list_ports()
+        for name, device in ports:
+            choice = self.layout.operator("personae.choose_port", text=f"{name}: {device}" if device else name)
+            choice.index, choice.port = index, name
+        if not ports:
+            self.layout.label(text="No port was found. Plug a device in", icon="INFO")
+
+
+class PERSONAE_PT_capture(SidebarPanel):
+    bl_label = "Capture"
+    bl_order = 55
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, settings, studio = self.layout, context.scene.personae.recording, connection.studio
+        if studio:
+            _draw_health(layout, context, studio)
+            row = layout.row(align=True)
+            row.operator("personae.disconnect", icon="UNLINKED")
+            row.prop(settings, "follow", toggle=True, icon="ARMATURE_DATA")
+            layout.operator("personae.calibrate", icon="OUTLINER_OB_ARMATURE")
+        else:
+            if not active_character(context) and not settings.first.character:
+                paragraph(layout, context, "Select a character to record onto", "INFO")
+            for index, source in enumerate(settings.sources):
+                _draw_source(layout.box() if settings.more else layout, source, index, bool(settings.more))
+            row = layout.row(align=True)
+            row.operator("personae.connect", icon="LINKED")
+            row.operator("personae.add_source", text="", icon="ADD")
+
+        row, busy = layout.row(), bool(studio and (studio.recording or studio.task))
+        row.scale_y, row.alert = 1.6, bool(studio and studio.recording)
+        if busy:
+            row.operator("personae.stop_recording", icon="SNAP_FACE")
+        else:
+            row.operator("personae.record", icon="REC")
+        if studio and (prompt := _prompt(studio)):
+            paragraph(layout, context, prompt, "TIME")
+        for message in connection.messages[:MOST_MESSAGES]:
+            paragraph(layout.box(), context, message, "INFO")
+
+        column = _settings_column(layout)
+        column.enabled = not busy
+        column.prop(settings, "countdown")
+        row = column.row()
+        row.active = not settings.in_range
+        row.prop(settings, "seconds")
+        column.prop(settings, "in_range")
+        _draw_orphans(layout, context)
+
+
+def _settings_column(layout: bpy.types.UILayout) -> bpy.types.UILayout:
+    column = layout.column()
+    column.use_property_split, column.use_property_decorate = True, False
+    return column
+
+
+def _draw_source(layout: bpy.types.UILayout, source: bpy.types.PropertyGroup, index: int, several: bool) -> None:
+    row = layout.row(align=True)
+    row.prop(source, "source", text="")
+    if index:
+        row.operator("personae.remove_source", text="", icon="X").index = index
+    column, device = _settings_column(layout), SOURCES.get(source.source)
+    if device is None:
+        column.prop(source, "imitates")
+    else:
+        row = column.row(align=True)
+        row.prop(source, "address", text="Port" if device.is_serial else "Listen On")
+        if device.is_serial:
+            row.context_pointer_set("capture_source", source)
+            row.menu("PERSONAE_MT_ports", text="", icon="DOWNARROW_HLT")
+        for setting in device.settings:
+            column.prop(source, setting)
+    if several or source.character:
+        column.prop(source, "character")
+
+
+def _draw_health(layout: bpy.types.UILayout, context: bpy.types.Context, studio: "Studio") -> None:
+    for character, feed in studio.session.feeds.items():
+        box, sensors = layout.box(), feed.sensors(studio.now)
+        column = box.column(align=True)
+        formats = dict.fromkeys(port.format for port in feed.ports)
+        column.label(text=f"{character}: {', '.join(formats)}", icon="OUTLINER_OB_ARMATURE")
+        if any(port.starting for port in feed.ports):
+            column.label(text="Starting up", icon="TIME")
+            continue
+        parts = f"{sum(sensors.values())} {'sensors' if feed.kind == SENSORS else 'bones'}, " if sensors else ""
+        column.label(text=f"{parts}{feed.rate(studio.now):.0f} Hz, {feed.lost} lost")
+        silent = [name for name, live in sensors.items() if not live]
+        if silent and len(silent) < len(sensors):
+            paragraph(box, context, f"Silent: {', '.join(silent[:16])}", "ERROR")
+    for problem in studio.problems()[:MOST_MESSAGES]:
+        paragraph(layout.box(), context, problem, "ERROR")
+    for note in studio.session.notes()[:MOST_MESSAGES]:
+        paragraph(layout.box(), context, note, "INFO")
+
+
+def _draw_orphans(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    for path in connection.orphans()[:MOST_MESSAGES]:
+        with suppress(OSError):  # another Blender may just have deleted it
+            when = time.strftime("%d %b, %H:%M", time.localtime(path.stat().st_mtime))
+            box = layout.box()
+            paragraph(box, context, f"A recording was cut short on {when}", "ERROR")
+            row = box.row(align=True)
+            row.operator("personae.recover_take", icon="RECOVER_LAST").journal = path.name
+            row.operator("personae.discard_journal", text="", icon="TRASH").journal = path.name
+
+
+def _prompt(studio: "Studio") -> str:
+    if studio.recording:
+        minutes, seconds = divmod(int(studio.recording.elapsed(studio.now)), 60)
+        return f"Recording {minutes}:{seconds:02}"
+    return studio.prompt
+
+
+def _draw_prompt() -> None:
+    if connection.studio and (prompt := _prompt(connection.studio)):
+        region = bpy.context.region
+        free = region.width - sum(each.width for each in bpy.context.area.regions if each.type == "UI")
+        size = PROMPT_SIZE * bpy.context.preferences.system.ui_scale
+        blf.size(0, size)
+        blf.size(0, size * min(1, max(0.9 * free / blf.dimensions(0, prompt)[0], 0.2)))
+        blf.color(0, *((1, 0.3, 0.25, 1) if connection.studio.recording else (1, 1, 1, 1)))
+        blf.position(0, (free - blf.dimensions(0, prompt)[0]) / 2, size, 0)
+        blf.draw(0, prompt)
+
+
+CLASSES = (PERSONAE_MT_ports, PERSONAE_PT_capture)
+
+
+def register() -> None:
+    _overlay.append(bpy.types.SpaceView3D.draw_handler_add(_draw_prompt, (), "WINDOW", "POST_PIXEL"))
+
+
+def unregister() -> None:
+    bpy.types.SpaceView3D.draw_handler_remove(_overlay.pop(), "WINDOW")
