@@ -14,7 +14,9 @@ LONGEST = 3600.0  # seconds
 class Recording:
     """Its time runs from the first packet, unless `since` is set."""
 
-    def __init__(self, feeds: Mapping[str, Feed], headings: Mapping[str, Heading], folder: Path, seconds: float) -> None:
+    def __init__(
+        self, feeds: Mapping[str, Feed], headings: Mapping[str, Heading], folder: Path, seconds: float
+    ) -> None:
         self.headings, self.seconds = headings, seconds or LONGEST
         self.since: float | None = None
         self.logs = {character: Log() for character in headings}

@@ -19,14 +19,15 @@ from ..cast import is_character
 
 FORMAT_VERSION = 1
 
-REAL_SOURCES = [(name, device.label, device.description, number) for number, (name, device) in enumerate(SOURCES.items())]
+REAL_SOURCES = [(name, each.label, each.description, number) for number, (name, each) in enumerate(SOURCES.items())]
 ALL_SOURCES = [*REAL_SOURCES, (SIMULATED_SOURCE, "Simulated Performer", "Try it all without hardware", 1000)]
 
 
 class CaptureSource(bpy.types.PropertyGroup):
     def _forget_address(self, _context: bpy.types.Context) -> None:
-        if self.source in SOURCES and SOURCES[self.source].is_serial == (self.address.rpartition(":")[2].isdigit()
-                                                                        and "://" not in self.address):
+        """A serial port is no use to VMC, nor its address to the others."""
+        is_for_vmc = ":" in self.address and "://" not in self.address
+        if self.source in SOURCES and SOURCES[self.source].is_serial == is_for_vmc:
             self.address = SOURCES[self.source].default_address
 
     source: EnumProperty(
