@@ -6,9 +6,10 @@ from bpy.props import IntProperty, StringProperty
 from ..addon.blender import motions, steps
 from ..addon.blender.cast import require_character
 from ..addon.blender.nodes import KINDS, editor, layout
+from ..addon.blender.nodes.decorators import ScoreNode
 from ..addon.blender.nodes.tree import TREE_TYPE, is_behavior_tree
 from ..addon.errors import Refusal
-from .base import GuardedOperator
+from .base import GuardedOperator, Operator
 
 
 class CopyTree(GuardedOperator):
@@ -123,6 +124,30 @@ class TidyTree(EditorOperator):
         layout.tidy(context.space_data.edit_tree)
 
 
+class EditTerms(Operator):
+    """Add a term to the score, or remove this one"""
+
+    bl_idname = "personae.edit_terms"
+    bl_label = "Add or Remove a Term"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    tree: StringProperty(name="Tree", description="The tree's name")
+    node: StringProperty(name="Node", description="The Score's name")
+    remove: IntProperty(name="Remove", description="Which term, from zero. Below zero one is added", default=-1)
+
+    def run(self, context: bpy.types.Context) -> None:
+        tree = next((tree for tree in bpy.data.node_groups if tree.name_full == self.tree), None)
+        node = tree.nodes.get(self.node) if tree else None
+        if not isinstance(node, ScoreNode) or self.remove >= len(node.terms):
+            raise Refusal(f'"{self.node}" in tree "{self.tree}" is no Score with such a term. Use the buttons on one')
+        steps.require_editable(node.id_data)
+        if self.remove < 0:
+            node.terms.add()
+        else:
+            node.terms.remove(self.remove)
+        node.id_data.make_room()
+
+
 def _character_tree(context: bpy.types.Context) -> bpy.types.NodeTree:
     rig = require_character(context)
     if rig.personae.tree is None:
@@ -153,4 +178,4 @@ def _view_all(pointer: int) -> None:
                         bpy.ops.view2d.zoom_in()
 
 
-CLASSES = (CopyTree, OpenTree, AddNode, RaiseChild, TidyTree)
+CLASSES = (CopyTree, OpenTree, AddNode, RaiseChild, TidyTree, EditTerms)

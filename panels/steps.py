@@ -62,6 +62,23 @@ class StepSettingsPanel(SidebarPanel):
             node.draw_folded(context, self.layout)
 
 
+class FactorsPanel(SidebarPanel):
+    bl_idname = "PERSONAE_PT_step_factors"
+    bl_parent_id = StepsPanel.bl_idname
+    bl_label = "Who, Trigger and Aim"
+    bl_description = "Who acts the chosen step, the messages that it waits for, and those that its success releases"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return isinstance(chosen_step(context), BehaviorNode)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        if node := chosen_step(context):
+            self.layout.enabled = not steps.is_linked(node.id_data)
+            node.draw_factors(self.layout)
+
+
 def _draw_ownership(context: bpy.types.Context, layout: bpy.types.UILayout, tree: bpy.types.NodeTree) -> None:
     sharers = sum(rig.personae.tree == tree for rig in cast(context.scene))
     if steps.is_linked(tree):
@@ -119,7 +136,7 @@ class StepList(bpy.types.UIList):
             row.separator(factor=1.5)
         words = row.row()
         words.active, words.alert = not flags & SKIPPED, bool(flags & FAULTY)
-        summary, icon = (node.summary(), node.icon) if isinstance(node, BehaviorNode) else (node.name, "ERROR")
+        summary, icon = (node.title(), node.icon) if isinstance(node, BehaviorNode) else (node.name, "ERROR")
         words.label(text=node.label or summary, icon="ERROR" if flags & FAULTY else icon, translate=False)
         if isinstance(node, StepNode) and node.pins_in_words():
             row.label(icon="PINNED")
@@ -180,7 +197,7 @@ def _set_chosen(_manager: bpy.types.WindowManager, index: int) -> None:
         steps.choose(rig.personae.tree.nodes[index])
 
 
-CLASSES = (StepsPanel, StepSettingsPanel, StepList, AddStepMenu, AddBesideMenu)
+CLASSES = (StepsPanel, StepSettingsPanel, FactorsPanel, StepList, AddStepMenu, AddBesideMenu)
 
 
 def register() -> None:

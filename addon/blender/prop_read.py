@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 from mathutils import Matrix
 
-from ..mind.tree import Branch, Node, Step
+from ..mind.tree import Node, steps_of
 from ..motion.assembly import Library
 from ..world.props import Kind, Placement, Prop
 from ..world.steering import TICK
@@ -108,11 +108,8 @@ def _uses(trees: Iterable[Node], library: Library, shapes: dict[str, Measured]) 
     """A motion of the animator's own uses its target as the shipped one with the same script does."""
     kinds = {library[motion].script: kind for motion, kind in USES.items() if motion in library}
     uses: dict[str, set[Kind]] = {name: set() for name in shapes}
-    nodes = list(trees)
-    for node in nodes:  # grows on the way
-        if isinstance(node, Branch):
-            nodes += node.children
-        elif isinstance(node, Step) and node.target in shapes and node.motion in library:
+    for node in (step for tree in set(trees) for step in steps_of(tree)):
+        if node.target in shapes and node.motion in library:
             script, shape = library[node.motion].script, shapes[node.target].shape
             kind = USES.get(node.motion) or kinds.get(script)
             if kind and 2 * shape.half.max() <= LARGEST.get(script, math.inf) * shape.metre:

@@ -1,12 +1,14 @@
 """What two-person steps bring onto the stage besides their targets: characters without a tree, and ledges."""
 
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
 from bpy.types import Object, Scene
 from mathutils import Vector
 
-from ..mind.tree import Node, Sequence
+from ..mind.tags import CHOOSING, Tag
+from ..mind.tree import Node, Sequence, walk
 from ..motion.assembly import Library
 from ..stage.partner_choice import SCRIPTS, two_person_steps
 from .cast import armature_of, cast
@@ -20,7 +22,7 @@ def invited(scene: Scene, trees: dict[Object, Node], library: Library) -> list[O
     """Those that a step names, and for a step that names no character, the one who stands nearest."""
     characters = {rig.name_full: rig for rig in cast(scene)}
     steps = {tree: two_person_steps(tree, library, (*SCRIPTS, "throw")) for tree in set(trees.values())}
-    asked: set[Object] = set()
+    asked = {characters[name] for tree in steps for name in _inflictors(tree, characters) if name in characters}
     for rig, tree in trees.items():
         for step in steps[tree]:
             assembly = library[step.motion]
@@ -31,6 +33,14 @@ def invited(scene: Scene, trees: dict[Object, Node], library: Library) -> list[O
                 others = [other for other in characters.values() if other != rig and not other.personae.locked]
                 asked.update(sorted(others, key=lambda other: _distance(rig, other))[:1])
     return [rig for rig in characters.values() if rig in asked and not rig.personae.tree and not rig.personae.locked]
+
+
+def _inflictors(tree: Node, characters: Iterable[str]) -> Iterator[str]:
+    for who in {node.inflictor for node in walk(tree)}:
+        if isinstance(who, str):
+            yield who
+        elif isinstance(who, Tag) and who.kind in CHOOSING:
+            yield from characters if who.among == "people" else who.members
 
 
 def unnamed_ledges(scene: Scene, trees: dict[Object, Node], library: Library) -> dict[str, Object]:

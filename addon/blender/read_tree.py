@@ -6,7 +6,7 @@ import bpy
 
 from ..errors import Refusal
 from ..mind.faults import Draft, assemble
-from ..mind.tree import Branch, Node, Sequence
+from ..mind.tree import Node, Sequence
 from .nodes.base import BehaviorNode
 from .nodes.branches import SubtreeNode
 from .nodes.fields import Lookup
@@ -27,8 +27,7 @@ def read_tree(tree: bpy.types.NodeTree, scene: bpy.types.Scene) -> tuple[Node, d
     survey = Survey(tree, scene)
     if survey.refusal:
         raise Refusal(survey.refusal)
-    root = survey.root.node
-    return root, {name: survey.lookup.targets[name] for name in _target_names(root)}
+    return survey.root.node, survey.targets()
 
 
 class Survey:
@@ -38,6 +37,7 @@ class Survey:
         self.lookup = Lookup(scene)
         self._tree = tree
         self._drafts: dict[bpy.types.Node, Draft] = {}
+        self._used: dict[Draft, set[str]] = {}
         self._roots: dict[bpy.types.NodeTree, Draft] = {}
         self._subtrees: list[SubtreeNode] = []
         self.root = self._read_tree(tree)
@@ -49,6 +49,14 @@ class Survey:
     def refusal(self) -> str:
         """Why the tree can't be baked, if it can't."""
         return self.root.first_fault()
+
+    def targets(self) -> dict[str, bpy.types.Object]:
+        """Of the nodes that run, by name. The tree must be without faults."""
+        drafts = [self.root]
+        for draft in drafts:  # grows on the way, to MAX_SIZE at most
+            drafts += [child for child in draft.children if not child.muted]
+        names = set().union(*(self._used.get(draft, ()) for draft in set(drafts) if not draft.muted))
+        return {name: self.lookup.targets[name] for name in sorted(names)}
 
     def marks(self) -> dict[str, list[str]]:
         """The faults of the tree's own nodes, by their names. A Subtree shows the first fault inside it."""
@@ -94,8 +102,10 @@ class Survey:
             return Draft(Sequence(tree=tree, name=name), muted=node.mute, faults=[UNKNOWN])
         if isinstance(node, SubtreeNode) and is_behavior_tree(node.tree) and not node.mute:
             self._subtrees.append(node)
-        self.lookup.faults = []
-        return Draft(node.read(self.lookup, tree, name), muted=node.mute, faults=self.lookup.faults)
+        self.lookup.faults, self.lookup.used = [], set()
+        draft = Draft(node.read_whole(self.lookup, tree, name), muted=node.mute, faults=self.lookup.faults)
+        self._used[draft] = self.lookup.used
+        return draft
 
     def _join(self, draft: Draft, wires: list[Wire]) -> None:
         live = [wire for wire in wires if not wire.muted]
@@ -107,12 +117,3 @@ class Survey:
         for index, count in Counter(wire.index for wire in live if not wire.child.mute).items():
             if count > 1:
                 draft.faults.append(f"Its socket {index + 1} leads to {count} nodes. Give each a socket of its own")
-
-
-def _target_names(root: Node) -> list[str]:
-    nodes = [root]
-    for node in nodes:  # grows on the way, to MAX_SIZE at most
-        if isinstance(node, Branch):
-            nodes += node.children
-    roles = "target", "partner", "destination"
-    return sorted({name for node in nodes for role in roles if (name := getattr(node, role, None))})

@@ -61,6 +61,7 @@ class Wait(Node):
     """Lets time pass: `seconds` from its start, or until `end` where that is pinned."""
 
     seconds: float = 0.0
+    extra: float = 0.0  # up to so much longer, by chance
     start: float | None = None
     end: float | None = None
 

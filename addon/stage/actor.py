@@ -24,6 +24,7 @@ from ..motion.cue import Cue
 from ..motion.footsteps import Footstep
 from ..motion.gait import reference_body
 from ..world.steering import TICK
+from .appraisal import Appraisal
 from .chronicle import Chronicle
 from .clip_play import ClipPlay
 from .descent import Perch, watch_edges
@@ -31,7 +32,6 @@ from .history import History
 from .orders import NOWHERE, Order
 from .play import Failure, Play, Script
 from .posture import Committed, Posture
-from .thinking import Thinking
 from .travel import CRUISE, travel_order
 
 if TYPE_CHECKING:
@@ -82,10 +82,6 @@ class Actor:
         self.warnings: list[str] = []
         self.status = Status.RUNNING
         self._runs: Counter[str] = Counter()
-        if not hasattr(director, "thinking"):  # until the director makes it
-            director.thinking = Thinking(director)
-            director.minds = director.thinking.minds
-            director.systems.append(director.thinking)
         self._thinking, self.minds = director.thinking, director.thinking.minds
         self._runner = Runner(self._thinking.trees[row], self.minds, row, random.Random(self.seed))
         self._directed = [other for other, rows in self._thinking.directors.items() if row in rows]
@@ -169,6 +165,8 @@ class Actor:
         self.outcomes[act.key] = self.tick, not act.failed
         self._release(act)
         self.minds.announce(self.row, act.step, not act.failed)
+        if appraisal := self.director.system(Appraisal):
+            appraisal.step_ended(self, act)
         for row in self._thinking.directors.get(self.row, ()):
             self.cast[row].wake(self.now + TICK / 2)
         if act.step.end is not None and self.now > act.step.end + LATE:

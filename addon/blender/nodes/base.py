@@ -1,13 +1,16 @@
 """What all kinds of node share. A kind's sockets, menu entry and tooltip follow from its class attributes."""
 
 import textwrap
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 import bpy
-from bpy.props import FloatVectorProperty
+from bpy.props import FloatVectorProperty, PointerProperty, StringProperty
 
 from ...mind.tree import Node
-from .fields import Lookup
+from ..cast import armature_of, is_character
+from .fields import Lookup, labelled
+from .tag import TagSettings, draw_ref, ref_in_words, ref_rows, tag_of
 from .tree import TREE_TYPE, BehaviorSocket
 
 if TYPE_CHECKING:
@@ -30,6 +33,38 @@ class BehaviorNode(NodeMixin):
     takes: Literal["none", "one", "many"] = "none"  # children
 
     placed_at: FloatVectorProperty(size=2, options={"HIDDEN"})  # by the layout: elsewhere, the animator has moved it
+    inflictor: PointerProperty(
+        name="Who", type=bpy.types.Object, poll=lambda _node, obj: is_character(armature_of(obj)),
+        description="The inflictor: the character that acts this node and those below it. It needs no tree of its own")
+    inflictor_tag: PointerProperty(type=TagSettings)
+    trigger: StringProperty(name="Trigger", description="Messages to wait for before it starts, with commas between")
+    aim: StringProperty(name="Aim", description="Messages that everyone gets when it succeeds, with commas between")
+
+    def read_whole(self, lookup: Lookup, tree: str, name: str) -> Node:
+        """With what all kinds have."""
+        if self.inflictor and not tag_of(self, "inflictor") and not is_character(armature_of(self.inflictor)):
+            lookup.faults.append(f'Its Who, "{self.inflictor.name}", is no character. Press Make Character on it')
+        triggers, aims = (tuple(dict.fromkeys(filter(None, map(str.strip, text.lower().split(",")))))
+                          for text in (self.trigger, self.aim))
+        return replace(self.read(lookup, tree, name), key=self.name, inflictor=lookup.ref(self, role="inflictor"),
+                       triggers=triggers, aims=aims)
+
+    def shows_factors(self) -> bool:
+        """Whether the node itself has fields for inflictor, trigger and aim. The sidebars always do."""
+        return bool(self.trigger or self.aim)
+
+    def rows(self) -> int:
+        return self.field_rows() + (2 + ref_rows(self, "inflictor")) * self.shows_factors()
+
+    def title(self) -> str:
+        who = ref_in_words(self, "inflictor")
+        return f"{who[0].upper()}{who[1:]}: {self.summary()}" if who else self.summary()
+
+    def draw_factors(self, layout: bpy.types.UILayout) -> None:
+        column = layout.column(align=True)
+        draw_ref(self, labelled(column, "Who"), "inflictor", "As above")
+        labelled(column, "Trigger").prop(self, "trigger", text="", placeholder="At once")
+        labelled(column, "Aim").prop(self, "aim", text="", placeholder="None")
 
     def read(self, lookup: Lookup, tree: str, name: str) -> Node:
         """This node as plain data, without its children."""
@@ -89,17 +124,20 @@ class BehaviorNode(NodeMixin):
         return marks.get(self.id_data.name_full, {}).get(self.name, [])
 
     def draw_label(self) -> str:
-        return f"⚠ {self.summary()}" if self.marked_faults() else self.summary()
+        return f"⚠ {self.title()}" if self.marked_faults() else self.title()
 
     def draw_buttons(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
-        self._draw_faults(layout)
+        self.draw_faults(layout)
         self.draw_on_node(context, layout)
+        if self.shows_factors():
+            self.draw_factors(layout)
 
     def draw_buttons_ext(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
-        self._draw_faults(layout)
+        self.draw_faults(layout)
         self.draw_fields(context, layout)
+        self.draw_factors(layout)
 
-    def _draw_faults(self, layout: bpy.types.UILayout) -> None:
+    def draw_faults(self, layout: bpy.types.UILayout) -> None:
         for fault in self.marked_faults():
             column = layout.box().column(align=True)
             column.alert = True

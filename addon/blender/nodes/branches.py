@@ -1,9 +1,9 @@
 """The nodes that decide how their children run."""
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
 
-from ...mind.tree import Node, Parallel, Repeat, Selector, Sequence
+from ...mind.tree import Cast, Node, Parallel, Repeat, Selector, Sequence
 from .base import BehaviorNode
 from .fields import Lookup
 from .tree import is_behavior_tree
@@ -14,13 +14,25 @@ class RootNode(BehaviorNode, bpy.types.Node):
 
     bl_idname = "PersonaeRoot"
     bl_label = "Root"
-    bl_width_default = 110
+    bl_width_default = 130
     icon = "PLAY"
+    menu = "branches"
     has_parent = False
     takes = "one"
 
+    directs: BoolProperty(
+        name="Direct the Cast", options=set(),
+        description="Run the tree once, however many characters have it, and let each node's Who say who acts. "
+                    "Otherwise each of them runs it for itself")
+
     def read(self, lookup: Lookup, tree: str, name: str) -> Node:
-        return Sequence(tree=tree, name=name)
+        return (Cast if self.directs else Sequence)(tree=tree, name=name)
+
+    def field_rows(self) -> int:
+        return 1
+
+    def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        layout.prop(self, "directs")
 
 
 class SequenceNode(BehaviorNode, bpy.types.Node):
@@ -29,6 +41,7 @@ class SequenceNode(BehaviorNode, bpy.types.Node):
     bl_idname = "PersonaeSequence"
     bl_label = "Sequence"
     icon = "LINENUMBERS_ON"
+    menu = "branches"
     takes = "many"
 
     def read(self, lookup: Lookup, tree: str, name: str) -> Node:
@@ -41,18 +54,52 @@ class SelectorNode(BehaviorNode, bpy.types.Node):
     bl_idname = "PersonaeSelector"
     bl_label = "Selector"
     icon = "OUTLINER"
+    menu = "branches"
     takes = "many"
 
     fall_back: BoolProperty(name="Fall Back", description="Try the next child if the chosen one fails", options=set())
+    mode: EnumProperty(
+        name="Choose", description="The order in which the children are tried", options=set(),
+        items=(("priority", "By Priority", "From the top down", 0),
+               ("chance", "By Chance", "In proportion to their Scores. A child that is no Score counts 1", 1),
+               ("utility", "By Utility", "The highest Score first. A child that is no Score counts 0", 2)))
+    reactive: BoolProperty(
+        name="Reactive", options=set(),
+        description="Keep watching: a better child takes over as soon as its leading Conditions come to hold")
+    whim: FloatProperty(
+        name="Whim", description="How much chance adds to each score or takes from it: the standard deviation",
+        default=0.1, min=0, soft_max=1, max=1e6, step=1, options=set())
 
     def read(self, lookup: Lookup, tree: str, name: str) -> Node:
-        return Selector(tree=tree, name=name, fall_back=self.fall_back)
+        return Selector(tree=tree, name=name, fall_back=self.fall_back, mode=self.mode, whim=self.whim,
+                        reactive=self.reactive and self.mode != "chance")
+
+    def summary(self) -> str:
+        return "Selector" if self.mode == "priority" else f"Select by {self.mode}"
 
     def field_rows(self) -> int:
-        return 1
+        return {"chance": 2, "priority": 3, "utility": 4}[self.mode]
 
     def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        layout.prop(self, "mode", text="")
+        if self.mode == "utility":
+            layout.prop(self, "whim")
+        if self.mode != "chance":
+            layout.prop(self, "reactive")
         layout.prop(self, "fall_back")
+
+
+class InterruptNode(BehaviorNode, bpy.types.Node):
+    """Run the last child. Each other one interrupts it when its leading Conditions come to hold, and then it resumes"""
+
+    bl_idname = "PersonaeInterrupt"
+    bl_label = "Interrupt"
+    icon = "PAUSE"
+    menu = "branches"
+    takes = "many"
+
+    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+        return Selector(tree=tree, name=name, reactive=True, resumes=True)
 
 
 class RepeatNode(BehaviorNode, bpy.types.Node):
@@ -61,6 +108,7 @@ class RepeatNode(BehaviorNode, bpy.types.Node):
     bl_idname = "PersonaeRepeat"
     bl_label = "Repeat"
     icon = "FILE_REFRESH"
+    menu = "branches"
     takes = "many"
 
     times: IntProperty(
@@ -90,6 +138,7 @@ class ParallelNode(BehaviorNode, bpy.types.Node):
     bl_idname = "PersonaeParallel"
     bl_label = "Parallel"
     icon = "ALIGN_JUSTIFY"
+    menu = "branches"
     takes = "many"
 
     until: EnumProperty(
@@ -114,6 +163,7 @@ class SubtreeNode(BehaviorNode, bpy.types.Node):
     bl_label = "Subtree"
     bl_width_default = 200
     icon = "NODETREE"
+    menu = "branches"
 
     def _fits(self, tree: bpy.types.NodeTree) -> bool:
         return is_behavior_tree(tree) and tree != self.id_data
@@ -138,4 +188,4 @@ class SubtreeNode(BehaviorNode, bpy.types.Node):
             row.operator("personae.open_tree", text="", icon="NODETREE").tree = self.tree.name_full
 
 
-CLASSES = (RootNode, SequenceNode, SelectorNode, RepeatNode, ParallelNode, SubtreeNode)
+CLASSES = (RootNode, SequenceNode, SelectorNode, InterruptNode, RepeatNode, ParallelNode, SubtreeNode)

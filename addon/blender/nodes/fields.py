@@ -5,7 +5,12 @@ from functools import cached_property
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
+from ...mind.tags import CHOOSING, PLACES, Ref
+from ..cast import cast
+from .tag import Among, TagSettings, draw_ref, tag_of
+
 MAX_FRAME = 1_048_574  # Blender's own
+MOST_MEMBERS = 2_000  # of a collection that a tag chooses among
 
 
 class Lookup:
@@ -14,6 +19,7 @@ class Lookup:
     def __init__(self, scene: bpy.types.Scene) -> None:
         self.scene = scene
         self.targets: dict[str, bpy.types.Object] = {}
+        self.used: set[str] = set()  # the names of the targets, as `faults` for the node that is being read
         self.faults: list[str] = []
 
     @cached_property
@@ -40,6 +46,50 @@ class Lookup:
             return None
         return self.seconds(pin.frame) if pin.mode == "frame" else self.marker(pin.marker)
 
+    def word(self, text: str, what: str) -> str:
+        if not text.strip():
+            self.faults.append(f"It has no {what}. Type {'them' if what.endswith('s') else 'one'}")
+        return text.strip()
+
+    def subject(self, text: str) -> str:
+        """Of a message. Case does not count."""
+        return self.word(text, "message").lower()
+
+    def ref(
+        self, node: bpy.types.Node, need: str = "optional", role: str = "target", places: tuple[str, ...] = ()
+    ) -> Ref | None:
+        """The object's name, or the tag. `places` are the tags for places that the node can use."""
+        tag = tag_of(node, role)
+        if tag is None or need == "none":
+            return self.target(node, need) if role == "target" else self.named(getattr(node, role), role)
+        if tag.kind in PLACES and tag.kind not in places:
+            self.faults.append(f'"{tag.kind.title()}" is a place to walk to, and no object. Choose another {role}')
+        if tag.kind == "remembered":
+            self.word(tag.key, "name for what is remembered")
+        return tag.plain(self.members(tag) if tag.kind in CHOOSING else ())
+
+    def members(self, choice: Among) -> tuple[str, ...]:
+        """The names of a collection's objects, without their parts. Whatever may be chosen becomes a target."""
+        if choice.among == "people":
+            self.targets |= self._cast
+            self.used |= self._cast.keys()
+        if choice.among != "collection":
+            return ()
+        if choice.collection is None:
+            self.faults.append("It has no collection. Choose one")
+            return ()
+        objects = {obj for obj in choice.collection.all_objects if obj in self.objects and obj.type != "LIGHT"}
+        wholes = [obj for obj in objects if obj.parent not in objects]
+        if not 0 < len(wholes) <= MOST_MEMBERS:
+            self.faults.append(f'The collection "{choice.collection.name}" has {len(wholes):,} objects in this scene. '
+                               f"Give it from 1 to {MOST_MEMBERS:,}")
+            return ()
+        return tuple(sorted({name for obj in wholes if (name := self.named(obj, "member"))}))
+
+    @cached_property
+    def _cast(self) -> dict[str, bpy.types.Object]:
+        return {rig.name_full: rig for rig in cast(self.scene)}
+
     def target(self, node: "Targeted", need: str) -> str | None:
         """`need` is a Motion's `target`."""
         if need == "none":
@@ -64,6 +114,7 @@ class Lookup:
             return None
         target = target.find_armature() or target  # a click on a character picks its skin
         self.targets[target.name_full] = target
+        self.used.add(target.name_full)
         return target.name_full
 
     def _in_scene(self, target: bpy.types.Object) -> bpy.types.Object | None:
@@ -130,14 +181,15 @@ class Targeted:
     target: PointerProperty(
         name="Target", description="The object or character that this is about", type=bpy.types.Object,
         poll=_fits, update=_remember_target)
+    target_tag: PointerProperty(type=TagSettings)
     # Removing an object empties the pointer without a word, and "walk to the door" must not become "walk ahead".
     needs_target: BoolProperty(
         name="Needs Target", description="Its target was deleted. Turn this off to go without one", options=set())
 
     def draw_target(self, layout: bpy.types.UILayout, without: str = "No target: straight ahead") -> None:
         is_optional = self.target_need() == "optional"
-        layout.prop(self, "target", text="", placeholder=without if is_optional else "Target")
-        if is_optional and self.needs_target and self.target is None:
+        draw_ref(self, layout, "target", without if is_optional else "Target")
+        if is_optional and self.needs_target and self.target is None and not tag_of(self, "target"):
             layout.prop(self, "needs_target")
 
 

@@ -18,7 +18,7 @@ GAP_Y = 50  # leaves room for a fault's mark
 def height(node: bpy.types.Node) -> float:
     if node.hide or not isinstance(node, BehaviorNode):
         return HEADER
-    return HEADER + SOCKET * (len(node.inputs) + len(node.outputs)) + FIELD * node.field_rows()
+    return HEADER + SOCKET * (len(node.inputs) + len(node.outputs)) + FIELD * node.rows()
 
 
 def is_untouched(tree: bpy.types.NodeTree) -> bool:

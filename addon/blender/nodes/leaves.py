@@ -1,4 +1,4 @@
-"""The nodes that act, wait and test."""
+"""The nodes that act and wait."""
 
 import math
 
@@ -6,7 +6,8 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
 from ...errors import Refusal
-from ...mind.tree import Condition, Node, Step, Wait
+from ...mind.tags import PLACES, Tag
+from ...mind.tree import Node, Step, Wait
 from ...motion.assembly import Assembly
 from ...motion.catalog import MOTIONS, Motion, entry_of
 from .. import motions
@@ -14,7 +15,8 @@ from ..cast import armature_of, is_character
 from ..motion_fields import choice
 from ..motion_words import Item, active_kind, menu_items
 from .base import BehaviorNode
-from .fields import MAX_FRAME, Lookup, Pinned, Targeted, labelled
+from .fields import Lookup, Pinned, Targeted, labelled
+from .tag import TagSettings, draw_ref, ref_in_words, ref_rows
 
 MAX_SECONDS = 86_400.0
 MAX_LENGTH = 1e6  # world units; also a second, for speeds
@@ -36,6 +38,9 @@ class StepNode(Pinned, BehaviorNode):
     def folded_settings(self) -> tuple[str, ...]:
         return ()
 
+    def shows_factors(self) -> bool:
+        return self.unfolded
+
     def field_rows(self) -> int:
         return 2 + (len(self.folded_settings()) + 2 if self.unfolded else 0)
 
@@ -43,8 +48,10 @@ class StepNode(Pinned, BehaviorNode):
         self.draw_main_field(layout)
 
     def draw_buttons_ext(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
-        super().draw_buttons_ext(context, layout)
+        self.draw_faults(layout)
+        self.draw_fields(context, layout)
         self.draw_folded(context, layout)
+        self.draw_factors(layout)
 
     def draw_on_node(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         self.draw_main_field(layout)
@@ -57,7 +64,10 @@ class StepNode(Pinned, BehaviorNode):
 
     def draw_setting(self, layout: bpy.types.UILayout, setting: str) -> None:
         field = self.bl_rna.properties[setting]
-        if field.type in ("ENUM", "POINTER"):
+        if hasattr(self, f"{setting}_tag"):
+            layout.separator()
+            draw_ref(self, labelled(layout, field.name), setting, "")
+        elif field.type in ("ENUM", "POINTER"):
             layout.separator()
             labelled(layout, field.name).prop(self, setting, text="")
         else:
@@ -129,6 +139,8 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
     destination: PointerProperty(
         name="To", description="Where to take the target. Without one, straight ahead", type=bpy.types.Object,
         poll=lambda _node, obj: bool(obj.users_scene))
+    partner_tag: PointerProperty(type=TagSettings)
+    destination_tag: PointerProperty(type=TagSettings)
 
     def _own(self) -> Assembly | None:
         text = self.source or (None if self.motion in MOTIONS else motions.texts().get(self.motion))
@@ -155,8 +167,11 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
         except Refusal as refusal:
             lookup.faults.append(str(refusal))
         settings = {setting: getattr(self, setting) for setting in entry.settings}
-        if "destination" in settings:
-            settings["destination"] = lookup.named(self.destination, "destination")
+        goes_there = (entry.travels and entry.target == "optional") or entry.name == "face"
+        refs = {"target": lookup.ref(self, self.target_need(), places=PLACES if goes_there else ()),
+                "partner": lookup.ref(self, role="partner") if entry.partner else None,
+                "destination": lookup.ref(self, role="destination") if "destination" in settings else None}
+        settings |= {role: None if isinstance(ref, Tag) else ref for role, ref in refs.items()}
         if entry.leads_left:  # to a Step, "right" is as written
             settings["side"] = {"auto": "auto", "left": "right", "right": "left"}[self.side]
         return Step(
@@ -164,17 +179,16 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
             name=name,
             motion=entry.name,
             own=entry if own else None,
-            target=lookup.target(self, self.target_need()),
+            tags=tuple((role, ref) for role, ref in refs.items() if isinstance(ref, Tag)),
             start=lookup.pin(self.start),
             end=lookup.pin(self.end),
-            partner=lookup.named(self.partner, "partner") if entry.partner else None,
             **settings,
         )
 
     def summary(self) -> str:
         entry = self.entry()
-        if self.target and entry.target != "none":
-            return f"{entry.label} → {self.target.name}"
+        if (target := ref_in_words(self)) and entry.target != "none":
+            return f"{entry.label} → {target}"
         return f"{entry.label} {math.degrees(self.angle):.0f}°" if "angle" in entry.settings else entry.label
 
     def folded_settings(self) -> tuple[str, ...]:
@@ -188,10 +202,10 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
         elif self.entry().settings:
             self.draw_setting(layout, self.entry().settings[0])
         if self.entry().partner:
-            layout.prop(self, "partner", text="", placeholder="Partner", icon="COMMUNITY")
+            draw_ref(self, layout, "partner", "Partner")
 
     def field_rows(self) -> int:
-        return super().field_rows() + self.entry().partner
+        return super().field_rows() + ref_rows(self) - 1 + ref_rows(self, "partner") * self.entry().partner
 
     def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         if self._known():
@@ -209,13 +223,24 @@ class WaitNode(StepNode, bpy.types.Node):
     seconds: FloatProperty(
         name="Duration", description="How long to wait, in seconds, unless the end is pinned",
         unit="TIME_ABSOLUTE", default=1, min=0, soft_max=60, max=MAX_SECONDS, step=10, options=set())
+    extra: FloatProperty(
+        name="Extra", description="Wait up to so many seconds longer, by chance", unit="TIME_ABSOLUTE", min=0,
+        soft_max=10, max=MAX_SECONDS, step=10, options=set())
 
     def read(self, lookup: Lookup, tree: str, name: str) -> Node:
-        return Wait(tree=tree, name=name, seconds=self.seconds, start=lookup.pin(self.start), end=lookup.pin(self.end))
+        return Wait(tree=tree, name=name, seconds=self.seconds, extra=self.extra, start=lookup.pin(self.start),
+                    end=lookup.pin(self.end))
+
+    def folded_settings(self) -> tuple[str, ...]:
+        return ("extra",)
+
+    def draw_setting(self, layout: bpy.types.UILayout, setting: str) -> None:
+        layout.prop(self, setting)
 
     def summary(self) -> str:
         if self.end.mode == "free":
-            return f"Wait {round(self.seconds, 2):g} s"
+            most = f" to {round(self.seconds + self.extra, 2):g}" if self.extra else ""
+            return f"Wait {round(self.seconds, 2):g}{most} s"
         return f"Wait until {self.end.in_words()}"
 
     def draw_main_field(self, layout: bpy.types.UILayout) -> None:
@@ -224,70 +249,4 @@ class WaitNode(StepNode, bpy.types.Node):
         row.prop(self, "seconds")
 
 
-class ConditionNode(Targeted, BehaviorNode, bpy.types.Node):
-    """Go on only if something holds. First in a Sequence, it tells a Selector whether to choose that Sequence"""
-
-    bl_idname = "PersonaeCondition"
-    bl_label = "Condition"
-    bl_width_default = 200
-    icon = "QUESTION"
-    tint = (0.25, 0.22, 0.15)
-
-    test: EnumProperty(
-        name="Test", description="What must hold", options=set(),
-        items=(("near", "Near", "The character is within a distance of the target", 0),
-               ("chance", "Chance", "Luck, drawn anew each time from the scene's seed", 1),
-               ("before_frame", "Before Frame", "The frame is still to come", 2),
-               ("after_frame", "After Frame", "The frame has been reached", 3),
-               ("before_marker", "Before Marker", "The timeline marker is still to come", 4),
-               ("after_marker", "After Marker", "The timeline marker has been reached", 5)))
-    invert: BoolProperty(name="Not", description="Go on only if the test does not hold", options=set())
-    distance: FloatProperty(
-        name="Within", description="How close counts as near", unit="LENGTH", default=2, min=0, soft_max=20,
-        max=MAX_LENGTH, step=10, options=set())
-    chance: FloatProperty(
-        name="Chance", description="How often it holds", subtype="PERCENTAGE", default=50, min=0, max=100,
-        precision=0, options=set())
-    frame: IntProperty(
-        name="Frame", description="The frame to compare with", default=100, min=-MAX_FRAME, max=MAX_FRAME,
-        options=set())
-    marker: StringProperty(name="Marker", description="The timeline marker to compare with")
-
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
-        test, _, moment = self.test.partition("_")
-        target = None
-        if test == "near":
-            value, target = self.distance, lookup.target(self, self.target_need())
-        elif test == "chance":
-            value = self.chance / 100
-        else:
-            value = lookup.seconds(self.frame) if moment == "frame" else lookup.marker(self.marker) or 0.0
-        return Condition(tree=tree, name=name, test=test, value=value, target=target, invert=self.invert)
-
-    def summary(self) -> str:
-        test, _, moment = self.test.partition("_")
-        if test == "near":
-            words = f"near {self.target.name if self.target else '…'}"
-        elif test == "chance":
-            words = f"lucky ({self.chance:.0f}%)"
-        else:
-            words = f"{test} frame {self.frame}" if moment == "frame" else f"{test} {self.marker or '…'}"
-        return f"If not {words}" if self.invert else f"If {words}"
-
-    def field_rows(self) -> int:
-        return 3 if self.test == "near" else 2
-
-    def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
-        row = layout.split(factor=0.3, align=True)
-        row.prop(self, "invert", toggle=True)
-        row.prop(self, "test", text="")
-        if self.test == "near":
-            self.draw_target(layout)
-            layout.prop(self, "distance")
-        elif self.test.endswith("marker"):
-            layout.prop_search(self, "marker", context.scene, "timeline_markers", text="", icon="MARKER_HLT")
-        else:
-            layout.prop(self, "chance" if self.test == "chance" else "frame")
-
-
-CLASSES = (WaitNode, ConditionNode, MotionNode)
+CLASSES = (WaitNode, MotionNode)

@@ -4,7 +4,7 @@ import bpy
 from bpy.props import IntProperty
 
 TREE_TYPE = "PersonaeTree"
-TREE_VERSION = 1
+TREE_VERSION = 2  # 2: tags, inflictors and reactions, which 1 would overlook
 
 
 class BehaviorTree(bpy.types.NodeTree):
@@ -20,8 +20,9 @@ class BehaviorTree(bpy.types.NodeTree):
     def stamp(self) -> None:
         """Blender has no hook for a new tree, so its first node calls this."""
         if self.version == 0:
-            self.version = TREE_VERSION
             self.use_fake_user = True  # or a tree that no character has yet would not be saved
+        if self.version < TREE_VERSION:
+            self.version = TREE_VERSION
 
     def make_room(self) -> None:
         """After a node has changed its height."""

@@ -95,19 +95,22 @@ class StepRun(Run[Step]):
 @runs(Wait)
 class WaitRun(Run[Wait]):
     end: float | None = None
-    waited = 0.0
+    left: float | None = None
 
     def tick(self) -> Status:
         self.has_acted = True
         if self.end is None:
             if self.runner.waits_for(self.node.start):
                 return Status.RUNNING
-            self.end = self.runner.now + self.node.seconds - self.waited if self.node.end is None else self.node.end
+            if self.left is None:
+                extra = self.node.extra and self.runner.decide(self.runner.chance.uniform(0, self.node.extra))
+                self.left = self.node.seconds + extra
+            self.end = self.runner.now + self.left if self.node.end is None else self.node.end
         return Status.RUNNING if self.runner.waits_for(self.end) else Status.SUCCESS
 
     def suspend(self) -> bool:
         if self.end is not None:
-            self.waited, self.end = self.node.seconds - (self.end - self.runner.now), None
+            self.left, self.end = self.end - self.runner.now, None
         return True
 
 
