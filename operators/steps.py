@@ -3,6 +3,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..addon.blender import motions, steps
 from ..addon.blender.cast import active_character, armature_of, cast, is_character, require_character
+from ..addon.blender.nodes.achieve import AchieveNode
 from ..addon.blender.nodes.leaves import WaitNode
 from ..addon.blender.nodes.tree import is_behavior_tree
 from ..addon.errors import Refusal
@@ -26,7 +27,7 @@ class AddStep(StepOperator):
 
     motion: StringProperty(
         name="Motion", description="What to do", default="walk",
-        search=lambda _self, _context, _text: [*motions.entries(), steps.WAIT])
+        search=lambda _self, _context, _text: [*motions.entries(), steps.WAIT, steps.ACHIEVE])
     target: StringProperty(
         name="Target", description="The name of the object to go to, follow or face", options={"SKIP_SAVE"},
         search=lambda _self, context, _text: [obj.name for obj in context.scene.objects])
@@ -39,7 +40,7 @@ class AddStep(StepOperator):
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
         motion = motions.entries().get(properties.motion)
         if motion is None:
-            return WaitNode.__doc__ or ""
+            return (AchieveNode if properties.motion == steps.ACHIEVE else WaitNode).__doc__ or ""
         return motion.description + (". The other selected object is the target" if motion.target != "none" else "")
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:

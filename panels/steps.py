@@ -178,6 +178,8 @@ def _draw_motions(context: bpy.types.Context, layout: bpy.types.UILayout, togeth
     column = headed_column(row, "Other")
     button = column.operator("personae.add_step", text=WaitNode.bl_label)
     button.motion, button.together = steps.WAIT, together
+    button = column.operator("personae.add_step", text="Achieve")
+    button.motion, button.together = steps.ACHIEVE, together
     if kind == "human":
         column.operator("personae.add_clip", text="Clip…").together = together
     if not together and is_behavior_tree(tree) and steps.listed(tree):

@@ -12,6 +12,7 @@ from ..motion.catalog import Motion
 from . import motions
 from .cast import armature_of, is_character
 from .nodes import layout
+from .nodes.achieve import AchieveNode
 from .nodes.branches import ParallelNode, RepeatNode, RootNode, SequenceNode
 from .nodes.leaves import MotionNode, WaitNode
 from .nodes.play_clip import ClipNode
@@ -20,7 +21,8 @@ from .nodes.wiring import Row, Wire, Wiring
 
 WAIT = "wait"  # a step like any other to the animator, though it is no motion
 CLIP = "clip"
-_NO_MOTIONS = {WAIT: WaitNode, CLIP: ClipNode}
+ACHIEVE = "achieve"
+_NO_MOTIONS = {WAIT: WaitNode, CLIP: ClipNode, ACHIEVE: AchieveNode}
 
 
 def add_step(

@@ -10,7 +10,7 @@ from bpy.props import FloatVectorProperty, PointerProperty, StringProperty
 from ...mind.tree import Node
 from ..cast import armature_of, is_character
 from .fields import Lookup, labelled
-from .tag import TagSettings, draw_ref, ref_in_words, ref_rows, tag_of
+from .tag import draw_ref, ref_in_words, ref_rows, tag_field, tag_of
 from .tree import TREE_TYPE, BehaviorSocket
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class BehaviorNode(NodeMixin):
     inflictor: PointerProperty(
         name="Who", type=bpy.types.Object, poll=lambda _node, obj: is_character(armature_of(obj)),
         description="The inflictor: the character that acts this node and those below it. It needs no tree of its own")
-    inflictor_tag: PointerProperty(type=TagSettings)
+    inflictor_tag: tag_field()
     trigger: StringProperty(name="Trigger", description="Messages to wait for before it starts, with commas between")
     aim: StringProperty(name="Aim", description="Messages that everyone gets when it succeeds, with commas between")
 

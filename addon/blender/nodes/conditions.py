@@ -10,7 +10,7 @@ from ...mind.tree import Condition, Node
 from .base import BehaviorNode
 from .fields import MAX_FRAME, Lookup, Targeted
 from .leaves import MAX_LENGTH, MAX_SECONDS
-from .tag import FEELINGS, TagSettings, draw_ref, ref_in_words, ref_rows
+from .tag import FEELINGS, draw_ref, ref_in_words, ref_rows, tag_field
 
 # For each test that has a target: what it means when that is left empty, if it may be.
 TARGETS = {"near": "", "inside": "", "sees": "", "is": "", "holds": "Anything", "feels": "Its own",
@@ -53,7 +53,7 @@ class ConditionNode(Targeted, BehaviorNode, bpy.types.Node):
     invert: BoolProperty(name="Not", description="Go on only if the test does not hold", options=set())
     of: PointerProperty(
         name="Of", description="Ask it of this object, in place of the character", type=bpy.types.Object)
-    of_tag: PointerProperty(type=TagSettings)
+    of_tag: tag_field()
     distance: FloatProperty(
         name="Within", description="How close it must be", unit="LENGTH", default=2, min=0, soft_max=20,
         max=MAX_LENGTH, step=10, options=set())

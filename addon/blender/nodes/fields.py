@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, 
 
 from ...mind.tags import CHOOSING, PLACES, Ref
 from ..cast import cast
-from .tag import Among, TagSettings, draw_ref, tag_of
+from .tag import Among, draw_ref, tag_field, tag_of
 
 MAX_FRAME = 1_048_574  # Blender's own
 MOST_MEMBERS = 2_000  # of a collection that a tag chooses among
@@ -181,7 +181,7 @@ class Targeted:
     target: PointerProperty(
         name="Target", description="The object or character that this is about", type=bpy.types.Object,
         poll=_fits, update=_remember_target)
-    target_tag: PointerProperty(type=TagSettings)
+    target_tag: tag_field()
     # Removing an object empties the pointer without a word, and "walk to the door" must not become "walk ahead".
     needs_target: BoolProperty(
         name="Needs Target", description="Its target was deleted. Turn this off to go without one", options=set())

@@ -16,7 +16,7 @@ from ..motion_fields import choice
 from ..motion_words import Item, active_kind, menu_items
 from .base import BehaviorNode
 from .fields import Lookup, Pinned, Targeted, labelled
-from .tag import TagSettings, draw_ref, ref_in_words, ref_rows
+from .tag import draw_ref, ref_in_words, ref_rows, tag_field
 
 MAX_SECONDS = 86_400.0
 MAX_LENGTH = 1e6  # world units; also a second, for speeds
@@ -139,8 +139,8 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
     destination: PointerProperty(
         name="To", description="Where to take the target. Without one, straight ahead", type=bpy.types.Object,
         poll=lambda _node, obj: bool(obj.users_scene))
-    partner_tag: PointerProperty(type=TagSettings)
-    destination_tag: PointerProperty(type=TagSettings)
+    partner_tag: tag_field()
+    destination_tag: tag_field()
 
     def _own(self) -> Assembly | None:
         text = self.source or (None if self.motion in MOTIONS else motions.texts().get(self.motion))

@@ -8,7 +8,7 @@ from ...mind.tree import Node
 from .base import BehaviorNode
 from .fields import Lookup, Targeted
 from .leaves import MAX_SECONDS
-from .tag import TagSettings, draw_ref, ref_in_words, ref_rows
+from .tag import draw_ref, ref_in_words, ref_rows, tag_field
 
 
 class SpeechNode(BehaviorNode):
@@ -63,7 +63,7 @@ class Sending(Targeted, SpeechNode):
     subject: StringProperty(name="Message", description="The word that a Condition or a trigger waits for")
     about: PointerProperty(
         name="About", description="What the hearer then has as the tag What Was Asked About", type=bpy.types.Object)
-    about_tag: PointerProperty(type=TagSettings)
+    about_tag: tag_field()
 
     def target_need(self) -> str:
         return "optional"

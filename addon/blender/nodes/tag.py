@@ -71,6 +71,10 @@ class TagSettings(Among, bpy.types.PropertyGroup):
                    self.radius if self.kind in ("somewhere", "away") else 0.0)
 
 
+def tag_field() -> PointerProperty:
+    return PointerProperty(name="Tag", description="What stands in for the object, if anything", type=TagSettings)
+
+
 def tag_of(node: bpy.types.Node, role: str) -> TagSettings | None:
     tag = getattr(node, f"{role}_tag")
     return None if tag.kind == "object" else tag

@@ -195,7 +195,7 @@ def empty_subtree(top):
 
 def newer_subtree(top):
     other = add(new_tree("Other"), "walk").id_data
-    other.version = 2
+    other.version = 3
     return add(top, "Subtree", tree=other), "newer Personae"
 
 
@@ -243,6 +243,6 @@ def test_an_unused_tree_survives_saving(top, tmp_path):
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "tree.blend"))
     top = bpy.data.node_groups["Tree"].nodes["Sequence"]
     step = children(top)[0]
-    assert (top.id_data.version, step.motion, step.target, step.speed, step.start) == (1, "run", 'Tür "1"', 3.0, 1.0)
+    assert (top.id_data.version, step.motion, step.target, step.speed, step.start) == (2, "run", 'Tür "1"', 3.0, 1.0)
     link(top, top.id_data.nodes["Run"])
     assert shape(read(top)[0]) == ["Sequence", "Run", ["Repeat", "Run"], "Run"]
