@@ -20,7 +20,7 @@ def read_ground(scene: Scene, depsgraph: Depsgraph, loose: Container[Object] = (
     """
     shapes: dict[int, np.ndarray] = {}
     placed, count = [], 0
-    for obj, matrix in _scenery(scene, depsgraph, loose):
+    for obj, matrix in scenery(scene, depsgraph, loose):
         mesh = obj.data
         count += len(mesh.loops) - 2 * len(mesh.polygons)
         if count > MOST_TRIANGLES:
@@ -37,7 +37,7 @@ def read_ground(scene: Scene, depsgraph: Depsgraph, loose: Container[Object] = (
     )
 
 
-def _scenery(scene: Scene, depsgraph: Depsgraph, loose: Container[Object]) -> Iterator[tuple[Object, np.ndarray]]:
+def scenery(scene: Scene, depsgraph: Depsgraph, loose: Container[Object]) -> Iterator[tuple[Object, np.ndarray]]:
     chosen = set(scene.personae.ground.all_objects) if scene.personae.ground else None
     seen = set()
     for instance in depsgraph.object_instances:

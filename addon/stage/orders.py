@@ -40,6 +40,7 @@ class Order:
     following: bool = False
     running: bool = False
     shuffling: bool = False  # goes to `point` in any direction, facing `bearing`
+    height: float = np.nan  # of the floor at `point`, if that may be another storey
 
 
 def shuffle(point: complex, heading: float, speed: float = 0.0) -> Order:
@@ -63,6 +64,7 @@ class Orders:
     following: np.ndarray
     running: np.ndarray
     shuffling: np.ndarray
+    height: np.ndarray
 
     def __init__(self, movers: Movers, world: Whereabouts, slopes: Slopes) -> None:
         self.movers, self.world, self.slopes = movers, world, slopes
