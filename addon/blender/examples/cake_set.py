@@ -1,0 +1,74 @@
+"""The garden of the cake example. Lengths are metres."""
+
+import math
+
+import bmesh
+import bpy
+from mathutils import Matrix
+
+from ..mannequin import plain_material
+from . import scenery, tableware
+
+SHELVES = (0.0, 1.9)
+TOP = 1.66  # within a grown-up's reach, and not a child's
+_CAKE_COLORS = {"Sponge": (0.85, 0.55, 0.22), "Icing": (0.95, 0.3, 0.45), "Cream": (0.95, 0.92, 0.85)}
+_LAYERS = ((0.09, 0.028, 0), (0.093, 0.012, 2), (0.09, 0.026, 0), (0.096, 0.02, 1))  # radius, height and colour
+_FLAG_COLORS = {"Red Flag": (0.8, 0.1, 0.1), "Yellow Flag": (0.95, 0.7, 0.1), "Blue Flag": (0.1, 0.35, 0.8)}
+
+
+def add_garden(scene: bpy.types.Scene, seconds: int) -> bpy.types.Object:
+    """Returns the cake."""
+    garden = scenery.open_set(scene, "Garden", seconds)
+    scenery.add_paving(garden, (-5, -3), columns=20, rows=11)
+    scenery.add_shrubs(garden, [(x, 3.5) for x in (-6.2, -4.4, -2.3, 2.1, 4.3, 6.1)])
+    x, y = SHELVES
+    for height in (0.45, 1.05, TOP):
+        tableware.add_table(garden, SHELVES, (0.9, 0.34, height)).name = "Shelf"
+    for across in (-0.25, -0.1, 0.24):
+        tableware.add_bottle(garden, (x + across, y + 0.05, 1.05))
+    _add_bunting(garden)
+
+    scene.camera = camera = scenery.add_object(scene.collection, "Camera", bpy.data.cameras.new("Camera"))
+    camera.location, camera.rotation_euler.x = (0, -7.6, 2.1), math.radians(82.3)
+    camera.data.lens, camera.data.clip_start = 46, 1
+    return _add_cake(scene.collection, (x + 0.1, y - 0.06, TOP))
+
+
+def _add_cake(collection: bpy.types.Collection, base: tableware.Place) -> bpy.types.Object:
+    shape, top = bmesh.new(), 0.0
+
+    def paint(made: dict, color: int) -> None:
+        for face in {face for vertex in made["verts"] for face in vertex.link_faces}:
+            face.material_index = color
+
+    for radius, height, color in _LAYERS:
+        paint(bmesh.ops.create_cone(shape, cap_ends=True, segments=32, radius1=radius, radius2=radius, depth=height,
+                                    matrix=Matrix.Translation((0, 0, top + height / 2))), color)
+        top += height
+    for number in range(8):
+        place = Matrix.Rotation(math.tau * number / 8, 4, "Z") @ Matrix.Translation((0.07, 0, top))
+        paint(bmesh.ops.create_icosphere(shape, subdivisions=2, radius=0.014, matrix=place), 2)
+    mesh = bpy.data.meshes.new("Cake")
+    shape.to_mesh(mesh)
+    shape.free()
+    cake = _add_painted(collection, mesh, _CAKE_COLORS)
+    cake.location = base
+    return cake
+
+
+def _add_bunting(collection: bpy.types.Collection) -> None:
+    def on_string(x: float, drop: float = 0.0) -> tuple[float, float, float]:
+        return x, 3.0 + drop, 2.55 + 0.018 * x**2 - drop
+
+    xs = [0.4 * number for number in range(-15, 15)]
+    corners = [corner for x in xs for corner in (on_string(x), on_string(x + 0.2, 0.3), on_string(x + 0.4))]
+    mesh = bpy.data.meshes.new("Bunting")
+    mesh.from_pydata(corners, [], [range(first, first + 3) for first in range(0, len(corners), 3)])
+    mesh.polygons.foreach_set("material_index", [number % len(_FLAG_COLORS) for number in range(len(xs))])
+    _add_painted(collection, mesh, _FLAG_COLORS)
+
+
+def _add_painted(collection: bpy.types.Collection, mesh: bpy.types.Mesh, colors: dict) -> bpy.types.Object:
+    for name, color in colors.items():
+        mesh.materials.append(plain_material(name, color, 0.6))
+    return scenery.add_object(collection, mesh.name.partition(".")[0], mesh)
