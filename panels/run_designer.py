@@ -1,15 +1,12 @@
 """The run designer's sliders, and its chart in the viewport."""
 
 import bpy
-import numpy as np
 
 from ..addon.blender.properties.run_designer import label_of
 from ..addon.motion.round_angle import FORMAT_VERSION, PARTS
 from ..addon.motion.round_angle_chart import HEIGHT, WIDTH, chart
 from .base import SidebarPanel
-
-MARGIN = 12  # pixels
-BACKDROP = (0.07, 0.07, 0.07, 0.92)
+from .chart import draw_chart
 
 _handles: list[object] = []
 
@@ -62,40 +59,7 @@ def _draw_chart() -> None:
     design = context.scene.personae_run
     if not design.show_chart or design.version > FORMAT_VERSION or not context.space_data.show_region_ui:
         return
-    import blf
-    import gpu  # fails without a window
-    from gpu_extras.batch import batch_for_shader
-
-    covered = {region.type: region.width for region in context.area.regions}
-    overlap = context.preferences.system.use_region_overlap
-    left = MARGIN + overlap * covered["TOOLS"]
-    room = context.region.width - overlap * covered["UI"] - left - MARGIN
-    scale = max(
-        min(room / WIDTH, 0.48 * context.region.height / HEIGHT, 1.2 * context.preferences.system.ui_scale), 0.3
-    )
-
-    def pixels(points: np.ndarray) -> list[tuple[float, float, float]]:
-        return [(left + scale * point.real, MARGIN + scale * point.imag, 0.0) for point in points.tolist()]
-
-    gpu.state.blend_set("ALPHA")
-    shader = gpu.shader.from_builtin("UNIFORM_COLOR")
-    shader.bind()
-    shader.uniform_float("color", BACKDROP)
-    corners = np.array([0, WIDTH, HEIGHT * 1j, WIDTH + HEIGHT * 1j])
-    batch_for_shader(shader, "TRI_STRIP", {"pos": pixels(corners)}).draw(shader)
-    shader, drawn = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR"), chart(design.design())
-    shader.bind()
-    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
-    shader.uniform_float("lineWidth", 1.8 * scale)
-    for points, colour in drawn.lines:
-        shader.uniform_float("color", (*colour, 1.0))
-        batch_for_shader(shader, "LINE_STRIP", {"pos": pixels(points)}).draw(shader)
-    gpu.state.blend_set("NONE")
-    blf.size(0, 10.5 * scale)
-    for point, text, colour in drawn.words:
-        blf.position(0, *pixels(np.array([point]))[0])
-        blf.color(0, *colour, 1.0)
-        blf.draw(0, text)
+    draw_chart(context, chart(design.design()), WIDTH, HEIGHT)
 
 
 CLASSES = (PERSONAE_PT_run_designer, PERSONAE_PT_run_lengths)
