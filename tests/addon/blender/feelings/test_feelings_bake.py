@@ -43,8 +43,8 @@ def test_emotion_and_mood_are_thinned_curves_that_clear_bake_removes(scene):
     assert felt(rig, "surprise")[1:] == pytest.approx(expected, abs=0.012)  # a frame lies up to a tick after its own
     assert felt(rig, "active mood")[1:] == pytest.approx(np.log(2 / 3 + 3 ** (expected - 1)) / np.log(3), abs=0.01)
     assert sum(len(curve.keyframe_points) for curve in curves.curves_of(rig)) < 97
-    bake()
-    assert len(bpy.data.actions) == 1
+    actions = len(bpy.data.actions)
+    assert "edited" not in bake() and len(bpy.data.actions) == actions
     bpy.ops.personae.clear_bake()
     assert set(rig.keys()) == before and not bpy.data.actions and rig.animation_data is None
 

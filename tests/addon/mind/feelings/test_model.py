@@ -119,4 +119,5 @@ def test_the_record_covers_the_ticks_before_anything_happened():
     feelings.feel(0, "anger", 2, "")
     after(feelings, 40)
     record = feelings.record(0)[:, ANGER]
-    assert len(record) == 1801 and record[:600].max() < 0.001 and record[600] > 0.6 and (np.diff(record[600:]) <= 0).all()
+    assert len(record) == 1801 and record[:600].max() < 0.001
+    assert record[600] > 0.6 and (np.diff(record[600:]) <= 0).all()
