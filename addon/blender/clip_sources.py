@@ -6,6 +6,7 @@ import bpy
 from bpy.types import Action, Object
 
 from . import compat
+from .takes.label import rig_of
 
 _BONE = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')
 
@@ -16,11 +17,12 @@ def keyed_bones(action: Action, slot: int | None = None) -> set[str]:
 
 
 def guess_source(action: Action) -> Object | None:
-    """The armature that has most of its bones, and of equals one that plays it."""
+    """The armature that has most of its bones, and of equals the one that it was captured for, or that plays it."""
     bones = keyed_bones(action)
 
-    def likeness(rig: Object) -> tuple[int, bool, bool]:
-        return len(bones.intersection(rig.data.bones.keys())), _plays(rig, action), rig == bpy.context.object
+    def likeness(rig: Object) -> tuple[int, bool, bool, bool]:
+        shared = len(bones.intersection(rig.data.bones.keys()))
+        return shared, rig == rig_of(action), _plays(rig, action), rig == bpy.context.object
 
     best = max((obj for obj in bpy.data.objects if obj.type == "ARMATURE"), key=likeness, default=None)
     return best if best and likeness(best)[0] else None
@@ -42,7 +44,9 @@ def is_armature(_owner: object, obj: Object) -> bool:
 
 
 def source_after_change(action: Action | None, source: Object | None) -> Object | None:
-    """The source to go with a newly picked action: the present one, if it has all the bones."""
+    """The source to go with a newly picked action: a take's own rig, or the present one if it has all the bones."""
+    if action is not None and rig_of(action):
+        return rig_of(action)
     if action is None or (source and source.type == "ARMATURE" and keyed_bones(action) <= {*source.data.bones.keys()}):
         return source
     return guess_source(action) or source

@@ -1,0 +1,1 @@
+"""Takes: captured motion as actions, and the live view of a performer."""

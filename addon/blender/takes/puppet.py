@@ -1,0 +1,121 @@
+"""A rig that follows a live performer. Nothing is keyed, and closing gives its pose back."""
+
+from collections.abc import Hashable
+from contextlib import suppress
+
+import bpy
+import numpy as np
+from bpy.types import Object
+from mathutils import Quaternion
+
+from ...body.body import Poses
+from ...body.rig.instant import InstantFit
+from ...body.rig.turns import rotation_path
+from ...capture.cleanup.retarget import on_body, on_mark
+from ...capture.converter.convert import Converter
+from ...capture.raw import SENSORS, Frame
+from ...motion.gait import reference_body
+from .. import output_pose
+from ..rigs import read_fit
+from ..shapes.faces import face_curves, face_of
+from .sensors import calibration_for
+from .settings import cleanup_of, for_parts, layout_of, parts_of, require_human
+
+
+class Puppet:
+    """It keeps names, not references, so it may outlive an undo."""
+
+    def __init__(self, rig: Object) -> None:
+        require_human(rig)
+        self._name = rig.name
+        self._fitted: tuple = ()
+        self._converted: Hashable = None
+        self._bones_before: output_pose.Values = {}
+        self._shapes_before: dict[tuple[str, str], float] = {}
+        self._shown: tuple[Poses, dict[str, np.ndarray]] | None = None
+        self._fit_to(rig)
+        bpy.app.handlers.frame_change_post.append(self._show_again)
+
+    def show(self, rig: Object, frame: Frame) -> Poses:
+        """Returns the pose in the world."""
+        self._name = rig.name
+        self._fit_to(rig)
+        sensors = (*frame.turns, *layout_of(rig).items()) if frame.kind == SENSORS else ()
+        if self._converted != (converted := (frame.kind, rig.personae.capture.calibration, frozenset(sensors))):
+            self._converter = Converter(frame.kind, calibration_for(rig, frame.kind, frame.turns, lambda: frame))
+            self._converted = converted
+        captured, fit = self._converter.follow(frame), self._fit
+        poses = on_mark(on_body(captured.poses, captured.body, self._body, cleanup_of(rig)), fit.body, fit.mark)
+        self._shown = poses, dict(captured.shapes) if "face" in self._parts else {}
+        self._pose(rig, *self._shown)
+        return poses
+
+    def close(self) -> None:
+        with suppress(ValueError):  # loading a file drops handlers, and the pose went with the old file
+            bpy.app.handlers.frame_change_post.remove(self._show_again)
+            self._give_back()
+
+    def _fit_to(self, rig: Object) -> None:
+        fitted = parts_of(rig), np.array(rig.matrix_world).tobytes(), len(rig.pose.bones), rig.as_pointer()
+        if fitted == self._fitted:
+            return
+        self._give_back()
+        self._parts = parts_of(rig)
+        self._fit = fit = for_parts(read_fit(rig), self._parts)
+        self._instant, self._body = InstantFit(fit), reference_body(fit.body)
+        self._face = {mesh.name: keys for mesh, keys in face_of(rig).items()}
+        turned, find = self._instant.turned, rig.pose.bones.find
+        self._plain = [row for row, bone in enumerate(turned) if fit.modes[bone] == "QUATERNION"]
+        self._plain_bones = [find(turned[row]) for row in self._plain]
+        self._others = [(row, find(bone), fit.modes[bone]) for row, bone in enumerate(turned)
+                        if fit.modes[bone] != "QUATERNION"]
+        self._moved_bones = [find(bone) for bone in self._instant.moved]
+        fixed = {(each.bone, each.path, each.custom): each.values[0].tolist() for each in fit.fixed}
+        self._bones_before = output_pose.read(rig, [
+            *fixed, *((bone, rotation_path(fit.modes[bone]), False) for bone in turned),
+            *((bone, "location", False) for bone in self._instant.moved)])
+        output_pose.write(rig, {each: type(self._bones_before[each])(value[0]) if each[2] else value
+                                for each, value in fixed.items()})
+        self._fitted = fitted
+
+    def _pose(self, rig: Object, poses: Poses, shapes: dict[str, np.ndarray]) -> None:
+        (turns, locations), bones = self._instant.values(poses), rig.pose.bones
+        for path, rows, values in (("rotation_quaternion", self._plain_bones, turns[self._plain]),
+                                   ("location", self._moved_bones, locations)):
+            column = np.empty((len(bones), values.shape[1]), np.float32)
+            bones.foreach_get(path, column.ravel())
+            column[rows] = values
+            bones.foreach_set(path, column.ravel())
+        for row, bone, mode in self._others:
+            turn = Quaternion(turns[row])
+            value = (turn.angle, *turn.axis) if mode == "AXIS_ANGLE" else turn.to_euler(mode)
+            setattr(bones[bone], rotation_path(mode), value)
+        rig.update_tag(refresh={"DATA"})
+        if shapes:
+            face = {mesh: keys for name, keys in self._face.items() if (mesh := bpy.data.objects.get(name))}
+            for mesh, curves in face_curves(face, shapes).items():
+                for name, values in curves.items():
+                    if block := _shape(mesh.name, name):
+                        self._shapes_before.setdefault((mesh.name, name), block.value)
+                        block.value = float(values[0])
+
+    def _show_again(self, _scene: bpy.types.Scene, _depsgraph: bpy.types.Depsgraph) -> None:
+        """The rig's action has just posed it for the new frame."""
+        rig = bpy.data.objects.get(self._name)
+        if self._shown and rig and rig.pose and self._fitted[2:] == (len(rig.pose.bones), rig.as_pointer()):
+            self._pose(rig, *self._shown)
+
+    def _give_back(self) -> None:
+        rig = bpy.data.objects.get(self._name)
+        if rig is not None and rig.pose is not None and self._bones_before:
+            output_pose.write(rig, self._bones_before)
+        for (mesh, name), value in self._shapes_before.items():
+            if block := _shape(mesh, name):
+                block.value = value
+        self._bones_before, self._shapes_before, self._shown = {}, {}, None
+
+
+def _shape(mesh_name: str, name: str) -> bpy.types.ShapeKey | None:
+    mesh = bpy.data.objects.get(mesh_name)
+    keys = mesh and mesh.type == "MESH" and mesh.data.shape_keys
+    return keys.key_blocks.get(name) if keys else None

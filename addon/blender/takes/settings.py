@@ -1,0 +1,52 @@
+"""A character's capture settings as plain data."""
+
+from dataclasses import fields, replace
+
+from bpy.types import Object
+
+from ...body.rig.fit import Fit
+from ...body.rig.mapping import field_of
+from ...capture.captured import PART_OF, PARTS
+from ...capture.cleanup.options import Cleanup
+from ...capture.converter.layouts import WEARABLE, worn_on
+from ...errors import Refusal
+from ..rig_read import stored_skeleton
+
+
+def require_human(rig: Object) -> None:
+    if (kind := stored_skeleton(rig).kind) != "human":
+        raise Refusal(f'"{rig.name}" is a {kind}, and capture is for people. Select a human character')
+
+
+def cleanup_of(rig: Object) -> Cleanup:
+    return Cleanup(**{field.name: getattr(rig.personae.capture, field.name) for field in fields(Cleanup)})
+
+
+def parts_of(rig: Object) -> tuple[str, ...]:
+    return tuple(part for part in PARTS if getattr(rig.personae.capture.parts, part))
+
+
+def layout_of(rig: Object) -> dict[str, str]:
+    """Joints by sensor; empty if the animator gave none."""
+    layout: dict[str, str] = {}
+    for joint in WEARABLE:
+        sensor = getattr(rig.personae.capture.sensors, field_of(joint)).strip()
+        if sensor and layout.setdefault(sensor, joint) != joint:
+            raise Refusal(f'"{rig.name}" has sensor "{sensor}" on both {worn_on(layout[sensor])} and {worn_on(joint)}. '
+                          "Clear one under Capture > Sensors")
+    return layout
+
+
+def store_layout(rig: Object, layout: dict[str, str]) -> None:
+    sensors = {joint: sensor for sensor, joint in layout.items()}
+    for joint in WEARABLE:
+        setattr(rig.personae.capture.sensors, field_of(joint), sensors.get(joint, ""))
+
+
+def for_parts(fit: Fit, parts: tuple[str, ...]) -> Fit:
+    """With only the bones of those parts. A control that hangs from nothing carries the body, as the legs do."""
+    def part(joint: str, carrier: str | None) -> str:
+        return "legs" if carrier is None and joint == "spine" else PART_OF[joint]
+
+    drives = [drive for drive in fit.drives if part(drive.joint, drive.carrier) in parts]
+    return replace(fit, drives=drives, knees=fit.knees if "legs" in parts else {}, fixed=fit.fixed if drives else [])

@@ -1,0 +1,1 @@
+"""Reading BVH files onto the standard body."""

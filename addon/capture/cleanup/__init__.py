@@ -1,0 +1,1 @@
+"""What is done to captured motion on its way to a character."""

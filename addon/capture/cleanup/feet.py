@@ -1,0 +1,127 @@
+"""Feet on the floor: when they are planted, and keeping them so on another body. Reference metres."""
+
+import numpy as np
+
+from ...body import rotation
+from ...body.body import Body, Poses
+from ...body.rotation import X, Y, Z
+from ...body.skeleton import INDEX, SIDES
+from ...motion.clip_feet import leg_frames, overreach, put_foot, soles
+from ...motion.signals import smoothstep
+
+NEAR_FLOOR = 0.09  # a still foot within this of the floor stands on it: real floors slope, and sensors drift
+TOUCHING = 0.03  # above the floor where the feet last stood
+STILL, SLOW = 0.35, 0.9  # metres a second: a sole that is planted, and one that may be if nothing else bears the body
+SHORTEST = 0.06  # seconds of contact, or of a break in one
+MOST_SHIFT = 0.12  # by which a foot is moved to keep it still
+GLIDE = 0.08  # metres a second: a foot that keeps this up for further than it can be shifted is meant to slide
+MOST_TOE = np.radians(55)
+
+
+def blurred(values: np.ndarray, frames: float) -> np.ndarray:
+    """A Gaussian blur of a signal, whose standard deviation is so many frames."""
+    reach = int(np.ceil(3 * frames))
+    bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / frames) ** 2)
+    return np.convolve(np.pad(values, reach, "edge"), bell / bell.sum(), "valid")
+
+
+def slides(feet: np.ndarray) -> np.ndarray:
+    """(frames - 1, sides): how far the lowest point of each sole moves over the ground, as x + yi."""
+    lowest = (feet[1:, ..., 2] + feet[:-1, ..., 2]).argmin(axis=2)
+    return np.take_along_axis(np.diff(feet[..., 0] + 1j * feet[..., 1], axis=0), lowest[..., None], axis=2)[..., 0]
+
+
+def carried_by_feet(body: Body, poses: Poses) -> Poses:
+    """From the first pose's place, with the lower foot on the floor and still."""
+    feet = soles(body, Poses(np.zeros_like(poses.hips), poses.rotations))
+    heights = feet[..., 2].min(axis=2)
+    between = (heights[1:] + heights[:-1]) / 2
+    bearing = np.exp((between.min(axis=1, keepdims=True) - between) / 0.004)
+    steps = (slides(feet) * bearing).sum(axis=1) / bearing.sum(axis=1)
+    way = complex(*poses.hips[0, :2]) - np.concatenate([[0], np.cumsum(steps)])
+    return Poses(np.stack([way.real, way.imag, -heights.min(axis=1)], axis=1), poses.rotations)
+
+
+def contacts(body: Body, poses: Poses, rate: float) -> np.ndarray:
+    """(frames - 1, sides): whether a foot is planted from each frame to the next."""
+    feet = soles(body, poses)
+    lowest = feet[..., 2].min(axis=2)
+    heights, slid = np.maximum(lowest[1:], lowest[:-1]), slides(feet)
+    speeds = rate * np.stack([np.abs(blurred(slid[:, foot], 0.015 * rate)) for foot in (0, 1)], axis=1)
+    standing = np.where((speeds < STILL) & (np.abs(heights) < NEAR_FLOOR), heights, np.inf).min(axis=1)
+    known = np.flatnonzero(np.isfinite(standing))
+    if not len(known):
+        return np.zeros(heights.shape, bool)
+    above = heights - blurred(np.interp(np.arange(len(heights)), known, standing[known]), 0.1 * rate)[:, None]
+    planted = (speeds < STILL) & (above < TOUCHING)
+    unborne = ~planted.any(axis=1, keepdims=True) & (speeds == speeds.min(axis=1, keepdims=True))
+    planted |= unborne & (speeds < SLOW) & (above < TOUCHING)
+    for foot in planted.T:
+        for value in (False, True):
+            for first, end in _runs(foot == value):
+                if end - first < SHORTEST * rate and first > 0 and end < len(foot):
+                    foot[first:end] = not value
+    return planted
+
+
+def locked(body: Body, poses: Poses, planted: np.ndarray, rate: float) -> Poses:
+    """With each planted foot still and on the floor. What that takes is given up smoothly while the foot swings."""
+    if not planted.any():
+        return poses
+    down = np.pad(planted, ((1, 0), (0, 0))) | np.pad(planted, ((0, 1), (0, 0)))
+    weights = np.stack([np.minimum(2 * blurred(foot * 1.0, 0.05 * rate), 1) for foot in down.T], axis=1)
+    weights = np.maximum(smoothstep(weights), down)
+    poses = Poses(poses.hips, poses.rotations.copy())
+    legs = [leg_frames(body, side, poses) for side in SIDES]
+    for side, (_, turns), weight in zip(SIDES, legs, weights.T, strict=True):
+        _lay_toes(poses.rotations[:, INDEX[f"toe.{side}"]], turns[2], weight)
+    feet = soles(body, poses)
+    heights, slid = feet[..., 2].min(axis=2), slides(feet)
+    ankles, rises = [], []
+    for foot, (places, _) in enumerate(legs):
+        shift = _bridged(_unslip(slid[:, foot], planted[:, foot], rate), down[:, foot])
+        rises.append(np.maximum(_bridged(-heights[:, foot], down[:, foot]), -heights[:, foot]))
+        ankles.append(places[2] + np.stack([shift.real, shift.imag, rises[-1]], axis=1))
+    bearing = weights.T + 0.01
+    lift = blurred((np.array(rises) * bearing).sum(axis=0) / bearing.sum(axis=0), 0.08 * rate)
+    short = np.max([weights[:, foot] * overreach(body, side, legs[foot][0][0] + lift[:, None] * Z, ankles[foot])
+                    for foot, side in enumerate(SIDES)], axis=0)
+    sunk = np.maximum(blurred(_widened(short, round(0.07 * rate)), 0.04 * rate), short)
+    placed = Poses(poses.hips + (lift - sunk)[:, None] * Z, poses.rotations)
+    for side, ankle, (_, turns) in zip(SIDES, ankles, legs, strict=True):
+        put_foot(body, side, placed, ankle, turns[2])
+    return placed
+
+
+def _lay_toes(toes: np.ndarray, foot: np.ndarray, weight: np.ndarray) -> None:
+    """Under a lifted heel they lie on the floor. Few systems measure them, and none well."""
+    pitch = np.arcsin(np.clip(-rotation.rotate(foot, X)[:, 2], 0, np.sin(MOST_TOE)))
+    toes[:] = rotation.mix(toes, rotation.about(Y, -pitch), weight)
+
+
+def _unslip(slid: np.ndarray, planted: np.ndarray, rate: float) -> np.ndarray:
+    """In each contact, the shift that keeps the foot at its mean place."""
+    way, shifts = np.concatenate([[0], np.cumsum(slid)]), np.zeros(len(slid) + 1, complex)
+    for first, end in _runs(planted):
+        stretch = way[first:end + 1]
+        if abs(stretch[-1] - stretch[0]) < max(1.5 * MOST_SHIFT, GLIDE * (end - first) / rate):
+            shifts[first:end + 1] = stretch.mean() - stretch
+    return shifts * MOST_SHIFT / np.maximum(np.abs(shifts), MOST_SHIFT)
+
+
+def _bridged(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Eased from each known value to the next."""
+    rows = np.flatnonzero(known)
+    if not len(rows):
+        return np.zeros_like(values)
+    index = np.interp(np.arange(len(values)), rows, np.arange(len(rows)))
+    return np.interp(np.floor(index) + smoothstep(index % 1), np.arange(len(rows)), values[rows])
+
+
+def _widened(values: np.ndarray, reach: int) -> np.ndarray:
+    return np.lib.stride_tricks.sliding_window_view(np.pad(values, reach, "edge"), 2 * reach + 1).max(axis=1)
+
+
+def _runs(flags: np.ndarray) -> list[list[int]]:
+    """The first index and the end of each stretch that is true."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()

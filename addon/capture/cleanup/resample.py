@@ -1,0 +1,108 @@
+"""Uneven, noisy samples with gaps, read at even times."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ...body import rotation
+from ..raw import Track
+from .options import Cleanup
+
+FARTHEST = 1e9  # a greater number is garbage
+GAP = 2.5  # times the usual interval
+FASTEST = 500  # samples a second with which a gap is filled
+MOST_FILLED = 64  # samples in one gap
+MOST_REACH = 64  # samples on each side that smoothing weighs
+RESUME = 0.1  # seconds in which a held pose gives way to the samples after the gap
+SIGMAS = 2.5  # in the period that smoothing removes
+
+
+def valid(track: Track, turns: bool = False) -> Track:
+    """In order of time, without lost samples. `turns` are rows of quaternions: they come back as continuous units."""
+    times = np.asarray(track.times, float)
+    if not len(times):
+        return Track(times, np.empty((0, 4)))
+    values = np.asarray(track.values, float).reshape(len(times), -1)
+    with np.errstate(all="ignore"):
+        if turns:
+            values = values.reshape(len(times), -1, 4)
+            sizes = rotation.length(values)
+            good = ((sizes > 0.1) & (sizes < FARTHEST)).all(axis=1)
+            values = values / sizes[..., None]
+        else:
+            good = (np.abs(values) < FARTHEST).all(axis=1)
+    good &= np.isfinite(times)
+    if not good.all():
+        times, values = times[good], values[good]
+    if not (np.diff(times) > 0).all():
+        times, rows = np.unique(times[::-1], return_index=True)  # of samples at one time, the last counts
+        values = values[::-1][rows]
+    if turns and len(times):
+        flips = rotation.dot(values[1:], values[:-1]) < 0
+        if flips.any():
+            values[1:] *= np.cumprod(1 - 2 * flips, axis=0)[..., None]
+        values = values.reshape(len(times), -1)
+    return Track(times, values)
+
+
+def resample(track: Track, times: np.ndarray, cleanup: Cleanup, turns: bool = False) -> np.ndarray | None:
+    """(times, width), holding before the first sample and after the last. None if every sample was lost."""
+    track = valid(track, turns)
+    if not len(track.times):
+        return None
+    if len(track.times) == 1:
+        return np.repeat(track.values, len(times), axis=0)
+    interval = max(float(np.median(np.diff(track.times[:2000]))), 1 / FASTEST)
+    track = _filled(track, interval, cleanup.longest_gap)
+    values = _read(track.values, np.interp(times, track.times, np.arange(len(track.times))),
+                   _kernel(cleanup.smoothing / SIGMAS / interval))
+    return rotation.unit(values.reshape(len(times), -1, 4)).reshape(len(times), -1) if turns else values
+
+
+def _filled(track: Track, interval: float, longest: float) -> Track:
+    """A short gap is bridged by a curve that keeps the speed at both ends."""
+    times, values = track.times, track.values
+    gaps = np.flatnonzero(np.diff(times) > GAP * interval)
+    if not len(gaps):
+        return track
+    spans = times[gaps + 1] - times[gaps]
+    counts = np.minimum(np.round(spans / interval) - 1, MOST_FILLED).astype(int)
+    before, span, count = (np.repeat(each, counts) for each in (gaps, spans, counts))
+    number = np.arange(len(before)) - np.repeat(np.cumsum(counts) - counts, counts) + 1
+    bridged = span <= longest
+    # A hold needs samples only near its end.
+    into = np.where(bridged, span * number / (count + 1), span - (count + 1 - number) * interval)
+    t = np.where(bridged, into / span, np.clip(1 - (span - into) / np.minimum(RESUME, span), 0, 1))[:, None]
+
+    def slope(first: np.ndarray, last: np.ndarray) -> np.ndarray:
+        first, last = np.maximum(first, 0), np.minimum(last, len(times) - 1)
+        seconds = np.maximum(times[last] - times[first], interval)
+        return (values[last] - values[first]) * (bridged * span / seconds)[:, None]
+
+    made = values[before] + t * t * (3 - 2 * t) * (values[before + 1] - values[before])
+    made += t * (1 - t) * ((1 - t) * slope(before - 2, before) - t * slope(before + 1, before + 3))
+    return Track(np.insert(times, before + 1, times[before] + into), np.insert(values, before + 1, made, axis=0))
+
+
+def _kernel(sigma: float) -> np.ndarray:
+    """Weights that fit a parabola under a bell. A plain blur would flatten the peaks of the motion."""
+    if sigma < 0.4:
+        return np.ones(1)
+    reach = min(int(np.ceil(3 * sigma)), MOST_REACH)
+    squares = np.arange(-reach, reach + 1.0) ** 2
+    bell = np.exp(-0.5 * squares / min(sigma, MOST_REACH / 3) ** 2)
+    weights = bell * (bell @ squares**2 - squares * (bell @ squares))
+    return weights / weights.sum()
+
+
+def _read(values: np.ndarray, index: np.ndarray, kernel: np.ndarray) -> np.ndarray:
+    """Smoothed, at fractional rows along Catmull-Rom splines. Only the rows that are read are smoothed."""
+    rows = index.astype(int)
+    t, reach = index - rows, len(kernel) // 2
+    spline = 0.5 * np.stack(
+        [t * (t * (2 - t) - 1), t * t * (3 * t - 5) + 2, t * (t * (4 - 3 * t) + 1), t * t * (t - 1)], axis=1)
+    weights = spline @ np.array([np.pad(kernel, (shift, 3 - shift)) for shift in range(4)])
+    padded = np.pad(values, ((reach + 1, reach + 2), (0, 0)), "reflect", reflect_type="odd")
+    windows = sliding_window_view(padded, len(kernel) + 3, axis=0).transpose(0, 2, 1)
+    step = max(1_000_000 // windows[0].size, 1)
+    return np.concatenate([(weights[first:first + step, None] @ windows[rows[first:first + step]])[:, 0]
+                           for first in range(0, len(rows), step)])

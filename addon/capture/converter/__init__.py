@@ -1,0 +1,1 @@
+"""Samples of sensors, VMC bones and gloves as poses of the standard body."""

@@ -1,0 +1,216 @@
+"""Capture files, takes and sensor layouts. The heavy modules are imported on first use, to keep registering quick."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import StringProperty
+from bpy.types import Action, Context, Object
+
+from ..addon.blender import output_stack, steps
+from ..addon.blender.cast import require_character
+from ..addon.blender.progress import Work
+from ..addon.blender.takes.label import chosen_take, is_take, rig_of
+from ..addon.blender.takes.settings import require_human, store_layout
+from ..addon.capture.converter.layouts import layouts
+from ..addon.errors import Refusal
+from .base import GuardedOperator, LongOperator
+from .steps import StepOperator
+
+TAKE = "The take's action. Left empty, the one that is chosen in the list"
+
+
+def _performer(context: Context) -> Object:
+    rig = require_character(context)
+    require_human(rig)
+    return rig
+
+
+def _take(context: Context, name: str) -> Action:
+    take = bpy.data.actions.get(name) if name else chosen_take(_performer(context))
+    if not is_take(take):
+        raise Refusal(f'There is no take "{name}". Choose one from the list' if name else
+                      "No take is chosen. Choose one from the list")
+    return take
+
+
+class TakeOperator(GuardedOperator):
+    take: StringProperty(name="Take", description=TAKE, options={"SKIP_SAVE", "HIDDEN"})
+
+    @classmethod
+    def require(cls, context: Context) -> None:
+        _performer(context)
+        if not any(map(is_take, bpy.data.actions)):
+            raise Refusal("This file has no takes. Record one, or import a BVH file")
+
+
+class ImportCapture(GuardedOperator, LongOperator):
+    """Put a BVH file onto the active character as a new take, from the scene's first frame"""
+
+    bl_idname = "personae.import_capture"
+    bl_label = "Import Capture"
+    bl_options = {"UNDO"}
+
+    filepath: StringProperty(name="File", description="The BVH file", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filter_glob: StringProperty(default="*.bvh", options={"HIDDEN"})
+
+    @classmethod
+    def require(cls, context: Context) -> None:
+        _performer(context)
+
+    def invoke(self, context: Context, event: bpy.types.Event) -> set[str]:
+        if self.filepath or bpy.app.background:
+            return super().invoke(context, event)
+        self._browsing = True
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def execute(self, context: Context) -> set[str]:
+        if not getattr(self, "_browsing", False) or not self.filepath:
+            return super().execute(context)
+        # The file browser calls `execute`, which could show no progress. So start again, as if the file were dropped.
+        bpy.ops.personae.import_capture("INVOKE_DEFAULT", True, filepath=self.filepath)
+        return {"CANCELLED"}
+
+    def cancel(self, context: Context) -> None:
+        if not getattr(self, "_browsing", False):
+            super().cancel(context)
+
+    def work(self, context: Context) -> Work[list[str]]:
+        from ..addon.blender.takes.make import import_take
+
+        rig, scene = _performer(context), context.scene
+        if not self.filepath:
+            raise Refusal("No file was chosen. Choose a BVH file")
+        notes = yield from import_take(rig, scene, Path(bpy.path.abspath(self.filepath)))
+        take = rig.animation_data.action
+        last = round(take.frame_range[1])
+        beyond = f". The scene ends at {scene.frame_end}" if last > scene.frame_end else ""
+        self.report({"INFO"}, f'Made the take "{take.name}", to frame {last}{beyond}')
+        return notes
+
+
+class DroppedCapture(bpy.types.FileHandler):
+    bl_idname = "PERSONAE_FH_capture"
+    bl_label = "Capture onto Character"
+    bl_import_operator = ImportCapture.bl_idname
+    bl_file_extensions = ".bvh"
+
+    @classmethod
+    def poll_drop(cls, context: Context) -> bool:
+        return context.area is not None and context.area.type in ("VIEW_3D", "OUTLINER", "DOPESHEET_EDITOR")
+
+
+class RedoTake(TakeOperator, LongOperator):
+    """Key the take again from its raw samples, with the clean-up as it is set now. Keys that you edited are kept"""
+
+    bl_idname = "personae.redo_take"
+    bl_label = "Redo Clean-up"
+    bl_options = {"UNDO"}
+
+    def work(self, context: Context) -> Work[list[str]]:
+        from ..addon.blender.takes.make import redo_take
+
+        return (yield from redo_take(_performer(context), context.scene, _take(context, self.take)))
+
+
+class PlayTake(TakeOperator, LongOperator):
+    """Make the take the character's active action. Another character's take is first keyed anew for this one"""
+
+    bl_idname = "personae.play_take"
+    bl_label = "Play Take"
+    bl_options = {"UNDO"}
+
+    def work(self, context: Context) -> Work[list[str]]:
+        from ..addon.blender.takes.make import play_take
+
+        return (yield from play_take(_performer(context), context.scene, _take(context, self.take)))
+
+
+class TakeAsStep(TakeOperator, StepOperator):
+    """Add a step to the character's tree that plays the take as a clip"""
+
+    bl_idname = "personae.take_as_step"
+    bl_label = "Add as Step"
+
+    @classmethod
+    def require(cls, context: Context) -> None:
+        StepOperator.require(context)
+        super().require(context)
+
+    def run(self, context: Context) -> None:
+        take = _take(context, self.take)
+        if rig_of(take) is None:
+            raise Refusal(f'The rig that "{take.name}" was keyed for is gone. Press Play Take to key it for this one')
+        node = steps.add_step(_performer(context), steps.CLIP)
+        node.action, node.source = take, rig_of(take)
+
+
+class DeleteTake(TakeOperator):
+    """Delete the take, with its raw samples"""
+
+    bl_idname = "personae.delete_take"
+    bl_label = "Delete Take"
+    bl_options = {"UNDO"}
+
+    def run(self, context: Context) -> None:
+        take = _take(context, self.take)
+        if take.library is not None:
+            raise Refusal(f'"{take.name}" is linked from another file. Delete it there')
+        if (rig := rig_of(take)) and rig.animation_data:
+            output_stack.leave_tweak_mode(rig)
+            output_stack.remove_strips(rig, take)
+        bpy.data.actions.remove(take)
+        _performer(context).personae.capture.chosen_take = -1
+
+
+class SetLayout(GuardedOperator):
+    """Say which sensor is worn where, from a preset"""
+
+    bl_idname = "personae.set_layout"
+    bl_label = "Set Sensor Layout"
+
+    preset: StringProperty(name="Layout", description="The preset. Left empty, one is chosen to fit the sensors")
+
+    @classmethod
+    def description(cls, _context: Context, properties: bpy.types.OperatorProperties) -> str:
+        layout = layouts().get(properties.preset)
+        return layout.description if layout else "Clear the list. A layout is then chosen by the number of sensors"
+
+    @classmethod
+    def require(cls, context: Context) -> None:
+        _performer(context)
+
+    def run(self, context: Context) -> None:
+        if self.preset and self.preset not in layouts():
+            raise Refusal(f'There is no layout "{self.preset}". Choose one of {", ".join(layouts())}')
+        store_layout(_performer(context), layouts()[self.preset].joints if self.preset else {})
+
+
+class ForgetCalibration(GuardedOperator):
+    """Forget the calibration. Takes keep their own"""
+
+    bl_idname = "personae.forget_calibration"
+    bl_label = "Forget Calibration"
+
+    @classmethod
+    def require(cls, context: Context) -> None:
+        if not _performer(context).personae.capture.calibration:
+            raise Refusal("There is no calibration to forget")
+
+    def run(self, context: Context) -> None:
+        _performer(context).personae.capture.calibration = ""
+
+
+def _import_entry(menu: bpy.types.Menu, _context: Context) -> None:
+    menu.layout.operator(ImportCapture.bl_idname, text="Capture onto Character (.bvh)")
+
+
+CLASSES = (ImportCapture, DroppedCapture, RedoTake, PlayTake, TakeAsStep, DeleteTake, SetLayout, ForgetCalibration)
+
+
+def register() -> None:
+    bpy.types.TOPBAR_MT_file_import.append(_import_entry)
+
+
+def unregister() -> None:
+    bpy.types.TOPBAR_MT_file_import.remove(_import_entry)
