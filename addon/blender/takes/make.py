@@ -93,7 +93,7 @@ def _check(rig: Object) -> None:
 def _order(rig: Object, name: str, source: str, data: bytes, first_frame: int) -> _Order:
     parts, base = parts_of(rig), None
     if not parts:
-        raise Refusal(f'No part of "{rig.name}" is chosen to be keyed. Choose some under Capture > Takes')
+        raise Refusal(f'No part of "{rig.name}" is chosen to be keyed. Choose some under Capture > Body Parts')
     if {*PARTS} - {*parts} - {"face"} and rig.personae.capture.keep_others and stack.active_action(rig):
         with stack.untweaked(rig.animation_data):
             base = rig.animation_data.action, compat.slot_of(rig.animation_data)

@@ -75,6 +75,21 @@ def calibration_for(rig: Object, kind: str, sensors: Collection[str], first: Cal
     return calibrating.calibrate(frame, layout_of(rig) or fitting_layout(frame.turns), _setup(rig))
 
 
+def calibration_state(rig: Object) -> str:
+    """For the panel: what is known, and what to do next."""
+    try:
+        text = rig.personae.capture.calibration
+        found = Calibration.from_text(text) if text else None
+        if found is None or stored_calibration(rig, found.kind, found.joints) is None:
+            return "Not calibrated: the first moment is taken for the pose. VMC seldom needs more"
+    except Refusal as refusal:
+        return str(refusal)
+    if found.kind == VMC:
+        return f"{len(found.joints)} VMC bones calibrated"
+    facing = "" if found.aimed else ". Now Set Facing: crouch as if skiing, with the forearms pointing ahead"
+    return f"{len(found.joints)} sensors calibrated on a performer of {found.height:.2f} m{facing}"
+
+
 def _setup(rig: Object) -> Setup:
     settings = rig.personae.capture
     lengths = {segment: length for segment in SEGMENT_ENDS if (length := getattr(settings, segment)) > 0.01}

@@ -13,7 +13,7 @@ from .. import compat, keys, output
 from .. import output_stack as stack
 from ..progress import Work
 from ..shapes.faces import face_curves, face_of
-from ..shapes.output import Draft, draft_shapes
+from ..shapes.output import ShapeDraft, draft_shapes
 from .label import LABEL, is_take
 
 FINEST = 1e-6  # times a bake's error: so little that every frame of what moves is keyed
@@ -58,7 +58,7 @@ def write_keys(rig: Object, action: Action, channels: Sequence[Channel], first_f
     return f"{total:x}" if was_empty and not below else keys.fingerprint(action)
 
 
-def draft_face(rig: Object, shapes: Mapping[str, np.ndarray], first_frame: int) -> list[Draft]:
+def draft_face(rig: Object, shapes: Mapping[str, np.ndarray], first_frame: int) -> list[ShapeDraft]:
     drafts = []
     with ExitStack() as on_failure:
         for mesh, curves in face_curves(face_of(rig), shapes).items() if shapes else ():

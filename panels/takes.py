@@ -1,0 +1,140 @@
+"""The sub-panels of Capture: sensors, takes and their clean-up."""
+
+import bpy
+
+from ..addon.blender.cast import active_character
+from ..addon.blender.rig_read import stored_skeleton
+from ..addon.blender.takes.label import chosen_take, is_take, rig_of
+from ..addon.blender.takes.sensors import calibration_state
+from ..addon.body.rig.mapping import field_of
+from ..addon.capture.captured import PARTS
+from ..addon.capture.converter.layouts import WEARABLE, layouts, worn_on
+from ..addon.capture.converter.performer import SEGMENT_ENDS
+from .base import SidebarPanel, paragraph
+
+
+class CharacterCapturePanel(SidebarPanel):
+    bl_parent_id = "PERSONAE_PT_capture"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        rig = active_character(context)
+        return rig is not None and stored_skeleton(rig).kind == "human"
+
+    def fields(self) -> bpy.types.UILayout:
+        column = self.layout.column()
+        column.use_property_split, column.use_property_decorate = True, False
+        return column
+
+
+class PERSONAE_MT_layouts(bpy.types.Menu):
+    """Say which sensor is worn where, from a preset"""
+
+    bl_label = "Layout"
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        self.layout.operator("personae.set_layout", text="Automatic").preset = ""
+        for preset, layout in layouts().items():
+            self.layout.operator("personae.set_layout", text=layout.name).preset = preset
+
+
+class PERSONAE_PT_sensors(CharacterCapturePanel):
+    bl_label = "Sensors"
+    bl_order = 2
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, rig = self.layout, active_character(context)
+        layout.menu("PERSONAE_MT_layouts", icon="PRESET")
+        column = layout.column(align=True)
+        for joint in WEARABLE:
+            split = column.split(factor=0.6, align=True)
+            split.label(text=worn_on(joint))
+            row = split.row(align=True)
+            row.prop(rig.personae.capture.sensors, field_of(joint), text="")
+            row.operator("personae.assign_sensor", text="", icon="EYEDROPPER").joint = joint
+
+
+class PERSONAE_PT_calibration(CharacterCapturePanel):
+    bl_label = "Calibration"
+    bl_order = 3
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, rig = self.layout, active_character(context)
+        settings = rig.personae.capture
+        paragraph(layout, context, calibration_state(rig), "INFO")
+        layout.row().prop(settings, "pose", expand=True)
+        row = layout.row(align=True)
+        row.operator("personae.calibrate", text="Calibrate").facing = False
+        row.operator("personae.calibrate", text="Set Facing").facing = True
+        row.operator("personae.forget_calibration", text="", icon="X")
+        fields = self.fields()
+        fields.prop(settings, "height")
+        lengths = fields.column(align=True)
+        for segment in SEGMENT_ENDS:
+            lengths.prop(settings, segment)
+        fields.prop(settings, "emitter_height")
+        layout.prop(settings, "knows_emitter")
+        if settings.knows_emitter:
+            layout.row().prop(settings, "emitter", text="")
+
+
+class PERSONAE_UL_takes(bpy.types.UIList):
+    def draw_item(self, context: bpy.types.Context, layout: bpy.types.UILayout, _data: object, take: bpy.types.Action,
+                  *_rest: object) -> None:
+        rig = active_character(context)
+        playing = rig is not None and rig.animation_data is not None and rig.animation_data.action == take
+        icon = "PLAY" if playing else "ACTION" if rig_of(take) == rig else "COMMUNITY"
+        layout.prop(take, "name", text="", emboss=False, icon=icon)
+
+    def filter_items(self, _context: bpy.types.Context, data: bpy.types.BlendData, _name: str) -> tuple[list, list]:
+        wanted = self.filter_name.lower()
+        return [self.bitflag_filter_item * (is_take(each) and wanted in each.name.lower()) for each in data.actions], []
+
+
+class PERSONAE_PT_takes(CharacterCapturePanel):
+    bl_label = "Takes"
+    bl_order = 1
+    bl_options: set[str] = set()
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, rig = self.layout, active_character(context)
+        layout.operator("personae.import_capture", text="Import BVH…", icon="IMPORT")
+        if not any(map(is_take, bpy.data.actions)):
+            paragraph(layout, context, "No takes yet. Record one, or drop a BVH file on the viewport", "INFO")
+            return
+        layout.template_list("PERSONAE_UL_takes", "", bpy.data, "actions", rig.personae.capture, "chosen_take", rows=3)
+        if chosen_take(rig) is None:
+            paragraph(layout, context, "Click a take to play it or add it to the tree", "INFO")
+            return
+        row = layout.row(align=True)
+        row.operator("personae.play_take", text="Play")
+        row.operator("personae.take_as_step")
+        row.operator("personae.delete_take", text="", icon="TRASH")
+
+
+class PERSONAE_PT_recorded_parts(CharacterCapturePanel):
+    bl_label = "Body Parts"
+    bl_order = 4
+
+    def draw(self, context: bpy.types.Context) -> None:
+        settings = active_character(context).personae.capture
+        grid = self.layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        for part in sorted(PARTS, key=lambda part: "_" in part):
+            grid.prop(settings.parts, part, toggle=True)
+        self.layout.prop(settings, "keep_others")
+
+
+class PERSONAE_PT_cleanup(CharacterCapturePanel):
+    bl_label = "Clean-up"
+    bl_order = 5
+
+    def draw(self, context: bpy.types.Context) -> None:
+        settings, fields = active_character(context).personae.capture, self.fields()
+        for name in ("smoothing", "longest_gap", "thinning", "lock_feet", "joint_limits", "clear_arms"):
+            fields.prop(settings, name)
+        self.layout.operator("personae.redo_take", icon="FILE_REFRESH")
+
+
+CLASSES = (PERSONAE_MT_layouts, PERSONAE_UL_takes, PERSONAE_PT_takes, PERSONAE_PT_sensors, PERSONAE_PT_calibration,
+           PERSONAE_PT_recorded_parts, PERSONAE_PT_cleanup)
