@@ -81,7 +81,7 @@ class PERSONAE_PT_calibration(CharacterCapturePanel):
 
 class PERSONAE_UL_takes(bpy.types.UIList):
     def draw_item(self, context: bpy.types.Context, layout: bpy.types.UILayout, _data: object, take: bpy.types.Action,
-                  *_rest: object) -> None:
+                  _icon: int, _owner: object, _property: str) -> None:
         rig = active_character(context)
         playing = rig is not None and rig.animation_data is not None and rig.animation_data.action == take
         icon = "PLAY" if playing else "ACTION" if rig_of(take) == rig else "COMMUNITY"

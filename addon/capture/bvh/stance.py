@@ -18,6 +18,7 @@ from ...body.skeleton import SIDES
 from .parse import Fault
 from .skeleton import Moving
 
+MOST_TRIED = 6  # frames
 NEAR_SQUARE = np.radians(30)
 _SIGNED = np.array([np.eye(3)[list(order)] * signs for order in permutations(range(3))
                     for signs in product((1, -1), repeat=3)])
@@ -34,13 +35,15 @@ def find_stance(moving: Moving, lead_in: np.ndarray | None, tables: Sequence[Tab
         if not fault(bones, mapping) and _stands(bones, mapping):
             return stance, mapping, True
     usual = moving.posed(_unturned(moving, _mean(moving.turns)))
-    mapping, _ = recognise(bones := usual.bones(), tables, saved)
-    if cause := fault(bones, mapping):
-        raise Fault(f"is not recognised as a person: {cause}")
-    mapping, _ = recognise(bones := _straightened(usual, bones, mapping).bones(), tables, saved)
-    if fault(bones, mapping) or not (stands_upright(bones, mapping) or _sits(bones, mapping)):
-        raise Fault("is not recognised as a person: its trunk does not stand upright on its legs")
-    return _straightened(usual, bones, mapping), mapping, False
+    # Where names say nothing, the limbs are found by their symmetry, which a single frame may have more of.
+    frames = np.unique(np.linspace(0, len(moving.turns) - 1, MOST_TRIED).astype(int))
+    for tried in (usual, *(moving.posed(_unturned(moving, moving.turns[frame])) for frame in frames)):
+        mapping, _ = recognise(bones := tried.bones(), tables, saved)
+        if not (cause := fault(bones, mapping)):
+            if stands_upright(bones, mapping) or _sits(bones, mapping):
+                return _straightened(usual, bones, mapping), mapping, False
+            cause = "its trunk does not stand upright on its legs"
+    raise Fault(f"is not recognised as a person: {cause}")
 
 
 def body_up(bones: Bones, mapping: Mapping) -> np.ndarray:

@@ -16,8 +16,8 @@ from ...body.rotation import X, Y, Z
 from ...body.skeleton import FINGERS, INDEX, JOINTS, SIDES, bend
 
 ARM_LIFTS = {"STAND": 0.0, "A": 45.0, "T": 90.0, "SKI": 0.0}  # degrees out from hanging
-# The second pose, in which every segment but the feet leans: degrees of flex at each joint.
-SKI = {"hips": 35, "thigh": 70, "shin": 60, "foot": 25, "upper_arm": 80, "forearm": 45}
+# The second pose, in which every segment leans: degrees of flex at each joint.
+SKI = {"hips": 35, "thigh": 70, "shin": 60, "foot": 5, "upper_arm": 80, "forearm": 45}
 SEGMENT_ENDS = {"upper_arm": "forearm", "forearm": "hand", "thigh": "shin", "shin": "foot"}
 
 

@@ -169,7 +169,7 @@ def test_a_face_is_keyed_and_shown_live(scene):
 
 @pytest.mark.parametrize("kind", ["mixamo", "daz", "minimal"])
 def test_the_live_view_poses_as_the_keys_do_and_gives_the_pose_back(scene, kind):
-    rig = rigs.build(kind)
+    rig = rigs.build_rig(kind)
     rigs.activate(rig)
     bpy.ops.personae.make_character()
     rig.personae.capture.lock_feet, chance = False, np.random.default_rng(0)
