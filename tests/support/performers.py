@@ -48,7 +48,7 @@ class Suit:
         self.chance = np.random.default_rng(seed)
         self.straps = {sensor: Rotation.from_quat(self.chance.normal(size=4)) for sensor in layout}
         headings = self.chance.uniform(1, 5, len(layout) if compassless else 1) * np.ones(len(layout))
-        self.emitters = {sensor: Rotation.from_euler("z", angle) for sensor, angle in zip(layout, headings, strict=True)}
+        self.emitters = {sensor: Rotation.from_euler("z", yaw) for sensor, yaw in zip(layout, headings, strict=True)}
 
     def sense(self, poses, rate=120):
         at, world = forward_kinematics(self.body, poses)
@@ -56,7 +56,8 @@ class Suit:
         for sensor, joint in self.layout.items():
             segment, emitter = Rotation.from_quat(np.roll(world[:, INDEX[joint]], -1, axis=1)), self.emitters[sensor]
             noise = Rotation.from_rotvec(self.chance.normal(0, np.radians(self.noise) / 3**0.5, (len(at), 3)))
-            turns[sensor] = Track(times, np.roll((emitter.inv() * segment * self.straps[sensor] * noise).as_quat(), 1, 1))
+            seen = emitter.inv() * segment * self.straps[sensor] * noise
+            turns[sensor] = Track(times, np.roll(seen.as_quat(), 1, axis=1))
             worn = {"head": (0, 0, 0.12), "hips": (-0.12, 0, 0)}.get(joint, (0, 0, -0.22 * joint.startswith("shin")))
             places[sensor] = Track(times, emitter.inv().apply(at[:, INDEX[joint]] + segment.apply(worn) - (1, 2, 0.7)))
         return RawTake(SENSORS, turns, places if self.places else {})

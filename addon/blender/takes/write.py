@@ -28,7 +28,8 @@ def start_action(rig: Object, base: tuple[Action, int] | None, channels: Sequenc
     action.use_frame_range = False
     for label in (LABEL, output.LABEL):
         action.pop(label, None)
-    holder, paths = compat.curve_holder(action), {keys.data_path(each.bone, each.path, each.custom) for each in channels}
+    holder = compat.curve_holder(action)
+    paths = {keys.data_path(each.bone, each.path, each.custom) for each in channels}
     for curve in [curve for curve in holder.fcurves if curve.data_path in paths]:
         holder.fcurves.remove(curve)
     return action
@@ -42,7 +43,8 @@ def write_keys(rig: Object, action: Action, channels: Sequence[Channel], first_f
     was_empty, total = not compat.curves(action), 0
     by_bone: dict[str, list[Channel]] = {}
     for channel in channels:
-        by_bone.setdefault(channel.bone, []).append(replace(channel, tolerance=channel.tolerance * max(thinning, FINEST)))
+        loosened = replace(channel, tolerance=channel.tolerance * max(thinning, FINEST))
+        by_bone.setdefault(channel.bone, []).append(loosened)
     waiting: list[Channel] = []
     for number, some in enumerate(by_bone.values(), start=1):
         waiting += some

@@ -50,7 +50,8 @@ class InstantFit:
         self._heads = size * np.einsum("bi,bij->bj", heads - points[self._moved_joints], frames[self._moved_joints])
         # A head, as its carrier or else the object sees it, gives the bone's location by `head @ scaling + shift`.
         axes = np.array([drive.location_axes for drive in moved]).reshape(-1, 3, 3)
-        self._scaling = np.concatenate([frames, [np.eye(3)]])[self._moved_carriers].transpose(0, 2, 1) @ axes / fit.scale
+        carriers = np.concatenate([frames, np.eye(3)[None]])[self._moved_carriers]
+        self._scaling = carriers.transpose(0, 2, 1) @ axes / fit.scale
         origins = np.concatenate([points, np.zeros((1, 3))])[self._moved_carriers]
         self._shift = sign * np.einsum("bi,bij->bj", origins - heads, axes)
 

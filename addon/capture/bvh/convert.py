@@ -13,14 +13,15 @@ from ...body.rotation import X, Z
 from ...body.skeleton import FINGERS, INDEX, PARENTS, SIDES
 from ...errors import Refusal
 from ...motion.clip import moved, yaw_of
-from ...motion.clip_feet import leg_frames, soles
+from ...motion.clip_feet import leg_frames
 from ...motion.gait import LEG, reference_body
 from ..captured import Captured, frame_times
+from ..cleanup.feet import heels_and_balls
 from ..cleanup.options import Cleanup
 from ..converter.performer import at_ease
 from .parse import Fault, parse
 from .skeleton import Moving, in_motion, lead_in
-from .stance import body_up, find_stance
+from .stance import body_up, find_stance, mean_turn
 
 MOST_TURNS = 20_000_000  # the scene's frames times the file's joints
 AXES = np.concatenate([np.eye(3), -np.eye(3)])
@@ -109,8 +110,10 @@ def _level_feet(body: Body, poses: Poses, rate: float, stance_given: bool) -> No
             continue
         tilt = rotation.frame(up, X)
         ankle_joint, toe_joint = INDEX[f"foot.{side}"], INDEX[f"toe.{side}"]
+        toes = poses.rotations[:, toe_joint]
+        flat = mean_turn(toes[1:][still])
         poses.rotations[:, ankle_joint] = rotation.multiply(poses.rotations[:, ankle_joint], tilt)
-        poses.rotations[:, toe_joint] = rotation.multiply(rotation.inverse(tilt), poses.rotations[:, toe_joint], tilt)
+        poses.rotations[:, toe_joint] = rotation.multiply(rotation.inverse(tilt), toes, rotation.inverse(flat), tilt)
 
 
 def _on_origin(body: Body, poses: Poses, rate: float) -> Poses:
@@ -120,6 +123,6 @@ def _on_origin(body: Body, poses: Poses, rate: float) -> Poses:
     way = complex(ground[min(int(3 * rate), len(ground) - 1)] - ground[0])
     if abs(way) > LEG and abs(rotation.wrap(np.angle(way) - facing)) < STRAIGHT_ON:
         facing = float(np.angle(way))
-    lowest = np.minimum(soles(body, poses)[..., 2].min(axis=(1, 2)), poses.hips[:, 2] - 0.1)
+    lowest = np.minimum(heels_and_balls(body, poses)[..., 2].min(axis=(1, 2)), poses.hips[:, 2] - 0.1)
     grounded = Poses(poses.hips - np.percentile(lowest, 20) * Z, poses.rotations)
     return moved(moved(grounded, -ground[0], 0.0), 0j, -facing)

@@ -25,6 +25,11 @@ def blurred(values: np.ndarray, frames: float) -> np.ndarray:
     return np.convolve(np.pad(values, reach, "edge"), bell / bell.sum(), "valid")
 
 
+def heels_and_balls(body: Body, poses: Poses) -> np.ndarray:
+    """(frames, sides, 2, 3). The tips of a performer's toes are not to be trusted."""
+    return soles(body, poses)[:, :, :2]
+
+
 def slides(feet: np.ndarray) -> np.ndarray:
     """(frames - 1, sides): how far the lowest point of each sole moves over the ground, as x + yi."""
     lowest = (feet[1:, ..., 2] + feet[:-1, ..., 2]).argmin(axis=2)
@@ -33,7 +38,7 @@ def slides(feet: np.ndarray) -> np.ndarray:
 
 def carried_by_feet(body: Body, poses: Poses) -> Poses:
     """From the first pose's place, with the lower foot on the floor and still."""
-    feet = soles(body, Poses(np.zeros_like(poses.hips), poses.rotations))
+    feet = heels_and_balls(body, Poses(np.zeros_like(poses.hips), poses.rotations))
     heights = feet[..., 2].min(axis=2)
     between = (heights[1:] + heights[:-1]) / 2
     bearing = np.exp((between.min(axis=1, keepdims=True) - between) / 0.004)
@@ -44,7 +49,7 @@ def carried_by_feet(body: Body, poses: Poses) -> Poses:
 
 def contacts(body: Body, poses: Poses, rate: float) -> np.ndarray:
     """(frames - 1, sides): whether a foot is planted from each frame to the next."""
-    feet = soles(body, poses)
+    feet = heels_and_balls(body, poses)
     lowest = feet[..., 2].min(axis=2)
     heights, slid = np.maximum(lowest[1:], lowest[:-1]), slides(feet)
     speeds = rate * np.stack([np.abs(blurred(slid[:, foot], 0.015 * rate)) for foot in (0, 1)], axis=1)

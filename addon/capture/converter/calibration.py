@@ -14,8 +14,8 @@ import numpy as np
 from ...body import rotation
 from ...body.body import Body, Poses, forward_kinematics
 from ...body.mannequin.bones import HEIGHT
-from ...body.rotation import Z
 from ...body.rig.instant import in_world
+from ...body.rotation import Z
 from ...body.skeleton import INDEX
 from ...errors import Refusal
 from ..cleanup.resample import valid

@@ -36,9 +36,9 @@ def convert_take(raw: RawTake, calibration: Calibration | None, rate: float, cle
     samples: Samples = {group: {} for group in WIDTHS}
     for group, found in samples.items():
         for name, track in getattr(raw, group).items():
-            if _is_used(raw.kind, calibration, group, name):
-                if (values := resample(track, times, cleanup, group == "turns")) is not None:
-                    found[name] = values
+            used = _is_used(raw.kind, calibration, group, name)
+            if used and (values := resample(track, times, cleanup, group == "turns")) is not None:
+                found[name] = values
     if not any(samples.values()):
         raise Refusal("Nothing was recorded: no sample arrived whole. Check the connection, and record again")
     if calibration is not None and not calibration.aimed:

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from ...body import rotation
-from ...body.rotation import Z
 from ...body.rig.instant import in_world
+from ...body.rotation import Z
 from ...body.skeleton import INDEX, SIDES
 from ...errors import Refusal
 from ..raw import Frame

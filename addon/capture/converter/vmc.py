@@ -7,8 +7,8 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Poses
-from ...body.rig.rest import RELAXED_THUMB
 from ...body.rig.instant import in_world
+from ...body.rig.rest import RELAXED_THUMB
 from ...body.skeleton import FINGERS, HUMAN, INDEX, PARENTS, SIDES
 from ...errors import Refusal
 from ..raw import ROOT, VMC, Frame
@@ -65,7 +65,7 @@ def calibrate_bones(frame: Frame, pose: str) -> Calibration:
     local = np.tile(rotation.IDENTITY, (len(INDEX), 1))
     rows = [INDEX[joint] for joint in joints.values()]
     local[rows] = rotation.unit(np.array([frame.turns[bone] for bone in joints], float)) @ _TURN_AXES
-    return Calibration(VMC, pose, joints(local)[rows], np.tile(rotation.IDENTITY, (len(rows), 1)), True)
+    return Calibration(VMC, pose, joints, in_world(local)[rows], np.tile(rotation.IDENTITY, (len(rows), 1)), True)
 
 
 def to_unity(poses: Poses) -> tuple[dict[str, np.ndarray], np.ndarray]:

@@ -42,7 +42,8 @@ def test_signs_sizes_and_order_of_samples_do_not_matter():
     chance, turns = np.random.default_rng(1), rotation.about(rotation.Z, 3 * TIMES)
     order = np.r_[chance.permutation(480), 5, 5]
     track = Track(TIMES[order], (turns * chance.choice([-2, 1, -1], (480, 1)))[order])
-    assert degrees_between(resample(track, FRAMES, Cleanup(), True), rotation.about(rotation.Z, 3 * FRAMES)).max() < 0.01
+    read = resample(track, FRAMES, Cleanup(), True)
+    assert degrees_between(read, rotation.about(rotation.Z, 3 * FRAMES)).max() < 0.01
 
 
 def test_limits_hold_only_what_a_body_cannot_do():
