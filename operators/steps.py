@@ -1,7 +1,7 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
-from ..addon.blender import motions, steps
+from ..addon.blender import motions, ready_trees, steps
 from ..addon.blender.cast import active_character, armature_of, cast, is_character, require_character
 from ..addon.blender.nodes.achieve import AchieveNode
 from ..addon.blender.nodes.leaves import WaitNode
@@ -64,6 +64,32 @@ class AddStep(StepOperator):
     def run(self, context: bpy.types.Context) -> None:
         target, partner = (_find(context.scene, name) if name else None for name in (self.target, self.partner))
         steps.add_step(require_character(context), self.motion, target, self.together, partner)
+
+
+class AddReadyTree(StepOperator):
+    """Add a ready-made branch to the active character's tree"""
+
+    bl_idname = "personae.add_ready_tree"
+    bl_label = "Add Ready Tree"
+
+    name: StringProperty(
+        name="Tree", description="Which to add", default="wander",
+        search=lambda _self, _context, _text: list(ready_trees.shipped()))
+    target: StringProperty(
+        name="Target", description="The name of the object that it is about", options={"SKIP_SAVE"},
+        search=lambda _self, context, _text: [obj.name for obj in context.scene.objects])
+    use_selection: BoolProperty(
+        name="Use Selection", description="Without a target, take the other selected objects", options={"SKIP_SAVE"})
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        ready = ready_trees.shipped().get(properties.name)
+        return ready.description if ready else cls.__doc__ or ""
+
+    def run(self, context: bpy.types.Context) -> None:
+        selected = sorted(_selected_others(context), key=lambda obj: obj.name) if self.use_selection else []
+        targets = [_find(context.scene, self.target)] if self.target else selected
+        ready_trees.add_ready_tree(require_character(context), context.scene, self.name, targets)
 
 
 class ChosenStepOperator(StepOperator):
@@ -130,4 +156,4 @@ def _find(scene: bpy.types.Scene, name: str) -> bpy.types.Object:
     return target
 
 
-CLASSES = (AddStep, MoveStep, RemoveStep)
+CLASSES = (AddStep, AddReadyTree, MoveStep, RemoveStep)

@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import IntProperty
 
-from ..addon.blender import motions, steps
+from ..addon.blender import motions, ready_trees, steps
 from ..addon.blender.cast import active_character, cast, require_character
 from ..addon.blender.nodes.base import BehaviorNode
 from ..addon.blender.nodes.leaves import StepNode, WaitNode
@@ -34,7 +34,9 @@ class StepsPanel(SidebarPanel):
         if tree:
             row.operator("personae.open_tree", text="", icon="NODETREE")
             _draw_ownership(context, layout, tree)
-        layout.menu(AddStepMenu.bl_idname, icon="ADD")
+        row = layout.row(align=True)
+        row.menu(AddStepMenu.bl_idname, icon="ADD")
+        row.menu(ReadyTreeMenu.bl_idname)
         if tree and steps.listed(tree):
             _draw_list(context, layout, tree)
         else:
@@ -156,6 +158,19 @@ class AddStepMenu(bpy.types.Menu):
         _draw_motions(context, self.layout, together=False)
 
 
+class ReadyTreeMenu(bpy.types.Menu):
+    """Add a whole behavior, made of ordinary nodes. The other selected object is its target"""
+
+    bl_idname = "PERSONAE_MT_ready_tree"
+    bl_label = "Ready Tree"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        for name, ready in ready_trees.shipped().items():
+            if require_character(context).personae.rig.kind in ready.kinds:
+                button = self.layout.operator("personae.add_ready_tree", text=ready.label)
+                button.name, button.use_selection = name, True
+
+
 class AddBesideMenu(bpy.types.Menu):
     """Add a step that runs together with the last one. Those that need the same body part are left out"""
 
@@ -199,7 +214,7 @@ def _set_chosen(_manager: bpy.types.WindowManager, index: int) -> None:
         steps.choose(rig.personae.tree.nodes[index])
 
 
-CLASSES = (StepsPanel, StepSettingsPanel, FactorsPanel, StepList, AddStepMenu, AddBesideMenu)
+CLASSES = (StepsPanel, StepSettingsPanel, FactorsPanel, StepList, AddStepMenu, ReadyTreeMenu, AddBesideMenu)
 
 
 def register() -> None:

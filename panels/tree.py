@@ -1,15 +1,11 @@
-"""What the node editor gains for behavior trees: the Add menu, a header button and outlines round faulty nodes."""
+"""What the node editor gains for behavior trees: the Add menu and a header button."""
 
 import bpy
 
 from ..addon.blender import motions
-from ..addon.blender.nodes import KINDS, layout, leaves
-from ..addon.blender.nodes.tree import TREE_TYPE, is_behavior_tree
+from ..addon.blender.nodes import KINDS, leaves
+from ..addon.blender.nodes.tree import TREE_TYPE
 from .motion_menus import draw_columns
-
-FAULT_COLOR = (1.0, 0.22, 0.18, 1.0)
-
-_handlers: list[object] = []
 
 
 class AddMotionMenu(bpy.types.Menu):
@@ -48,42 +44,14 @@ def draw_header(header: bpy.types.Header, context: bpy.types.Context) -> None:
         header.layout.operator("personae.tidy_tree", icon="NODETREE")
 
 
-def draw_outlines() -> None:
-    """They show from afar, where a mark's words don't. Colouring the node instead would change the file."""
-    tree = bpy.context.space_data.edit_tree
-    if not is_behavior_tree(tree):
-        return
-    import gpu  # only a window has it
-    from gpu_extras.batch import batch_for_shader
-
-    scale, lines = bpy.context.preferences.system.ui_scale, []
-    for node in tree.nodes:
-        if hasattr(node, "marked_faults") and node.marked_faults() and not node.hide:
-            x, y = layout.location(node)
-            left, top = (x - 4) * scale, (y + 4) * scale
-            right, bottom = left + node.dimensions.x + 8 * scale, top - node.dimensions.y - 8 * scale
-            corners = [(left, top, 0), (right, top, 0), (right, bottom, 0), (left, bottom, 0)]
-            lines += [corners[(index + 1) // 2 % 4] for index in range(8)]
-    if lines:
-        shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-        shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
-        shader.uniform_float("lineWidth", 2.5 * scale)
-        shader.uniform_float("color", FAULT_COLOR)
-        gpu.state.blend_set("ALPHA")
-        batch_for_shader(shader, "LINES", {"pos": lines}).draw(shader)
-        gpu.state.blend_set("NONE")
-
-
 CLASSES = (AddMotionMenu,)
 
 
 def register() -> None:
     bpy.types.NODE_MT_add.append(draw_add_menu)
     bpy.types.NODE_HT_header.append(draw_header)
-    _handlers.append(bpy.types.SpaceNodeEditor.draw_handler_add(draw_outlines, (), "WINDOW", "POST_VIEW"))
 
 
 def unregister() -> None:
-    bpy.types.SpaceNodeEditor.draw_handler_remove(_handlers.pop(), "WINDOW")
     bpy.types.NODE_HT_header.remove(draw_header)
     bpy.types.NODE_MT_add.remove(draw_add_menu)

@@ -11,9 +11,10 @@ from ..mind.tree import Step
 from ..motion.catalog import Motion
 from . import motions
 from .cast import armature_of, is_character
+from .grow import Spec, graft
 from .nodes import layout
 from .nodes.achieve import AchieveNode
-from .nodes.branches import ParallelNode, RepeatNode, RootNode, SequenceNode
+from .nodes.branches import InterruptNode, ParallelNode, RepeatNode, RootNode, SequenceNode
 from .nodes.leaves import MotionNode, WaitNode
 from .nodes.play_clip import ClipNode
 from .nodes.tree import TREE_TYPE, TREE_VERSION, is_behavior_tree
@@ -33,10 +34,7 @@ def add_step(
     _check_step(motion, target)
     if partner is not None:
         _check_partner(rig, motion, partner)
-    tree = rig.personae.tree or new_tree(rig)
-    require_editable(tree)
-    if len(Wiring(tree).roots) > 1:
-        raise Refusal(f'Tree "{tree.name}" has several Roots. Delete or mute all but one')
+    tree = editable_tree(rig)
     with _arranging(tree):
         parent = _last_sequence(tree)
         wires = [wire for wire in Wiring(tree).wires(parent) if not (wire.muted or wire.child.mute)]
@@ -48,6 +46,33 @@ def add_step(
             node.motion, node.target, node.partner = motion, target, partner
     choose(node)
     return node
+
+
+def add_branch(rig: bpy.types.Object, spec: Spec, interrupts: bool = False) -> None:
+    """Append a branch as a step. One that `interrupts` goes before all else instead, and breaks in on that."""
+    tree = editable_tree(rig)
+    with _arranging(tree):
+        parent = _last_sequence(tree)
+        if not interrupts:
+            node = graft(parent, spec)
+        else:
+            if not Wiring(tree).wires(parent):
+                graft(parent, {"node": "Repeat", "forever": True, "children": [{"node": "idle"}]})
+            wiring = Wiring(tree)
+            top = wiring.wires(wiring.roots[0])[0]
+            parent = top.child if _is_own(top, InterruptNode) else _wrap(top, InterruptNode)
+            node = graft(parent, spec)
+            parent.move_socket(len(parent.outputs) - 2, 0)
+    choose(node)
+
+
+def editable_tree(rig: bpy.types.Object) -> bpy.types.NodeTree:
+    """The character's, made if need be."""
+    tree = rig.personae.tree or new_tree(rig)
+    require_editable(tree)
+    if len(Wiring(tree).roots) > 1:
+        raise Refusal(f'Tree "{tree.name}" has several Roots. Delete or mute all but one')
+    return tree
 
 
 def move_step(node: bpy.types.Node, by: int) -> bool:
@@ -187,11 +212,13 @@ def _last_sequence(tree: bpy.types.NodeTree) -> bpy.types.Node:
     wires = wiring.wires(root)
     if not wires:
         return _append(root, SequenceNode)
-    if _is_own(wires[0], SequenceNode):
-        sequence = wires[0].child
-        wires = wiring.wires(sequence)
-        return wires[-1].child if wires and _is_endless(wires[-1]) else sequence
-    return wires[0].child if _is_endless(wires[0]) else _wrap(wires[0], SequenceNode)
+    top = wires[0]
+    if _is_own(top, InterruptNode) and (wires := wiring.wires(top.child)):
+        top = wires[-1]
+    if _is_own(top, SequenceNode):
+        wires = wiring.wires(top.child)
+        return wires[-1].child if wires and _is_endless(wires[-1]) else top.child
+    return top.child if _is_endless(top) else _wrap(top, SequenceNode)
 
 
 def _is_own(wire: Wire, kind: type) -> bool:

@@ -196,7 +196,8 @@ class Actor:
                 act.script = None
             except Failure as failure:
                 act.script, act.failed, act.earliest = None, True, 0.0
-                self.warn(act.step, str(failure))
+                if (act.step.tree, act.step.key or act.step.name) not in self._thinking.expected:
+                    self.warn(act.step, str(failure))
                 self.minds.story.tell(self.row, self.now, f"Fails at {act.step.name}", f"it {failure}", act.step)
 
     def busy_parts(self, asker: Play | None = None) -> set[str]:

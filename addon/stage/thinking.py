@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from ..mind.decisions import Decisions
 from ..mind.minds import Minds
+from ..mind.running.decorators import Invert
 from ..mind.tags import Tag
-from ..mind.tree import Cast, Node, Sequence, walk
+from ..mind.tree import Branch, Cast, Node, Selector, Sequence, walk
 from ..world.steering import TICK
 from .senses import Senses
 from .system import System
@@ -24,12 +25,14 @@ class Thinking(System):
         self.trees: list[Node] = []  # that each runs
         self.directors: dict[int, list[int]] = defaultdict(list)  # for a row, the others whose trees may direct it
         self.acting: int | None = None  # the row whose tree is being ticked
+        self.expected: set[tuple[str, str]] = set()  # the nodes whose failure a tree provides for
         directed: dict[Node, set[int]] = {}
         for row, role in enumerate(roles):
             is_run_already = isinstance(role.tree, Cast) and role.tree in directed
             self.trees.append(Sequence(tree="", name="Root") if is_run_already else role.tree)
             if role.tree not in directed:
                 directed[role.tree] = self._inflictors(role.tree)
+                self.expected |= {(node.tree, node.key or node.name) for node in _provided_for(role.tree)}
             for other in () if is_run_already else directed[role.tree] - {row}:
                 self.directors[other].append(row)
             if role.history and role.history.decisions is not None:
@@ -44,3 +47,13 @@ class Thinking(System):
     def sense(self, tick: int) -> None:
         for runner in self.minds.sense(tick, tick * TICK):
             self._orders.alarm[runner.owner] = 0.0
+
+
+def _provided_for(tree: Node) -> set[Node]:
+    covered: set[Node] = set()
+    for node in walk(tree):  # parents first
+        if isinstance(node, Branch) and (node in covered or (isinstance(node, Invert) and node.result != "fail")):
+            covered.update(node.children)
+        elif isinstance(node, Selector) and node.fall_back:
+            covered.update(node.children[:-1])
+    return covered

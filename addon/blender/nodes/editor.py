@@ -11,8 +11,10 @@ from .tree import TREE_TYPE
 from .wiring import Wiring
 
 INTERVAL = 0.2  # seconds
+PLAYHEAD_INTERVAL = 0.05
 
 _followed: dict[int, tuple[str, str]] = {}  # for each editor, the character and the tree that it last turned to
+_drawn: dict[int, object] = {}  # for each window, the frame and the character that its editors show
 _listed: dict[str, object] = {}  # for each open tree, what the Steps panel last had to show of it
 
 
@@ -39,6 +41,17 @@ def refresh() -> float:
     marks.clear()
     marks.update(fresh)
     return INTERVAL
+
+
+def follow_playhead() -> float:
+    """Nodes are coloured by their state on the current frame, and a node editor is not redrawn for a new one."""
+    for window in bpy.context.window_manager.windows:
+        moment = window.scene.frame_current, _names(active_character(window))
+        if _drawn.get(window.as_pointer()) != moment:
+            _drawn[window.as_pointer()] = moment
+            for area in editors(window):
+                area.tag_redraw()
+    return PLAYHEAD_INTERVAL
 
 
 def _follow(area: bpy.types.Area, rig: bpy.types.Object | None) -> None:
@@ -69,9 +82,10 @@ def _names(rig: bpy.types.Object | None) -> tuple[str, str]:
 
 
 def register() -> None:
-    bpy.app.timers.register(refresh, first_interval=INTERVAL, persistent=True)
+    for timer in (refresh, follow_playhead):
+        bpy.app.timers.register(timer, first_interval=INTERVAL, persistent=True)
 
 
 def unregister() -> None:
-    if bpy.app.timers.is_registered(refresh):
-        bpy.app.timers.unregister(refresh)
+    for timer in filter(bpy.app.timers.is_registered, (refresh, follow_playhead)):
+        bpy.app.timers.unregister(timer)

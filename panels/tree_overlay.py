@@ -1,0 +1,78 @@
+"""Drawn over the node editor: faults, and each node's state on this frame. Colouring nodes would change the file."""
+
+import bpy
+
+from ..addon.blender.cast import active_character
+from ..addon.blender.nodes import layout
+from ..addon.blender.nodes.tree import is_behavior_tree
+from ..addon.blender.story import node_states
+from ..addon.mind.story import State
+
+Color = tuple[float, float, float]
+
+FAULT_COLOR = (1.0, 0.22, 0.18)
+STATE_COLORS = {State.RUNNING: (1.0, 0.78, 0.1), State.WAITING: (0.3, 0.6, 1.0), State.SUCCESS: (0.25, 0.85, 0.35),
+                State.FAILURE: (0.95, 0.3, 0.45), State.STOPPED: (0.7, 0.7, 0.7)}
+FADE = 1.5  # seconds in which an ended node's colour pales
+PALEST = 0.3
+
+_handlers: list[object] = []
+
+
+def colors(context: bpy.types.Context, tree: bpy.types.NodeTree) -> dict[str, tuple[State, float]]:
+    """By the node's name: its state for the active character, and how strongly that shows."""
+    return {node: (state, 1.0 if state in (State.RUNNING, State.WAITING) else max(1 - age / FADE, PALEST))
+            for (name, node), (state, age) in node_states(active_character(context), context.scene).items()
+            if name == tree.name}
+
+
+def draw() -> None:
+    context = bpy.context
+    tree = context.space_data.edit_tree
+    if not is_behavior_tree(tree):
+        return
+    states = colors(context, tree) if context.space_data.overlay.show_overlays else {}
+    for node in tree.nodes:
+        if hasattr(node, "marked_faults") and node.marked_faults():
+            _frame(node, FAULT_COLOR, 1.0, "")
+        elif node.name in states:
+            state, strength = states[node.name]
+            _frame(node, STATE_COLORS[state], strength, state.value)
+
+
+def _frame(node: bpy.types.Node, color: Color, strength: float, word: str) -> None:
+    """An outline, which shows from afar. A state also tints the node and is named, for those who see few colours."""
+    import blf
+    import gpu  # only a window has it
+    from gpu_extras.batch import batch_for_shader
+
+    scale, (x, y) = bpy.context.preferences.system.ui_scale, layout.location(node)
+    width, height = node.dimensions
+    left, top = (x - 4) * scale, (y + 4) * scale + (height / 2 - 10 * scale if node.hide else 0)
+    right, bottom = left + width + 8 * scale, top - height - 8 * scale
+    corners = [(left, top, 0), (right, top, 0), (right, bottom, 0), (left, bottom, 0)]
+    gpu.state.blend_set("ALPHA")
+    shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+    shader.bind()
+    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+    shader.uniform_float("lineWidth", 2.5 * scale)
+    shader.uniform_float("color", (*color, strength))
+    batch_for_shader(shader, "LINES", {"pos": [corners[(index + 1) // 2 % 4] for index in range(8)]}).draw(shader)
+    if word:
+        shader = gpu.shader.from_builtin("UNIFORM_COLOR")
+        shader.bind()
+        shader.uniform_float("color", (*color, 0.16 * strength))
+        batch_for_shader(shader, "TRIS", {"pos": corners}, indices=((0, 1, 2), (0, 2, 3))).draw(shader)
+        blf.size(0, 14 * scale)
+        blf.color(0, *color, strength)
+        blf.position(0, left, top + 5 * scale, 0)
+        blf.draw(0, word)
+    gpu.state.blend_set("NONE")
+
+
+def register() -> None:
+    _handlers.append(bpy.types.SpaceNodeEditor.draw_handler_add(draw, (), "WINDOW", "POST_VIEW"))
+
+
+def unregister() -> None:
+    bpy.types.SpaceNodeEditor.draw_handler_remove(_handlers.pop(), "WINDOW")
