@@ -30,6 +30,7 @@ class CharacterPanel(SidebarPanel):
         column = layout.column(align=True)
         column.prop(rig.personae, "locked")
         column.prop(rig.personae, "enter_moving")
+        column.prop(rig.personae.steering, "avoids")
         if rig.personae.rig.kind == "human":
             column.prop(rig.personae, "joins_in")
 

@@ -5,14 +5,19 @@ import math
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..body.rotation import wrap
 from ..motion.gait import WALK_SPEED
+from ..world.steering import TICK
 from .orders import Order, shuffle
 from .play import Play, Script
 from .reaching_room import KERB, RADIUS, Room
+
+if TYPE_CHECKING:
+    from .actor import Actor
 
 # Reference metres and seconds.
 PATIENCE = 10.0  # for a thing that keeps moving away
@@ -27,10 +32,18 @@ def come_near(play: Play, there: Callable[[], complex]) -> Generator[float | Non
     if abs(there() - actor.place) > near:
         yield from leave_furniture(play, there())
     give_up = actor.now + PATIENCE * actor.tempo + 3 * abs(there() - actor.place) / _speed(play)
-    while abs(there() - actor.place) > near and actor.now < give_up:
+    while way_left(actor, there()) > near and actor.now < give_up:
         actor.take_legs(play, Order(point=there(), to_point=True, cruise=_speed(play), eases=True))
         yield None
-    return abs(there() - actor.place) <= near
+        give_up += TICK * actor.orders.detouring[actor.row]
+    return way_left(actor, there()) <= near
+
+
+def way_left(actor: "Actor", there: complex) -> float:
+    """As the crow flies, or along the detour that it is on."""
+    orders, row = actor.orders, actor.row
+    detour = abs(orders.via[row] - actor.place) + orders.beyond_via[row] if orders.detouring[row] else 0.0
+    return max(abs(there - actor.place), float(detour))
 
 
 def leave_furniture(play: Play, there: complex) -> Script:

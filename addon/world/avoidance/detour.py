@@ -22,14 +22,15 @@ class Detour:
     def __init__(self, corners: np.ndarray, walls: Walls, ground: Ground, height: float, size: float,
                  tempo: float) -> None:
         places = line(corners, SPACING * size)
-        self.places = _eased(places, walls, ground.along(places, height, LEG * size), size)
+        self.heights = ground.along(places, height, LEG * size)
+        self.places = _eased(places, walls, self.heights, size)
         self._along = np.r_[0, np.cumsum(np.abs(np.diff(self.places)))]
         self._speeds = _bend_speeds(self.places / size, self._along / size) * size / tempo
         self._size, self._tempo, self._at = size, tempo, 0
         self.left, self.off = float(self._along[-1]), 0.0  # as of the last `follow`
 
     def end_at(self, index: int) -> None:
-        self.places, self._along = self.places[:index + 1], self._along[:index + 1]
+        self.places, self.heights, self._along = (each[:index + 1] for each in (self.places, self.heights, self._along))
         self.left = float(self._along[-1])
 
     def follow(self, place: complex, speed: float) -> tuple[complex, float, float]:

@@ -1,0 +1,14 @@
+"""`Object.personae.steering`."""
+
+import bpy
+from bpy.props import BoolProperty
+
+
+class SteeringSettings(bpy.types.PropertyGroup):
+    avoids: BoolProperty(
+        name="Avoid Obstacles", default=True, options=set(), override={"LIBRARY_OVERRIDABLE"},
+        description="Go round walls, things and other people. When off, it walks straight and the others go round it")
+
+
+CLASSES = (SteeringSettings,)
+ON_OBJECT = {"steering": SteeringSettings}

@@ -1,0 +1,1 @@
+"""How the cast goes round walls, things and each other, with no set-up."""

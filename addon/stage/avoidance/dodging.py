@@ -1,0 +1,177 @@
+"""Veers and slows the cast for each other, for locked characters and for loose things. Places are x + yi."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...body.rotation import wrap
+from ...world.avoidance.choice import FORESIGHT, NOBODY, Neighbours, crosses, crowding, time_to_touch, veer, walling
+from ...world.avoidance.walls import Nearby
+from ...world.avoidance.waypoints import unit
+from ...world.steering import TICK
+from ..play import Play
+from .bodies import Bodies
+from .scenery import Scenery
+from .skirting import skirt
+
+if TYPE_CHECKING:
+    from ..director import Director
+
+# Reference metres and seconds.
+HEEDED = 10
+SPACE, THINGS_SPACE = 0.42, 0.25  # at which a passer-by begins to matter. They pass at about half of it
+STEPPED_OVER, OVERHEAD = 0.2, 1.7
+NEAR_GOAL = 0.8  # a script minds the things round its goal itself
+STANDS_OFF = 0.15
+PROBE = 0.9
+SQUEEZES_AFTER, PUSHES_AFTER = 2.5, 6.0
+
+
+class Dodging:
+    def __init__(self, director: "Director", scenery: Scenery) -> None:
+        self._director, self._scenery, self._bodies = director, scenery, Bodies(director)
+        self._orders, self._movers, self._world = director.orders, director.movers, director.world
+        self._stuck = np.zeros(len(director.actors))  # seconds for which something that stands has held it up
+
+    def update(self, walking: np.ndarray, ticks: int) -> None:
+        """Decides for the next so many ticks."""
+        orders, movers, bodies = self._orders, self._movers, self._bodies
+        veered = orders.veer.copy()
+        orders.veer[:], orders.safe_speed[:] = 0, np.inf
+        orders.leeway[:] = np.maximum(orders.leeway - 0.5 * ticks * TICK * movers.unit_speed, 0)
+        self._stuck *= walking
+        if len(bodies.row) < 2 or not walking.any():
+            return
+        place, velocity, counts = bodies.now()
+        rows = np.flatnonzero(walking)
+        pace = np.maximum(movers.speed, np.minimum(orders.cruise, 3 * movers.unit_speed))[rows]
+        apart = np.abs(place[:, None] - place[rows]) - bodies.radius[:, None]
+        seen = apart < (pace + np.abs(velocity)[:, None]) * FORESIGHT * movers.tempo[rows] + movers.size[rows]
+        seen &= counts[:, None] & self._matters(rows)
+        orders.keep_off[:] = 0
+        if not (busy := seen.any(axis=0)).any():
+            return
+        rows, seen, apart = rows[busy], seen[:, busy], apart[:, busy]
+        aim, room = (each[rows] for each in orders.way())
+        self._leave_to_scripts(rows, seen)
+        self._stop_short(rows, seen, place, velocity, aim, room)
+        swing = self._skirt(rows, seen, apart, velocity, unit(aim) * np.minimum(room, 20 * movers.size[rows]))
+        heeded = np.argsort(np.where(seen, apart, np.inf), axis=0, kind="stable")[:HEEDED]
+        seen = np.take_along_axis(seen, heeded, axis=0)
+
+        size, unit_speed, way = movers.size[rows], movers.unit_speed[rows], unit(aim) * np.exp(1j * swing)
+        offset = (place[heeded] - place[rows]) * way.conj() / size
+        squeeze = np.interp(self._stuck[rows], (SQUEEZES_AFTER, PUSHES_AFTER), (1, 0.6))
+        touch = (bodies.radius[heeded] + bodies.radius[rows]) / size * squeeze
+        # Discs bulge out of a thing's box, and must not cover a goal beside it.
+        to_goal = np.abs(place[heeded] - place[rows] - unit(aim) * np.minimum(room, 1e3 * size)) / size
+        touch = np.where(bodies.is_person[heeded], touch, np.clip(to_goal - 0.1, 0.7 * touch, touch))
+        # Whoever comes from behind must look out. Two who start in one spot simply walk apart.
+        seen &= (offset.real > -0.5 * touch) & ((np.abs(offset) > 0.5 * touch) | ~bodies.is_person[heeded])
+        seen &= self._stuck[rows] < PUSHES_AFTER
+        near = Neighbours(np.where(seen, offset, NOBODY), velocity[heeded] * way.conj() / unit_speed, touch,
+                          np.where(bodies.is_person[heeded], SPACE * orders.space[rows], THINGS_SPACE))
+        own, left = movers.speed[rows] / unit_speed, np.maximum(room - orders.keep_off[rows], 0) / size
+        left = np.where(orders.following[rows] | (orders.exit_speed[rows] > 0), left + 0.5 * own, left)
+        pace = np.minimum(own + 0.8, np.where(orders.following[rows], own + 0.3, orders.cruise[rows] / unit_speed))
+        pace = np.maximum(pace, np.maximum(own, 0.1))
+        heading = wrap(movers.heading[rows] - np.angle(way))
+        cost = crowding(near, pace, np.minimum(left / pace, FORESIGHT))
+        walls = self._walls(rows, (cost[len(cost) // 2] > 0) | (veered[rows] != 0)).seen(way * size)
+        angle = swing + veer(cost + walling(walls, np.minimum(left, PROBE * np.maximum(own, 1))), heading)
+        angle = np.where(np.abs(angle) + np.abs(veered[rows]) > 0.01, 0.6 * angle + 0.4 * veered[rows], 0)
+        orders.veer[rows] = angle
+        orders.leeway[rows] = np.where(np.abs(angle) > 0.02, 2 * size, orders.leeway[rows])
+        safe, is_held_up = _safe_speed(near, walls, np.exp(1j * heading), pace, left)
+        orders.safe_speed[rows] = safe * unit_speed
+        self._lose_patience(rows, is_held_up & (own < 0.25), own > 0.5, ticks * TICK)
+
+    def _matters(self, rows: np.ndarray) -> np.ndarray:
+        """(discs, rows): it is at the walker's level, and is neither the walker, its target, nor round it."""
+        bodies, world, size = self._bodies, self._world, self._movers.size[rows]
+        middle = world.height[bodies.row, None] - np.take(self._director.slopes.heights, rows)
+        half = bodies.half_height[:, None]
+        matters = (middle + half > STEPPED_OVER * size) & (middle - half < OVERHEAD * size)
+        matters &= (bodies.row[:, None] != rows) & (bodies.row[:, None] != self._orders.target[rows])
+        if len(things := np.flatnonzero(~bodies.is_person)):
+            matters[things] &= world.distance(self._movers.place[rows], bodies.row[things, None]) > 0
+        return matters
+
+    def _leave_to_scripts(self, rows: np.ndarray, seen: np.ndarray) -> None:
+        director, bodies = self._director, self._bodies
+        for column, row in enumerate(rows.tolist()):
+            actor = director.actors[row]
+            if isinstance(actor.legs, Play):
+                partners = [each.row for each in director.actors if director.meetings.is_engaged(each)]
+                at_goal = self._world.distance(self._orders.point[row], bodies.row) < NEAR_GOAL * actor.size
+                its_own = np.isin(bodies.row, [actor.legs.target, *partners])
+                its_own &= bodies.is_person | (bodies.radius < 0.3 * actor.size)
+                seen[:, column] &= ~(its_own | (at_goal & ~bodies.is_person))
+
+    def _stop_short(self, rows: np.ndarray, seen: np.ndarray, place: np.ndarray, velocity: np.ndarray,
+                    aim: np.ndarray, room: np.ndarray) -> None:
+        """Where the goal is taken, or will be by someone nearer to it, the walk ends at the first free spot before."""
+        orders, bodies, size = self._orders, self._bodies, self._movers.size[rows]
+        closing = room < 4 * size
+        if not closing.any():
+            return
+        way, own_room = unit(aim), np.where(closing, room, 0)
+        rests, first = place.copy(), np.where(np.abs(velocity) < 0.2 * size[:, None], True, False).T
+        stops = closing & (orders.exit_speed[rows] == 0) & ~orders.following[rows]
+        rests[rows[stops]] += (way * own_room)[stops]
+        first[rows] = stops[:, None] & ((room[:, None] < room) | ((room[:, None] == room) & (rows[:, None] < rows)))
+        offset = (rests[:, None] - place[rows]) * way.conj()
+        clear = bodies.radius[:, None] + bodies.radius[rows] + STANDS_OFF * size
+        clear *= np.where(bodies.is_person, 1, 0.7)[:, None]
+        depth = np.sqrt(np.maximum(clear**2 - offset.imag**2, 0)) * (seen & first & closing)
+        stop = own_room
+        for _ in range(4):
+            stop = np.where(np.abs(offset.real - stop) < depth, offset.real - depth - 1e-6, stop).min(axis=0)
+        orders.keep_off[rows] = own_room - stop
+
+    def _skirt(self, rows: np.ndarray, seen: np.ndarray, apart: np.ndarray, velocity: np.ndarray,
+               way: np.ndarray) -> np.ndarray:
+        """For each, the angle that leads round the nearest resting thing in its way."""
+        bodies, swing = self._bodies, np.zeros(len(rows))
+        resting = seen & ~bodies.is_person[:, None] & (np.abs(velocity)[:, None] < 0.2 * self._movers.size[rows])
+        for column in np.flatnonzero(resting.any(axis=0) & (way != 0)).tolist():
+            actor, discs = self._director.actors[rows[column]], np.flatnonzero(resting[:, column])
+            things = dict.fromkeys(bodies.row[discs[apart[discs, column].argsort()]].tolist())
+            angles = (skirt(actor, thing, complex(way[column]), self._scenery.of(actor.row)) for thing in things)
+            swing[column] = next(filter(None, angles), 0.0)
+        return swing
+
+    def _walls(self, rows: np.ndarray, wanted: np.ndarray) -> Nearby:
+        found = [Nearby(np.zeros(0, int), np.zeros(0, complex), np.zeros(0, complex))]
+        for column in np.flatnonzero(wanted).tolist():
+            actor = self._director.actors[rows[column]]
+            if layout := self._scenery.of(actor.row):
+                near = layout.walls.near(np.array([actor.place]), np.array([actor.floor]))
+                found.append(Nearby(near.who + column, near.start, near.along))
+        return Nearby(*(np.concatenate([getattr(each, name) for each in found]) for name in ("who", "start", "along")))
+
+    def _lose_patience(self, rows: np.ndarray, held_up: np.ndarray, under_way: np.ndarray, seconds: float) -> None:
+        before = self._stuck[rows]
+        pushing = before >= PUSHES_AFTER
+        rate = np.where(held_up | pushing, 1, -2 * under_way) / self._movers.tempo[rows]
+        stuck = np.maximum(before + rate * seconds, 0)
+        self._stuck[rows] = np.where(stuck > PUSHES_AFTER + 2, 0, stuck)
+        for row in rows[~pushing & (stuck >= PUSHES_AFTER)]:
+            actor = self._director.actors[row]
+            if step := getattr(actor.legs, "step", None):
+                actor.warn(step, f"finds no room to pass at ({actor.place.real:.1f}, {actor.place.imag:.1f}) after "
+                           f"{actor.now:.1f} s, and pushes through. Widen the way, or move what stands in it")
+
+
+def _safe_speed(near: Neighbours, walls: Nearby, facing: np.ndarray, pace: np.ndarray,
+                left: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """From which it can stop in time as it now faces, and whether something that stands is close in front."""
+    ahead = (near.offset * facing.conj()).real > 0
+    seconds = np.where(ahead, time_to_touch(near, facing * pace), np.inf)
+    seconds = np.where(seconds * pace < left + 0.1, seconds, np.inf)
+    speed = (pace * seconds / (0.7 + 0.3 * pace)).min(axis=0)
+    runs_in = crosses((facing * (0.25 + 0.5 * pace))[walls.who], walls.start, walls.along)
+    free = np.abs(Nearby.nearest(walls.start, walls.along))[runs_in] - 0.22
+    np.minimum.at(speed, walls.who[runs_in], 2.5 * np.maximum(free, 0))
+    stands = (np.abs(near.offset) < near.touch + 0.6) & (np.abs(near.velocity) < 0.3) & (near.offset.real > 0)
+    return speed, stands.any(axis=0)

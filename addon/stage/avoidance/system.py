@@ -1,0 +1,35 @@
+"""Amends the orders of whoever walks: a detour round walls, and a dodge round people and loose things."""
+
+from collections.abc import Container
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..system import System
+from .detours import Detours
+from .dodging import Dodging
+from .narrows import give_way
+from .scenery import Scenery
+
+if TYPE_CHECKING:
+    from ..director import Director
+
+TICKS_BETWEEN_LOOKS = 3
+
+
+class Avoidance(System):
+    def __init__(self, director: "Director", heedless: Container[str] = ()) -> None:
+        """The characters named in `heedless` walk through everything. The others still go round them."""
+        self._orders = director.orders
+        self._avoids = np.array([role.name not in heedless for role in director.stage.roles])
+        scenery = Scenery(director)
+        self._detours, self._dodging = Detours(director, scenery), Dodging(director, scenery)
+
+    def settle(self, tick: int) -> None:
+        orders = self._orders
+        walking = self._avoids & orders.walking(tick)
+        self._detours.update(walking, looks=tick % TICKS_BETWEEN_LOOKS == 0)
+        if tick % TICKS_BETWEEN_LOOKS == 0:
+            self._dodging.update(walking, TICKS_BETWEEN_LOOKS)
+            if walking.sum() > 1:
+                give_way(orders, self._detours.narrows())
