@@ -1,13 +1,13 @@
 """Sceneless shots in which the cast has something to go round, and what is measured in them."""
 
 import numpy as np
+from support.takes import curve, point, role, step, terrain
 
 from personae.addon.stage.avoidance.system import Avoidance
 from personae.addon.stage.director import Director
 from personae.addon.stage.stage import Stage
 from personae.addon.world.steering import TICK
 from personae.addon.world.targets import Target
-from support.takes import curve, point, role, step, terrain
 
 FLOOR = terrain(lambda x, y: 0 * x, (-30.0, 30.0))
 _FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]

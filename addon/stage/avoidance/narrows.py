@@ -1,4 +1,4 @@
-"""Doorways and passages too narrow for two. Whoever comes second falls in behind, or waits aside for one who comes out."""
+"""Doorways and passages too narrow for two. Whoever comes second falls in behind, or waits aside."""
 
 import math
 from collections.abc import Mapping
