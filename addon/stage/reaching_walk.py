@@ -12,8 +12,9 @@ import numpy as np
 from ..body.rotation import wrap
 from ..motion.gait import WALK_SPEED
 from ..world.steering import TICK
+from .avoidance.system import Avoidance
 from .orders import Order, shuffle
-from .play import Play, Script
+from .play import Failure, Play, Script
 from .reaching_room import KERB, RADIUS, Room
 
 if TYPE_CHECKING:
@@ -37,6 +38,17 @@ def come_near(play: Play, there: Callable[[], complex]) -> Generator[float | Non
         yield None
         give_up += TICK * actor.orders.detouring[actor.row]
     return way_left(actor, there()) <= near
+
+
+def go_round_to(play: Play, person: int, gap: float) -> Script:
+    """Where a wall is between, walks round it until the person is in plain sight, and is then still under way."""
+    actor = play.actor
+    avoidance = actor.director.system(Avoidance)
+    while avoidance and avoidance.is_walled_off(actor, complex(actor.world.place[person])):
+        actor.take_legs(play, Order(target=person, gap=gap, cruise=_speed(play), eases=True))
+        yield None
+        if actor.orders.arrived[actor.row]:
+            raise Failure("can't get round to the other. Open a way between them")
 
 
 def way_left(actor: "Actor", there: complex) -> float:

@@ -24,6 +24,7 @@ CLEARANCE = 0.3
 SQUEEZE = 0.25  # half the narrowest gap that is gone through
 BRUSH = 0.15  # scripts plan their own way among furniture, and are only led round what they would run into
 SCRIPTS_OWN = 1.0  # the end of a script's way, where its goal may be on a table
+SEAT = 0.5  # a person may be this far inside a piece of furniture
 WITHIN_REACH = 0.9  # beyond the gap: as near as a thing on a table can be got
 SIGHT = 7.0  # of one who walks on with no goal
 STOREY = 1.5
@@ -73,6 +74,15 @@ class Detours:
                 way = (plan.detour.places, plan.detour.heights) if plan.detour else plan.straight
                 plan.narrows = Narrows.along(*way, layout.walls, self._actors[row].size)
         return {row: plan.narrows for row, plan in self._plans.items() if plan.narrows and len(plan.narrows.spans)}
+
+    def is_walled_off(self, actor: "Actor", place: complex) -> bool:
+        layout = self._scenery.of(actor.row)
+        if layout is None:
+            return False
+        places = line(np.array([actor.place, place]), SPACING * actor.size)
+        places = places[:max(np.count_nonzero(np.abs(places - place) > SEAT * actor.size), 1)]
+        heights = self._ground.along(places, actor.floor, actor.role.body.leg_length)
+        return not _is_stepped_over(layout, (places, heights), actor.size)
 
     def _follow(self, actor: "Actor", plan: _Plan, detour: Detour) -> None:
         orders, row = self._orders, actor.row
@@ -176,9 +186,12 @@ class Detours:
     def _straight(self, actor: "Actor", goal: complex) -> tuple[np.ndarray, np.ndarray]:
         """Places and heights along the straight way, as far as it must be clear."""
         places = line(np.array([actor.place, goal]), SPACING * actor.size)
-        if isinstance(actor.legs, Play):
-            places = places[:max(np.count_nonzero(np.abs(places - goal) > SCRIPTS_OWN * actor.size), 1)]
-        elif self._world.targets[target := self._orders.target[actor.row]].kind != "person" or target == NOWHERE:
+        target = self._orders.target[actor.row]
+        is_person = target != NOWHERE and self._world.targets[target].kind == "person"
+        if is_person or isinstance(actor.legs, Play):
+            own = (SEAT if is_person else SCRIPTS_OWN) * actor.size
+            places = places[:max(np.count_nonzero(np.abs(places - goal) > own), 1)]
+        else:
             places = places[:np.count_nonzero(self._room(actor, places, goal) > 0) + 1]
         return places, self._ground.along(places, actor.floor, actor.role.body.leg_length)
 

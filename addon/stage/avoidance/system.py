@@ -12,6 +12,7 @@ from .narrows import give_way
 from .scenery import Scenery
 
 if TYPE_CHECKING:
+    from ..actor import Actor
     from ..director import Director
 
 TICKS_BETWEEN_LOOKS = 3
@@ -24,6 +25,10 @@ class Avoidance(System):
         self._avoids = np.array([role.name not in heedless for role in director.stage.roles])
         scenery = Scenery(director)
         self._detours, self._dodging = Detours(director, scenery), Dodging(director, scenery)
+
+    def is_walled_off(self, actor: "Actor", place: complex) -> bool:
+        """Whether the straight way there runs into a wall that this character minds."""
+        return bool(self._avoids[actor.row]) and self._detours.is_walled_off(actor, place)
 
     def settle(self, tick: int) -> None:
         orders = self._orders
