@@ -36,7 +36,7 @@ class Log:
         """When its first packet came."""
         return min(columns[TIMING][0] for columns in self.streams.values())
 
-    def raw(self, kind: str, calibration: str = "") -> RawTake:
+    def raw(self, kind: str) -> RawTake:
         """Its times start at zero."""
         timings = {stream: _rows(self.column(stream, TIMING), 4) for stream in self.streams}
         busiest = max(map(len, timings.values()), default=0)
@@ -54,7 +54,7 @@ class Log:
         groups: dict[str, dict[str, Track]] = {group: {} for group in WIDTHS}
         for (group, name), tracks in pieces.items():
             groups[group][name] = _joined(tracks)
-        return RawTake(kind, calibration=calibration, **groups)
+        return RawTake(kind, groups["turns"], groups["places"], groups["shapes"], groups["glove"])
 
 
 def track_names(streams: Mapping[Stream, Iterable[Key]], kind: str) -> dict[tuple[Stream, Key], str]:

@@ -1,9 +1,11 @@
 """Recordings and journals become takes. A journal is deleted only once its take has been made."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from bpy.types import Context
 
+from ...capture.converter.calibration import Calibration
 from ...capture.journal import read_journal
 from ...capture.log import first_seconds
 from ...errors import Refusal
@@ -27,7 +29,7 @@ def keep_recording(studio: Studio) -> Work[list[str]]:
     notes, refusals = [*problems, *studio.session.notes(), *recording.notes], []
     for number, (character, log) in enumerate(logs.items()):
         heading, feed = recording.headings[character], studio.session.feeds[character]
-        raw, late = log.raw(heading.kind, heading.calibration), round((log.began - began) * frame_rate(scene))
+        raw, late = log.raw(heading.kind), round((log.began - began) * frame_rate(scene))
         if was_in_range:
             raw = first_seconds(raw, recording.seconds - late / frame_rate(scene))
         try:
@@ -52,5 +54,9 @@ def recover(context: Context, path: Path) -> Work[list[str]]:
     heading, log = read_journal(path)
     rig = context.scene.objects.get(heading.character)
     rig = rig if is_character(rig) else require_character(context)
-    raw = log.raw(heading.kind, heading.calibration)
+    raw = log.raw(heading.kind)
+    if heading.calibration:  # the rig's own may have been lost with the unsaved file
+        found = Calibration.from_text(heading.calibration)
+        if found.kind == raw.kind and not found.joints.keys().isdisjoint(raw.turns):
+            raw = replace(raw, calibration=heading.calibration)
     return (yield from make_take(rig, context.scene, raw, first_frame=heading.first_frame))
