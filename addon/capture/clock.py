@@ -81,4 +81,5 @@ def _offset(own: np.ndarray, arrival: np.ndarray, block: float) -> np.ndarray | 
         return float(wait.min())
     starts = np.unique(np.searchsorted(arrival, np.linspace(arrival[0], arrival[-1], blocks, endpoint=False)))
     middles = np.add.reduceat(own, starts) / np.diff(np.r_[starts, len(own)])
-    return np.interp(own, middles, np.minimum.reduceat(wait, starts))
+    drift = own * np.polyfit(middles, np.minimum.reduceat(wait, starts), 1)[0] if len(starts) > 2 else 0.0
+    return drift + np.interp(own, middles, np.minimum.reduceat(wait - drift, starts))

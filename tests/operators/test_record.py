@@ -1,7 +1,6 @@
 """Recording from a script, in real time. Senders run in threads here, or in a process that is killed."""
 
 import math
-import os
 import socket
 import subprocess
 import sys
@@ -164,7 +163,7 @@ def test_the_rig_follows_the_simulated_performer_in_every_wire_format(scene, ann
 
 
 def test_calibrating_assigning_and_a_glove_beside_the_sensors(scene, ann, monkeypatch):
-    from personae.addon.blender.takes.settings import layout_of
+    from personae.addon.blender.takes.settings import layout_of, store_layout
 
     now = [time.monotonic()]
     monkeypatch.setattr(time, "monotonic", lambda: now[0])
@@ -177,8 +176,8 @@ def test_calibrating_assigning_and_a_glove_beside_the_sensors(scene, ann, monkey
     bpy.ops.personae.calibrate()
     worn = layout_of(ann)
     assert len(worn) == 11 and ann.personae.capture.calibration
-    for row in ann.personae.capture.sensors:
-        row.joint = {"forearm.L": "shin.R", "shin.R": "forearm.L"}.get(row.joint, row.joint)
+    swapped = {"forearm.L": "shin.R", "shin.R": "forearm.L"}
+    store_layout(ann, {sensor: swapped.get(joint, joint) for sensor, joint in worn.items()})
     assert layout_of(ann) != worn
     bpy.ops.personae.assign_sensor(joint="forearm.L")
     assert layout_of(ann) == worn
@@ -218,8 +217,7 @@ def test_after_a_kill_all_but_the_last_second_comes_back(ann):
     script = ("import bpy, personae; personae.register(); bpy.ops.personae.add_character(name='Ann');"
               f"bpy.ops.personae.record(source='vmc', address='127.0.0.1:{port}', seconds=200)")
     connection.journal_folder().mkdir(parents=True)
-    blender = subprocess.Popen([sys.executable, "-c", script],
-                               env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)})
+    blender = subprocess.Popen([sys.executable, "-c", script])
     try:
         while not list(connection.journal_folder().iterdir()):
             assert blender.poll() is None

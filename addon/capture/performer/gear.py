@@ -5,6 +5,7 @@ import time
 import zlib
 from collections import deque
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from ...body import rotation
 from ...body.body import Poses, forward_kinematics
 from ...body.skeleton import INDEX, JOINTS, PARENTS
-from ..converter.performer import calibration_pose, in_world
+from ..converter.performer import calibration_pose
 from ..converter.vmc import BONES, to_unity
 from ..raw import ROOT
 from ..wires import glove, vmc
@@ -125,16 +126,21 @@ class Tracker(Gear):
 
     rate = 60.0
 
+    @cached_property
+    def _offsets(self) -> list[list[float]]:
+        """Each joint from its parent in a T pose, along Unity's axes."""
+        places = forward_kinematics(self.performer.body, Poses(np.zeros((1, 3)), calibration_pose("T")[None]))[0][0]
+        forward, left, up = (places - places[list(PARENTS)]).T
+        return np.c_[-left, up, forward].tolist()
+
     def encode(self, poses: Poses, counts: np.ndarray) -> list[bytes]:
         bones, hips = to_unity(poses)
-        above = in_world(calibration_pose("T"))[list(PARENTS)]
-        forward, left, up = rotation.rotate(above, self.performer.body.offsets).T
-        offsets, datagrams = np.c_[-left, up, forward].tolist(), []
+        datagrams = []
         for row, seconds in enumerate((counts / self.rate).tolist()):
             messages = [encoders.osc_message(vmc.ROOT_POSE, ROOT, *[0.0] * 6, 1.0)]
             for bone, turns in bones.items():
                 w, x, y, z = turns[row].tolist()
-                place = hips[row].tolist() if bone == "Hips" else offsets[INDEX[BONES[bone]]]
+                place = hips[row].tolist() if bone == "Hips" else self._offsets[INDEX[BONES[bone]]]
                 messages.append(encoders.osc_message(vmc.BONE, bone, *place, x, y, z, w))
             shapes = {"Blink": max(1 - abs(seconds % 3 - 2) / 0.12, 0.0), "Joy": 0.4 - 0.4 * math.cos(seconds / 2)}
             messages += [encoders.osc_message(vmc.SHAPE, name, weight) for name, weight in shapes.items()]

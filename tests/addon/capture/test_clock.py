@@ -52,7 +52,7 @@ def test_a_senders_clock_may_be_uneven_and_restart():
 
 def test_devices_stay_together_though_a_clock_runs_fast():
     true = np.arange(60_000) / 101
-    assert error(true[:60_000], polled(true), count=np.arange(60_000) % 256, rate=100) < 0.02
+    assert error(true, polled(true), count=np.arange(60_000) % 256, rate=100) < 0.02
 
 
 def test_all_at_once_they_keep_the_devices_own_spacing():
