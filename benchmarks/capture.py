@@ -1,4 +1,4 @@
-"""Records 16 sensors at 120 Hz over a pseudo-terminal, and 55 VMC bones at 60 Hz over UDP, across a 250 ms stall.
+"""Records 16 birds at 120 Hz over a pseudo-terminal, and 55 VMC bones at 60 Hz over UDP, across a 250 ms stall.
 
 The targets: no sample is lost, a tick at 60 a second takes under 4 ms to read, journal and pose, and ten minutes
 become an action in under 3 s. Beside them stands what a socket with the default buffer loses. Exits with 1 on a miss.
@@ -24,10 +24,11 @@ from personae.addon.blender.takes.make import make_take
 from personae.addon.capture.converter.layouts import layouts
 from personae.addon.capture.log import TIMING, Log
 from personae.addon.capture.performer import encoders, gear
+from personae.addon.capture.performer.flock import Birds
 from personae.addon.capture.session import Input
 from personae.addon.capture.wires import vmc
+from personae.addon.capture.wires.flock import RECORDS, FlockRecords
 from personae.addon.capture.wires.packet import Decoder
-from personae.addon.capture.wires.text import TextLines
 
 SECONDS, STALL_AT, STALL, TICKS = 6, 3.0, 0.25, 60
 MOST_TICK, MOST_KEYING, LONG_TAKE = 0.004, 3.0, 600
@@ -57,8 +58,8 @@ def live(source: str, address: str, rate: int, send: Callable[[Studio, int], Non
     studio = Studio(bpy.context.scene, [Input("Ann", source, address)])
     studio.task = record_at_once(studio, 2 * SECONDS)
     studio.advance_task()
-    studio.drain()
-    start, sent, costs, evaluating = time.monotonic(), 0, [], []
+    send(studio, 0)
+    start, sent, costs, reading, evaluating = time.monotonic(), 1, [], [], []
     for tick in range(1, (SECONDS + 1) * TICKS):
         time.sleep(max(start + tick / TICKS - time.monotonic(), 0))
         while sent < min(tick * rate / TICKS, SECONDS * rate):
@@ -68,11 +69,13 @@ def live(source: str, address: str, rate: int, send: Callable[[Studio, int], Non
             continue
         before = time.process_time()
         studio.drain()
+        read = time.process_time()
         studio.show()
         posed = time.process_time()
         bpy.context.view_layer.update()
         if 1 < tick / TICKS <= SECONDS:
             costs.append(posed - before)
+            reading.append(read - before)
             evaluating.append(time.process_time() - posed)
     raw = studio.recording.logs["Ann"].raw(studio.session.feeds["Ann"].kind)
     studio.close()
@@ -80,6 +83,7 @@ def live(source: str, address: str, rate: int, send: Callable[[Studio, int], Non
     print(f"{source}: {tracks * sent - kept} of {tracks * sent:,} samples lost")
     print(f"{source}: a tick takes {1e3 * np.mean(costs):.2f} ms, 95 % under {1e3 * np.percentile(costs, 95):.2f} "
           f"(at most {1e3 * MOST_TICK:.0f}), the longest {1e3 * max(costs):.1f}. "
+          f"Of it {1e3 * np.mean(reading):.2f} is reading. "
           f"Blender then deforms the skin in {1e3 * np.mean(evaluating):.1f} ms")
     return kept == tracks * sent and np.percentile(costs, 95) < MOST_TICK
 
@@ -99,15 +103,22 @@ def keyed(kind: str, decoder: Decoder, samples: list[bytes], rate: int) -> bool:
 
 
 def sensors() -> bool:
-    samples = acted(gear.TextSensors(layouts()["sixteen"].joints), 120)
-    far, near = os.openpty()
+    birds, (far, near), samples = Birds(layouts()["sixteen"].joints), os.openpty(), []
     os.set_blocking(far, False)
 
-    def send(_studio: Studio, n: int) -> None:
+    def send(studio: Studio, n: int) -> None:
+        while not birds.sending:
+            studio.drain()
+            time.sleep(0.01)
+            with suppress(BlockingIOError):
+                os.write(far, birds.hear(os.read(far, 999)))
+        if not samples:
+            samples.extend(acted(birds, 120))
         with suppress(BlockingIOError):  # as on a wire, what finds no room is lost
             os.write(far, samples[n])
 
-    return live("imu", os.ttyname(near), 120, send, 16) & keyed("sensors", TextLines(), samples, 120)
+    met = live("flock", os.ttyname(near), 120, send, 16)
+    return met & keyed("sensors", FlockRecords(RECORDS["position_angles"], 144, tuple(range(1, 17))), samples, 120)
 
 
 def bones() -> bool:
