@@ -115,7 +115,7 @@ class Casting:
         return _renamed(node, names | {ROLE + role: player for role, player in self.cast.items()})
 
     def __str__(self) -> str:
-        chosen = [self.cast[role.name] for role in self.event.roles if len(role.candidates) > 1]
+        chosen = [self.cast[role.name] for role in self.event.roles if len(role.candidates) > 1 and not role.is_planner]
         return f'{self.event.name} ({", ".join(chosen)})' if chosen else self.event.name
 
 

@@ -24,6 +24,7 @@ class Occurrence:
         self._beats = beats(casting.event.deeds)
         self._runners: list[Runner] = []
         self._lanes: dict[Actor, Lane] = {}
+        self._staying: dict[Actor, Claim] = {}
         early = sorted(fact.filled(casting.cast) for fact in casting.event.early)
         self.overturned = {fact.opposite for fact in early if not events.holds(fact)}  # by its start
         self._tell(f'Starts "{casting}"', why)
@@ -40,21 +41,38 @@ class Occurrence:
                 self.has_failed = True
                 self.break_off(self._runners[states.index(Status.FAILURE)].why_failed or "its tree failed")
             elif Status.RUNNING in states:
+                self._keep_company()
                 return
             elif self._beats:
+                self._let_go()
                 self._runners = [self._runner(deed) for deed in self._beats.pop(0)]
             else:
                 self._finish()
 
+    def _keep_company(self) -> None:
+        """One that the event has brought to a place stays there for as long as those who started a step with it."""
+        busy = {runner.owner for runner in self._runners if runner.status is Status.RUNNING}
+        for actor in (self._events.director.actors[runner.owner] for runner in self._runners):
+            lane = self._lane(actor)
+            if actor.row not in busy and actor not in self._staying and lane.spot is not None:
+                stay = Step(tree=self.casting.event.name, name="Stay", motion="idle", seconds=math.inf)
+                self._staying[actor] = self._events.queues.ask(lane, stay, None, self._lane)
+
+    def _let_go(self) -> None:
+        while self._staying:
+            self._staying.popitem()[1].cancel()
+
     def break_off(self, why: str) -> None:
         if self.status is Status.RUNNING:
             self.status = Status.FAILURE
+            self._let_go()
             for runner in self._runners:
                 runner.cancel()
             self._tell(f'Breaks off "{self.casting}"', why)
 
     def _finish(self) -> None:
         self.status, event = Status.SUCCESS, self.casting.event
+        self._let_go()
         late = [fact.filled(self.casting.cast) for fact in event.effects if fact not in event.early]
         for fact in late:
             self._events.make(fact)

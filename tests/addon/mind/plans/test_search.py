@@ -58,7 +58,8 @@ def test_roles_are_filled_from_the_goal_and_then_by_the_nearest():
     events = [Event("Take", (taker, key), effects=(has,)),
               Event("Let In", (taker, key, EventRole("Guest", people)), (has,), (Fact("is in", "Guest"),))]
     plan = search.plan(events, frozenset([Fact("is in", "Cy")]), world(), "Ben", remoteness=lambda name: "Far" in name)
-    assert list(map(str, plan)) == ["Take (Ben, Near Key)", "Let In (Ben, Near Key, Cy)"]
+    assert list(map(str, plan)) == ["Take (Near Key)", "Let In (Near Key, Cy)"]
+    assert {each.cast["Who"] for each in plan} == {"Ben"}
     with pytest.raises(NoPlan, match='nothing provides "Ben is in"'):  # nobody fills two roles
         search.plan(events, frozenset([Fact("is in", "Ben")]), world(), "Ben")
 
