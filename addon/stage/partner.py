@@ -128,8 +128,12 @@ class Meetings:
             except Failure as failure:
                 self._close(meeting, str(failure))
 
+    def party(self, actor: "Actor") -> tuple["Actor", ...]:
+        """Those of the meeting that it is in, if any."""
+        return next((meeting.actors for meeting in self._meetings if actor in meeting.actors), ())
+
     def is_engaged(self, actor: "Actor") -> bool:
-        return any(actor in meeting.actors for meeting in self._meetings)
+        return bool(self.party(actor))
 
     def why_busy(self, actor: "Actor") -> str:
         """Goes on from "who", and is empty if the character would join in."""

@@ -12,7 +12,7 @@ from . import scenery, tableware
 from .blocks import add_ball, add_blocks
 
 SECONDS = 17
-THROW = 186  # the frame
+THROW = 194  # the frame
 WHITE, CRUST, CHERRY = (0.9, 0.9, 0.88), (0.78, 0.45, 0.16), (0.6, 0.04, 0.06)
 
 
@@ -27,20 +27,20 @@ def build(context: bpy.types.Context) -> None:
     dish = add_blocks(scene.collection, "Dish", (-4.78, 0.3, 0.9), [
         ((0, 0, 0.025), (0.32, 0.4, 0.05), WHITE), ((0, 0, 0.07), (0.26, 0.33, 0.05), CRUST),
         *(((x, y, 0.1), (0.04, 0.04, 0.03), CHERRY) for x in (-0.06, 0.06) for y in (-0.09, 0, 0.09))])
-    ball = add_ball(scene.collection, "Ball", (2.45, 3.95, 0.07), 0.07, (0.9, 0.08, 0.05))
+    ball = add_ball(scene.collection, "Ball", (2.25, 3.3, 0.07), 0.07, (0.9, 0.08, 0.05))
 
     def person(name: str, x: float, y: float, turned: float, **looks: object) -> Object:
         rig = add_mannequin(context, name, (x, y, 0), **looks)  # type: ignore[arg-type]
         rig.rotation_euler.z = math.radians(turned)
         return rig
 
-    mia = person("Mia", 2.7, 4.3, -35, height=1.42, build=0.3, color=(0.9, 0.65, 0.05))
-    leo = person("Leo", -1.2, -1.5, 145, height=1.48, build=0.35, color=(0.15, 0.5, 0.2), skin_color=(0.3, 0.16, 0.09))
+    mia = person("Mia", 2.6, 3.6, -45, height=1.42, build=0.3, color=(0.9, 0.65, 0.05))
+    leo = person("Leo", -2.3, -1.6, 135, height=1.48, build=0.35, color=(0.15, 0.5, 0.2), skin_color=(0.3, 0.16, 0.09))
     host = person("Host", 5.1, 0.2, -90, height=1.68, build=0.4, color=(0.55, 0.12, 0.4))
     guest = person("Guest", 7, 4.5, -30, height=1.82, color=(0.15, 0.3, 0.6))
     cook = person("Cook", -3.9, 0.2, -90, height=1.78, build=0.75, color=WHITE)
     place = scenery.add_mark(scene.collection, "Guest's Place", (4.3, 1.7), (0.15, 0.3, 0.6))
-    scenery.add_panning_camera(scene, (1.5, -10.5, 2.4), tilt=7.2, lens=50, rig=cook)
+    scenery.add_panning_camera(scene, (1.5, -10.5, 2.4), tilt=7.2, lens=54, rig=cook)
 
     add_step(mia, "pick_up", ball)
     add_step(mia, "face", leo)
