@@ -2,8 +2,10 @@
 
 import cmath
 from collections.abc import Generator
+from dataclasses import replace
 
 from ...mind.tree import Status
+from ...motion.assembly import Assembly, Primitive, Use
 from ...world.steering import TICK
 from ..orders import NOWHERE
 from ..play import Play, Script
@@ -12,6 +14,8 @@ from . import gesture
 WARNING = 0.45  # reference seconds before it would hit
 DANGER = 0.9  # reference metres; what passes further off is only watched
 PATIENCE = 4.0  # seconds to wait for a target to come, unless the step sets its own
+WALKING = 0.3  # reference metres a second
+BACK = {"spine": 14, "chest": 10, "upper_chest": 6}  # degrees
 
 
 def act(play: Play) -> Script:
@@ -28,14 +32,28 @@ def act(play: Play) -> Script:
         return
     on_right = (passes * cmath.exp(-1j * actor.heading)).imag < 0
     play.claim("L" if on_right and play.step.side == "auto" else None)
+    if actor.speed > WALKING * actor.size / actor.tempo:
+        play.assembly = _from_the_waist(play.assembly)
     yield from gesture.perform(play, play.cue())
+
+
+def _from_the_waist(assembly: Assembly) -> Assembly:
+    """Knees that are walking can't drop, so the back bends further."""
+    def bent(move: Primitive | Use) -> Primitive | Use:
+        if not isinstance(move, Primitive) or move.joint not in BACK or "flex" not in move.goal:
+            return move
+        return replace(move, goal={**move.goal, "flex": move.goal["flex"] + BACK[move.joint]})
+
+    phases = (replace(phase, moves=tuple(map(bent, phase.moves))) for phase in assembly.phases)
+    return replace(assembly, phases=tuple(phases))
 
 
 def _may_come(play: Play) -> bool:
     """It is animated or in flight, or someone else may yet throw or kick it."""
     actor, thing = play.actor, play.actor.props.get(play.step.target)
+    is_moving = actor.world.rests_from[play.target] > actor.tick or bool(actor.world.velocity[play.target])
     others = any(each is not actor and each.status is Status.RUNNING for each in actor.cast)
-    return actor.world.rests_from[play.target] > actor.tick or bool(others and thing and thing.prop.kind == "portable")
+    return is_moving or bool(others and thing and thing.prop.kind == "portable")
 
 
 def _wait(play: Play) -> Generator[None, None, complex | None]:

@@ -206,7 +206,7 @@ def test_a_chance_meeting_happens_once_and_stays_in_the_frames_that_are_kept():
 
 def test_rivals_who_undo_each_others_work_give_up():
     undo = Event("Undo", (ME,), effects=facts("-lit"), start="reflex", rules=(Rule("fact", fact=Fact("lit")),))
-    shot = Shot([event("Light", wait(0.03), effects="lit"), event("Read", wait(1), needs="lit", effects="read"), undo],
+    shot = Shot([event("Light", wait(0.05), effects="lit"), event("Read", wait(1), needs="lit", effects="read"), undo],
                 role(achieve("read")), seconds=8)
     assert 'Gives up "read": its plan was upset 50 times' in shot.story()
 
