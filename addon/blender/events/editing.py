@@ -42,7 +42,7 @@ def add_starting_fact(scene: Scene, words: str = "", **fields: Any) -> None:
     _add(scene.personae.events.facts, MOST_FACTS, "starting facts", {"words": words, **fields})
 
 
-def add_row(event: Any, part: str, **fields: Any) -> None:
+def add_row(event: Any, part: str, /, **fields: Any) -> None:
     """`part` is roles, rules, needs, steps or effects."""
     _add(getattr(event, part), MOST_ROWS, part, fields)
     if part == "steps":

@@ -16,6 +16,7 @@ DANGER = 0.9  # reference metres; what passes further off is only watched
 PATIENCE = 4.0  # seconds to wait for a target to come, unless the step sets its own
 WALKING = 0.3  # reference metres a second
 BACK = {"spine": 14, "chest": 10, "upper_chest": 6}  # degrees
+LOADED = 0.25  # share of the lean and twist that is left
 
 
 def act(play: Play) -> Script:
@@ -32,20 +33,24 @@ def act(play: Play) -> Script:
         return
     on_right = (passes * cmath.exp(-1j * actor.heading)).imag < 0
     play.claim("L" if on_right and play.step.side == "auto" else None)
-    if actor.speed > WALKING * actor.size / actor.tempo:
-        play.assembly = _from_the_waist(play.assembly)
+    play.assembly = _adapted(play)
     yield from gesture.perform(play, play.cue())
 
 
-def _from_the_waist(assembly: Assembly) -> Assembly:
-    """Knees that are walking can't drop, so the back bends further."""
-    def bent(move: Primitive | Use) -> Primitive | Use:
-        if not isinstance(move, Primitive) or move.joint not in BACK or "flex" not in move.goal:
-            return move
-        return replace(move, goal={**move.goal, "flex": move.goal["flex"] + BACK[move.joint]})
+def _adapted(play: Play) -> Assembly:
+    """Knees that are walking can't drop, so the back bends further. A load in both hands is kept nearly level."""
+    actor = play.actor
+    walks = actor.speed > WALKING * actor.size / actor.tempo
+    aside = LOADED if "arm.L" in actor.occupied and actor.occupied["arm.L"] is actor.occupied.get("arm.R") else 1.0
 
-    phases = (replace(phase, moves=tuple(map(bent, phase.moves))) for phase in assembly.phases)
-    return replace(assembly, phases=tuple(phases))
+    def adapt(move: Primitive | Use) -> Primitive | Use:
+        if not isinstance(move, Primitive) or move.joint not in BACK:
+            return move
+        return replace(move, goal={axis: angle + walks * BACK[move.joint] if axis == "flex" else angle * aside
+                                   for axis, angle in move.goal.items()})
+
+    phases = (replace(phase, moves=tuple(map(adapt, phase.moves))) for phase in play.assembly.phases)
+    return replace(play.assembly, phases=tuple(phases))
 
 
 def _may_come(play: Play) -> bool:

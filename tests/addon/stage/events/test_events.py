@@ -84,7 +84,8 @@ def test_a_plan_is_acted_in_order_and_then_the_tree_goes_on_and_remembers_its_fa
 def test_independent_events_take_turns_and_each_keeps_its_order_and_its_places():
     both = Parallel(tree="Tree", name="Both", children=(achieve("x"), achieve("y")))
     shot = Shot([event("X", step("walk", "A"), step("nod"), step("walk", "C"), effects="x"),
-                 event("Y", step("walk", "B"), step("shrug"), step("walk", "Far"), effects="y")], role(both), seconds=16)
+                 event("Y", step("walk", "B"), step("shrug"), step("walk", "Far"), effects="y")],
+                role(both), seconds=16)
     assert shot.order() == ["walk A", "nod None", "walk B", "shrug None", "walk C", "walk Far"]
     assert abs(shot.place(shot.span("nod None")[1]) - 2) < 0.1
 
@@ -100,8 +101,8 @@ def test_events_run_together_just_where_body_parts_allow():
 
 def test_a_higher_event_pauses_a_lower_which_goes_back_to_its_place_for_the_rest():
     shot = Shot([event("Chore", step("walk", "A"), step("idle", seconds=3), at=0),
-                 event("Alarm", step("walk", "B"), at=4, priority=2), event("Whim", step("walk", "C"), at=1, priority=-1)],
-                seconds=14)
+                 event("Alarm", step("walk", "B"), at=4, priority=2),
+                 event("Whim", step("walk", "C"), at=1, priority=-1)], seconds=14)
     assert shot.order() == ["walk A", "idle None", "walk B", "walk A", "idle None", "walk C"]
     idles = [(first, last) for _, name, first, last in shot.acted if name == "idle None"]
     assert sum(last - first for first, last in idles) == pytest.approx(3, abs=0.1)
@@ -119,7 +120,8 @@ def test_an_events_order_holds_across_its_characters():
     shot = Shot([event("Talk", step("wave"), Deed("You", step("bow")), step("nod"), at=0, roles=roles),
                  event("Busy", Deed("You", step("crouch", seconds=4)), at=0, roles=roles, priority=2)],
                 role(), role(name="Ben", at=3j), seconds=9)
-    assert shot.span("wave None")[1] < 4 <= shot.span("bow None")[0] < shot.span("bow None")[1] <= shot.span("nod None")[0]
+    wave, bow, nod = (shot.span(f"{name} None") for name in ("wave", "bow", "nod"))
+    assert wave[1] < 4 <= bow[0] < bow[1] <= nod[0]
 
 
 MEAL = [event("Cook", step("walk", "Far"), needs="gas", effects="meal"),
@@ -179,7 +181,8 @@ def test_a_reflex_answers_only_what_would_hit_and_overrides_any_priority(aside, 
     ball = Target("solid", flight, np.zeros(91), np.full(91, height), 0.1, 0.1 + 0.1j)
     dodge = event("Dodge", replace(step("dodge", "Ball"), target=ROLE + "It"), roles=(ME, EventRole("It", ("Ball",))), start="reflex",
                   rules=(Rule("incoming", "Me", other="It"),))
-    shot = Shot([dodge, event("Mourn", step("cower", seconds=4), at=0, priority=100)], targets={"Ball": ball}, seconds=3)
+    shot = Shot([dodge, event("Mourn", step("cower", seconds=4), at=0, priority=100)],
+                targets={"Ball": ball}, seconds=3)
     assert shot.order() == ["cower None", "dodge Ball", "cower None"][:3 if dodges else 1]
     assert not dodges or 0.45 < 1.5 - shot.span("dodge Ball")[0] < 0.65
 
