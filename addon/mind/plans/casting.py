@@ -12,6 +12,10 @@ MOST_CASTINGS = 2000  # ways to fill the events that bear on one goal
 class NoPlan(Exception):
     """The message says why, as a clause: 'nothing provides "Ann has Key"'."""
 
+    def __init__(self, why: str, remedy: str = "") -> None:
+        super().__init__(why)
+        self.remedy = remedy
+
 
 def castings(event: Event, given: Mapping[str, str], planner: str | None = None) -> Iterator[Casting]:
     """Every way to fill the roles that `given` leaves open. Nobody fills two."""
@@ -55,7 +59,7 @@ def relevant(
             continue
         offers = [known.setdefault(each, each) for each in islice(providers(events, fact, planner), MOST_CASTINGS + 1)]
         if len(known) > MOST_CASTINGS:
-            raise NoPlan(f"its events' roles can be filled in more than {MOST_CASTINGS:,} ways. "
+            raise NoPlan(f"its events' roles can be filled in more than {MOST_CASTINGS:,} ways",
                          "Give the roles fewer candidates")
         found[fact] = sorted((each for each in dict.fromkeys(offers) if each not in failed),
                              key=lambda each: sum(map(remoteness, each.players)))

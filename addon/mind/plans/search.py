@@ -13,6 +13,7 @@ from .facts import Fact, Holds, listed
 LONGEST_PLAN = 64  # events
 CAREFUL_TRIES = 5_000  # chains tried in search of the cheapest plan
 HASTY_TRIES = 20_000  # and after that, of any
+SPLIT = "Split the goal into several Achieve nodes"
 
 Wants = frozenset[Fact]
 Offers = dict[Fact, list[Casting]]
@@ -26,7 +27,7 @@ def plan(
     offers = relevant(events, goal, planner, failed, remoteness)
     least, likely = (_costs(offers, holds, join) for join in (max, sum))
     if lacking := sorted(goal - least.keys()):
-        raise NoPlan(_why_lacking(lacking[0], offers, least, lambda fact: list(providers(events, fact, planner))))
+        raise _why_lacking(lacking[0], offers, least, lambda fact: list(providers(events, fact, planner)))
     offers = {fact: [each for each in castings if each.needs <= least.keys()] for fact, castings in offers.items()}
     share = {fact: min(each.event.cost / len(each.effects) for each in offers[fact]) if cost else 0.0
              for fact, cost in least.items()}
@@ -40,8 +41,7 @@ def plan(
     for estimate, tries in ((at_least, CAREFUL_TRIES), (hopefully, HASTY_TRIES)):
         if (found := _chain(goal, offers, estimate, tries)) is not None:
             return found
-    raise NoPlan(f"no plan was found among {CAREFUL_TRIES + HASTY_TRIES:,} chains of events. "
-                 "Split the goal into several Achieve nodes")
+    raise NoPlan(f"no plan was found among {CAREFUL_TRIES + HASTY_TRIES:,} chains of events", SPLIT)
 
 
 def flaw(castings: Iterable[Casting], goal: Wants, holds: Holds) -> Fact | None:
@@ -115,13 +115,13 @@ def _chain(goal: Wants, offers: Offers, estimate: Callable[[Wants], float], trie
                 best[before], left = total, estimate(before)
                 heapq.heappush(heap, (round(total + left, 9), left, number, total, before, (casting, *chain)))
     if was_cut:
-        raise NoPlan(f"it would take more than {LONGEST_PLAN} events. Split the goal into several Achieve nodes")
-    raise NoPlan(f"its events undo each other: {clash}. Add an event that restores that fact")
+        raise NoPlan(f"it would take more than {LONGEST_PLAN} events", SPLIT)
+    raise NoPlan(f"its events undo each other: {clash}", "Add an event that restores that fact")
 
 
 def _why_lacking(
     fact: Fact, offers: Offers, costs: dict[Fact, float], all_offers: Callable[[Fact], list[Casting]]
-) -> str:
+) -> NoPlan:
     """Follows needs down to a fact that no event brings about."""
     ways: dict[Fact, str] = {fact: ""}  # and the event that needs it
     facts = [fact]
@@ -129,10 +129,10 @@ def _why_lacking(
         if not offers[each]:
             needed = f', which "{ways[each]}" needs' if ways[each] else ""
             if failed := all_offers(each):
-                return f'nothing provides {each}{needed}, now that "{failed[0]}" has failed'
-            return f"nothing provides {each}{needed}. Make it an effect of an event, or a starting fact"
+                return NoPlan(f'nothing provides {each}{needed}, now that "{failed[0]}" has failed')
+            return NoPlan(f"nothing provides {each}{needed}", "Make it an effect of an event, or a starting fact")
         for casting in offers[each]:
             for need in sorted(casting.needs - costs.keys() - ways.keys()):
                 ways[need] = str(casting)
                 facts.append(need)
-    return f"nothing provides {facts[-1]} but events that need each other first. Make it a starting fact"
+    return NoPlan(f"nothing provides {facts[-1]} but events that need each other first", "Make it a starting fact")

@@ -25,7 +25,7 @@ class Pursuit:
         """Its events have at least `priority`."""
         self.actor, self.goal, self.status = actor, goal, Status.RUNNING
         self.plans = 0  # made so far
-        self.why_stuck = ""  # while it has no plan
+        self.why_stuck = self.remedy = ""  # while it has no plan
         self._events, self._patience, self._priority = events, patience, priority
         self._plan: list[Casting] | None = None  # what is left of it
         self._under_way: dict[Casting, Occurrence] = {}
@@ -73,7 +73,7 @@ class Pursuit:
             needless = _in_words([each for each in self._plan if each not in shorter] or self._plan[:1])
             self._events.tell(self.actor, f"Leaves out {needless}", "the goal no longer needs that")
             self._plan = shorter
-        self._keep_only(self._plan or [], "the plan no longer has it")
+        self._keep_only(self._plan or [], self.why_stuck or f"{self.actor.role.name} has another plan")
 
     def _make_plan(self, why: str) -> None:
         events = self._events
@@ -84,7 +84,7 @@ class Pursuit:
         except NoPlan as reason:
             if self._patience and not self.why_stuck:
                 events.tell(self.actor, f"Waits for a way to {listed(self.goal)}", str(reason))
-            self._plan, self.why_stuck = None, str(reason)
+            self._plan, self.why_stuck, self.remedy = None, str(reason), reason.remedy
             self._gives_up_at = min(self._gives_up_at, events.now + self._patience)
             return
         self.why_stuck, self._gives_up_at = "", math.inf

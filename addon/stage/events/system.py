@@ -33,7 +33,7 @@ class Events(System):
         self._planned = [event for event in events if event.start == "plan"]
         self._watches = [Watch(self, event) for event in events if event.start != "plan"]
         self._preparing: dict[Casting, Pursuit] = {}  # coincidences whose needs are being seen to
-        self._impossible: dict[object, tuple[int, str]] = {}  # a tree may ask for the same on every tick
+        self._impossible: dict[object, tuple[int, NoPlan]] = {}  # a tree may ask for the same on every tick
         for fact in repertoire.facts:
             self.make(fact)
 
@@ -65,14 +65,13 @@ class Events(System):
 
     def plan(self, actor: "Actor", goal: frozenset[Fact], holds: Holds, failed: Collection[Casting]) -> list[Casting]:
         asked, world = (actor, goal, tuple(failed)), self.director.world
-        changes, reason = self._impossible.get(asked, (-1, ""))
-        if changes == self.changes:
-            raise NoPlan(reason)
+        if (known := self._impossible.get(asked)) and known[0] == self.changes:
+            raise known[1].with_traceback(None)
         try:
             return search.plan(self._planned, goal, holds, actor.role.name, failed,
                                lambda name: abs(world.place[world.rows[name]] - actor.place))
         except NoPlan as refusal:
-            self._impossible[asked] = self.changes, str(refusal)
+            self._impossible[asked] = self.changes, refusal
             raise
 
     def start(self, casting: Casting, priority: float, why: str) -> Occurrence:
@@ -143,7 +142,7 @@ class _AchieveRun(Run[Achieve]):
             runner.waits_for(runner.now + NEXT_TICK)
         elif pursuit.status is Status.FAILURE:
             if not pursuit.plans:
-                pursuit.actor.warn(self.node, f"can't be achieved: {pursuit.why_stuck}")
+                pursuit.actor.warn(self.node, f"can't be achieved: {pursuit.why_stuck}. {pursuit.remedy}")
             return runner.fail(self.node, pursuit.why_stuck)
         return pursuit.status
 

@@ -41,7 +41,7 @@ def test_the_papers_party_is_chained_backward_and_skips_what_holds():
 
 @pytest.mark.parametrize(("events", "goal", "reason"), [
     (PARTY, "party", 'nothing provides "money", which "Order In" needs'),
-    (PARTY, "moon", 'nothing provides "moon"\\. Make it'),
+    (PARTY, "moon", 'nothing provides "moon"$'),
     ([event("Hatch", "egg", "hen"), event("Lay", "hen", "egg")], "hen", 'provides "egg" but events that need each'),
     ([event("Up", "", "up -down"), event("Down", "", "down -up")], "up down", '"Up" rules out "down"'),
     ([event(f"E{n}", f"f{n}" * bool(n), f"f{n + 1}") for n in range(70)], "f70", "more than 64 events"),

@@ -179,8 +179,8 @@ def test_a_coincidence_plans_for_its_needs_and_a_reflex_does_not():
 def test_a_reflex_answers_only_what_would_hit_and_overrides_any_priority(aside, height, dodges):
     flight = np.linspace(12, -12, 91) + aside * 1j
     ball = Target("solid", flight, np.zeros(91), np.full(91, height), 0.1, 0.1 + 0.1j)
-    dodge = event("Dodge", replace(step("dodge", "Ball"), target=ROLE + "It"), roles=(ME, EventRole("It", ("Ball",))), start="reflex",
-                  rules=(Rule("incoming", "Me", other="It"),))
+    dodge = event("Dodge", replace(step("dodge", "Ball"), target=ROLE + "It"), roles=(ME, EventRole("It", ("Ball",))),
+                  start="reflex", rules=(Rule("incoming", "Me", other="It"),))
     shot = Shot([dodge, event("Mourn", step("cower", seconds=4), at=0, priority=100)],
                 targets={"Ball": ball}, seconds=3)
     assert shot.order() == ["cower None", "dodge Ball", "cower None"][:3 if dodges else 1]
