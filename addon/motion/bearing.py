@@ -57,7 +57,7 @@ def with_dog_bearing(mixed: Blend, course: Course, seed: int) -> Blend:
     idle_tail = 1 - mixed.taken("tail", len(course.times))
     tail, wag = manner["tail_up"] * idle_tail, manner["wag"] * idle_tail * np.sin(2 * np.pi * WAGGING * course.times)
     bearing = {
-        "neck/flex": neck, "head/flex": 0.6 * manner["head_down"] * free - 0.85 * neck, "neck/abduct": 0.5 * aside,
+        "neck/flex": neck, "head/flex": manner["head_down"] * free - 0.85 * neck, "neck/abduct": 0.5 * aside,
         "head/abduct": 0.5 * aside, "head/twist": 2 * manner["head_tilt"] * _favoured(seed),
         "jaw/flex": manner["jaw"] * (1 - mixed.taken("mouth", len(course.times))),
         "ear.L/flex": manner["ears_forward"], "ear.R/flex": manner["ears_forward"]}

@@ -30,8 +30,7 @@ def left_eye(shape: str = "") -> Surface:
         """The lids press all that is between them together."""
         place = np.clip((y - _EYE_Y) / 17, -1, 1)
         centre, height = _EYE_Z - 1 + 1.2 * place, (1 - place**2) ** 0.62
-        lowered = 1.5 * at["eyeSquint"] + 16 * at["eyeBlink"] + at["browDown"] * (4 - 4.5 * place)
-        top = centre + height * (11.5 - lowered)
+        top = centre + height * (11.5 - 1.5 * at["eyeSquint"] - 16 * at["eyeBlink"])
         bottom = centre + height * (-8.5 + 8 * at["eyeSquint"] + 4 * at["eyeBlink"])
         return bottom + (top - bottom) * (z - centre + 8.5 * height) / (20 * height)
 
@@ -76,7 +75,7 @@ def mouth(shape: str = "", side: int = 0) -> Surface:
     y = across * width
     _add_patch(cage, 23 * y, upper - 0.2, upper + bow * thick + 0.2, 1.5 + out, Paint.LIPS)
     _add_patch(cage, 23 * y, lower - 6.5 * fullness * thick - 0.2, lower + 0.2, 1.7 + out, Paint.LIPS)
-    _add_patch(cage, 24.5 * y, lower - 0.7, upper + 0.7, 1.9 + out, Paint.IRIS)
+    _add_patch(cage, 24.5 * y, lower - 0.7, upper + 0.7, 1.9 + out, Paint.PUPIL)
     # The teeth lie hidden in the line of the mouth until the lips part.
     proud = np.minimum(0.5 * (upper - teeth), 1.6)
     _add_patch(cage, 21 * y, teeth - 0.01, upper + 0.01, 1.8 + out + proud, Paint.WHITE)

@@ -27,7 +27,7 @@ _RECIPES: dict[str, dict[str, float]] = {
     "happy": {"mouthSmile": 1, "cheekSquint": 0.7, "browOuterUp": 0.3, "jawOpen": 0.15},
     "relaxed": {"mouthSmile": 0.5, "cheekSquint": 0.3},
     "angry": {"browDown": 1, "eyeSquint": 0.6, "mouthPress": 0.7, "mouthFrown": 0.7, "noseSneer": 0.3,
-              "mouthUpperUp": 0.3},
+              "mouthUpperUp": 0.3, "eyeBlink": 0.2},
     "sad": {"browInnerUp": 1, "mouthFrown": 1, "browDown": 0.15, "eyeBlink": 0.25, "eyeLookDown": 0.4},
     "surprised": {"browInnerUp": 0.8, "browOuterUp": 1, "eyeWide": 1, "jawOpen": 0.6, "mouthFunnel": 0.6},
     "aa": {"jawOpen": 0.7}, "ih": {"jawOpen": 0.2, "mouthStretch": 0.5}, "ee": {"jawOpen": 0.3, "mouthStretch": 0.7},
