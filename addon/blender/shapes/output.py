@@ -5,7 +5,7 @@ touched and so have the last word. As with a bake, a draft plays nowhere until i
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -14,18 +14,16 @@ import bpy
 import numpy as np
 from bpy.types import Action, Key, Object
 
-from ...body.channel import Channel
 from ...errors import Refusal
 from .. import compat, keys
 from ..cast import armature_of
 from ..output import LABEL
 from ..output_stack import keep, untweaked
 from . import tracks
+from .curves import Curves, value_path, write_curves
 
 VERSION = 1  # of the label on each action, and of the record on the mesh's Key
 TOLERANCE = 0.01
-
-Curves = Mapping[str, np.ndarray]  # by the name of a shape key, its value at each frame
 
 
 @dataclass
@@ -72,13 +70,10 @@ def draft_shapes(mesh: Object, owner: str, curves: Curves, first_frame: int, kee
     action = compat.new_action(f"{mesh.name} Draft", key.name, "KEY")
     with ExitStack() as on_failure:
         on_failure.callback(bpy.data.actions.remove, action)
-        channels = [Channel("", value_path(name), np.reshape(curves[name], (-1, 1)), tolerance) for name in shapes]
-        fingerprint = keys.write_channels(action, channels, first_frame)
-        for group in compat.curve_holder(action).groups:
-            group.name = owner.title()
+        write_curves(action, owner.title(), {name: curves[name] for name in shapes}, first_frame, tolerance)
         action.use_frame_range = True  # or the strip of a shape that holds still would be one frame long
         action.frame_start, action.frame_end = first_frame, first_frame + max(frames - 1, 1)
-        action[LABEL] = {"version": VERSION, "owner": owner, "fingerprint": fingerprint}
+        action[LABEL] = {"version": VERSION, "owner": owner, "fingerprint": keys.fingerprint(action)}
         on_failure.pop_all()
     return ShapeDraft(mesh, owner, action, shapes, _left_alone(mesh, owner, left))
 
@@ -152,10 +147,6 @@ def why_unwritable(mesh: Object) -> str:
     if data.shape_keys and data.shape_keys.get(LABEL, {}).get("version", 0) > VERSION:
         return f'The shape keys of "{mesh.name}" were keyed by a newer Personae. Update the add-on to change them'
     return ""
-
-
-def value_path(shape: str) -> str:
-    return f'key_blocks["{bpy.utils.escape_identifier(shape)}"].value'
 
 
 def _check_curves(mesh: Object, curves: Curves) -> None:

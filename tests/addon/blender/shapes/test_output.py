@@ -138,3 +138,11 @@ def test_a_captured_face_reaches_shape_keys_of_the_other_family(scene):
     for each, curves in face_curves(face, {"JawOpen": RAMP, "Blink_L": WAVE, "Blink_R": WAVE, "Joy": WAVE}).items():
         write(each, "capture", curves)
     assert close(played(mesh), [RAMP, WAVE, 0 * WAVE])
+
+
+def test_a_curve_that_seldom_moves_is_exact_with_few_keys(scene):
+    mesh, blink = shaped(), np.zeros(60)
+    blink[30:35] = 0.4, 1, 1, 0.7, 0.2
+    write(mesh, "face", {"jawOpen": blink})
+    assert np.allclose(played(mesh, range(1, 61))[0], blink, atol=1e-6)
+    assert len(compat.curves(bpy.data.actions[0])[0].keyframe_points) == 8
