@@ -17,8 +17,8 @@ Weights = dict[str, np.ndarray]
 _IN_ARKIT = VRM | {
     "afraid": sided({"browInnerUp": 1, "browOuterUp": 0.3, "browDown": 0.15, "eyeWide": 0.9, "mouthStretch": 0.9,
                      "mouthFrown": 0.25, "jawOpen": 0.2}),
-    "disgusted": sided({"noseSneer": 1, "browDown": 0.55, "eyeSquint": 0.9, "mouthFrown": 0.6, "mouthUpperUpLeft": 1,
-                        "mouthUpperUpRight": 0.45, "browInnerUp": 0.2})}
+    "disgusted": sided({"noseSneer": 1, "browDownLeft": 0.7, "browOuterUpRight": 0.35, "browInnerUp": 0.35,
+                        "eyeSquint": 0.9, "mouthFrown": 0.6, "mouthUpperUpLeft": 1, "mouthUpperUpRight": 0.2})}
 _IN_VRM = {name: {name: 1.0} for name in VRM} | {
     "afraid": {"surprised": 0.55, "sad": 0.45}, "disgusted": {"angry": 0.55, "sad": 0.3}}
 _LOOKS = dict(zip(EMOTIONS, ("happy", "sad", "angry", "afraid", "surprised", "disgusted"), strict=True))

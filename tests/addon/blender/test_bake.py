@@ -50,7 +50,7 @@ def test_the_same_file_bakes_the_same_keys_and_a_seed_another_take(ann, scene):
     add_step(character("Far", (500, 0, 0)), "run")
     bake()
     assert keys(ann) == first
-    assert len(bpy.data.actions) == 2
+    assert bpy.data.actions.keys() == ["Ann Bake", "Ann Skin Face", "Far Bake", "Far Skin Face"]
     scene.personae.seed = 1
     bake()
     assert keys(ann) != first

@@ -59,7 +59,9 @@ def round_trip_error(rig, path, bones=None, **options):
 @pytest.mark.parametrize("suffix", [".glb", ".gltf", ".fbx"])
 def test_a_character_comes_back_with_its_skin(scene, tmp_path, suffix):
     assert round_trip_error(mannequin(), tmp_path / f"a{suffix}") < 0.005
-    assert bpy.data.objects["Ann Skin"].find_armature().name == "Ann"
+    (skin,) = (obj for obj in bpy.data.objects if obj.name.startswith("Ann Skin") and obj.type == "MESH")
+    assert skin.find_armature().name == "Ann"
+    assert "jawOpen" in skin.data.shape_keys.key_blocks
     assert {path.suffix for path in tmp_path.iterdir()} - {".bin"} == {suffix}
 
 

@@ -79,7 +79,7 @@ def test_baking_again_from_any_frame_or_the_nla_gives_the_same(scene):
     assert obj.animation_data.action is None
     assert strip.action.name == "Ball Bake"
     assert matrices(obj) == pytest.approx(once, abs=0.004)
-    assert len(bpy.data.actions) == 2
+    assert len(bpy.data.actions) == 3  # and the face's
 
 
 def test_an_animated_prop_plays_on_until_it_is_caught_and_comes_back_whole(scene):

@@ -6,6 +6,7 @@ import sys
 import bpy
 import numpy as np
 import pytest
+from mathutils.bvhtree import BVHTree
 from support import rigs
 from support.scenes import add_step, bake, character, each_frame, hips, joints, skin_points
 from support.shared import shared
@@ -42,7 +43,7 @@ def test_cheerful_is_faster_taller_and_smiles_beside_gloomy(scene):
     gone = [np.linalg.norm(np.diff(hips(rig, (48, 96)), axis=0)) for rig in pair]
     assert gone[0] > 1.15 * gone[1]
     heads = [joints(rig, ["head"], frames)[..., 2].mean() for rig in pair]
-    assert heads[0] > heads[1] + 0.03
+    assert heads[0] > heads[1] + 0.045
     lips = points_of(pair[0].children[0], Paint.LIPS, 0, 2)
     for rig, way in zip(pair, (1, -1), strict=True):
         x, _, z = on_head(rig, lips).T
@@ -99,3 +100,32 @@ def test_a_face_with_only_whole_emotions(scene):
     scene.frame_set(6)
     (key,) = bpy.data.shape_keys
     assert key.key_blocks["Angry"].value > 0.9 and key.key_blocks["Sad"].value == 0
+
+
+@pytest.mark.parametrize("emotion", ["sadness", "fear", "anger"])
+def test_hands_stay_out_of_the_body_and_of_each_other(scene, emotion):
+    rig = character()
+    setattr(rig.personae.personality.resting, emotion, 0.9)
+    add_step(rig, "walk")
+    bake(72)
+    skin = rig.children[0]
+    rest = np.array([vertex.co for vertex in skin.data.vertices])
+    quads = np.array([face.vertices for face in skin.data.polygons])
+    x = rest[quads, 0].mean(axis=1)
+    wrist = rig.data.bones["hand.L"].head_local.x
+    parts = [quads[chosen].tolist() for chosen in (x > wrist, x < -wrist, np.abs(x) < 0.2)]
+    for frame in each_frame(range(1, 73, 6)):
+        points = skin_points(skin).tolist()
+        left, right, body = (BVHTree.FromPolygons(points, part) for part in parts)
+        assert not (left.overlap(body) or right.overlap(body) or left.overlap(right)), frame
+
+
+def test_a_dog_s_tail_and_head_show_its_feelings(scene):
+    dogs = [character(emotion, (30 * number, 0, 0), kind="dog") for number, emotion in enumerate(("happiness", "fear"))]
+    for dog in dogs:
+        setattr(dog.personae.personality.resting, dog.name, 0.75)
+        add_step(dog, "idle")
+    bake(24)
+    happy, afraid = (joints(dog, ("tail4", "head")) for dog in dogs)
+    assert (happy - afraid)[:, 0, 2].min() > 0.2 and (happy - afraid)[:, 1, 2].min() > 0.05
+    assert np.ptp(happy[:, 0, 0]) > 3 * np.ptp(afraid[:, 0, 0])
