@@ -42,8 +42,10 @@ def with_bearing(mixed: Blend, course: Course, seed: int) -> Blend:
                "forearm/twist": manner["palm_turn"] * walking, "hand/flex": manner["wrist"] * walking,
                "shoulder/flex": manner["collar_forward"] * (1 - holding),
                "shoulder/abduct": manner["collar_up"] * (1 - holding)}
-        # A raised shoulder would lift the whole arm outward.
-        arm["upper_arm/abduct"] = arm["upper_arm/abduct"] - 0.6 * arm["shoulder/abduct"]
+        # The arm makes up for its shoulder, which would swing it outward when raised, and inward when rounded.
+        arm["upper_arm/abduct"] += np.sin(np.radians(arm["upper_arm/flex"])) * arm["shoulder/flex"]
+        arm["upper_arm/abduct"] -= 0.7 * arm["shoulder/abduct"]
+        arm["upper_arm/twist"] += 0.6 * arm["shoulder/flex"]
         bearing |= {control.replace("/", f".{side}/"): angle for control, angle in arm.items()}
     return replace(mixed, bearing=bearing)
 

@@ -102,7 +102,7 @@ def test_a_face_with_only_whole_emotions(scene):
     assert key.key_blocks["Angry"].value > 0.9 and key.key_blocks["Sad"].value == 0
 
 
-@pytest.mark.parametrize("emotion", ["sadness", "fear", "anger"])
+@pytest.mark.parametrize("emotion", ["sadness", "fear", "anger", "disgust"])
 def test_hands_stay_out_of_the_body_and_of_each_other(scene, emotion):
     rig = character()
     setattr(rig.personae.personality.resting, emotion, 0.9)
