@@ -12,7 +12,7 @@ from ..director import Director
 from .forecast import forecast
 from .reel import Reel
 
-PLANNING = 0.45  # the share of a frame after which no reel is refilled that can wait
+PLANNING = 0.7  # the share of a frame by which refills that can wait must be done
 PATIENCE = 2  # frames for which a cue's start or end waits at most to be shown
 
 
@@ -24,6 +24,7 @@ class LiveTake:
         self.frame = -1
         self.reels = [Reel(actor, frame_rate) for actor in director.actors]
         self._waited = np.zeros(len(self.reels), int)
+        self._cost = 0.0  # seconds that a refill has lately taken
 
     @property
     def seconds(self) -> float:
@@ -31,7 +32,7 @@ class LiveTake:
 
     def advance(self) -> Iterator[int]:
         """Goes to the next frame, and yields the rows of the reels that it refills."""
-        director, ends = self.director, time.thread_time() + PLANNING / self.rate
+        director, ends = self.director, time.perf_counter() + PLANNING / self.rate
         self.frame += 1
         while director.tick * TICK <= self.seconds + 1e-9:
             director.step()
@@ -41,12 +42,14 @@ class LiveTake:
         due = np.isinf(staleness) | (self._waited > PATIENCE)
         known = None
         for row in np.lexsort((-staleness, ~due)).tolist():
-            if not due[row] and (staleness[row] < 1 or (known is not None and time.thread_time() > ends)):
+            if not due[row] and (staleness[row] < 1 or (known is not None and time.perf_counter() + self._cost > ends)):
                 break
+            began = time.perf_counter()
             known = self._foreseen() if known is None else known
             self.reels[row].refill(self.frame, known[..., row])
             self._waited[row] = 0
             yield row
+            self._cost += (time.perf_counter() - began - self._cost) / 4
 
     def _foreseen(self) -> np.ndarray:
         """The forecast lies in the ticks still to be stepped, which spares copying the past."""
