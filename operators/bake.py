@@ -2,6 +2,7 @@ import bpy
 from bpy.props import IntProperty
 
 from ..addon.blender.bake import bake
+from ..addon.blender.live import running
 from ..addon.blender.preview import shown
 from ..addon.blender.progress import Work
 from .base import LongOperator
@@ -24,6 +25,7 @@ class PERSONAE_OT_bake(LongOperator):
         return cls.__doc__ or ""
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
+        running.discard()
         return bake(context.scene, self.from_frame if self.properties.is_property_set("from_frame") else None)
 
     def conclude(self, context: bpy.types.Context, warnings: list[str]) -> None:

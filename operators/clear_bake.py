@@ -3,6 +3,7 @@ import bpy
 from ..addon.blender import output
 from ..addon.blender.additions import ADDITIONS
 from ..addon.blender.cast import cast
+from ..addon.blender.live import running
 from ..addon.blender.prop_bake import free_props
 from .base import Operator
 
@@ -14,6 +15,7 @@ class PERSONAE_OT_clear_bake(Operator):
     bl_label = "Clear Bake"
 
     def run(self, context: bpy.types.Context) -> None:
+        running.discard()
         baked = [rig for rig in cast(context.scene) if output.has_record(rig)]
         locked = [rig for rig in baked if rig.personae.locked]
         free = [rig for rig in baked if not rig.personae.locked and rig.library is None]

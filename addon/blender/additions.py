@@ -1,10 +1,14 @@
 """Every kind of Addition, in the order in which they read the scene and their systems run."""
 
 from .addition import Addition
+from .avoidance import Avoiding
 from .feelings.bake import FeelingsBake
 from .shapes.face_bake import FaceBake
+from .show_bake import ShowBake
 
 ADDITIONS: tuple[type[Addition], ...] = (
     FeelingsBake,
     FaceBake,
+    ShowBake,
+    Avoiding,  # last, to see the orders that other systems give
 )

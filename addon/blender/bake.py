@@ -58,9 +58,10 @@ def finish_take(scene: Scene, reading: Reading, director: Director) -> Work[list
         unless_finished.pop_all()
     for draft in drafts:
         warnings += draft.commit()
+    warnings += props.commit()
     for addition in reading.additions:
         warnings += addition.commit()
-    return warnings + props.commit() + _check(scene, reading, intended, checked + scene.frame_start)
+    return warnings + _check(scene, reading, intended, checked + scene.frame_start)
 
 
 def _check(scene: Scene, reading: Reading, intended: list[Poses], frames: np.ndarray) -> list[str]:

@@ -14,6 +14,7 @@ from ..stage.stage import Role, Stage
 from . import motions, output, read_history
 from .addition import Addition
 from .additions import ADDITIONS
+from .avoidance import Avoiding, bystanders
 from .cast import cast
 from .events.staging import StagedEvents, starts_any
 from .prop_bake import free_props
@@ -66,7 +67,7 @@ def read_stage(
     With `trees`, which have no targets, only those rigs act, and by those trees in place of their own.
     A target that `is_loose` is not scenery.
     """
-    library = motions.library()
+    library, is_alone = motions.library(), bool(trees)
     events = StagedEvents() if trees else StagedEvents.of(scene, library)
     trees, objects = (trees, {}) if trees else _read_trees(scene)
     trees = dict.fromkeys(events.players, NO_STEPS) | trees
@@ -81,7 +82,7 @@ def read_stage(
         output.check_writable(rig)
     memos = [None if from_frame is None else read_history.read_memo(rig) for rig in rigs]
     from_frame = None if from_frame is None else read_history.resume_frame(from_frame, memos)
-    additions = [kind(scene, rigs, from_frame) for kind in ADDITIONS]
+    additions = [kind(scene, rigs, from_frame) for kind in ADDITIONS if not (is_alone and kind is Avoiding)]
 
     with output.muted([*rigs, *free_props(scene, rigs)]), frame_kept(scene):
         scene.frame_set(scene.frame_start)
@@ -90,6 +91,7 @@ def read_stage(
         others = {name: obj for name, obj in (marked(scene) | objects).items() if obj not in rigs}
         props = yield from read_props(others, foreseen.values(), library, scene, depsgraph)
         ground = read_ground(scene, depsgraph, loose(props) | set(filter(is_loose, others.values())))
+        others = others if is_alone else bystanders(scene, rigs) | others
         targets = yield from read_targets(others, scene, depsgraph)
         roles = [
             Role(rig.name_full, fit.body, Scale.of(fit.body, scene.unit_settings.scale_length), fit.mark,

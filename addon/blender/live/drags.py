@@ -47,8 +47,8 @@ class Drags:
                 continue
             output.clear_bake(obj)
             if was_dragged:
-                _key(obj, [Channel("", paths[0], places, TOLERANCE * metre), Channel("", paths[1], turns, TOLERANCE)],
-                     first_frame)
+                key_run(obj, [Channel("", paths[0], places, TOLERANCE * metre), Channel("", paths[1], turns, TOLERANCE)],
+                        first_frame)
             else:
                 obj.animation_data.action = None
             if earlier is not None and not earlier.users:
@@ -78,7 +78,8 @@ def _is_run(action: Action) -> bool:
     return label.get("version") == LABEL_VERSION and label["fingerprint"] == keys.fingerprint(action)
 
 
-def _key(obj: Object, channels: list[Channel], first_frame: int) -> None:
+def key_run(obj: Object, channels: list[Channel], first_frame: int) -> None:
+    """Keys that the next run may drag over and replace."""
     action = compat.new_action(f"{obj.name} Live", obj.name)
     action[LABEL] = {"version": LABEL_VERSION, "fingerprint": keys.write_channels(action, channels, first_frame)}
     compat.assign(obj.animation_data or obj.animation_data_create(), action)

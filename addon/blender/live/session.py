@@ -88,7 +88,8 @@ class Session:
         scene, reading = self.scene, self._reading
         with output.muted(free_props(scene, reading.rigs)), frame_kept(scene):
             scene.frame_set(scene.frame_start)
-            return (yield from read_props(reading.targets, [role.tree for role in reading.stage.roles],
+            return (yield from read_props({name: each.obj for name, each in reading.props.items()},
+                                          [role.tree for role in reading.stage.roles],
                                           reading.stage.library, scene, view_layer(scene).depsgraph))
 
     def _set_frame(self, frame: int, keep_drags: bool = False) -> None:
