@@ -1,5 +1,7 @@
 """The objects that the animator can drag during Live, and the keys that Keep gives them."""
 
+from collections.abc import Sequence
+
 import bpy
 import numpy as np
 from bpy.types import Action, Object
@@ -47,8 +49,8 @@ class Drags:
                 continue
             output.clear_bake(obj)
             if was_dragged:
-                key_run(obj, [Channel("", paths[0], places, TOLERANCE * metre), Channel("", paths[1], turns, TOLERANCE)],
-                        first_frame)
+                moves = Channel("", paths[0], places, TOLERANCE * metre), Channel("", paths[1], turns, TOLERANCE)
+                key_run(obj, moves, first_frame)
             else:
                 obj.animation_data.action = None
             if earlier is not None and not earlier.users:
@@ -78,7 +80,7 @@ def _is_run(action: Action) -> bool:
     return label.get("version") == LABEL_VERSION and label["fingerprint"] == keys.fingerprint(action)
 
 
-def key_run(obj: Object, channels: list[Channel], first_frame: int) -> None:
+def key_run(obj: Object, channels: Sequence[Channel], first_frame: int) -> None:
     """Keys that the next run may drag over and replace."""
     action = compat.new_action(f"{obj.name} Live", obj.name)
     action[LABEL] = {"version": LABEL_VERSION, "fingerprint": keys.write_channels(action, channels, first_frame)}
