@@ -154,3 +154,18 @@ def circle(count=24, radius=6.0):
     """Everyone crosses to the opposite side, and all meet in the middle."""
     places = radius * np.exp(2j * np.pi * np.arange(count) / count)
     return Trial(places, [], -places[:, None], 60, speed=1.3, leave=False)
+
+
+def doorway(count=40, width=1.2, seed=0):
+    """Two crowds through one door, from opposite sides."""
+    chance, side = np.random.default_rng(seed), np.repeat([1, -1], count // 2)
+    places = np.concatenate([-each * scatter(count // 2, 2 - 3j, 7 + 3j, chance) for each in (1, -1)])
+    walls = [fence(0.5j * width * each, 20j * each) for each in (1, -1)]
+    return Trial(places, walls, [(0, 6 * each) for each in side], 180, seed=seed)
+
+
+def crossroads(count=160, seed=0):
+    """Four streams that cross in the open."""
+    chance, turns = np.random.default_rng(seed), np.repeat([1, 1j, -1, -1j], count // 4)
+    own = np.concatenate([scatter(count // 4, -16 - 2j, -4 + 2j, chance) for _ in range(4)])
+    return Trial(own * turns, [], ((12 + 1j * own.imag) * turns)[:, None], 90, seed=seed)

@@ -14,8 +14,9 @@ class Contacts:
 
     def __init__(self, pairs: np.ndarray, place: np.ndarray, radius: np.ndarray, yields: np.ndarray,
                  walls: Nearby) -> None:
+        """`yields` is how easily each is pushed, from 0 to 1."""
         self._one, self._other = pairs.T
-        self._touch, self._yields = radius[self._one] + radius[self._other], yields.astype(float)
+        self._touch, self._yields = radius[self._one] + radius[self._other], yields
         self._who, self._start, self._along = walls.who, walls.start + place[walls.who], walls.along
         self._radius = radius[walls.who]
 
@@ -23,10 +24,10 @@ class Contacts:
         """Corrects `place`, to which everyone has just moved from `before`."""
         close = np.abs(place[self._one] - place[self._other]) < self._touch + HARDEST_SHOVE
         one, other, touch = self._one[close], self._other[close], self._touch[close]
-        share = 1 / np.maximum(self._yields[one] + self._yields[other], 1)
+        share = 1 / np.maximum(self._yields[one] + self._yields[other], 1e-6)
         both = np.concatenate([one, other])
         for _ in range(ROUNDS):
-            apart = place[one] - place[other] + 1e-6 * np.exp(1j * one)  # two on one spot must part somehow
+            apart = place[one] - place[other] + (1e-6 + 1e-6j)  # two on one spot must part somehow
             distance = np.abs(apart)
             push = apart * (np.maximum(touch - distance, 0) * share / distance)
             if touching := push.any():

@@ -1,5 +1,6 @@
 """One decision of a whole crowd: whom each agent heeds, and the velocity that it wishes for."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from .choice import FORESIGHT, NOBODY, WALL_SPACE, Neighbours, crosses, crowding, time_to_touch, veer, walling
 from .company import keep_together
 from .contact import Contacts, total
+from .turns import JAMMED, precedence, take_turns
 from .walls import Nearby
 from .waypoints import unit
 
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
     from .crowd import Crowd
 
 HEEDED = 9  # neighbours
-DECISIONS_TO_A_LOOK = 3
+DECISIONS_TO_A_CHOICE, DECISIONS_TO_A_LOOK = 2, 4
 SIGHT, LOOK_AHEAD = 5.0, 0.5  # metres, and seconds to the point that neighbours are sought round
 OTHER_FLOOR = 1.4
 STANDING_GAP = 0.08
@@ -23,7 +25,8 @@ TIME_GAP = 0.5  # seconds to the one in front. This sets the speed at each densi
 SHOULDERS = 1.0  # times the distance of touch, within which to either side another is in front
 ELBOW, ELBOW_RANGE = 0.6, 0.12  # how hard one edges away from another at a touch, and the metres in which that fades
 SQUEEZE = 0.3  # m/s of one who has the right of way, or has waited too long
-LONGEST_WAIT = 3.0
+PRESS, FIRM = 0.5, 0.15  # m/s of one whose stream has its turn, and how easily it is pushed meanwhile
+LONGEST_WAIT = 1.5
 PROBE = 0.7
 TRUST = 0.4  # the share of the speed of the one in front that is counted on
 STEADINESS = 0.5  # the share of its last veer that an agent keeps
@@ -36,7 +39,7 @@ class Decider:
         self._crowd, self._decisions = crowd, 0
         self._heeded = np.tile(np.arange(count), (HEEDED, 1))  # an agent's own row stands for nobody
         self._way = np.ones(count, np.complex64)
-        self._veer = np.zeros(count, np.float32)
+        self._chosen, self._veer = np.zeros((2, count), np.float32)
         self.behind_idle = np.zeros(count, bool)  # it is close behind someone who is going nowhere
 
     def forget(self) -> None:
@@ -45,7 +48,7 @@ class Decider:
     def decide(self, rows: np.ndarray, way: np.ndarray, speed: np.ndarray,
                walls: Nearby) -> tuple[np.ndarray, np.ndarray, Contacts]:
         """For each of `rows`, which would go `way` at `speed`: the velocity to take, and the direction to face."""
-        crowd, contacts = self._crowd, self._look(rows, walls)
+        crowd, pairs = self._crowd, self._look(rows, walls)
         way, beside_wall = _along_walls(way, walls)
         if (members := np.flatnonzero((crowd.group[rows] >= 0) & (speed > 0))).size:
             way[members], together = keep_together(crowd.group[rows[members]], crowd.place[rows[members]], way[members],
@@ -56,23 +59,41 @@ class Decider:
         speed, back = speed.astype(np.float32), way.conj().astype(np.complex64)
         near, their_way = self._neighbours(rows, back)
 
+        left = crowd.left[rows].astype(np.float32)
+        if self._decisions % DECISIONS_TO_A_CHOICE == 0:
+            self._chosen[rows] = self._choose(rows, near, their_way, way, speed, left, walls)
+        self._decisions += 1
+        distance = np.abs(near.offset) + 1e-6
+        elbow = ELBOW * np.exp(np.minimum(near.touch - distance, 0) / ELBOW_RANGE) / distance
+        aside = -(elbow * near.offset.imag).sum(axis=0) * np.minimum(left, 1)
+        self._veer[rows] += (1 - STEADINESS) * (np.clip(self._chosen[rows] + aside, -1.55, 1.55) - self._veer[rows])
+        turn = np.exp(1j * self._veer[rows])
+
+        speed = np.minimum(speed, self._safe_speed(rows, near, their_way, turn, speed))
+        wish, yields = turn * speed, 1.0 - crowd.held
+        if (jammed := np.flatnonzero(crowd.stalled[rows] > JAMMED)).size:
+            rank = precedence(crowd.waypoints.place[crowd.waypoints.last] - crowd.place, crowd.time)
+            aside, presses = take_turns(near.offset[:, jammed], their_way[:, jammed],
+                                        rank[self._heeded[:, rows[jammed]]] - rank[rows[jammed]])
+            wish[jammed] = np.where(aside != 0, aside, np.where(presses, PRESS * unit(1 + turn[jammed]), wish[jammed]))
+            yields[rows[jammed[presses]]] = FIRM
+        close = np.abs(Nearby.nearest(walls.start, walls.along)) < (crowd.radius + 0.25 * crowd.speed + 0.2)[
+            rows[walls.who]]
+        contacts = Contacts(pairs, crowd.place, crowd.radius, yields,
+                            Nearby(rows[walls.who[close]], walls.start[close], walls.along[close]))
+        return way * wish, way * (wish + CALM * np.exp(-speed)), contacts
+
+    def _choose(self, rows: np.ndarray, near: Neighbours, their_way: np.ndarray, way: np.ndarray, speed: np.ndarray,
+                left: np.ndarray, walls: Nearby) -> np.ndarray:
+        crowd = self._crowd
         # Those who are going my way are queued behind, not gone round, unless they are slow by their own choice.
         pace = np.minimum(np.abs(crowd.velocity[rows]).astype(np.float32) + 0.5, speed)
         their_pace = np.minimum(crowd.speed.astype(np.float32)[self._heeded[:, rows]], pace)
         expected = near.velocity + np.clip(their_way.real + 0.3, 0.3, 1) * (their_way * their_pace - near.velocity)
-        left = crowd.left[rows].astype(np.float32)
         foresight = np.minimum(left / np.maximum(pace, 0.1), FORESIGHT)
-        cost = crowding(Neighbours(near.offset, expected, near.touch, near.space), pace, foresight)
+        cost = crowding(replace(near, velocity=expected), pace, foresight)
         cost += walling(walls.seen(way), np.minimum(left, PROBE))
-        heading = (crowd.heading[rows] - np.angle(way)).astype(np.float32)
-        distance = np.abs(near.offset) + 1e-6
-        elbow = ELBOW * np.exp(np.minimum(near.touch - distance, 0) / ELBOW_RANGE) / distance
-        aside = -(elbow * near.offset.imag).sum(axis=0) * np.minimum(left, 1)
-        self._veer[rows] += (1 - STEADINESS) * (np.clip(veer(cost, heading) + aside, -1.55, 1.55) - self._veer[rows])
-        turn = np.exp(1j * self._veer[rows])
-
-        speed = np.minimum(speed, self._safe_speed(rows, near, their_way, turn, speed))
-        return way * turn * speed, way * (turn * speed + CALM * np.exp(-speed)), contacts
+        return veer(cost, (crowd.heading[rows] - np.angle(way)).astype(np.float32))
 
     def _safe_speed(self, rows: np.ndarray, near: Neighbours, their_way: np.ndarray, turn: np.ndarray,
                     speed: np.ndarray) -> np.ndarray:
@@ -88,9 +109,12 @@ class Decider:
         behind = (near.offset * (1 + their_way).conj()).real / distance
         goes_first = ~idle & (behind < 0.3 * np.maximum(-their_way.real, 0))
         limit += MERGE * goes_first * np.minimum(1 + their_way.real, 1)
-        impatient = self._crowd.stalled[rows] > LONGEST_WAIT
+        # That can go round in a ring. Then whoever has least left to go is first.
+        crowd = self._crowd
+        is_nearer = crowd.left[rows] < crowd.left[self._heeded[:, rows]]
+        impatient = (crowd.stalled[rows] > LONGEST_WAIT) & (their_way.real < np.where(is_nearer, 0.98, 0.5))
         self.behind_idle[rows] = (idle & (distance < 2 * near.touch) & (near.offset.real > 0)).any(axis=0)
-        return np.maximum(limit, SQUEEZE * (goes_first | (impatient & (their_way.real < 0.5)))).min(axis=0)
+        return np.maximum(limit, SQUEEZE * (goes_first | impatient)).min(axis=0)
 
     def _neighbours(self, rows: np.ndarray, back: np.ndarray) -> tuple[Neighbours, np.ndarray]:
         crowd, heeded = self._crowd, self._heeded[:, rows]
@@ -102,7 +126,8 @@ class Decider:
                           np.where(friends, np.float32(0.05), space[rows]))
         return near, self._way[heeded] * back
 
-    def _look(self, rows: np.ndarray, walls: Nearby) -> Contacts:
+    def _look(self, rows: np.ndarray, walls: Nearby) -> np.ndarray:
+        """Returns the pairs that may soon touch, and now and then finds whom each heeds."""
         from scipy.spatial import cKDTree
 
         crowd = self._crowd
@@ -118,12 +143,7 @@ class Decider:
             nth, pair = np.nonzero(crosses(place[found[:, walls.who]] - place[walls.who], walls.start, walls.along))
             unseen[nth, walls.who[pair]] = True
             self._heeded[:, rows] = rows[np.where(unseen, own, found)]
-        self._decisions += 1
-        pairs = rows[tree.query_pairs(2 * crowd.radius.max(initial=0) + 0.35, output_type="ndarray")]
-        close = np.abs(Nearby.nearest(walls.start, walls.along)) < (crowd.radius + 0.25 * crowd.speed + 0.2)[
-            rows[walls.who]]
-        return Contacts(pairs, crowd.place, crowd.radius, ~crowd.held,
-                        Nearby(rows[walls.who[close]], walls.start[close], walls.along[close]))
+        return rows[tree.query_pairs(2 * crowd.radius.max(initial=0) + 0.35, output_type="ndarray")]
 
 
 def _along_walls(way: np.ndarray, walls: Nearby) -> tuple[np.ndarray, np.ndarray]:
