@@ -1,0 +1,137 @@
+"""Two carry off a crate, and a neighbor phones for help. Move the Officer further away, and they escape"""
+
+import math
+
+import bpy
+from bpy.types import Object, Scene
+
+from ..events.editing import add_event, add_roles, add_row, add_starting_fact
+from ..grow import grow
+from ..mannequin import add_mannequin
+from ..steps import add_step
+from . import scenery
+from .blocks import add_blocks
+
+SECONDS = 24
+BRICK, PLASTER, DARK, WOOD, BATTEN = ((0.55, 0.25, 0.17), (0.8, 0.74, 0.6), (0.07, 0.1, 0.14), (0.62, 0.42, 0.2),
+                                      (0.36, 0.22, 0.1))
+
+
+def build(context: bpy.types.Context) -> None:
+    scene = context.scene
+    street = scenery.open_set(scene, "Street", SECONDS)
+    scenery.add_paving(street, (-14, -7), columns=120, rows=22)
+    scenery.add_shrubs(street, [(x, 5.4) for x in (-12, -9.5, 10, 13, 16)])
+    _add_houses(street)
+    crate = add_blocks(scene.collection, "Crate", (1.2, 0.6, 0), [
+        ((0, 0, 0.27), (0.98, 0.48, 0.54), WOOD),
+        *(((x, 0, 0.275), (0.08, 0.5, 0.55), BATTEN) for x in (-0.46, 0, 0.46))])
+
+    def person(name: str, x: float, y: float, turned: float, **looks: object) -> Object:
+        rig = add_mannequin(context, name, (x, y, 0), **looks)  # type: ignore[arg-type]
+        rig.rotation_euler.z = math.radians(turned)
+        return rig
+
+    def mark(name: str, x: float, y: float) -> Object:
+        spot = scenery.add_object(scene.collection, name)
+        spot.location, spot.empty_display_size = (x, y, 0), 0.4
+        return spot
+
+    neighbor = person("Neighbor", 4.6, 3.4, -45, height=1.62, build=0.6, color=(0.75, 0.3, 0.45),
+                      hair_color=(0.7, 0.7, 0.7))
+    sly = person("Sly", 0.25, 0.6, 90, height=1.7, build=0.3, color=(0.3, 0.32, 0.2))
+    rex = person("Rex", 2.15, 0.6, -90, height=1.84, build=0.75, color=(0.09, 0.09, 0.1))
+    officer = person("Officer", 12, -1, -90, height=1.86, build=0.6, color=(0.03, 0.1, 0.42),
+                     skin_color=(0.3, 0.16, 0.09))
+    scenery.add_panning_camera(scene, (-1.2, -11, 2.3), tilt=6.4, lens=44, rig=rex)
+
+    add_starting_fact(scene, "thieves at large")
+    _add_theft(scene, rex, sly, crate, mark("Hideout", -4.3, 0.6))
+    _add_law(scene, rex, sly, crate, neighbor, officer, mark("Scene of the Crime", 0.2, -1.3))
+    _add_custody(scene, rex, sly, officer, mark("Way Off, Left", -1.9, -4.6), mark("Way Off, Right", -0.1, -4.8))
+    rex.personae.tree = grow("Rex Behavior", {
+        "node": "Selector", "fall_back": True,
+        "children": [{"node": "Achieve", "words": "loot hidden"}, {"node": "Wait"}]})
+    add_step(sly, "face", rex)
+    add_step(neighbor, "face", crate)
+    add_step(officer, "idle")
+
+
+def _add_houses(street: bpy.types.Collection) -> None:
+    windows = [((x, -1.0, z), (1.0, 0.06, 1.1), DARK) for x in (-3, -0.9, 3.2) for z in (1.6, 3.9)]
+    add_blocks(street, "Shop", (3.4, 5.2, 0), [((0, 0, 2.6), (9, 2, 5.2), PLASTER), *windows,
+                                                ((1.2, -1.0, 1.05), (1.0, 0.06, 2.1), (0.1, 0.3, 0.25))])
+    # A yard with a gateway. Its near wall is low, so that the camera sees what the street does not.
+    add_blocks(street, "Yard", (-2.6, 0.6, 0), [
+        ((0, 2.2, 1.15), (0.25, 2.8, 2.3), BRICK), ((0, -1.3, 1.15), (0.25, 1.0, 2.3), BRICK),
+        ((-2.5, 3.5, 1.15), (5, 0.25, 2.3), BRICK), ((-2.6, -1.68, 0.25), (5, 0.25, 0.5), BRICK)])
+
+
+def _add_theft(scene: Scene, boss: Object, mate: Object, crate: Object, hideout: Object) -> None:
+    event = add_event(scene, "Conspire")
+    add_roles(event, Boss=boss, Mate=mate)
+    add_row(event, "steps", role="Boss", motion="talk", target="Mate", seconds=1.2)
+    add_row(event, "steps", role="Mate", motion="nod", target="Boss", together=True)
+    add_row(event, "effects", words="plot agreed")
+
+    event = add_event(scene, "Steal")
+    add_roles(event, Boss=boss, Mate=mate, Loot=crate, Hideout=hideout)
+    add_row(event, "needs", words="plot agreed")
+    add_row(event, "needs", words="thieves at large")
+    add_row(event, "steps", role="Boss", motion="carry_together", target="Loot", partner="Mate", destination="Hideout")
+    add_row(event, "effects", words="loot hidden")
+
+    event = add_event(scene, "Gloat", start="coincidence")
+    add_roles(event, Boss=boss, Mate=mate)
+    add_row(event, "rules", test="fact", words="loot hidden")
+    add_row(event, "steps", role="Boss", motion="cheer")
+    add_row(event, "steps", role="Mate", motion="clap", together=True)
+
+
+def _add_law(scene: Scene, boss: Object, mate: Object, crate: Object, neighbor: Object, officer: Object,
+             spot: Object) -> None:
+    event = add_event(scene, "Report", start="coincidence")
+    add_roles(event, Witness=neighbor, Thief=boss)
+    add_row(event, "rules", test="during", subject="Thief", event="Steal")
+    add_row(event, "rules", test="sees", subject="Witness", object="Thief", distance=10)
+    add_row(event, "steps", role="Witness", motion="wait", seconds=2.2)
+    add_row(event, "steps", role="Witness", motion="phone", seconds=4)
+    add_row(event, "effects", words="theft reported")
+
+    event = add_event(scene, "Respond", start="coincidence")
+    add_roles(event, Officer=officer, Scene=spot, Witness=neighbor)
+    add_row(event, "rules", test="fact", words="theft reported")
+    add_row(event, "needs", words="thieves at large")
+    add_row(event, "steps", role="Officer", motion="run", target="Scene")
+    add_row(event, "steps", role="Officer", motion="face", target="Witness")
+    add_row(event, "steps", role="Officer", motion="shrug")
+    add_row(event, "steps", role="Witness", motion="scold", target="Officer", together=True)
+
+    event = add_event(scene, "Arrest", start="coincidence", priority=5)
+    add_roles(event, Officer=officer, Boss=boss, Mate=mate, Loot=crate)
+    add_row(event, "rules", test="during", subject="Boss", event="Steal")
+    add_row(event, "rules", test="sees", subject="Officer", object="Loot", distance=5)
+    add_row(event, "steps", role="Officer", motion="run", target="Boss", distance=1.8)
+    add_row(event, "steps", role="Boss", motion="face", target="Officer", together=True)
+    add_row(event, "steps", role="Mate", motion="face", target="Officer", together=True)
+    add_row(event, "steps", role="Officer", motion="scold", target="Boss")
+    add_row(event, "effects", words="thieves at large", invert=True, early=True)
+    add_row(event, "effects", words="thieves arrested")
+
+
+def _add_custody(scene: Scene, boss: Object, mate: Object, officer: Object, left: Object, right: Object) -> None:
+    """Two events that share the thieves: one has their arms, and the other their legs."""
+    event = add_event(scene, "Hands Up", start="coincidence")
+    add_roles(event, Boss=boss, Mate=mate)
+    add_row(event, "rules", test="fact", words="thieves at large", invert=True)
+    add_row(event, "steps", role="Boss", motion="wait", seconds=0.7)
+    add_row(event, "steps", role="Boss", motion="surrender", seconds=SECONDS)
+    add_row(event, "steps", role="Mate", motion="surrender", seconds=SECONDS, together=True)
+
+    event = add_event(scene, "March Off", start="coincidence")
+    add_roles(event, Officer=officer, Boss=boss, Mate=mate, Left=left, Right=right)
+    add_row(event, "rules", test="fact", words="thieves arrested")
+    add_row(event, "steps", role="Officer", motion="point", target="Right")
+    add_row(event, "steps", role="Boss", motion="walk", target="Right", speed=0.8)
+    add_row(event, "steps", role="Mate", motion="walk", target="Left", speed=0.8, together=True)
+    add_row(event, "steps", role="Officer", motion="follow", target="Boss", distance=1.6, seconds=8, together=True)
