@@ -11,7 +11,7 @@ from ..motion.gait import WALK_SPEED
 from .orders import Order, shuffle
 from .play import Failure, Play, Script
 from .reaching_room import KERB, surface_under
-from .reaching_walk import leave_furniture
+from .reaching_walk import go_round_to, leave_furniture
 from .travel import CRUISE
 
 if TYPE_CHECKING:
@@ -52,6 +52,7 @@ def meet(host: Play, guest: Play, gap: float) -> Script:
     is_coming = False
     if _is_obstructed(one, other.place):
         yield from leave_furniture(host, other.place)
+    yield from go_round_to(host, other.row, gap)
     while (room := abs(other.place - one.place) - gap) > 0.08 * size:
         is_coming |= other.speed > 0.3 * other.size or 2 * SHORTEST_WALK * size < room < NOTICED * size
         toward = cmath.rect(1, bearing(one, other))

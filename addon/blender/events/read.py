@@ -147,7 +147,7 @@ class _Reader:
         if test == "sees":
             sees = Sees(target=ROLE + other, distance=row.distance, cone=SIGHT)
             return Rule("condition", role, Condition(tree=self.stored.name, name="When", test=sees), other=other,
-                        invert=row.invert)
+                        distance=row.distance, invert=row.invert)
         return Rule(test, role, other=other, distance=row.distance, invert=row.invert)
 
     def _tree(self, tree: NodeTree | None, what: str) -> Node:

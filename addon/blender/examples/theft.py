@@ -12,7 +12,7 @@ from ..steps import add_step
 from . import scenery
 from .blocks import add_blocks
 
-SECONDS = 24
+SECONDS = 23
 BRICK, PLASTER, DARK, WOOD, BATTEN = ((0.55, 0.25, 0.17), (0.8, 0.74, 0.6), (0.07, 0.1, 0.14), (0.62, 0.42, 0.2),
                                       (0.36, 0.22, 0.1))
 
@@ -41,7 +41,7 @@ def build(context: bpy.types.Context) -> None:
                       hair_color=(0.7, 0.7, 0.7))
     sly = person("Sly", 0.25, 0.6, 90, height=1.7, build=0.3, color=(0.3, 0.32, 0.2))
     rex = person("Rex", 2.15, 0.6, -90, height=1.84, build=0.75, color=(0.09, 0.09, 0.1))
-    officer = person("Officer", 12, -1, -90, height=1.86, build=0.6, color=(0.03, 0.1, 0.42),
+    officer = person("Officer", 11, -1, -90, height=1.86, build=0.6, color=(0.03, 0.1, 0.42),
                      skin_color=(0.3, 0.16, 0.09))
     scenery.add_panning_camera(scene, (-1.2, -11, 2.3), tilt=6.4, lens=44, rig=rex)
 
@@ -70,7 +70,7 @@ def _add_houses(street: bpy.types.Collection) -> None:
 def _add_theft(scene: Scene, boss: Object, mate: Object, crate: Object, hideout: Object) -> None:
     event = add_event(scene, "Conspire")
     add_roles(event, Boss=boss, Mate=mate)
-    add_row(event, "steps", role="Boss", motion="talk", target="Mate", seconds=1.2)
+    add_row(event, "steps", role="Boss", motion="talk", target="Mate", seconds=1.2, pace=1.4)
     add_row(event, "steps", role="Mate", motion="nod", target="Boss", together=True)
     add_row(event, "effects", words="plot agreed")
 
@@ -94,7 +94,7 @@ def _add_law(scene: Scene, boss: Object, mate: Object, crate: Object, neighbor: 
     add_roles(event, Witness=neighbor, Thief=boss)
     add_row(event, "rules", test="during", subject="Thief", event="Steal")
     add_row(event, "rules", test="sees", subject="Witness", object="Thief", distance=10)
-    add_row(event, "steps", role="Witness", motion="wait", seconds=2.2)
+    add_row(event, "steps", role="Witness", motion="wait", seconds=1)
     add_row(event, "steps", role="Witness", motion="phone", seconds=4)
     add_row(event, "effects", words="theft reported")
 

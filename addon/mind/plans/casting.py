@@ -1,12 +1,13 @@
 """Fills events' roles, and gathers the events that bear on a goal."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import count, islice
 
 from .event import Casting, Event
 from .facts import Fact
 
 MOST_CASTINGS = 2000  # ways to fill the events that bear on one goal
+MOST_TRIES = 100_000  # to fill one event's roles
 
 
 class NoPlan(Exception):
@@ -25,7 +26,11 @@ def castings(event: Event, given: Mapping[str, str], planner: str | None = None)
         options.append([each for each in role.candidates if asked <= {each}])
     order = sorted(range(len(options)), key=lambda index: len(options[index]))  # a dead end shows at once
 
+    tries = count()
+
     def fill(chosen: dict[int, str]) -> Iterator[Casting]:
+        if next(tries) > MOST_TRIES:
+            raise NoPlan(f'the roles of "{event.name}" have too many candidates in common', "Give each its own")
         if len(chosen) == len(order):
             yield Casting(event, tuple(chosen[index] for index in range(len(order))))
             return
@@ -53,11 +58,16 @@ def relevant(
     """For each fact that the goal may come to depend on, the events that bring it about, nearest players first."""
     found: dict[Fact, list[Casting]] = {}
     known: dict[Casting, Casting] = {}  # each is kept once, since it remembers its facts
+    by_words: dict[str, dict[Event, None]] = {}
+    for event in events:
+        for effect in event.effects:
+            by_words.setdefault(effect.words, {})[event] = None
     facts = sorted(goal)
     for fact in facts:  # grows on the way
         if fact in found:
             continue
-        offers = [known.setdefault(each, each) for each in islice(providers(events, fact, planner), MOST_CASTINGS + 1)]
+        offered = islice(providers(by_words.get(fact.words, ()), fact, planner), MOST_CASTINGS + 1)
+        offers = [known.setdefault(each, each) for each in offered]
         if len(known) > MOST_CASTINGS:
             raise NoPlan(f"its events' roles can be filled in more than {MOST_CASTINGS:,} ways",
                          "Give the roles fewer candidates")

@@ -137,7 +137,7 @@ class Achieve(Node):
 def _renamed(node: Node, names: Mapping[str, str]) -> Node:
     def renames(owner: object) -> dict:
         return {name: names[value] for name in ("target", "partner", "destination", "inflictor", "of")
-                if (value := getattr(owner, name, None)) in names}
+                if (value := getattr(owner, name, "")) in names}
 
     changes = renames(node)
     if isinstance(node, Condition) and isinstance(node.test, Question):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...errors import Refusal
-from ...mind.plans.casting import castings
+from ...mind.plans.casting import NoPlan, castings
 from ...mind.plans.event import Casting, Event, Rule
 from ...mind.surroundings import NOBODY
 from ...mind.tree import Branch, Condition, Node, Selector
@@ -30,7 +30,10 @@ class Watch:
 
     def __init__(self, events: "Events", event: Event) -> None:
         self._events, self.event, self._world = events, event, events.director.world
-        self._castings = list(islice(castings(event, {}), MOST_WATCHED + 1))
+        try:
+            self._castings = list(islice(castings(event, {}), MOST_WATCHED + 1))
+        except NoPlan as reason:
+            raise Refusal(f"Nothing can be baked, since {reason}. {reason.remedy}") from None
         if len(self._castings) > MOST_WATCHED:
             raise Refusal(f'The roles of event "{event.name}" can be filled in more than {MOST_WATCHED:,} ways. '
                           "Fill them from smaller collections")
@@ -81,7 +84,7 @@ class Watch:
         if any(rule.test == "incoming" for rule in rules):
             self._seen = [*self._seen[-2:], np.column_stack([world.place.real, world.place.imag, world.height])]
         for rule in rules:
-            if rule.test == "near":
+            if rule.test == "near" or (rule.condition and rule.other and not rule.invert):  # sight needs nearness
                 apart = world.distance(world.place[self._rows[rule.role]], self._rows[rule.other])
                 holding &= (apart <= rule.distance) != rule.invert
             elif rule.test == "incoming":

@@ -60,9 +60,9 @@ class Queues:
             if claim.guest in waiting:
                 waiting.setdefault(claim, waiting[claim.guest])
         for claim, rival in waiting.items():
-            if rival and claim.act:
-                claim.is_paused = True
-                self._events.tell(claim.actor, f'Pauses "{claim.step.name}"', f"{rival.lane.words} comes first")
+            if rival and not claim.is_paused and not claim.host:
+                claim.is_paused, verb = True, "Pauses" if claim.act else "Puts off"
+                self._events.tell(claim.actor, f'{verb} "{claim.step.name}"', f"{rival.lane.words} comes first")
                 claim.pause()
         self._meetings.expected = {claim.actor.row: self._onward(claim) for claim in claims
                                    if claim.host and claim.host not in waiting}

@@ -68,6 +68,8 @@ def test_too_many_castings_and_too_wide_a_search_are_refused():
     crowd = tuple(f"P{n}" for n in range(100))
     with pytest.raises(NoPlan, match="more than 2,000 ways"):
         names([event("Dance", "", "fun", roles=tuple(EventRole(f"R{n}", crowd) for n in range(8)))], "fun")
+    with pytest.raises(NoPlan, match="too many candidates in common"):
+        names([event("Dance", "", "fun", roles=tuple(EventRole(f"R{n}", crowd[:15]) for n in range(16)))], "fun")
     # Fifteen pigeons, fourteen holes.
     events = [event(f"{p} in {h}", f"-full{h}", f"full{h} home{p}") for p in range(15) for h in range(14)]
     with pytest.raises(NoPlan, match="25,000 chains"):
