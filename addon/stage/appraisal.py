@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from .actor import Act, Actor
     from .director import Director
 
-LOOKS_EVERY = 3  # ticks. Causes are rates, so this changes how soon they are felt and not how much
+# Ticks between two looks. Causes are rates, so these change how soon one is felt and not how much.
+THREATS_EVERY, NEIGHBOURS_EVERY = 2, 8
 FAST = {"point": np.inf, "solid": 2.5, "person": 3.8}  # metres a second; an ordinary run frightens nobody
 WITHIN_HEIGHT = 1.3  # reference metres above or below the hips
 WORTH_TELLING = 0.15  # the rise that gets a lasting cause a line in the story
@@ -44,9 +45,9 @@ class Appraisal(System):
         self._fast[:len(stage.roles)] = FAST["person"] * director.movers.unit_speed
 
     def sense(self, tick: int) -> None:
-        if tick % LOOKS_EVERY == 0:
-            if not (self.feelings.is_still and self._is_calm):
-                self._feel_neighbours()
+        if tick % NEIGHBOURS_EVERY == 0 and not (self.feelings.is_still and self._is_calm):
+            self._feel_neighbours()
+        if tick % THREATS_EVERY == 0:
             self._feel_threats()
 
     def step_ended(self, actor: "Actor", act: "Act") -> None:
@@ -80,14 +81,13 @@ class Appraisal(System):
         if not len(rows):
             return
         offset = (movers.place[rows] - movers.place[sources]) / self._size[rows]
+        rates = exposure.contagion(offered[sources], levels[rows], np.abs(offset))
         # What is caught has spread among the neighbour's own emotions already, and goes no further.
-        self._expose(sources, rows, exposure.contagion(offered[sources], levels[rows], np.abs(offset)),
-                     "it was catching from {}", spreads=False)
-        if angry.any():
-            rates = np.zeros((len(rows), len(EMOTIONS)))
-            rates[:, FEAR] = exposure.menace(levels[sources, ANGER], movers.heading[sources], levels[rows, FEAR],
-                                             offset)
-            self._expose(sources, rows, rates, "{} was angry and close")
+        self._expose(sources, rows, rates, NEIGHBOURS_EVERY, "it was catching from {}", spreads=False)
+        sources, rows, offset = (each[angry[sources]] for each in (sources, rows, offset))
+        rates = np.zeros((len(rows), len(EMOTIONS)))
+        rates[:, FEAR] = exposure.menace(levels[sources, ANGER], movers.heading[sources], levels[rows, FEAR], offset)
+        self._expose(sources, rows, rates, NEIGHBOURS_EVERY, "{} was angry and close")
 
     def _feel_threats(self) -> None:
         world, actors = self._director.world, self._director.actors
@@ -108,7 +108,7 @@ class Appraisal(System):
             expected = any(act.step.motion in ("catch", "kick") for act in actor.acts) and thing is not None
             if clear > WITHIN_HEIGHT * actor.size or expected or (thing and thing.holder):
                 rates[pair] = 0
-        self._expose(sources, rows, rates, "{} was coming fast")
+        self._expose(sources, rows, rates, THREATS_EVERY, "{} was coming fast")
 
     def _pairs(self, sources: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray]:
         """Each source, a row of the world, beside each other character within reach of it."""
@@ -126,10 +126,10 @@ class Appraisal(System):
         return sources[which[others]], rows[others]
 
     def _expose(
-        self, sources: np.ndarray, rows: np.ndarray, rates: np.ndarray, cause: str, spreads: bool = True
+        self, sources: np.ndarray, rows: np.ndarray, rates: np.ndarray, ticks: int, cause: str, spreads: bool = True
     ) -> None:
         """Each emotion answers its strongest source alone, so that a crowd is no more catching than one of it."""
-        pairs, columns = np.nonzero(rates)
+        pairs, columns = np.divmod(np.flatnonzero(rates > 0), len(EMOTIONS))
         if not len(pairs):
             return
         feelings, sources, rows, rates = self.feelings, sources[pairs], rows[pairs], rates[pairs, columns]
@@ -138,7 +138,7 @@ class Appraisal(System):
         strongest[rows[order], columns[order]], culprits[rows[order], columns[order]] = rates[order], sources[order]
         exposed = np.unique(rows)
         before = feelings.levels[exposed]
-        feelings.stimulate(exposed, strongest[exposed] * LOOKS_EVERY * TICK, spreads)
+        feelings.stimulate(exposed, strongest[exposed] * ticks * TICK, spreads)
         self._untold[exposed] += (feelings.levels[exposed] - before) * (strongest[exposed] > 0)
         for row, column in np.argwhere(self._untold > WORTH_TELLING).tolist():
             self._untold[row, column] = 0.0

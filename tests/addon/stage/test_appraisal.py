@@ -65,9 +65,9 @@ def test_emotion_is_caught_nearby_and_dies_down():
 
 def test_lasting_causes_are_rates(monkeypatch):
     ends = []
-    for ticks in (1, 3):
-        monkeypatch.setattr(appraisal, "LOOKS_EVERY", ticks)
-        ends.append(felt(standing("Ann", 1.2), standing("Cy", anger=0.9), seconds=2).levels[0])
+    for ticks in (1, 8):
+        monkeypatch.setattr(appraisal, "NEIGHBOURS_EVERY", ticks)
+        ends.append(felt(standing("Ann", 1.2), standing("Cy", anger=0.9), seconds=2.4).levels[0])
     assert ends[0].max() > 0.4 and ends[1] == pytest.approx(ends[0], abs=0.02)
 
 

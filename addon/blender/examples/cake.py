@@ -1,0 +1,126 @@
+"""Steve can't reach the cake. Whether Leo helps at once, or only once Jane is angry, follows from their personalities"""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import bpy
+from bpy.types import Object
+
+from ...mind.feelings import Temperament
+from ..feelings.personality import apply_casting, save_casting, set_temperament
+from ..grow import Spec, grow
+from ..mannequin import add_dog, add_mannequin
+from .cake_set import add_garden
+
+SECONDS = 45
+ASKER = {"kind": "asker"}
+
+
+def _lasting(temperament: Temperament, share: float) -> Temperament:
+    return replace(temperament, resting=share * temperament.start)
+
+
+# The two experiments of Li and others, "BAAP", section 6. Leo is the helper.
+_HALLEY = Temperament.of(conscientiousness=0.9)
+EXPERIMENTS = {
+    "Experiment 1: Leo Is Neurotic": {
+        "Leo": _lasting(Temperament.of(neuroticism=0.9, fear=0.5, surprise=0.6, disgust=0.8), 0.3),
+        "Jane": Temperament.of(openness=0.85, extraversion=0.85, anger=0.6),
+        "Steve": Temperament.of(agreeableness=0.85, surprise=0.7), "Halley": _HALLEY},
+    "Experiment 2: Leo Is Agreeable": {
+        "Leo": _lasting(Temperament.of(openness=0.85, agreeableness=0.9, happiness=0.8), 0.6),
+        "Jane": Temperament.of(extraversion=0.85, anger=0.6),
+        "Steve": Temperament.of(agreeableness=0.85, fear=0.6), "Halley": _HALLEY},
+}
+
+
+def build(context: bpy.types.Context) -> None:
+    scene = context.scene
+    cake = add_garden(scene, SECONDS)
+    rigs = {
+        "Halley": add_dog(context, "Halley", (-1.25, 1.55, 0), collar=(0.8, 0.1, 0.1)),
+        "Jane": add_mannequin(context, "Jane", (-2.35, -0.3, 0), height=1.68, build=0.35, color=(0.5, 0.1, 0.4),
+                              hair_color=(0.4, 0.14, 0.03)),
+        "Steve": add_mannequin(context, "Steve", (-0.6, -1.0, 0), height=1.2, build=0.45, color=(0.9, 0.6, 0.05)),
+        "Leo": add_mannequin(context, "Leo", (2.25, 0.3, 0), height=1.85),
+    }
+    for name, degrees in {"Halley": 100, "Jane": 50, "Steve": 20, "Leo": -35}.items():
+        rigs[name].rotation_euler.z = math.radians(degrees)
+    halley, jane, steve, leo = rigs.values()
+    tree = grow("Cake Story", _node(
+        "Parallel", _halley(halley, steve, cake), _steve(steve, halley, leo, jane, cake, scene.camera),
+        _leo(leo, steve, cake), _jane(jane, leo, steve)), directs=True)
+    for rig in rigs.values():
+        rig.personae.tree = tree
+    for label, temperaments in EXPERIMENTS.items():
+        for name, temperament in temperaments.items():
+            set_temperament(rigs[name], temperament)
+        save_casting(scene, label)
+    apply_casting(scene, next(iter(EXPERIMENTS)))
+
+
+def _halley(halley: Object, steve: Object, cake: Object) -> Spec:
+    barking = _node("Repeat", _node("bark", target=cake), _node("Wait", seconds=1.5), forever=True)
+    return _node(
+        "Sequence", _node("bark", target=cake, aim="woof"), _until("fetched", barking),
+        _node("wag", target=steve, seconds=8), _node("sit"), label="Halley", inflictor=halley)
+
+
+def _steve(steve: Object, halley: Object, leo: Object, jane: Object, cake: Object, viewer: Object) -> Spec:
+    himself = _node("Sequence", _node("jump"), _node("pick_up", target=cake), label="Try Himself")
+    asking = _node("Parallel", _node("Ask", subject="help", target=leo, patience=8),
+                   _node("talk", target=leo, seconds=8), until="first")
+    ask_leo = _node("Sequence", _node("run", target=leo), asking, label="Ask Leo")
+    ask_jane = _node(
+        "Sequence", _node("cry", seconds=1.5), _node("run", target=jane), _node("talk", target=jane, seconds=1.5),
+        _node("Tell", subject="complaint", target=jane, about=leo), _node("point", target=leo, seconds=2),
+        _node("Condition", test="message", subject="fetching", mode="until"), label="Go to Jane")
+    helped = _node(
+        "Sequence", _node("Selector", ask_leo, ask_jane, fall_back=True),
+        _node("Feel", feeling="sadness", strength=-1.5, cause="Leo is fetching the cake"),
+        _until("fetched", _node("Sequence", _node("cheer"), _node("follow", target=leo, distance=1.1))),
+        _node("Condition", test="holds", target=cake, mode="until"), label="Get Help")
+    return _node(
+        "Sequence", _node("face", target=halley, trigger="woof"),
+        _node("Feel", feeling="surprise", cause="Halley barked at a cake"), _node("run", target=cake, distance=0.55),
+        _node("Selector", himself, helped, fall_back=True), _node("face", target=viewer), _node("eat", seconds=20),
+        label="Steve", inflictor=steve)
+
+
+def _leo(leo: Object, steve: Object, cake: Object) -> Spec:
+    helping = _node(
+        "Score", _node("nod", times=1), _node("Answer", agree=True, aim="fetching"),
+        _node("pick_up", target=cake, aim="fetched"), _node("give", target=cake, partner=steve), label="Help", base=0,
+        terms=_terms(agreeableness=1.0, openness=0.4, happiness=0.5, sadness=1.3))
+    refusing = _node(
+        "Score", _node("shake_head"), _node("Answer", agree=False), label="Refuse", base=0.2,
+        terms=_terms(neuroticism=0.8, disgust=0.7))
+    return _node(
+        "Repeat", _node("Condition", test="message", subject="help", mode="until"), _node("face", target=ASKER),
+        _node("Selector", helping, refusing, mode="utility", whim=0.06), forever=True, label="Leo", inflictor=leo)
+
+
+def _jane(jane: Object, leo: Object, steve: Object) -> Spec:
+    angry = _node(
+        "Sequence", _node("Condition", test="feels", feeling="anger", compare=">", value=0.6),
+        _node("walk", target=leo, distance=1.2), _node("scold", target=leo),
+        _node("Ask", subject="help", target=leo, patience=8), label="Angry")
+    return _node(
+        "Sequence", _until("complaint", _node("phone", seconds=SECONDS)),
+        _node("Feel", feeling="anger", strength=2.5, cause="Leo would not help Steve"),
+        _node("Selector", angry, _node("shrug"), fall_back=True), _node("face", target=steve, trigger="fetched"),
+        label="Jane", inflictor=jane)
+
+
+def _node(kind: str, *children: Spec, **fields: Any) -> Spec:
+    return {"node": kind, **fields, "children": list(children)}
+
+
+def _until(message: str, meanwhile: Spec) -> Spec:
+    return _node("Parallel", _node("Wait", seconds=0, trigger=message, label=f"Until {message}"), meanwhile,
+                 until="first")
+
+
+def _terms(**weights: float) -> list[Spec]:
+    return [{"source": source, "weight": weight} for source, weight in weights.items()]
