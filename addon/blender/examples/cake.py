@@ -12,9 +12,14 @@ from ..feelings.personality import apply_casting, save_casting, set_temperament
 from ..grow import Spec, grow
 from ..mannequin import add_dog, add_mannequin
 from .cake_set import add_garden
+from .scenery import add_object
 
-SECONDS = 45
+SECONDS = 44
 ASKER = {"kind": "asker"}
+MARKS = {"Beside Jane": (-1.7, -0.15), "Under the Cake": (0.35, 1.3), "Waiting Spot": (-0.65, 0.45),
+         "Front": (-0.35, -0.7), "Begging Spot": (-1.35, -0.3)}
+
+Named = dict[str, Object]  # by the name that each has in a file of its own
 
 
 def _lasting(temperament: Temperament, share: float) -> Temperament:
@@ -37,80 +42,91 @@ EXPERIMENTS = {
 
 def build(context: bpy.types.Context) -> None:
     scene = context.scene
-    cake = add_garden(scene, SECONDS)
-    rigs = {
-        "Halley": add_dog(context, "Halley", (-1.25, 1.55, 0), collar=(0.8, 0.1, 0.1)),
-        "Jane": add_mannequin(context, "Jane", (-2.35, -0.3, 0), height=1.68, build=0.35, color=(0.5, 0.1, 0.4),
+    named = {
+        "Cake": add_garden(scene, SECONDS),
+        "Camera": scene.camera,
+        "Halley": add_dog(context, "Halley", (-1.2, 1.6, 0), collar=(0.8, 0.1, 0.1)),
+        "Jane": add_mannequin(context, "Jane", (-2.35, 0.6, 0), height=1.68, build=0.35, color=(0.5, 0.1, 0.4),
                               hair_color=(0.4, 0.14, 0.03)),
-        "Steve": add_mannequin(context, "Steve", (-0.6, -1.0, 0), height=1.2, build=0.45, color=(0.9, 0.6, 0.05)),
-        "Leo": add_mannequin(context, "Leo", (2.25, 0.3, 0), height=1.85),
+        "Steve": add_mannequin(context, "Steve", (-0.2, -0.9, 0), height=1.2, build=0.45, color=(0.9, 0.6, 0.05)),
+        "Leo": add_mannequin(context, "Leo", (2.2, 0.3, 0), height=1.85),
     }
-    for name, degrees in {"Halley": 100, "Jane": 50, "Steve": 20, "Leo": -35}.items():
-        rigs[name].rotation_euler.z = math.radians(degrees)
-    halley, jane, steve, leo = rigs.values()
-    tree = grow("Cake Story", _node(
-        "Parallel", _halley(halley, steve, cake), _steve(steve, halley, leo, jane, cake, scene.camera),
-        _leo(leo, steve, cake), _jane(jane, leo, steve)), directs=True)
-    for rig in rigs.values():
-        rig.personae.tree = tree
+    for name, spot in MARKS.items():
+        named[name] = mark = add_object(scene.collection, name)
+        mark.location, mark.empty_display_size = (*spot, 0), 0.15
+    tree = grow("Cake Story", _node("Parallel", *(part(named) for part in (_halley, _steve, _leo, _jane))), True)
+    for name, degrees in {"Halley": 100, "Jane": 40, "Steve": 20, "Leo": -35}.items():
+        named[name].rotation_euler.z, named[name].personae.tree = math.radians(degrees), tree
     for label, temperaments in EXPERIMENTS.items():
         for name, temperament in temperaments.items():
-            set_temperament(rigs[name], temperament)
+            set_temperament(named[name], temperament)
         save_casting(scene, label)
     apply_casting(scene, next(iter(EXPERIMENTS)))
 
 
-def _halley(halley: Object, steve: Object, cake: Object) -> Spec:
+def _halley(named: Named) -> Spec:
+    cake = named["Cake"]
     barking = _node("Repeat", _node("bark", target=cake), _node("Wait", seconds=1.5), forever=True)
     return _node(
         "Sequence", _node("bark", target=cake, aim="woof"), _until("fetched", barking),
-        _node("wag", target=steve, seconds=8), _node("sit"), label="Halley", inflictor=halley)
+        _node("wag", target=named["Steve"], seconds=4), _node("trot", target=named["Begging Spot"]),
+        _node("face", target=named["Steve"]), _node("sit"), _node("wag", seconds=20), label="Halley",
+        inflictor=named["Halley"])
 
 
-def _steve(steve: Object, halley: Object, leo: Object, jane: Object, cake: Object, viewer: Object) -> Spec:
+def _steve(named: Named) -> Spec:
+    cake, leo, jane = named["Cake"], named["Leo"], named["Jane"]
     himself = _node("Sequence", _node("jump"), _node("pick_up", target=cake), label="Try Himself")
     asking = _node("Parallel", _node("Ask", subject="help", target=leo, patience=8),
                    _node("talk", target=leo, seconds=8), until="first")
     ask_leo = _node("Sequence", _node("run", target=leo), asking, label="Ask Leo")
     ask_jane = _node(
-        "Sequence", _node("cry", seconds=1.5), _node("run", target=jane), _node("talk", target=jane, seconds=1.5),
-        _node("Tell", subject="complaint", target=jane, about=leo), _node("point", target=leo, seconds=2),
-        _node("Condition", test="message", subject="fetching", mode="until"), label="Go to Jane")
+        "Sequence", _node("cry", seconds=1.5), _node("run", target=named["Beside Jane"]),
+        _node("Tell", subject="complaint", target=jane, about=leo), _node("talk", target=jane, seconds=2),
+        _node("point", target=leo, seconds=2), _node("Condition", test="message", subject="fetching", mode="until"),
+        label="Go to Jane")
     helped = _node(
         "Sequence", _node("Selector", ask_leo, ask_jane, fall_back=True),
-        _node("Feel", feeling="sadness", strength=-1.5, cause="Leo is fetching the cake"),
-        _until("fetched", _node("Sequence", _node("cheer"), _node("follow", target=leo, distance=1.1))),
+        _node("Feel", feeling="sadness", strength=-1.5, cause="Leo is fetching the cake"), _node("cheer"),
+        _node("walk", target=named["Waiting Spot"]), _node("face", target=leo),
         _node("Condition", test="holds", target=cake, mode="until"), label="Get Help")
     return _node(
-        "Sequence", _node("face", target=halley, trigger="woof"),
+        "Sequence", _node("face", target=named["Halley"], trigger="woof"),
         _node("Feel", feeling="surprise", cause="Halley barked at a cake"), _node("run", target=cake, distance=0.55),
-        _node("Selector", himself, helped, fall_back=True), _node("face", target=viewer), _node("eat", seconds=20),
-        label="Steve", inflictor=steve)
+        _node("Selector", himself, helped, fall_back=True), _node("walk", target=named["Front"]),
+        _node("face", target=named["Camera"]), label="Steve", inflictor=named["Steve"])
 
 
-def _leo(leo: Object, steve: Object, cake: Object) -> Spec:
+def _leo(named: Named) -> Spec:
+    cake = named["Cake"]
     helping = _node(
         "Score", _node("nod", times=1), _node("Answer", agree=True, aim="fetching"),
-        _node("pick_up", target=cake, aim="fetched"), _node("give", target=cake, partner=steve), label="Help", base=0,
-        terms=_terms(agreeableness=1.0, openness=0.4, happiness=0.5, sadness=1.3))
+        _node("walk", target=named["Under the Cake"]), _node("pick_up", target=cake, aim="fetched"),
+        _node("give", target=cake, partner=named["Steve"]), _node("face", target=named["Front"]), label="Help", base=0,
+        terms=_terms(agreeableness=1.0, openness=0.4, happiness=0.5, sadness=0.55, fear=1.2))
     refusing = _node(
-        "Score", _node("shake_head"), _node("Answer", agree=False), label="Refuse", base=0.2,
-        terms=_terms(neuroticism=0.8, disgust=0.7))
+        "Score", _node("shake_head"), _node("Answer", agree=False), label="Refuse", base=0,
+        terms=_terms(neuroticism=1.35, disgust=0.7))
     return _node(
         "Repeat", _node("Condition", test="message", subject="help", mode="until"), _node("face", target=ASKER),
-        _node("Selector", helping, refusing, mode="utility", whim=0.06), forever=True, label="Leo", inflictor=leo)
+        _node("Selector", helping, refusing, mode="utility", whim=0.06), forever=True, label="Leo",
+        inflictor=named["Leo"])
 
 
-def _jane(jane: Object, leo: Object, steve: Object) -> Spec:
+def _jane(named: Named) -> Spec:
+    leo = named["Leo"]
+    scolding = _node(
+        "Sequence", _node("scold", target=leo, times=4), _node("Ask", subject="help", target=leo, patience=8))
     angry = _node(
         "Sequence", _node("Condition", test="feels", feeling="anger", compare=">", value=0.6),
-        _node("walk", target=leo, distance=1.2), _node("scold", target=leo),
-        _node("Ask", subject="help", target=leo, patience=8), label="Angry")
+        _node("walk", target=leo, distance=1.15), _node("Selector", scolding, scolding, fall_back=True),
+        label="Angry")
     return _node(
-        "Sequence", _until("complaint", _node("phone", seconds=SECONDS)),
+        "Sequence", _until("complaint", _node("Repeat", _node("phone", seconds=30), forever=True)),
+        _node("face", target=named["Steve"], seconds=2.5),
         _node("Feel", feeling="anger", strength=2.5, cause="Leo would not help Steve"),
-        _node("Selector", angry, _node("shrug"), fall_back=True), _node("face", target=steve, trigger="fetched"),
-        label="Jane", inflictor=jane)
+        _node("Selector", angry, _node("shrug"), fall_back=True),
+        _node("face", target=named["Steve"], trigger="fetched"), label="Jane", inflictor=named["Jane"])
 
 
 def _node(kind: str, *children: Spec, **fields: Any) -> Spec:

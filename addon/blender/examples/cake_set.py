@@ -12,7 +12,7 @@ from . import scenery, tableware
 SHELVES = (0.0, 1.9)
 TOP = 1.66  # within a grown-up's reach, and not a child's
 _CAKE_COLORS = {"Sponge": (0.85, 0.55, 0.22), "Icing": (0.95, 0.3, 0.45), "Cream": (0.95, 0.92, 0.85)}
-_LAYERS = ((0.09, 0.028, 0), (0.093, 0.012, 2), (0.09, 0.026, 0), (0.096, 0.02, 1))  # radius, height and colour
+_LAYERS = ((0.11, 0.04, 0), (0.113, 0.016, 2), (0.11, 0.04, 0), (0.116, 0.03, 1))  # radius, height and colour
 _FLAG_COLORS = {"Red Flag": (0.8, 0.1, 0.1), "Yellow Flag": (0.95, 0.7, 0.1), "Blue Flag": (0.1, 0.35, 0.8)}
 
 
@@ -29,9 +29,9 @@ def add_garden(scene: bpy.types.Scene, seconds: int) -> bpy.types.Object:
     _add_bunting(garden)
 
     scene.camera = camera = scenery.add_object(scene.collection, "Camera", bpy.data.cameras.new("Camera"))
-    camera.location, camera.rotation_euler.x = (0, -7.6, 2.1), math.radians(82.3)
-    camera.data.lens, camera.data.clip_start = 46, 1
-    return _add_cake(scene.collection, (x + 0.1, y - 0.06, TOP))
+    camera.location, camera.rotation_euler.x = (0, -7.6, 2.1), math.radians(82.0)
+    camera.data.lens, camera.data.clip_start = 50, 1
+    return _add_cake(scene.collection, (x + 0.2, y - 0.05, TOP))
 
 
 def _add_cake(collection: bpy.types.Collection, base: tableware.Place) -> bpy.types.Object:
@@ -46,8 +46,8 @@ def _add_cake(collection: bpy.types.Collection, base: tableware.Place) -> bpy.ty
                                     matrix=Matrix.Translation((0, 0, top + height / 2))), color)
         top += height
     for number in range(8):
-        place = Matrix.Rotation(math.tau * number / 8, 4, "Z") @ Matrix.Translation((0.07, 0, top))
-        paint(bmesh.ops.create_icosphere(shape, subdivisions=2, radius=0.014, matrix=place), 2)
+        place = Matrix.Rotation(math.tau * number / 8, 4, "Z") @ Matrix.Translation((0.085, 0, top))
+        paint(bmesh.ops.create_icosphere(shape, subdivisions=2, radius=0.019, matrix=place), 2)
     mesh = bpy.data.meshes.new("Cake")
     shape.to_mesh(mesh)
     shape.free()
@@ -58,7 +58,7 @@ def _add_cake(collection: bpy.types.Collection, base: tableware.Place) -> bpy.ty
 
 def _add_bunting(collection: bpy.types.Collection) -> None:
     def on_string(x: float, drop: float = 0.0) -> tuple[float, float, float]:
-        return x, 3.0 + drop, 2.55 + 0.018 * x**2 - drop
+        return x, 3.0 + drop, 2.42 + 0.012 * x**2 - drop
 
     xs = [0.4 * number for number in range(-15, 15)]
     corners = [corner for x in xs for corner in (on_string(x), on_string(x + 0.2, 0.3), on_string(x + 0.4))]

@@ -1,0 +1,26 @@
+import bpy
+from support.cake import HELP, REFUSAL, experiments, outcome, with_leo_of
+from support.scenes import add_step, bake, character
+
+from personae.addon.blender.feelings import curves
+from personae.addon.blender.grow import grow
+
+
+def test_the_helpers_settings_alone_decide_the_story(scene):
+    first, second = experiments()
+    assert (outcome(first, 0), outcome(second, 0)) == (REFUSAL, HELP)
+    assert (outcome(with_leo_of(first, second), 1), outcome(with_leo_of(second, first), 1)) == (HELP, REFUSAL)
+
+
+def test_a_feel_node_stirs_oneself_or_its_sufferer(scene):
+    ann, bob = character(), character("Bob", (9, 0, 0))
+    add_step(bob, "idle")
+    bpy.data.objects["Bob"].personae.personality.start.anger = 0.8
+    ann.personae.tree = grow("Tree", {"node": "Sequence", "children": [
+        {"node": "Feel", "feeling": "happiness", "strength": 4},
+        {"node": "Feel", "feeling": "anger", "strength": -1, "target": {"kind": "most", "feeling": "anger"}},
+        {"node": "Feel", "feeling": "refused", "target": bob}]})
+    bake(3)
+    own, other = (dict(zip(curves.NAMES, curves.sample(rig, [2])[0], strict=True)) for rig in (ann, bob))
+    assert own["happiness"] > 0.75 and own["sadness"] < 0.01
+    assert other["anger"] < 0.5 and other["sadness"] > 0.4
