@@ -1,4 +1,4 @@
-"""Steve can't reach the cake. Whether Leo helps at once, or only once Jane is angry, follows from their personalities"""
+"""Steve can't reach the cake. Whether Leo helps at once, or only once Jane is angry, follows from his personality"""
 
 import math
 from dataclasses import replace
