@@ -4,19 +4,60 @@ The target: each tells the paper's story for at least 18 seeds. Exits with 1 if 
 """
 
 import sys
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 import bpy
+import numpy as np
 
 import personae
+from personae.addon.blender.progress import finish
+from personae.addon.blender.read_stage import read_stage
+from personae.addon.stage.director import Director
+from personae.addon.stage.stage import Stage
 
 SEEDS, NEEDED = 20, 18
 
 
-def main() -> int:
-    sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-    from support.cake import HELP, REFUSAL, experiments, outcome, with_leo_of
+@dataclass(frozen=True)
+class Outcome:
+    answers: tuple[str, ...]  # Leo's, as "Refuses Steve" and the like
+    jane_was_angry: bool
+    holder: str  # of the cake at the end
+    warnings: tuple[str, ...]
 
+
+REFUSAL = Outcome(("Refuses Steve", "Agrees to Jane"), True, "Steve", ())
+HELP = Outcome(("Agrees to Steve",), False, "Steve", ())
+
+
+def experiments() -> list[Stage]:
+    bpy.ops.personae.add_example(name="cake")
+    scene, stages = bpy.context.scene, []
+    for casting in scene.personae.feelings.castings:
+        bpy.ops.personae.apply_casting(name=casting.name)
+        stages.append(finish(read_stage(scene)).stage)
+    return stages
+
+
+def with_leo_of(stage: Stage, other: Stage) -> Stage:
+    leo = next(role.temperament for role in other.roles if role.name == "Leo")
+    roles = [replace(role, temperament=leo) if role.name == "Leo" else role for role in stage.roles]
+    return replace(stage, roles=roles)
+
+
+def outcome(stage: Stage, seed: int) -> Outcome:
+    director = Director(replace(stage, seed=seed))
+    rows, cake = director.world.rows, director.props.things["Cake"]
+    while director.tick < director.ticks and cake.holder is not director.actors[rows["Steve"]]:
+        director.step()
+    answers = tuple(entry.text.partition("'")[0] for entry in director.minds.story.entries[rows["Leo"]]
+                    if entry.text.startswith(("Refuses", "Agrees")))
+    anger = director.feelings.record(rows["Jane"])[:, 2]
+    return Outcome(answers, bool(np.diff(anger).max() > 0.2), cake.holder.role.name if cake.holder else "",
+                   tuple(warning for actor in director.actors for warning in actor.warnings))
+
+
+def main() -> int:
     personae.register()
     bpy.ops.wm.read_homefile(use_empty=True)
     first, second = experiments()

@@ -18,15 +18,15 @@ _FLAG_COLORS = {"Red Flag": (0.8, 0.1, 0.1), "Yellow Flag": (0.95, 0.7, 0.1), "B
 
 def add_garden(scene: bpy.types.Scene, seconds: int) -> bpy.types.Object:
     """Returns the cake."""
-    garden = scenery.open_set(scene, "Garden", seconds)
+    garden = scene.personae.ground = scenery.open_set(scene, "Garden", seconds)  # the rest is only seen
     scenery.add_paving(garden, (-5, -3), columns=20, rows=11)
-    scenery.add_shrubs(garden, [(x, 3.5) for x in (-6.2, -4.4, -2.3, 2.1, 4.3, 6.1)])
+    scenery.add_shrubs(scene.collection, [(x, 3.5) for x in (-6.2, -4.4, -2.3, 2.1, 4.3, 6.1)])
     x, y = SHELVES
     for height in (0.45, 1.05, TOP):
         tableware.add_table(garden, SHELVES, (0.9, 0.34, height)).name = "Shelf"
     for across in (-0.25, -0.1, 0.24):
-        tableware.add_bottle(garden, (x + across, y + 0.05, 1.05))
-    _add_bunting(garden)
+        tableware.add_bottle(scene.collection, (x + across, y + 0.05, 1.05))
+    _add_bunting(scene.collection)
 
     scene.camera = camera = scenery.add_object(scene.collection, "Camera", bpy.data.cameras.new("Camera"))
     camera.location, camera.rotation_euler.x = (0, -7.6, 2.1), math.radians(82.0)

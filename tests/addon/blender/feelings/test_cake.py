@@ -1,5 +1,7 @@
-import bpy
-from support.cake import HELP, REFUSAL, experiments, outcome, with_leo_of
+import runpy
+from pathlib import Path
+from types import SimpleNamespace
+
 from support.scenes import add_step, bake, character
 
 from personae.addon.blender.feelings import curves
@@ -7,15 +9,16 @@ from personae.addon.blender.grow import grow
 
 
 def test_the_helpers_settings_alone_decide_the_story(scene):
-    first, second = experiments()
-    assert (outcome(first, 0), outcome(second, 0)) == (REFUSAL, HELP)
-    assert (outcome(with_leo_of(first, second), 1), outcome(with_leo_of(second, first), 1)) == (HELP, REFUSAL)
+    cake = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[4] / "benchmarks" / "cake.py")))
+    first, second = cake.experiments()
+    assert cake.outcome(first, 0) == cake.REFUSAL
+    assert cake.outcome(cake.with_leo_of(first, second), 0) == cake.HELP
 
 
 def test_a_feel_node_stirs_oneself_or_its_sufferer(scene):
     ann, bob = character(), character("Bob", (9, 0, 0))
     add_step(bob, "idle")
-    bpy.data.objects["Bob"].personae.personality.start.anger = 0.8
+    bob.personae.personality.start.anger = 0.8
     ann.personae.tree = grow("Tree", {"node": "Sequence", "children": [
         {"node": "Feel", "feeling": "happiness", "strength": 4},
         {"node": "Feel", "feeling": "anger", "strength": -1, "target": {"kind": "most", "feeling": "anger"}},
