@@ -63,8 +63,7 @@ class Post:
 
     def may_have(self, rows: np.ndarray, subject: str, since: float) -> np.ndarray:
         """False for those who are sure to have none."""
-        latest = self._channels[subject].latest[rows]
-        return (latest >= since) & (latest > -np.inf)
+        return self._channels[subject].latest[rows] >= max(since, 0.0)
 
     def first(self, row: int, subject: str, since: float, before: float, sender: int = NOBODY) -> Message | None:
         """Those sent to it alone come first, and then the oldest."""

@@ -77,7 +77,7 @@ def _of_branch(branch: Branch) -> Outlook:
 
 def opening(node: Node, inflictor: Ref | None = None) -> Step | None:
     """Its first step, if that is sure to start at once, and on the body of `inflictor`."""
-    step = outlook(node).opening
+    step = node if isinstance(node, Step) else outlook(node).opening if isinstance(node, Branch) else None
     return None if node.inflictor != inflictor or node.triggers or (step and step.tags) else step
 
 

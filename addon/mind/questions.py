@@ -1,8 +1,8 @@
 """What a condition can ask. Each is asked of many characters at once, and equal ones are watched together."""
 
 import math
-import operator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,14 +10,12 @@ import numpy as np
 from .memory import ASKER, NOTICED, SHARED, SUBJECT
 from .messages import Message
 from .surroundings import NOBODY
-from .tags import Ref, Tag, find, nearest, pool
+from .tags import CHOOSING, Ref, Tag, find, is_steady, nearest, pool
 
 if TYPE_CHECKING:
     from .minds import Minds
 
-COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le,
-               "=": np.isclose, "!=": lambda a, b: ~np.isclose(a, b)}
-DIGITS = 6  # Blender stores 0.3 as 0.30000001, which 3 / 10 must still reach
+SLACK = 1e-7  # of the value: Blender stores 0.3 as 0.30000001, which 3 / 10 must still reach
 LOOKED_AT = 8  # of several, sight tries so many of the nearest
 SAME_MOMENT = 1e-6
 
@@ -26,6 +24,11 @@ SAME_MOMENT = 1e-6
 class Question:
     target: Ref | None = None
     of: Ref | None = None  # what it is asked of, in place of the character
+
+    @cached_property
+    def is_steady(self) -> bool:
+        """Whether its answer holds all through a tick, so that it need be worked out only once."""
+        return isinstance(self, Near | Inside | Sees) and is_steady(self.target) and is_steady(self.of)
 
     def ask(self, minds: "Minds", rows: np.ndarray) -> np.ndarray:
         """For each row: the row that it holds of, or NOBODY."""
@@ -40,12 +43,23 @@ class Question:
         if found != row:
             minds.memory.set_thing(row, NOTICED, found)
 
-    def _name(self, minds: "Minds", found: int) -> str:
+    def _name(self, minds: "Minds", row: int, found: int) -> str:
+        if found == NOBODY and isinstance(self.target, Tag) and self.target.kind not in CHOOSING:
+            found = int(find(minds, self.target, np.array([row]))[0])
         return str(self.target) if found == NOBODY else minds.world.names[found]
 
     def _subject(self, minds: "Minds", row: int) -> str:
         found = NOBODY if self.of is None else int(find(minds, self.of, np.array([row]))[0])
         return str(self.of or "it") if found == NOBODY else minds.world.names[found]
+
+
+def _compares(numbers: np.ndarray, compare: str, value: np.ndarray | float) -> np.ndarray:
+    slack = SLACK * abs(value)
+    if compare in ("=", "!="):
+        return (np.abs(numbers - value) <= slack + SLACK) == (compare == "=")
+    if compare[0] == ">":
+        return numbers > value + slack if compare == ">" else numbers >= value - slack
+    return numbers < value - slack if compare == "<" else numbers <= value + slack
 
 
 def _is(found: int) -> str:
@@ -66,7 +80,7 @@ class Near(Question):
         return np.where((world.distance(subjects, targets) <= self.distance) & (subjects != NOBODY), targets, NOBODY)
 
     def words(self, minds: "Minds", row: int, found: int) -> str:
-        name = self._name(minds, NOBODY if found == row else found)
+        name = self._name(minds, row, NOBODY if found == row else found)
         return f"{self._subject(minds, row)} {_is(found)} near {name}"
 
 
@@ -79,7 +93,7 @@ class Inside(Question):
         return np.where(minds.world.is_inside(subjects, targets) & (subjects != NOBODY), targets, NOBODY)
 
     def words(self, minds: "Minds", row: int, found: int) -> str:
-        return f"{self._subject(minds, row)} {_is(found)} inside {self._name(minds, found)}"
+        return f"{self._subject(minds, row)} {_is(found)} inside {self._name(minds, row, found)}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,7 +119,7 @@ class Sees(Question):
         return found
 
     def words(self, minds: "Minds", row: int, found: int) -> str:
-        return f"{self._name(minds, found)} {_is(found)} in sight"
+        return f"{self._name(minds, row, found)} {_is(found)} in sight"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,9 +132,10 @@ class Feels(Question):
 
     def ask(self, minds: "Minds", rows: np.ndarray) -> np.ndarray:
         whose = find(minds, self.target, rows)
-        whose = np.where(whose < minds.count, whose, NOBODY)
-        levels = minds.feelings.column(self.feeling)[whose].round(DIGITS)
-        return np.where(COMPARISONS[self.compare](levels, round(self.value, DIGITS)), whose, NOBODY)
+        if self.target is not None:
+            whose = np.where(whose < minds.count, whose, NOBODY)
+        levels = minds.feelings.column(self.feeling)[whose]
+        return np.where(_compares(levels, self.compare, self.value), whose, NOBODY)
 
     def words(self, minds: "Minds", row: int, found: int) -> str:
         whose = int(find(minds, self.target, np.array([row]))[0])
@@ -151,8 +166,7 @@ class Recalls(Question):
     def ask(self, minds: "Minds", rows: np.ndarray) -> np.ndarray:
         whose = np.full(len(rows), SHARED) if self.shared else rows
         value = minds.memory.numbers(self.other)[whose] if self.other else self.value
-        holds = COMPARISONS[self.compare](self._number(minds, whose).round(DIGITS), np.round(value, DIGITS))
-        return np.where(holds, rows, NOBODY)
+        return np.where(_compares(self._number(minds, whose), self.compare, value), rows, NOBODY)
 
     def words(self, minds: "Minds", row: int, found: int) -> str:
         number = self._number(minds, np.array([SHARED if self.shared else row]))[0]
@@ -170,8 +184,8 @@ class Heard(Question):
         return minds.post.first(row, self.subject, minds.now - self.within, minds.now - SAME_MOMENT, sender)
 
     def ask(self, minds: "Minds", rows: np.ndarray) -> np.ndarray:
+        some = minds.post.may_have(rows, self.subject, minds.now - self.within).nonzero()[0]
         found = np.full(len(rows), NOBODY)
-        some = np.flatnonzero(minds.post.may_have(rows, self.subject, minds.now - self.within))
         if not len(some):
             return found
         senders = found[some] if self.target is None else find(minds, self.target, rows[some])
@@ -216,5 +230,5 @@ class Holds(Question):
             for holder, target in zip(holders, wanted, strict=True)], int)
 
     def words(self, minds: "Minds", row: int, found: int) -> str:
-        name = "anything" if self.target is None and found == NOBODY else self._name(minds, found)
+        name = "anything" if self.target is None and found == NOBODY else self._name(minds, row, found)
         return f"{self._subject(minds, row)} {_is(found)} holding {name}"

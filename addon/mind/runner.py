@@ -7,8 +7,6 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-import numpy as np
-
 from .messages import Message
 from .minds import Gate, Minds
 from .questions import Heard, Question
@@ -94,7 +92,7 @@ class Runner:
     def ask(self, question: Question, watch: bool = False, node: Node | None = None) -> int:
         """The row that it holds of, or NOBODY. With `watch`, the runner is woken when that changes."""
         question = self.bound(question)
-        found = self._decide_row(int(question.ask(self.minds, np.array([self.row]))[0]), node)
+        found = self._decide_row(self.minds.watches.answer(self.minds, question, self.row), node)
         if watch:
             self._watched[question, self.row] = found != NOBODY
         return found
@@ -200,9 +198,10 @@ def _inflictor(node: Node, runner: Runner) -> int:
 def is_ready(node: Node, runner: Runner, draws: bool = False) -> bool:
     """Whether it would act if it were entered now."""
     outer, runner.row = runner.row, _inflictor(node, runner)
-    ready = (runner.row != NOBODY
-             and all(runner.ask(Heard(subject=subject), True, node) != NOBODY for subject in node.triggers)
-             and _run_of(type(node)).is_ready(node, runner, draws))
+    ready = runner.row != NOBODY
+    for subject in node.triggers:
+        ready = ready and runner.ask(Heard(subject=subject), True, node) != NOBODY
+    ready = ready and _run_of(type(node)).is_ready(node, runner, draws)
     runner.row = outer
     return ready
 

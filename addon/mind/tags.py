@@ -46,6 +46,11 @@ class Tag:
 Ref = str | Tag  # an object's name, or a tag
 
 
+def is_steady(ref: Ref | None) -> bool:
+    """Whether it means the same all through a tick, whatever trees do meanwhile."""
+    return not isinstance(ref, Tag) or ref.kind in ("nearest", "farthest", "self", "home")
+
+
 def pool(minds: "Minds", tag: Tag) -> np.ndarray:
     """The rows that it chooses among."""
     if tag not in minds.pools:
@@ -92,8 +97,10 @@ def nearest(minds: "Minds", rows: np.ndarray, among: np.ndarray, most: int) -> n
         order = cKDTree(points[among], balanced_tree=False).query(points[rows], list(range(1, count + 1)))[1]
     else:
         apart = np.abs(place[rows, None] - place[among])
-        order = np.argpartition(apart, count - 1, axis=1)[:, :count] if count else apart.astype(int)
-        order = np.take_along_axis(order, np.take_along_axis(apart, order, 1).argsort(axis=1, kind="stable"), 1)
+        if most == 1 and len(among) > 1:
+            apart[rows[:, None] == among] = np.inf
+            return among[apart.argmin(axis=1)][:, None]
+        order = apart.argsort(axis=1, kind="stable")[:, :count]
     found = np.full((len(rows), most + 1), NOBODY)
     found[:, :count] = among[order]
     is_past_self = (found == rows[:, None]).cumsum(axis=1)[:, :most] > 0

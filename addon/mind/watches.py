@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .minds import Minds
     from .runner import Runner
 
+UNASKED = -2
 Watched = dict[tuple[Question, int], bool]  # a question and the row that it is asked for, with the last answer
 
 
@@ -38,8 +39,17 @@ class _Watch:
 class Watches:
     def __init__(self) -> None:
         self._watches: dict[Question, _Watch] = {}
+        self._found: dict[Question, np.ndarray] = {}  # on this tick, by row, for steady questions
+
+    def answer(self, minds: "Minds", question: Question, row: int) -> int:
+        found = self._found.get(question)
+        if found is not None and found[row] != UNASKED:
+            return int(found[row])
+        return int(question.ask(minds, np.array([row]))[0])
 
     def replace(self, runner: "Runner", old: Watched, new: Watched) -> None:
+        if old == new:
+            return
         for (question, row), answer in new.items():
             if question not in self._watches:
                 self._watches[question] = _Watch()
@@ -51,9 +61,13 @@ class Watches:
                 del self._watches[question]
 
     def changed(self, minds: "Minds") -> list["Runner"]:
-        runners = []
+        runners, self._found = [], {}
         for question, watch in self._watches.items():
-            count = len(watch.order)
-            differs = (question.ask(minds, watch.rows[:count]) != NOBODY) != watch.answers[:count]
+            rows = watch.rows[:len(watch.order)]
+            found = question.ask(minds, rows)
+            if question.is_steady:
+                self._found[question] = np.full(minds.count, UNASKED)
+                self._found[question][rows] = found
+            differs = (found != NOBODY) != watch.answers[:len(rows)]
             runners += [watch.order[index][0] for index in np.flatnonzero(differs).tolist()]
         return runners

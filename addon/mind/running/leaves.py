@@ -32,7 +32,7 @@ class StepRun(Run[Step]):
             self.step = self.step or self._resolved()
             if self.step is None:
                 return Status.FAILURE
-            runner.tell(f"{'Resumes: ' * self.is_resumed}{self._words()}")
+            self._tell(f"{'Resumes: ' * self.is_resumed}{self._words()}")
             self.began, self.origin = runner.now, runner.minds.world.place[runner.row]
             self.task = runner.begin(self.step, self._following())
         if self.task.status is Status.FAILURE:
@@ -51,6 +51,11 @@ class StepRun(Run[Step]):
                 return None
             found[role] = meant
         return replace(self.node, tags=(), **found) if found else self.node
+
+    def _tell(self, words: str) -> None:
+        told = self.runner.minds.story.entries[self.runner.row]
+        if not (self.node.motion in ("idle", "face") and told and told[-1].text == words):  # it only goes on
+            self.runner.tell(words)
 
     def _words(self) -> str:
         step = self.step or self.node

@@ -81,7 +81,8 @@ class SelectorRun(Run[Selector]):
                 return status
             child.cancel()  # one that only waits, which is watched for instead
             is_looking = False
-            if runner.messages_taken != self.messages_before:  # another message is another occasion
+            took_message = runner.messages_taken != self.messages_before
+            if took_message:  # another message is another occasion
                 self.was_ready[self.order[0]] = False
             if self.paused:
                 self.order, self.child = self.paused.pop()
@@ -91,8 +92,9 @@ class SelectorRun(Run[Selector]):
             ends = status is Status.SUCCESS or (child.has_acted and not node.fall_back)
             if ends and (is_last or not node.resumes):
                 return status
-            self.passed_over = runner.why_failed if status is Status.FAILURE else ""
-            self.child, self.order = None, self.order[1:]
+            self.child, self.passed_over = None, runner.why_failed if status is Status.FAILURE else ""
+            if not (took_message and node.reactive and not is_last and is_ready(child.node, runner)):
+                self.order = self.order[1:]
         return Status.FAILURE
 
     def cancel(self) -> None:
@@ -178,6 +180,8 @@ class SelectorRun(Run[Selector]):
         rows = np.array([self.runner.row])
         levels = [(term, float(term.level(self.runner.minds, rows)[0])) for term in self._formula(child)[1]]
         levels.sort(key=lambda pair: -abs(pair[0].weight * pair[1]))
-        causes = ", ".join(f"{term.key or term.source} {level:.2f}" for term, level in levels[:2])
+        causes = ", ".join(f"{term.key or term.source} {level:.2f}" for term, level in levels[:2] if abs(level) > 0.01)
         rival = max((each for other, each in enumerate(self.scores) if other != index), default=0.0)
-        return f'"{child.name}" scores {score:.2f} against {rival:.2f}' + (f" ({causes})" if causes else "")
+        is_whim = score < rival and len(self.order) == len(self.scores)
+        words = f'"{child.name}" scores {score:.2f} against {rival:.2f}' + (f" ({causes})" if causes else "")
+        return words + ", on a whim" * is_whim
