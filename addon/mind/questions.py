@@ -54,7 +54,7 @@ class Question:
 
 
 def _compares(numbers: np.ndarray, compare: str, value: np.ndarray | float) -> np.ndarray:
-    slack = SLACK * abs(value)
+    slack = SLACK * np.abs(value)
     if compare in ("=", "!="):
         return (np.abs(numbers - value) <= slack + SLACK) == (compare == "=")
     if compare[0] == ">":

@@ -4,7 +4,6 @@ import math
 import random
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from typing import Any, Generic, TypeVar
 
 from .messages import Message
@@ -177,15 +176,13 @@ def runs(kind: type[Node]) -> Callable[[R], R]:
     """Declares the Run of a kind of node, and of its subclasses."""
     def declare(run: R) -> R:
         _RUNS[kind] = run
-        _run_of.cache_clear()
         return run
 
     return declare
 
 
-@cache
-def _run_of(kind: type[Node]) -> type[Run]:
-    return next(_RUNS[each] for each in kind.__mro__ if each in _RUNS)
+def _run_of(node: Node) -> type[Run]:
+    return _RUNS.get(type(node)) or next(_RUNS[kind] for kind in type(node).__mro__ if kind in _RUNS)
 
 
 def _inflictor(node: Node, runner: Runner) -> int:
@@ -201,7 +198,7 @@ def is_ready(node: Node, runner: Runner, draws: bool = False) -> bool:
     ready = runner.row != NOBODY
     for subject in node.triggers:
         ready = ready and runner.ask(Heard(subject=subject), True, node) != NOBODY
-    ready = ready and _run_of(type(node)).is_ready(node, runner, draws)
+    ready = ready and _run_of(node).is_ready(node, runner, draws)
     runner.row = outer
     return ready
 
@@ -243,7 +240,7 @@ class Entered(Run[Node]):
                 return Status.RUNNING
             runner.heed(heard, sender, self)
             self._awaited = self._awaited[1:]
-        run = self.run = self.run or _run_of(type(self.node))(self.node, runner, self.after, self.spent)
+        run = self.run = self.run or _run_of(self.node)(self.node, runner, self.after, self.spent)
         status = run.tick()
         self.has_acted = run.has_acted
         if status is Status.RUNNING:

@@ -17,6 +17,9 @@ class Surroundings(Protocol):
     def place(self) -> np.ndarray: ...
 
     @property
+    def heading(self) -> np.ndarray: ...
+
+    @property
     def facing(self) -> np.ndarray:
         """The heading of each character's eyes."""
 

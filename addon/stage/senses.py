@@ -41,8 +41,12 @@ class Senses:
         return self._world.place
 
     @property
+    def heading(self) -> np.ndarray:
+        return self._director.movers.heading
+
+    @property
     def facing(self) -> np.ndarray:
-        return self._director.movers.heading + self._director.orders.gaze
+        return self.heading + self._director.orders.gaze
 
     def members(self, among: str) -> np.ndarray:
         if among == "people":

@@ -92,17 +92,17 @@ class ConditionNode(Targeted, BehaviorNode, bpy.types.Node):
 
     def read(self, lookup: Lookup, tree: str, name: str) -> Node:
         test, _, moment = self.test.partition("_")
-        target, value = None, 0.0
+        question, target, value = None, None, 0.0
         if test == "chance":
             value = self.chance / 100
         elif moment:
             value = lookup.seconds(self.frame) if moment == "frame" else lookup.marker(self.marker) or 0.0
         else:
-            test = self._question(lookup)
-            if isinstance(test, Near) and isinstance(test.target, str) and test.of is None:
-                test, target, value = "near", test.target, test.distance
+            question = self._question(lookup)
+            if isinstance(question, Near) and isinstance(question.target, str) and question.of is None:
+                question, target, value = None, question.target, self.distance
         return Condition(
-            tree=tree, name=name, test=test, value=value, target=target, invert=self.invert, mode=self.mode)
+            tree=tree, name=name, test=question or test, value=value, target=target, invert=self.invert, mode=self.mode)
 
     def _question(self, lookup: Lookup) -> Question:
         target = lookup.ref(self, self.target_need(), places=("home",) if self.test == "near" else ())

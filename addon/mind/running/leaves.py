@@ -1,5 +1,6 @@
 """Steps, waits and conditions."""
 
+import cmath
 from dataclasses import replace
 from typing import Any
 
@@ -10,14 +11,15 @@ from ..surroundings import NOBODY
 from ..tags import PLACES
 from ..tree import Condition, Status, Step, Task, Wait
 
-SHORTEST_REST = 0.1  # seconds, or world units, that are left of a resumed step
+SHORTEST_REST = 0.1  # seconds that are left of a resumed step
 
 
 @runs(Step)
 class StepRun(Run[Step]):
     task: Task | None = None
     step: Step | None = None  # with its tags resolved, and after an interruption what is left of it
-    began, origin = 0.0, 0j
+    began = 0.0
+    goal: complex | None = None  # of a walk straight ahead, which an interruption must not turn
     is_resumed = False
 
     def tick(self) -> Status:
@@ -33,7 +35,9 @@ class StepRun(Run[Step]):
             if self.step is None:
                 return Status.FAILURE
             self._tell(f"{'Resumes: ' * self.is_resumed}{self._words()}")
-            self.began, self.origin = runner.now, runner.minds.world.place[runner.row]
+            self.began, world = runner.now, runner.minds.world
+            if self.step.distance and travels(self.step) and self.step.target is None and self.step.place is None:
+                self.goal = world.place[runner.row] + cmath.rect(self.step.distance, world.heading[runner.row])
             self.task = runner.begin(self.step, self._following())
         if self.task.status is Status.FAILURE:
             return runner.fail(self.node, f"{self._words()} failed")
@@ -60,7 +64,7 @@ class StepRun(Run[Step]):
     def _words(self) -> str:
         step = self.step or self.node
         words = step.entry.label if step.entry else step.motion
-        if step.place is not None:
+        if step.place is not None and self.node.tags:
             return f"{words} {dict(self.node.tags)['target']}"
         return f"{words} → {step.target}" if step.target else words
 
@@ -90,9 +94,8 @@ class StepRun(Run[Step]):
             self.task.cancel()
             if step.seconds:
                 step = replace(step, seconds=max(step.seconds - (runner.now - self.began), SHORTEST_REST))
-            if travels(step) and step.distance and step.target is None and step.place is None:
-                gone = abs(runner.minds.world.place[runner.row] - self.origin)
-                step = replace(step, distance=max(step.distance - gone, SHORTEST_REST))
+            if self.goal is not None:
+                step = replace(step, place=complex(self.goal))
             self.step, self.task, self.is_resumed = step, None, True
         return True
 
