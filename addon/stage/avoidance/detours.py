@@ -12,7 +12,7 @@ from ...world.routes.route import Unreachable
 from ...world.steering import TICK
 from ..orders import NOWHERE
 from ..play import Play
-from .narrows import Narrows
+from .narrows import Narrows, Passage
 from .scenery import Layout, Scenery
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ class _Plan:
     goal: complex
     made: float
     straight: tuple[np.ndarray, np.ndarray]  # places and heights
+    layout: Layout | None  # None in the open
     detour: Detour | None = None
     cut_off: str = ""  # why the detour ends short of the goal
     narrows: Narrows | None = None
@@ -57,32 +58,34 @@ class Detours:
         orders, earlier, self._plans = self._orders, self._plans, {}
         orders.detouring[:] = False
         for row in np.flatnonzero(walking).tolist():
-            actor, layout, plan = self._actors[row], self._scenery.of(row), earlier.get(row)
-            if layout is None or any(abs(perch.face.top - actor.floor) < 0.05 * actor.size for perch in actor.perches):
+            actor, plan = self._actors[row], earlier.get(row)
+            if any(abs(perch.face.top - actor.floor) < 0.05 * actor.size for perch in actor.perches):
                 continue
             checks = looks or isinstance(actor.legs, Play)
-            if plan is None or plan.legs is not actor.legs or (checks and self._is_stale(actor, layout, plan)):
-                plan = self._plan(actor, layout)
+            if plan is None or plan.legs is not actor.legs or (checks and self._is_stale(actor, plan)):
+                plan = self._plan(actor)
             self._plans[row] = plan
             if plan.detour:
                 self._follow(actor, plan, plan.detour)
 
-    def narrows(self) -> dict[int, Narrows]:
-        """By row, for those whose way has any."""
+    def passages(self) -> dict[int, Passage]:
+        """By row, for those who are coming to a narrow one."""
+        found = {}
         for row, plan in self._plans.items():
-            if plan.narrows is None and (layout := self._scenery.of(row)):
+            actor = self._actors[row]
+            if plan.narrows is None and plan.layout:
                 way = (plan.detour.places, plan.detour.heights) if plan.detour else plan.straight
-                plan.narrows = Narrows.along(*way, layout.walls, self._actors[row].size)
-        return {row: plan.narrows for row, plan in self._plans.items() if plan.narrows and len(plan.narrows.spans)}
+                plan.narrows = Narrows.along(*way, plan.layout.walls, actor.size)
+            if plan.narrows and len(plan.narrows.spans) and (passage := plan.narrows.coming(actor.place, actor.size)):
+                found[row] = passage
+        return found
 
     def is_walled_off(self, actor: "Actor", place: complex) -> bool:
-        layout = self._scenery.of(actor.row)
-        if layout is None:
-            return False
         places = line(np.array([actor.place, place]), SPACING * actor.size)
         places = places[:max(np.count_nonzero(np.abs(places - place) > SEAT * actor.size), 1)]
         heights = self._ground.along(places, actor.floor, actor.role.body.leg_length)
-        return not _is_stepped_over(layout, (places, heights), actor.size)
+        layout = self._scenery.along(actor, places, heights)
+        return layout is not None and not _is_stepped_over(layout, (places, heights), actor.size)
 
     def _follow(self, actor: "Actor", plan: _Plan, detour: Detour) -> None:
         orders, row = self._orders, actor.row
@@ -112,7 +115,7 @@ class Detours:
     def _has_goal(self, row: int) -> bool:
         return bool(self._orders.to_point[row] or self._orders.on_route[row] or self._orders.target[row] != NOWHERE)
 
-    def _is_stale(self, actor: "Actor", layout: Layout, plan: _Plan) -> bool:
+    def _is_stale(self, actor: "Actor", plan: _Plan) -> bool:
         size, moved = actor.size, abs(self._goal(actor) - plan.goal)
         if not self._has_goal(actor.row):
             return abs(plan.goal - actor.place) < 0.6 * SIGHT * size or self._has_strayed(actor, plan)
@@ -120,26 +123,27 @@ class Detours:
             return True
         if actor.now < plan.made + FRESH * actor.tempo:
             return False
-        is_nearly_there = plan.detour and plan.detour.left < LAST_STRETCH * size and not plan.cut_off
-        if is_nearly_there and not self._is_barred(actor, layout, self._straight(actor, plan.goal)):
+        is_near_end = plan.detour and plan.detour.left < LAST_STRETCH * size and not plan.cut_off
+        if is_near_end and plan.layout and not self._is_barred(actor, plan.layout, self._straight(actor, plan.goal)):
             plan.detour, plan.start = None, actor.place
             return False
         return moved > GOAL_MOVED * size or self._has_strayed(actor, plan)
 
     def _has_strayed(self, actor: "Actor", plan: _Plan) -> bool:
         if plan.detour:
-            return plan.detour.off > 2 * STRAYED * actor.size
+            return plan.detour.off > 1.3 * STRAYED * actor.size
         aside = ((actor.place - plan.start) * cmath.rect(1, -cmath.phase(plan.goal - plan.start))).imag
         return abs(aside) > STRAYED * actor.size
 
-    def _plan(self, actor: "Actor", layout: Layout) -> _Plan:
+    def _plan(self, actor: "Actor") -> _Plan:
         orders, row, size = self._orders, actor.row, actor.size
         goal = self._goal(actor)
         places, heights = straight = self._straight(actor, goal)
-        plan = _Plan(actor.legs, actor.place, goal, actor.now, straight)
-        floors = self._floors_of_goal(actor, plan.goal, float(heights[-1]))
-        barred = self._is_barred(actor, layout, straight)
-        if not barred and abs(floors[0] - heights[-1]) < STOREY * size:
+        floors = self._floors_of_goal(actor, goal, float(heights[-1]))
+        is_same_storey = abs(floors[0] - heights[-1]) < STOREY * size
+        layout = self._scenery.along(actor, *straight) if is_same_storey else self._scenery.of(row)
+        plan = _Plan(actor.legs, actor.place, goal, actor.now, straight, layout)
+        if layout is None or (not (barred := self._is_barred(actor, layout, straight)) and is_same_storey):
             return plan
         target, reach = orders.target[row], 0.0
         if isinstance(actor.legs, Play) or orders.gap[row]:

@@ -1,5 +1,6 @@
 """Veers and slows the cast for each other, for locked characters and for loose things. Places are x + yi."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,6 +12,7 @@ from ...world.avoidance.waypoints import unit
 from ...world.steering import TICK
 from ..play import Play
 from .bodies import Bodies
+from .narrows import Passage
 from .scenery import Scenery
 from .skirting import skirt
 
@@ -23,6 +25,7 @@ SPACE, THINGS_SPACE = 0.42, 0.25  # at which a passer-by begins to matter. They 
 STEPPED_OVER, OVERHEAD = 0.2, 1.7
 NEAR_GOAL = 0.8  # a script minds the things round its goal itself
 STANDS_OFF = 0.15
+WAITS_BEHIND = 0.9
 PROBE = 0.9
 SQUEEZES_AFTER, PUSHES_AFTER = 2.5, 6.0
 
@@ -32,6 +35,7 @@ class Dodging:
         self._director, self._scenery, self._bodies = director, scenery, Bodies(director)
         self._orders, self._movers, self._world = director.orders, director.movers, director.world
         self._stuck = np.zeros(len(director.actors))  # seconds for which something that stands has held it up
+        self.has_company = len(self._bodies.row) > 1
 
     def update(self, walking: np.ndarray, ticks: int) -> None:
         """Decides for the next so many ticks."""
@@ -40,7 +44,7 @@ class Dodging:
         orders.veer[:], orders.safe_speed[:] = 0, np.inf
         orders.leeway[:] = np.maximum(orders.leeway - 0.5 * ticks * TICK * movers.unit_speed, 0)
         self._stuck *= walking
-        if len(bodies.row) < 2 or not walking.any():
+        if not self.has_company or not walking.any():
             return
         place, velocity, counts = bodies.now()
         rows = np.flatnonzero(walking)
@@ -77,7 +81,8 @@ class Dodging:
         pace = np.maximum(pace, np.maximum(own, 0.1))
         heading = wrap(movers.heading[rows] - np.angle(way))
         cost = crowding(near, pace, np.minimum(left / pace, FORESIGHT))
-        walls = self._walls(rows, (cost[len(cost) // 2] > 0) | (veered[rows] != 0)).seen(way * size)
+        is_astray = (cost[len(cost) // 2] > 0) | (orders.leeway[rows] > 0) | (self._stuck[rows] > 0)
+        walls = self._walls(rows, is_astray).seen(way * size)
         angle = swing + veer(cost + walling(walls, np.minimum(left, PROBE * np.maximum(own, 1))), heading)
         angle = np.where(np.abs(angle) + np.abs(veered[rows]) > 0.01, 0.6 * angle + 0.4 * veered[rows], 0)
         orders.veer[rows] = angle
@@ -85,6 +90,20 @@ class Dodging:
         safe, is_held_up = _safe_speed(near, walls, np.exp(1j * heading), pace, left)
         orders.safe_speed[rows] = safe * unit_speed
         self._lose_patience(rows, is_held_up & (own < 0.25), own > 0.5, ticks * TICK)
+
+    def wait_before(self, passages: Mapping[int, Passage], walking: np.ndarray) -> None:
+        """There is no way round someone who stands in a narrow passage, so none is looked for."""
+        orders, movers, bodies = self._orders, self._movers, self._bodies
+        place, velocity, _ = bodies.now()
+        stands = bodies.is_person & ~np.isin(bodies.row, np.flatnonzero(walking))
+        for row, passage in passages.items():
+            size = movers.size[row]
+            inside = np.abs(Nearby.nearest(passage.entry - place, np.array(passage.exit - passage.entry))) < 0.35 * size
+            inside &= ((place - movers.place[row]) * np.conj(passage.way)).real > 0
+            inside &= stands & (np.abs(velocity) < 0.3 * size) & self._matters(np.array([row]))[:, 0]
+            if inside.any() and self._stuck[row] < PUSHES_AFTER:
+                room = max(np.abs(place[inside] - movers.place[row]).min() / size - WAITS_BEHIND, 0)
+                orders.veer[row], orders.safe_speed[row] = 0, np.sqrt(1.2 * room) * movers.unit_speed[row]
 
     def _matters(self, rows: np.ndarray) -> np.ndarray:
         """(discs, rows): it is at the walker's level, and is neither the walker, its target, nor round it."""
@@ -102,7 +121,7 @@ class Dodging:
         for column, row in enumerate(rows.tolist()):
             actor = director.actors[row]
             if isinstance(actor.legs, Play):
-                partners = [each.row for each in director.actors if director.meetings.is_engaged(each)]
+                partners = [each.row for each in director.meetings.party(actor)]
                 at_goal = self._world.distance(self._orders.point[row], bodies.row) < NEAR_GOAL * actor.size
                 its_own = np.isin(bodies.row, [actor.legs.target, *partners])
                 its_own &= bodies.is_person | (bodies.radius < 0.3 * actor.size)
@@ -137,7 +156,7 @@ class Dodging:
         for column in np.flatnonzero(resting.any(axis=0) & (way != 0)).tolist():
             actor, discs = self._director.actors[rows[column]], np.flatnonzero(resting[:, column])
             things = dict.fromkeys(bodies.row[discs[apart[discs, column].argsort()]].tolist())
-            angles = (skirt(actor, thing, complex(way[column]), self._scenery.of(actor.row)) for thing in things)
+            angles = (skirt(actor, thing, complex(way[column]), self._scenery.around(actor)) for thing in things)
             swing[column] = next(filter(None, angles), 0.0)
         return swing
 
@@ -145,7 +164,7 @@ class Dodging:
         found = [Nearby(np.zeros(0, int), np.zeros(0, complex), np.zeros(0, complex))]
         for column in np.flatnonzero(wanted).tolist():
             actor = self._director.actors[rows[column]]
-            if layout := self._scenery.of(actor.row):
+            if layout := self._scenery.around(actor):
                 near = layout.walls.near(np.array([actor.place]), np.array([actor.floor]))
                 found.append(Nearby(near.who + column, near.start, near.along))
         return Nearby(*(np.concatenate([getattr(each, name) for each in found]) for name in ("who", "start", "along")))
@@ -155,7 +174,7 @@ class Dodging:
         pushing = before >= PUSHES_AFTER
         rate = np.where(held_up | pushing, 1, -2 * under_way) / self._movers.tempo[rows]
         stuck = np.maximum(before + rate * seconds, 0)
-        self._stuck[rows] = np.where(stuck > PUSHES_AFTER + 2, 0, stuck)
+        self._stuck[rows] = np.where(stuck > PUSHES_AFTER + 2.5, 0, stuck)
         for row in rows[~pushing & (stuck >= PUSHES_AFTER)]:
             actor = self._director.actors[row]
             if step := getattr(actor.legs, "step", None):

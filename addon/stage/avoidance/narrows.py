@@ -37,17 +37,18 @@ class Narrows:
         edges = np.flatnonzero(np.diff(np.r_[False, free.sum(axis=0) < ROOM_FOR_TWO * size, False]))
         return cls(places, heights, edges.reshape(-1, 2) - (0, 1))
 
-    def coming(self, place: complex) -> "_Passage | None":
+    def coming(self, place: complex, size: float) -> "Passage | None":
         at = int(np.abs(self.places - place).argmin())
         for first, last in self.spans[self.spans[:, 1] + 2 >= at][:1]:
             way = self.places[min(last + 1, len(self.places) - 1)] - self.places[max(first - 1, 0)]
             distance = abs(self.places[first] - place) if at < first else 0.0
-            return _Passage(distance, self.places[first], self.places[last], way, self.heights[first])
+            if distance < NOTICED * size:
+                return Passage(distance, self.places[first], self.places[last], way, self.heights[first])
         return None
 
 
 @dataclass(frozen=True)
-class _Passage:
+class Passage:
     distance: float  # 0 once inside
     entry: complex
     exit: complex
@@ -55,11 +56,9 @@ class _Passage:
     height: float
 
 
-def give_way(orders: Orders, ways: Mapping[int, Narrows]) -> None:
+def give_way(orders: Orders, coming: Mapping[int, Passage]) -> None:
     """Amends the dodge of each row that has to wait."""
     movers = orders.movers
-    coming = {row: passage for row, narrows in ways.items()
-              if (passage := narrows.coming(movers.place[row])) and passage.distance < NOTICED * movers.size[row]}
     for (row, own), (other, theirs) in permutations(coming.items(), 2):
         size, is_oncoming = movers.size[row], (own.way * theirs.way.conjugate()).real < 0
         meets = abs(own.entry - (theirs.exit if is_oncoming else theirs.entry)) < 0.9 * size

@@ -36,5 +36,6 @@ class Avoidance(System):
         self._detours.update(walking, looks=tick % TICKS_BETWEEN_LOOKS == 0)
         if tick % TICKS_BETWEEN_LOOKS == 0:
             self._dodging.update(walking, TICKS_BETWEEN_LOOKS)
-            if walking.sum() > 1:
-                give_way(orders, self._detours.narrows())
+            if self._dodging.has_company and (passages := self._detours.passages()):
+                give_way(orders, passages)
+                self._dodging.wait_before(passages, walking)
