@@ -136,7 +136,7 @@ def _make(rig: Object, scene: Scene, order: _Order) -> Work[list[str]]:
     rig.personae.capture.chosen_take = bpy.data.actions.find(action.name)
     shown = scene.frame_current - order.first_frame
     if order.parts == PARTS and stack.active_action(rig) == action and 0 <= shown < len(poses.hips):
-        notes += check_bake(rig, fit, poses, shown) if cleanup.thinning <= 1 else []
+        notes += check_bake(rig, fit, poses, shown) if cleanup.thinning <= 5 else []
     return notes
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
+from operator import attrgetter
 
 import bpy
 import numpy as np
@@ -10,16 +11,20 @@ from mathutils import Quaternion
 
 from ...body.body import Poses
 from ...body.rig.instant import InstantFit
+from ...body.rig.mapping import field_of
 from ...body.rig.turns import rotation_path
 from ...capture.cleanup.retarget import on_body, on_mark
 from ...capture.converter.convert import Converter
+from ...capture.converter.layouts import WEARABLE
 from ...capture.raw import SENSORS, Frame
 from ...motion.gait import reference_body
 from .. import output_pose
 from ..rigs import read_fit
 from ..shapes.faces import face_curves, face_of
 from .sensors import calibration_for
-from .settings import cleanup_of, for_parts, layout_of, parts_of, require_human
+from .settings import for_parts, parts_of, require_human
+
+_WORN = attrgetter(*map(field_of, WEARABLE))
 
 
 class Puppet:
@@ -40,12 +45,13 @@ class Puppet:
         """Returns the pose in the world."""
         self._name = rig.name
         self._fit_to(rig)
-        sensors = (*frame.turns, *layout_of(rig).items()) if frame.kind == SENSORS else ()
-        if self._converted != (converted := (frame.kind, rig.personae.capture.calibration, frozenset(sensors))):
+        settings = rig.personae.capture
+        sensors = (frozenset(frame.turns), _WORN(settings.sensors)) if frame.kind == SENSORS else ()
+        if self._converted != (converted := (frame.kind, settings.calibration, sensors)):
             self._converter = Converter(frame.kind, calibration_for(rig, frame.kind, frame.turns, lambda: frame))
             self._converted = converted
         captured, fit = self._converter.follow(frame), self._fit
-        poses = on_mark(on_body(captured.poses, captured.body, self._body, cleanup_of(rig)), fit.body, fit.mark)
+        poses = on_mark(on_body(captured.poses, captured.body, self._body, settings.clear_arms), fit.body, fit.mark)
         self._shown = poses, dict(captured.shapes) if "face" in self._parts else {}
         self._pose(rig, *self._shown)
         return poses
@@ -56,7 +62,7 @@ class Puppet:
             self._give_back()
 
     def _fit_to(self, rig: Object) -> None:
-        fitted = parts_of(rig), np.array(rig.matrix_world).tobytes(), len(rig.pose.bones), rig.as_pointer()
+        fitted = parts_of(rig), rig.matrix_world.copy(), len(rig.pose.bones), rig.as_pointer()
         if fitted == self._fitted:
             return
         self._give_back()
@@ -65,8 +71,8 @@ class Puppet:
         self._instant, self._body = InstantFit(fit), reference_body(fit.body)
         self._face = {mesh.name: keys for mesh, keys in face_of(rig).items()}
         turned, find = self._instant.turned, rig.pose.bones.find
-        self._plain = [row for row, bone in enumerate(turned) if fit.modes[bone] == "QUATERNION"]
-        self._plain_bones = [find(turned[row]) for row in self._plain]
+        self._plain = np.flatnonzero([fit.modes[bone] == "QUATERNION" for bone in turned])
+        self._plain_bones = np.array([find(turned[row]) for row in self._plain], int)
         self._others = [(row, find(bone), fit.modes[bone]) for row, bone in enumerate(turned)
                         if fit.modes[bone] != "QUATERNION"]
         self._moved_bones = [find(bone) for bone in self._instant.moved]
@@ -92,12 +98,13 @@ class Puppet:
             setattr(bones[bone], rotation_path(mode), value)
         rig.update_tag(refresh={"DATA"})
         if shapes:
-            face = {mesh: keys for name, keys in self._face.items() if (mesh := bpy.data.objects.get(name))}
+            face = {mesh: keys for name, keys in self._face.items() if (mesh := _shaped(name))}
             for mesh, curves in face_curves(face, shapes).items():
+                blocks, owner = mesh.data.shape_keys.key_blocks, mesh.name
                 for name, values in curves.items():
-                    if block := _shape(mesh.name, name):
-                        self._shapes_before.setdefault((mesh.name, name), block.value)
-                        block.value = float(values[0])
+                    if block := blocks.get(name):
+                        self._shapes_before.setdefault((owner, name), block.value)
+                        block.value = values[0]
 
     def _show_again(self, _scene: bpy.types.Scene, _depsgraph: bpy.types.Depsgraph) -> None:
         """The rig's action has just posed it for the new frame."""
@@ -110,12 +117,11 @@ class Puppet:
         if rig is not None and rig.pose is not None and self._bones_before:
             output_pose.write(rig, self._bones_before)
         for (mesh, name), value in self._shapes_before.items():
-            if block := _shape(mesh, name):
+            if (found := _shaped(mesh)) and (block := found.data.shape_keys.key_blocks.get(name)):
                 block.value = value
         self._bones_before, self._shapes_before, self._shown = {}, {}, None
 
 
-def _shape(mesh_name: str, name: str) -> bpy.types.ShapeKey | None:
-    mesh = bpy.data.objects.get(mesh_name)
-    keys = mesh and mesh.type == "MESH" and mesh.data.shape_keys
-    return keys.key_blocks.get(name) if keys else None
+def _shaped(name: str) -> Object | None:
+    mesh = bpy.data.objects.get(name)
+    return mesh if mesh and mesh.type == "MESH" and mesh.data.shape_keys else None

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ..skeleton import HUMAN, Skeleton
 from .bones import Bones
@@ -17,6 +18,7 @@ _MACHINERY = ("MCH-", "ORG-")  # an exported Rigify rig keeps these, flagged as 
 Spelling = tuple[str, str]  # side, and the other words run together
 
 
+@lru_cache(4096)
 def split(name: str) -> tuple[str, tuple[str, ...]]:
     """'mixamorig:LeftUpLeg' -> ('L', ('up', 'leg'))."""
     words = [word.lower() for word in _WORD.findall(re.split("[:|]", name)[-1])]
@@ -49,6 +51,8 @@ def match(bones: Bones, spelled: dict[Spelling, list[str]], table: Table, skelet
         for name in names:
             named_side, words = split(name)
             found += spelled.get((named_side or side, "".join(words)), [])
+        if not found:
+            continue
         above = mapped_parent(mapping, slot, skeleton) if slot in skeleton.index else None
         parent = mapping[above] if above else None
         taken = {*mapping.values(), *(bones.ancestors(parent) if parent else ())}

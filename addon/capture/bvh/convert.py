@@ -19,6 +19,7 @@ from ..captured import Captured, frame_times
 from ..cleanup.feet import heels_and_balls
 from ..cleanup.options import Cleanup
 from ..converter.performer import at_ease
+from ..converter.unsensed import follow_arm
 from .parse import Fault, parse
 from .skeleton import Moving, in_motion, lead_in
 from .stance import body_up, find_stance, mean_turn
@@ -26,6 +27,7 @@ from .stance import body_up, find_stance, mean_turn
 MOST_TURNS = 20_000_000  # the scene's frames times the file's joints
 AXES = np.concatenate([np.eye(3), -np.eye(3)])
 STANDING = 0.2, np.radians(45)  # a foot that moves and turns less than this in a second bears weight
+RIGID = 1e-3  # a bone whose quaternion changes by less was not captured
 MOST_TILT = np.radians(30)  # a foot that always stands further from flat than this is on tiptoe
 STRAIGHT_ON = np.radians(20)  # a walker who faces within this of the way that they go is sent along it
 
@@ -72,6 +74,9 @@ def _poses(moving: Moving, stance: Moving, figure: Figure, rows: dict[str, int])
         jointed = sum(joint in at for joint in digits) > 3  # a stub or two only mark the hand's direction
         resting = [INDEX[joint] for joint in digits if not (jointed and joint in at)]
         rotations[:, resting] = at_ease()[resting]
+        collar = at.get(f"shoulder.{side}")
+        if collar is None or np.ptp(moving.turns[:, collar], axis=0).max() < RIGID:
+            follow_arm(rotations, side)
 
     places = places[:, bones] * LEG / figure.body.leg_length
     column = {joint: number for number, joint in enumerate(at)}

@@ -1,5 +1,7 @@
 """Feet on the floor: when they are planted, and keeping them so on another body. Reference metres."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...body import rotation
@@ -7,6 +9,7 @@ from ...body.body import Body, Poses
 from ...body.rotation import X, Y, Z
 from ...body.skeleton import INDEX, SIDES
 from ...motion.clip_feet import leg_frames, overreach, put_foot, soles
+from ...motion.gait import LEG
 from ...motion.signals import smoothstep
 
 NEAR_FLOOR = 0.09  # a still foot within this of the floor stands on it: real floors slope, and sensors drift
@@ -15,6 +18,10 @@ STILL, SLOW = 0.35, 0.9  # metres a second: a sole that is planted, and one that
 SHORTEST = 0.06  # seconds of contact, or of a break in one
 MOST_SHIFT = 0.12  # by which a foot is moved to keep it still
 GLIDE = 0.08  # metres a second: a foot that keeps this up for further than it can be shifted is meant to slide
+CLEARANCE = 0.02  # of a swinging foot, while the other is planted
+FLAT = np.radians((4, 16))  # a planted foot that tilts less than the first lies flat; past the second, as it is
+LEAST_HEEL = 0.42  # of the way to the ball: a skin that shows less has a rounded heel, which rolls
+KEPT_BEND = 0.7
 MOST_TOE = np.radians(55)
 
 
@@ -69,39 +76,64 @@ def contacts(body: Body, poses: Poses, rate: float) -> np.ndarray:
     return planted
 
 
-def locked(body: Body, poses: Poses, planted: np.ndarray, rate: float) -> Poses:
+def locked(source: Body, body: Body, poses: Poses, planted: np.ndarray, rate: float) -> Poses:
     """With each planted foot still and on the floor. What that takes is given up smoothly while the foot swings."""
     if not planted.any():
         return poses
+    body = replace(body, heel_length=max(body.heel_length, LEAST_HEEL * body.offset("toe.L")[0]))
     down = np.pad(planted, ((1, 0), (0, 0))) | np.pad(planted, ((0, 1), (0, 0)))
     weights = np.stack([np.minimum(2 * blurred(foot * 1.0, 0.05 * rate), 1) for foot in down.T], axis=1)
     weights = np.maximum(smoothstep(weights), down)
-    poses = Poses(poses.hips, poses.rotations.copy())
+    poses = Poses(_paced(source, body, poses, planted, rate), poses.rotations.copy())
+    for side, weight in zip(SIDES, weights.T, strict=True):
+        _lay_foot(body, side, poses, weight, rate)
     legs = [leg_frames(body, side, poses) for side in SIDES]
-    for side, (_, turns), weight in zip(SIDES, legs, weights.T, strict=True):
-        _lay_toes(poses.rotations[:, INDEX[f"toe.{side}"]], turns[2], weight)
     feet = soles(body, poses)
     heights, slid = feet[..., 2].min(axis=2), slides(feet)
-    ankles, rises = [], []
+    ankles, rises, clearances = [], [], CLEARANCE * (1 - weights) * weights[:, ::-1]
     for foot, (places, _) in enumerate(legs):
         shift = _bridged(_unslip(slid[:, foot], planted[:, foot], rate), down[:, foot])
-        rises.append(np.maximum(_bridged(-heights[:, foot], down[:, foot]), -heights[:, foot]))
+        rises.append(np.maximum(_bridged(-heights[:, foot], down[:, foot]), clearances[:, foot] - heights[:, foot]))
         ankles.append(places[2] + np.stack([shift.real, shift.imag, rises[-1]], axis=1))
     bearing = weights.T + 0.01
     lift = blurred((np.array(rises) * bearing).sum(axis=0) / bearing.sum(axis=0), 0.08 * rate)
-    short = np.max([weights[:, foot] * overreach(body, side, legs[foot][0][0] + lift[:, None] * Z, ankles[foot])
-                    for foot, side in enumerate(SIDES)], axis=0)
+    short = np.max([weight * overreach(body, side, places[0] + lift[:, None] * Z, ankle, _straightest(places))
+                    for side, (places, _), ankle, weight in zip(SIDES, legs, ankles, weights.T, strict=True)], axis=0)
     sunk = np.maximum(blurred(_widened(short, round(0.07 * rate)), 0.04 * rate), short)
     placed = Poses(poses.hips + (lift - sunk)[:, None] * Z, poses.rotations)
-    for side, ankle, (_, turns) in zip(SIDES, ankles, legs, strict=True):
-        put_foot(body, side, placed, ankle, turns[2])
+    for side, ankle, (places, turns), weight in zip(SIDES, ankles, legs, weights.T, strict=True):
+        hip = places[0] + (lift - sunk)[:, None] * Z
+        reach = rotation.length(ankle - hip)
+        most = np.maximum(_straightest(places) * LEG, reach * weight)  # a swinging knee need not snap straight
+        put_foot(body, side, placed, hip + (ankle - hip) * np.minimum(most / reach, 1)[:, None], turns[2])
     return placed
 
 
-def _lay_toes(toes: np.ndarray, foot: np.ndarray, weight: np.ndarray) -> None:
-    """Under a lifted heel they lie on the floor. Few systems measure them, and none well."""
+def _straightest(places: list[np.ndarray]) -> np.ndarray:
+    """The share of its length that a leg may reach: its knee keeps most of the bend that it had."""
+    thigh, shin = rotation.unit(places[1] - places[0]), rotation.unit(places[2] - places[1])
+    bend = np.arccos(np.clip(rotation.dot(thigh, shin), -1, 1))
+    return np.cos(np.maximum(KEPT_BEND * np.minimum(bend, 0.6), 0.05) / 2)
+
+
+def _paced(source: Body, body: Body, poses: Poses, planted: np.ndarray, rate: float) -> np.ndarray:
+    """The hips, going as far with each step as this body's feet take them. Long feet roll further."""
+    extra = slides(heels_and_balls(body, poses)) - slides(heels_and_balls(source, poses))
+    steps = blurred((extra * planted).sum(axis=1) / np.maximum(planted.sum(axis=1), 1), 0.12 * rate)
+    way = np.concatenate([[0], np.cumsum(steps)])
+    return poses.hips - np.stack([way.real, way.imag, np.zeros(len(way))], axis=1)
+
+
+def _lay_foot(body: Body, side: str, poses: Poses, weight: np.ndarray, rate: float) -> None:
+    """A nearly flat foot lies flat, and under a lifted heel the toes do. Few systems measure toes, and none well."""
+    *_, shin, foot, _ = leg_frames(body, side, poses)[1]
+    up = rotation.rotate(foot, Z)
+    flatness = weight * (1 - smoothstep(np.arccos(np.clip(up[:, 2], -1, 1)), *FLAT))
+    foot = rotation.mix(foot, rotation.multiply(rotation.between(up, Z), foot), flatness)
+    poses.rotations[:, INDEX[f"foot.{side}"]] = rotation.multiply(rotation.inverse(shin), foot)
     pitch = np.arcsin(np.clip(-rotation.rotate(foot, X)[:, 2], 0, np.sin(MOST_TOE)))
-    toes[:] = rotation.mix(toes, rotation.about(Y, -pitch), weight)
+    toes = poses.rotations[:, INDEX[f"toe.{side}"]]
+    toes[:] = rotation.mix(toes, rotation.about(Y, -pitch), np.clip(2 * blurred(weight, 0.05 * rate), weight, 1))
 
 
 def _unslip(slid: np.ndarray, planted: np.ndarray, rate: float) -> np.ndarray:

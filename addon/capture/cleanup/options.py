@@ -8,4 +8,4 @@ class Cleanup:
     joint_limits: bool = False
     lock_feet: bool = True
     clear_arms: bool = True  # hanging arms keep outside a broader character's trunk
-    thinning: float = 1.0  # times the error that a bake's keys may have. At zero, every frame is keyed
+    thinning: float = 2.0  # times the error that a bake's keys may have. At zero, every frame is keyed

@@ -68,6 +68,12 @@ class Calibration:
         return rotation.multiply(rotation.inverse(rotation.multiply(self.emitters, self.posed)), self.segments)
 
     @cached_property
+    def lever(self) -> np.ndarray:
+        """From the carrier to its joint, in its own axes."""
+        posed = self.posed[list(self.joints).index(self.carrier)]
+        return rotation.rotate(rotation.inverse(posed), self.spot[1] - self.spot[0])
+
+    @cached_property
     def standing(self) -> np.ndarray:
         """(joints, 3): where the pose puts them, over the origin."""
         hips = (self.body.leg_length + self.body.ankle_height) * Z

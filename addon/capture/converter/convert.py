@@ -36,7 +36,7 @@ def convert_take(raw: RawTake, calibration: Calibration | None, rate: float, cle
     samples: Samples = {group: {} for group in WIDTHS}
     for group, found in samples.items():
         for name, track in getattr(raw, group).items():
-            used = _is_used(raw.kind, calibration, group, name)
+            used = group != "places" or name in _used_places(raw.kind, calibration)
             if used and (values := resample(track, times, cleanup, group == "turns")) is not None:
                 found[name] = values
     if not any(samples.values()):
@@ -67,13 +67,18 @@ class Converter:
         else:
             poses, placed = Poses(np.zeros((frames, 3)), np.tile(at_ease(), (frames, 1, 1))), False
         wear_glove(poses.rotations, {name: values[:, 0] for name, values in samples["glove"].items()})
-        shapes = {name: np.clip(values[:, 0], 0, 1) for name, values in samples["shapes"].items()}
+        shapes = dict(zip(samples["shapes"], np.clip(np.reshape([*samples["shapes"].values()], (-1, frames)), 0, 1),
+                          strict=True))
         return Captured(self._body, poses, 1.0, placed, legged, shapes)
 
     def follow(self, frame: Frame) -> Captured:
         """The next live frame, with its feet on the floor. A sample that is no number leaves the one before."""
         for group, latest in self._latest.items():
-            latest |= _sound(getattr(frame, group), group)
+            samples = getattr(frame, group)
+            if group == "places":
+                samples = {name: samples[name] for name in samples.keys() & _used_places(self._kind, self._calibration)}
+            if samples:
+                latest |= _sound(samples, group)
         captured = self.convert(self._latest, 1)
         poses = captured.poses
         if not captured.placed:
@@ -101,10 +106,8 @@ class Converter:
         return Poses(poses.hips + (LEG + self._body.ankle_height) * Z, poses.rotations), True
 
 
-def _is_used(kind: str, calibration: Calibration | None, group: str, name: str) -> bool:
-    if group != "places":
-        return True
-    return name in VMC_PLACES if kind == VMC else calibration is not None and name == calibration.carrier
+def _used_places(kind: str, calibration: Calibration | None) -> set[str]:
+    return VMC_PLACES if kind == VMC else {calibration.carrier} if calibration else set()
 
 
 def _sound(samples: Mapping, group: str) -> dict[str, np.ndarray]:

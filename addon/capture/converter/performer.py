@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...body import rotation
 from ...body.body import Body
@@ -38,10 +39,15 @@ def _average() -> Body:
     return measure(bones, {joint: joint for joint in INDEX}, {}, Z, False).body
 
 
+def shrug_for(lift: ArrayLike) -> np.ndarray:
+    """How far a collar bone rises under an arm that is lifted from hanging, in radians."""
+    return SHRUG * np.maximum(np.subtract(lift, np.radians(20)), 0)
+
+
 def calibration_pose(name: str) -> np.ndarray:
     """(joints, 4). Feet point forward, and palms face the thighs or the floor."""
     rotations, lift = np.tile(rotation.IDENTITY, (len(JOINTS), 1)), np.radians(ARM_LIFTS[name])
-    shrug = SHRUG * max(lift - np.radians(20), 0)
+    shrug = shrug_for(lift)
     for side, outward in zip(SIDES, (1, -1), strict=True):
         rotations[INDEX[f"shoulder.{side}"]] = rotation.about(X, outward * shrug)
         rotations[INDEX[f"upper_arm.{side}"]] = rotation.about(X, outward * (lift - shrug))

@@ -17,18 +17,16 @@ def sensor_poses(calibration: Calibration, turns: Mapping[str, np.ndarray], plac
     heard = [(row, sensor, joint) for row, (sensor, joint) in enumerate(calibration.joints.items()) if sensor in turns]
     rows, sensed = [row for row, _, _ in heard], {}
     if heard:
-        samples = np.stack([turns[sensor] for _, sensor, _ in heard])
+        samples = np.array([turns[sensor] for _, sensor, _ in heard])
         segments = rotation.multiply(calibration.emitters[rows, None], samples, calibration.mounts[rows, None])
         sensed = {joint: segment for (_, _, joint), segment in zip(heard, segments, strict=True)}
     rotations, carrier = whole_body(sensed, frames), calibration.carrier
     if carrier not in places or carrier not in turns:
         return Poses(np.tile(calibration.standing[0], (frames, 1)), rotations), False
 
-    row, joint = list(calibration.joints).index(carrier), calibration.joints[carrier]
-    emitter, (worn, pivot) = calibration.emitters[row], calibration.spot
-    lever = rotation.rotate(rotation.inverse(calibration.posed[row]), pivot - worn)
+    emitter, joint = calibration.emitters[list(calibration.joints).index(carrier)], calibration.joints[carrier]
     hips = calibration.standing[INDEX[joint]] + rotation.rotate(
-        emitter, places[carrier] + rotation.rotate(turns[carrier], lever) - pivot)
+        emitter, places[carrier] + rotation.rotate(turns[carrier], calibration.lever) - calibration.spot[1])
     turn = rotations[:, 0]
     for name in HUMAN.lineage[joint][-2::-1]:
         hips = hips - rotation.rotate(turn, calibration.body.offset(name))

@@ -5,12 +5,11 @@ from itertools import pairwise
 import numpy as np
 
 from ...body import rotation
-from ...body.rig.rest import SHRUG
 from ...body.rotation import X, Y, Z
 from ...body.skeleton import INDEX, JOINTS, SIDES
 from ...motion.clip import yaw_of
 from ...motion.signals import smoothstep
-from .performer import at_ease
+from .performer import at_ease, shrug_for
 
 Turns = dict[str, np.ndarray]  # by joint: (frames, 4) in the world
 
@@ -29,13 +28,13 @@ def whole_body(sensed: Turns, frames: int) -> np.ndarray:
     for side, outward in zip(SIDES, (1, -1), strict=True):
         _arm(world, side, outward)
         _leg(world, side)
-    rotations = np.tile(at_ease(), (frames, 1, 1))
-    rotations[:, 0] = world["hips"]
+    rotations = np.repeat(at_ease()[:, None], frames, axis=1)
+    rotations[0] = world["hips"]
     joints = [joint for joint in world if joint != "hips"]
-    parents = np.stack([world[JOINTS[INDEX[joint]].parent or ""] for joint in joints], axis=1)
-    rotations[:, [INDEX[joint] for joint in joints]] = rotation.multiply(
-        rotation.inverse(parents), np.stack([world[joint] for joint in joints], axis=1))
-    return rotations
+    parents = np.array([world[JOINTS[INDEX[joint]].parent or ""] for joint in joints])
+    rotations[[INDEX[joint] for joint in joints]] = rotation.multiply(
+        rotation.inverse(parents), np.array([world[joint] for joint in joints]))
+    return rotations.transpose(1, 0, 2)
 
 
 def _trunk(world: Turns, frames: int) -> None:
@@ -80,10 +79,21 @@ def _arm(world: Turns, side: str, outward: int) -> None:
         front = along - elbow + 0.2 * rotation.rotate(rotation.between(-Z, elbow), X)
         world[upper] = rotation.multiply(chest, rotation.frame(-elbow, front))
     if upper in world and collar not in world:
-        lift = np.arccos(np.clip(rotation.rotate(rotation.multiply(rotation.inverse(chest), world[upper]), Z)[:, 2],
-                                 -1, 1))
-        shrug = outward * SHRUG * np.maximum(lift - np.radians(20), 0)
-        world[collar] = rotation.multiply(chest, rotation.about(X, shrug))
+        arm = rotation.multiply(rotation.inverse(chest), world[upper])
+        world[collar] = rotation.multiply(chest, _collar(arm, side))
+
+
+def follow_arm(rotations: np.ndarray, side: str) -> None:
+    """Changes (frames, joints, 4) in which a collar bone was not captured. It would stay as high as in a T-pose."""
+    collar, upper = INDEX[f"shoulder.{side}"], INDEX[f"upper_arm.{side}"]
+    arm = rotation.multiply(rotations[:, collar], rotations[:, upper])
+    rotations[:, collar] = _collar(arm, side)
+    rotations[:, upper] = rotation.multiply(rotation.inverse(rotations[:, collar]), arm)
+
+
+def _collar(arm: np.ndarray, side: str) -> np.ndarray:
+    lift = 2 * np.arcsin(np.minimum(np.hypot(arm[:, 1], arm[:, 2]), 1))
+    return rotation.about(X, (1 if side == "L" else -1) * shrug_for(lift))
 
 
 def _leg(world: Turns, side: str) -> None:

@@ -1,5 +1,6 @@
 """VMC's bones as poses. Unity is left-handed, with x to the right, y up and z forward."""
 
+import math
 from collections.abc import Container, Mapping
 from functools import cache, lru_cache
 
@@ -14,6 +15,7 @@ from ...errors import Refusal
 from ..raw import ROOT, VMC, Frame
 from .calibration import Calibration
 from .performer import at_ease, calibration_pose
+from .unsensed import follow_arm
 
 _LIMBS = {"UpperLeg": "thigh", "LowerLeg": "shin", "Foot": "foot", "Toes": "toe", "Shoulder": "shoulder",
           "UpperArm": "upper_arm", "LowerArm": "forearm", "Hand": "hand"} | {
@@ -39,13 +41,16 @@ def vmc_poses(calibration: Calibration | None, turns: Mapping[str, np.ndarray], 
     maps, lacking = _maps(calibration, frozenset(joints.values()))
     rotations = np.empty((len(INDEX), frames, 4))
     rotations[:] = lacking[:, None]
-    for bone, joint in joints.items():
-        rotations[INDEX[joint]] = turns[bone] @ maps[INDEX[joint]]
+    if rows := [INDEX[joint] for joint in joints.values()]:
+        rotations[rows] = np.array([turns[bone] for bone in joints]) @ maps[rows]
+    for word, side in _SIDES.items():
+        if f"{word}UpperArm" in turns and not turns.get(f"{word}Shoulder", np.zeros((1, 4)))[:, 1:].any():
+            follow_arm(rotations.transpose(1, 0, 2), side)
     hips = places.get("Hips", np.zeros((frames, 3))) @ _PLACE_AXES
     if {"LeftUpperLeg", "RightUpperLeg", "Hips"} <= places.keys() and "Hips" in turns:
         between = (places["LeftUpperLeg"] + places["RightUpperLeg"]) / 2 @ _PLACE_AXES
         hips = hips + rotation.rotate(turns["Hips"] @ _TURN_AXES, between)
-    if ROOT in turns:
+    if ROOT in turns and turns[ROOT][:, 1:].any():
         root = turns[ROOT] @ _TURN_AXES
         hips, rotations[0] = rotation.rotate(root, hips), rotation.multiply(root, rotations[0])
     return Poses(hips + places.get(ROOT, np.zeros(3)) @ _PLACE_AXES, rotations.transpose(1, 0, 2))
@@ -54,7 +59,7 @@ def vmc_poses(calibration: Calibration | None, turns: Mapping[str, np.ndarray], 
 def leg_length(places: Mapping[str, np.ndarray]) -> float:
     """The avatar's; 0 if it was not sent."""
     bones = [f"{word}{name}" for word in _SIDES for name in ("LowerLeg", "Foot")]
-    return sum(float(rotation.length(places[bone][0])) for bone in bones) / 2 if places.keys() >= {*bones} else 0.0
+    return sum(math.hypot(*places[bone][0].tolist()) for bone in bones) / 2 if places.keys() >= {*bones} else 0.0
 
 
 def calibrate_bones(frame: Frame, pose: str) -> Calibration:

@@ -62,6 +62,6 @@ def test_a_drifting_foot_is_locked_and_a_gliding_one_is_not():
     body, stand = performer_body(), held("STAND", 90)
     for speed, moves in ((0.02, 0), (0.25, 0.74)):
         poses = Poses(stand.hips + np.outer(np.arange(90) / 30, (speed, 0, 0)) + (0, 0, 0.03), stand.rotations)
-        feet = soles(body, locked(body, poses, contacts(body, poses, 30), 30))
+        feet = soles(body, locked(body, body, poses, contacts(body, poses, 30), 30))
         assert np.ptp(feet[:, 0, 0, 0]) == pytest.approx(moves, abs=0.005)
         assert np.abs(feet[..., 2]).max() < 0.002

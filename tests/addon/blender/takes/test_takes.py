@@ -83,11 +83,11 @@ def test_clean_up_is_redone_from_the_saved_file_and_edits_are_kept(scene, gestur
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
     rig, before = bpy.data.objects["Ann"], count_keys(bpy.data.actions["Knee"])
     first = keys.fingerprint(bpy.data.actions["Knee"])
-    rig.personae.capture.thinning = 20
+    rig.personae.capture.thinning = 40
     bpy.ops.personae.redo_take()
     assert bpy.data.actions.keys() == ["Knee"] and count_keys(rig.animation_data.action) < 0.8 * before
     compat.curves(rig.animation_data.action)[0].keyframe_points[0].co.y += 1
-    rig.personae.capture.thinning = 1
+    rig.personae.capture.thinning = 2
     bpy.ops.personae.redo_take()
     assert bpy.data.actions.keys() == ["Knee", "Knee 2"] and keys.fingerprint(rig.animation_data.action) == first
     bpy.ops.personae.play_take(take="Knee")
