@@ -14,7 +14,7 @@ TASKS = {
     "test": ("run the tests", "test", ["-m", "pytest"]),
     "lint": ("run ruff, mypy and import-linter", "lint", [str(ROOT / "tools/lint.py")]),
     "build": ("build the four extension zips into dist", None, [str(ROOT / "tools/build.py")]),
-    "benchmark": ("time the bake of a crowd", None, [str(ROOT / "benchmarks/bake.py")]),
+    "benchmark": ("run the named benchmarks, or all, beside their peers", "peers", [str(ROOT / "tools/benchmark.py")]),
     "check-zip": ("install the built zip into a clean profile, and bake", None, [str(ROOT / "tools/check_zip.py")]),
     "check-pip": ("install with pip from a wheel and from git, and bake", None, [str(ROOT / "tools/check_pip.py")]),
 }

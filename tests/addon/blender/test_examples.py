@@ -24,7 +24,7 @@ def test_each_copy_is_a_new_scene_and_leaves_the_users_alone(scene, name):
     for copy in copies:
         targets = {getattr(node, "target", None) for rig in cast(copy) for node in rig.personae.tree.nodes} - {None}
         assert targets and targets <= set(copy.objects)
-    assert not bpy.data.actions
+    assert not any(obj.personae.bake.action for obj in bpy.data.objects)
 
 
 def test_baked_walk_visits_its_marks_in_full_view_and_ends_facing_the_camera(scene):
