@@ -15,6 +15,8 @@ SLUMP_SHARES = {"spine": 0.2, "chest": 0.38, "upper_chest": 0.42}  # a slump rou
 HOLDING = 0.3  # of a slump that stays while a hand keeps to a point in the world
 LOOKING = 0.3  # of a hanging or averted head that stays while it looks at something
 DART, DART_TIME = 0.75, 0.22  # reference seconds that a frightened glance lasts, and takes
+# Hands stay low or come right up: held out half way, they seem to carry a tray.
+ELBOW = (-90, 28, 62, 88, 180), (-90, 28, 34, 88, 180)
 WAGGING = 2.6  # a second
 
 
@@ -36,9 +38,10 @@ def with_bearing(mixed: Blend, course: Course, seed: int) -> Blend:
         "chest/twist": 0.1 * aside * (1 - holding), "upper_chest/twist": 0.12 * aside * (1 - holding),
         "neck/twist": 0.33 * aside, "head/twist": 0.45 * aside, "neck/abduct": 0.4 * tilt, "head/abduct": 0.6 * tilt}
     walking = 1 - signals.smoothstep(course.run)  # a runner's arms are bent already
+    elbow = signals.smooth(np.interp(manner["elbow"], *ELBOW), 0.07)
     for side in SIDES:
         arm = {"upper_arm/flex": manner["arm_forward"] * walking + slump, "upper_arm/abduct": manner["arm_out"],
-               "upper_arm/twist": manner["arm_turn"] * walking, "forearm/flex": manner["elbow"] * walking,
+               "upper_arm/twist": manner["arm_turn"] * walking, "forearm/flex": elbow * walking,
                "forearm/twist": manner["palm_turn"] * walking, "hand/flex": manner["wrist"] * walking,
                "shoulder/flex": manner["collar_forward"] * (1 - holding),
                "shoulder/abduct": manner["collar_up"] * (1 - holding)}
