@@ -87,3 +87,13 @@ SHOTS = {
     "cart": lambda: shoot(role(step("walk", "Goal")), Goal=point(10), Cart=cart(5 - 6j, 1.5j, 0.8 + 2j)),
     "parked": lambda: shoot(role(step("walk", "Goal")), Goal=point(10), Cart=cart(5, 0, 0.9 + 2.5j)),
 }
+
+
+def slip(take):
+    """The mean and the 95th percentile of planted feet, in metres a second."""
+    speeds = []
+    for sole in map(take.sole, "LR"):
+        down = sole[..., 2].min(axis=1) < 0.004
+        planted = down[:-3] & down[1:-2] & down[2:-1] & down[3:]
+        speeds += [*np.linalg.norm(np.diff(sole, axis=0), axis=2).min(axis=1)[1:-1][planted] * take.fps]
+    return np.mean(speeds), np.percentile(speeds, 95)

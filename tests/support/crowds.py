@@ -118,7 +118,7 @@ def counterflow(count=120, seed=0, width=4.0, length=30.0):
         counted = in_lane.any(axis=1) & mixed.any(axis=1)
         return float((((in_lane * side).sum(axis=1) * side)[counted] / in_lane.sum(axis=1)[counted]).mean())
 
-    return order(trial.place[0]), order(trial.place[round(10 / STEP)]), trial
+    return order(trial.place[0]), np.mean([order(trial.place[round(time / STEP)]) for time in range(7, 13)]), trial
 
 
 def rimea_1():

@@ -45,4 +45,4 @@ def _cover(half: complex) -> list[tuple[complex, float]]:
     long, short = max(half.real, half.imag), min(half.real, half.imag)
     count = min(math.ceil(long / max(short, 1e-6)), MOST_DISCS)
     axis, share = (1 if half.real >= half.imag else 1j), long / max(count, 1)
-    return [(axis * (share * (2 * nth + 1) - long), 0.9 * math.hypot(short, share)) for nth in range(count)]
+    return [(axis * (share * (2 * nth + 1) - long), math.hypot(short, share)) for nth in range(count)]

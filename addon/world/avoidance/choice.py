@@ -16,7 +16,8 @@ SPACE = 0.25  # that one likes to keep between bodies
 WALL_SPACE = 0.32  # from the middle of a body
 FORESIGHT = 3.5
 NOBODY = 1e3  # the offset of an empty place in a list of neighbours
-KEEP_RIGHT = 0.05  # everyone seems this much further left, which settles who passes on which side
+# Everyone seems a little further left, and one who comes on more so. That settles sides, and helps lanes to form.
+KEEP_RIGHT, ONCOMING_RIGHT = 0.05, 0.1
 RESOLVE = 0.3  # the weight of keeping to the side already chosen
 WALL_WEIGHT = 4.0
 
@@ -35,8 +36,8 @@ class Neighbours:
 
 def crowding(near: Neighbours, speed: np.ndarray, foresight: np.ndarray) -> np.ndarray:
     """(directions, walkers): what each direction costs in near misses within `foresight` seconds."""
-    x, y = np.ascontiguousarray(near.offset.real), near.offset.imag + KEEP_RIGHT
     their_x, their_y = np.ascontiguousarray(near.velocity.real), np.ascontiguousarray(near.velocity.imag)
+    x, y = near.offset.real.copy(), near.offset.imag + (KEEP_RIGHT + ONCOMING_RIGHT * np.clip(-their_x, 0, 1))
     closeness = 1 / (near.touch + near.space)
     already = np.maximum(1 - np.sqrt(x * x + y * y) * closeness, 0) ** 2
     cost = np.empty((len(FAN), len(speed)), np.float32)

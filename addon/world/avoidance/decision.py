@@ -29,7 +29,7 @@ PRESS, FIRM = 0.5, 0.15  # m/s of one whose stream has its turn, and how easily 
 LONGEST_WAIT = 1.5
 PROBE = 0.7
 TRUST = 0.4  # the share of the speed of the one in front that is counted on
-STEADINESS = 0.5  # the share of its last veer that an agent keeps
+STEADINESS = 0.4  # the share of its last veer that an agent keeps
 CALM = 0.8  # m/s: much slower than this, one faces the goal and steps aside instead of turning
 
 
@@ -97,7 +97,7 @@ class Decider:
 
     def _safe_speed(self, rows: np.ndarray, near: Neighbours, their_way: np.ndarray, turn: np.ndarray,
                     speed: np.ndarray) -> np.ndarray:
-        ahead, distance = near.offset * turn.conj(), np.abs(near.offset)
+        ahead, distance = near.offset * turn.conj(), np.abs(near.offset) + 1e-6
         beside = np.minimum(np.abs(ahead.imag) / (SHOULDERS * near.touch), 1)
         beside *= beside
         gap = np.maximum(distance - near.touch - STANDING_GAP, 0) + 0.05 * beside * beside

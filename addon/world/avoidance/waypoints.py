@@ -8,6 +8,7 @@ from .choice import crosses
 from .walls import Nearby
 
 ROUNDING = 0.45  # metres from a corner at which one already turns for the next
+MOST_RETREAT = 2  # points
 
 
 class Waypoints:
@@ -15,7 +16,7 @@ class Waypoints:
 
     def __init__(self, place: np.ndarray, height: np.ndarray) -> None:
         self.place, self.height, self.beyond = place.copy(), height.copy(), np.zeros(len(place))
-        self.first, self.next, self.last = (np.arange(len(place)) for _ in range(3))
+        self.first, self.next, self.last, self._furthest = (np.arange(len(place)) for _ in range(4))
 
     def give(self, rows: np.ndarray, starts: np.ndarray, paths: Sequence[np.ndarray]) -> None:
         """Each path (k, 3) leads on from its start (3,)."""
@@ -25,12 +26,12 @@ class Waypoints:
         walked = np.concatenate([[0], np.cumsum(np.abs(np.diff(place)))])
         self.last[rows] = len(self.place) + ends
         self.first[rows] = self.last[rows] - lengths + 1
-        self.next[rows] = self.first[rows] + 1
+        self.next[rows] = self._furthest[rows] = self.first[rows] + 1
         self.place, self.height = np.append(self.place, place), np.append(self.height, points[:, 2])
         self.beyond = np.append(self.beyond, np.repeat(walked[ends], lengths) - walked)
 
     def advance(self, rows: np.ndarray, place: np.ndarray, walls: Nearby) -> np.ndarray:
-        """Moves on past corners, and back for one who was pushed behind a wall. Returns whose way is still barred."""
+        """Moves on past corners, and back for one who was pushed behind a wall. Returns whose way was barred."""
         def barred(index: np.ndarray) -> np.ndarray:
             return walls.any(crosses((self.place[index] - place)[walls.who], walls.start, walls.along), len(rows))
 
@@ -43,11 +44,8 @@ class Waypoints:
             if not passed.any():
                 break
             at = at + passed
-        lost, back = barred(at), np.maximum(at - 1, first)
-        if lost.any():
-            retreats = lost & ~barred(back) & (back > first)
-            at, lost = at - retreats, lost & ~retreats
-        self.next[rows] = at
+        lost, self._furthest[rows] = barred(at), np.maximum(self._furthest[rows], at)
+        self.next[rows] = at - (lost & (at > np.maximum(first + 1, self._furthest[rows] - MOST_RETREAT)))
         return lost
 
     def height_at(self, rows: np.ndarray, place: np.ndarray, height: np.ndarray, moved: np.ndarray) -> np.ndarray:
