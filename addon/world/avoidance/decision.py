@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .crowd import Crowd
 
 HEEDED = 9  # neighbours
-DECISIONS_TO_A_CHOICE, DECISIONS_TO_A_LOOK = 2, 4
+DECISIONS_TO_A_LOOK = 3
 SIGHT, LOOK_AHEAD = 5.0, 0.5  # metres, and seconds to the point that neighbours are sought round
 OTHER_FLOOR = 1.4
 STANDING_GAP = 0.08
@@ -29,7 +29,7 @@ PRESS, FIRM = 0.5, 0.15  # m/s of one whose stream has its turn, and how easily 
 LONGEST_WAIT = 1.5
 PROBE = 0.7
 TRUST = 0.4  # the share of the speed of the one in front that is counted on
-STEADINESS = 0.4  # the share of its last veer that an agent keeps
+STEADINESS = 0.5  # the share of its last veer that an agent keeps
 CALM = 0.8  # m/s: much slower than this, one faces the goal and steps aside instead of turning
 
 
@@ -39,7 +39,7 @@ class Decider:
         self._crowd, self._decisions = crowd, 0
         self._heeded = np.tile(np.arange(count), (HEEDED, 1))  # an agent's own row stands for nobody
         self._way = np.ones(count, np.complex64)
-        self._chosen, self._veer = np.zeros((2, count), np.float32)
+        self._veer = np.zeros(count, np.float32)
         self.behind_idle = np.zeros(count, bool)  # it is close behind someone who is going nowhere
 
     def forget(self) -> None:
@@ -57,24 +57,23 @@ class Decider:
         self._way[rows] = 0
         self._way[rows[speed > 0]] = way[speed > 0]
         speed, back = speed.astype(np.float32), way.conj().astype(np.complex64)
-        near, their_way = self._neighbours(rows, back)
+        heeded = self._heeded.take(rows, axis=1)  # unlike [:, rows], this keeps each row's entries side by side
+        near, their_way = self._neighbours(rows, heeded, back)
 
         left = crowd.left[rows].astype(np.float32)
-        if self._decisions % DECISIONS_TO_A_CHOICE == 0:
-            self._chosen[rows] = self._choose(rows, near, their_way, way, speed, left, walls)
-        self._decisions += 1
+        chosen = self._choose(rows, heeded, near, their_way, way, speed, left, walls)
         distance = np.abs(near.offset) + 1e-6
         elbow = ELBOW * np.exp(np.minimum(near.touch - distance, 0) / ELBOW_RANGE) / distance
         aside = -(elbow * near.offset.imag).sum(axis=0) * np.minimum(left, 1)
-        self._veer[rows] += (1 - STEADINESS) * (np.clip(self._chosen[rows] + aside, -1.55, 1.55) - self._veer[rows])
+        self._veer[rows] += (1 - STEADINESS) * (np.clip(chosen + aside, -1.55, 1.55) - self._veer[rows])
         turn = np.exp(1j * self._veer[rows])
 
-        speed = np.minimum(speed, self._safe_speed(rows, near, their_way, turn, speed))
+        speed = np.minimum(speed, self._safe_speed(rows, heeded, near, their_way, turn, speed))
         wish, yields = turn * speed, 1.0 - crowd.held
         if (jammed := np.flatnonzero(crowd.stalled[rows] > JAMMED)).size:
             rank = precedence(crowd.waypoints.place[crowd.waypoints.last] - crowd.place, crowd.time)
             aside, presses = take_turns(near.offset[:, jammed], their_way[:, jammed],
-                                        rank[self._heeded[:, rows[jammed]]] - rank[rows[jammed]])
+                                        rank[heeded[:, jammed]] - rank[rows[jammed]])
             wish[jammed] = np.where(aside != 0, aside, np.where(presses, PRESS * unit(1 + turn[jammed]), wish[jammed]))
             yields[rows[jammed[presses]]] = FIRM
         close = np.abs(Nearby.nearest(walls.start, walls.along)) < (crowd.radius + 0.25 * crowd.speed + 0.2)[
@@ -83,20 +82,20 @@ class Decider:
                             Nearby(rows[walls.who[close]], walls.start[close], walls.along[close]))
         return way * wish, way * (wish + CALM * np.exp(-speed)), contacts
 
-    def _choose(self, rows: np.ndarray, near: Neighbours, their_way: np.ndarray, way: np.ndarray, speed: np.ndarray,
-                left: np.ndarray, walls: Nearby) -> np.ndarray:
+    def _choose(self, rows: np.ndarray, heeded: np.ndarray, near: Neighbours, their_way: np.ndarray, way: np.ndarray,
+                speed: np.ndarray, left: np.ndarray, walls: Nearby) -> np.ndarray:
         crowd = self._crowd
         # Those who are going my way are queued behind, not gone round, unless they are slow by their own choice.
         pace = np.minimum(np.abs(crowd.velocity[rows]).astype(np.float32) + 0.5, speed)
-        their_pace = np.minimum(crowd.speed.astype(np.float32)[self._heeded[:, rows]], pace)
+        their_pace = np.minimum(crowd.speed.astype(np.float32)[heeded], pace)
         expected = near.velocity + np.clip(their_way.real + 0.3, 0.3, 1) * (their_way * their_pace - near.velocity)
         foresight = np.minimum(left / np.maximum(pace, 0.1), FORESIGHT)
         cost = crowding(replace(near, velocity=expected), pace, foresight)
         cost += walling(walls.seen(way), np.minimum(left, PROBE))
         return veer(cost, (crowd.heading[rows] - np.angle(way)).astype(np.float32))
 
-    def _safe_speed(self, rows: np.ndarray, near: Neighbours, their_way: np.ndarray, turn: np.ndarray,
-                    speed: np.ndarray) -> np.ndarray:
+    def _safe_speed(self, rows: np.ndarray, heeded: np.ndarray, near: Neighbours, their_way: np.ndarray,
+                    turn: np.ndarray, speed: np.ndarray) -> np.ndarray:
         ahead, distance = near.offset * turn.conj(), np.abs(near.offset) + 1e-6
         beside = np.minimum(np.abs(ahead.imag) / (SHOULDERS * near.touch), 1)
         beside *= beside
@@ -108,16 +107,16 @@ class Decider:
         idle = their_way == 0
         behind = (near.offset * (1 + their_way).conj()).real / distance
         goes_first = ~idle & (behind < 0.3 * np.maximum(-their_way.real, 0))
-        limit += MERGE * goes_first * np.minimum(1 + their_way.real, 1)
+        limit += np.float32(MERGE) * goes_first * np.minimum(1 + their_way.real, 1)
         # That can go round in a ring. Then whoever has least left to go is first.
         crowd = self._crowd
-        is_nearer = crowd.left[rows] < crowd.left[self._heeded[:, rows]]
+        is_nearer = crowd.left[rows] < crowd.left[heeded]
         impatient = (crowd.stalled[rows] > LONGEST_WAIT) & (their_way.real < np.where(is_nearer, 0.98, 0.5))
         self.behind_idle[rows] = (idle & (distance < 2 * near.touch) & (near.offset.real > 0)).any(axis=0)
-        return np.maximum(limit, SQUEEZE * (goes_first | impatient)).min(axis=0)
+        return np.maximum(limit, np.float32(SQUEEZE) * (goes_first | impatient)).min(axis=0)
 
-    def _neighbours(self, rows: np.ndarray, back: np.ndarray) -> tuple[Neighbours, np.ndarray]:
-        crowd, heeded = self._crowd, self._heeded[:, rows]
+    def _neighbours(self, rows: np.ndarray, heeded: np.ndarray, back: np.ndarray) -> tuple[Neighbours, np.ndarray]:
+        crowd = self._crowd
         offset = (crowd.place[heeded] - crowd.place[rows]).astype(np.complex64) * back
         offset[(heeded == rows) | ~crowd.present[heeded]] = NOBODY
         radius, space = crowd.radius.astype(np.float32), crowd.space.astype(np.float32)
@@ -143,6 +142,7 @@ class Decider:
             nth, pair = np.nonzero(crosses(place[found[:, walls.who]] - place[walls.who], walls.start, walls.along))
             unseen[nth, walls.who[pair]] = True
             self._heeded[:, rows] = rows[np.where(unseen, own, found)]
+        self._decisions += 1
         return rows[tree.query_pairs(2 * crowd.radius.max(initial=0) + 0.35, output_type="ndarray")]
 
 
