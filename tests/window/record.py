@@ -3,6 +3,7 @@
     blender --factory-startup --enable-event-simulate --python tests/window/record.py
 """
 
+import importlib.util
 import os
 import runpy
 import subprocess
@@ -64,7 +65,8 @@ def show_sources():
     settings().more[0].source = "cyberglove"
     yield from picture("sources")
     settings().more.clear()
-    settings().first.source, settings().first.imitates, settings().countdown = "simulated", "text", 1
+    settings().first.source, settings().countdown = "simulated", 1
+    settings().first.imitates = "text" if importlib.util.find_spec("serial") else "vmc"  # a bare Blender has none
     yield from ui.settle()
 
 
