@@ -176,8 +176,11 @@ class PERSONAE_OT_stop_recording(LongOperator, GuardedOperator):
         if not studio.recording:
             return []
         studio.scene.personae.recording.follow = False  # so that the take is seen
-        connection.messages[:] = yield from keep_recording(studio)
-        return list(connection.messages)
+        earlier = set(bpy.data.actions.keys())
+        warnings = yield from keep_recording(studio)
+        made = ", ".join(f'"{action.name}"' for action in bpy.data.actions if action.name not in earlier)
+        connection.messages[:] = [f"Recorded {made}. Press Play to see it", *warnings]
+        return warnings
 
 
 class PERSONAE_OT_poll_sources(bpy.types.Operator):
@@ -193,18 +196,20 @@ class PERSONAE_OT_poll_sources(bpy.types.Operator):
         studio, manager = connection.studio, context.window_manager
         if studio is None or studio.is_polled:
             return {"CANCELLED"}
-        self._studio, self._drawn_at, studio.is_polled = studio, 0.0, True
+        self._studio, self._drawn_at, self._saw_escape, studio.is_polled = studio, 0.0, False, True
         studio.on_close.callback(manager.event_timer_remove, manager.event_timer_add(TICK, window=context.window))
         manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         studio = self._studio
-        if connection.studio is studio and event.type == "ESC" and event.value == "PRESS":
-            if studio.recording or studio.task:
+        if connection.studio is studio and event.type == "ESC" and (studio.recording or studio.task):
+            # On release, which would otherwise cancel the keying. Not so if the press ended something else.
+            if event.value == "RELEASE" and self._saw_escape:
                 bpy.ops.personae.stop_recording("INVOKE_DEFAULT", True)
-                return {"RUNNING_MODAL"}
-        elif connection.studio is studio and event.type == "TIMER":
+            self._saw_escape = event.value == "PRESS"
+            return {"RUNNING_MODAL"}
+        if connection.studio is studio and event.type == "TIMER":
             try:
                 self._tick(context, studio)
             except Refusal as refusal:

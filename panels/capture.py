@@ -109,11 +109,13 @@ def _draw_health(layout: bpy.types.UILayout, context: bpy.types.Context, studio:
         column = box.column(align=True)
         formats = dict.fromkeys(port.format for port in feed.ports)
         column.label(text=f"{character}: {', '.join(formats)}", icon="OUTLINER_OB_ARMATURE")
-        if any(port.starting for port in feed.ports):
+        if any(port.starting and not port.fault for port in feed.ports):
             column.label(text="Starting up", icon="TIME")
             continue
         parts = f"{sum(sensors.values())} {'sensors' if feed.kind == SENSORS else 'bones'}, " if sensors else ""
         column.label(text=f"{parts}{feed.rate(studio.now):.0f} Hz, {feed.lost} lost")
+        if feed.kind == SENSORS and sensors and character not in studio.calibrated:
+            column.label(text="Not calibrated since connecting")
         silent = [name for name, live in sensors.items() if not live]
         if silent and len(silent) < len(sensors):
             paragraph(box, context, f"Silent: {', '.join(silent[:16])}", "ERROR")

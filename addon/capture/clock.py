@@ -46,6 +46,8 @@ def _own_time(clock: np.ndarray, ticks: np.ndarray) -> np.ndarray | None:
         return None
     told = told[np.r_[True, np.diff(clock[told]) != 0]]
     period = np.median(np.diff(clock[told]) / np.diff(ticks[told]))
+    if period > BREAK:  # it doesn't count seconds
+        return None
     return period * ticks + np.interp(ticks, ticks[told], clock[told] - clock[told[0]] - period * ticks[told])
 
 

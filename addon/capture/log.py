@@ -74,13 +74,13 @@ def track_names(streams: Mapping[Stream, Iterable[Key]], kind: str) -> dict[tupl
 
 
 def first_seconds(raw: RawTake, seconds: float) -> RawTake:
-    """With one sample more, so that the last moment lies between two."""
-    def cut(track: Track) -> Track:
-        end = np.searchsorted(track.times, seconds) + 1
-        return Track(np.minimum(track.times[:end], seconds + 1e-4), track.values[:end])
+    """The sample that follows stands for the last moment."""
+    def cut(tracks: Mapping[str, Track]) -> dict[str, Track]:
+        ends = {name: np.searchsorted(track.times, seconds) + 1 for name, track in tracks.items()}
+        return {name: Track(np.minimum(track.times[:ends[name]], seconds + 1e-4), track.values[:ends[name]])
+                for name, track in tracks.items()}
 
-    return replace(raw, **{group: {name: cut(track) for name, track in getattr(raw, group).items()}
-                           for group in WIDTHS})
+    return replace(raw, turns=cut(raw.turns), places=cut(raw.places), shapes=cut(raw.shapes), glove=cut(raw.glove))
 
 
 def _rows(column: array, width: int) -> np.ndarray:

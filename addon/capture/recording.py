@@ -9,6 +9,7 @@ from .log import Log
 
 JOURNAL_EVERY = 0.25  # seconds
 LONGEST = 3600.0  # seconds
+OVERRUN = 0.15  # seconds in which the last samples arrive. The take is cut to its length
 
 
 class Recording:
@@ -42,7 +43,7 @@ class Recording:
         return 0.0 if self.since is None else now - self.since
 
     def is_over(self, now: float) -> bool:
-        return self.elapsed(now) >= self.seconds
+        return self.elapsed(now) >= self.seconds + OVERRUN
 
     def lost(self, character: str) -> int:
         return self._feeds[character].lost - self._lost_before[character]

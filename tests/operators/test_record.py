@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import bpy
 import numpy as np
 import pytest
-from support.scenes import character, joints
+from support.scenes import add_step, character, joints
 from support.wires import Cable, bone, bundle, clock, free_port, osc, rvc, udp
 
 import personae
@@ -76,7 +76,7 @@ def test_vmc_in_bursts_becomes_even_motion_in_a_new_take_each_time(scene, ann):
     with udp() as sender, sending(lambda n: sender.sendto(lowering(n, speed=20), ("127.0.0.1", port)), 60, burst=6):
         assert bpy.ops.personae.record(source="vmc", address=f"127.0.0.1:{port}", seconds=1) == {"FINISHED"}
         first = ann.animation_data.action
-        assert first.frame_range[0] == 1 and 23 <= first.frame_range[1] <= 34 and scene.render.fps == 24
+        assert tuple(first.frame_range) == pytest.approx((1, 25), abs=1) and scene.render.fps == 24
         assert sinking(ann, "L", range(4, 20, 3)) / 3 == pytest.approx(20, abs=2)
         bpy.ops.personae.record(source="vmc", address=str(port), seconds=0.3)
     assert ann.animation_data.action != first and first.use_fake_user and len(bpy.data.actions) == 2
@@ -230,6 +230,38 @@ def test_after_a_kill_all_but_the_last_second_comes_back(ann):
     bpy.ops.personae.recover_take()
     assert len(sent) / 60 - 1 < (ann.animation_data.action.frame_range[1] - 1) / 24 <= len(sent) / 60 + 0.05
     assert sinking(ann, "L", (5, 30))[0] / 25 == pytest.approx(30, abs=2)
+
+
+def test_a_live_character_follows_the_performer(scene, ann):
+    bob, port, seen = character("Bob", at=(0, 2, 0)), free_port(), []
+    add_step(bob, "follow", ann)
+    scene.personae.recording.first.character, scene.personae.recording.first.address = ann, str(port)
+    bpy.ops.personae.connect()
+    bpy.ops.personae.live()
+    with udp() as sender:
+        for n in range(120):
+            sender.sendto(bundle(bone("Hips", place=(n / 24, 1, 0)), clock(n / 24)), ("127.0.0.1", port))
+            connection.studio.drain()
+            connection.studio.show()
+            bpy.ops.personae.step_live()
+            seen.append([(rig.matrix_world @ rig.pose.bones["hips"].head).x for rig in (ann, bob)])
+    bpy.ops.personae.discard_live()
+    assert seen[-1][0] < -4 and seen[-1][1] < -2  # to her right
+
+
+def test_a_file_saved_while_connected_has_the_rigs_own_pose(scene, ann, tmp_path):
+    port, rest = free_port(), joints(ann, ["hand.L"], [1])
+    scene.personae.recording.first.address = str(port)
+    bpy.ops.personae.connect()
+    with udp() as sender:
+        sender.sendto(lowering(0), ("127.0.0.1", port))
+        connection.studio.drain()
+        connection.studio.show()
+    assert np.abs(joints(ann, ["hand.L"], [1]) - rest).max() > 0.2
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
+    assert joints(bpy.data.objects["Ann"], ["hand.L"], [1]) == pytest.approx(rest)
+    assert bpy.context.scene.personae.recording.first.address == str(port)
 
 
 def test_ports_are_chosen_one_by_one(scene):

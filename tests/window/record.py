@@ -51,7 +51,7 @@ def set_the_scene():
     with ui.inside("VIEW_3D"):
         bpy.ops.personae.add_character("EXEC_DEFAULT", True, name="Ann")
     view = ui.area("VIEW_3D").spaces.active.region_3d
-    view.view_distance, view.view_location = 4.5, (0.3, 0, 0.9)
+    view.view_distance, view.view_location = 5.0, (0, -0.8, 0.9)
     capture = bpy.types.PERSONAE_PT_capture
     bpy.utils.unregister_class(capture)
     capture.bl_options, capture.bl_category = set(), "Capture"  # no script can open a panel, or fold the others
@@ -64,6 +64,11 @@ def show_sources():
     yield from press("add_source")
     settings().more[0].source = "cyberglove"
     yield from picture("sources")
+    if importlib.util.find_spec("serial"):
+        at = yield from ui.find("personae.recording.first.address", across=0.6)
+        yield from ui.click((at[0] + int(0.24 * ui.region("VIEW_3D", "UI").width), at[1]))
+        yield from picture("ports")
+        yield from ui.press("ESC", at)
     settings().more.clear()
     settings().first.source, settings().countdown = "simulated", 1
     settings().first.imitates = "text" if importlib.util.find_spec("serial") else "vmc"  # a bare Blender has none
@@ -75,8 +80,6 @@ def record_by_clicks():
     at = yield from ui.click_operator("connect")
     yield from ui.until(lambda: (hand() - rest).length > 0.3, "the rig follows")
     yield from press("record")
-    yield from ui.until(lambda: studio().prompt, "it calibrates")
-    yield from picture("calibrating")
     yield from ui.until(lambda: studio().recording and studio().recording.elapsed(studio().now) > 2, "it records")
     yield from picture("recording")
     yield from ui.click_operator("stop_recording", near=(0, at[1] - 3 * ui.ROW))
@@ -96,6 +99,13 @@ def record_a_range():
     settings().in_range = False
 
 
+def stop_by_escape():
+    yield from press("record")
+    yield from ui.until(lambda: studio().recording and studio().recording.elapsed(studio().now) > 0.5, "it records")
+    yield from ui.press("ESC", ui.middle(ui.region("VIEW_3D", "WINDOW")))
+    yield from ui.until(lambda: len(bpy.data.actions) == 3 and len(ui.running()) == 1, "Esc keeps the take")
+
+
 def undo_and_recover():
     yield from press("record")
     yield from ui.until(lambda: studio().recording, "it records")
@@ -105,10 +115,10 @@ def undo_and_recover():
     yield from ui.press("Z", at, ctrl=True)
     yield from ui.until(lambda: not studio(), "undo disconnects")
     yield from ui.move(at)
-    assert len(bpy.data.actions) == 1 and not ui.running()
+    assert len(bpy.data.actions) == 2 and not ui.running()
     yield from picture("recover")
     yield from press("recover_take")
-    yield from ui.until(lambda: len(bpy.data.actions) == 2 and not ui.running(), "the take is recovered")
+    yield from ui.until(lambda: len(bpy.data.actions) == 3 and not ui.running(), "the take is recovered")
 
 
 def listen_in_vain_and_disable():
@@ -131,6 +141,7 @@ def script():
     yield from show_sources()
     yield from record_by_clicks()
     yield from record_a_range()
+    yield from stop_by_escape()
     yield from undo_and_recover()
     yield from listen_in_vain_and_disable()
 

@@ -77,7 +77,15 @@ def _before_load(*_arguments: object) -> None:
     disconnect("Opening a file closed the connection")
 
 
-_HANDLERS = (("undo_pre", _before_undo), ("redo_pre", _before_undo), ("load_pre", _before_load))
+@bpy.app.handlers.persistent
+def _before_save(*_arguments: object) -> None:
+    """The file gets the rigs' own poses, and not the performers'."""
+    if studio:
+        studio.let_go()
+
+
+_HANDLERS = (("undo_pre", _before_undo), ("redo_pre", _before_undo), ("load_pre", _before_load),
+             ("save_pre", _before_save))
 
 
 def register() -> None:

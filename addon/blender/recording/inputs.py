@@ -1,5 +1,7 @@
 """From the Capture panel's settings to the inputs of a session."""
 
+from typing import Any
+
 import bpy
 
 from ...capture.devices import SIMULATED_SOURCE, SOURCES, Options
@@ -27,7 +29,7 @@ def read_inputs(context: bpy.types.Context, source: str = "", address: str = "")
 
 def _options(row: bpy.types.PropertyGroup) -> Options:
     heeded = SOURCES[row.source].settings if row.source in SOURCES else ()
-    chosen = {name: int(row.inches) if name == "inches" else getattr(row, name) for name in heeded}
+    chosen: dict[str, Any] = {name: int(row.inches) if name == "inches" else getattr(row, name) for name in heeded}
     return Options(online=bpy.app.online_access, **chosen)
 
 

@@ -19,7 +19,7 @@ from .studio import Studio
 def keep_recording(studio: Studio) -> Work[list[str]]:
     """Ends it, and makes a take for each character that was sent anything. Returns warnings."""
     studio.drain()
-    problems, was_in_range = studio.problems(), studio.playing is not None
+    problems = studio.problems()
     recording = studio.end_recording()
     studio.let_go()
     logs = {character: log for character, log in recording.logs.items() if log.streams} if recording else {}
@@ -29,9 +29,8 @@ def keep_recording(studio: Studio) -> Work[list[str]]:
     notes, refusals = [*problems, *studio.session.notes(), *recording.notes], []
     for number, (character, log) in enumerate(logs.items()):
         heading, feed = recording.headings[character], studio.session.feeds[character]
-        raw, late = log.raw(heading.kind), round((log.began - began) * frame_rate(scene))
-        if was_in_range:
-            raw = first_seconds(raw, recording.seconds - late / frame_rate(scene))
+        late = round((log.began - began) * frame_rate(scene))
+        raw = first_seconds(log.raw(heading.kind), max(recording.seconds - late / frame_rate(scene), 0))
         try:
             making = make_take(studio.rig(character), scene, raw, first_frame=heading.first_frame + late)
             notes += yield from portion(making, number / len(logs), (number + 1) / len(logs))

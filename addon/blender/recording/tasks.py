@@ -52,6 +52,8 @@ def assign(studio: Studio, character: str, joint: str) -> Task:
 
 def record_at_once(studio: Studio, seconds: float) -> Task:
     """For scripts. It ends when the time is up, or the devices are gone."""
+    while studio.session.is_starting:
+        yield ""
     recording = _begin(studio, seconds, studio.scene.frame_start)
     yield from first_packets(studio, min(max(seconds, LEAST_PATIENCE), MOST_PATIENCE))
     while not recording.is_over(studio.now) and not studio.session.is_lost:
@@ -87,7 +89,7 @@ def frame_range(scene: Scene) -> tuple[int, int]:
 
 def first_packets(studio: Studio, patience: float) -> Iterator[str]:
     began = studio.now
-    while not studio.session.has_heard:
+    while not studio.session.has_heard or studio.session.is_starting:
         if studio.session.is_lost or studio.now - max(began, studio.quiet_since) > patience:
             raise Refusal(". ".join(studio.session.problems(studio.now)[:3]))
         yield "Waiting for the performer"

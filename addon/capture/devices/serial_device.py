@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from ...errors import Refusal
 from ..wires.packet import Decoder, Packet
 from .device import Device, Options
-from .serial_port import open_port
+from .serial_port import BadSetting, open_port
 
 MOST_BYTES = 1 << 15  # in one poll, so that a flood can't stall Blender
 PROOF = 3  # packets with little between them, which show that format and baud rate are right
@@ -139,6 +139,6 @@ class SerialDevice(Device):
         self._noise += len(data.translate(None, _PRINTABLE))
         self._is_text &= self._noise < LITTLE // 4
         if len(self._bauds) > 1 and self._noise > LITTLE and now - self._noisy_since > BAUD_PATIENCE:
-            with suppress(ValueError):  # not every adapter has every rate
+            with suppress(ValueError, BadSetting):  # not every adapter has every rate
                 self.port.baudrate = self._bauds[self._tries % len(self._bauds)]
             self._noise, self._tries = 0, self._tries + 1

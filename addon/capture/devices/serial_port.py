@@ -6,6 +6,11 @@ from typing import Any
 
 from ...errors import Refusal
 
+if sys.platform == "win32":
+    BadSetting = ValueError
+else:
+    from termios import error as BadSetting  # pyserial lets it through
+
 SIMULATED = "performer://"
 URLS = ("socket://", "loop://", SIMULATED)  # pyserial's others start threads, write files or load classes by name
 RECEIVE_BUFFER = 1 << 20  # Windows gives 4 KB unless asked
@@ -33,7 +38,7 @@ def open_port(address: str, baud: int) -> Any:
         port.open()
         if hasattr(port, "set_buffer_size"):
             port.set_buffer_size(rx_size=RECEIVE_BUFFER)
-    except (OSError, ValueError, TypeError, KeyError) as error:  # pyserial's URL parsers raise all of them
+    except (OSError, ValueError, TypeError, KeyError, BadSetting) as error:  # its URL parsers raise the middle three
         raise Refusal(_why_not(address, error)) from error
     finally:
         serial.protocol_handler_packages.remove(handlers)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from serial import SerialBase, SerialException
@@ -19,7 +20,7 @@ class Serial(SerialBase):
     """Samples are made as they are read, so it needs no thread."""
 
     def open(self) -> None:
-        url = urlsplit(self.portstr)
+        url = urlsplit(str(self.portstr))
         query = dict(parse_qsl(url.query))
         try:
             sensors = layouts()[query.get("layout", "eleven")].joints
@@ -37,13 +38,13 @@ class Serial(SerialBase):
         self._unread = data[size:]
         return data[:size]
 
-    def write(self, data: bytes) -> int:
-        if not self._rts_state or not isinstance(self.gear, Birds):
+    def write(self, data: Any) -> int:
+        if not self.rts or not isinstance(self.gear, Birds):
             self._unread += b"".join(self.gear.due()) + self.gear.hear(data)
         return len(data)
 
     def _update_rts_state(self) -> None:
-        if self._rts_state:
+        if self.rts:
             self.gear.reset()
 
     def _reconfigure_port(self) -> None:

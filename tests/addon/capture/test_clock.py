@@ -17,14 +17,14 @@ def error(true, arrival, count=np.nan, clock=np.nan, rate=np.nan):
     return np.abs(times - 500 - true).max()
 
 
-@pytest.mark.parametrize("told", ["nothing", "count", "clock", "rate", "a stuck clock", "a rare clock"])
+@pytest.mark.parametrize("told", ["nothing", "count", "clock", "rate", "a stuck clock", "a rare clock", "milliseconds"])
 @pytest.mark.parametrize("every", [1 / 60, 0.1])
 def test_bursts_and_stalls_leave_no_trace(told, every):
     ticks = np.arange(960)
     true = ticks / 120
     given = {"nothing": {}, "count": {"count": ticks % 256}, "clock": {"clock": 7000 + true}, "rate": {"rate": 120},
              "a stuck clock": {"clock": np.float32(1.8e9 + true).astype(float)},
-             "a rare clock": {"clock": np.where(ticks % 30, np.nan, true)}}[told]
+             "milliseconds": {"clock": 1000 * true}, "a rare clock": {"clock": np.where(ticks % 30, np.nan, true)}}[told]
     assert error(true, polled(true, [(2, 0.25), (4, 2)], every), **given) < 1 / 120
 
 
@@ -58,3 +58,13 @@ def test_devices_stay_together_though_a_clock_runs_fast():
 def test_all_at_once_they_keep_the_devices_own_spacing():
     times = sample_times(np.full(200, 9.0), np.arange(200.0), np.full(200, np.nan), np.full(200, 100.0))
     assert np.diff(times) == pytest.approx(0.01) and times[-1] == pytest.approx(9)
+
+
+def test_fuzzed_counters_and_clocks_give_times_of_a_sane_length():
+    chance = np.random.default_rng(5)
+    for _ in range(300):
+        true = np.arange(chance.integers(1, 200)) / 50
+        count, clock = (np.where(chance.random(len(true)) < chance.random() ** 3, chance.choice(junk, len(true)), sound)
+                        for junk, sound in ((np.arange(256), np.arange(len(true))), ([np.nan, 0, -1e9, 1e9, 2], true)))
+        times = sample_times(polled(true), count, clock, np.full(len(true), np.nan))
+        assert np.isfinite(times).all() and np.ptp(times) < 5 * true[-1] + 5

@@ -1,8 +1,10 @@
 """On pseudo-terminals and loopback. The time that a poll is told runs ahead, so that no test waits for a device."""
 
+import errno
 import os
 import random
 import select
+import socket
 import time
 from contextlib import closing
 
@@ -15,6 +17,7 @@ from personae.addon.capture.devices import SOURCES, Options
 from personae.addon.capture.log import Log
 from personae.addon.capture.session import Input, Session
 from personae.addon.capture.wires.flock import RECORDS
+from personae.addon.capture.wires.vmc import BONES
 from personae.addon.errors import Refusal
 
 
@@ -141,11 +144,14 @@ def test_ports_that_cant_be_opened_say_why(tmp_path):
                 SOURCES[source](address, Options())
 
 
-def test_a_forbidden_port_says_so():
+def test_a_forbidden_port_says_so(monkeypatch):
+    def forbid(*_):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
     with Cable() as cable:
         os.chmod(cable.name, 0)
-        if os.access(cable.name, os.R_OK):
-            pytest.skip("nothing is forbidden to this user")
+        if os.access(cable.name, os.R_OK):  # nothing is forbidden to root
+            monkeypatch.setattr(os, "open", forbid)
         with pytest.raises(Refusal, match="no permission"):
             SOURCES["imu"](cable.name, Options())
 
@@ -192,8 +198,6 @@ def test_vmc_senders_become_performers_and_a_face_joins_its_body():
 
 
 def test_a_quarter_second_of_loose_vmc_messages_waits_in_the_socket():
-    from personae.addon.capture.wires.vmc import BONES
-
     with opened("vmc", "127.0.0.1:0") as device, udp() as sender:
         if device.notes:
             pytest.skip("this system limits UDP buffers")
@@ -206,3 +210,12 @@ def test_a_quarter_second_of_loose_vmc_messages_waits_in_the_socket():
             log.add((1, packet.stream), packet, 1)
         turns = log.raw("vmc").turns
         assert len(turns) == 55 and all(track.times == pytest.approx(np.arange(16) / 60) for track in turns.values())
+
+
+def test_a_serial_server_on_loopback_and_its_hanging_up():
+    with (socket.create_server(("127.0.0.1", 0)) as server,
+          opened("rvc", f"socket://127.0.0.1:{server.getsockname()[1]}") as device):
+        with server.accept()[0] as far:
+            far.sendall(b"".join(map(rvc, range(9))))
+        time.sleep(0.05)
+        assert len(device.poll(0)) == 9 and "disconnected" in device.fault
