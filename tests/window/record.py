@@ -65,8 +65,9 @@ def show_sources():
     settings().more[0].source = "cyberglove"
     yield from picture("sources")
     if importlib.util.find_spec("serial"):
-        at = yield from ui.find("personae.recording.first.address", across=0.6)
-        yield from ui.click((at[0] + int(0.24 * ui.region("VIEW_3D", "UI").width), at[1]))
+        at = yield from ui.find("bpy.ops.personae.remove_source", across=0.82, near=(0, 520))
+        at = yield from ui.below(at)
+        yield from ui.click((at[0], at[1] - 4))
         yield from picture("ports")
         yield from ui.press("ESC", at)
     settings().more.clear()

@@ -24,7 +24,8 @@ def test_bursts_and_stalls_leave_no_trace(told, every):
     true = ticks / 120
     given = {"nothing": {}, "count": {"count": ticks % 256}, "clock": {"clock": 7000 + true}, "rate": {"rate": 120},
              "a stuck clock": {"clock": np.float32(1.8e9 + true).astype(float)},
-             "milliseconds": {"clock": 1000 * true}, "a rare clock": {"clock": np.where(ticks % 30, np.nan, true)}}[told]
+             "milliseconds": {"clock": 1000 * true},
+             "a rare clock": {"clock": np.where(ticks % 30, np.nan, true)}}[told]
     assert error(true, polled(true, [(2, 0.25), (4, 2)], every), **given) < 1 / 120
 
 
