@@ -7,7 +7,7 @@ from .feed import Feed
 from .journal import Heading, Journal
 from .log import Log
 
-JOURNAL_EVERY = 0.25  # seconds
+JOURNAL_EVERY = 0.5  # seconds
 LONGEST = 3600.0  # seconds
 OVERRUN = 0.15  # seconds in which the last samples arrive. The take is cut to its length
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import bpy
 import numpy as np
 import pytest
-from support.scenes import add_step, character, joints
+from support.scenes import add_step, character, hips, joints
 from support.wires import Cable, bone, bundle, clock, free_port, osc, rvc, udp
 
 import personae
@@ -160,6 +160,15 @@ def test_the_rig_follows_the_simulated_performer_in_every_wire_format(scene, ann
     assert studio.session.feeds["Ann"].lost == 0 and not studio.problems()
     bpy.ops.personae.disconnect()
     assert joints(ann, ["hand.R"], [1]) == pytest.approx(rest) and not bpy.data.actions
+
+
+@pytest.mark.parametrize("wears", ["vmc", "flock", "text"])
+def test_a_take_travels_as_far_as_the_simulated_performer(ann, wears, monkeypatch):
+    now = [time.monotonic()]
+    monkeypatch.setattr(time, "monotonic", lambda: now[0])
+    monkeypatch.setattr(time, "sleep", lambda _: now.append(now.pop() + 0.1))
+    bpy.ops.personae.record(source="simulated", address=wears, seconds=6.5)
+    assert hips(ann, [157])[0] == pytest.approx((0.4, -2.2, 0.93), abs=0.15)
 
 
 def test_calibrating_assigning_and_a_glove_beside_the_sensors(scene, ann, monkeypatch):

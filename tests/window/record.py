@@ -15,6 +15,7 @@ from types import SimpleNamespace
 import bpy
 
 ui = SimpleNamespace(**runpy.run_path(str(Path(__file__).resolve().parents[1] / "support" / "window.py")))
+HAS_SERIAL = bool(importlib.util.find_spec("serial"))  # a bare Blender has none
 os.environ["BLENDER_USER_DATAFILES"] = tempfile.mkdtemp()  # for the journals
 
 
@@ -64,7 +65,7 @@ def show_sources():
     yield from press("add_source")
     settings().more[0].source = "cyberglove"
     yield from picture("sources")
-    if importlib.util.find_spec("serial"):
+    if HAS_SERIAL:
         at = yield from ui.find("bpy.ops.personae.remove_source", across=0.82, near=(0, 520))
         at = yield from ui.below(at)
         yield from ui.click((at[0], at[1] - 4))
@@ -72,7 +73,7 @@ def show_sources():
         yield from ui.press("ESC", at)
     settings().more.clear()
     settings().first.source, settings().countdown = "simulated", 1
-    settings().first.imitates = "text" if importlib.util.find_spec("serial") else "vmc"  # a bare Blender has none
+    settings().first.imitates = "text" if HAS_SERIAL else "vmc"
     yield from ui.settle()
 
 

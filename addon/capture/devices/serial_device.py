@@ -108,10 +108,10 @@ class SerialDevice(Device):
         if not self.received:
             return f"Nothing arrives on {self.address}. Check the port, the device's power, and the baud rate"
         if self._is_text:
-            return (f"{self.address} sends text that holds no data of this source, {self.label}. "
-                    "Check the source and the baud rate, and have the sketch print quaternions")
+            return (f"{self.address} sends text that holds no data for the source {self.label}. "
+                    "Check the source and the baud rate, and what the device is set to send")
         tried = ", ".join(map(str, self._bauds[:self._tries]))
-        return (f"{self.address} sends bytes that make no sense as {self.label} at {tried} baud. "
+        return (f"{self.address} sends bytes that make no sense at {tried} baud, for the source {self.label}. "
                 "Set the baud rate that the device uses, or choose another source")
 
     def _decode(self, data: bytes, now: float) -> list[Packet]:

@@ -21,6 +21,7 @@ from . import encoders
 from .performer import Performer
 
 AHEAD = 8  # samples that are worked out at once
+ON_THE_HEAD = np.array([0.0, 0.0, 0.13])  # from its joint
 MOST_BEHIND = 3.0  # seconds that are made up for after a stall
 
 
@@ -67,9 +68,12 @@ class Gear:
         return self.encode(self.performer.poses(self._start + counts / self.rate), counts)
 
     def measure(self, poses: Poses) -> tuple[list, list]:
-        """Turns and places, by sample and then by sensor. Each is strapped on at an angle of its own."""
+        """Turns and places, by sample and sensor. Each is halfway along its segment, at an angle of its own."""
         joints = [INDEX[joint] for joint in self.sensors.values()]
         places, turns = (each[:, joints] for each in forward_kinematics(self.performer.body, poses))
+        spots = [self.performer.body.offsets[PARENTS.index(joint)] / 2 if joint in PARENTS else ON_THE_HEAD
+                 for joint in joints]
+        places = places + rotation.rotate(turns, spots)
         straps = [np.random.default_rng(zlib.crc32(sensor.encode())).normal(size=4) for sensor in self.sensors]
         return rotation.multiply(turns, rotation.unit(np.array(straps))).tolist(), places.tolist()
 

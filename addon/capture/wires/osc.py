@@ -7,6 +7,7 @@ from functools import lru_cache
 BUNDLE = b"#bundle\0"
 DEEPEST = 8  # bundles within bundles
 
+_POSE = struct.Struct(">7f")
 _NUMBERS = str.maketrans("ifdh", "ifdq")
 
 Message = tuple[bytes, bytes, tuple[float, ...]]  # the address, a leading string if any, and the numbers after it
@@ -31,6 +32,8 @@ def messages(data: bytes, depth: int = 0) -> Iterator[Message | None]:
 
 
 def _message(data: bytes) -> Message | None:
+    if len(data) < 128 and (named := _named_pose(data[:-_POSE.size])):
+        return named[0], named[1], _POSE.unpack_from(data, len(data) - _POSE.size)
     try:
         address = data[:data.index(0)]
         at = len(address) + 4 & ~3
@@ -45,6 +48,15 @@ def _message(data: bytes) -> Message | None:
         return address, name, _numbers(tags[:18]).unpack_from(data, at)
     except (ValueError, struct.error):
         return None
+
+
+@lru_cache(512)
+def _named_pose(head: bytes) -> tuple[bytes, bytes] | None:
+    """Nearly all messages are a name and seven floats, and begin as they did in the last frame."""
+    strings = [string for string in head.split(b"\0") if string]
+    if head != b"".join(string + bytes(4 - len(string) % 4) for string in strings) or strings[1:-1] != [b",sfffffff"]:
+        return None
+    return strings[0], strings[2]
 
 
 @lru_cache(64)
