@@ -31,3 +31,8 @@ class Place:
     speed: float = 1.0  # as a share of the mover's
     direction: complex = 0j  # the way that it is passed; 0 for any
     activities: tuple[str, ...] = ()  # motions that belong here
+
+
+def plain(word: str) -> str:
+    """As names, types and labels are compared."""
+    return " ".join(word.casefold().replace("_", " ").split())

@@ -17,9 +17,11 @@ from ..surface.columns import STEP
 from ..surface.floors import OPEN, UNTAGGED, Floors, find_floors
 from ..surface.mesh import NONE
 from ..surface.walls import NOTHING, Walls, find_walls
-from .place import MOVERS, Place
+from .passages import Passage, find_passages
+from .place import MOVERS, Place, plain
 from .scatter import scatter
 
+ALL_LINKS = "*"  # a kind of link to avoid
 REACH = 0.5  # metres beyond its radius that a mover may end from a goal that it can't stand on
 ARM = 1.6  # a goal this far above or below the floor is still at hand
 PERCH = 10.0  # m²: an untagged island smaller than this is the top or the inside of a thing
@@ -96,9 +98,21 @@ class Walkable:
 
     def named(self, word: str) -> list[int]:
         """The places with this name, type or label, and all that lie in them."""
-        wanted = _plain(word)
+        wanted = plain(word)
         wanted = wanted.removeprefix("the ") if wanted not in self._called else wanted
         return self._called.get(wanted, [])
+
+    def activities(self, place: int) -> list[str]:
+        """Its own, and those of the places that it lies in."""
+        return list(dict.fromkeys(each for outer in self.lineage(place) for each in self.places[outer].activities))
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return find_passages(self.floors, self.size)
+
+    def neighbours(self, place: int) -> list[int]:
+        beside = {other for passage in self.passages if place in passage.places for other in passage.places}
+        return sorted(beside - {place, UNTAGGED})
 
     def add_link(self, link: Link) -> None:
         if not (np.isfinite([*link.start, *link.end, link.seconds, link.length or 0]).all()
@@ -158,10 +172,11 @@ class Walkable:
 
     def _network(self, mover: str, strays: int, radius: float, fastest: bool,
                  avoid: tuple[str, ...]) -> tuple[Network, Breaks]:
+        avoid = avoid if self.links else ()
         key = mover, strays, radius, fastest, avoid
         if key not in self._networks:
-            links = [link for link in self.links
-                     if mover in link.movers and link.kind not in avoid and (fastest or not link.fastest_only)]
+            links = [link for link in self.links if mover in link.movers and not {link.kind, ALL_LINKS} & set(avoid)
+                     and (fastest or not link.fastest_only)]
             network = Network(self.terrain(mover, strays), radius, fastest, links, self.size)
             self._networks[key] = network, Breaks(network, self.places)
         return self._networks[key]
@@ -171,7 +186,7 @@ class Walkable:
         called: dict[str, list[int]] = {}
         for index in range(len(self.places)):
             around = [self.places[outer] for outer in self.lineage(index)]
-            for word in {_plain(word) for place in around for word in (place.name, place.kind, *place.labels)}:
+            for word in {plain(word) for place in around for word in (place.name, place.kind, *place.labels)}:
                 called.setdefault(word, []).append(index)
         return called
 
@@ -200,10 +215,6 @@ class Walkable:
 
     def _radius(self, mover: str, radius: float | None) -> float:
         return MOVERS[mover].radius if radius is None else max(round(radius / self.size * 20), 1) / 20
-
-
-def _plain(word: str) -> str:
-    return " ".join(word.casefold().replace("_", " ").split())
 
 
 def _answer(network: Network, breaks: Breaks, starts: np.ndarray, goals: np.ndarray, slack: np.ndarray,

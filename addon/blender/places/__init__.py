@@ -1,0 +1,1 @@
+"""Tagging a set, and reading it as places."""

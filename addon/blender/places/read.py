@@ -1,0 +1,169 @@
+"""Reads the scene's places and lures."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+from bpy.types import Depsgraph, Mesh, Object, Scene
+
+from ...errors import Refusal
+from ...world.places.lures import MOST_STEPS, RISE, ClipLure, flight
+from ...world.places.walkable import Walkable
+from ...world.surface.arrays import fingerprint
+from ...world.surface.floors import OBSTACLE, UNTAGGED
+from ..clip_sources import source_fault
+from ..read_ground import MOST_TRIANGLES, read_ground, triangles
+from .hierarchy import Hierarchy
+from .tags import check_version, marks_of
+
+NO_TRIANGLES = np.zeros((0, 3, 3))
+
+
+@dataclass
+class Survey:
+    walkable: Walkable
+    ground: np.ndarray  # for the feet: what was given, with the steps of lures
+    clips: list[ClipLure] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def read_walkable(scene: Scene, depsgraph: Depsgraph) -> Walkable:
+    """Outside a bake. What is marked as a door or as portable is in nobody's way."""
+    return read_survey(scene, depsgraph).walkable
+
+
+def read_survey(scene: Scene, depsgraph: Depsgraph) -> Survey:
+    marked = [obj for obj in scene.objects if obj.personae.prop.is_marked and obj.personae.prop.kind != "SEAT"]
+    ground = read_ground(scene, depsgraph, {part for obj in marked for part in (obj, *obj.children_recursive)})
+    return read_places(scene, depsgraph, ground) or Survey(Walkable(ground, _metre(scene)), ground)
+
+
+def read_places(scene: Scene, depsgraph: Depsgraph, ground: np.ndarray) -> Survey | None:
+    """None if the scene has no place and no lure. Those count even if they are hidden, or no part of the `ground`."""
+    reader = _Reader(scene)
+    for source, mesh, matrix, instancer in _shapes(reader.hierarchy, depsgraph):
+        reader.take(source, mesh, matrix, instancer)
+    if not reader.parts and not reader.clips:
+        return None
+    own = np.concatenate([NO_TRIANGLES, *(part for part, _ in reader.parts)])
+    rest = _without(ground, [own, *reader.replaced, *reader.stood_in_for])
+    tags = np.concatenate([np.full(len(rest), UNTAGGED), *(tags for _, tags in reader.parts)])
+    walkable = Walkable(np.r_[rest, own], _metre(scene), tags=tags, places=reader.hierarchy.places)
+    feet = np.concatenate([_without(ground, reader.replaced), *reader.steps]) if reader.steps else ground
+    return Survey(walkable, feet, reader.clips, reader.hierarchy.misfits())
+
+
+def _metre(scene: Scene) -> float:
+    return 1 / scene.unit_settings.scale_length
+
+
+def _is_lure(obj: Object) -> bool:
+    return obj.personae.place.lure.kind != "NONE"
+
+
+def _shapes(hierarchy: Hierarchy, depsgraph: Depsgraph) -> Iterator[tuple[Object, Mesh, np.ndarray, Object | None]]:
+    """Every mesh that is a place, a lure or a lure's parent, with the empty that instances it, if one does."""
+    objects = {*hierarchy.scene.objects}
+    for collection in {obj.instance_collection for obj in objects if obj.instance_collection}:
+        objects.update(collection.all_objects)
+    lures = set(filter(_is_lure, objects))
+    wanted = lures | {lure.parent for lure in lures if lure.parent} | set(filter(hierarchy.is_place, objects))
+    seen = set()
+    for instance in depsgraph.object_instances if wanted else ():
+        source = instance.object.original
+        owner = instance.parent.original if instance.is_instance else source
+        if instance.object.type == "MESH" and (source in wanted or (owner in wanted and owner.type == "EMPTY")):
+            seen.add(owner)
+            yield source, instance.object.data, np.array(instance.matrix_world), None if owner == source else owner
+    for obj in sorted((wanted - seen) & set(depsgraph.view_layer.objects), key=lambda obj: obj.name_full):
+        if obj.type == "MESH":
+            yield obj, obj.evaluated_get(depsgraph).data, _world(obj), None
+
+
+def _world(obj: Object) -> np.ndarray:
+    """Blender does not keep the matrix of an object that is disabled in viewports."""
+    if not obj.hide_viewport:
+        return np.array(obj.matrix_world)
+    above = _world(obj.parent) @ np.array(obj.matrix_parent_inverse) if obj.parent else np.eye(4)
+    return above @ np.array(obj.matrix_basis)
+
+
+class _Reader:
+    def __init__(self, scene: Scene) -> None:
+        self.hierarchy, self._metre = Hierarchy(scene), _metre(scene)
+        self.parts: list[tuple[np.ndarray, np.ndarray]] = []  # triangles and their tags
+        self.stood_in_for: list[np.ndarray] = []  # by obstacle lures: not in the way, but still seen and stood on
+        self.replaced: list[np.ndarray] = []  # by `steps`
+        self.steps: list[np.ndarray] = []
+        self.clips: list[ClipLure] = []
+        self._count = 0
+        self._refined: dict[Object, set[str]] = {}
+        for lure in filter(_is_lure, scene.objects):
+            self._refined.setdefault(lure.parent, set()).add(lure.personae.place.lure.kind)
+
+    def take(self, obj: Object, mesh: Mesh, matrix: np.ndarray, instancer: Object | None) -> None:
+        check_version(obj)
+        self._count += len(mesh.loops) - 2 * len(mesh.polygons)
+        if self._count > MOST_TRIANGLES:
+            raise Refusal(f'With "{obj.name}", the places have over {MOST_TRIANGLES:,} triangles. Tag simple '
+                          "stand-ins for them")
+        local = triangles(mesh)
+        shape, refined = _placed(local, matrix), self._refined.get(obj, ())
+        if not len(local):
+            return
+        if _is_lure(obj):
+            self.replaced.append(shape)  # in case it was left to render
+            self._take_lure(obj, local, matrix)
+        elif "STAIRS" in refined:
+            self.replaced.append(shape)
+        elif "OBSTACLE" in refined and not self.hierarchy.is_place(obj):
+            self.stood_in_for.append(shape)
+        elif self.hierarchy.is_place(obj) or (instancer and self.hierarchy.is_place(instancer)):
+            self.parts.append((shape, self._tags(obj, mesh, matrix, instancer)))
+
+    def _tags(self, obj: Object, mesh: Mesh, matrix: np.ndarray, instancer: Object | None) -> np.ndarray:
+        hierarchy = self.hierarchy
+        if instancer is None:
+            whole, outer = hierarchy.of_object(obj), hierarchy.around(obj)
+        else:
+            own = hierarchy.of_object(instancer)
+            outer = hierarchy.around(instancer) if own is None else own
+            whole = hierarchy.add(obj, matrix, outer)
+            whole = own if whole is None else whole
+        face = np.empty(len(mesh.loop_triangles), np.int32)
+        mesh.loop_triangles.foreach_get("polygon_index", face)
+        marks, mark = np.unique(marks_of(mesh)[face], return_inverse=True)
+        used = set(marks.tolist())
+        places = {tag.mark: hierarchy.add_tag(obj, tag, matrix, outer if whole is None else whole)
+                  for tag in obj.personae.place.faces if tag.mark in used}
+        return np.array([places.get(each, UNTAGGED if whole is None else whole) for each in marks.tolist()])[mark]
+
+    def _take_lure(self, obj: Object, local: np.ndarray, matrix: np.ndarray) -> None:
+        lure, hierarchy = obj.personae.place.lure, self.hierarchy
+        low, high = local.min(axis=(0, 1)), local.max(axis=(0, 1))
+        half = (high - low) / 2 * np.linalg.norm(matrix[:3, :3], axis=0)
+        if lure.kind == "OBSTACLE":
+            self.parts.append((_placed(local, matrix), np.full(len(local), OBSTACLE)))
+        elif lure.kind == "STAIRS":
+            count = lure.steps or int(np.clip(round(2 * half[2] / (RISE * self._metre)), 1, MOST_STEPS))
+            self.steps.append(steps := _placed(flight(low, high, count), matrix))
+            place = hierarchy.add_kind(obj.name, "stairs", (), hierarchy.around(obj))
+            self.parts.append((steps, np.full(len(steps), place)))
+        elif fault := source_fault(lure.action, lure.source):
+            raise Refusal(f'The lure "{obj.name}": {fault}')
+        else:
+            self.clips.append(ClipLure(
+                obj.name, (lure.action.name_full, lure.source.name_full), matrix[:3] @ np.r_[(low + high) / 2, 1],
+                float(np.arctan2(matrix[1, 0], matrix[0, 0])), half, lure.on_passing))
+
+
+def _placed(shape: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    return (shape[:, ::-1] if np.linalg.det(matrix) < 0 else shape) @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def _without(ground: np.ndarray, shapes: list[np.ndarray]) -> np.ndarray:
+    """The ground was read without its objects' names, so triangles are known by where they are."""
+    def prints(triangles: np.ndarray) -> np.ndarray:
+        return fingerprint(*np.rint(np.nan_to_num(triangles.reshape(-1, 9).T) * 1e4))
+
+    return ground[~np.isin(prints(ground), prints(np.concatenate([NO_TRIANGLES, *shapes])))]

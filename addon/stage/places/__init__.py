@@ -1,0 +1,1 @@
+"""What the cast knows of its places, and the nodes that use that."""

@@ -1,0 +1,61 @@
+"""The tagged set, for the director's other systems and for trees."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...mind.tree import Node
+from ...world.places.lures import ClipLure
+from ...world.places.walkable import Walkable
+from ...world.routes.route import Link
+from ...world.surface.arrays import raised
+from ..system import System
+
+if TYPE_CHECKING:
+    from ..director import Director
+
+TICKS_BETWEEN_LOOKS = 3
+
+
+class Places(System):
+    """A bake has one only if its scene has places or lures."""
+
+    def __init__(self, walkable: Walkable, lures: Sequence[ClipLure], director: "Director") -> None:
+        self.walkable, self.lures, self._director = walkable, lures, director
+        # Go To takes the links of these kinds. Each gives the node that gets its character from one end to the other.
+        self.rides: dict[str, Callable[[Link], Node]] = {}
+        self._looked, self._where = -TICKS_BETWEEN_LOOKS, np.zeros(0, int)
+
+    def feet(self) -> np.ndarray:
+        """(n, 3): under each character, and then the foot of each other target."""
+        world, floors = self._director.world, self._director.slopes.heights
+        heights = world.height - [target.half_height + 0.9 * target.size for target in world.targets]
+        heights[:len(floors)] = floors
+        return raised(world.place, heights)
+
+    def where(self) -> np.ndarray:
+        """The place of each of those; negative if it is in none."""
+        if self._director.tick >= self._looked + TICKS_BETWEEN_LOOKS:
+            feet = self.feet()
+            self._looked, self._where = self._director.tick, self.walkable.place_at(feet)
+            # A thing hides the floor that it stands on, so that is looked for round it.
+            world = self._director.world
+            things = np.flatnonzero((self._where < 0) & (world.half != 0))
+            for side in (1, -1, 1j, -1j) if len(things) else ():
+                half = world.half[things]
+                out = (side.real * half.real + 1j * side.imag * half.imag + 0.2 * side * self.walkable.size)
+                beside = raised(world.place[things] + out * np.exp(1j * world.yaw[things]), feet[things, 2])
+                self._where[things] = np.where(self._where[things] < 0, self.walkable.place_at(beside),
+                                               self._where[things])
+        return self._where
+
+    def lures_at(self, row: int) -> list[ClipLure]:
+        actor = self._director.actors[row]
+        feet = np.array([actor.place.real, actor.place.imag, actor.floor])
+        return [lure for lure in self.lures if lure.clip in actor.role.clips and lure.holds(feet, self.walkable.size)]
+
+    def in_words(self, place: int) -> str:
+        """From the outside in, such as "Old Town > Main Street > Sidewalk.001"."""
+        places = self.walkable.places
+        return " > ".join(places[each].name for each in reversed(self.walkable.lineage(place))) or "no place"
