@@ -93,8 +93,8 @@ class Hierarchy:
     def misfits(self) -> list[str]:
         """Notes on places that lie in one that their type does not expect."""
         pairs = [(place, self.places[place.parent]) for place in self.places if place.parent is not None]
-        return [f'The {plain(inner.kind)} "{inner.name}" lies in the {plain(outer.kind)} "{outer.name}", which its type '
-                "does not expect. Check its parent" for inner, outer in pairs
+        return [f'The {plain(inner.kind)} "{inner.name}" lies in the {plain(outer.kind)} "{outer.name}", which its '
+                "type does not expect. Check its parent" for inner, outer in pairs
                 if not self.types.may_lie_in(inner.kind, outer.kind)]
 
     @cached_property

@@ -34,7 +34,7 @@ class PlaceTag(bpy.types.PropertyGroup):
     own_users: BoolProperty(name="Own Users", description="Say who may use it, in place of its type", **FIXED)
     users: EnumProperty(
         name="Users", description="Who may use it", options={"ENUM_FLAG"}, default={"pedestrian", "wheelchair"},
-        items=[(name, name.title(), f"For {mover.plural}", 1 << bit) for bit, (name, mover) in enumerate(MOVERS.items())])
+        items=[(name, name.title(), f"For {mover.plural}", 1 << at) for at, (name, mover) in enumerate(MOVERS.items())])
     speed: FloatProperty(
         name="Speed", description="As a share of the usual speed, for fastest routes. At zero its type decides", min=0,
         soft_max=2, max=10, step=5, **FIXED)

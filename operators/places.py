@@ -1,0 +1,136 @@
+import bpy
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+
+from ..addon.blender.cast import armature_of
+from ..addon.blender.places import shown, tags
+from ..addon.blender.properties.places import LURES, PLACE_VERSION
+from ..addon.errors import Refusal
+from .base import GuardedOperator, Operator
+
+
+def _selection(context: bpy.types.Context) -> dict[bpy.types.Object, list[int] | None]:
+    """Objects, each with its selected faces in Edit Mode."""
+    if context.mode == "EDIT_MESH":
+        return {obj: faces for obj in context.objects_in_mode if (faces := tags.selected_faces(obj))}
+    return {obj: None for obj in context.view_layer.objects.selected
+            if obj.type in ("MESH", "CURVE", "EMPTY") and armature_of(obj) is None}
+
+
+class _OnSelection(GuardedOperator):
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        if context.mode == "EDIT_MESH":
+            if not any(obj.data.total_face_sel for obj in context.objects_in_mode):
+                raise Refusal("Select some faces")
+        elif not _selection(context):
+            raise Refusal("Select a mesh, or an empty that is the parent of some")
+
+    def chosen(self, context: bpy.types.Context) -> dict[bpy.types.Object, list[int] | None]:
+        chosen = _selection(context)
+        for obj, faces in chosen.items():
+            tags.check_editable(obj, faces is not None)
+        return chosen
+
+
+class PERSONAE_OT_tag_place(_OnSelection):
+    """Make a place of each selected object, or of the selected faces in Edit Mode"""
+
+    bl_idname = "personae.tag_place"
+    bl_label = "Tag Place"
+
+    kind: StringProperty(name="Type", description="The type of place, such as sidewalk", default="sidewalk")
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        try:
+            return tags.types_of(context.scene).types[properties.kind].description or str(cls.__doc__)
+        except (Refusal, KeyError):
+            return str(cls.__doc__)
+
+    def run(self, context: bpy.types.Context) -> None:
+        if self.kind not in (types := tags.types_of(context.scene).types):
+            raise Refusal(f'There is no type of place "{self.kind}". Choose one of {", ".join(list(types)[:40])}')
+        for obj, faces in self.chosen(context).items():
+            tags.tag(obj, self.kind, faces)
+            if faces:
+                tags.drop_unused(obj)
+
+
+class PERSONAE_OT_untag_place(_OnSelection):
+    """Take the tags off the selected objects, or off the selected faces in Edit Mode"""
+
+    bl_idname = "personae.untag_place"
+    bl_label = "Untag"
+
+    def run(self, context: bpy.types.Context) -> None:
+        for obj, faces in self.chosen(context).items():
+            tags.untag(obj, faces)
+
+
+class PERSONAE_OT_add_lure(GuardedOperator):
+    """Add an unrendered box: round the selected mesh, which it refines, or else at the 3D cursor"""
+
+    bl_idname = "personae.add_lure"
+    bl_label = "Add Lure"
+
+    kind: EnumProperty(name="Kind", description="What it tells those who walk", items=LURES)
+
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        if context.mode != "OBJECT":
+            raise Refusal("Go to Object Mode")
+
+    def run(self, context: bpy.types.Context) -> None:
+        obj, metre = context.object, 1 / context.scene.unit_settings.scale_length
+        owner = obj if obj in _selection(context) and obj.type == "MESH" and self.kind != "CLIP" else None
+        if owner and owner.personae.place.lure.kind != "NONE":  # a second lure for the same thing
+            owner = owner.parent
+        side = (-0.5, 0), (-0.5, 1), (0.5, 1), (0.5, 0)  # in the order of `bound_box`
+        box = [(x * metre, y * metre, z * metre) for x in (-0.5, 0.5) for y, z in side]
+        mesh = bpy.data.meshes.new("Lure")
+        mesh.from_pydata([corner[:] for corner in owner.bound_box] if owner else box, [],
+                         [(0, 1, 2, 3), (7, 6, 5, 4), (0, 4, 5, 1), (1, 5, 6, 2), (2, 6, 7, 3), (3, 7, 4, 0)])
+        lure = bpy.data.objects.new(f"{self.kind.title()} Lure", mesh)
+        context.scene.collection.objects.link(lure)
+        lure.parent, lure.location = owner, (0, 0, 0) if owner else context.scene.cursor.location
+        lure.hide_render, lure.display_type = True, "WIRE"
+        lure.personae.place.version, lure.personae.place.lure.kind = PLACE_VERSION, self.kind
+        for each in context.selected_objects:
+            each.select_set(False)
+        lure.select_set(True)
+        context.view_layer.objects.active = lure
+
+
+class PERSONAE_OT_edit_place_types(Operator):
+    """Copy the types of place into a text of this file, to be changed in the Text Editor"""
+
+    bl_idname = "personae.edit_place_types"
+    bl_label = "Edit Types"
+
+    def run(self, context: bpy.types.Context) -> None:
+        self.report({"INFO"}, f'Open "{tags.edit_types(context.scene).name}" in the Text Editor')
+
+
+class PERSONAE_OT_show_places(Operator):
+    """Show the places, their links and the test route in the viewport, as the set is now"""
+
+    bl_idname = "personae.show_places"
+    bl_label = "Show Places"
+    bl_options = {"REGISTER"}
+
+    show: BoolProperty(name="Show", description="Off, hide them", default=True, options={"SKIP_SAVE"})
+
+    def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.places.overlay import Overlay
+
+        shown.pop(context.scene.name_full, None)
+        if self.show:
+            for obj in context.objects_in_mode if context.mode == "EDIT_MESH" else ():
+                obj.update_from_editmode()
+            shown[context.scene.name_full] = Overlay(context.scene, context.evaluated_depsgraph_get())
+        for area in context.screen.areas if context.screen else ():
+            area.tag_redraw()
+
+
+CLASSES = (PERSONAE_OT_tag_place, PERSONAE_OT_untag_place, PERSONAE_OT_add_lure, PERSONAE_OT_edit_place_types,
+           PERSONAE_OT_show_places)

@@ -1,0 +1,139 @@
+"""The Places panel, and the places in the viewport."""
+
+import bpy
+import numpy as np
+
+from ..addon.blender.places import shown, tags
+from ..addon.blender.properties.places import LURES
+from ..addon.errors import Refusal
+from .base import SidebarPanel, paragraph
+from .preview import draw_lines
+
+OPACITY = 0.55
+LINK, ROUTE, BREAK = (1, 1, 1, 0.7), (0.1, 1, 1, 1), (1, 0.1, 0.1, 1)
+
+_handles: list[object] = []
+
+
+class PERSONAE_MT_place_types(bpy.types.Menu):
+    """Make a place of each selected object, or of the selected faces in Edit Mode"""
+
+    bl_label = "Tag As"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        flow = self.layout.column_flow(columns=2)
+        for kind in tags.types_of(context.scene).types:
+            flow.operator("personae.tag_place", text=kind.replace("_", " ").title(), translate=False).kind = kind
+
+
+class PERSONAE_PT_places(SidebarPanel):
+    bl_label = "Places"
+    bl_order = 65
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, obj, settings = self.layout, context.object, context.scene.personae.places
+        try:
+            tags.types_of(context.scene)
+            if obj:
+                tags.check_version(obj)
+        except Refusal as refusal:
+            paragraph(layout, context, str(refusal), "ERROR")
+        else:
+            row = layout.row(align=True)
+            row.menu("PERSONAE_MT_place_types", icon="WORLD")
+            row.operator("personae.untag_place", text="", icon="X")
+            if obj and obj.personae.place.lure.kind != "NONE":
+                _lure(layout.box(), obj.personae.place.lure)
+            elif obj and (tag := tags.active_tag(obj)):
+                _tag(layout.box(), obj, tag)
+            else:
+                paragraph(layout, context, "Select objects or faces and tag them, or name them like Sidewalk.001.")
+        layout.label(text="Add Lure")
+        row = layout.row(align=True)
+        for kind, label, *_ in LURES:
+            row.operator("personae.add_lure", text=label).kind = kind
+        layout.prop(settings, "names")
+        row = layout.row(align=True)
+        row.prop(settings, "types", text="", placeholder="City types")
+        row.operator("personae.edit_place_types", text="Edit Types")
+        _overlay(layout, context)
+
+
+def _tag(layout: bpy.types.UILayout, obj: bpy.types.Object, tag: bpy.types.PropertyGroup) -> None:
+    layout.label(text=f"{tag.kind.replace('_', ' ').title()}{' (faces)' * bool(tag.mark)}", translate=False)
+    layout.prop(tag, "name", text="", placeholder=obj.name)
+    layout.prop(tag, "labels", text="", placeholder="Labels")
+    layout.prop(tag, "activities", text="", placeholder="Activities")
+    layout.prop(tag, "speed", text="Speed" if tag.speed else "Speed: Auto")
+    for switch, field in (("own_users", "users"), ("one_way", "heading")):
+        layout.prop(tag, switch)
+        if getattr(tag, switch):
+            layout.column(align=True).prop(tag, field)
+
+
+def _lure(layout: bpy.types.UILayout, lure: bpy.types.PropertyGroup) -> None:
+    for field in ("kind", *{"STAIRS": ("steps",), "CLIP": ("action", "source", "on_passing")}.get(lure.kind, ())):
+        layout.prop(lure, field)
+
+
+def _overlay(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    settings, overlay = context.scene.personae.places, shown.get(context.scene.name_full)
+    row = layout.row(align=True)
+    row.operator("personae.show_places", text="Refresh" if overlay else "Show Places", icon="OVERLAY")
+    if overlay is None:
+        return
+    row.operator("personae.show_places", text="", icon="X").show = False
+    sketch, row = overlay.sketch(context.scene), layout.row()
+    row.prop(settings, "colours", text="")
+    row.prop(settings, "show_links")
+    layout.prop(settings, "mover")
+    paragraph(layout, context, sketch.summary)
+    for note in overlay.notes[:3]:
+        paragraph(layout, context, note, "ERROR")
+    column = layout.column(align=True)
+    for field in ("start", "via", "goal", "fastest"):
+        column.prop(settings, field)
+    paragraph(layout, context, sketch.verdict or "Pick two objects to test a route.",
+              "ERROR" if len(sketch.cross) else "NONE")
+
+
+def _draw() -> None:
+    context = bpy.context
+    overlay = shown.get(context.scene.name_full)
+    if overlay is None or not context.space_data.overlay.show_overlays:
+        return
+    import gpu  # fails without a window
+    from gpu_extras.batch import batch_for_shader
+
+    sketch, shader = overlay.sketch(context.scene), gpu.shader.from_builtin("SMOOTH_COLOR")
+    if len(sketch.triangles):
+        colours = np.c_[sketch.colours, np.full(len(sketch.colours), OPACITY)].astype(np.float32)
+        gpu.state.blend_set("ALPHA")
+        gpu.state.depth_test_set("LESS_EQUAL")
+        batch_for_shader(shader, "TRIS", {"pos": sketch.triangles.astype(np.float32), "color": colours}).draw(shader)
+        gpu.state.depth_test_set("NONE")
+        gpu.state.blend_set("NONE")
+    if context.scene.personae.places.show_links:
+        draw_lines(sketch.links, LINK, depth_test="NONE")
+    draw_lines(sketch.route, ROUTE, depth_test="NONE")
+    draw_lines(sketch.cross, BREAK, depth_test="NONE")
+
+
+@bpy.app.handlers.persistent
+def _forget(*_arguments: object) -> None:
+    shown.clear()
+
+
+def register() -> None:
+    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
+    bpy.app.handlers.load_pre.append(_forget)
+
+
+def unregister() -> None:
+    bpy.app.handlers.load_pre.remove(_forget)
+    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+    shown.clear()
+
+
+CLASSES = (PERSONAE_MT_place_types, PERSONAE_PT_places)
