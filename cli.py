@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -14,6 +15,7 @@ from . import register
 from .addon.blender.progress import Result, Work
 from .addon.errors import Refusal
 from .addon.files import check_destination, staged
+from .farm import cluster, jobs, local
 
 REFUSED, BROKEN, INTERRUPTED = 1, 3, 130  # argparse ends with 2
 ENGINES = ("BLENDER_WORKBENCH", "CYCLES")  # Cycles is slower, but needs no graphics driver
@@ -23,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        _run(options)
+        return _bake_many(options) if _is_many(options) else _bake_one(options)
     except Refusal as refusal:
         _say(f"personae: error: {refusal}")
         return REFUSED
@@ -34,7 +36,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _say(traceback.format_exc() if options.verbose else
              f"personae: a fault in Personae ({error!r}). Please report it, with what --verbose prints")
         return BROKEN
-    return 0
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -45,30 +46,85 @@ def _parser() -> argparse.ArgumentParser:
     demo = commands.add_parser("demo", help="build an example scene and bake it")
     demo.add_argument("name", nargs="?", default="walk", metavar="NAME", help="the example (default: walk)")
     demo.add_argument("--video", type=Path, metavar="F.mp4", help="also render a video")
-    bake = commands.add_parser("bake", help="bake the current scene of a .blend file")
-    bake.add_argument("source", type=Path, metavar="IN.blend")
+    bake = commands.add_parser("bake", help="bake the current scene of each .blend file")
+    bake.add_argument("sources", type=Path, nargs="+", metavar="IN.blend")
+    bake.add_argument("--takes", type=_count, metavar="N", help="bake each file with N seeds, from --seed or 0 up")
+    bake.add_argument("--jobs", type=_count, default=os.cpu_count() or 1, metavar="N",
+                      help="how many bakes run at once (default: one for each processor)")
+    bake.add_argument("--cluster", metavar="ADDRESS", help="bake on the workers of this Dask scheduler")
+    bake.add_argument("--force", action="store_true", help="bake finished results again")
+    bake.add_argument("--report", type=Path, metavar="F.json", help="write the report here (for many: else stdout)")
+    demo.set_defaults(report=None)
     bake.set_defaults(video=None)
     for command in (demo, bake):
-        command.add_argument("--out", type=Path, required=True, metavar="F.blend", help="where to save the result")
+        command.add_argument("--out", type=Path, required=True, metavar="F.blend",
+                             help="where to save the result; for many, a folder")
         command.add_argument("--seed", type=_seed, help="another number gives another take (default: the scene's)")
         command.add_argument("--verbose", action="store_true", help="show Blender's own messages, and tracebacks")
     return parser
 
 
 def _seed(text: str) -> int:
-    if not (text.isdecimal() and len(text) <= 10 and int(text) < 2**31):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**31 - 1}")
+    if not (text.isdecimal() and len(text) <= 10 and int(text) <= jobs.MOST_SEED):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to {jobs.MOST_SEED}")
     return int(text)
 
 
-def _run(options: argparse.Namespace) -> None:
-    for path, suffix in ((options.out, ".blend"), (options.video, ".mp4")):
+def _count(text: str) -> int:
+    if not (text.isdecimal() and len(text) <= 10 and int(text)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
+def _is_many(options: argparse.Namespace) -> bool:
+    return options.command == "bake" and bool(
+        len(options.sources) > 1 or options.takes or options.cluster or options.out.is_dir())
+
+
+def _bake_many(options: argparse.Namespace) -> int:
+    _check_sources(options.sources)
+    planned = jobs.plan(options.sources, options.out, options.seed, options.takes)
+    try:
+        planned[0].out.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(f"The folder {planned[0].out.parent} can't be made: {error.strerror}. Choose another") from error
+    if options.report:
+        check_destination(options.report)
+    reports = {job: done | {"status": "skipped"} for job in planned if not options.force and (done := job.finished())}
+    left = [job for job in planned if job not in reports]
+    with closing(cluster.run(left, options.cluster) if options.cluster else local.run(left, options.jobs)) as ending:
+        for job, report in ending:
+            reports[job] = report
+            _say(f"{len(reports)}/{len(planned)} {job.out.name}: {report.get('error', 'baked')}")
+    _write_report([reports[job] for job in planned], options.report)
+    statuses = {report["status"] for report in reports.values()}
+    return BROKEN if "failed" in statuses else REFUSED if "refused" in statuses else 0
+
+
+def _write_report(reports: list[jobs.Report], path: Path | None) -> None:
+    if path is None:
+        print(jobs.as_json(reports), end="")
+        return
+    with staged(path) as draft:
+        draft.write_text(jobs.as_json(reports), encoding="utf-8")
+
+
+def _check_sources(sources: Sequence[Path]) -> None:
+    if missing := next((source for source in sources if not source.is_file()), None):
+        raise Refusal(f"{missing} is not a file. Give the path of a .blend file")
+
+
+def _bake_one(options: argparse.Namespace) -> int:
+    for path, suffix in ((options.out, ".blend"), (options.video, ".mp4"), (options.report, ".json")):
         if path is not None:
             check_destination(path)
             if path.suffix.lower() != suffix:
                 raise Refusal(f"{path} is to be a {suffix} file. Give a name that ends in {suffix}")
-    if options.command == "bake" and not options.source.is_file():
-        raise Refusal(f"{options.source} is not a file. Give the path of a .blend file")
+    job, inputs, began = None, {}, time.monotonic()
+    if options.command == "bake":
+        _check_sources(options.sources)
+        job = jobs.Job(options.sources[0].absolute(), options.out.absolute(), options.seed)
+        inputs = job.inputs() if options.report else {}
 
     with _blender_silenced(options.verbose):
         try:
@@ -78,15 +134,20 @@ def _run(options: argparse.Namespace) -> None:
                 raise
             raise Refusal(f"Blender can't be loaded: {error}. Install what it names; see docs/install.md") from error
         register()
-        scene = batch.example(options.name) if options.command == "demo" else batch.load(options.source)
-        for warning in _follow("Baking", batch.bake_with_seed(scene, options.seed)):
+        scene = batch.load(options.sources[0]) if job else batch.example(options.name)
+        warnings = _follow("Baking", batch.bake_with_seed(scene, options.seed))
+        for warning in warnings:
             _say(f"personae: warning: {warning}")
         batch.save(options.out)
+    if job and options.report:
+        _write_report([job.report("baked", inputs=inputs, keys=batch.keys_digest(scene), warnings=warnings,
+                                  seconds=round(time.monotonic() - began, 1))], options.report)
     print(f"Wrote {options.out}", flush=True)
     if options.video:
         frames = scene.frame_end - scene.frame_start + 1
         _follow("Rendering", _render(options.out, options.video, frames, options.verbose))
         print(f"Wrote {options.video}")
+    return 0
 
 
 def _render(blend: Path, video: Path, frames: int, verbose: bool) -> Work[None]:

@@ -1,11 +1,14 @@
 """What the command line does in Blender: open or build a scene, bake it and save it."""
 
+import hashlib
+import uuid
 from pathlib import Path
 
 import bpy
 from bpy.types import Scene
 
 from ..errors import Refusal
+from . import output
 from .bake import bake
 from .examples import build_example
 from .progress import Work
@@ -39,13 +42,23 @@ def bake_with_seed(scene: Scene, seed: int | None) -> Work[list[str]]:
 
 
 def save(path: Path) -> None:
-    """Blender writes under another name and renames, so a failure leaves what was there."""
+    """Under a name of this process's own first, since a farm may run a job twice. Relative paths need the folder."""
+    draft = path.absolute().with_name(f".personae-{uuid.uuid4().hex}.blend")
     bpy.context.preferences.filepaths.save_version = 0
     try:
-        bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()))
-    except RuntimeError as error:
+        bpy.ops.wm.save_as_mainfile(filepath=str(draft))
+        draft.replace(path)
+    except (RuntimeError, OSError) as error:
         raise Refusal(f"{path} can't be written ({_cause(error)}). Choose another place") from error
+    finally:
+        draft.unlink(missing_ok=True)
 
 
-def _cause(error: RuntimeError) -> str:
+def keys_digest(scene: Scene) -> str:
+    """Equal for equal bakes."""
+    stamps = sorted((obj.name_full, output.stamp(obj.personae.bake.action)) for obj in scene.objects)
+    return hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]
+
+
+def _cause(error: Exception) -> str:
     return str(error).strip().splitlines()[0].removeprefix("Error: ")
