@@ -45,9 +45,9 @@ def finish_take(scene: Scene, reading: Reading, director: Director) -> Work[list
                 rig, fit.channels(poses), scene.frame_start, keep_before=from_frame if part.role.history else None,
                 memo=read_history.to_memo(part.history, fit.mark, scene)))
             unless_finished.callback(drafts[-1].discard)
-            props.note(part, drafts[-1])
             for addition in reading.additions:
                 addition.note(rig, part, poses, drafts[-1])
+            props.note(part, drafts[-1])  # last: an addition's keys change the draft's stamp
             intended.append(poses[checked])
             warnings += part.warnings
             yield 0.1 + 0.9 * len(drafts) / len(reading.rigs)
