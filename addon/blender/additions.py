@@ -3,10 +3,12 @@
 from .addition import Addition
 from .avoidance import Avoiding
 from .feelings.bake import FeelingsBake
+from .places.addition import PlacesAddition
 from .shapes.face_bake import FaceBake
 from .show_bake import ShowBake
 
 ADDITIONS: tuple[type[Addition], ...] = (
+    PlacesAddition,
     FeelingsBake,
     FaceBake,
     ShowBake,

@@ -46,7 +46,7 @@ def with_clips(
         if (keys or gaits) and role.body.kind != "human":
             raise Refusal(f'"{rig.name}" is a {role.body.kind}, and clips are for people. Remove its clips')
         cycles = {gait: Cycle.of(clip(key), reference_body(role.body)) for gait, key in gaits.items()}
-        cast.append(replace(role, clips={key: clip(key) for key in keys}, cycles=cycles))
+        cast.append(replace(role, clips={**role.clips, **{key: clip(key) for key in keys}}, cycles=cycles))
     return cast
 
 
