@@ -79,8 +79,7 @@ class PartPanel(SidebarPanel):
             button.part, button.index = self.part, index
 
     def draw_row(self, context: bpy.types.Context, layout: bpy.types.UILayout, event: Any, row: Any) -> None:
-        top = layout.row(align=True)
-        top.prop(row, "invert", text="", icon="CANCEL" if row.invert else "CHECKMARK")
+        top = _after_not(layout, row)
         top.prop(row, "words", text="", placeholder="Fact")
         if self.part == "effects":
             top.prop(row, "early", text="", icon="REW")
@@ -115,8 +114,7 @@ class RulesPanel(PartPanel):
         return event if event and event.start != "plan" else None
 
     def draw_row(self, context: bpy.types.Context, layout: bpy.types.UILayout, event: Any, rule: Any) -> None:
-        top = layout.row(align=True)
-        top.prop(rule, "invert", text="", icon="CANCEL" if rule.invert else "CHECKMARK")
+        top = _after_not(layout, rule)
         top.prop(rule, "test", text="")
         if rule.test in ("near", "sees"):
             top.prop(rule, "distance", text="")
@@ -186,6 +184,12 @@ class StartingFactsPanel(PartPanel):
         row.prop(fact, "object", text="", placeholder="Object")
 
 
+def _after_not(layout: bpy.types.UILayout, row: Any) -> bpy.types.UILayout:
+    split = layout.split(factor=0.2, align=True)
+    split.prop(row, "invert", toggle=True)
+    return split.row(align=True)
+
+
 def _draw_roles(layout: bpy.types.UILayout, event: Any, owner: Any, *fields: str) -> bpy.types.UILayout:
     row = layout.row(align=True)
     for field in fields:
@@ -224,7 +228,8 @@ class EventStepList(bpy.types.UIList):
                   _owner: Any, _name: str) -> None:
         what = step.tree.name if step.motion == TREE and step.tree else step.motion.strip(":").replace("_", " ").title()
         row = layout.row(align=True)
-        row.label(text=f"{step.role or '…'}: {what}" + (f" → {step.target}" if step.target else ""), translate=False)
+        target = f" → {step.target}" if step.target and step.motion not in (TREE, WAIT) else ""
+        row.label(text=f"{step.role or '…'}: {what}{target}", translate=False)
         row.prop(step, "together", text="", icon="LINKED" if step.together else "UNLINKED", emboss=False)
 
     def draw_filter(self, _context: bpy.types.Context, layout: bpy.types.UILayout) -> None:

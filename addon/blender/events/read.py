@@ -100,7 +100,9 @@ class _Reader:
         else:
             found = list(self.characters.values())
         if not found:
-            self.lookup.faults.append(f'Nothing in the scene fills its role "{role.name}". Pick an object for it')
+            remedy = {"object": "Pick an object", "collection": "Pick a collection with members"}
+            self.lookup.faults.append(f'Nothing in the scene fills its role "{role.name}". '
+                                      + remedy.get(role.filled_by, "Add a character"))
         names = sorted({name for obj in found if (name := self.lookup.named(obj, "role"))})
         return EventRole(role.name, tuple(names), role.filled_by == "planner", named)
 

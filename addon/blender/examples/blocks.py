@@ -1,12 +1,14 @@
-"""Plain solids for sets. Lengths are metres."""
+"""Plain solids, and people among them. Lengths are metres."""
 
+import math
 from collections.abc import Sequence
+from typing import Any
 
 import bmesh
 import bpy
 from mathutils import Matrix
 
-from ..mannequin import Color, plain_material
+from ..mannequin import Color, add_mannequin, plain_material
 from .scenery import add_object
 
 Place = tuple[float, float, float]
@@ -28,6 +30,15 @@ def add_ball(collection: bpy.types.Collection, name: str, at: Place, radius: flo
     ball = _add(collection, name, at, shape, [color])
     ball.data.shade_smooth()
     return ball
+
+
+def add_person(
+    context: bpy.types.Context, name: str, x: float, y: float, turned: float, **looks: Any
+) -> bpy.types.Object:
+    """`turned` is in degrees, from facing the camera."""
+    rig = add_mannequin(context, name, (x, y, 0), **looks)
+    rig.rotation_euler.z = math.radians(turned)
+    return rig
 
 
 def _add(

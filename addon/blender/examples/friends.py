@@ -27,7 +27,7 @@ def build(context: bpy.types.Context) -> None:
                              (ann, (3.2, -1.8), (0.9, 0.5, 0.05))):
         rig.rotation_euler.z, rig.personae.enter_moving = math.radians(90 if rig == ann else -90), True
         add_step(rig, "walk", scenery.add_mark(scene.collection, f"{rig.name}'s Goal", goal, color))
-    camera = scenery.add_panning_camera(scene, (-1.2, -10, 1.9), tilt=5, lens=42, rig=ann)
+    camera = scenery.add_panning_camera(scene, (-1.2, -10, 1.9), tilt=6, lens=44, rig=ann)
     camera.parent.constraints.clear()  # it stands still, so that both are seen coming
     camera.parent.rotation_euler.z = math.radians(-6.5)
 

@@ -1,15 +1,14 @@
 """A cook carries a dish through a ball game, and ducks. Move the marker "Throw", and there is nothing to dodge"""
 
-import math
+from functools import partial
 
 import bpy
 from bpy.types import Object, Scene
 
 from ..events.editing import add_event, add_roles, add_row, add_starting_fact
-from ..mannequin import add_mannequin
 from ..steps import ACHIEVE, add_step
 from . import scenery, tableware
-from .blocks import add_ball, add_blocks
+from .blocks import add_ball, add_blocks, add_person
 
 SECONDS = 17
 THROW = 194  # the frame
@@ -29,11 +28,7 @@ def build(context: bpy.types.Context) -> None:
         *(((x, y, 0.1), (0.04, 0.04, 0.03), CHERRY) for x in (-0.06, 0.06) for y in (-0.09, 0, 0.09))])
     ball = add_ball(scene.collection, "Ball", (2.25, 3.3, 0.07), 0.07, (0.9, 0.08, 0.05))
 
-    def person(name: str, x: float, y: float, turned: float, **looks: object) -> Object:
-        rig = add_mannequin(context, name, (x, y, 0), **looks)  # type: ignore[arg-type]
-        rig.rotation_euler.z = math.radians(turned)
-        return rig
-
+    person = partial(add_person, context)
     mia = person("Mia", 2.6, 3.6, -45, height=1.42, build=0.3, color=(0.9, 0.65, 0.05))
     leo = person("Leo", -2.3, -1.6, 135, height=1.48, build=0.35, color=(0.15, 0.5, 0.2), skin_color=(0.3, 0.16, 0.09))
     host = person("Host", 5.1, 0.2, -90, height=1.68, build=0.4, color=(0.55, 0.12, 0.4))

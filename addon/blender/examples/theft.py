@@ -1,16 +1,15 @@
 """Two carry off a crate, and a neighbor phones for help. Move the Officer further away, and they escape"""
 
-import math
+from functools import partial
 
 import bpy
 from bpy.types import Object, Scene
 
 from ..events.editing import add_event, add_roles, add_row, add_starting_fact
 from ..grow import grow
-from ..mannequin import add_mannequin
 from ..steps import add_step
 from . import scenery
-from .blocks import add_blocks
+from .blocks import add_blocks, add_person
 
 SECONDS = 23
 BRICK, PLASTER, DARK, WOOD, BATTEN = ((0.55, 0.25, 0.17), (0.8, 0.74, 0.6), (0.07, 0.1, 0.14), (0.62, 0.42, 0.2),
@@ -27,10 +26,7 @@ def build(context: bpy.types.Context) -> None:
         ((0, 0, 0.27), (0.98, 0.48, 0.54), WOOD),
         *(((x, 0, 0.275), (0.08, 0.5, 0.55), BATTEN) for x in (-0.46, 0, 0.46))])
 
-    def person(name: str, x: float, y: float, turned: float, **looks: object) -> Object:
-        rig = add_mannequin(context, name, (x, y, 0), **looks)  # type: ignore[arg-type]
-        rig.rotation_euler.z = math.radians(turned)
-        return rig
+    person = partial(add_person, context)
 
     def mark(name: str, x: float, y: float) -> Object:
         spot = scenery.add_object(scene.collection, name)
@@ -41,13 +37,14 @@ def build(context: bpy.types.Context) -> None:
                       hair_color=(0.7, 0.7, 0.7))
     sly = person("Sly", 0.25, 0.6, 90, height=1.7, build=0.3, color=(0.3, 0.32, 0.2))
     rex = person("Rex", 2.15, 0.6, -90, height=1.84, build=0.75, color=(0.09, 0.09, 0.1))
-    officer = person("Officer", 11, -1, -90, height=1.86, build=0.6, color=(0.03, 0.1, 0.42),
+    officer = person("Officer", 10, -2, -90, height=1.86, build=0.6, color=(0.03, 0.1, 0.42),
                      skin_color=(0.3, 0.16, 0.09))
     scenery.add_panning_camera(scene, (-1.2, -11, 2.3), tilt=6.4, lens=44, rig=rex)
 
     add_starting_fact(scene, "thieves at large")
-    _add_theft(scene, rex, sly, crate, mark("Hideout", -4.3, 0.6))
-    _add_law(scene, rex, sly, crate, neighbor, officer, mark("Scene of the Crime", 0.2, -1.3))
+    hideout = mark("Hideout", -4.3, 0.6)
+    _add_theft(scene, rex, sly, crate, hideout)
+    _add_law(scene, rex, sly, crate, neighbor, officer, mark("Scene of the Crime", -0.1, -2.4), hideout)
     _add_custody(scene, rex, sly, officer, mark("Way Off, Left", -1.9, -4.6), mark("Way Off, Right", -0.1, -4.8))
     rex.personae.tree = grow("Rex Behavior", {
         "node": "Selector", "fall_back": True,
@@ -89,13 +86,13 @@ def _add_theft(scene: Scene, boss: Object, mate: Object, crate: Object, hideout:
 
 
 def _add_law(scene: Scene, boss: Object, mate: Object, crate: Object, neighbor: Object, officer: Object,
-             spot: Object) -> None:
+             spot: Object, hideout: Object) -> None:
     event = add_event(scene, "Report", start="coincidence")
     add_roles(event, Witness=neighbor, Thief=boss)
     add_row(event, "rules", test="during", subject="Thief", event="Steal")
     add_row(event, "rules", test="sees", subject="Witness", object="Thief", distance=10)
-    add_row(event, "steps", role="Witness", motion="wait", seconds=1)
-    add_row(event, "steps", role="Witness", motion="phone", seconds=4)
+    add_row(event, "steps", role="Witness", motion="wait", seconds=0.4)
+    add_row(event, "steps", role="Witness", motion="phone", pace=1.25, seconds=3)
     add_row(event, "effects", words="theft reported")
 
     event = add_event(scene, "Respond", start="coincidence")
@@ -108,9 +105,10 @@ def _add_law(scene: Scene, boss: Object, mate: Object, crate: Object, neighbor: 
     add_row(event, "steps", role="Witness", motion="scold", target="Officer", together=True)
 
     event = add_event(scene, "Arrest", start="coincidence", priority=5)
-    add_roles(event, Officer=officer, Boss=boss, Mate=mate, Loot=crate)
+    add_roles(event, Officer=officer, Boss=boss, Mate=mate, Loot=crate, Hideout=hideout)
     add_row(event, "rules", test="during", subject="Boss", event="Steal")
-    add_row(event, "rules", test="sees", subject="Officer", object="Loot", distance=5)
+    add_row(event, "rules", test="sees", subject="Officer", object="Loot", distance=6)
+    add_row(event, "rules", test="near", subject="Loot", object="Hideout", distance=1.7, invert=True)
     add_row(event, "steps", role="Officer", motion="run", target="Boss", distance=1.8)
     add_row(event, "steps", role="Boss", motion="face", target="Officer", together=True)
     add_row(event, "steps", role="Mate", motion="face", target="Officer", together=True)

@@ -79,10 +79,10 @@ def test_the_cook_ducks_under_the_ball_with_the_dish_in_hand_unless_the_throw_is
 
 def test_the_theft_ends_by_where_the_officer_starts(scene):
     scene = example("theft")
-    near = directed(scene, 16)
+    near = directed(scene, 13)
     assert holds(near, "thieves arrested") and not holds(near, "loot hidden")
     assert 'Gives up "loot hidden"' in story(near, "Rex")
-    scene.objects["Officer"].location.x += 22
+    scene.objects["Officer"].location.x += 20
     far = directed(scene, 19)
     assert holds(far, "loot hidden") and holds(far, "theft reported") and holds(far, "thieves at large")
     hideout = complex(*scene.objects["Hideout"].location.xy)
