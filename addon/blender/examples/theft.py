@@ -45,7 +45,7 @@ def build(context: bpy.types.Context) -> None:
     hideout = mark("Hideout", -4.3, 0.6)
     _add_theft(scene, rex, sly, crate, hideout)
     _add_law(scene, rex, sly, crate, neighbor, officer, mark("Scene of the Crime", -0.1, -2.4), hideout)
-    _add_custody(scene, rex, sly, officer, mark("Way Off, Left", -1.9, -4.6), mark("Way Off, Right", -0.1, -4.8))
+    _add_custody(scene, rex, sly, officer, mark("Way Off, Left", -1.7, -3.9), mark("Way Off, Right", -0.1, -4.1))
     rex.personae.tree = grow("Rex Behavior", {
         "node": "Selector", "fall_back": True,
         "children": [{"node": "Achieve", "words": "loot hidden"}, {"node": "Wait"}]})

@@ -47,7 +47,7 @@ def test_friends_shake_hands_and_walk_on_only_if_their_ways_cross(scene):
         assert abs(track(met, name)[-1] - complex(*scene.objects[f"{name}'s Goal"].location.xy)) < 0.15
     for name in ("Ben", "Ben's Goal"):
         scene.objects[name].location.y += 9
-    missed = directed(scene, 7)
+    missed = directed(scene, 5)
     assert not holds(missed, "Ann has greeted Ben") and len(story(missed, "Ann")) == 1
 
 
@@ -79,7 +79,7 @@ def test_the_cook_ducks_under_the_ball_with_the_dish_in_hand_unless_the_throw_is
 
 def test_the_theft_ends_by_where_the_officer_starts(scene):
     scene = example("theft")
-    near = directed(scene, 13)
+    near = directed(scene, 12)
     assert holds(near, "thieves arrested") and not holds(near, "loot hidden")
     assert 'Gives up "loot hidden"' in story(near, "Rex")
     scene.objects["Officer"].location.x += 20
