@@ -7,6 +7,7 @@ import numpy as np
 from ...errors import Refusal
 from ...mind.clip_step import ClipStep
 from ...mind.runner import Entered, Run, enter, runs
+from ...mind.running.leaves import StepRun
 from ...mind.surroundings import NOBODY
 from ...mind.tree import Node, Status, Step
 from ...motion.catalog import Motion
@@ -50,6 +51,15 @@ def _clip_step(node: Node, lure: ClipLure) -> ClipStep:
     entry = Motion("clip", lure.name, "", parts={part: "optional" for part in PARTS if part not in ("mouth", "tail")},
                    category="Clip", kinds=("human",))
     return ClipStep(tree=node.tree, name=node.name, motion="clip", own=entry, clip=lure.clip, side="right", times=1)
+
+
+@runs(Leg)
+class _LegRun(StepRun):
+    def tick(self) -> Status:
+        status, actor = super().tick(), actor_of(self.runner.minds, self.runner.row)
+        if actor.legs is self.task and isinstance(self.node, Leg):
+            actor.orders.height[actor.row] = self.node.height
+        return status
 
 
 class _Errand(Run):
