@@ -40,6 +40,10 @@ class Walkable:
         self._terrains: dict[tuple[str, int], Terrain] = {}
         self._networks: dict[tuple, tuple[Network, Breaks]] = {}
 
+    def resized(self, size: float) -> "Walkable":
+        """The same set for bodies of another size, without the links."""
+        return self if size == self.size else Walkable(self.triangles, size, self.level, self.tags, self.places)
+
     @cached_property
     def is_tagged(self) -> bool:
         return bool((self.tags >= 0).any())
