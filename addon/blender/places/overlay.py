@@ -58,7 +58,8 @@ class Overlay:
     def _floors(self, mover: str, colours: str) -> Sketch:
         walkable = self.walkable
         floors, terrain, size = walkable.floors, walkable.terrain(mover), walkable.size
-        own = terrain.usable & (floors.tag != OPEN)
+        roomy = terrain.floors.islands[terrain.clearance(terrain.mover.radius).floor]
+        own = terrain.usable & (floors.tag != OPEN) & np.isin(terrain.floors.islands, roomy)
         cells = np.flatnonzero(own if colours == "ISLANDS" else floors.tag != OPEN)
         islands = np.unique(terrain.floors.islands[own])
         hues = np.array([colorsys.hsv_to_rgb(0.33 + 0.618 * nth % 1, 0.75, 1) for nth in range(len(islands) + 1)])

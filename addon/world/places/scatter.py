@@ -7,7 +7,7 @@ import numpy as np
 from ...errors import Refusal
 from ..routes.terrain import Terrain
 from ..surface.arrays import raised
-from ..surface.floors import OPEN
+from ..surface.floors import OPEN, Floors
 from ..surface.mesh import NONE
 
 MOST_TRIES = 12
@@ -22,6 +22,7 @@ def scatter(terrain: Terrain, radius: float, count: int, rng: np.random.Generato
     bare = places is None and bool((floors.tag[wanted] == OPEN).any())
     if len(clear.twin) and not (floors.tag[wanted] >= 0).any():  # not the tops and insides of things
         wanted &= floors.islands == floors.islands[clear.floor[_main(clear.islands, clear.areas)]]
+    wanted &= ~_inside_things(terrain.whole)
     cells, found = np.flatnonzero(wanted), np.zeros((0, 3))
     for attempt in range(MOST_TRIES if len(cells) and len(clear.twin) else 0):
         if len(found) >= count:
@@ -36,6 +37,15 @@ def scatter(terrain: Terrain, radius: float, count: int, rng: np.random.Generato
     if len(found) < count:
         raise Refusal(f"There is no room there for {terrain.mover.plural}. Choose a wider place that they may use")
     return found[:count]
+
+
+def _inside_things(floors: Floors) -> np.ndarray:
+    """The cells of a place that are walled in all round, as under a kiosk, where more of it lies elsewhere."""
+    island = floors.islands
+    has_way_out = np.bincount(island, ((floors.twin == NONE) & ~floors.solid).any(axis=1)) > 0
+    area, largest = np.bincount(island, floors.areas)[island], np.zeros(floors.tag.max(initial=0) + 4)
+    np.maximum.at(largest, floors.tag, area)
+    return (floors.tag >= 0) & ~has_way_out[island] & (area < largest[floors.tag])
 
 
 def _main(islands: np.ndarray, areas: np.ndarray) -> int:
