@@ -12,7 +12,7 @@ from .wires.packet import Key, Packet
 
 Stream = tuple[int, str]  # the port's number among the performer's, and the packets' stream
 
-TIMING: Key = ("", "")  # the column with a row for each packet: arrival, count, clock and rate
+TIMING: Key = ("", "")  # the column with a row for each packet: arrival, counter, clock and rate
 FEWEST_PACKETS = 3  # fewer are a damaged id, and no sensor
 
 
@@ -27,7 +27,7 @@ class Log:
     def add(self, stream: Stream, packet: Packet, arrival: float) -> None:
         timing = self.column(stream, TIMING)
         number, columns = len(timing) // 4, self.streams[stream]
-        timing.extend((arrival - packet.held, packet.count, packet.clock, packet.rate))
+        timing.extend((arrival - packet.held, packet.counter, packet.clock, packet.rate))
         for key, values in packet.values.items():
             (columns.get(key) or self.column(stream, key)).extend((number, *values))
 

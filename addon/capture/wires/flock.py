@@ -84,15 +84,16 @@ class FlockRecords(Decoder):
         if self._record.has_position:
             x, y, z, *words = words
             values["places", bird] = (x * self._metres, -y * self._metres, -z * self._metres)
-        if words:
-            if (turn := _turn(words)) is None:
-                return {}
-            w, x, y, z = turn
-            values["turns", bird] = (w, x, -y, -z)
+        if (turn := _turn(words)) is None:
+            return {}
+        w, x, y, z = turn
+        values["turns", bird] = (w, x, -y, -z)
         return values
 
 
 def _turn(words: list[float]) -> Quaternion | None:
+    if not words:  # positions alone carry the body about, unbent
+        return 1.0, 0.0, 0.0, 0.0
     if len(words) == 3:
         return from_angles(*(180 * word for word in words)) if abs(words[1]) < 0.51 else None
     if len(words) == 4:

@@ -17,7 +17,7 @@ class Teapot(FramedDecoder):
 
     def decode(self, record: bytes) -> Packet | None:
         turn = unit(*(word / 16384 for word in struct.unpack_from(">4h", record, 2)))
-        return Packet({TURN: turn}, count=self.counted(record[11])) if turn else None
+        return Packet({TURN: turn}, counter=self.counted(record[11])) if turn else None
 
 
 class Rvc(FramedDecoder):
@@ -32,7 +32,7 @@ class Rvc(FramedDecoder):
         yaw, pitch, roll = (word / 100 for word in struct.unpack_from("<3h", record, 3))
         if max(abs(yaw), 2 * abs(pitch), abs(roll)) > 180.5:
             return None
-        return Packet({TURN: from_angles(yaw, pitch, roll)}, count=self.counted(record[2]), rate=self.RATE)
+        return Packet({TURN: from_angles(yaw, pitch, roll)}, counter=self.counted(record[2]), rate=self.RATE)
 
 
 class WitMotion(FramedDecoder):

@@ -15,7 +15,7 @@ class Packet(NamedTuple):
 
     values: dict[Key, tuple[float, ...]]
     stream: str = ""  # packets of one stream keep one time: a sensor's id, or a sender
-    count: float = math.nan  # the device's counter, which wraps
+    counter: float = math.nan  # the device's, which wraps
     clock: float = math.nan  # the device's own time, in seconds
     rate: float = math.nan  # packets a second, where that is known
     performer: int = 0  # among those that share a port

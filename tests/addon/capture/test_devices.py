@@ -119,9 +119,9 @@ def test_the_simulated_flock_obeys(record, polled):
         (turns,), (places,) = gear.measure(gear.performer.poses(np.zeros(1)))
         assert gear.sending != polled and len(packets[-1].values) in (16, 32)
         for (group, name), values in packets[-1].values.items():
-            if group == "turns":
+            if group == "turns" and record != "position":
                 assert abs(rotation.dot(np.array(values), np.array(turns[int(name) - 1]))) > np.cos(np.radians(0.05))
-            else:
+            elif group == "places":
                 assert values == pytest.approx(places[int(name) - 1], abs=0.001)
 
 

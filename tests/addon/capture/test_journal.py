@@ -17,7 +17,7 @@ def write(folder):
     log = Log()
     writer = Journal(folder, HEADING, log)
     for n in range(100):
-        log.add((1, "7"), Packet({TURN: (1, 0, 0, n / 128), ("places", ""): (n, 0, 0)}, count=n, rate=100), n / 100)
+        log.add((1, "7"), Packet({TURN: (1, 0, 0, n / 128), ("places", ""): (n, 0, 0)}, counter=n, rate=100), n / 100)
         if n % 10 == 9:
             writer.write()
     writer.close()

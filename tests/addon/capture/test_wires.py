@@ -38,11 +38,11 @@ def test_every_flock_record_tells_of_the_same_sensor(name, inches):
             9: turn.as_matrix().ravel()}[record.turn_words]
     words = [round(32768 * share) for share in [0.5, -0.25, 0.125] * record.has_position + list(sent)]
     (packet,) = FlockRecords(record, inches, (1, 3)).feed(bird(*words) + b"\1" + bird(*words) + b"\3")
-    assert len(packet.values) == 2 * (record.has_position + bool(record.turn_words))
+    assert len(packet.values) == 2 * (record.has_position + 1)
     if record.has_position:
         assert packet.values["places", "2"] == pytest.approx(np.array([0.5, 0.25, -0.125]) * inches * 0.0254)
-    if record.turn_words:
-        assert angles(packet.values["turns", "2"]) == pytest.approx((130, -25, 70), abs=0.05)
+    expected = (130, -25, 70) if record.turn_words else (0, 0, 0)
+    assert angles(packet.values["turns", "2"]) == pytest.approx(expected, abs=0.05)
 
 
 def test_a_bird_that_misses_a_round_is_counted():
@@ -54,7 +54,7 @@ def test_a_bird_that_misses_a_round_is_counted():
 def test_the_teapots_example_and_data_that_looks_like_its_marks():
     tricky = b"$\x02" + bytes.fromhex("2402 0D0A 2402 2447") + b"\0\1\r\n"
     first, second = Teapot().feed(bytes.fromhex("24 02 40 00 00 00 00 00 00 00 00 00 0D 0A") + tricky)
-    assert first.values[TURN] == (1, 0, 0, 0) and second.count == 1
+    assert first.values[TURN] == (1, 0, 0, 0) and second.counter == 1
     assert second.values[TURN] == pytest.approx((0.563, 0.204, 0.563, 0.567), abs=0.005)
 
 
@@ -67,7 +67,7 @@ def test_counters_show_loss_across_their_wrap_and_a_damaged_one_does_not():
 def test_the_rvc_datasheets_example():
     data = bytes.fromhex("AA AA DE 01 00 92 FF 25 08 8D FE EC FF D1 03 00 00 00 E7")
     (packet,) = Rvc().feed(b"%Hillcrest Labs 10003608\r\n\xaa" + data + data[:-1] + b"\xe6")
-    assert packet.count == 222 and angles(packet.values[TURN]) == pytest.approx((0.01, -1.10, 20.85))
+    assert packet.counter == 222 and angles(packet.values[TURN]) == pytest.approx((0.01, -1.10, 20.85))
 
 
 def test_the_witmotion_examples():
