@@ -36,7 +36,7 @@ class Crowd:
         """Agents stand at `points` (n, 3), among `walls` (m, 2, 3).
 
         The `router` is asked for one who has been pushed out of sight of its path. Without a `floor`, heights go evenly
-        from each point of a path to the next.
+        from each point of a path to the next, which won't do where one can be pushed off to the side of stairs.
         """
         points = np.asarray(points, float).reshape(-1, 3)
         count = len(points)
