@@ -64,7 +64,8 @@ class Scenery:
         if len(self._triangles) <= HEAVY:
             return self.of(actor.row)
         tile = TILE * actor.size
-        key = x, y, z, _ = (*np.rint(np.array([actor.place.real, actor.place.imag, actor.floor]) / tile), tile)
+        x, y, z = (round(each / tile) for each in (actor.place.real, actor.place.imag, actor.floor))
+        key = x, y, z, tile
         if key not in self._open_tiles:
             self._open_tiles[key] = not self._is_steep_near(
                 np.array([complex(x, y) * tile]), (z + np.array([-0.5, 0.5])) * tile, 1.1 * tile, actor.size)

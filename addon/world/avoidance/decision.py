@@ -27,6 +27,7 @@ ELBOW, ELBOW_RANGE = 0.6, 0.12  # how hard one edges away from another at a touc
 SQUEEZE = 0.3  # m/s of one who has the right of way, or has waited too long
 PRESS, FIRM = 0.5, 0.15  # m/s of one whose stream has its turn, and how easily it is pushed meanwhile
 LONGEST_WAIT = 1.5
+HEMMED_IN = 0.75  # between two close walls one follows more warily, so a passage lets fewer through than a door
 PROBE = 0.7
 TRUST = 0.4  # the share of the speed of the one in front that is counted on
 STEADINESS = 0.5  # the share of its last veer that an agent keeps
@@ -68,7 +69,8 @@ class Decider:
         self._veer[rows] += (1 - STEADINESS) * (np.clip(chosen + aside, -1.55, 1.55) - self._veer[rows])
         turn = np.exp(1j * self._veer[rows])
 
-        speed = np.minimum(speed, self._safe_speed(rows, heeded, near, their_way, turn, speed))
+        safe = self._safe_speed(rows, heeded, near, their_way, turn, speed)
+        speed = np.minimum(speed, np.where(_is_hemmed_in(way, walls) & (safe < speed), HEMMED_IN * safe, safe))
         wish, yields = turn * speed, 1.0 - crowd.held
         if (jammed := np.flatnonzero(crowd.stalled[rows] > JAMMED)).size:
             rank = precedence(crowd.waypoints.place[crowd.waypoints.last] - crowd.place, crowd.time)
@@ -154,3 +156,12 @@ def _along_walls(way: np.ndarray, walls: Nearby) -> tuple[np.ndarray, np.ndarray
     push = -toward * depth * (0.9 * np.maximum((way[walls.who] * toward.conj()).real, 0) + 0.1)
     weight = np.bincount(walls.who, depth, len(way))
     return unit(way + total(walls.who, push * depth, len(way)) / np.maximum(weight, 1e-9)), weight > 0
+
+
+def _is_hemmed_in(way: np.ndarray, walls: Nearby) -> np.ndarray:
+    """Whether walls run close along both sides of the next step."""
+    own = walls.seen(way)
+    aside = Nearby.nearest(own.start - 0.4, own.along)
+    beside = (np.abs(aside.real) < 0.3 * np.abs(aside.imag)) & (np.abs(aside) < 0.85)
+    beside &= np.abs(own.along.real) > np.abs(own.along.imag)
+    return walls.any(beside & (aside.imag > 0), len(way)) & walls.any(beside & (aside.imag < 0), len(way))
