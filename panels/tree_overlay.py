@@ -42,7 +42,6 @@ def draw() -> None:
 
 def _frame(node: bpy.types.Node, color: Color, strength: float, word: str) -> None:
     """An outline, which shows from afar. A state also tints the node and is named, for those who see few colours."""
-    import blf
     import gpu  # only a window has it
     from gpu_extras.batch import batch_for_shader
 
@@ -63,11 +62,24 @@ def _frame(node: bpy.types.Node, color: Color, strength: float, word: str) -> No
         shader.bind()
         shader.uniform_float("color", (*color, 0.16 * strength))
         batch_for_shader(shader, "TRIS", {"pos": corners}, indices=((0, 1, 2), (0, 2, 3))).draw(shader)
-        blf.size(0, 14 * scale)
-        blf.color(0, *color, strength)
-        blf.position(0, left, top + 5 * scale, 0)
-        blf.draw(0, word)
+        _write(word, left, top + 6 * scale, (*color, strength))
     gpu.state.blend_set("NONE")
+
+
+def _write(word: str, x: float, y: float, color: tuple[float, ...]) -> None:
+    """In the screen's own pixels, since letters that are scaled with the view break up."""
+    import blf
+    import gpu
+
+    view = bpy.context.region.view2d
+    pixel = view.region_to_view(1, 0)[0] - view.region_to_view(0, 0)[0]
+    with gpu.matrix.push_pop():
+        gpu.matrix.translate((x, y))
+        gpu.matrix.scale((pixel, pixel))
+        blf.size(0, max(14 / pixel, 9) * bpy.context.preferences.system.ui_scale)
+        blf.color(0, *color)
+        blf.position(0, 0, 0, 0)
+        blf.draw(0, word)
 
 
 def register() -> None:

@@ -153,7 +153,8 @@ def steps_of(root: Node) -> Iterator[Step]:
 class Task(Protocol):
     """A step being acted."""
 
-    status: Status
+    @property
+    def status(self) -> Status: ...
 
     def cancel(self) -> None: ...
 

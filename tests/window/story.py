@@ -1,6 +1,7 @@
 """Bakes a ready tree, clicks a line of its story, and draws the nodes that react. Pictures go to out/."""
 
 import runpy
+import subprocess
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,7 +13,8 @@ ui = SimpleNamespace(**runpy.run_path(str(SUPPORT / "window.py")))
 
 def shoot(name):
     yield from ui.settle(8)
-    bpy.ops.screen.screenshot(filepath=str(ui.CHECKOUT / "out" / f"{name}.png"))
+    ui.PICTURE.parent.mkdir(exist_ok=True)
+    subprocess.run(["import", "-window", "root", ui.PICTURE.with_stem(name)], timeout=20)
 
 
 def script():
@@ -29,15 +31,12 @@ def script():
     add_step(ann, "wave")
     bpy.ops.personae.add_ready_tree(name="flee", target="Bo")
     bpy.ops.personae.bake()
-    panels = [panel for panel in StoryPanel.__base__.__subclasses__() if panel.is_registered]
-    for panel in sorted(panels, key=lambda panel: not hasattr(panel, "bl_parent_id")):  # to have room for the story
-        if "PT_step" not in panel.bl_idname:
-            bpy.utils.unregister_class(panel)
-    StoryPanel.bl_options = set()
+    bpy.utils.unregister_class(StoryPanel)
+    StoryPanel.bl_category, StoryPanel.bl_options = "Story", set()  # open, and at the top of a tab
     bpy.utils.register_class(StoryPanel)
     with ui.inside("VIEW_3D"):
         bpy.ops.personae.open_tree()
-    yield from ui.open_sidebar()
+    yield from ui.open_sidebar("Story")
     yield from ui.settle(10)
     line = next(index for index, row in enumerate(refresh(bpy.context).rows) if "Run away" in row.name)
     refresh(bpy.context).index = line
@@ -45,10 +44,7 @@ def script():
     yield from shoot("story")
 
     before, sidebar = scene.frame_current, ui.region("VIEW_3D", "UI")
-    for up in range(30, sidebar.height // 2, 40):
-        yield from ui.click((sidebar.x + sidebar.width // 2, sidebar.y + up))
-        if scene.frame_current != before:
-            break
+    yield from ui.click((sidebar.x + sidebar.width // 2, sidebar.y + sidebar.height - 4 * ui.ROW))
     assert scene.frame_current != before, "a click on a line goes to its frame"
 
     tests = [{"node": "Condition", "test": test} for test in ("inside", "sees", "feels", "memory", "message")]
@@ -63,13 +59,16 @@ def script():
     spec["terms"] = [{"source": "agreeableness"}, {"source": "disgust", "weight": -1}]
     tree = ann.personae.tree = grow("All", {"node": "Selector", "mode": "utility", "children": [spec, tests[4]]})
     assert {node.bl_idname for node in tree.nodes} < set(KINDS)
+    tree.nodes.active = tree.nodes["Score"]
     area = next(editor.editors(ui.window()))
     editor.show(area, tree)
+    yield from ui.open_sidebar()
+    yield from shoot("steps")
+    with ui.inside("PersonaeTree"):
+        bpy.ops.screen.screen_full_area()
     yield from ui.settle(6)
     with ui.inside("PersonaeTree"):
         bpy.ops.node.view_all()
-        for _ in range(4):
-            bpy.ops.view2d.zoom_in()
     yield from shoot("nodes")
 
 
