@@ -35,7 +35,7 @@ def graft(parent: bpy.types.Node, spec: Spec) -> bpy.types.Node:
         node = tree.nodes.new(f"Personae{kind}")
     else:
         node, fields = tree.nodes.new(MotionNode.bl_idname), {"motion": kind, **fields}
-    _fill(node, fields)
+    _fill(node, {"select": False, **fields})
     tree.links.new(parent.outputs[-1], node.inputs[0])
     for child in children:
         graft(node, child)

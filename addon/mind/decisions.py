@@ -20,7 +20,7 @@ class Decisions:
         """`found`, unless the earlier take found otherwise. It must be fit for JSON."""
         earlier = self._earlier.get(tick, [])
         for index, (asked, answer) in enumerate(earlier):
-            if asked == key:
+            if asked == key and isinstance(answer, str) == isinstance(found, str):  # the node may have been edited
                 found = answer
                 del earlier[index]
                 break

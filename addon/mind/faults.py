@@ -9,6 +9,7 @@ from .tree import Branch, Node, Step, Wait
 
 MAX_DEPTH = 100  # levels of nodes, through subtrees
 MAX_SIZE = 10_000  # nodes, counting a shared node or subtree once for each use
+MAX_ROUNDS = 100_000  # of For Each within For Each
 
 LOOP = "It is part of a loop. Remove the link or Subtree that leads back, and use Repeat to go round"
 
@@ -86,5 +87,7 @@ def _branch_faults(branch: Branch) -> Iterator[str]:
         yield f"It has more than {MAX_DEPTH} levels of nodes. Flatten the tree"
     if whole.size > MAX_SIZE >= max((part.size for part in parts), default=0):
         yield f"It has more than {MAX_SIZE:,} nodes, counting each use of a shared one. Use fewer, or use Repeat"
+    if whole.rounds > MAX_ROUNDS >= max((part.rounds for part in parts), default=0):
+        yield f"With the For Each nodes in it, it has more than {MAX_ROUNDS:,} rounds. Use smaller collections"
     if whole.conflict:
         yield whole.conflict

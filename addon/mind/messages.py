@@ -61,7 +61,7 @@ class Post:
         if message.sender != NOBODY and not message.echoes:
             channel.latest[message.sender] = own
 
-    def may_have(self, rows: np.ndarray, subject: str, since: float) -> np.ndarray:
+    def may_have(self, rows: np.ndarray | int, subject: str, since: float) -> np.ndarray:
         """False for those who are sure to have none."""
         return self._channels[subject].latest[rows] >= max(since, 0.0)
 

@@ -20,6 +20,7 @@ class Outlook:
     size: int = 1  # a shared node counts once for each use
     needs: demands.Demands = field(default_factory=dict)
     conflict: str = ""  # between the children of a Parallel
+    rounds: int = 1  # how often its innermost node may run in one tick
 
 
 # Remembered so that a shared node is looked at once. Branches only: a step's outlook would keep its own key alive.
@@ -42,7 +43,8 @@ def riders(parallel: Parallel) -> list[Step]:
 def outlook(node: Node) -> Outlook:
     if isinstance(node, Branch):
         if node not in _known:
-            _known[node] = _of_branch(node)
+            inner = max((outlook(child).rounds for child in node.children), default=1)
+            _known[node] = replace(_of_branch(node), rounds=inner * (node.rounds if isinstance(node, Decorator) else 1))
         return _known[node]
     step = node if isinstance(node, Step) else None
     legs = step if step and step.entry and step.entry.parts.get("legs") == "essential" else None

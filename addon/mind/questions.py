@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -34,6 +34,10 @@ class Question:
         """For each row: the row that it holds of, or NOBODY."""
         raise NotImplementedError
 
+    def ask_one(self, minds: "Minds", row: int) -> int:
+        """Common questions answer without arrays, which are slow for one."""
+        return int(self.ask(minds, np.array([row]))[0])
+
     def words(self, minds: "Minds", row: int, found: int) -> str:
         """The answer as a reason, such as "Ball is near"."""
         raise NotImplementedError
@@ -53,8 +57,9 @@ class Question:
         return str(self.of or "it") if found == NOBODY else minds.world.names[found]
 
 
-def _compares(numbers: np.ndarray, compare: str, value: np.ndarray | float) -> np.ndarray:
-    slack = SLACK * np.abs(value)
+def _compares(numbers: Any, compare: str, value: Any) -> Any:
+    """Of numbers or arrays."""
+    slack = SLACK * abs(value)
     if compare in ("=", "!="):
         return (np.abs(numbers - value) <= slack + SLACK) == (compare == "=")
     if compare[0] == ">":
@@ -137,8 +142,13 @@ class Feels(Question):
         levels = minds.feelings.column(self.feeling)[whose]
         return np.where(_compares(levels, self.compare, self.value), whose, NOBODY)
 
+    def ask_one(self, minds: "Minds", row: int) -> int:
+        if self.target is not None:
+            return super().ask_one(minds, row)
+        return row if _compares(minds.feelings.level(row, self.feeling), self.compare, self.value) else NOBODY
+
     def words(self, minds: "Minds", row: int, found: int) -> str:
-        whose = int(find(minds, self.target, np.array([row]))[0])
+        whose = row if self.target is None else int(find(minds, self.target, np.array([row]))[0])
         if not 0 <= whose < minds.count:
             return f"{self.target} is no character that acts"
         owner = "" if whose == row else f"{minds.world.names[whose]}'s "
@@ -193,6 +203,10 @@ class Heard(Question):
             if (self.target is None or sender != NOBODY) and (message := self._first(minds, row, sender)):
                 found[index] = row if message.sender == NOBODY else message.sender
         return found
+
+    def ask_one(self, minds: "Minds", row: int) -> int:
+        may_have = minds.post.may_have(row, self.subject, minds.now - self.within)
+        return super().ask_one(minds, row) if may_have else NOBODY
 
     def words(self, minds: "Minds", row: int, found: int) -> str:
         if found in (NOBODY, row):

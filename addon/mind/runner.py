@@ -79,7 +79,7 @@ class Runner:
     def decide(self, found: T, node: Node | None = None) -> T:
         """Whatever depends on the world or on chance goes through here, so that a kept take goes the same way again."""
         node = node or (self.current.node if self.current else None)
-        return self.decisions.settle(self.minds.tick, node.key or node.name if node else "", found)
+        return self.decisions.settle(self.minds.tick, f"{node.tree}/{node.key or node.name}" if node else "", found)
 
     def bound(self, question: Question) -> Question:
         """With the current item's name in place of its tag."""
@@ -137,8 +137,7 @@ class Runner:
 
     def _decide_row(self, found: int, node: Node | None) -> int:
         world = self.minds.world
-        name = self.decide("" if found == NOBODY else world.names[found], node)
-        return world.rows.get(name, NOBODY) if isinstance(name, str) else found
+        return world.rows.get(self.decide("" if found == NOBODY else world.names[found], node), NOBODY)
 
 
 class Run(Generic[N]):

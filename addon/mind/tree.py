@@ -108,6 +108,11 @@ class Cast(Sequence):
 class Decorator(Sequence):
     """May skip, repeat or cut short its children, so nothing in it is sure to come."""
 
+    @property
+    def rounds(self) -> int:
+        """How often it may run its children in one tick, as far as can be told beforehand."""
+        return 1
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Repeat(Sequence):

@@ -45,7 +45,7 @@ class Watches:
         found = self._found.get(question)
         if found is not None and found[row] != UNASKED:
             return int(found[row])
-        return int(question.ask(minds, np.array([row]))[0])
+        return question.ask_one(minds, row)
 
     def replace(self, runner: "Runner", old: Watched, new: Watched) -> None:
         if old == new:

@@ -8,8 +8,7 @@ from typing import Any
 
 from ..errors import Refusal
 from ..mind.minds import Minds
-from ..mind.story import MOST_ENTRIES, Entry, State
-from ..world.steering import TICK
+from ..mind.story import Entry, State
 
 STORY_VERSION = 1
 NodeName = tuple[str, str]  # of a tree, and of a node in it
@@ -22,13 +21,10 @@ class Chronicle:
 
     @classmethod
     def of(cls, minds: Minds, row: int, until: float) -> "Chronicle":
-        felt = [Entry(stir.tick * TICK, stir.text[0].upper() + stir.text[1:], stir.cause)
-                for stir in minds.feelings.stirs if stir.row == row]
-        entries = sorted(minds.story.entries[row] + felt, key=lambda entry: entry.time)
         changes: dict[NodeName, list[tuple[float, State]]] = {}
         for time, node, state in minds.story.changes[row]:
             changes.setdefault((node.tree, node.key or node.name), []).append((time, state))
-        return cls([entry for entry in entries[:MOST_ENTRIES] if entry.time <= until], changes)
+        return cls([entry for entry in minds.story.entries[row] if entry.time <= until], changes)
 
     def states_at(self, time: float) -> dict[NodeName, tuple[State, float]]:
         """Each node that has been entered by then, with its state and for how long it has had it."""

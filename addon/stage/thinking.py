@@ -26,6 +26,7 @@ class Thinking(System):
         self.directors: dict[int, list[int]] = defaultdict(list)  # for a row, the others whose trees may direct it
         self.acting: int | None = None  # the row whose tree is being ticked
         self.expected: set[tuple[str, str]] = set()  # the nodes whose failure a tree provides for
+        self._stirs_told = 0
         directed: dict[Node, set[int]] = {}
         for row, role in enumerate(roles):
             is_run_already = isinstance(role.tree, Cast) and role.tree in directed
@@ -47,6 +48,13 @@ class Thinking(System):
     def sense(self, tick: int) -> None:
         for runner in self.minds.sense(tick, tick * TICK):
             self._orders.alarm[runner.owner] = 0.0
+        self.settle(tick)  # what was felt before the trees ran is told before what they make of it
+
+    def settle(self, tick: int) -> None:
+        stirs = self.minds.feelings.stirs
+        for stir in stirs[self._stirs_told:]:
+            self.minds.story.tell(stir.row, tick * TICK, stir.text[0].upper() + stir.text[1:], stir.cause)
+        self._stirs_told = len(stirs)
 
 
 def _provided_for(tree: Node) -> set[Node]:

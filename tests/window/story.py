@@ -34,6 +34,8 @@ def script():
     bpy.utils.unregister_class(StoryPanel)
     StoryPanel.bl_category, StoryPanel.bl_options = "Story", set()  # open, and at the top of a tab
     bpy.utils.register_class(StoryPanel)
+    view = ui.area("VIEW_3D").spaces.active
+    view.region_3d.view_distance, view.region_3d.view_location, view.overlay.show_extras = 9, (1, 3, 1), False
     with ui.inside("VIEW_3D"):
         bpy.ops.personae.open_tree()
     yield from ui.open_sidebar("Story")
@@ -64,11 +66,15 @@ def script():
     editor.show(area, tree)
     yield from ui.open_sidebar()
     yield from shoot("steps")
+    for index, node in enumerate(tree.nodes):
+        node.location = 250 * (index % 6), -400 * (index // 6)
     with ui.inside("PersonaeTree"):
         bpy.ops.screen.screen_full_area()
     yield from ui.settle(6)
     with ui.inside("PersonaeTree"):
         bpy.ops.node.view_all()
+        for _notch in range(4):
+            bpy.ops.view2d.zoom_in()
     yield from shoot("nodes")
 
 

@@ -14,7 +14,7 @@ class RootNode(BehaviorNode, bpy.types.Node):
 
     bl_idname = "PersonaeRoot"
     bl_label = "Root"
-    bl_width_default = 130
+    bl_width_default = 150
     icon = "PLAY"
     menu = "branches"
     has_parent = False

@@ -10,6 +10,8 @@ from ..tags import Tag, pool
 from ..tree import Condition, Decorator, Status
 from .flow import SequenceRun
 
+FEW = 10  # stands for the number of people or props, which a tree does not know
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Timeout(Decorator):
@@ -35,6 +37,10 @@ class ForEach(Decorator):
 
     items: Tag
     order: str = "name"  # or "nearest", or "random"
+
+    @property
+    def rounds(self) -> int:
+        return len(self.items.members) or FEW
 
 
 @runs(Timeout)

@@ -1,5 +1,7 @@
 """Reactive nodes, ready trees and the story, through the operators."""
 
+from functools import reduce
+
 import bpy
 import numpy as np
 import pytest
@@ -121,7 +123,8 @@ def test_flee_breaks_in_on_steps_that_come_before_and_after_it(scene):
     ({"node": "Condition", "test": "sees"}, "no target"), ({"node": "sit", "target": {"kind": "away"}}, "is a place"),
     ({"node": "walk", "target": {"kind": "nearest", "among": "collection"}}, "no collection"),
     (branch("Parallel", *({"node": motion, "inflictor": {"kind": "asker"}} for motion in ("walk", "run"))),
-     "both need the legs")])
+     "both need the legs"),
+    (reduce(lambda inner, _: branch("ForEach", inner), range(6), {"node": "nod"}), "100,000 rounds")])
 def test_faults(scene, spec, words):
     assert words in Survey(grow("T", spec), scene).refusal
 
@@ -133,3 +136,27 @@ def test_terms_are_added_and_removed_by_their_buttons(scene):
     assert [term.source for term in score.terms] == ["happiness"]
     with pytest.raises(RuntimeError, match="no Score with such a term"):
         bpy.ops.personae.edit_terms(tree="T", node="Score", remove=1)
+
+
+def test_a_solid_does_not_hide_itself_and_a_shut_door_hides_it(scene):
+    ann, crate = character(), block("Crate", (0, -4, 0.5), (1, 1, 1))
+    ann.personae.tree = grow("T", branch(
+        "Selector", branch("Sequence", {"node": "Condition", "test": "sees", "target": crate, "distance": 9},
+                           {"node": "nod"}), {"node": "shrug"}))
+    bake(3)
+    assert texts(ann) == ["Nod"]
+    block("Door", (0, -2, 1), (0.9, 0.04, 2)).personae.prop.kind = "DOOR"
+    bake(3)
+    assert texts(ann) == ["Shrug"]
+
+
+def test_a_cast_tree_goes_on_while_its_owner_is_a_partner_and_a_failure_it_provides_for_is_no_warning(scene):
+    ann, bo, cy = character(), character("Bo", (0, -1.2, 0)), character("Cy", (5, 0, 0))
+    too_high = branch("Invert", {"node": "pick_up", "target": block("Cup", (5, -0.5, 4), (0.08, 0.08, 0.1))})
+    ann.personae.tree = grow("T", branch(
+        "Parallel", {"node": "handshake", "inflictor": bo, "target": {"kind": "nearest"}, "aim": "Met"},
+        {"node": "wave", "trigger": "met"},
+        branch("Sequence", {"node": "Wait", "seconds": 1}, {"node": "nod"}, too_high, inflictor=cy)))
+    assert not bake(200)
+    assert (texts(bo)[0], "Wave" in texts(ann), "Fails at Pick Up" in texts(cy)) == ("Handshake → Ann", True, True)
+    assert story.lines([cy])[0].frame in (25, 26)
