@@ -7,13 +7,15 @@ ready-made; Personae works them out, and also keeps its story, its trace and its
 The target: at least 10 times as fast. Exits with 1 on a miss, or if the two sides did not act alike. Needs py_trees.
 """
 
+import gc
 import random
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 import numpy as np
 import py_trees
@@ -30,6 +32,7 @@ from personae.addon.world.steering import TICK
 CHARACTERS, TICKS, NODES, LEAST_RATIO = 1000, 300, 17, 10.0
 SIDE, DANGER, SAD = 60.0, 3.0, 0.5  # metres, metres, a level
 DOGS = ("Dog 1", "Dog 2", "Dog 3", "Dog 4")
+TURN = 10  # ticks
 CALLS = 2  # on each tick
 SECONDS = {"run": 1.5, "cower": 1.0, "wave": 1.5, "nod": 1.0, "sit": 3.0, "stand_up": 1.5, "walk": 5.0, "idle": 2.0}
 SPEEDS = {"run": 3.0, "walk": 1.3}
@@ -108,8 +111,9 @@ class Body:
         return self.square.begin(self.row, step.motion)
 
 
-def ours() -> tuple[float, Counter[str]]:
-    square, tree, spent = Square(), our_tree(), 0.0
+def ours(square: Square) -> Iterator[float]:
+    """Yields the seconds that each tick took."""
+    tree = our_tree()
     assert len(walk(tree)) == NODES
     minds = Minds(square, square.feelings, [Body(square, row) for row in range(CHARACTERS)])
     runners = [Runner(tree, minds, row, random.Random(row)) for row in range(CHARACTERS)]
@@ -126,8 +130,7 @@ def ours() -> tuple[float, Counter[str]]:
         for row in np.flatnonzero(alarm <= square.now).tolist():
             runners[row].tick(square.now)
             alarm[row] = runners[row].wake_at
-        spent += time.process_time() - start
-    return spent, square.begun
+        yield time.process_time() - start
 
 
 class Check(py_trees.behaviour.Behaviour):
@@ -151,8 +154,7 @@ class Act(py_trees.behaviour.Behaviour):
         return py_trees.common.Status.RUNNING if self.task.status is Status.RUNNING else py_trees.common.Status.SUCCESS
 
 
-def theirs() -> tuple[float, Counter[str]]:
-    square, spent = Square(), 0.0
+def theirs(square: Square) -> Iterator[float]:
     near, calls, sad = [False] * CHARACTERS, [0] * CHARACTERS, [False] * CHARACTERS
 
     def take_call(row: int) -> bool:
@@ -170,6 +172,7 @@ def theirs() -> tuple[float, Counter[str]]:
 
     trees = [tree(row) for row in range(CHARACTERS)]
     assert len(list(trees[0].iterate())) == NODES
+    gc.freeze()  # or whichever side the collector interrupts would pay for looking through these trees
     for tick in range(TICKS):
         _, called = square.advance(tick)
         near[:] = (np.abs(square.place[:CHARACTERS, None] - square.place[CHARACTERS:]).min(axis=1) <= DANGER).tolist()
@@ -177,14 +180,17 @@ def theirs() -> tuple[float, Counter[str]]:
         start = time.process_time()
         for root in trees:
             root.tick_once()
-        spent += time.process_time() - start
+        yield time.process_time() - start
         for row in called:
             calls[row] += 1
-    return spent, square.begun
 
 
 def main() -> int:
-    (own, own_steps), (peer, peer_steps) = ours(), theirs()
+    squares = Square(), Square()
+    sides, own, peer = (theirs(squares[1]), ours(squares[0])), 0.0, 0.0
+    for _ in range(TICKS // TURN):  # in turns, so that a busy machine slows both alike
+        peer, own = (spent + sum(islice(side, TURN)) for spent, side in zip((peer, own), sides, strict=True))
+    own_steps, peer_steps = (square.begun for square in squares)
     print(f"{CHARACTERS:,} characters, {TICKS} ticks, {NODES} nodes")
     for name, seconds, steps in (("Personae", own, own_steps), ("py_trees", peer, peer_steps)):
         print(f"{name}: {seconds / TICKS * 1000:.2f} ms a tick, {CHARACTERS * TICKS / seconds:,.0f} decisions/s; "

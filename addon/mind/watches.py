@@ -42,10 +42,14 @@ class Watches:
         self._found: dict[Question, np.ndarray] = {}  # on this tick, by row, for steady questions
 
     def answer(self, minds: "Minds", question: Question, row: int) -> int:
+        if not question.is_steady:
+            return question.ask_one(minds, row)
         found = self._found.get(question)
-        if found is not None and found[row] != UNASKED:
-            return int(found[row])
-        return question.ask_one(minds, row)
+        if found is None:
+            found = self._found[question] = np.full(minds.count, UNASKED)
+        if found[row] == UNASKED:
+            found[row] = question.ask_one(minds, row)
+        return int(found[row])
 
     def replace(self, runner: "Runner", old: Watched, new: Watched) -> None:
         if old == new:

@@ -32,6 +32,7 @@ class SequenceRun(Run[Sequence]):
         times = node.times if isinstance(node, Repeat) else 1
         self.rounds_left = math.inf if times is None else times
         self.child: Entered | None = None
+        self.has_pins = outlook(node).last_pin > -math.inf
         self._begin_round(spent)
 
     @classmethod
@@ -49,7 +50,7 @@ class SequenceRun(Run[Sequence]):
         self.lasting: list[Condition] = []  # those that have held, and must go on holding
         self.spent_before = []  # for each child
         self.cuts = []  # (index, time) of the children whose start pin cuts short whatever comes before them
-        if outlook(self.node).last_pin == -math.inf:
+        if not self.has_pins:
             self.spent_before = [spent] * len(self.node.children)
             return
         for index, child in enumerate(map(outlook, self.node.children)):
@@ -79,13 +80,14 @@ class SequenceRun(Run[Sequence]):
         while self.index < len(self.node.children):
             node = self.node.children[self.index]
             cut = next((time for index, time in self.cuts if index > self.index), math.inf) if self.cuts else math.inf
-            if self.runner.has_reached(cut) and not (isinstance(node, Condition) and node.mode != "until"):
+            is_cut = self.cuts and self.runner.has_reached(cut)
+            if is_cut and not (isinstance(node, Condition) and node.mode != "until"):
                 self.cancel()
             else:
                 self.child = self.child or enter(node, self.runner, self._next_step(), self.spent_before[self.index])
                 status = self.child.tick()
                 self.has_acted |= self.child.has_acted
-                if status is Status.RUNNING:
+                if self.cuts and status is Status.RUNNING:
                     self.runner.waits_for(cut)
                 if status is not Status.SUCCESS:
                     return status

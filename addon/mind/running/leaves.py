@@ -155,7 +155,7 @@ class ConditionRun(Run[Condition]):
             words = f"it is {'past' if reached else 'before'} {node.value:.1f} s"
         if holds == node.invert:
             return Status.RUNNING if waits else runner.fail(node, words)
-        if parent:
+        if parent and not isinstance(node.question, Heard):  # that none has come is no reason to tell of
             parent.reasons[node.question or node] = words
         return Status.SUCCESS
 
