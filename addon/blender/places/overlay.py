@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from bpy.types import Depsgraph, Scene
 
+from ...world.places.scatter import inside_things
 from ...world.places.walkable import Walkable
 from ...world.routes.route import Route, Unreachable
 from ...world.surface.arrays import raised
@@ -59,7 +60,7 @@ class Overlay:
         walkable = self.walkable
         floors, terrain, size = walkable.floors, walkable.terrain(mover), walkable.size
         roomy = terrain.floors.islands[terrain.clearance(terrain.mover.radius).floor]
-        own = terrain.usable & (floors.tag != OPEN) & np.isin(terrain.floors.islands, roomy)
+        own = terrain.usable & (floors.tag != OPEN) & np.isin(terrain.floors.islands, roomy) & ~inside_things(floors)
         cells = np.flatnonzero(own if colours == "ISLANDS" else floors.tag != OPEN)
         islands = np.unique(terrain.floors.islands[own])
         hues = np.array([colorsys.hsv_to_rgb(0.33 + 0.618 * nth % 1, 0.75, 1) for nth in range(len(islands) + 1)])

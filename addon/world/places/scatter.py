@@ -22,7 +22,7 @@ def scatter(terrain: Terrain, radius: float, count: int, rng: np.random.Generato
     bare = places is None and bool((floors.tag[wanted] == OPEN).any())
     if len(clear.twin) and not (floors.tag[wanted] >= 0).any():  # not the tops and insides of things
         wanted &= floors.islands == floors.islands[clear.floor[_main(clear.islands, clear.areas)]]
-    wanted &= ~_inside_things(terrain.whole)
+    wanted &= ~inside_things(terrain.whole)
     cells, found = np.flatnonzero(wanted), np.zeros((0, 3))
     for attempt in range(MOST_TRIES if len(cells) and len(clear.twin) else 0):
         if len(found) >= count:
@@ -39,7 +39,7 @@ def scatter(terrain: Terrain, radius: float, count: int, rng: np.random.Generato
     return found[:count]
 
 
-def _inside_things(floors: Floors) -> np.ndarray:
+def inside_things(floors: Floors) -> np.ndarray:
     """The cells of a place that are walled in all round, as under a kiosk, where more of it lies elsewhere."""
     island = floors.islands
     has_way_out = np.bincount(island, ((floors.twin == NONE) & ~floors.solid).any(axis=1)) > 0

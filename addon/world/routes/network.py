@@ -17,6 +17,7 @@ from .sight import all_round, corners, in_sight
 from .terrain import Terrain
 
 LINK_REACH = 3.0  # a link whose end is further than this from the mover's floor is of no use to it
+SAME_COST, SAME_WAY = 1e-4, 0.01  # the second in radians
 MOST_DISTANCES = 4_000_000  # held at once
 
 
@@ -47,6 +48,9 @@ class Network:
         best = best[np.isfinite(cost[best])]
         self.rides = {pair: rides[pair] for pair in
                       ((int(source[at]), int(target[at])) for at in best[best >= 2 * len(first)])}
+        walks = best[best < 2 * len(first)]
+        spare = _redundant(source[walks], target[walks], cost[walks], posts.spots.place)
+        best = np.setdiff1d(best, walks[spare], assume_unique=True)
         self._backward = csr_matrix((cost[best] + 1e-9, (target[best], source[best])), shape=(count, count))
         self._ferries = clear.islands[stops.cell[boards]], clear.islands[stops.cell[alights]]
 
@@ -112,3 +116,16 @@ class Network:
         grown = csr_matrix((np.r_[graph.data, cost[order] + 1e-9], np.r_[graph.indices, post[order]], rows),
                            shape=(count + goals, count + goals))
         return dijkstra(grown, indices=count + np.arange(goals), return_predecessors=True)
+
+
+def _redundant(source: np.ndarray, target: np.ndarray, cost: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """The lines that cost the same in two parts, as along a straight street. They come sorted by their ends."""
+    if not len(source):
+        return np.zeros(0, int)
+    way, keys = places[target] - places[source], source * len(places) + target
+    order = np.lexsort((np.abs(way), np.rint(np.angle(way) / SAME_WAY), source))
+    near, far = order[:-1], order[1:]
+    wanted = target[near] * len(places) + target[far]
+    rest = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return far[(source[near] == source[far]) & (keys[rest] == wanted) & (np.maximum(cost[near], cost[rest]) < cost[far])
+               & (cost[near] + cost[rest] <= cost[far] + SAME_COST)]
