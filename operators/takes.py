@@ -6,12 +6,11 @@ import bpy
 from bpy.props import StringProperty
 from bpy.types import Action, Context, Object
 
-from ..addon.blender import output_stack, steps
+from ..addon.blender import steps
 from ..addon.blender.cast import require_character
 from ..addon.blender.progress import Work
 from ..addon.blender.takes.label import chosen_take, is_take, rig_of
-from ..addon.blender.takes.settings import require_human, store_layout
-from ..addon.capture.converter.layouts import layouts
+from ..addon.blender.takes.settings import all_layouts, layout_of, require_human, save_layout, store_layout
 from ..addon.errors import Refusal
 from .base import GuardedOperator, LongOperator
 from .steps import StepOperator
@@ -153,14 +152,10 @@ class DeleteTake(TakeOperator):
     bl_options = {"UNDO"}
 
     def run(self, context: Context) -> None:
-        take = _take(context, self.take)
-        if take.library is not None:
-            raise Refusal(f'"{take.name}" is linked from another file. Delete it there')
-        if (rig := rig_of(take)) and rig.animation_data:
-            output_stack.leave_tweak_mode(rig)
-            output_stack.remove_strips(rig, take)
-        bpy.data.actions.remove(take)
-        _performer(context).personae.capture.chosen_take = -1
+        from ..addon.blender.takes.make import delete_take
+
+        for note in delete_take(_take(context, self.take)):
+            self.report({"WARNING"}, note)
 
 
 class SetLayout(GuardedOperator):
@@ -173,7 +168,7 @@ class SetLayout(GuardedOperator):
 
     @classmethod
     def description(cls, _context: Context, properties: bpy.types.OperatorProperties) -> str:
-        layout = layouts().get(properties.preset)
+        layout = all_layouts().get(properties.preset)
         return layout.description if layout else "Clear the list. A layout is then chosen by the number of sensors"
 
     @classmethod
@@ -181,9 +176,31 @@ class SetLayout(GuardedOperator):
         _performer(context)
 
     def run(self, context: Context) -> None:
-        if self.preset and self.preset not in layouts():
-            raise Refusal(f'There is no layout "{self.preset}". Choose one of {", ".join(layouts())}')
-        store_layout(_performer(context), layouts()[self.preset].joints if self.preset else {})
+        layouts = all_layouts()
+        if self.preset and self.preset not in layouts:
+            raise Refusal(f'There is no layout "{self.preset}". Choose one of {", ".join(layouts)}')
+        store_layout(_performer(context), layouts[self.preset].joints if self.preset else {})
+
+
+class SaveLayout(GuardedOperator):
+    """Keep this list of sensors as a preset, for any character in any file"""
+
+    bl_idname = "personae.save_layout"
+    bl_label = "Save Sensor Layout"
+    bl_options: set[str] = set()
+
+    name: StringProperty(name="Name", description="What the Layout menu calls it", default="My Sensors", maxlen=60)
+
+    @classmethod
+    def require(cls, context: Context) -> None:
+        if not layout_of(_performer(context)):
+            raise Refusal("No sensor has a place yet. Choose a layout, or type in their ids")
+
+    def invoke(self, context: Context, _event: bpy.types.Event) -> set[str]:
+        return context.window_manager.invoke_props_dialog(self)
+
+    def run(self, context: Context) -> None:
+        self.report({"INFO"}, f"Saved {save_layout(_performer(context), self.name)}")
 
 
 class ForgetCalibration(GuardedOperator):
@@ -205,7 +222,8 @@ def _import_entry(menu: bpy.types.Menu, _context: Context) -> None:
     menu.layout.operator(ImportCapture.bl_idname, text="Capture onto Character (.bvh)")
 
 
-CLASSES = (ImportCapture, DroppedCapture, RedoTake, PlayTake, TakeAsStep, DeleteTake, SetLayout, ForgetCalibration)
+CLASSES = (ImportCapture, DroppedCapture, RedoTake, PlayTake, TakeAsStep, DeleteTake, SetLayout, SaveLayout,
+           ForgetCalibration)
 
 
 def register() -> None:

@@ -6,9 +6,10 @@ from ..addon.blender.cast import active_character
 from ..addon.blender.rig_read import stored_skeleton
 from ..addon.blender.takes.label import chosen_take, is_take, rig_of
 from ..addon.blender.takes.sensors import calibration_state
+from ..addon.blender.takes.settings import all_layouts
 from ..addon.body.rig.mapping import field_of
 from ..addon.capture.captured import PARTS
-from ..addon.capture.converter.layouts import WEARABLE, layouts, worn_on
+from ..addon.capture.converter.layouts import WEARABLE, worn_on
 from ..addon.capture.converter.performer import SEGMENT_ENDS
 from .base import SidebarPanel, paragraph
 
@@ -35,8 +36,11 @@ class PERSONAE_MT_layouts(bpy.types.Menu):
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.operator("personae.set_layout", text="Automatic").preset = ""
-        for preset, layout in layouts().items():
+        for preset, layout in all_layouts().items():
             self.layout.operator("personae.set_layout", text=layout.name).preset = preset
+        self.layout.separator()
+        self.layout.operator_context = "INVOKE_DEFAULT"
+        self.layout.operator("personae.save_layout", text="Save as Preset…", icon="ADD")
 
 
 class PERSONAE_PT_sensors(CharacterCapturePanel):
@@ -103,7 +107,7 @@ class PERSONAE_PT_takes(CharacterCapturePanel):
         if not any(map(is_take, bpy.data.actions)):
             paragraph(layout, context, "No takes yet. Record one, or drop a BVH file on the viewport", "INFO")
             return
-        layout.template_list("PERSONAE_UL_takes", "", bpy.data, "actions", rig.personae.capture, "chosen_take", rows=3)
+        layout.template_list("PERSONAE_UL_takes", "", bpy.data, "actions", rig.personae.capture, "take_row", rows=3)
         if chosen_take(rig) is None:
             paragraph(layout, context, "Click a take to play it or add it to the tree", "INFO")
             return

@@ -23,7 +23,7 @@ POSES = (("STAND", "Stand", "Upright with the feet parallel, the arms hanging an
 
 
 def _length(name: str, ends: str) -> FloatProperty:
-    return FloatProperty(name=name, description=f"In metres, {ends}. At zero it follows from the height", min=0,
+    return FloatProperty(name=f"{name} (m)", description=f"From {ends}. At zero it follows from the height", min=0,
                          max=1, step=1, precision=3, **KEPT)
 
 
@@ -45,14 +45,14 @@ class CaptureSettings(bpy.types.PropertyGroup):
     sensors: PointerProperty(type=WornSensors, override=KEPT["override"])
     pose: EnumProperty(name="Pose", description="How the performer stands to calibrate", items=POSES, **KEPT)
     height: FloatProperty(
-        name="Height", min=0, max=3, step=1, **KEPT,
+        name="Height (m)", min=0, max=3, step=1, **KEPT,
         description="The performer's, in metres. At zero it is estimated from the head sensor's place, or else is 1.75")
-    upper_arm: _length("Upper Arm", "from the shoulder joint to the elbow")
-    forearm: _length("Forearm", "from the elbow to the wrist")
-    thigh: _length("Thigh", "from the hip joint to the knee")
-    shin: _length("Shin", "from the knee to the ankle")
+    upper_arm: _length("Upper Arm", "the shoulder joint to the elbow")
+    forearm: _length("Forearm", "the elbow to the wrist")
+    thigh: _length("Thigh", "the hip joint to the knee")
+    shin: _length("Shin", "the knee to the ankle")
     emitter_height: FloatProperty(
-        name="Emitter Height", min=0, max=10, step=1, **KEPT,
+        name="Emitter Up (m)", min=0, max=10, step=1, **KEPT,
         description="In metres above the floor. It serves to estimate the height when the legs wear no sensors")
     knows_emitter: BoolProperty(
         name="Emitter Rotation", **KEPT,
@@ -85,7 +85,15 @@ class CaptureSettings(bpy.types.PropertyGroup):
         name="Thinning", default=Cleanup.thinning, min=0, soft_max=20, max=100, step=50, precision=1, **KEPT,
         description="How far fewer keys may stray: 1 is 0.15 degrees, and much less in the legs. At zero, every frame "
         "is keyed")
-    chosen_take: IntProperty(name="Take", description="The take that the buttons act on", default=-1, **KEPT)
+
+    def _row(self) -> int:
+        return next((row for row, action in enumerate(bpy.data.actions) if action == self.take), -1)
+
+    def _choose(self, row: int) -> None:
+        self.take = bpy.data.actions[row] if 0 <= row < len(bpy.data.actions) else None
+
+    take: PointerProperty(type=bpy.types.Action, override=KEPT["override"])
+    take_row: IntProperty(name="Take", description="The take that the buttons act on", get=_row, set=_choose, **KEPT)
 
 
 CLASSES = (WornSensors, RecordedParts, CaptureSettings)

@@ -30,9 +30,8 @@ def label_of(action: Action) -> Any:
 
 
 def chosen_take(rig: Object) -> Action | None:
-    """The one chosen in the list, which shows the file's actions by their positions."""
-    number, actions = rig.personae.capture.chosen_take, bpy.data.actions
-    return actions[number] if 0 <= number < len(actions) and is_take(actions[number]) else None
+    take = rig.personae.capture.take
+    return take if is_take(take) else None
 
 
 def free_name(name: str) -> str:

@@ -22,8 +22,10 @@ from ..progress import Work, portion
 from ..read_targets import frame_rate
 from ..rig_presets import built_in_tables, saved_tables
 from ..rigs import check_bake, read_fit
+from ..shapes.faces import face_of
+from ..shapes.output import clear_shapes
 from .label import LABEL, VERSION, free_name, label_of, rig_of
-from .sensors import calibration_for
+from .sensors import calibration_for, left_out
 from .settings import cleanup_of, for_parts, parts_of, require_human
 from .write import draft_face, play, start_action, write_keys
 
@@ -50,7 +52,8 @@ def make_take(rig: Object, scene: Scene, raw: RawTake, name: str = "", first_fra
         raw = replace(raw, calibration=found.to_text() if found else "")
     first = scene.frame_start if first_frame is None else first_frame
     order = _order(rig, name or f"{rig.name} Take", "raw", pack(raw), first)
-    return (yield from _make(rig, scene, order))
+    notes = yield from _make(rig, scene, order)
+    return notes + (left_out(Calibration.from_text(raw.calibration), raw.turns) if raw.calibration else [])
 
 
 def import_take(rig: Object, scene: Scene, path: Path) -> Work[list[str]]:
@@ -83,6 +86,20 @@ def play_take(rig: Object, scene: Scene, take: Action) -> Work[list[str]]:
         captured, _ = yield from _convert(rig, scene, take.name, label["source"], bytes(label["data"]))
         notes = [note for draft in draft_face(rig, captured.shapes, label["first_frame"]) for note in draft.commit()]
     return notes + play(rig, take)
+
+
+def delete_take(take: Action) -> list[str]:
+    """With its strips, and the face that it gave a rig which is playing it."""
+    if take.library is not None:
+        raise Refusal(f'"{take.name}" is linked from another file. Delete it there')
+    rig, notes = rig_of(take), []
+    if rig and rig.animation_data:
+        if take[LABEL].get("face") and stack.active_action(rig) == take:
+            notes = [note for mesh in face_of(rig) for note in clear_shapes(mesh, "capture")]
+        stack.leave_tweak_mode(rig)
+        stack.remove_strips(rig, take)
+    bpy.data.actions.remove(take)
+    return notes
 
 
 def _check(rig: Object) -> None:
@@ -133,7 +150,7 @@ def _make(rig: Object, scene: Scene, order: _Order) -> Work[list[str]]:
                      "parts": " ".join(order.parts), "first_frame": order.first_frame, "fingerprint": fingerprint}
     if not stack.strips_playing(rig, action):
         notes += play(rig, action)
-    rig.personae.capture.chosen_take = bpy.data.actions.find(action.name)
+    rig.personae.capture.take = action
     shown = scene.frame_current - order.first_frame
     if order.parts == PARTS and stack.active_action(rig) == action and 0 <= shown < len(poses.hips):
         notes += check_bake(rig, fit, poses, shown) if cleanup.thinning <= 5 else []

@@ -28,7 +28,7 @@ def calibrate(rig: Object, still: RawTake) -> list[str]:
     found = calibrating.calibrate(frame, layout, _setup(rig))
     store_layout(rig, layout)
     settings.calibration = found.to_text()
-    notes = []
+    notes = left_out(found, frame.turns)
     if silent := [f'"{sensor}" ({worn_on(joint)})' for sensor, joint in layout.items() if sensor not in found.joints]:
         notes.append(f"Nothing came from {', '.join(silent)}. Check the sensors, and calibrate again")
     if moved := [worn_on(found.joints[sensor]) for sensor in restless if sensor in found.joints]:
@@ -73,6 +73,13 @@ def calibration_for(rig: Object, kind: str, sensors: Collection[str], first: Cal
         return found
     frame = first()
     return calibrating.calibrate(frame, layout_of(rig) or fitting_layout(frame.turns), _setup(rig))
+
+
+def left_out(calibration: Calibration, sensors: Collection[str]) -> list[str]:
+    """A note on any of these sensors that move nothing."""
+    unused = [sensor for sensor in sensors if sensor not in calibration.joints and calibration.kind == SENSORS]
+    remedy = "Give them places under Capture > Sensors, and calibrate again"
+    return [f"These sensors are not used: {', '.join(unused[:20])}. {remedy}"] if unused else []
 
 
 def calibration_state(rig: Object) -> str:

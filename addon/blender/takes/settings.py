@@ -1,14 +1,18 @@
 """A character's capture settings as plain data."""
 
+import re
+from contextlib import suppress
 from dataclasses import fields, replace
+from pathlib import Path
 
+import bpy
 from bpy.types import Object
 
 from ...body.rig.fit import Fit
 from ...body.rig.mapping import field_of
 from ...capture.captured import PART_OF, PARTS
 from ...capture.cleanup.options import Cleanup
-from ...capture.converter.layouts import WEARABLE, worn_on
+from ...capture.converter.layouts import WEARABLE, Layout, layouts, read_layout, worn_on, write_layout
 from ...errors import Refusal
 from ..rig_read import stored_skeleton
 
@@ -41,6 +45,28 @@ def store_layout(rig: Object, layout: dict[str, str]) -> None:
     sensors = {joint: sensor for sensor, joint in layout.items()}
     for joint in WEARABLE:
         setattr(rig.personae.capture.sensors, field_of(joint), sensors.get(joint, ""))
+
+
+def all_layouts() -> dict[str, Layout]:
+    """The built-in presets, and then the animator's. A broken file must not hide the others."""
+    found = dict(layouts())
+    for path in sorted(_user_folder().glob("*.json")):
+        with suppress(Refusal):
+            found.setdefault(path.stem, read_layout(path))
+    return found
+
+
+def save_layout(rig: Object, name: str) -> Path:
+    stem = re.sub(r"\W+", "_", name.lower()).strip("_")
+    path = _user_folder(create=True) / f"{stem}.json"
+    if not stem or stem in layouts() or path.exists():
+        raise Refusal(f'"{name}" is empty, or is the name of another layout. Give another name')
+    write_layout(path, Layout(name, "A layout that you saved", layout_of(rig)))
+    return path
+
+
+def _user_folder(create: bool = False) -> Path:
+    return Path(bpy.utils.user_resource("SCRIPTS", path="presets/personae/layouts", create=create))
 
 
 def for_parts(fit: Fit, parts: tuple[str, ...]) -> Fit:

@@ -7,7 +7,11 @@ from functools import cache
 from pathlib import Path
 
 from ...body.skeleton import SIDES
+from ...errors import Refusal
+from ...files import staged
 
+FORMAT, VERSION = "personae-layout", 1
+MOST_BYTES = 64 * 1024
 FOLDER = Path(__file__).resolve().parents[3] / "presets" / "layouts"
 # The joints whose segments can wear a sensor.
 WEARABLE = ("hips", "spine", "chest", "upper_chest", "head", *(
@@ -26,9 +30,30 @@ class Layout:
 @cache
 def layouts() -> dict[str, Layout]:
     """The smallest first."""
-    presets = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in FOLDER.glob("*.json")}
-    return {stem: Layout(preset["name"], preset["description"], preset["sensors"])
-            for stem, preset in sorted(presets.items(), key=lambda item: (len(item[1]["sensors"]), item[0]))}
+    presets = {path.stem: read_layout(path) for path in sorted(FOLDER.glob("*.json"))}
+    return dict(sorted(presets.items(), key=lambda item: len(item[1].joints)))
+
+
+def read_layout(path: Path) -> Layout:
+    try:
+        with path.open("rb") as file:
+            data = json.loads(file.read(MOST_BYTES))
+        layout = Layout(data["name"], data.get("description", ""), data["sensors"])
+        sound = (data["format"] == FORMAT and data["version"] <= VERSION
+                 and len({*layout.joints.values()} & {*WEARABLE}) == len(layout.joints)
+                 and "".join([layout.name, layout.description, *layout.joints]).isprintable())
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        sound = False
+    if not sound:
+        raise Refusal(f'"{path.name}" is no sensor layout, or is from a newer Personae. Save it again')
+    return layout
+
+
+def write_layout(path: Path, layout: Layout) -> None:
+    data = {"format": FORMAT, "version": VERSION, "name": layout.name, "description": layout.description,
+            "sensors": layout.joints}
+    with staged(path) as draft:
+        draft.write_text(json.dumps(data, indent=2) + "\n", encoding="utf-8")
 
 
 def fitting_layout(sensors: Iterable[str]) -> dict[str, str]:

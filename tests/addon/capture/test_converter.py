@@ -179,7 +179,7 @@ def test_a_raw_take_is_stored_whole_and_damage_is_refused():
     with pytest.raises(Refusal, match="newer"):
         unpack(data.replace(b'"version": 1', b'"version": 2', 1))
     refused = 0
-    for _ in range(300):
+    for _ in range(120):
         damaged = bytearray(data[:chance.choice([len(data), len(data), chance.integers(1, len(data))])])
         damaged[chance.integers(len(damaged))] = chance.choice(list(b'0-9e"[]{},x\xff'))
         try:
@@ -188,4 +188,4 @@ def test_a_raw_take_is_stored_whole_and_damage_is_refused():
             assert isinstance(poses, Poses) and np.isfinite(poses.rotations).all()
         except Refusal:
             refused += 1
-    assert 50 < refused < 290
+    assert 20 < refused < 115

@@ -141,6 +141,20 @@ def test_sensors_are_assigned_calibrated_and_recorded(scene):
     assert angle(direction(rig, "upper_arm.L", "forearm.L", (29,)), rotation.Y).max() < 1
 
 
+def test_a_layout_is_saved_as_a_preset(scene, tmp_path, monkeypatch):
+    monkeypatch.setenv("BLENDER_USER_SCRIPTS", str(tmp_path))
+    worn = character().personae.capture.sensors
+    worn.hand_l = "COM7"
+    bpy.ops.personae.save_layout(name="../One Hand")
+    with pytest.raises(RuntimeError, match="another layout"):
+        bpy.ops.personae.save_layout(name="one hand")
+    next(tmp_path.rglob("one_hand.json")).with_stem("broken").write_text("[")
+    bpy.ops.personae.set_layout(preset="three")
+    assert (worn.hand_l, worn.forearm_l) == ("", "2")
+    bpy.ops.personae.set_layout(preset="one_hand")
+    assert (worn.hand_l, worn.forearm_l) == ("COM7", "")
+
+
 def test_an_uncalibrated_take_starts_in_the_pose(scene):
     rig, suit = character(), Suit(layouts()["eleven"].joints)
     finish(make_take(rig, scene, suit.sense(joined(held("STAND"), held("SKI")))))
@@ -165,6 +179,9 @@ def test_a_face_is_keyed_and_shown_live(scene):
         scene.frame_set(13)
         assert jaw.value == pytest.approx(expected, abs=0.02)
         bpy.ops.personae.play_take(take="Ann Take")
+    bpy.ops.personae.delete_take(take="Ann Take")
+    scene.frame_set(14)
+    assert jaw.value == 0
 
 
 @pytest.mark.parametrize("kind", ["mixamo", "daz", "minimal"])
@@ -194,7 +211,7 @@ def test_the_live_view_poses_as_the_keys_do_and_gives_the_pose_back(scene, kind)
     puppet.close()
 
 
-@pytest.mark.parametrize(("name", "rate"), [("", 24), ("", 60), ("rocketbox_male_bip01.fbx", 30)])
+@pytest.mark.parametrize(("name", "rate"), [("", 30), ("quaternius_male_ue_names.glb", 24)])
 def test_the_cmu_walk_keeps_the_slip_bounds(scene, name, rate):
     spec = importlib.util.spec_from_file_location("motion_check", shared("tools/motion_check.py"))
     check = importlib.util.module_from_spec(spec)
