@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..addon.blender.cast import active_character
+from ..addon.blender.cast import active_character, require_character
 from ..addon.blender.rig_read import stored_skeleton
 from ..addon.blender.takes.label import chosen_take, is_take, rig_of
 from ..addon.blender.takes.sensors import calibration_state
@@ -48,7 +48,7 @@ class PERSONAE_PT_sensors(CharacterCapturePanel):
     bl_order = 2
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, rig = self.layout, active_character(context)
+        layout, rig = self.layout, require_character(context)
         layout.menu("PERSONAE_MT_layouts", icon="PRESET")
         column = layout.column(align=True)
         for joint in WEARABLE:
@@ -64,7 +64,7 @@ class PERSONAE_PT_calibration(CharacterCapturePanel):
     bl_order = 3
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, rig = self.layout, active_character(context)
+        layout, rig = self.layout, require_character(context)
         settings = rig.personae.capture
         paragraph(layout, context, calibration_state(rig), "INFO")
         layout.row().prop(settings, "pose", expand=True)
@@ -102,7 +102,7 @@ class PERSONAE_PT_takes(CharacterCapturePanel):
     bl_options: set[str] = set()
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, rig = self.layout, active_character(context)
+        layout, rig = self.layout, require_character(context)
         layout.operator("personae.import_capture", text="Import BVH…", icon="IMPORT")
         if not any(map(is_take, bpy.data.actions)):
             paragraph(layout, context, "No takes yet. Record one, or drop a BVH file on the viewport", "INFO")
@@ -122,7 +122,7 @@ class PERSONAE_PT_recorded_parts(CharacterCapturePanel):
     bl_order = 4
 
     def draw(self, context: bpy.types.Context) -> None:
-        settings = active_character(context).personae.capture
+        settings = require_character(context).personae.capture
         grid = self.layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         for part in sorted(PARTS, key=lambda part: "_" in part):
             grid.prop(settings.parts, part, toggle=True)
@@ -134,7 +134,7 @@ class PERSONAE_PT_cleanup(CharacterCapturePanel):
     bl_order = 5
 
     def draw(self, context: bpy.types.Context) -> None:
-        settings, fields = active_character(context).personae.capture, self.fields()
+        settings, fields = require_character(context).personae.capture, self.fields()
         for name in ("smoothing", "longest_gap", "thinning", "lock_feet", "joint_limits", "clear_arms"):
             fields.prop(settings, name)
         self.layout.operator("personae.redo_take", icon="FILE_REFRESH")

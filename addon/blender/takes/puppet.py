@@ -79,7 +79,8 @@ class Puppet:
         fixed = {(each.bone, each.path, each.custom): each.values[0].tolist() for each in fit.fixed}
         self._bones_before = output_pose.read(rig, [
             *fixed, *((bone, rotation_path(fit.modes[bone]), False) for bone in turned),
-            *((bone, "location", False) for bone in self._instant.moved)])
+            *((bone, "location", False) for bone in self._instant.moved),
+            *((knee.control, "scale", False) for knee in fit.knees)])
         output_pose.write(rig, {each: type(self._bones_before[each])(value[0]) if each[2] else value
                                 for each, value in fixed.items()})
         self._fitted = fitted
@@ -96,6 +97,8 @@ class Puppet:
             turn = Quaternion(turns[row])
             value = (turn.angle, *turn.axis) if mode == "AXIS_ANGLE" else turn.to_euler(mode)
             setattr(bones[bone], rotation_path(mode), value)
+        for knee, stretch in self._fit.knees.items():
+            bones[knee.control].scale = knee.channel(poses, stretch).values[0]
         rig.update_tag(refresh={"DATA"})
         if shapes:
             face = {mesh: keys for name, keys in self._face.items() if (mesh := _shaped(name))}

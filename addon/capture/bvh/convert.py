@@ -107,16 +107,17 @@ def _level_feet(body: Body, poses: Poses, rate: float, stance_given: bool) -> No
         turning = 2 * np.arccos(np.minimum(np.abs(rotation.dot(foot[1:], foot[:-1])), 1)) * rate
         effort = np.maximum(speed / STANDING[0], turning / STANDING[1])
         effort += 10 * np.maximum(ankle[1:, 2] - np.percentile(ankle[:, 2], 10) - 0.04, 0) / 0.04
-        still = effort <= (1 if stance_given else max(np.percentile(effort, 10), 1))
-        if still.sum() < 0.15 * rate * stance_given or not still.any():
-            continue
-        up = rotation.unit(np.median(rotation.rotate(rotation.inverse(foot[1:][still]), Z), axis=0))
+        still = effort <= max(np.percentile(effort, 10), 1)
+        up = np.median(rotation.rotate(rotation.inverse(foot[1:][still]), Z), axis=0)
+        if stance_given and (effort <= 1).sum() < 0.15 * rate:
+            up[0] = 0  # a runner's heel may never come down, but the foot is still level from side to side
+        up = rotation.unit(up)
         if stance_given and up[2] < np.cos(MOST_TILT):
             continue
         tilt = rotation.frame(up, X)
         ankle_joint, toe_joint = INDEX[f"foot.{side}"], INDEX[f"toe.{side}"]
         toes = poses.rotations[:, toe_joint]
-        flat = mean_turn(toes[1:][still])
+        flat = mean_turn(toes[1:][still]) if up[0] else rotation.IDENTITY
         poses.rotations[:, ankle_joint] = rotation.multiply(poses.rotations[:, ankle_joint], tilt)
         poses.rotations[:, toe_joint] = rotation.multiply(rotation.inverse(tilt), toes, rotation.inverse(flat), tilt)
 

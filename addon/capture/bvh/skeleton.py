@@ -25,7 +25,8 @@ class Moving:
     def world(self) -> tuple[np.ndarray, np.ndarray]:
         """The places and rotations in the file's world."""
         places, turns = self.offsets.copy(), self.turns.copy()
-        parents, depths = np.array([joint.parent for joint in self.joints]), []
+        parents = np.array([joint.parent for joint in self.joints])
+        depths: list[int] = []
         for joint in self.joints:
             depths.append(depths[joint.parent] + 1 if joint.parent >= 0 else 0)
         for depth in range(1, max(depths) + 1):

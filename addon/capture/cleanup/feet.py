@@ -8,8 +8,7 @@ from ...body import rotation
 from ...body.body import Body, Poses
 from ...body.rotation import X, Y, Z
 from ...body.skeleton import INDEX, SIDES
-from ...motion.clip_feet import leg_frames, overreach, put_foot, soles
-from ...motion.gait import LEG
+from ...motion.clip_feet import leg_frames, put_foot, soles
 from ...motion.signals import smoothstep
 
 NEAR_FLOOR = 0.09  # a still foot within this of the floor stands on it: real floors slope, and sensors drift
@@ -97,23 +96,31 @@ def locked(source: Body, body: Body, poses: Poses, planted: np.ndarray, rate: fl
         ankles.append(places[2] + np.stack([shift.real, shift.imag, rises[-1]], axis=1))
     bearing = weights.T + 0.01
     lift = blurred((np.array(rises) * bearing).sum(axis=0) / bearing.sum(axis=0), 0.08 * rate)
-    short = np.max([weight * overreach(body, side, places[0] + lift[:, None] * Z, ankle, _straightest(places))
-                    for side, (places, _), ankle, weight in zip(SIDES, legs, ankles, weights.T, strict=True)], axis=0)
+    longest = [_longest_reach(places) for places, _ in legs]
+    short = np.max([weight * _overreach(places[0] + lift[:, None] * Z - ankle, most)
+                    for most, (places, _), ankle, weight in zip(longest, legs, ankles, weights.T, strict=True)], axis=0)
     sunk = np.maximum(blurred(_widened(short, round(0.07 * rate)), 0.04 * rate), short)
     placed = Poses(poses.hips + (lift - sunk)[:, None] * Z, poses.rotations)
-    for side, ankle, (places, turns), weight in zip(SIDES, ankles, legs, weights.T, strict=True):
+    for side, ankle, (places, turns), weight, limit in zip(SIDES, ankles, legs, weights.T, longest, strict=True):
         hip = places[0] + (lift - sunk)[:, None] * Z
         reach = rotation.length(ankle - hip)
-        most = np.maximum(_straightest(places) * LEG, reach * weight)  # a swinging knee need not snap straight
+        most = np.maximum(limit, reach * weight)  # a swinging knee need not snap straight
         put_foot(body, side, placed, hip + (ankle - hip) * np.minimum(most / reach, 1)[:, None], turns[2])
     return placed
 
 
-def _straightest(places: list[np.ndarray]) -> np.ndarray:
-    """The share of its length that a leg may reach: its knee keeps most of the bend that it had."""
+def _overreach(rise: np.ndarray, longest: np.ndarray) -> np.ndarray:
+    """How far a hip that is at `rise` from its ankle must come down."""
+    level = np.maximum(longest**2 - rise[:, 0] ** 2 - rise[:, 1] ** 2, longest**2 / 4)
+    return np.maximum(rise[:, 2] - np.sqrt(level), 0)
+
+
+def _longest_reach(places: list[np.ndarray]) -> np.ndarray:
+    """How far a leg may reach: its knee keeps most of the bend that it had."""
     thigh, shin = rotation.unit(places[1] - places[0]), rotation.unit(places[2] - places[1])
     bend = np.arccos(np.clip(rotation.dot(thigh, shin), -1, 1))
-    return np.cos(np.maximum(KEPT_BEND * np.minimum(bend, 0.6), 0.05) / 2)
+    leg = rotation.length(places[1] - places[0]) + rotation.length(places[2] - places[1])
+    return leg * np.cos(np.maximum(KEPT_BEND * np.minimum(bend, 0.6), 0.05) / 2)
 
 
 def _paced(source: Body, body: Body, poses: Poses, planted: np.ndarray, rate: float) -> np.ndarray:

@@ -11,17 +11,19 @@ from ...body.skeleton import INDEX, SIDES
 from ...motion.gait import LEG, reference_body
 from ...motion.signals import smoothstep
 from ..captured import Captured
-from .feet import carried_by_feet, contacts, locked
+from .feet import blurred, carried_by_feet, contacts, locked
 from .limits import within_limits
 from .options import Cleanup
 from .stepping import stepping
+
+HANDOVER = 0.04  # seconds in which one foot takes over from the other in carrying the body
 
 
 def retarget(captured: Captured, body: Body, mark: Mark, cleanup: Cleanup) -> Poses:
     """In the world."""
     ours, poses = reference_body(body), captured.poses
     if not captured.placed:
-        poses = carried_by_feet(captured.body, poses)
+        poses = _eased(carried_by_feet(captured.body, poses), HANDOVER * captured.rate)
     locking = cleanup.lock_feet and captured.legged and len(poses.hips) > 2
     planted = contacts(captured.body, poses, captured.rate) if locking else None
     if cleanup.joint_limits:
@@ -52,6 +54,12 @@ def _placing(heading: float, size: float) -> tuple[np.ndarray, np.ndarray]:
     """As matrices for quaternions and for places, which a live frame applies in a tenth of the time."""
     turn = rotation.about(Z, heading)
     return rotation.multiply(turn, np.eye(4)), size * rotation.rotate(turn, np.eye(3))
+
+
+def _eased(poses: Poses, frames: float) -> Poses:
+    steps = np.diff(poses.hips, axis=0, prepend=poses.hips[:1])
+    steps = np.stack([blurred(step, frames) for step in steps.T], axis=1)
+    return Poses(poses.hips[0] + np.cumsum(steps, axis=0), poses.rotations)
 
 
 def _clear_of_trunk(rotations: np.ndarray, spread: float) -> np.ndarray:

@@ -17,6 +17,7 @@ from .feet import blurred
 
 SWAY = 0.22  # seconds: quicker movement of the hips is sway, which the feet do not follow
 RUNNING = 2.0, 2.6  # metres a second
+SLOUCH = 0.05  # hips that are lower than the gait's by less do not bend the knees
 LOWEST = 0.35  # of the hips
 _LEGS = [INDEX[f"{joint}.{side}"] for side in SIDES for joint in LEG_JOINTS]
 
@@ -34,7 +35,7 @@ def stepping(body: Body, poses: Poses, rate: float) -> Poses:
     times = np.arange(len(place)) / rate
     walk = pose(plan_locomotion(body, Scale(1.0, 1.0), track, float(times[-1]), 0.0, None, 0), times)
 
-    crouch = np.minimum(blurred(poses.hips[:, 2], 0.1 * rate) - (LEG + body.ankle_height - 0.05), 0)
+    crouch = np.minimum(blurred(poses.hips[:, 2] - walk.hips[:, 2], 0.1 * rate) + SLOUCH, 0)
     hips = walk.hips.copy()
     hips[:, 2] = np.maximum(hips[:, 2] + crouch, LOWEST)
     stepped = Poses(hips, poses.rotations.copy())

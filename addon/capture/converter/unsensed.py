@@ -18,7 +18,8 @@ TRUNK = {"hips": 0.0, "spine": 0.14, "chest": 0.27, "upper_chest": 0.4, "neck": 
 # The shares of a sensor's lean that the pelvis takes when it has none of its own.
 PELVIS_LEAN = {"spine": 0.7, "chest": 0.55, "upper_chest": 0.4, "head": 0.0}
 NECK_REACH = np.radians(50)  # a head that alone is sensed turns about this far before the body follows
-MOST_ANKLE = np.radians(20)
+MOST_ANKLE, MOST_ROLL = np.radians((20, 35))
+ARM_SWING = np.radians(18)  # the most, against the leg on its side
 
 
 def whole_body(sensed: Turns, frames: int) -> np.ndarray:
@@ -27,6 +28,7 @@ def whole_body(sensed: Turns, frames: int) -> np.ndarray:
     _trunk(world, frames)
     for side, outward in zip(SIDES, (1, -1), strict=True):
         _arm(world, side, outward)
+    for side in SIDES:
         _leg(world, side)
     rotations = np.repeat(at_ease()[:, None], frames, axis=1)
     rotations[0] = world["hips"]
@@ -69,6 +71,10 @@ def _arm(world: Turns, side: str, outward: int) -> None:
     if hand in world:
         world.setdefault(lower, world[hand])
     chest = world["upper_chest"]
+    if lower not in world and upper not in world and world.keys() >= {"thigh.L", "thigh.R"}:
+        stride = outward * (_pitch(world["thigh.R"]) - _pitch(world["thigh.L"]))
+        world[upper] = rotation.multiply(chest, rotation.about(Y, ARM_SWING * np.tanh(1.2 * stride)),
+                                         at_ease()[INDEX[upper]])
     if lower in world and upper not in world:
         # The elbow stays low while the forearm points ahead, and follows it out to the side, back or up.
         along = rotation.rotate(rotation.multiply(rotation.inverse(chest), world[lower]), -Z)
@@ -109,7 +115,9 @@ def _leg(world: Turns, side: str) -> None:
     if foot not in world:  # it stays flat as far as an ankle bends, and lets go of the floor behind the body
         pitch = _pitch(world[shin])
         ankle = MOST_ANKLE * np.tanh(pitch / MOST_ANKLE) * (1 - smoothstep(pitch, *np.radians((25, 55))))
-        world[foot] = rotation.multiply(world[shin], rotation.about(Y, -ankle))
+        roll = np.arcsin(np.clip(rotation.rotate(world[shin], Y)[:, 2], -1, 1))
+        world[foot] = rotation.multiply(
+            world[shin], rotation.about(X, -MOST_ROLL * np.tanh(roll / MOST_ROLL)), rotation.about(Y, -ankle))
 
 
 def _pitch(turn: np.ndarray) -> np.ndarray:

@@ -59,7 +59,7 @@ def test_the_cmu_walk_comes_back(layout, pose, kit, noise, bound):
 def test_without_a_second_pose_the_knees_tell_the_facing():
     suit, walk = Suit(layouts()["eleven"].joints), cmu_walk()
     poses = convert_take(suit.sense(walk), calibrated(suit), 120, UNTOUCHED).poses
-    assert joint_errors(suit.layout, walk, poses).mean() < 2
+    assert joint_errors(suit.layout, walk, poses).max() < 1
 
 
 def test_a_tilted_emitter_is_given():
