@@ -19,7 +19,7 @@ RATES = 0.5, 2000  # frames a second
 LINES_AT_ONCE = 2000
 CHANNELS = {f"{axis}{kind}": (kind, index) for kind in ("position", "rotation") for index, axis in enumerate("xyz")}
 
-_MOTION = re.compile(r"(?i)\bMOTION\s+Frames\s*:?\s*(\S*)\s+Frame\s*Time\s*:?[ \t]*(\S*)")
+_MOTION = re.compile(r"(?i)\bMOTION\s++Frames\s*+:?\s*+(\S{0,40}+)\s++Frame\s*+Time\s*+:?[ \t]*+(\S*)")
 _KEYWORDS = {"root", "joint", "end", "offset", "channels", "{", "}"}
 
 

@@ -18,7 +18,7 @@ from ...body.skeleton import SIDES
 from .parse import Fault
 from .skeleton import Moving
 
-MOST_TRIED = 6  # frames
+MOST_TRIED, MOST_SEARCHED = 6, 250  # frames, of a skeleton with fewer joints than that
 NEAR_SQUARE = np.radians(30)
 _SIGNED = np.array([np.eye(3)[list(order)] * signs for order in permutations(range(3))
                     for signs in product((1, -1), repeat=3)])
@@ -36,7 +36,7 @@ def find_stance(moving: Moving, lead_in: np.ndarray | None, tables: Sequence[Tab
             return stance, mapping, True
     usual = moving.posed(_unturned(moving, mean_turn(moving.turns)))
     # Where names say nothing, the limbs are found by their symmetry, which a single frame may have more of.
-    frames = np.unique(np.linspace(0, len(moving.turns) - 1, MOST_TRIED).astype(int))
+    frames = np.unique(np.linspace(0, len(moving.turns) - 1, MOST_TRIED * (len(zero) < MOST_SEARCHED)).astype(int))
     for tried in (usual, *(moving.posed(_unturned(moving, moving.turns[frame])) for frame in frames)):
         mapping, _ = recognise(bones := tried.bones(), tables, saved)
         if not (cause := fault(bones, mapping)):

@@ -18,7 +18,7 @@ from ...body.rig.instant import in_world
 from ...body.rotation import Z
 from ...body.skeleton import INDEX
 from ...errors import Refusal
-from ..cleanup.resample import valid
+from ..cleanup.resample import FARTHEST, valid
 from ..raw import SENSORS, VMC, Frame, RawTake
 from .performer import SEGMENT_ENDS, calibration_pose, performer_body
 
@@ -94,7 +94,8 @@ class Calibration:
             sound = (found.kind in (SENSORS, VMC) and found.spot.shape == (2, 3) and found.height > 0
                      and found.carrier in ("", *found.joints) and found.lengths.keys() <= SEGMENT_ENDS.keys()
                      and found.posed.shape == found.emitters.shape == (len(found.joints), 4)
-                     and all(np.isfinite(each).all() for each in (found.mounts, found.standing, found.spot)))
+                     and all((np.abs(each) < FARTHEST).all() for each in (found.posed, found.emitters, found.spot))
+                     and np.isfinite(found.standing).all() and len(found.segments))
         except (ValueError, KeyError, TypeError, AttributeError, IndexError, RecursionError):
             sound = False
         if not sound:

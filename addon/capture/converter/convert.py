@@ -27,6 +27,7 @@ from .vmc import leg_length, vmc_poses
 Samples = dict[str, dict[str, np.ndarray]]  # by group and name: (frames, width)
 
 VMC_PLACES = {ROOT, "Hips", *(side + bone for side in ("Left", "Right") for bone in ("UpperLeg", "LowerLeg", "Foot"))}
+MOST_HEEL = 0.25  # by which an avatar's shoes and proportions may set its ankles apart from a person's
 SMALLEST = 0.05  # metres: a shorter leg, or lower hips, were not really sent
 
 
@@ -52,6 +53,7 @@ class Converter:
         self._performer = calibration.body if calibration else performer_body()
         self._body = reference_body(self._performer)
         self._avatar_leg = 0.0
+        self._floor: float | None = None
         self._latest: Samples = {group: {} for group in WIDTHS}
         self._last: Poses | None = None
 
@@ -100,7 +102,11 @@ class Converter:
             drop = -soles(self._body, Poses(np.zeros((1, 3)), poses.rotations[:1]))[..., 2].min()
             self._avatar_leg = (poses.hips[0, 2] - root) * LEG / max(drop, LEG / 2)
         if "Hips" in places and self._avatar_leg:
-            return Poses(poses.hips * LEG / self._avatar_leg, poses.rotations), True
+            hips = poses.hips * LEG / self._avatar_leg
+            if self._floor is None:
+                lowest = soles(self._body, Poses(hips, poses.rotations)[::frames // 500 + 1])[..., 2].min(axis=(1, 2))
+                self._floor = float(floor := np.percentile(lowest, 20)) * (abs(floor) < MOST_HEEL)
+            return Poses(hips - self._floor * Z, poses.rotations), True
         if ROOT not in places:
             return poses, False
         return Poses(poses.hips + (LEG + self._body.ankle_height) * Z, poses.rotations), True

@@ -78,7 +78,9 @@ def test_a_cut_file_gives_its_whole_frames_and_lost_values_are_bridged():
     (PLAIN.replace("0.0333333", "0"), "Frame Time"), (PLAIN.replace("CHANNELS 6", "CHANNELS 5"), "line 5"),
     (PLAIN.replace("0.93000", "high", 1), r'"high" in line \d+'), (PLAIN.replace("0.93000 ", "", 1), "65 numbers"),
     ("HIERARCHY\nROOT a {\n" + "JOINT b {\n" * 5000 + "MOTION Frames: 1 Frame Time: 1\n", "100 deep"),
-    ("HIERARCHY ROOT a { OFFSET 0 0 0 CHANNELS 1 Xrotation } MOTION Frames: 1 Frame Time: 1\n0", "not recognised")])
+    ("HIERARCHY MOTION Frames" + " " * 100_000, "no MOTION"),
+    ("HIERARCHY ROOT a { OFFSET 0 0 0 CHANNELS 1 Xrotation } MOTION Frames: 1 Frame Time: 1\n0", "not recognised")],
+    ids=lambda value: value[:12])
 def test_a_bad_file_is_refused_with_its_cause(text, cause):
     with pytest.raises(Refusal, match=cause):
         read_bvh(text)

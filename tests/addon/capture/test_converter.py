@@ -147,6 +147,14 @@ def test_vmc_is_in_unitys_axes():
     assert angle(at["hand.L"] - at["upper_arm.L"], np.array([1, 0, 0])) < 0.1
 
 
+def test_an_avatar_in_high_heels_stands_on_the_floor():
+    legs = {side + bone: (0, -0.35, 0) for side in ("Left", "Right") for bone in ("LowerLeg", "Foot")}
+    live, turns = Converter(VMC, None), dict.fromkeys(BONES, (1, 0, 0, 0))
+    standing, jumping = (live.follow(Frame(VMC, turns, legs | {"Hips": (0, up, 0)})).poses for up in (0.88, 1.23))
+    assert soles(BODY, standing)[..., 2] == pytest.approx(0, abs=0.005)
+    assert jumping.hips[0, 2] - standing.hips[0, 2] == pytest.approx(0.85 / 2)
+
+
 def test_vmc_bones_that_are_not_normalised_are_calibrated():
     walk, chance = cmu_walk()[::40], np.random.default_rng(0)
     own = {joint: rotation.unit(chance.normal(size=4)) for joint in INDEX} | {None: rotation.IDENTITY}

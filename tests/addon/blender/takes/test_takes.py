@@ -187,6 +187,7 @@ def test_a_face_is_keyed_and_shown_live(scene):
 @pytest.mark.parametrize("kind", ["mixamo", "daz", "minimal"])
 def test_the_live_view_poses_as_the_keys_do_and_gives_the_pose_back(scene, kind):
     rig = rigs.build_rig(kind)
+    rig.scale.x *= -1 if kind == "mixamo" else 1
     rigs.activate(rig)
     bpy.ops.personae.make_character()
     rig.personae.capture.lock_feet, chance = False, np.random.default_rng(0)
@@ -203,7 +204,7 @@ def test_the_live_view_poses_as_the_keys_do_and_gives_the_pose_back(scene, kind)
     assert posed() == pytest.approx(rest, abs=1e-4)
     finish(make_take(rig, scene, RawTake(VMC, *({name: Track(np.zeros(1), np.array([value])) for name, value in
                                                  group.items()} for group in (frame.turns, frame.places)))))
-    assert posed() == pytest.approx(live, abs=1e-4 * np.abs(live).max())
+    assert posed() == pytest.approx(live, abs=1e-4 * float(np.abs(live).max()))
     puppet = Puppet(rig)
     puppet.show(rig, Frame(VMC, dict.fromkeys(BONES, (1, 0, 0, 0))))
     scene.frame_set(5)
