@@ -1,5 +1,6 @@
 """Who the active character is, what it feels, and the plot of that in the viewport."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 import bpy
@@ -23,12 +24,12 @@ class PERSONAE_MT_personalities(bpy.types.Menu):
     for_group = False
 
     def draw(self, _context: bpy.types.Context) -> None:
-        for found in (presets.shipped(), personality.saved()):
+        for number, found in enumerate((presets.shipped(), personality.saved())):
+            if number and found:
+                self.layout.separator()
             for name, preset in found.items():
                 button = self.layout.operator("personae.set_personality", text=preset.label, translate=False)
                 button.preset, button.selected, button.spread = name, self.for_group, GROUP_SPREAD * self.for_group
-            if found:
-                self.layout.separator()
 
 
 class PERSONAE_MT_group_personalities(bpy.types.Menu):
@@ -78,6 +79,7 @@ class PERSONAE_PT_personality(SidebarPanel):
             row = _row(table, name.title())
             row.prop(own.start, name, text="")
             row.prop(own.resting, name, text="")
+        layout.popover("PERSONAE_PT_matrix")
 
 
 class PersonalityPart(SidebarPanel):
@@ -120,16 +122,26 @@ class PERSONAE_PT_overrides(PersonalityPart):
             column.prop(require_character(context).personae.personality.override, name)
 
 
-class PERSONAE_PT_matrix(PersonalityPart):
+class PERSONAE_PT_matrix(bpy.types.Panel):
+    """A popover, since the sidebar is too narrow for five numbers in a row."""
+
     bl_label = "Matrix"
+    bl_description = "How each trait makes each emotion stronger or briefer"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "HEADER"
+    bl_ui_units_x = 34
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return active_character(context) is not None
 
     def draw(self, context: bpy.types.Context) -> None:
         own = require_character(context).personae.personality
         for group, title in ((own.gain, "Stronger"), (own.fading, "Briefer")):
             table = self.layout.column(align=True)
-            _headings(_row(table, title, 0.27), [name[0].upper() for name in TRAITS])
+            _headings(_row(table, title, 0.11), [name.title() for name in TRAITS])
             for name in EMOTIONS:
-                _row(table, name.title(), 0.27).prop(group, name, text="", slider=True)
+                _row(table, name.title(), 0.11).prop(group, name, text="", slider=True)
         self.layout.operator("personae.reset_matrix", icon="LOOP_BACK")
 
 
@@ -157,7 +169,7 @@ def _row(table: bpy.types.UILayout, label: str, share: float = 0.36) -> bpy.type
     return split.row(align=True)
 
 
-def _headings(row: bpy.types.UILayout, headings: list[str] | tuple[str, ...]) -> None:
+def _headings(row: bpy.types.UILayout, headings: Sequence[str]) -> None:
     for heading in headings:
         row.label(text=heading)
 

@@ -22,8 +22,8 @@ def add_garden(scene: bpy.types.Scene, seconds: int) -> bpy.types.Object:
     scenery.add_paving(garden, (-5, -3), columns=20, rows=11)
     scenery.add_shrubs(scene.collection, [(x, 3.5) for x in (-6.2, -4.4, -2.3, 2.1, 4.3, 6.1)])
     x, y = SHELVES
-    for height in (0.45, 1.05, TOP):
-        tableware.add_table(garden, SHELVES, (0.9, 0.34, height)).name = "Shelf"
+    for number, height in enumerate((0.45, 1.05, TOP)):  # sizes differ a little, or their legs would flicker
+        tableware.add_table(garden, SHELVES, (0.9 + 0.01 * number, 0.33 + 0.01 * number, height)).name = "Shelf"
     for across in (-0.25, -0.1, 0.24):
         tableware.add_bottle(scene.collection, (x + across, y + 0.05, 1.05))
     _add_bunting(scene.collection)
