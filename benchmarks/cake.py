@@ -16,6 +16,7 @@ from personae.addon.stage.director import Director
 from personae.addon.stage.stage import Stage
 
 SEEDS, NEEDED = 20, 18
+AFTERWARDS = 10  # ticks
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,19 @@ def with_leo_of(stage: Stage, other: Stage) -> Stage:
     return replace(stage, roles=roles)
 
 
-def outcome(stage: Stage, seed: int) -> Outcome:
+def directed(stage: Stage, seed: int) -> Director:
+    """Until Steve has the cake, and a moment more."""
     director = Director(replace(stage, seed=seed))
-    rows, cake = director.world.rows, director.props.things["Cake"]
-    while director.tick < director.ticks and cake.holder is not director.actors[rows["Steve"]]:
+    steve, cake = director.actors[director.world.rows["Steve"]], director.props.things["Cake"]
+    while director.tick < director.ticks and (cake.holder is not steve or steve.row in director.meetings.guests):
         director.step()
+    for _ in range(min(AFTERWARDS, director.ticks - director.tick)):
+        director.step()
+    return director
+
+
+def outcome(director: Director) -> Outcome:
+    rows, cake = director.world.rows, director.props.things["Cake"]
     answers = tuple(entry.text.partition("'")[0] for entry in director.minds.story.entries[rows["Leo"]]
                     if entry.text.startswith(("Refuses", "Agrees")))
     anger = director.feelings.record(rows["Jane"])[:, 2]
@@ -68,7 +77,7 @@ def main() -> int:
         ("Experiment 1 with the Leo of 2: he helps at once", with_leo_of(first, second), HELP),
         ("Experiment 2 with the Leo of 1: he refuses until Jane is angry", with_leo_of(second, first), REFUSAL),
     ):
-        others = {seed: found for seed in range(SEEDS) if (found := outcome(stage, seed)) != expected}
+        others = {seed: found for seed in range(SEEDS) if (found := outcome(directed(stage, seed))) != expected}
         misses += SEEDS - len(others) < NEEDED
         print(f"{label}: {SEEDS - len(others)} of {SEEDS} seeds", *others.items(), sep="\n  ")
     return int(misses > 0)

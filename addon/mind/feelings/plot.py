@@ -61,6 +61,6 @@ def svg(chart: Chart) -> str:
     for points, colour in chart.lines:
         path = " ".join(f"{point.real:.1f},{HEIGHT - point.imag:.1f}" for point in points.tolist())
         parts.append(f'<polyline points="{path}" fill="none" stroke="{paint(colour)}" stroke-width="1.6"/>')
-    parts += [f'<text x="{at.real:.1f}" y="{HEIGHT - at.imag:.1f}" fill="{paint(colour)}">'
+    parts += [f'<text x="{at.real:.1f}" y="{HEIGHT - at.imag:.1f}" fill="{paint(colour)}" stroke="none">'
               f'{escape(_NOT_XML.sub(" ", text))}</text>' for at, text, colour in chart.words]
     return "\n".join([*parts, "</svg>", ""])

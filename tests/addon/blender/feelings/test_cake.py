@@ -11,8 +11,13 @@ from personae.addon.blender.grow import grow
 def test_the_helpers_settings_alone_decide_the_story(scene):
     cake = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[4] / "benchmarks" / "cake.py")))
     first, second = cake.experiments()
-    assert cake.outcome(first, 0) == cake.REFUSAL
-    assert cake.outcome(cake.with_leo_of(first, second), 0) == cake.HELP
+    refusal, help_ = cake.directed(first, 0), cake.directed(cake.with_leo_of(first, second), 0)
+    assert (cake.outcome(refusal), cake.outcome(help_)) == (cake.REFUSAL, cake.HELP)
+    felt = {(first.roles[stir.row].name, stir.emotion, stir.cause) for stir in refusal.feelings.stirs}
+    assert felt >= {
+        ("Steve", "sadness", "Pick Up failed"), ("Steve", "sadness", "Leo refused"),
+        ("Leo", "fear", "Jane was angry and close"), ("Leo", "sadness", "Jane scolded them"),
+        ("Leo", "happiness", "Pick Up succeeded"), ("Steve", "happiness", "Leo handed something over")}
 
 
 def test_a_feel_node_stirs_oneself_or_its_sufferer(scene):
