@@ -100,7 +100,8 @@ class ConditionNode(Targeted, BehaviorNode, bpy.types.Node):
         else:
             question = self._question(lookup)
             if isinstance(question, Near) and isinstance(question.target, str) and question.of is None:
-                question, target, value = None, question.target, self.distance
+                target, value = question.target, self.distance
+                question = None
         return Condition(
             tree=tree, name=name, test=question or test, value=value, target=target, invert=self.invert, mode=self.mode)
 
