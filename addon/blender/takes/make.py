@@ -41,6 +41,7 @@ class _Order:
     parts: tuple[str, ...]
     base: tuple[Action, int] | None  # the action, and slot, whose other keys the take gets too
     replaces: Action | None = None
+    file: str = ""  # the name that messages give it
 
 
 def make_take(rig: Object, scene: Scene, raw: RawTake, name: str = "", first_frame: int | None = None
@@ -58,7 +59,8 @@ def make_take(rig: Object, scene: Scene, raw: RawTake, name: str = "", first_fra
 
 def import_take(rig: Object, scene: Scene, path: Path) -> Work[list[str]]:
     _check(rig)
-    return (yield from _make(rig, scene, _order(rig, path.stem, "bvh", read_file(path), scene.frame_start)))
+    order = _order(rig, path.stem, "bvh", read_file(path), scene.frame_start)
+    return (yield from _make(rig, scene, replace(order, file=path.name)))
 
 
 def redo_take(rig: Object, scene: Scene, take: Action) -> Work[list[str]]:
@@ -129,7 +131,8 @@ def _convert(rig: Object, scene: Scene, name: str, source: str, data: bytes) -> 
 def _make(rig: Object, scene: Scene, order: _Order) -> Work[list[str]]:
     bpy.context.view_layer.update()
     fit, cleanup = for_parts(read_fit(rig), order.parts), cleanup_of(rig)
-    captured, notes = yield from portion(_convert(rig, scene, order.name, order.source, order.data), 0, 0.3)
+    converting = _convert(rig, scene, order.file or order.name, order.source, order.data)
+    captured, notes = yield from portion(converting, 0, 0.3)
     yield 0.3
     poses = retarget(captured, fit.body, fit.mark, cleanup)
     yield 0.4

@@ -63,7 +63,7 @@ def test_a_file_becomes_a_new_take_from_the_first_frame(scene, gesture):
 def test_a_refused_or_cancelled_import_changes_nothing(scene, gesture, tmp_path):
     rig = character()
     (tmp_path / "bad.bvh").write_text("HIERARCHY")
-    for name, cause in (("bad.bvh", "no MOTION"), ("gone.bvh", "not a file")):
+    for name, cause in (("bad.bvh", '"bad.bvh" has no MOTION'), ("gone.bvh", "not a file")):
         with pytest.raises(RuntimeError, match=cause):
             bpy.ops.personae.import_capture(filepath=str(tmp_path / name))
     work = import_take(rig, scene, tmp_path / "Knee.bvh")
@@ -124,6 +124,13 @@ def test_a_take_is_a_clip_for_another_characters_tree(scene, gesture):
     assert bob.personae.tree.nodes.active.source == ann
     bake(40)
     assert angle(direction(bob, "thigh.L", "shin.L", range(1, 40, 3)), -rotation.Z).max() > 45
+    baked = bob.animation_data.action
+    rigs.activate(bob)
+    bpy.ops.personae.import_capture(filepath=gesture)
+    assert bob.personae.bake.action == baked
+    bake(40)
+    bpy.ops.personae.clear_bake()
+    assert bob.animation_data.action.name == "Knee 2"
 
 
 def test_sensors_are_assigned_calibrated_and_recorded(scene):
