@@ -54,12 +54,12 @@ def test_friends_shake_hands_and_walk_on_only_if_their_ways_cross(scene):
 def test_the_cook_ducks_under_the_ball_with_the_dish_in_hand_unless_the_throw_is_moved(scene):
     scene = example("party")
     scene.timeline_markers["Throw"].frame -= 40
-    calm = directed(scene)
-    assert holds(calm, "party begun") and not holds(calm, "near miss") and "Dodge → Ball" not in story(calm, "Cook")
+    calm = directed(scene, 6)
+    assert holds(calm, "Cook has Dish") and not holds(calm, "near miss") and "Dodge → Ball" not in story(calm, "Cook")
     assert calm.props.get("Ball").holder.role.name == "Leo"
 
     scene.timeline_markers["Throw"].frame += 40
-    scene.frame_end = 250
+    scene.frame_end = 240
     assert bpy.ops.personae.bake() == {"FINISHED"} and not scene.personae.notes
     cook, ball, dish = (scene.objects[name] for name in ("Cook", "Ball", "Dish"))
     faces = [list(face.vertices) for face in cook.children[0].data.polygons]

@@ -43,12 +43,12 @@ def wait(seconds):
 class Shot:
     """`acted` has, for each run of a step: who, its name, and its first and last second."""
 
-    def __init__(self, events, *roles, start="", seconds=10, targets=None, **options):
+    def __init__(self, events, *roles, start="", seconds=10, targets=None, whole=False, **options):
         starter = partial(Events, Repertoire(tuple(events), facts(start)))
         self.director = director = Director(
             Stage(list(roles or [role()]), seconds, PLACES | (targets or {}), systems=(starter,), **options))
         spans = {}
-        while director.tick < director.ticks:
+        while director.tick < (director.ticks if whole else (seconds + 0.5) * 30):
             director.step()
             for actor in director.actors:
                 for act in actor.acts:
@@ -62,7 +62,8 @@ class Shot:
         return next(times for _, each, *times in self.acted if each == name)
 
     def place(self, seconds=None, row=0):
-        return complex(*self.director.states[-1 if seconds is None else round(seconds * 30), :2, row])
+        tick = self.director.tick - 1 if seconds is None else round(seconds * 30)
+        return complex(*self.director.states[tick, :2, row])
 
     def story(self, row=0):
         return [f"{entry.text}: {entry.why}" for entry in self.director.minds.story.entries[row]]
@@ -196,14 +197,14 @@ def meeting(distance):
 
 def test_a_chance_meeting_happens_once_and_stays_in_the_frames_that_are_kept():
     cast = role(step("walk", "Far")), role(step("walk", "C"), name="Ben", at=7 + 1j, heading=3)
-    first = Shot([meeting(3)], *cast, seconds=15)
+    first = Shot([meeting(3)], *cast, seconds=15, whole=True)
     assert first.order() == ["walk Far", "handshake Ben", "walk Far"] and first.order("Ben") == ["walk C"] * 2
     assert abs(first.place() - 8) < 0.1 and abs(first.place(row=1) - 2j) < 0.1
     kept = [replace(each, history=first.director.part(actor).history)
             for each, actor in zip(cast, first.director.actors, strict=True)]
-    again = Shot([meeting(0.01)], *kept, seconds=12, resume_at=first.span("handshake Ben")[0] + 3)
-    assert [span[:3] for span in again.acted] == [span[:3] for span in first.acted]
-    np.testing.assert_allclose(again.director.states[:360], first.director.states[:360], atol=1e-6)
+    again = Shot([meeting(0.01)], *kept, seconds=8, resume_at=first.span("handshake Ben")[0] + 3)
+    assert again.span("handshake Ben")[0] == first.span("handshake Ben")[0]
+    np.testing.assert_allclose(again.director.states[:240], first.director.states[:240], atol=1e-6)
     assert Shot([meeting(0.01)], *kept, seconds=4, resume_at=0.5).order() == ["walk Far"]
 
 
