@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...world.avoidance.detour import SPACING, Detour, clearance, line
+from ...world.places.walkable import ALL_LINKS
 from ...world.routes.route import Unreachable
 from ...world.steering import TICK
 from ..orders import NOWHERE
+from ..places.steps import Leg
 from ..play import Play
 from .narrows import Narrows, Passage
 from .scenery import Layout, Scenery
@@ -143,7 +145,8 @@ class Detours:
         is_same_storey = abs(floors[0] - heights[-1]) < STOREY * size
         layout = self._scenery.along(actor, *straight) if is_same_storey else self._scenery.of(row)
         plan = _Plan(actor.legs, actor.place, goal, actor.now, straight, layout)
-        if layout is None or (not (barred := self._is_barred(actor, layout, straight)) and is_same_storey):
+        leg = step if isinstance(step := getattr(actor.legs, "step", None), Leg) else None  # keeps to the places
+        if layout is None or (not (barred := bool(leg) or self._is_barred(actor, layout, straight)) and is_same_storey):
             return plan
         target, reach = orders.target[row], 0.0
         if isinstance(actor.legs, Play) or orders.gap[row]:
@@ -154,7 +157,8 @@ class Detours:
         for floor in floors:
             try:
                 route = layout.walkable.route(start, (goal.real, goal.imag, floor), reach=reach,
-                                              radius=SQUEEZE * layout.size)
+                                              radius=SQUEEZE * layout.size, fastest=bool(leg and leg.fastest),
+                                              avoid=(ALL_LINKS,))
             except Unreachable as failure:
                 failures.append(failure)
                 continue

@@ -9,7 +9,8 @@ import numpy as np
 
 from ...world.avoidance.walls import Nearby, Walls, segments_of
 from ...world.places.walkable import Walkable
-from ...world.surface.walls import DROP, SOLID
+from ...world.surface.walls import BORDER, DROP, SOLID
+from ..places.system import Places
 
 if TYPE_CHECKING:
     from ..actor import Actor
@@ -26,7 +27,7 @@ class Layout:
     walkable: Walkable
     size: float
     solids: Walls
-    walls: Walls  # with the drops
+    walls: Walls  # with the drops, and the borders of places that are not for pedestrians
 
 
 class Scenery:
@@ -40,18 +41,22 @@ class Scenery:
             None if director.ground.find(complex(place), height, size) is not None else round(height, 2)
             for place, height, size in zip(director.movers.place, director.slopes.heights, self._sizes, strict=True)]
         self._layouts: dict[tuple[float, float | None], Layout | None] = {}
-        self.is_bare = not len(stage.ground) or np.ptp(stage.ground[..., 2]) < 1e-6
+        self._places = director.system(Places)
+        self.is_bare = not self._places and (not len(stage.ground) or np.ptp(stage.ground[..., 2]) < 1e-6)
 
     def of(self, row: int) -> Layout | None:
         """None where there is nothing to go round."""
         size, level = key = self._sizes[row], self._levels[row]
         if key not in self._layouts:
-            self._layouts[key] = None if self.is_bare else _lay_out(Walkable(self._triangles, size, level or 0.0), size)
+            walkable = (self._places.walkable.resized(size) if self._places
+                        else Walkable(self._triangles, size, level or 0.0))
+            self._layouts[key] = None if self.is_bare else _lay_out(walkable, size)
         return self._layouts[key]
 
     def along(self, actor: "Actor", places: np.ndarray, heights: np.ndarray) -> Layout | None:
         """As `of`, and also None where a straight way plainly lies in the open."""
-        if len(self._triangles) > HEAVY and not self._is_steep_near(places, heights, BERTH * actor.size, actor.size):
+        is_heavy = len(self._triangles) > HEAVY and not self._places
+        if is_heavy and not self._is_steep_near(places, heights, BERTH * actor.size, actor.size):
             # From chest height, the ground must be the same: no table top, and no hole.
             tops = [self._ground.find(place, height + 0.9 * actor.size, 1.2 * actor.size)
                     for place, height in zip(places.tolist(), heights.tolist(), strict=True)]
@@ -92,5 +97,5 @@ def _lay_out(walkable: Walkable, size: float) -> Layout | None:
     if walkable.is_plain:
         return None
     walls = walkable.walls()
-    solids, both = (segments_of(walls)[np.isin(walls.kind, kinds)] for kinds in (SOLID, (SOLID, DROP)))
-    return Layout(walkable, size, Walls(solids, size), Walls(both, size)) if len(both) else None
+    solids, both = (segments_of(walls)[np.isin(walls.kind, kinds)] for kinds in (SOLID, (SOLID, DROP, BORDER)))
+    return Layout(walkable, size, Walls(solids, size), Walls(both, size)) if len(both) or walkable.is_tagged else None
