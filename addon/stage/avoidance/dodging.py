@@ -26,7 +26,7 @@ STEPPED_OVER, OVERHEAD = 0.2, 1.7
 NEAR_GOAL = 0.8  # a script minds the things round its goal itself
 STANDS_OFF = 0.15
 WAITS_BEHIND = 0.9
-PROBE = 0.9
+PROBE, WALL_CARE = 0.9, 3.0  # nothing pushes the cast back out of a wall, so it minds them more than a crowd
 SQUEEZES_AFTER, PUSHES_AFTER = 2.5, 6.0
 
 
@@ -83,7 +83,8 @@ class Dodging:
         cost = crowding(near, pace, np.minimum(left / pace, FORESIGHT))
         is_astray = (cost[len(cost) // 2] > 0) | (orders.leeway[rows] > 0) | (self._stuck[rows] > 0)
         walls = self._walls(rows, is_astray).seen(way * size)
-        angle = swing + veer(cost + walling(walls, np.minimum(left, PROBE * np.maximum(own, 1))), heading)
+        angle = swing + veer(cost + WALL_CARE * walling(walls, np.minimum(left, PROBE * np.maximum(own, 1))), heading)
+        angle += _edge_away(walls, np.exp(1j * heading))
         angle = np.where(np.abs(angle) + np.abs(veered[rows]) > 0.01, 0.6 * angle + 0.4 * veered[rows], 0)
         orders.veer[rows] = angle
         orders.leeway[rows] = np.where(np.abs(angle) > 0.02, 2 * size, orders.leeway[rows])
@@ -180,6 +181,17 @@ class Dodging:
             if step := getattr(actor.legs, "step", None):
                 actor.warn(step, f"finds no room to pass at ({actor.place.real:.1f}, {actor.place.imag:.1f}) after "
                            f"{actor.now:.1f} s, and pushes through. Widen the way, or move what stands in it")
+
+
+def _edge_away(walls: Nearby, facing: np.ndarray) -> np.ndarray:
+    """The angle by which to turn off a wall, such as a door's jamb, that the next step would brush."""
+    own = walls.seen(facing)
+    nearest = Nearby.nearest(own.start - 0.5, own.along)
+    push = -unit(nearest).imag * np.maximum(1 - np.abs(nearest) / 0.38, 0)
+    left, right = np.zeros((2, len(facing)))
+    np.maximum.at(left, own.who, push)
+    np.minimum.at(right, own.who, push)
+    return left + right
 
 
 def _safe_speed(near: Neighbours, walls: Nearby, facing: np.ndarray, pace: np.ndarray,

@@ -13,8 +13,8 @@ from ..orders import Orders
 
 # Reference metres.
 ROOM_FOR_TWO = 1.25
-NOTICED = 3.5
-WAITS_AT = 1.2  # before the narrow part
+NOTICED = 4.0
+WAITS_AT = 1.7  # before the narrow part
 IN_FILE = 0.8  # behind one who goes through first
 ASIDE = -0.3  # radians: to the right
 

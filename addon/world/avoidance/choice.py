@@ -37,8 +37,9 @@ class Neighbours:
 def crowding(near: Neighbours, speed: np.ndarray, foresight: np.ndarray) -> np.ndarray:
     """(directions, walkers): what each direction costs in near misses within `foresight` seconds."""
     their_x, their_y = np.ascontiguousarray(near.velocity.real), np.ascontiguousarray(near.velocity.imag)
-    x, y = near.offset.real.copy(), near.offset.imag + (KEEP_RIGHT + ONCOMING_RIGHT * np.clip(-their_x, 0, 1))
-    closeness = 1 / (near.touch + near.space)
+    oncoming = ONCOMING_RIGHT * np.clip(-their_x, 0, 1)
+    x, y = near.offset.real.copy(), near.offset.imag + (KEEP_RIGHT + oncoming)
+    closeness = 1 / (near.touch + near.space + oncoming)  # widened, so that the shift costs no room
     already = np.maximum(1 - np.sqrt(x * x + y * y) * closeness, 0) ** 2
     cost = np.empty((len(FAN), len(speed)), np.float32)
     for index in range(len(FAN)):

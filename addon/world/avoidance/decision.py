@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 HEEDED = 9  # neighbours
 DECISIONS_TO_A_LOOK = 3
-SIGHT, LOOK_AHEAD = 5.0, 0.5  # metres, and seconds to the point that neighbours are sought round
+SIGHT, LOOK_AHEAD = 8.0, 0.5  # metres, and seconds to the point that neighbours are sought round
 OTHER_FLOOR = 1.4
 STANDING_GAP = 0.08
 MERGE = 0.7  # m/s that the one further on may add where two converge. This sets the flow through a door

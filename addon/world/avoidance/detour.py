@@ -39,7 +39,7 @@ class Detour:
         self._at = at = self._at + int(np.abs(places[self._at:self._at + 6] - place).argmin())
         own = (place - places[at]) * cmath.rect(1, -cmath.phase(places[min(at + 1, last)] - places[max(at - 1, 0)]))
         self.off = abs(place - places[at])
-        reach = max(2 * speed * self._tempo / TURN_GAIN, 0.35 * self._size) + abs(own.imag)
+        reach = max(2 * speed * self._tempo / TURN_GAIN, 0.35 * self._size) + 0.5 * abs(own.imag)
         ahead = min(self._along[at] + own.real + reach, self._along[-1])
         way = complex(np.interp(ahead, self._along, places)) - place
         self.left = float(abs(way) + self._along[-1] - ahead)

@@ -39,7 +39,9 @@ class Waypoints:
         for _ in range(3):  # a rounded corner is several points
             corner, onward = self.place[at], np.minimum(at + 1, last)
             through = unit(corner - self.place[np.maximum(at - 1, first)]) + unit(self.place[onward] - corner)
-            passed = (np.abs(place - corner) < ROUNDING) | (((place - corner) * through.conj()).real > 0)
+            # One who has had to turn back must really come to the corner that it missed.
+            is_beyond = (((place - corner) * through.conj()).real > 0) & (at != self._furthest[rows] - 1)
+            passed = (np.abs(place - corner) < ROUNDING) | is_beyond
             passed &= (at < last) & ~barred(onward)
             if not passed.any():
                 break
