@@ -69,7 +69,7 @@ class Director:
             self.systems.append(start(self))
         self.systems.append(self.thinking)
         self._has_goal, self._looks = np.zeros((2, len(roles)), bool)
-        self._warnings: list[list[str]] = []
+        self.warnings: list[list[str]] = []
 
     def system(self, kind: type[S]) -> S | None:
         return next((system for system in self.systems if isinstance(system, kind)), None)
@@ -101,8 +101,8 @@ class Director:
         if tick == 0:
             fresh = [row for row, role in enumerate(stage.roles) if role.enter_moving and not role.history]
             _enter_moving(orders, fresh)
-        if not self._warnings and tick * TICK >= stage.seconds:  # what happens after the last frame is no concern
-            self._warnings = [list(actor.warnings) for actor in self.actors]
+        if not self.warnings and tick * TICK >= stage.seconds:  # what happens after the last frame is no concern
+            self.warnings = [list(actor.warnings) for actor in self.actors]
         self.states[tick] = (movers.place.real, movers.place.imag, movers.heading, movers.speed, movers.turn,
                              movers.run, orders.gaze, orders.attention)
         self.wish = orders.wish(tick)
@@ -137,7 +137,7 @@ class Director:
         kept = committed(role.history.footsteps, stage.resume_at / role.scale.tempo) if role.history else []
         locomotion = self.plan(actor, own, stage.seconds, kept, actor.cues, 0.0, _start_height(role, self.ground))
         history = actor.history(own, locomotion.footsteps)
-        return Part(role, locomotion, history, self._warnings[actor.row], self.props, actor)
+        return Part(role, locomotion, history, self.warnings[actor.row], self.props, actor)
 
     def plan(
         self, actor: Actor, states: np.ndarray, seconds: float, kept: list[Footstep], cues: list[Cue], since: float,
