@@ -2,6 +2,7 @@
 
 from .addition import Addition
 from .avoidance import Avoiding
+from .checks.inputs import InputsNote
 from .feelings.bake import FeelingsBake
 from .places.addition import PlacesAddition
 from .shapes.face_bake import FaceBake
@@ -12,5 +13,6 @@ ADDITIONS: tuple[type[Addition], ...] = (
     FeelingsBake,
     FaceBake,
     ShowBake,
-    Avoiding,  # last, to see the orders that other systems give
+    Avoiding,  # the last system, to see the orders that the others give
+    InputsNote,
 )
