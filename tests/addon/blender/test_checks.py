@@ -36,7 +36,7 @@ def test_every_fault_is_listed_and_its_culprit_selected(shot):
 
 
 def test_what_would_go_wrong_in_the_bake_is_listed(shot, scene):
-    rig, _, node = shot
+    *_, node = shot
     node.speed = 30
     assert check() == [(False, "Ann")]
     assert "top speed" in scene.personae.checks.problems[0].text
@@ -55,7 +55,7 @@ def test_a_bake_is_out_of_date_after_what_it_read_changes_and_not_otherwise(shot
     lamp.location.x, node.unfolded, node.location.x = 4, True, 99
     assert changed_since_bake(scene) == ""
     for owner, name, value, culprit in (
-        (mark.location, "x", 1, '"Mark"'), (rig.location, "x", 1, '"Ann"'), (node, "speed", 2, f'"{node.id_data.name}"'),
+        (mark.location, "x", 1, '"Mark"'), (rig.location, "x", 1, '"Ann"'), (node, "speed", 2, '"Ann Behavior"'),
         (wall.data.vertices[3].co, "z", 5, '"Wall"'), (scene.personae, "seed", 2, "the frame range, the seed"),
     ):
         before = getattr(owner, name)
