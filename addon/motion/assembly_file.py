@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import Refusal
-from ..files import staged
+from ..files import JsonFormat, staged
 from .assembly import Assembly, Library, Phase, Primitive, Use
 from .assembly_check import FORMAT_VERSION, MOST_INCLUDED, check, check_script
 
 PRESETS = Path(__file__).resolve().parents[2] / "presets" / "motions"
 MOST_BYTES = 1024 * 1024
+FILE = JsonFormat("motion", "Export Motion", MOST_BYTES)
 
 
 @cache
@@ -24,13 +25,7 @@ def shipped() -> Library:
 
 
 def read(path: Path) -> list[Assembly]:
-    try:
-        if not path.is_file():
-            raise Refusal(f'"{path.name}" is not a file. Choose a file made by Export Motion')
-        with path.open("rb") as file:
-            return loads(file.read(MOST_BYTES + 1), path.name)
-    except OSError as error:
-        raise Refusal(f'"{path.name}" can\'t be read ({error.strerror}). Choose another file') from error
+    return loads(FILE.read(path), path.name)
 
 
 def write(path: Path, assembly: Assembly, included: Sequence[Assembly] = ()) -> None:
@@ -42,8 +37,8 @@ def write(path: Path, assembly: Assembly, included: Sequence[Assembly] = ()) -> 
 
 def loads(content: bytes | str, source: str) -> list[Assembly]:
     """The motion, and then those that it includes. `source` names it in a refusal."""
+    data = FILE.decode(content, source, object_pairs_hook=_table, parse_float=_number)
     try:
-        data = _decoded(content)
         included = data.pop("includes", []) if isinstance(data, dict) else []
         if not isinstance(included, list) or len(included) > MOST_INCLUDED:
             raise Refusal(f'"includes" must be a list of up to {MOST_INCLUDED} motions. Correct it')
@@ -62,20 +57,6 @@ def checked(data: Any) -> Assembly:
     return assembly
 
 
-def _decoded(content: bytes | str) -> Any:
-    if len(content) > MOST_BYTES:
-        raise Refusal(f"it is larger than the {MOST_BYTES // 1024} KB that a motion may be. Choose another file")
-    try:
-        # Given bytes, json knows UTF-8, -16 and -32, with or without a BOM.
-        return json.loads(content, object_pairs_hook=_table, parse_float=_number)
-    except json.JSONDecodeError as error:
-        raise Refusal(f"it is not valid JSON at line {error.lineno} ({error.msg}). Correct it there") from None
-    except UnicodeDecodeError:
-        raise Refusal("it is not Unicode text. Save it as UTF-8") from None
-    except (ValueError, RecursionError):
-        raise Refusal("it is not a motion. Choose a file made by Export Motion") from None
-
-
 def _number(text: str) -> float:
     """Some programs write every whole number with a point."""
     number = float(text)
@@ -86,7 +67,7 @@ def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table = {}
     for key, value in pairs:
         if key in table:
-            raise Refusal(f"it has the key {key[:40]!a} twice in one table. Remove one")
+            raise Refusal(f"has the key {key[:40]!a} twice in one table. Remove one")
         table[key] = value
     return table
 

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import Refusal
+from ...files import JsonFormat
 from ..kinds import SKELETONS
 from .mapping import SLOTS, Mapping, slots_of
 
 FORMAT = "personae-rig"
 VERSION = 1
 MAX_BYTES = 256 * 1024
+FILE = JsonFormat("bone mapping", "Save Mapping", MAX_BYTES)
 _BROKEN = re.compile(r"[\0\ud800-\udfff]")  # JSON can spell these, and Blender can't take them
 
 
@@ -27,27 +29,7 @@ def read_table(path: Path) -> Table:
     def refusal(cause: str, remedy: str = "Choose a file made by Save Mapping") -> Refusal:
         return Refusal(f'"{path.name}" {cause}. {remedy}')
 
-    try:
-        if not path.is_file():
-            raise refusal("is not a file")
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise refusal(f"can't be read ({error.strerror})") from error
-    if len(content) > MAX_BYTES:
-        raise refusal(f"is larger than the {MAX_BYTES // 1024} KB that a bone mapping may be")
-    try:
-        data = json.loads(content)  # given bytes, json knows UTF-8, -16 and -32, with or without a BOM
-    except json.JSONDecodeError as error:
-        raise refusal(f"is not valid JSON at line {error.lineno} ({error.msg})", "Correct it there") from error
-    except UnicodeDecodeError as error:
-        raise refusal("is not Unicode text", "Save it as UTF-8") from error
-    except (ValueError, RecursionError) as error:
-        raise refusal("is not a bone mapping") from error
-    if not isinstance(data, dict) or data.get("format") != FORMAT or type(data.get("version")) is not int:
-        raise refusal("is not a bone mapping")
-    if data["version"] > VERSION:
-        raise refusal(f"is of version {data['version']}, from a newer Personae", "Update the add-on")
+    data = FILE.table(FILE.read(path), path.name, FORMAT, VERSION)
     if not isinstance(data.get("bones"), dict):
         raise refusal('has no table of "bones"')
     kind = data.get("kind", "human")

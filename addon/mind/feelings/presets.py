@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from ...errors import Refusal
+from ...files import JsonFormat
 from .equations import EMOTIONS, TRAITS
 from .temperament import MATRIX, MOST_WEIGHT, Temperament
 
 FORMAT = "personae-personality"
 VERSION = 1
-MOST_BYTES = 64 * 1024
+FILE = JsonFormat("personality", "Export Personality", 64 * 1024)
 MOST_LETTERS = 48
 LAYERS = ("gain", "fading")  # of the matrix
 FOLDER = Path(__file__).parents[3] / "presets" / "personalities"
@@ -61,43 +62,20 @@ def dumps(preset: Preset) -> str:
 
 
 def read(path: Path) -> Preset:
-    try:
-        if not path.is_file():
-            raise Refusal(f'"{path.name}" is not a file. Choose a file made by Export Personality')
-        with path.open("rb") as file:
-            return loads(file.read(MOST_BYTES + 1), path.name)
-    except OSError as error:
-        raise Refusal(f'"{path.name}" can\'t be read ({error.strerror}). Choose another file') from error
+    return loads(FILE.read(path), path.name)
 
 
 def loads(content: bytes | str, source: str) -> Preset:
     """`source` names it in a refusal."""
+    data = FILE.table(content, source, FORMAT, VERSION, parse_int=float)
     try:
-        return _parse(_decoded(content))
+        return _parse(data)
     except Refusal as refusal:
         raise Refusal(f'"{source}" {refusal}') from None
 
 
 def is_label(label: Any) -> bool:
     return isinstance(label, str) and label.isprintable() and 0 < len(label.strip()) <= MOST_LETTERS
-
-
-def _decoded(content: bytes | str) -> dict[str, Any]:
-    if len(content) > MOST_BYTES:
-        raise Refusal(f"is larger than the {MOST_BYTES // 1024} KB that a personality may be. Choose another file")
-    try:
-        data = json.loads(content, parse_int=float)  # given bytes, json knows UTF-8, -16 and -32, and their BOMs
-    except json.JSONDecodeError as error:
-        raise Refusal(f"is not valid JSON at line {error.lineno} ({error.msg}). Correct it there") from None
-    except UnicodeDecodeError:
-        raise Refusal("is not Unicode text. Save it as UTF-8") from None
-    except RecursionError:
-        data = None
-    if not isinstance(data, dict) or data.get("format") != FORMAT or type(data.get("version")) is not float:
-        raise Refusal("is not a personality. Choose a file made by Export Personality")
-    if data["version"] > VERSION:
-        raise Refusal(f"is of version {data['version']:g}, from a newer Personae. Update the add-on")
-    return data
 
 
 def _parse(data: dict[str, Any]) -> Preset:
