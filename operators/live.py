@@ -68,8 +68,10 @@ class KeepLive(DuringLive):
     bl_options = {"UNDO"}
 
     def run(self, context: bpy.types.Context) -> None:
-        session = running.detach()
+        session = running.now.session
         assert session is not None
+        session.check_keepable()
+        running.detach()
         warnings = finish(session.keep())
         session.scene.personae.notes = "\n".join(warnings)
         self.report({"INFO"}, f"Baked to frame {session.scene.frame_end}")

@@ -7,6 +7,7 @@ from functools import partial
 
 from bpy.types import Object, Scene
 
+from ...errors import Refusal
 from ...stage.director import Director
 from ...stage.live.moves import Moves, with_room_to_move
 from ...stage.live.take import LiveTake
@@ -14,7 +15,7 @@ from .. import output
 from ..bake import finish_take
 from ..progress import Work, finish, portion
 from ..prop_bake import free_props
-from ..prop_read import Found, read_props
+from ..prop_read import Found, ancestors, read_props
 from ..read_stage import MOST_CHARACTER_FRAMES, frame_kept, read_stage, view_layer
 from ..read_targets import frame_rate
 from .drags import Drags, is_free
@@ -44,6 +45,10 @@ class Session:
         self._set_frame(0)
         self.drags.note()
         self._watch = Watch(reading)
+        self._clock = scene.frame_start, rate
+        cast = [obj for obj in scene.objects if {obj, obj.find_armature(), *ancestors(obj)} & {*reading.rigs}]
+        self._objects = {obj.name: obj for obj in (*cast, *reading.targets.values(), *self.drags.objects)}
+        self._bones = {rig: rig.data.bones.keys() for rig in reading.rigs}
 
     @property
     def is_full(self) -> bool:
@@ -52,6 +57,7 @@ class Session:
     def advance(self) -> None:
         """Acts one frame. Blender evaluates and draws it afterwards."""
         take = self.take
+        self._check_clock()
         if take.frame >= 0:
             self.drags.note()
             self._set_frame(take.frame + 1, keep_drags=True)
@@ -73,6 +79,19 @@ class Session:
                 step()
         self.scene.frame_set(self._frame_before)
 
+    def check_keepable(self) -> None:
+        """Keep changes the scene before it bakes, so whatever would stop it is refused beforehand."""
+        self._check_clock()
+        for name, obj in self._objects.items():
+            try:
+                obj.name  # noqa: B018
+            except ReferenceError:
+                raise Refusal(f'"{name}" was deleted during the run. Discard it, and press Live again') from None
+        for rig, bones in self._bones.items():
+            if rig.data.bones.keys() != bones:
+                raise Refusal(f'The bones of "{rig.name}" changed during the run. Discard it, and press Live again')
+            output.check_writable(rig)
+
     def keep(self) -> Work[list[str]]:
         """Bakes the run as it was seen. A short one is acted on to the scene's end, and a long one moves that end."""
         scene, take = self.scene, self.take
@@ -83,6 +102,11 @@ class Session:
         take.director.end_at((scene.frame_end - scene.frame_start) / take.rate)
         props = yield from portion(self._props_as_keyed(), 0, 0.1)
         return (yield from portion(finish_take(scene, replace(self._reading, props=props), take.director), 0.1, 1))
+
+    def _check_clock(self) -> None:
+        if (self.scene.frame_start, frame_rate(self.scene)) != self._clock:
+            raise Refusal(f'The first frame or the frame rate of "{self.scene.name}" changed during the run. '
+                          "Press Live again")
 
     def _props_as_keyed(self) -> Work[dict[str, Found]]:
         scene, reading = self.scene, self._reading

@@ -18,15 +18,15 @@ class Watch:
         """The scene must be as it was read."""
         self._reading = reading
         self._targets = {name: obj for name, obj in reading.targets.items() if name in reading.stage.targets}
-        self._hips = {name: [joint_bones(obj)[joint] for joint in ("thigh.L", "thigh.R")]
-                      for name, obj in self._targets.items() if is_character(obj)}
+        self._bones = {name: _telling_bones(obj) for name, obj in self._targets.items()
+                       if reading.stage.targets[name].kind == "person"}
         self._first = {name: obj.matrix_world.inverted_safe() for name, obj in self._targets.items()}
         self._last = {name: obj.matrix_world.copy() for name, obj in self._targets.items()}
 
     def changed(self) -> dict[str, Sighting]:
         seen = {}
         for name, obj in self._targets.items():
-            if name in self._hips:
+            if name in self._bones:
                 seen[name] = self._person(name, obj)
             elif obj.matrix_world != self._last[name]:
                 self._last[name] = obj.matrix_world.copy()
@@ -34,8 +34,9 @@ class Watch:
         return seen
 
     def _person(self, name: str, rig: Object) -> Sighting:
-        left, right = (rig.matrix_world @ rig.pose.bones[bone].head for bone in self._hips[name])
-        return Sighting(np.array((left + right) / 2), float(self._reading.stage.targets[name].yaw[0]))
+        """People are round to others, so which way one faces changes nothing."""
+        heads = [rig.matrix_world @ rig.pose.bones[bone].head for bone in self._bones[name]]
+        return Sighting(np.mean(heads, axis=0), float(self._reading.stage.targets[name].yaw[0]))
 
     def _thing(self, name: str, world: Matrix) -> Sighting:
         target, moved = self._reading.stage.targets[name], world @ self._first[name]
@@ -45,3 +46,10 @@ class Watch:
         if found := self._reading.props.get(name):
             placement = Placement(np.array(world @ Vector(found.centre)), np.array(world.decompose()[1].normalized()))
         return Sighting(np.array(position), target.yaw[0] + 2 * cmath.phase(complex(turn.w, turn.z)), placement)
+
+
+def _telling_bones(rig: Object) -> list[str]:
+    """Whose middle is where it is, as in a bake: a rig travels on its bones."""
+    if is_character(rig):
+        return [joint_bones(rig)[joint] for joint in ("thigh.L", "thigh.R")]
+    return [bone.name for bone in rig.data.bones if bone.use_deform] or rig.data.bones.keys()

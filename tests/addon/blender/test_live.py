@@ -170,3 +170,33 @@ def test_saving_discards_the_run_first(tmp_path):
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "live.blend"))
     assert running.now.session is None
     assert hips(rig) == pytest.approx(start, abs=1e-6)
+
+
+@pytest.mark.parametrize(("change", "words"), [
+    (lambda rig, mark: bpy.data.objects.remove(rig), '"Ann" was deleted'),
+    (lambda rig, mark: bpy.data.objects.remove(rig.children[0]), "was deleted"),
+    (lambda rig, mark: bpy.data.objects.remove(mark), '"Mark" was deleted'),
+    (lambda rig, mark: setattr(rig.data.bones["head"], "name", "skull"), "bones"),
+    (lambda rig, mark: setattr(bpy.context.scene.render, "fps", 60), "frame rate")])
+def test_a_run_whose_scene_has_changed_is_not_kept(change, words):
+    rig, mark = follower()
+    bpy.context.scene.frame_end = 2
+    ops.live()
+    run(3, lambda: 0, lambda frame: setattr(mark.location, "x", frame))
+    change(rig, mark)
+    with pytest.raises(RuntimeError, match=words):
+        ops.keep_live()
+    ops.discard_live()
+    assert (len(bpy.data.actions), bpy.context.scene.frame_end) == (0, 2)
+
+
+def test_an_armature_that_is_no_character_is_seen_to_travel_on_its_bones():
+    rig = scenes.character()
+    bpy.ops.object.armature_add(location=(0, -4, 0))
+    bone = bpy.context.object.pose.bones[0]
+    scenes.add_step(rig, "follow", bpy.context.object)
+    for frame, x in ((1, 0), (5, 20)):
+        bone.location.x = x
+        bone.keyframe_insert("location", frame=frame)
+    ops.live()
+    assert run(45, lambda: hips(rig))[-1, 0] > 0.5
