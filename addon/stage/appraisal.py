@@ -1,6 +1,7 @@
 """What happens on the stage, as causes of feelings."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 THREATS_EVERY, NEIGHBOURS_EVERY = 2, 8
 FAST = {"point": np.inf, "solid": 2.5, "person": 3.8}  # metres a second; an ordinary run frightens nobody
 WITHIN_HEIGHT = 1.3  # reference metres above or below the hips
+LOW = 0.3  # metres; scenery that is flatter hides nothing
 WORTH_TELLING = 0.15  # the rise that gets a lasting cause a line in the story
 MOST_PAIRS_TRIED = 4000  # past which a k-d tree is quicker
 
@@ -43,6 +45,8 @@ class Appraisal(System):
         self._is_calm = not (self.feelings.levels > exposure.UNNOTICED).any()
         self._fast = np.array([FAST[target.kind] for target in director.world.targets]) / stage.metres_per_unit
         self._fast[:len(stage.roles)] = FAST["person"] * director.movers.unit_speed
+        is_flat = not len(stage.ground) or np.ptp(stage.ground[..., 2]) * stage.metres_per_unit < LOW
+        self._is_open = is_flat and not any(prop.kind == "door" for prop in stage.props.values())
 
     def sense(self, tick: int) -> None:
         if tick % NEIGHBOURS_EVERY == 0 and not (self.feelings.is_still and self._is_calm):
@@ -130,6 +134,9 @@ class Appraisal(System):
     ) -> None:
         """Each emotion answers its strongest source alone, so that a crowd is no more catching than one of it."""
         pairs, columns = np.divmod(np.flatnonzero(rates > 0), len(EMOTIONS))
+        if not self._is_open:
+            seen = self._strongest_in_view(sources[pairs], rows[pairs], columns, rates[pairs, columns])
+            pairs, columns = pairs[seen], columns[seen]
         if not len(pairs):
             return
         feelings, sources, rows, rates = self.feelings, sources[pairs], rows[pairs], rates[pairs, columns]
@@ -144,3 +151,15 @@ class Appraisal(System):
             self._untold[row, column] = 0.0
             said = cause.format(self._names[culprits[row, column]])
             feelings.stirs.append(Stir(feelings.tick, row, EMOTIONS[column], said, float(feelings.levels[row, column])))
+
+    def _strongest_in_view(
+        self, sources: np.ndarray, rows: np.ndarray, columns: np.ndarray, rates: np.ndarray
+    ) -> list[int]:
+        """For each row and column, the index of its strongest source that no wall hides. Weaker ones cost no ray."""
+        is_in_view = cache(self._director.minds.world.is_in_view)
+        found: dict[tuple[int, int], int] = {}
+        order = np.argsort(-rates, kind="stable")
+        for index, (source, row, column) in zip(order, np.c_[sources, rows, columns][order].tolist(), strict=True):
+            if (row, column) not in found and is_in_view(row, source):
+                found[row, column] = index
+        return list(found.values())

@@ -2,6 +2,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from support.sets import box
 from support.takes import point, role, step
 
 from personae.addon.mind.feelings import Temperament
@@ -12,8 +13,9 @@ from personae.addon.world.steering import TICK
 from personae.addon.world.targets import Target
 
 
-def felt(*roles, seconds=4, **targets):
-    director = Director(Stage(list(roles), seconds, targets, systems=(partial(appraisal.Appraisal, {}),)))
+def felt(*roles, seconds=4, ground=(), **targets):
+    systems = (partial(appraisal.Appraisal, {}),)
+    director = Director(Stage(list(roles), seconds, targets, np.reshape(ground, (-1, 3, 3)), systems=systems))
     while director.tick < seconds / TICK:
         director.step()
     return director.feelings
@@ -84,3 +86,15 @@ def test_failure_and_a_scolding_sadden():
     assert failing.level(0, "sadness") > 0.2 and causes(failing) == {("sadness", "no_such_motion failed")}
     scolded = felt(standing("Ann", 1.5), role(step("scold", "Ann"), name="Bob"), seconds=6)
     assert ("sadness", "Bob scolded them") in causes(scolded)
+
+
+@pytest.mark.parametrize(("top", "is_felt"), [(2.5, False), (0.5, True)])
+def test_a_wall_stops_threats_and_neighbours_emotions(top, is_felt):
+    def fear(*roles, **targets):
+        return felt(*roles, seconds=1.7, ground=box(-0.9, -5, -0.7, 5, top=top), **targets).level(0, "fear")
+
+    assert (fear(standing(), Ball=ball(8)) > 0.1) == is_felt
+    for feeling in ("fear", "anger"):
+        assert (fear(standing(), standing("Bob", -1.5 + 0j, **{feeling: 0.9})) > 0.1) == is_felt
+    # A fainter neighbour on this side is not drowned by the one behind the wall.
+    assert fear(standing(), standing("Bob", -1.1 + 0j, fear=0.95), standing("Cy", 1 + 0j, fear=0.6)) > 0.1
