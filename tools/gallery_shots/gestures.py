@@ -87,6 +87,10 @@ def cower() -> Span:
     return _alone("cower", 2, 22)
 
 
+def surrender() -> Span:
+    return _alone("surrender", 2, 36)
+
+
 def crouch() -> Span:
     return _alone("crouch", 3, 28)
 

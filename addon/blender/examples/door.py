@@ -2,17 +2,16 @@
 
 import math
 
-import bmesh
 import bpy
-from mathutils import Matrix
 
 from .. import prop_marks
-from ..mannequin import Color, add_mannequin, plain_material
+from ..mannequin import Color, add_mannequin
 from ..steps import add_step
 from . import scenery
+from .blocks import Place, add_blocks
 
 SECONDS = 12
-Block = tuple[tuple[float, float, float], tuple[float, float, float]]  # its middle and its size
+Box = tuple[Place, Place]  # its middle and its size
 
 
 def build(context: bpy.types.Context) -> None:
@@ -44,7 +43,7 @@ def _add_door(context: bpy.types.Context) -> bpy.types.Object:
     panels = [((0, -0.49, z), (0.06, 0.64, height)) for z, height in ((0.52, 0.66), (1.5, 0.82))]
     door = _add_blocks(scene.collection, "Door", (0.1, 0.3, 0.42), [((0, -0.49, 1.05), (0.04, 0.98, 2.08)), *panels])
     door.location.y = 0.49
-    knobs: list[Block] = [((x, -0.89, 1.02), (0.035, 0.06, 0.06)) for x in (-0.085, 0.085)]
+    knobs: list[Box] = [((x, -0.89, 1.02), (0.035, 0.06, 0.06)) for x in (-0.085, 0.085)]
     handle = _add_blocks(scene.collection, "Handle", (0.8, 0.6, 0.2), [((0, -0.89, 1.02), (0.17, 0.02, 0.02)), *knobs])
     handle.parent = door
     context.view_layer.update()
@@ -53,11 +52,5 @@ def _add_door(context: bpy.types.Context) -> bpy.types.Object:
     return door
 
 
-def _add_blocks(collection: bpy.types.Collection, name: str, color: Color, blocks: list[Block]) -> bpy.types.Object:
-    shape, mesh = bmesh.new(), bpy.data.meshes.new(name)
-    for middle, size in blocks:
-        bmesh.ops.create_cube(shape, size=1, matrix=Matrix.LocRotScale(middle, None, size))
-    shape.to_mesh(mesh)
-    shape.free()
-    mesh.materials.append(plain_material(name, color, 0.7))
-    return scenery.add_object(collection, name, mesh)
+def _add_blocks(collection: bpy.types.Collection, name: str, color: Color, boxes: list[Box]) -> bpy.types.Object:
+    return add_blocks(collection, name, (0, 0, 0), [(*box, color) for box in boxes])
