@@ -50,6 +50,8 @@ def add_ready_tree(rig: Object, scene: Scene, name: str, targets: list[Object]) 
     if "$posts" in text:
         stand_ins["$posts"] = _posts(rig, scene, targets)
     steps.add_branch(rig, _filled(ready.tree, stand_ins), ready.interrupts)
+    if ready.interrupts:
+        rig.personae.tree.nodes.active.inputs[0].links[0].from_node.keeps_watch = True
 
 
 def _filled(value: Any, stand_ins: dict[str, Any]) -> Any:

@@ -127,6 +127,7 @@ class Selector(Branch):
     mode: Literal["priority", "chance", "utility"] = "priority"
     reactive: bool = False  # a better child takes over as soon as its conditions come to hold
     resumes: bool = False  # what was interrupted goes on afterwards, and only the last child's end is the selector's
+    keeps_watch: bool = False  # one that resumes never ends: after its last child it waits to be interrupted
     whim: float = 0.0  # the standard deviation of the noise on each utility
 
 

@@ -10,7 +10,7 @@ from bpy.props import FloatVectorProperty, PointerProperty, StringProperty
 from ...mind.tree import Node
 from ..cast import armature_of, is_character
 from .fields import Lookup, labelled
-from .tag import draw_ref, ref_in_words, ref_rows, tag_field, tag_of
+from .tag import draw_ref, is_lost, noting, ref_in_words, ref_rows, tag_field, tag_of
 from .tree import TREE_TYPE, BehaviorSocket
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ class BehaviorNode(NodeMixin):
     placed_at: FloatVectorProperty(size=2, options={"HIDDEN"})  # by the layout: elsewhere, the animator has moved it
     inflictor: PointerProperty(
         name="Who", type=bpy.types.Object, poll=lambda _node, obj: is_character(armature_of(obj)),
+        update=noting("inflictor"),
         description="The inflictor: the character that acts this node and those below it. It needs no tree of its own")
     inflictor_tag: tag_field()
     trigger: StringProperty(name="Trigger", description="Messages to wait for before it starts, with commas between")
@@ -51,7 +52,7 @@ class BehaviorNode(NodeMixin):
 
     def shows_factors(self) -> bool:
         """Whether the node itself has fields for inflictor, trigger and aim. The sidebars always do."""
-        return bool(self.trigger or self.aim)
+        return bool(self.trigger or self.aim) or is_lost(self, "inflictor")
 
     def rows(self) -> int:
         return self.field_rows() + (2 + ref_rows(self, "inflictor")) * self.shows_factors()

@@ -98,8 +98,18 @@ class InterruptNode(BehaviorNode, bpy.types.Node):
     menu = "branches"
     takes = "many"
 
+    keeps_watch: BoolProperty(
+        name="Keep Watching", options=set(),
+        description="Go on watching after the last child has ended, until the scene ends or a later step is pinned")
+
     def read(self, lookup: Lookup, tree: str, name: str) -> Node:
-        return Selector(tree=tree, name=name, reactive=True, resumes=True)
+        return Selector(tree=tree, name=name, reactive=True, resumes=True, keeps_watch=self.keeps_watch)
+
+    def field_rows(self) -> int:
+        return 1
+
+    def draw_fields(self, _context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        layout.prop(self, "keeps_watch")
 
 
 class RepeatNode(BehaviorNode, bpy.types.Node):

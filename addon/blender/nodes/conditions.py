@@ -10,7 +10,7 @@ from ...mind.tree import Condition, Node
 from .base import BehaviorNode
 from .fields import MAX_FRAME, Lookup, Targeted
 from .leaves import MAX_LENGTH, MAX_SECONDS
-from .tag import FEELINGS, draw_ref, ref_in_words, ref_rows, tag_field
+from .tag import FEELINGS, draw_ref, noting, ref_in_words, ref_rows, tag_field
 
 # For each test that has a target: what it means when that is left empty, if it may be.
 TARGETS = {"near": "", "inside": "", "sees": "", "is": "", "holds": "Anything", "feels": "Its own",
@@ -52,7 +52,8 @@ class ConditionNode(Targeted, BehaviorNode, bpy.types.Node):
                ("until", "Wait Until", "Wait for it to hold", 2)))
     invert: BoolProperty(name="Not", description="Go on only if the test does not hold", options=set())
     of: PointerProperty(
-        name="Of", description="Ask it of this object, in place of the character", type=bpy.types.Object)
+        name="Of", description="Ask it of this object, in place of the character", type=bpy.types.Object,
+        update=noting("of"))
     of_tag: tag_field()
     distance: FloatProperty(
         name="Within", description="How close it must be", unit="LENGTH", default=2, min=0, soft_max=20,

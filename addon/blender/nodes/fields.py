@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, 
 
 from ...mind.tags import CHOOSING, PLACES, Ref
 from ..cast import cast
-from .tag import Among, draw_ref, tag_field, tag_of
+from .tag import Among, draw_ref, is_lost, tag_field, tag_of
 
 MAX_FRAME = 1_048_574  # Blender's own
 MOST_MEMBERS = 2_000  # of a collection that a tag chooses among
@@ -60,6 +60,9 @@ class Lookup:
     ) -> Ref | None:
         """The object's name, or the tag. `places` are the tags for places that the node can use."""
         tag = tag_of(node, role)
+        if is_lost(node, role):
+            self.faults.append(f'The object of its "{node.bl_rna.properties[role].name}" was deleted. '
+                               "Pick another, or turn off Needs Object")
         if tag is None or need == "none":
             return self.target(node, need) if role == "target" else self.named(getattr(node, role), role)
         if tag.kind in PLACES and tag.kind not in places:

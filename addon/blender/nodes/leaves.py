@@ -16,7 +16,7 @@ from ..motion_fields import choice
 from ..motion_words import Item, active_kind, menu_items
 from .base import BehaviorNode
 from .fields import Lookup, Pinned, Targeted, labelled
-from .tag import draw_ref, ref_in_words, ref_rows, tag_field
+from .tag import draw_ref, noting, ref_in_words, ref_rows, tag_field
 
 MAX_SECONDS = 86_400.0
 MAX_LENGTH = 1e6  # world units; also a second, for speeds
@@ -134,11 +134,11 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
         name="Times", description="How often to repeat it, unless it has a duration. At zero the motion decides",
         min=0, soft_max=20, max=1000, options=set())
     partner: PointerProperty(
-        name="Partner", description="The character to do it with", type=bpy.types.Object,
+        name="Partner", description="The character to do it with", type=bpy.types.Object, update=noting("partner"),
         poll=lambda _node, obj: bool(obj.users_scene) and is_character(armature_of(obj)))
     destination: PointerProperty(
         name="To", description="Where to take the target. Without one, straight ahead", type=bpy.types.Object,
-        poll=lambda _node, obj: bool(obj.users_scene))
+        poll=lambda _node, obj: bool(obj.users_scene), update=noting("destination"))
     partner_tag: tag_field()
     destination_tag: tag_field()
 

@@ -8,7 +8,7 @@ from ...mind.tree import Node
 from .base import BehaviorNode
 from .fields import Lookup, Targeted
 from .leaves import MAX_SECONDS
-from .tag import draw_ref, ref_in_words, ref_rows, tag_field
+from .tag import draw_ref, noting, ref_in_words, ref_rows, tag_field
 
 
 class SpeechNode(BehaviorNode):
@@ -62,7 +62,8 @@ class RememberNode(Targeted, SpeechNode, bpy.types.Node):
 class Sending(Targeted, SpeechNode):
     subject: StringProperty(name="Message", description="The word that a Condition or a trigger waits for")
     about: PointerProperty(
-        name="About", description="What the hearer then has as the tag What Was Asked About", type=bpy.types.Object)
+        name="About", description="What the hearer then has as the tag What Was Asked About", type=bpy.types.Object,
+        update=noting("about"))
     about_tag: tag_field()
 
     def target_need(self) -> str:

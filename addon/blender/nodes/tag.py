@@ -1,7 +1,9 @@
 """A tag in place of an object. A node's pointer `target` has its tag in `target_tag`, and so on."""
 
+from collections.abc import Callable
+
 import bpy
-from bpy.props import EnumProperty, FloatProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty, StringProperty
 
 from ...mind.feelings import EMOTIONS, MOODS, TRAITS
 from ...mind.tags import CHOOSING, Tag
@@ -64,6 +66,9 @@ class TagSettings(Among, bpy.types.PropertyGroup):
     radius: FloatProperty(
         name="Range", description="How far to go at most", unit="LENGTH", default=4, min=0.1, soft_max=30, max=1e6,
         step=10, options=set())
+    # Removing an object empties the pointer without a word, and the node would then mean something else.
+    needs_object: BoolProperty(
+        name="Needs Object", description="Its object was deleted. Turn this off to go without one", options=set())
 
     def plain(self, members: tuple[str, ...] = ()) -> Tag:
         key = self.feeling if self.kind in ("most", "least") else self.key.strip() if self.kind == "remembered" else ""
@@ -73,6 +78,18 @@ class TagSettings(Among, bpy.types.PropertyGroup):
 
 def tag_field() -> PointerProperty:
     return PointerProperty(name="Tag", description="What stands in for the object, if anything", type=TagSettings)
+
+
+def noting(role: str) -> Callable[[bpy.types.Node, bpy.types.Context], None]:
+    """The `update` of a pointer that may be empty, so that a deleted object is missed."""
+    def note(node: bpy.types.Node, _context: bpy.types.Context) -> None:
+        getattr(node, f"{role}_tag").needs_object = getattr(node, role) is not None
+
+    return note
+
+
+def is_lost(node: bpy.types.Node, role: str) -> bool:
+    return getattr(node, f"{role}_tag").needs_object and getattr(node, role) is None and not tag_of(node, role)
 
 
 def tag_of(node: bpy.types.Node, role: str) -> TagSettings | None:
@@ -91,7 +108,7 @@ def ref_in_words(node: bpy.types.Node, role: str = "target") -> str:
 def ref_rows(node: bpy.types.Node, role: str = "target") -> int:
     tag = tag_of(node, role)
     if tag is None:
-        return 1
+        return 1 + is_lost(node, role)
     has_setting = tag.kind in ("most", "least", "remembered", "somewhere", "away")
     return 1 + has_setting + (tag.among_rows() if tag.kind in CHOOSING else 0)
 
@@ -102,6 +119,8 @@ def draw_ref(node: bpy.types.Node, layout: bpy.types.UILayout, role: str, placeh
         row = column.row(align=True)
         row.prop(node, role, text="", placeholder=placeholder)
         row.prop_menu_enum(tag, "kind", text="", icon="DOWNARROW_HLT")
+        if is_lost(node, role):
+            column.prop(tag, "needs_object")
         return
     column.prop(tag, "kind", text="")
     if tag.kind in ("most", "least"):

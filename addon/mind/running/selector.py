@@ -11,9 +11,10 @@ from ..minds import Minds
 from ..questions import Question
 from ..runner import Entered, Run, Runner, enter, is_ready, runs
 from ..surroundings import NOBODY
-from ..tree import Node, Selector, Sequence, Status, Step
+from ..tree import Node, Selector, Sequence, Status, Step, Wait
 
 MARGIN = 0.05  # by which another child must outscore the running one, so that two near equals don't take turns
+WATCH = Wait(tree="", name="Watch", seconds=math.inf)
 
 
 class Term(NamedTuple):
@@ -88,6 +89,9 @@ class SelectorRun(Run[Selector]):
                 self.order, self.child = self.paused.pop()
                 self._explain("")
                 is_looking = not self._gives_way()
+                continue
+            if is_last and node.keeps_watch:
+                self.child = enter(WATCH, runner, None, self.spent)
                 continue
             ends = status is Status.SUCCESS or (child.has_acted and not node.fall_back)
             if ends and (is_last or not node.resumes):

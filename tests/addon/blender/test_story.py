@@ -118,6 +118,31 @@ def test_flee_breaks_in_on_steps_that_come_before_and_after_it(scene):
         True, "Flee", ["Walk", "Wave"])
 
 
+def test_flee_goes_on_watching_when_the_other_steps_have_ended(scene):
+    ann, wolf = character(), mark("Wolf", 30, 0)
+    for frame, x in ((49, 30), (50, 1)):
+        wolf.location.x = x
+        wolf.keyframe_insert("location", frame=frame)
+    add_step(ann, "idle", seconds=0.3)
+    ready(ann, "flee", "Wolf")
+    assert not bake(100)
+    assert texts(ann)[:2] == ["Idle", "Run away"]
+    assert hips(ann, [100])[0, 0] < -1
+
+
+@pytest.mark.parametrize(("role", "spec"), [
+    ("inflictor", {"node": "nod"}), ("about", {"node": "Tell", "subject": "look"}),
+    ("of", {"node": "Condition", "test": "holds"}), ("partner", {"node": "give", "target": {"kind": "held"}})])
+def test_a_deleted_object_is_missed(scene, role, spec):
+    bob = bare_character()
+    tree = grow("T", spec | {role: bob})
+    assert not Survey(tree, scene).refusal
+    bpy.data.objects.remove(bob)
+    assert "was deleted" in Survey(tree, scene).refusal
+    getattr(tree.nodes[1], f"{role}_tag").needs_object = False
+    assert not Survey(tree, scene).refusal
+
+
 @pytest.mark.parametrize(("spec", "words"), [
     ({"node": "Tell"}, "no message"), ({"node": "Say", "words": " "}, "no words"), ({"node": "Remember"}, "no name"),
     ({"node": "Condition", "test": "sees"}, "no target"), ({"node": "sit", "target": {"kind": "away"}}, "is a place"),
