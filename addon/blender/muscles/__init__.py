@@ -1,0 +1,1 @@
+"""Muscles on Blender's rigs and meshes."""

@@ -1,0 +1,141 @@
+"""Reads a rig's animation, simulates its muscles, and leaves shape keys on its meshes."""
+
+from contextlib import ExitStack
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from ...body.rig.bones import Bones
+from ...errors import Refusal
+from ...muscle.angles import formula
+from ...muscle.bellies import Bellies
+from ...muscle.flesh import Flesh, make_flesh
+from ...muscle.simulation import Animation
+from ...muscle.skin import Binding
+from ..progress import Work, portion
+from ..read_targets import frame_rate
+from ..rig_read import read_bones
+from ..shapes.output import muted
+from . import body, meshes, shape_keys, store
+from .shape_keys import OWNER, ShapeKey
+
+MOST_FRAMES = 20_000
+NOTHING = 2e-5  # metres: a shape that moves a mesh no more is left off it
+
+
+class Setup:
+    """A rig's muscles, bound to its meshes."""
+
+    def __init__(self, scene: Scene, rig: Object) -> None:
+        settings = rig.personae.muscles
+        self.muscles = store.read_muscles(rig)
+        if not self.muscles:
+            raise Refusal(f'"{rig.name}" has no muscles. Press Add Muscles first')
+        for muscle in self.muscles:
+            if not all(belly.length > 0 for belly in muscle.bellies):
+                raise Refusal(f'The muscle "{muscle.name}" of "{rig.name}" has no length. Move its points apart')
+        self.bones = bones = read_bones(rig)
+        joints = body.joints_of(rig, bones)
+        self.metre = body.metre_of(bones, joints)
+        self.layers, self.bare = meshes.read_layers(scene, rig, bones, body.segments_of(bones, joints))
+        if not self.layers:
+            cause = f'"{self.bare[0].name}" has no weights for "{rig.name}"' if self.bare else (
+                f'"{rig.name}" moves no mesh')
+            raise Refusal(f"{cause}, so there is no skin to push. Select the mesh and then the armature, and use "
+                          "Object > Parent > With Automatic Weights")
+        self.bellies = Bellies(self.muscles, bones.index, settings.slices, settings.points)
+        self.binding = Binding(self.bellies, meshes.skin_of(self.layers, rig),
+                               body.kin_of(self.bellies.each, bones, joints), len(bones.index))
+        ends = np.cumsum([0, *(len(layer.basis) for layer in self.layers)])
+        rows = np.searchsorted(self.binding.moved, ends)
+        # Each mesh that is moved at all, its share of the moved vertices, and its first vertex among all.
+        self.shares = [(layer, slice(*rows[number:number + 2]), ends[number])
+                       for number, layer in enumerate(self.layers) if rows[number] < rows[number + 1]]
+
+
+def bake_muscles(scene: Scene, rig: Object) -> Work[list[str]]:
+    """Over the scene's frames. Returns notes. Closed early, or refused, it changes nothing."""
+    settings, attached = rig.personae.muscles, meshes.attached(scene, rig)
+    if (frames := scene.frame_end - scene.frame_start + 1) > MOST_FRAMES:
+        raise Refusal(f'"{scene.name}" has {frames:,} frames, and muscles take {MOST_FRAMES:,}. Shorten its range')
+    scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+    setup = Setup(scene, rig)
+    if not setup.shares:
+        raise Refusal(f'No muscle of "{rig.name}" reaches its skin. Turn on Anatomy View, and give them bulk or move '
+                      "their points under the skin")
+    for mesh in attached:
+        shape_keys.check_clearable(mesh)
+    for layer, _, _ in setup.shares:
+        meshes.check_layer(layer, rig)
+    animation = yield from portion(read_animation(scene, rig, setup.bones), 0.05, 0.3)
+    flesh = yield from portion(make_flesh(
+        setup.bellies, setup.binding, animation, store.tissue_of(rig), setup.metre, settings.use_drivers), 0.3, 0.95)
+    if not (np.isfinite(flesh.values).all() and np.isfinite(flesh.shapes).all()):
+        raise Refusal(f'The muscles of "{rig.name}" can\'t be worked out. Check that no bone has a scale of zero')
+
+    notes = [f'"{mesh.name}" has no weights, so muscles leave it alone. Parent it With Automatic Weights'
+             for mesh in setup.bare]
+    if rig.data.pose_position == "REST":
+        notes.append(f'"{rig.name}" is in Rest Position, so nothing flexes. Choose Pose Position in its armature')
+    written = set()
+    for layer, rows, first in setup.shares:
+        if keys := _keys(flesh, rows, first, setup, settings.use_drivers):
+            notes += shape_keys.write_keys(layer, rig, keys, scene.frame_start)
+            written.add(layer.mesh.data)
+    notes += [note for mesh in attached if mesh.data not in written for note in shape_keys.clear_keys(mesh)]
+    bulges = len(flesh.muscles)
+    summary = f"{bulges} bulges and {len(flesh.shapes) - bulges} jiggle shapes, within {flesh.error * 1000:.2f} mm RMS"
+    if not rig.library:
+        settings.summary = "\n".join([summary, *notes])
+    scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+    return notes
+
+
+def clear_muscle_bake(scene: Scene, rig: Object) -> list[str]:
+    attached = meshes.attached(scene, rig)
+    for mesh in attached:
+        shape_keys.check_clearable(mesh)
+    notes = [note for mesh in attached for note in shape_keys.clear_keys(mesh)]
+    if not rig.library:
+        rig.personae.muscles.summary = ""
+    return notes
+
+
+def read_animation(scene: Scene, rig: Object, bones: Bones) -> Work[Animation]:
+    """As it plays, whatever moves the bones."""
+    frames, reader = range(scene.frame_start, scene.frame_end + 1), body.Moves(rig, bones)
+    moves = np.empty((len(frames), len(bones.index), 4, 4))
+    tension = np.empty((len(frames), len(rig.personae.muscles.muscles)))
+    with ExitStack() as undo:
+        undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+        undo.enter_context(muted(meshes.attached(scene, rig), OWNER))
+        if rig.hide_viewport:  # it would not be evaluated
+            undo.callback(setattr, rig, "hide_viewport", True)
+            rig.hide_viewport = False
+        for row, frame in enumerate(frames):
+            scene.frame_set(frame)
+            moves[row], tension[row] = reader.now(), store.tensions(rig)
+            yield row / len(frames)
+    if not np.isfinite(moves).all():
+        raise Refusal(f'"{rig.name}" has a pose that is not a number. Check its drivers and constraints')
+    return Animation(moves, np.clip(tension, 0, 1), frame_rate(scene))
+
+
+def _keys(flesh: Flesh, rows: slice, first: int, setup: Setup, driven: bool) -> list[ShapeKey]:
+    keys: list[ShapeKey] = []
+    vertices = flesh.moved[rows] - first
+    for number, (shape, values) in enumerate(zip(flesh.shapes[:, rows], flesh.values.T, strict=True)):
+        if np.abs(shape).max() <= NOTHING * setup.metre:
+            continue
+        if number < len(flesh.muscles):
+            muscle = setup.muscles[flesh.muscles[number]]
+            keys.append(ShapeKey(_unique(muscle.name or "Muscle", keys), vertices, shape,
+                                 formula(muscle, setup.bones) if driven else values))
+        else:
+            name = f"Jiggle {number - len(flesh.muscles) + 1:02}"
+            keys.append(ShapeKey(_unique(name, keys), vertices, shape, values))
+    return keys
+
+
+def _unique(name: str, keys: list[ShapeKey]) -> str:
+    return f"{name} {len(keys)}" if any(key.name == name for key in keys) else name

@@ -1,0 +1,86 @@
+"""What muscles need to know of an armature, whether it is a character or not."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from bpy.types import Context, Object
+
+from ...body.rig.bones import Bones
+from ...body.rig.mapping import CONTROLS, SPINE, fault
+from ...errors import Refusal
+from ...muscle.muscle import Belly
+from ..cast import active_character, armature_of
+from ..rig_read import stored_mapping, stored_skeleton
+from ..rigs import guess_mapping
+
+LEG, STATURE = 0.85, 1.75  # metres, of an ordinary body
+_TRUNK = {"hips", *SPINE, "neck"}
+
+
+def active_rig(context: Context) -> Object | None:
+    objects = context.view_layer.objects
+    selected = {armature_of(obj) for obj in objects.selected} - {None}
+    return armature_of(objects.active) or active_character(context) or (selected.pop() if len(selected) == 1 else None)
+
+
+def require_rig(context: Context) -> Object:
+    rig = active_rig(context)
+    if rig is None:
+        raise Refusal("No armature is active. Select a character, or any other armature")
+    return rig
+
+
+def joints_of(rig: Object, bones: Bones) -> dict[str, str]:
+    """The bone of each standard joint; none for a creature that is not recognised."""
+    mapping, skeleton = stored_mapping(rig), stored_skeleton(rig)
+    if fault(bones, mapping, skeleton):
+        mapping, _, skeleton = guess_mapping(bones)
+    return {} if fault(bones, mapping, skeleton) else {
+        joint: bone for joint, bone in mapping.items() if joint not in CONTROLS}
+
+
+def metre_of(bones: Bones, joints: dict[str, str]) -> float:
+    """The length in the armature that is a metre on an ordinary body."""
+    if not joints:
+        return float(np.ptp(bones.matrices[:, :3, 3], axis=0).max()) / STATURE or 1.0
+    legs = bones.distance(joints["thigh.L"], joints["shin.L"]) + bones.distance(joints["shin.L"], joints["foot.L"])
+    return legs / LEG
+
+
+def segments_of(bones: Bones, joints: dict[str, str]) -> dict[str, str]:
+    """For each bone the part of the body that it is in, so that twist and helper bones count with their limb."""
+    if not joints:
+        return {bone: bone for bone in bones.parents}
+    segments = {bone: "hips" if joint in _TRUNK else joint for joint, bone in joints.items()}
+    for bone, parent in bones.parents.items():
+        segments.setdefault(bone, segments[parent] if parent else "hips")
+    return segments
+
+
+def kin_of(bellies: Sequence[Belly], bones: Bones, joints: dict[str, str]) -> list[list[int]]:
+    """For each belly, the bones whose skin it may move: an arm's muscles leave the ribs beside them alone."""
+    segments, kin = segments_of(bones, joints), []
+    for belly in bellies:
+        held = {point.bone for point in (*belly.line, belly.bed)}
+        if not joints:
+            held |= {bone for top in held for bottom in held for bone in bones.between(top, bottom)}
+            held |= {*bones.children[belly.bed.bone], bones.parents[belly.bed.bone] or belly.bed.bone}
+        own = {segments[bone] for bone in held}
+        if segments[belly.bed.bone] == "hips":
+            own |= {"shoulder.L", "shoulder.R"}
+        kin.append([index for index, bone in enumerate(bones.parents) if segments[bone] in own])
+    return kin
+
+
+class Moves:
+    """Reads how each bone has gone from rest in the armature's space to its pose in the world."""
+
+    def __init__(self, rig: Object, bones: Bones) -> None:
+        self._rig, self._from_rest = rig, np.linalg.inv(bones.matrices)
+        posed = {name: index for index, name in enumerate(rig.pose.bones.keys())}
+        self._order = [posed[name] for name in bones.parents]
+
+    def now(self) -> np.ndarray:
+        matrices = np.empty((len(self._rig.pose.bones), 4, 4), np.float32)
+        self._rig.pose.bones.foreach_get("matrix", matrices.ravel())
+        return np.array(self._rig.matrix_world) @ matrices[self._order].transpose(0, 2, 1) @ self._from_rest

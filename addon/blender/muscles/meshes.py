@@ -1,0 +1,126 @@
+"""The meshes that are a rig's skin and clothes, at rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from bpy.types import Mesh, Modifier, Object, Scene
+
+from ...body.rays import Surface
+from ...body.rig.bones import Bones
+from ...errors import Refusal
+from ...muscle.skin import Skin
+from ..shapes.output import check_keyable
+
+# Before the armature, these copy the mesh to other bones or make another one, and a shape key would go astray.
+REMAKING = {"MIRROR", "ARRAY", "SCREW", "REMESH", "SKIN"}
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    mesh: Object
+    basis: np.ndarray  # (vertices, 3) in its own space
+    matrix: np.ndarray  # to the armature's
+    weights: tuple[np.ndarray, np.ndarray, np.ndarray]  # as a Skin's
+
+    @property
+    def points(self) -> np.ndarray:
+        return self.basis @ self.matrix[:3, :3].T + self.matrix[:3, 3]
+
+
+def attached(scene: Scene, rig: Object) -> list[Object]:
+    shapes = {bone.custom_shape for bone in rig.pose.bones}
+    return sorted((obj for obj in scene.objects if obj.type == "MESH" and obj not in shapes and (
+        _armature(obj, rig) or (obj.parent == rig and obj.parent_type in ("BONE", "ARMATURE")))),
+        key=lambda obj: obj.name_full)
+
+
+def read_layers(scene: Scene, rig: Object, bones: Bones, segments: dict[str, str]) -> tuple[list[Layer], list[Object]]:
+    """And the meshes that lack weights. One that hangs from a bone is skin only on a limb that has no other: a robot's
+    arm is, and a knight's shield is not."""
+    layers, rigid, bare, seen = [], [], [], set()
+    for obj in attached(scene, rig):
+        if obj.mode == "EDIT":
+            raise Refusal(f'"{obj.name}" is in Edit Mode. Leave that first')
+        if obj.data in seen or not len(obj.data.vertices):
+            continue
+        seen.add(obj.data)
+        matrix = rig.matrix_world.inverted_safe() @ obj.matrix_world
+        if obj.parent == rig and obj.parent_type == "BONE" and obj.parent_bone in bones:
+            posed = rig.pose.bones[obj.parent_bone]
+            matrix = posed.bone.matrix_local @ posed.matrix.inverted_safe() @ matrix
+            if not _armature(obj, rig):
+                rigid.append((obj, matrix))
+                continue
+        weights = _weights(obj, bones)
+        if len(weights[0]):
+            layers.append(Layer(obj, _basis(obj), np.array(matrix), weights))
+        else:
+            bare.append(obj)
+    names = list(bones.parents)
+    covered = {segments[names[bone]] for layer in layers
+               for bone in np.unique(layer.weights[1][layer.weights[2] > 0.5])}
+    for obj, matrix in rigid:
+        if segments[obj.parent_bone] not in covered and not bare:
+            count = len(obj.data.vertices)
+            layers.append(Layer(obj, _basis(obj), np.array(matrix), (
+                np.arange(count), np.full(count, bones.index[obj.parent_bone]), np.ones(count))))
+    return layers, bare
+
+
+def skin_of(layers: Sequence[Layer], rig: Object) -> Skin:
+    starts = np.cumsum([0, *(len(layer.basis) for layer in layers[:-1])])
+    vertex, bone, weight = map(np.concatenate, zip(*(
+        (layer.weights[0] + start, *layer.weights[1:]) for layer, start in zip(layers, starts, strict=True)),
+        strict=True))
+    quaternions = [getattr(_armature(layer.mesh, rig), "use_deform_preserve_volume", False) for layer in layers]
+    return Skin(np.concatenate([layer.points for layer in layers]), (vertex, bone, weight),
+                np.repeat(quaternions, [len(layer.basis) for layer in layers]))
+
+
+def surface_of(layers: Sequence[Layer]) -> Surface | None:
+    parts = [layer.points[triangles_of(layer.mesh.data)] for layer in layers]
+    return Surface(np.concatenate(parts)) if any(map(len, parts)) else None
+
+
+def triangles_of(data: Mesh) -> np.ndarray:
+    corners = np.empty((len(data.loop_triangles), 3), np.int32)
+    data.loop_triangles.foreach_get("vertices", corners.ravel())
+    return corners
+
+
+def check_layer(layer: Layer, rig: Object) -> None:
+    """Refuses a mesh that can't take the shape keys."""
+    obj = layer.mesh
+    check_keyable(obj)
+    if obj.library:
+        raise Refusal(f'"{obj.name}" is linked from another file. Use Object > Relations > Make Local')
+    if obj.data.shape_keys and not obj.data.shape_keys.use_relative:
+        raise Refusal(f'"{obj.name}" has absolute shape keys, which can\'t be added up. Turn on Relative under them')
+    if abs(np.linalg.det(layer.matrix[:3, :3])) < 1e-30:
+        raise Refusal(f'"{obj.name}" has a scale of zero. Give it a size')
+    if armature := _armature(obj, rig):
+        for modifier in obj.modifiers[:obj.modifiers.find(armature.name)]:
+            if modifier.type in REMAKING and (modifier.show_viewport or modifier.show_render):
+                raise Refusal(f'"{obj.name}" is remade by its modifier "{modifier.name}" before the armature moves '
+                              "it, so muscles can't shape it. Apply that modifier, and bake again")
+
+
+def _armature(obj: Object, rig: Object) -> Modifier | None:
+    return next((each for each in obj.modifiers if each.type == "ARMATURE" and each.object == rig), None)
+
+
+def _basis(obj: Object) -> np.ndarray:
+    key = obj.data.shape_keys
+    points = np.empty((len(obj.data.vertices), 3), np.float32)
+    (key.reference_key.points if key else obj.data.vertices).foreach_get("co", points.ravel())
+    return points
+
+
+def _weights(obj: Object, bones: Bones) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    known = {group.index: bones.index[group.name] for group in obj.vertex_groups if group.name in bones.deforming}
+    rows = np.array([(vertex.index, known[entry.group], entry.weight) for vertex in obj.data.vertices
+                     for entry in vertex.groups if entry.group in known]).reshape(-1, 3)
+    vertex, bone, weight = rows[rows[:, 2] > 0].T
+    vertex = vertex.astype(int)
+    return vertex, bone.astype(int), weight / np.bincount(vertex, weight)[vertex]

@@ -1,0 +1,41 @@
+"""The anatomy of a rig in its present pose, ready to draw."""
+
+import numpy as np
+from bpy.types import Object
+
+from ...body.kinds import SKELETONS
+from ...body.rig.bones import Bones
+from ...muscle import view
+from ...muscle.bellies import Bellies
+from ..rig_memo import Memo
+from ..rig_read import read_bones
+from . import body, store
+
+_made: Memo[tuple[Bellies, np.ndarray, np.ndarray, float]] = Memo(8)
+
+
+def anatomy_of(rig: Object) -> view.Mesh:
+    muscles, bones = store.read_muscles(rig), read_bones(rig)
+
+    def make() -> tuple[Bellies, np.ndarray, np.ndarray, float]:
+        joints = body.joints_of(rig, bones)
+        return (Bellies(muscles, bones.index, view.SLICES, view.POINTS), *_simple_bones(rig, bones, joints),
+                body.metre_of(bones, joints))
+
+    bellies, carriers, ends, metre = _made.get((bones.key, *muscles), make)
+    moves = body.Moves(rig, bones).now()
+    posed = ends @ moves[carriers, :3, :3].swapaxes(1, 2) + moves[carriers, None, :3, 3]
+    return view.anatomy(bellies, moves, store.tensions(rig), posed, metre * rig.matrix_world.median_scale,
+                        rig.personae.muscles.active)
+
+
+def _simple_bones(rig: Object, bones: Bones, joints: dict[str, str]) -> tuple[np.ndarray, np.ndarray]:
+    """The bone that carries each, and its two ends at rest: from joint to joint, since importers make tails up."""
+    if joints:
+        lineage = next(each for each in SKELETONS.values() if joints.keys() <= each.index.keys()).lineage
+        above = {joint: next((each for each in lineage[joint][1:] if each in joints), None) for joint in joints}
+        rods = [(joints[top], bones.head(joints[top]), bones.head(joints[joint]))
+                for joint, top in above.items() if top]
+    else:
+        rods = [(bone.name, bone.head_local, bone.tail_local) for bone in rig.data.bones if bone.use_deform]
+    return np.array([bones.index[rod[0]] for rod in rods], int), np.array([rod[1:] for rod in rods]).reshape(-1, 2, 3)
