@@ -123,3 +123,28 @@ class LongOperator(Operator):
         context.window_manager.progress_update(100 * share)
         context.workspace.status_text_set(f"{self.bl_label}: {share:.0%}. Esc cancels")
         return {"RUNNING_MODAL"}
+
+
+class ImportOperator(LongOperator):
+    """Works on its `filepath`. Clicked without one, it opens the file browser."""
+
+    _browsing = False
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if self.filepath or bpy.app.background:
+            return super().invoke(context, event)
+        self._browsing = True
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        if not self._browsing or not self.filepath:
+            return super().execute(context)
+        # The file browser calls `execute`, which could show no progress. So start again, as if the file were dropped.
+        again = getattr(bpy.ops.personae, type(self).bl_idname.removeprefix("personae."))
+        again("INVOKE_DEFAULT", True, **self.as_keywords())
+        return {"CANCELLED"}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        if not self._browsing:
+            super().cancel(context)

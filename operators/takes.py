@@ -12,7 +12,7 @@ from ..addon.blender.progress import Work
 from ..addon.blender.takes.label import chosen_take, is_take, rig_of
 from ..addon.blender.takes.settings import all_layouts, layout_of, require_human, save_layout, store_layout
 from ..addon.errors import Refusal
-from .base import GuardedOperator, LongOperator
+from .base import GuardedOperator, ImportOperator, LongOperator
 from .steps import StepOperator
 
 TAKE = "The take's action. Left empty, the one that is chosen in the list"
@@ -42,7 +42,7 @@ class TakeOperator(GuardedOperator):
             raise Refusal("This file has no takes. Record one, or import a BVH file")
 
 
-class ImportCapture(GuardedOperator, LongOperator):
+class ImportCapture(GuardedOperator, ImportOperator):
     """Put a BVH file onto the active character as a new take, from the scene's first frame"""
 
     bl_idname = "personae.import_capture"
@@ -55,24 +55,6 @@ class ImportCapture(GuardedOperator, LongOperator):
     @classmethod
     def require(cls, context: Context) -> None:
         _performer(context)
-
-    def invoke(self, context: Context, event: bpy.types.Event) -> set[str]:
-        if self.filepath or bpy.app.background:
-            return super().invoke(context, event)
-        self._browsing = True
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
-
-    def execute(self, context: Context) -> set[str]:
-        if not getattr(self, "_browsing", False) or not self.filepath:
-            return super().execute(context)
-        # The file browser calls `execute`, which could show no progress. So start again, as if the file were dropped.
-        bpy.ops.personae.import_capture("INVOKE_DEFAULT", True, filepath=self.filepath)
-        return {"CANCELLED"}
-
-    def cancel(self, context: Context) -> None:
-        if not getattr(self, "_browsing", False):
-            super().cancel(context)
 
     def work(self, context: Context) -> Work[list[str]]:
         from ..addon.blender.takes.make import import_take

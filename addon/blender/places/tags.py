@@ -43,14 +43,8 @@ def tag(obj: Object, kind: str, faces: Sequence[int] | np.ndarray | None = None,
     `users` (with `own_users`), `speed` and `activities` can be set too.
     """
     check_editable(obj, faces is not None)
-    settings = obj.personae.place
-    settings.version = PLACE_VERSION
-    found = settings.whole if faces is None else settings.faces.add()
-    if faces is not None:
-        # Not a running number, which faces joined in from another object would share by chance.
-        before = settings.faces[-2].mark if len(settings.faces) > 1 else 0
-        found.mark = zlib.crc32(f"{obj.name_full}/{before}/{kind}".encode()) >> 1 or 1
-        _mark_faces(obj.data, faces, found.mark)
+    obj.personae.place.version = PLACE_VERSION
+    found = obj.personae.place.whole if faces is None else tag_faces(obj, [(kind, faces)])[0]
     found.kind, found.name = kind, name or found.name
     if words := ", ".join(label.replace(",", " ") for label in labels):
         found.labels = words
@@ -60,6 +54,23 @@ def tag(obj: Object, kind: str, faces: Sequence[int] | np.ndarray | None = None,
     return found
 
 
+def tag_faces(obj: Object, places: Sequence[tuple[str, Sequence[int] | np.ndarray]]) -> list[PropertyGroup]:
+    """Makes many places at once, each of a type and some faces. Returns their tags."""
+    check_editable(obj, True)
+    settings = obj.personae.place
+    settings.version = PLACE_VERSION
+    mark, marked = settings.faces[-1].mark if settings.faces else 0, []
+    for kind, faces in places:
+        # Not a running number, which faces joined in from another object would share by chance.
+        mark = zlib.crc32(f"{obj.name_full}/{mark}/{kind}".encode()) >> 1 or 1
+        added = settings.faces.add()
+        added.kind, added.mark = kind, mark
+        marked.append((faces, mark))
+    if marked:
+        _mark_faces(obj.data, marked)
+    return settings.faces[len(settings.faces) - len(marked):]
+
+
 def untag(obj: Object, faces: Sequence[int] | None = None) -> None:
     check_editable(obj, faces is not None)
     settings = obj.personae.place
@@ -67,7 +78,7 @@ def untag(obj: Object, faces: Sequence[int] | None = None) -> None:
         settings.property_unset("whole")
         settings.faces.clear()
     else:
-        _mark_faces(obj.data, faces, 0)
+        _mark_faces(obj.data, [(faces, 0)])
         drop_unused(obj)
     obj.update_tag()
 
@@ -108,19 +119,21 @@ def active_tag(obj: Object) -> PropertyGroup | None:
     return settings.whole if settings.whole.kind else None
 
 
-def _mark_faces(mesh: Mesh, faces: Sequence[int] | np.ndarray, mark: int) -> None:
+def _mark_faces(mesh: Mesh, marked: list[tuple[Sequence[int] | np.ndarray, int]]) -> None:
     if mesh.is_editmode:
         shape = bmesh.from_edit_mesh(mesh)
         layer = shape.faces.layers.int.get(ATTRIBUTE) or shape.faces.layers.int.new(ATTRIBUTE)
         shape.faces.ensure_lookup_table()
-        for index in faces:
-            shape.faces[index][layer] = mark
+        for faces, mark in marked:
+            for index in faces:
+                shape.faces[index][layer] = mark
         if len(faces) and (shape.faces.active is None or not shape.faces.active.select):
             shape.faces.active = shape.faces[faces[0]]
         bmesh.update_edit_mesh(mesh)
         return
     marks = marks_of(mesh)
-    marks[np.asarray(faces, int)] = mark
+    for faces, mark in marked:
+        marks[np.asarray(faces, int)] = mark
     (mesh.attributes.get(ATTRIBUTE) or mesh.attributes.new(ATTRIBUTE, "INT", "FACE")).data.foreach_set("value", marks)
     mesh.update()
 

@@ -65,6 +65,8 @@ class ObjectPlaces(bpy.types.PropertyGroup):
     version: IntProperty(**FIXED)  # 0 until it is tagged or made a lure
     whole: PointerProperty(type=PlaceTag, override={"LIBRARY_OVERRIDABLE"})
     faces: CollectionProperty(type=PlaceTag)
+    is_dressing: BoolProperty(
+        name="Dressing", description="Only to be seen, as road paint or leaves are: not walked on or round", **FIXED)
     lure: PointerProperty(type=Lure, override={"LIBRARY_OVERRIDABLE"})
 
 

@@ -1,0 +1,1 @@
+"""Maps as objects of the scene."""

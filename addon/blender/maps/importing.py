@@ -1,0 +1,75 @@
+"""Import Map."""
+
+from pathlib import Path
+
+import bpy
+from bpy.types import Collection, Context, Object
+
+from ...errors import Refusal
+from ...world.maps.district import District, lay_flat
+from ...world.maps.osm import read_extract
+from ...world.maps.town import Town, build_town
+from ..mannequin import leave_mode
+from ..places.tags import tag, types_of
+from ..progress import Work, portion
+from .build import build
+from .looks import material
+
+CREDIT = "© OpenStreetMap contributors"
+LICENCE = f"Map data {CREDIT}, under the Open Database License (ODbL): https://www.openstreetmap.org/copyright"
+_MADE = ("objects", "meshes", "curves", "materials", "collections", "texts")
+
+
+def import_map(context: Context, path: Path, width: float, side: str) -> Work[list[str]]:
+    """Returns notes on what was left out."""
+    scene = context.scene
+    if scene.library:
+        raise Refusal(f'Scene "{scene.name}" is linked from another file. Import the map into a local scene')
+    extract = yield from portion(read_extract(path), 0, 0.15)
+    district = lay_flat(extract, path.name, width, side)
+    town = yield from portion(build_town(district), 0.15, 0.8)
+    _check_types(scene, town)
+    leave_mode(context)
+    before = {block for kind in _MADE for block in getattr(bpy.data, kind)}
+    try:
+        name = path.name.split(".")[0].encode(errors="replace").decode() or "Map"
+        collection = bpy.data.collections.new(f"{name} Map")
+        scene.collection.children.link(collection)
+        root = bpy.data.objects.new(f"{name} Map", None)
+        collection.objects.link(root)
+        root.scale = (1 / scene.unit_settings.scale_length,) * 3
+        tag(root, "quarter", name=name)
+        yield from portion(build(context, town, collection, root), 0.8, 1)
+        _credit(collection, root, district)
+    except BaseException:  # cancelling too
+        bpy.data.batch_remove([block for kind in _MADE for block in getattr(bpy.data, kind) if block not in before])
+        raise
+    _see_as_far_as(context, 3 * abs(district.box[1] - district.box[0]) * root.scale.x)
+    return town.notes
+
+
+def _check_types(scene: bpy.types.Scene, town: Town) -> None:
+    used = {"quarter", *(group.kind for group in town.groups),
+            *(part.patch.kind for parts in town.groups.values() for part in parts if part.patch)}
+    if missing := sorted(used - {"", *types_of(scene).types}):
+        raise Refusal(f"The scene's place types lack {', '.join(missing)}, which the map needs. Add them with Edit Types")
+
+
+def _credit(collection: Collection, root: Object, district: District) -> None:
+    """To be seen at the map's edge, to be read in the Text Editor, and to go with the objects when they are exported."""
+    root["attribution"], root["latitude"], root["longitude"] = LICENCE, district.origin.imag, district.origin.real
+    if "Map Attribution" not in bpy.data.texts:
+        bpy.data.texts.new("Map Attribution").from_string(f"{LICENCE}\nShow this credit with any picture of the map.\n")
+    low, high = district.box
+    words = bpy.data.curves.new("Attribution", "FONT")
+    words.body, words.size, words.align_y, words.resolution_u = CREDIT, (high - low).real / 30, "TOP", 3
+    words.materials.append(material("paint"))
+    sign = bpy.data.objects.new("Attribution", words)
+    collection.objects.link(sign)
+    sign.parent, sign.location, sign.personae.place.is_dressing = root, (low.real, low.imag - 1, 0), True
+
+
+def _see_as_far_as(context: Context, distance: float) -> None:
+    for area in context.screen.areas if context.screen else ():
+        if area.type == "VIEW_3D" and (view := area.spaces.active).clip_end < distance:
+            view.clip_start, view.clip_end = max(view.clip_start, distance / 20_000), distance
