@@ -18,8 +18,8 @@ class ImportMap(ImportOperator):
     filepath: StringProperty(name="File", description="The .osm file", subtype="FILE_PATH", options={"SKIP_SAVE"})
     filter_glob: StringProperty(default="*.osm;*.xml;*.json;*.gz;*.bz2;*.xz;*.zip", options={"HIDDEN"})
     width: FloatProperty(
-        name="Width (m)", description="Of a wider map, only so many metres in its middle are made", default=2000, min=50,
-        max=5000, step=5000, precision=0)
+        name="Width (m)", description="Of a wider map, only so many metres in its middle are made", default=2000,
+        min=50, max=5000, step=5000, precision=0)
     traffic: EnumProperty(
         name="Traffic", description="The side of the road that traffic keeps to",
         items=(("AUTO", "Auto", "As the map's roundabouts turn, or else as is usual in that part of the world"),

@@ -45,18 +45,18 @@ def import_map(context: Context, path: Path, width: float, side: str) -> Work[li
         bpy.data.batch_remove([block for kind in _MADE for block in getattr(bpy.data, kind) if block not in before])
         raise
     _see_as_far_as(context, 3 * abs(district.box[1] - district.box[0]) * root.scale.x)
-    return town.notes
+    return district.notes
 
 
 def _check_types(scene: bpy.types.Scene, town: Town) -> None:
     used = {"quarter", *(group.kind for group in town.groups),
             *(part.patch.kind for parts in town.groups.values() for part in parts if part.patch)}
     if missing := sorted(used - {"", *types_of(scene).types}):
-        raise Refusal(f"The scene's place types lack {', '.join(missing)}, which the map needs. Add them with Edit Types")
+        raise Refusal(f"The map needs the place types {', '.join(missing)}. Add them with Edit Types")
 
 
 def _credit(collection: Collection, root: Object, district: District) -> None:
-    """To be seen at the map's edge, to be read in the Text Editor, and to go with the objects when they are exported."""
+    """At the map's edge, in the Text Editor, and as a property that goes with the objects when they are exported."""
     root["attribution"], root["latitude"], root["longitude"] = LICENCE, district.origin.imag, district.origin.real
     if "Map Attribution" not in bpy.data.texts:
         bpy.data.texts.new("Map Attribution").from_string(f"{LICENCE}\nShow this credit with any picture of the map.\n")

@@ -1,4 +1,4 @@
-"""Where people cross roads: as mapped by a way or a node, or else at the junctions of roads that were given sidewalks."""
+"""Where people cross roads: as a way or a node has it, or else at the junctions of roads that were given sidewalks."""
 
 from dataclasses import dataclass
 

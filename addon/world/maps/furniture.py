@@ -18,9 +18,8 @@ from .streets import Streets
 from .values import labels_of, name_of
 from .ways import SIDEWALK, is_crossing
 
-STOP = 7.0, SIDEWALK
-DOOR = 2.0
-DOOR_REACH, BENCH_REACH = 60.0, 8.0  # from a way
+STOP, DOOR = 7.0, 2.0  # their lengths
+DOOR_REACH, BENCH_REACH, STOP_REACH = 60.0, 8.0, 7.0  # from a way
 VISITED = {"cafe", "restaurant", "fast_food", "bar", "pub", "bank", "pharmacy", "library", "school", "cinema",
            "theatre", "post_office", "hospital", "place_of_worship", "townhall", "marketplace", "dentist", "doctors"}
 
@@ -50,11 +49,15 @@ class Furniture:
             road, along = segments.lines[at], segments.along[at]
             side = cross(along, place - middle)
             out = along * (1j if (side > 0 if abs(side) > 0.5 else self._streets.keeps_left) else -1j)
-            centre = middle + out * (road.width + STOP[1]) / 2 if abs(side) < road.width / 2 + 6 else place
+            kerb = middle + out * road.width / 2 if abs(side) < road.width / 2 + STOP_REACH else place
+            depth = SIDEWALK
+            for *_, walk in self._beside_walks([tags], np.array([kerb + out * SIDEWALK])):
+                depth = max(depth, ((walk - kerb) / out).real) if abs(walk - kerb) < STOP_REACH else depth
+            ring = rectangle(kerb + out * depth / 2, along, STOP, depth)
             names[name := name_of(tags, "Bus Stop")] += 1
-            patches.append(Patch(SPOT, "bus_stop", self._streets.group(road), [rectangle(centre, along, *STOP)], rank=1,
+            patches.append(Patch(SPOT, "bus_stop", self._streets.group(road), [ring], rank=1,
                                  name=f"{name} {names[name]}" if names[name] > 1 else name, labels=labels_of(tags)))
-            self.signs.append(Thing(centre + along * STOP[0] / 2 - out * (STOP[1] / 2 - 0.2), along))
+            self.signs.append(Thing(kerb + along * STOP / 2 + out * 0.15, along))
         return patches
 
     def doors(self) -> list[Patch]:
@@ -78,7 +81,7 @@ class Furniture:
         for row, (_, place, at, middle) in enumerate(self._beside_walks(found, places)):
             along, least = self._walks.along[at], self._walks.lines[at].width / 2 + 0.35
             if abs(place - middle) < BENCH_REACH:
-                out = 1j * along * (1 if cross(along, place - middle) > 0 else -1)
+                out = 1j * along * (1 if ((place - middle) / along).imag > 0 else -1)
                 choices[row] = [Thing(place if abs(place - middle) > least else middle + out * least, -out),
                                 Thing(middle - out * least, out)]
         things = [(row, thing) for row, some in enumerate(choices) for thing in some]
@@ -103,7 +106,7 @@ class Furniture:
         extract = self._district.extract
         things = [(tags, [key]) for key, tags in extract.node_tags.items() if wanted(tags)]
         things += [(way.tags, way.nodes) for way in extract.ways.values() if wanted(way.tags)]
-        found = [(tags, np.mean(points)) for tags, keys in things
+        found = [(tags, sum(points) / len(points)) for tags, keys in things
                  if (points := [extract.nodes[key] for key in dict.fromkeys(keys) if key in extract.nodes])]
         found = [(tags, place) for tags, place in found if inside(self._district.box, place)]
         return [tags for tags, _ in found], np.array([place for _, place in found], complex)

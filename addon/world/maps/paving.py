@@ -38,7 +38,8 @@ class Layer:
         """The patch that shows, and whether it is a crosswalk there."""
         land, built, driven, walked, spot = coats.T
         built = np.where(self.which("bottom", 0)[built], built, NONE)
-        walked = np.where(self.which("yields")[walked] & ((built != NONE) | self.which("is_barrier")[land]), NONE, walked)
+        is_taken = (built != NONE) | self.which("is_barrier")[land]
+        walked = np.where(self.which("yields")[walked] & is_taken, NONE, walked)
         both = (driven != NONE) & (walked != NONE)
         crosses = both & (self.which("at_road", "crosses")[walked] | self.which("is_minor")[driven])
         walked = np.where(both & ~crosses & ~self.which("at_road", "covers")[walked], NONE, walked)
@@ -56,20 +57,21 @@ class Layer:
     def pave(self) -> Paving:
         coats = self._coats.copy()
         coats[self.islands() == NONE, -2:] = NONE
-        land, built = coats.T[:2]
+        land, built, driven = coats.T[:3]
         top, crosses = self.tops(coats)
         is_path = self.which("kind", "path")[top] | self.which("kind", "stairs")[top]
         park = np.where(is_path & ~crosses & self.which("kind", "park")[land], land, NONE)
         stays = (top == built) | self.which("is_passage")[top] | ~self.which("bottom", 0)[built]
         crosswalk = np.where(crosses, regions(self.mesh, np.where(crosses, top, NONE)), NONE)
-        kinds, owners = np.unique(np.c_[top, crosswalk, park, np.where(stays, built, NONE)], axis=0, return_inverse=True)
+        keys = np.c_[top, crosswalk, park, np.where(stays, built, NONE), crosses & self.which("is_minor")[driven]]
+        kinds, owners = np.unique(keys, axis=0, return_inverse=True)
         floors, buildings = zip(*(self._resolve(*row) for row in kinds.tolist()), strict=True)
         return Paving(*tidy(self.mesh, np.where(top == NONE, NONE, owners.ravel())), list(floors), list(buildings))
 
-    def _resolve(self, top: int, crosswalk: int, park: int, built: int) -> tuple[Patch, Patch | None]:
+    def _resolve(self, top: int, crosswalk: int, park: int, built: int, is_minor: int) -> tuple[Patch, Patch | None]:
         floor, building = self.patches[top], None if built == NONE else self.patches[built]
         if crosswalk != NONE:
-            floor = replace(floor, kind="crosswalk", look="road")
+            floor = replace(floor, kind="crosswalk", look="kerb" if is_minor else "road")
         elif park != NONE:
             floor = replace(floor, group=self.patches[park].group)
         if building and built != top and not building.bottom:

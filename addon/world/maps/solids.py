@@ -21,7 +21,7 @@ def flat(places: np.ndarray, heights: Heights) -> np.ndarray:
 def walls(start: np.ndarray, end: np.ndarray, bottom: Heights, top: Heights) -> np.ndarray:
     """They face to the right. A height is one for all, one for each, or (2, n) for the starts and the ends."""
     low, high = (np.broadcast_to(each, (2, len(start))) for each in (bottom, top))
-    return quads(np.stack([raised(start, low[0]), raised(end, low[1]), raised(end, high[1]), raised(start, high[0])], 1))
+    return quads(raised(np.c_[start, end, end, start], np.c_[low[0], low[1], high[1], high[0]]))
 
 
 def prism(ring: np.ndarray, bottom: float, top: float) -> np.ndarray:

@@ -43,7 +43,6 @@ class Town:
     dressing: list[Part] = field(default_factory=list)  # seen, but in nobody's way
     benches: list[Thing] = field(default_factory=list)
     signals: list[Thing] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
 
 def build_town(district: District) -> Generator[float, None, Town]:
@@ -64,7 +63,7 @@ def build_town(district: District) -> Generator[float, None, Town]:
         yield 0.6
         ground = Layer(low + links)
     yield 0.75
-    town = Town(benches=furniture.benches(ground), signals=signals(crossings, district.keeps_left), notes=district.notes)
+    town = Town(benches=furniture.benches(ground), signals=signals(crossings, district.keeps_left))
     paving = ground.pave()
     yield 0.9
     _add_kerbs(town, paving, _add_floors(town, paving, np.zeros(paving.mesh.corners.shape)))
