@@ -4,6 +4,7 @@ from .addition import Addition
 from .avoidance import Avoiding
 from .checks.inputs import InputsNote
 from .feelings.bake import FeelingsBake
+from .muscles.addition import MuscleBake
 from .places.addition import PlacesAddition
 from .shapes.face_bake import FaceBake
 from .show_bake import ShowBake
@@ -13,6 +14,7 @@ ADDITIONS: tuple[type[Addition], ...] = (
     FeelingsBake,
     FaceBake,
     ShowBake,
+    MuscleBake,
     Avoiding,  # the last system, to see the orders that the others give
     InputsNote,
 )
