@@ -1,5 +1,6 @@
 """Open devices, and the characters that they feed."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -34,6 +35,7 @@ class Session:
         self.performer: Performer | None = None  # the simulated one
         self.devices: dict[Device, list[tuple[Feed, int]]] = {}  # for each of its performers, the feed and its port
         self.has_spare_performer = False
+        self._spares: deque[str] = deque(maxlen=MOST_PORTS)  # streams that nobody took. One packet alone is no performer
         ports = [(each, source, address) for each in inputs for source, address in _ports(each)]
         if len(ports) > MOST_PORTS:
             raise Refusal(f"{len(ports)} ports are too many. Use at most {MOST_PORTS}")
@@ -59,7 +61,8 @@ class Session:
                     feed, port = takers[packet.performer]
                     feed.add(port, packet, now)
                 else:
-                    self.has_spare_performer = True
+                    self.has_spare_performer |= packet.stream in self._spares
+                    self._spares.append(packet.stream)
 
     def close(self) -> None:
         for device in self.devices:

@@ -51,7 +51,9 @@ class Flock(SerialDevice):
             self.send(b"".join(prefix + command for command in commands))
             yield 0.0
         yield ANSWER
-        self.expect(wire.FlockRecords(record, inches, birds))
+        # A flock that answers nothing may have been left in group mode.
+        grouped = [] if birds else [wire.FlockRecords(record, inches, tuple(range(1, MOST_BIRDS + 1)), at_most=True)]
+        self.expect(wire.FlockRecords(record, inches, birds), *grouped)
         if options.polled:
             yield from self._ask_for_points(max(len(birds), 1) * (2 * record.words + bool(birds)))
         self.send(wire.STREAM)

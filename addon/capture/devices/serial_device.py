@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
 from ...errors import Refusal
 from ..wires.packet import Decoder, Packet
 from .device import Device, Options
-from .serial_port import BadSetting, open_port
+from .serial_port import SERVER, BadSetting, open_port
+from .server_port import ServerPort
 
 MOST_BYTES = 1 << 15  # in one poll, so that a flood can't stall Blender
 PROOF = 3  # packets with little between them, which show that format and baud rate are right
@@ -42,13 +43,8 @@ class SerialDevice(Device):
         super().__init__(address, options)
         if not address:
             raise Refusal(f"{self.label} needs a port. Choose one from the list beside Port")
-        if address.lower().startswith("socket://"):
-            try:
-                self.check_host(urlsplit(address).hostname or "")
-            except ValueError:
-                raise Refusal(f'"{address}" is not an address. Write it like socket://127.0.0.1:5000') from None
         self._bauds = (options.baud,) if options.baud else self.bauds
-        self.port = open_port(address, self._bauds[0])
+        self.port: Any = self._server() if address.lower().startswith(SERVER) else open_port(address, self._bauds[0])
         self.decoder: Decoder | None = None  # once it has proved itself
         self.reply = b""  # what came while nothing was expected, for `converse` to read
         self.received = self.packets = 0
@@ -84,6 +80,8 @@ class SerialDevice(Device):
         except OSError:
             self.fault = f"{self.address} was disconnected. Check its cable, and connect again"
             self.close()
+        except Refusal as refusal:
+            self.fault = str(refusal)
         self.packets += len(packets)
         return [packet._replace(rate=self.options.rate) for packet in packets] if self.options.rate else packets
 
@@ -113,6 +111,12 @@ class SerialDevice(Device):
         tried = ", ".join(map(str, self._bauds[:self._tries]))
         return (f"{self.address} sends bytes that make no sense at {tried} baud, for the source {self.label}. "
                 "Set the baud rate that the device uses, or choose another source")
+
+    def _server(self) -> ServerPort:
+        with suppress(ValueError):
+            if port := (url := urlsplit(self.address)).port:
+                return ServerPort(self.address, self.check_host(url.hostname or ""), port)
+        raise Refusal(f'"{self.address}" is not an address with a port. Write it like {SERVER}127.0.0.1:5000')
 
     def _decode(self, data: bytes, now: float) -> list[Packet]:
         self.received += len(data)

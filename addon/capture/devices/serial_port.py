@@ -11,8 +11,8 @@ if sys.platform == "win32":
 else:
     from termios import error as BadSetting  # pyserial lets it through
 
-SIMULATED = "performer://"
-URLS = ("socket://", "loop://", SIMULATED)  # pyserial's others start threads, write files or load classes by name
+SERVER, SIMULATED = "socket://", "performer://"
+URLS = (SERVER, "loop://", SIMULATED)  # pyserial's others start threads, write files or load classes by name
 RECEIVE_BUFFER = 1 << 20  # Windows gives 4 KB unless asked
 
 

@@ -18,6 +18,7 @@ MOST_BYTES = 1 << 18  # in one poll, so that a flood can't stall Blender. A data
 MOST_SENDERS = 32
 PAUSE = 0.2  # seconds of silence that end a frame
 GONE = 0.5  # seconds of silence after which another sender may take a sender's place
+ROAMING = 12  # sockets of one computer that sent one datagram each: they are a single sender, which keeps no socket
 
 
 @dataclass
@@ -26,6 +27,7 @@ class _Sender:
     heard: float = 0.0
     performer: int | None = None
     bones: set[str] = field(default_factory=set)
+    only: bytes = b""  # its datagram, as long as it has sent just one
 
 
 class Vmc(Device):
@@ -67,10 +69,7 @@ class Vmc(Device):
                 break
             budget -= max(len(data), 100)
             self._received += 1
-            sender = self._senders.get(origin) or self._admit(origin)
-            sender.heard = now
-            if frames := sender.frames.feed(data):
-                packets += self._stamped(frames, origin, now)
+            packets += self._hear(data, origin, now) if origin in self._senders else self._meet(data, origin, now)
         for origin, sender in self._senders.items():
             if now - sender.heard > PAUSE:
                 frames = [frame._replace(held=now - sender.heard) for frame in sender.frames.flush()]
@@ -93,6 +92,29 @@ class Vmc(Device):
         remedy = "Check the firewall" if self.is_remote else f"For one on another device, listen on 0.0.0.0:{port}"
         where = f"this computer, port {port}" if self.is_remote else f"{host}, port {port}"
         return f"Nothing arrives on {self.address}. Have the tracker send VMC to {where}. {remedy}"
+
+    def _hear(self, data: bytes, origin: tuple, now: float) -> list[Packet]:
+        sender = self._senders[origin]
+        sender.heard, sender.only = now, b""
+        frames = sender.frames.feed(data)
+        return self._stamped(frames, origin, now) if frames else frames
+
+    def _meet(self, data: bytes, origin: tuple, now: float) -> list[Packet]:
+        """A datagram from a new socket."""
+        roamer = origin[0], 0
+        if roamer in self._senders and now - self._senders[roamer].heard < GONE:
+            return self._hear(data, roamer, now)
+        sender = self._admit(origin)
+        packets = self._hear(data, origin, now)
+        sender.only = b"" if sender.frames.junk else data
+        once = [each for each, other in self._senders.items() if other.only and each[0] == origin[0]]
+        if len(once) < ROAMING:
+            return packets
+        pieces = [self._senders.pop(each) for each in once]
+        if roamer not in self._senders:
+            self._admit(roamer)
+        return [packet._replace(held=now - piece.heard)
+                for piece in pieces for packet in self._hear(piece.only, roamer, piece.heard)]
 
     def _admit(self, origin: tuple) -> _Sender:
         if len(self._senders) >= MOST_SENDERS:

@@ -36,11 +36,14 @@ _RUN = re.compile(rb"[\x80-\xff][\x00-\x7f]*")  # only a record's first byte has
 
 
 class FlockRecords(Decoder):
-    """One packet to a round of `birds`, which are addresses in group mode, and empty for a lone bird outside it."""
+    """One packet to a round of `birds`, which are addresses in group mode, and empty for a lone bird outside it.
+
+    With `at_most`, only the birds that have been heard are missed.
+    """
 
     label = "Flock of Birds"
 
-    def __init__(self, record: Record, inches: int = 36, birds: tuple[int, ...] = ()) -> None:
+    def __init__(self, record: Record, inches: int = 36, birds: tuple[int, ...] = (), at_most: bool = False) -> None:
         super().__init__()
         self._record, self._metres, self._birds = record, inches * INCH, birds or (0,)
         self._grouped = bool(birds)
@@ -48,6 +51,7 @@ class FlockRecords(Decoder):
         self._numbers = {address: number for number, address in enumerate(self._birds, start=1)}
         self._round: dict[Key, tuple[float, ...]] = {}
         self._heard: list[int] = []
+        self._expected = 0 if at_most else len(self._birds)
 
     def feed(self, data: bytes) -> list[Packet]:
         data, size = self._rest + data, 2 * self._record.words + self._grouped
@@ -73,7 +77,8 @@ class FlockRecords(Decoder):
 
     def _end_round(self) -> Packet:
         packet = Packet(self._round)
-        self.lost += len(self._birds) - len(self._heard)
+        self._expected = max(self._expected, len(self._heard))
+        self.lost += self._expected - len(self._heard)
         self._round, self._heard = {}, []
         return packet
 

@@ -16,6 +16,7 @@ _LABELLED = re.compile(
     rb"(?:%b%b)?%b(?:[ \t,;].*)?" % (_ID, _GAP, _GAP.join(rb"q?%c%b%b" % (axis, _GAP, _NUMBER) for axis in b"wxyz")),
     re.IGNORECASE)
 _SPARKFUN = re.compile(rb", ?".join([_NUMBER] * 5) + b",?", re.IGNORECASE)  # x, y, z, w and the accuracy
+_BEGUN = re.compile(rb"\d\.\d")  # a line that noise broke into had been a sample
 _UNPRINTABLE = re.compile(rb"[^\t -~]")
 
 
@@ -37,6 +38,7 @@ class TextLines(Decoder):
         elif found := _SPARKFUN.fullmatch(line):
             sensor, (x, y, z, w, _) = b"", found.groups()
         else:
+            self.lost += bool(noise and _BEGUN.search(noise[0]))
             return None
         if sensor.lower().startswith(b"calib"):  # the BNO055 sketch's four grades
             return None

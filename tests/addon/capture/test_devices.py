@@ -5,8 +5,9 @@ import os
 import random
 import select
 import socket
+import sys
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import numpy as np
 import pytest
@@ -137,7 +138,7 @@ def test_ports_that_cant_be_opened_say_why(tmp_path):
         for source, address, cause in [
                 ("imu", cable.name, "is busy"), ("imu", str(tmp_path / "none"), "no port"), ("imu", "", "needs a port"),
                 ("imu", str(tmp_path / "file"), "not a serial port"), ("imu", "spy://x?file=y", "not a kind"),
-                ("imu", "performer://kazoo", "knows no"), ("imu", "socket://127.0.0.1:x", "can't be opened"),
+                ("imu", "performer://kazoo", "knows no"), ("imu", "socket://127.0.0.1:x", "with a port"),
                 ("vmc", f"127.0.0.1:{taken.getsockname()[1]}", "is busy"), ("vmc", "127.0.0.1:70000", "up to 65535"),
                 ("vmc", "not a host:5", "not an IP address"), ("vmc", "0.0.0.0:0", "Allow Online Access")]:
             with pytest.raises(Refusal, match=cause):
@@ -194,7 +195,7 @@ def test_vmc_senders_become_performers_and_a_face_joins_its_body():
         smile = [osc("/VMC/Ext/Blend/Val", "Joy", 1.0), osc("/VMC/Ext/Blend/Apply")]
         assert send(0, (noise, [b"junk"]), (ann, at(1)), (bob, at(2)), (face, smile)) == [(1, {"Joy": 1}), (2, {})]
         assert send(1, (bob, at(3)), (again, at(4))) == [(4, {"Joy": 1}), (3, {})] and not session.has_spare_performer
-        assert send(1.1, (third, at(5))) == [(4, {"Joy": 1}), (3, {})] and session.has_spare_performer
+        assert send(1.1, (third, at(5)), (third, at(5))) == [(4, {"Joy": 1}), (3, {})] and session.has_spare_performer
 
 
 def test_a_quarter_second_of_loose_vmc_messages_waits_in_the_socket():
@@ -219,3 +220,46 @@ def test_a_serial_server_on_loopback_and_its_hanging_up():
             far.sendall(b"".join(map(rvc, range(9))))
         time.sleep(0.05)
         assert len(device.poll(0)) == 9 and "disconnected" in device.fault
+
+
+def test_a_server_that_is_slow_or_absent_holds_nothing_up(monkeypatch):
+    monkeypatch.setattr(time, "sleep", None)
+    with socket.create_server(("127.0.0.1", 0), backlog=0) as server, socket.create_connection(server.getsockname()):
+        address = f"socket://127.0.0.1:{server.getsockname()[1]}"  # its queue is full, so it answers nobody
+        with opened("imu", address) as device:
+            assert device.poll(0) == device.poll(1) == [] and not device.fault
+            later = time.monotonic() + 5
+            monkeypatch.setattr(time, "monotonic", lambda: later)
+            assert device.poll(2) == [] and (sys.platform != "linux" or "does not answer" in device.fault)
+    if sys.platform == "linux":
+        with pytest.raises(Refusal, match="refused"):
+            SOURCES["imu"](address, Options())
+
+
+@pytest.mark.parametrize("bundled", [False, True])
+def test_a_sender_with_a_new_socket_for_each_datagram_is_one_performer(bundled):
+    with closing(Session([Input("Ann", "vmc", "127.0.0.1:0")])) as session, ExitStack() as sockets:
+        feed, log = session.feeds["Ann"], Log()
+        feed.logs.append(log)
+        for n in range(30):
+            messages = bone("Hips", n), bone("Head", n), clock(n / 60)
+            for datagram in [bundle(*messages)] if bundled else messages:
+                sockets.enter_context(udp()).sendto(datagram, feed.ports[0].bound)
+            time.sleep(0.002)
+            session.poll(n / 60)
+        assert log.raw("vmc").turns["Head"].times == pytest.approx(np.arange(30) / 60, abs=1e-5)
+        assert not session.has_spare_performer
+
+
+def test_a_flock_that_answers_nothing_may_be_in_group_mode():
+    with Cable() as cable, opened("flock", cable.name) as device:
+        converse(cable, device, {})
+        data = b"".join(bird(16384, 0, 0, 0, 0, 0) + bytes([address]) for address in (1, 2, 3))
+        packets = deliver(cable, device, data * 9, 99)
+        assert [len(packet.values) for packet in packets] == [6] * 8 and device.lost == 0
+
+
+def test_a_line_that_noise_breaks_into_is_counted_as_lost():
+    with Cable() as cable, opened("text", cable.name) as device:
+        deliver(cable, device, b"1.0,0,0,0\n" * 5)
+        assert deliver(cable, device, b"1.0,0\xfe\x01,0\nReady\xff\n") == [] and device.lost == 1
