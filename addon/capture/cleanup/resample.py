@@ -14,6 +14,7 @@ MOST_FILLED = 64  # samples in one gap
 MOST_REACH = 64  # samples on each side that smoothing weighs
 RESUME = 0.1  # seconds in which a held pose gives way to the samples after the gap
 SIGMAS = 2.5  # in the period that smoothing removes
+BOLDER = 3  # the power by which smoothing above the default may move a rotation further than its noise
 
 
 def valid(track: Track, turns: bool = False) -> Track:
@@ -53,9 +54,21 @@ def resample(track: Track, times: np.ndarray, cleanup: Cleanup, turns: bool = Fa
         return np.repeat(track.values, len(times), axis=0)
     interval = max(float(np.median(np.diff(track.times[:2000]))), 1 / FASTEST)
     track = _filled(track, interval, cleanup.longest_gap)
-    values = _read(track.values, np.interp(times, track.times, np.arange(len(track.times))),
-                   _kernel(cleanup.smoothing / SIGMAS / interval))
-    return rotation.unit(values.reshape(len(times), -1, 4)).reshape(len(times), -1) if turns else values
+    index = np.interp(times, track.times, np.arange(len(track.times)))
+    kernel = _kernel(cleanup.smoothing / SIGMAS / interval)
+    if not turns:
+        return _read(track.values, index, kernel[None])[:, 0]
+    sharp = np.pad([1.0], len(kernel) // 2)
+    both = _read(track.values, index, np.array([sharp, kernel - sharp])).reshape(len(times), 2, -1, 4)
+    change = _within_noise(both[:, 1], max(cleanup.smoothing / Cleanup.smoothing, 1) ** BOLDER)
+    return rotation.unit(both[:, 0] + change).reshape(len(times), -1)
+
+
+def _within_noise(change: np.ndarray, boldness: float) -> np.ndarray:
+    """What smoothing usually takes from a joint is its noise. Where it would take more, that is quick motion."""
+    sizes = np.maximum(rotation.length(change), 1e-12)
+    noise = np.median(sizes[::len(sizes) // 2000 + 1], axis=0)
+    return change * np.minimum(boldness * noise / sizes, 1)[..., None]
 
 
 def _filled(track: Track, interval: float, longest: float) -> Track:
@@ -94,15 +107,18 @@ def _kernel(sigma: float) -> np.ndarray:
     return weights / weights.sum()
 
 
-def _read(values: np.ndarray, index: np.ndarray, kernel: np.ndarray) -> np.ndarray:
-    """Smoothed, at fractional rows along Catmull-Rom splines. Only the rows that are read are smoothed."""
+def _read(values: np.ndarray, index: np.ndarray, kernels: np.ndarray) -> np.ndarray:
+    """(index, kernels, width) at fractional rows along Catmull-Rom splines. Only rows that are read are filtered."""
     rows = index.astype(int)
-    t, reach = index - rows, len(kernel) // 2
+    t, reach = index - rows, kernels.shape[1] // 2
     spline = 0.5 * np.stack(
         [t * (t * (2 - t) - 1), t * t * (3 * t - 5) + 2, t * (t * (4 - 3 * t) + 1), t * t * (t - 1)], axis=1)
-    weights = spline @ np.array([np.pad(kernel, (shift, 3 - shift)) for shift in range(4)])
+    shifted = np.zeros((4, len(kernels), 2 * reach + 4))
+    for shift in range(4):
+        shifted[shift, :, shift:shift + 2 * reach + 1] = kernels
+    weights = (spline @ shifted.reshape(4, -1)).reshape(len(rows), len(kernels), -1)
     padded = np.pad(values, ((reach + 1, reach + 2), (0, 0)), "reflect", reflect_type="odd")
-    windows = sliding_window_view(padded, len(kernel) + 3, axis=0).transpose(0, 2, 1)
+    windows = sliding_window_view(padded, 2 * reach + 4, axis=0).transpose(0, 2, 1)
     step = max(1_000_000 // windows[0].size, 1)
-    return np.concatenate([(weights[first:first + step, None] @ windows[rows[first:first + step]])[:, 0]
+    return np.concatenate([weights[first:first + step] @ windows[rows[first:first + step]]
                            for first in range(0, len(rows), step)])

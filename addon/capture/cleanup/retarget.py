@@ -24,6 +24,8 @@ def retarget(captured: Captured, body: Body, mark: Mark, cleanup: Cleanup) -> Po
     ours, poses = reference_body(body), captured.poses
     if not captured.placed:
         poses = _eased(carried_by_feet(captured.body, poses), HANDOVER * captured.rate)
+        if not captured.legged:  # feet that nobody measured carry the body nowhere
+            poses.hips[:, :2] = captured.poses.hips[0, :2]
     locking = cleanup.lock_feet and captured.legged and len(poses.hips) > 2
     planted = contacts(captured.body, poses, captured.rate) if locking else None
     if cleanup.joint_limits:

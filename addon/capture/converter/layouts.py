@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from ...body.rig.names import split
 from ...body.skeleton import SIDES
 from ...errors import Refusal
 from ...files import staged
@@ -18,6 +19,10 @@ WEARABLE = ("hips", "spine", "chest", "upper_chest", "head", *(
     f"{joint}.{side}" for joint in ("shoulder", "upper_arm", "forearm", "hand", "thigh", "shin", "foot")
     for side in SIDES))
 _PLACES = {"hips": "pelvis", "spine": "lower back", "chest": "middle back", "upper_chest": "upper back"}
+_OTHER_NAMES = {word: joint for joint, words in {
+    "hips": "hip pelvis waist", "spine": "lowerback", "upper_chest": "upperchest upperback torso",
+    "upper_arm": "upperarm arm", "forearm": "lowerarm wrist", "thigh": "upperleg upleg",
+    "shin": "lowerleg calf shank ankle"}.items() for word in words.split()}
 
 
 @dataclass(frozen=True)
@@ -57,12 +62,23 @@ def write_layout(path: Path, layout: Layout) -> None:
 
 
 def fitting_layout(sensors: Iterable[str]) -> dict[str, str]:
-    """The smallest layout with a place for them all. Sensors that are numbered otherwise take its places in order."""
+    """The smallest layout with a place for them all. A sensor that is named for a segment is worn there."""
     names, presets = sorted(sensors, key=lambda name: (len(name), name)), list(layouts().values())
     joints = next((each for each in presets if len(each.joints) >= len(names)), presets[-1]).joints
-    if joints.keys() >= set(names):
-        return {name: joints[name] for name in names}
-    return dict(zip(names, joints.values(), strict=False))
+    for first in (1, 0):
+        numbered = {str(number): joint for number, joint in enumerate(joints.values(), start=first)}
+        if numbered.keys() >= set(names):
+            return {name: numbered[name] for name in names}
+    named = {joint: name for name in reversed(names) if (joint := _named_for(name))}
+    others = (name for name in names if name not in named.values())
+    free = (joint for joint in joints.values() if joint not in named)
+    return {name: joint for joint, name in named.items()} | dict(zip(others, free, strict=False))
+
+
+def _named_for(sensor: str) -> str:
+    side, words = split(sensor)
+    joint = _OTHER_NAMES.get(word := "".join(words), word) + (f".{side}" if side else "")
+    return joint if joint in WEARABLE else ""
 
 
 def worn_on(joint: str) -> str:

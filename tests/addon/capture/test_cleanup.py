@@ -65,3 +65,11 @@ def test_a_drifting_foot_is_locked_and_a_gliding_one_is_not():
         feet = soles(body, locked(body, body, poses, contacts(body, poses, 30), 30))
         assert np.ptp(feet[:, 0, 0, 0]) == pytest.approx(moves, abs=0.005)
         assert np.abs(feet[..., 2]).max() < 0.002
+
+
+def test_the_default_smoothing_spares_a_jolt_and_a_stronger_one_flattens_it():
+    angles = np.random.default_rng(0).normal(0, 0.5, 480) + 10 * (np.arange(480) == 240)
+    track, off = Track(TIMES, rotation.about(rotation.Z, np.radians(angles))), {}
+    for smoothing in (0, 0.04, 0.2):
+        off[smoothing] = degrees_between(resample(track, FRAMES, Cleanup(smoothing=smoothing), True), rotation.IDENTITY)
+    assert np.median(off[0.04]) < 0.75 * np.median(off[0]) and off[0.04].max() > 9 and off[0.2].max() < 1

@@ -52,7 +52,7 @@ def test_the_cmu_walk_comes_back(layout, pose, kit, noise, bound):
     assert found.aimed == suit.places
     if not found.aimed:
         found = aimed_by_pose(found, mean_frame(suit.sense(held("SKI")))[0])
-    poses = convert_take(suit.sense(walk), Calibration.from_text(found.to_text()), 120, UNTOUCHED).poses
+    poses = convert_take(suit.sense(walk), Calibration.from_text(found.to_text()), 120, Cleanup()).poses
     assert joint_errors(suit.layout, walk, poses).max() < bound
 
 
@@ -197,3 +197,18 @@ def test_a_raw_take_is_stored_whole_and_damage_is_refused():
         except Refusal:
             refused += 1
     assert 20 < refused < 115
+
+
+def test_a_sensor_is_worn_where_its_name_or_number_says():
+    assert fitting_layout(["head", "Pelvis", "left_thigh", "RightLowerArm", "hand.L"]) == {
+        "head": "head", "Pelvis": "hips", "left_thigh": "thigh.L", "RightLowerArm": "forearm.R", "hand.L": "hand.L"}
+    assert fitting_layout(["l_wrist", "a", "b"]) == {"l_wrist": "forearm.L", "a": "upper_chest", "b": "forearm.R"}
+    assert fitting_layout(["0", "2"]) == {"0": "upper_chest", "2": "forearm.R"}
+
+
+def test_turning_the_only_sensor_leaves_the_body_on_its_mark():
+    suit, poses = Suit({"1": "head"}), held("STAND", 240)
+    poses.rotations[:, 0] = rotation.about(rotation.Z, np.linspace(0, 3, 240))
+    captured = convert_take(suit.sense(poses), calibrated(suit), 30, Cleanup())
+    poses = retarget(captured, BODY, Mark((0, 0, 0), 0), Cleanup())
+    assert np.abs(poses.hips[-1, :2]).max() < 0.05
