@@ -69,7 +69,8 @@ class CaptureSettings(bpy.types.PropertyGroup):
 
     smoothing: FloatProperty(
         name="Smoothing", unit="TIME_ABSOLUTE", default=Cleanup.smoothing, min=0, soft_max=0.3, max=1, step=1,
-        precision=3, description="Remove shaking that goes to and fro within this time. At zero, none", **KEPT)
+        precision=3, description="Remove shaking that goes to and fro within this time. At zero, none. Up to 0.04 s it "
+        "takes only noise, and above that spikes too", **KEPT)
     longest_gap: FloatProperty(
         name="Fill Gaps", unit="TIME_ABSOLUTE", default=Cleanup.longest_gap, min=0, soft_max=2, max=10, step=10,
         description="Bridge lost samples for up to this long. Through a longer gap the pose holds", **KEPT)
@@ -92,6 +93,7 @@ class CaptureSettings(bpy.types.PropertyGroup):
     def _choose(self, row: int) -> None:
         self.take = bpy.data.actions[row] if 0 <= row < len(bpy.data.actions) else None
 
+    owner: StringProperty(options={"HIDDEN"}, override=KEPT["override"])  # by which its takes know it under any name
     take: PointerProperty(type=bpy.types.Action, override=KEPT["override"])
     take_row: IntProperty(name="Take", description="The take that the buttons act on", get=_row, set=_choose, **KEPT)
 

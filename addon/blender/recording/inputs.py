@@ -11,6 +11,7 @@ from .. import output
 from ..cast import is_character, require_character
 from ..properties.recording import FORMAT_VERSION
 from ..rigs import read_fit
+from ..takes.settings import layout_of, require_human, require_parts
 
 
 def read_inputs(context: bpy.types.Context, source: str = "", address: str = "") -> list[Input]:
@@ -40,6 +41,8 @@ def _fit_to_record(context: bpy.types.Context, rig: bpy.types.Object) -> str:
     if rig.mode == "EDIT":
         raise Refusal(f'"{rig.name}" is in Edit Mode, where it can\'t be posed. Go to Object Mode')
     output.check_writable(rig)
-    if (kind := read_fit(rig).body.kind) != "human":
-        raise Refusal(f'"{rig.name}" is a {kind}, and capture is of people. Select a human character')
+    require_human(rig)
+    require_parts(rig)
+    layout_of(rig)
+    read_fit(rig)
     return rig.name

@@ -40,7 +40,7 @@ def keep_recording(studio: Studio) -> Work[list[str]]:
         if journal := recording.journals.get(character):
             journal.path.unlink(missing_ok=True)
         if lost := recording.lost(character):
-            notes.append(f"{heading.character}: {lost} packets were lost or damaged, and the gaps are filled in")
+            notes.append(f"{heading.character}: {lost} of the packets got lost or damaged, and the gaps are filled in")
         if not problems and (silent := [name for name, live in feed.sensors(studio.now).items() if not live]):
             notes.append(f"{heading.character}: these fell silent before the end: {', '.join(silent[:16])}")
     if len(refusals) == len(logs):

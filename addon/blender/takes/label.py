@@ -1,5 +1,7 @@
 """What makes an action a take: a custom property with its raw data, and the rig that it was keyed for."""
 
+import os
+from itertools import chain
 from typing import Any
 
 import bpy
@@ -7,7 +9,7 @@ from bpy.types import Action, Object
 
 from ...errors import Refusal
 
-LABEL = "personae_take"  # version, rig, source ("raw" or "bvh"), data, parts, first_frame, fingerprint, face
+LABEL = "personae_take"  # version, rig, owner, source ("raw" or "bvh"), data, parts, first_frame, fingerprint, face
 VERSION = 1
 
 
@@ -16,8 +18,19 @@ def is_take(action: Action | None) -> bool:
 
 
 def rig_of(action: Action) -> Object | None:
-    rig = action[LABEL].get("rig") if is_take(action) else None
-    return rig if isinstance(rig, Object) and rig.type == "ARMATURE" else None
+    """Of a rig and its copies, the one that still has the name."""
+    if not is_take(action) or not (owner := action[LABEL].get("owner")):
+        return None
+    rigs = chain([bpy.data.objects.get(str(action[LABEL].get("rig")))], bpy.data.objects)
+    return next((rig for rig in rigs if rig and rig.type == "ARMATURE" and rig.personae.capture.owner == owner), None)
+
+
+def owned_by(rig: Object) -> dict[str, str]:
+    """The part of a label that names its rig. A pointer would keep a deleted rig in the file."""
+    settings = rig.personae.capture
+    if not any(rig_of(action) == rig for action in bpy.data.actions):  # a copy has its original's until now
+        settings.owner = os.urandom(8).hex()
+    return {"rig": rig.name, "owner": settings.owner}
 
 
 def label_of(action: Action) -> Any:

@@ -24,9 +24,9 @@ from ..rig_presets import built_in_tables, saved_tables
 from ..rigs import check_bake, read_fit
 from ..shapes.faces import face_of
 from ..shapes.output import clear_shapes
-from .label import LABEL, VERSION, free_name, label_of, rig_of
+from .label import LABEL, VERSION, free_name, label_of, owned_by, rig_of
 from .sensors import calibration_for, left_out
-from .settings import cleanup_of, for_parts, parts_of, require_human
+from .settings import cleanup_of, for_parts, require_human, require_parts
 from .write import draft_face, play, start_action, write_keys
 
 FIRST_MOMENTS = 0.25  # seconds of an uncalibrated take that are taken for the calibration pose
@@ -110,9 +110,7 @@ def _check(rig: Object) -> None:
 
 
 def _order(rig: Object, name: str, source: str, data: bytes, first_frame: int) -> _Order:
-    parts, base = parts_of(rig), None
-    if not parts:
-        raise Refusal(f'No part of "{rig.name}" is chosen to be keyed. Choose some under Capture > Body Parts')
+    parts, base = require_parts(rig), None
     if {*PARTS} - {*parts} - {"face"} and rig.personae.capture.keep_others and stack.active_action(rig):
         with stack.untweaked(rig.animation_data):
             base = rig.animation_data.action, compat.slot_of(rig.animation_data)
@@ -149,8 +147,9 @@ def _make(rig: Object, scene: Scene, order: _Order) -> Work[list[str]]:
     if order.replaces:
         _swap(rig, order.replaces, action)
     action.name, action.use_fake_user = order.name if order.replaces else free_name(order.name), True
-    action[LABEL] = {"version": VERSION, "rig": rig, "source": order.source, "data": order.data, "face": bool(faces),
-                     "parts": " ".join(order.parts), "first_frame": order.first_frame, "fingerprint": fingerprint}
+    action[LABEL] = owned_by(rig) | {
+        "version": VERSION, "source": order.source, "data": order.data, "face": bool(faces),
+        "parts": " ".join(order.parts), "first_frame": order.first_frame, "fingerprint": fingerprint}
     if not stack.strips_playing(rig, action):
         notes += play(rig, action)
     rig.personae.capture.take = action

@@ -30,6 +30,12 @@ def parts_of(rig: Object) -> tuple[str, ...]:
     return tuple(part for part in PARTS if getattr(rig.personae.capture.parts, part))
 
 
+def require_parts(rig: Object) -> tuple[str, ...]:
+    if not (parts := parts_of(rig)):
+        raise Refusal(f'No part of "{rig.name}" is chosen to be keyed. Choose some under Capture > Body Parts')
+    return parts
+
+
 def layout_of(rig: Object) -> dict[str, str]:
     """Joints by sensor; empty if the animator gave none."""
     layout: dict[str, str] = {}

@@ -14,6 +14,7 @@ from personae.addon.blender.clip_sources import keyed_bones
 from personae.addon.blender.progress import finish
 from personae.addon.blender.rigs import joint_bones, read_fit
 from personae.addon.blender.takes import sensors
+from personae.addon.blender.takes.label import rig_of
 from personae.addon.blender.takes.make import import_take, make_take
 from personae.addon.blender.takes.puppet import Puppet
 from personae.addon.body import rotation
@@ -231,3 +232,18 @@ def test_the_cmu_walk_keeps_the_slip_bounds(scene, name, rate):
     figures = check.any_motion(check.sample(rig, range(1, int(4.35 * rate) + 2)))
     assert figures["slip_mean_cm_s"] <= 1 and figures["slip_p95_cm_s"] <= 3
     assert figures["sink_cm"] <= 1.5 and figures["hover_cm"] <= 1.5 and figures["clearance_cm"] >= 1
+
+
+def test_a_take_knows_its_renamed_rig_and_lets_a_deleted_one_go(scene, gesture):
+    rig = character()
+    bpy.ops.personae.import_capture(filepath=gesture)
+    rig.name = "Zoe"
+    character("Ann")
+    assert rig_of(bpy.data.actions["Knee"]) == rig
+    for obj in (*rig.children, rig):
+        for collection in obj.users_collection:
+            collection.objects.unlink(obj)
+    bpy.data.orphans_purge(do_recursive=True)
+    assert "Zoe" not in bpy.data.objects
+    bpy.ops.personae.play_take(take="Knee")
+    assert rig_of(bpy.data.actions["Knee 2"]).name == "Ann"
