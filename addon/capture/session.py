@@ -35,7 +35,7 @@ class Session:
         self.performer: Performer | None = None  # the simulated one
         self.devices: dict[Device, list[tuple[Feed, int]]] = {}  # for each of its performers, the feed and its port
         self.has_spare_performer = False
-        self._spares: deque[str] = deque(maxlen=MOST_PORTS)  # streams that nobody took. One packet alone is no performer
+        self._spares: deque[str] = deque(maxlen=MOST_PORTS)  # streams that nobody took. One packet is no performer
         ports = [(each, source, address) for each in inputs for source, address in _ports(each)]
         if len(ports) > MOST_PORTS:
             raise Refusal(f"{len(ports)} ports are too many. Use at most {MOST_PORTS}")
