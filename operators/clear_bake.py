@@ -1,15 +1,16 @@
 import bpy
 
 from ..addon.blender import output
-from ..addon.blender.additions import ADDITIONS
 from ..addon.blender.cast import cast
+from ..addon.blender.crowds import members
 from ..addon.blender.live import running
 from ..addon.blender.prop_bake import free_props
+from ..addon.blender.read_stage import ALL_ADDITIONS
 from .base import Operator
 
 
 class PERSONAE_OT_clear_bake(Operator):
-    """Remove the baked keys of every character that is not locked, and of their props. Earlier animation comes back"""
+    """Remove the baked keys of all unlocked characters, their props and crowds. Earlier animation comes back"""
 
     bl_idname = "personae.clear_bake"
     bl_label = "Clear Bake"
@@ -22,11 +23,12 @@ class PERSONAE_OT_clear_bake(Operator):
         rigs, free = free, free + free_props(context.scene, free)
         for rig in free:
             output.check_writable(rig)
-        notes = [note for kind in ADDITIONS for note in kind.clear(context.scene, rigs)]
+        cleared = len(free) + sum(map(members.has_tracks, members.unlocked(context.scene)))
+        notes = [note for kind in ALL_ADDITIONS for note in kind.clear(context.scene, rigs)]
         for note in notes + [note for rig in free for note in output.clear_bake(rig)]:
             self.report({"WARNING"}, note)
         context.view_layer.update()
-        summary = f"Cleared {len(free)} bake{'s' * (len(free) != 1)}" if baked or free else "Nothing is baked"
+        summary = f"Cleared {cleared} bake{'s' * (cleared != 1)}" if baked or cleared else "Nothing is baked"
         if locked:
             summary += f". Locked, and left alone: {', '.join(rig.name for rig in locked)}"
         self.report({"INFO"}, summary)

@@ -2,8 +2,9 @@ import bpy
 
 from ..addon.blender import output
 from ..addon.blender.cast import cast
+from ..addon.blender.crowds import members
 from ..addon.blender.preview import shown
-from ..addon.blender.read_stage import why_nothing_to_bake
+from ..addon.blender.read_stage import has_extras, why_nothing_to_bake
 from .base import SidebarPanel, paragraph
 
 MOST_NOTES = 4
@@ -15,7 +16,8 @@ class PERSONAE_PT_bake(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, scene = self.layout, context.scene
-        reason, baked = why_nothing_to_bake(scene), any(map(output.has_bake, cast(scene)))
+        reason = "" if has_extras(scene) else why_nothing_to_bake(scene)
+        baked = any(map(output.has_bake, cast(scene))) or any(map(members.has_tracks, members.crowds(scene)))
         if reason:
             paragraph(layout, context, reason, "INFO")
 

@@ -12,7 +12,7 @@ from ..stage.director import Director
 from . import output, read_history
 from .progress import Work, portion
 from .prop_bake import PropBake
-from .read_stage import Reading, frame_kept, read_stage
+from .read_stage import Reading, frame_kept, has_extras, read_stage
 from .read_targets import frame_rate, may_move
 from .rigs import check_bake
 
@@ -21,14 +21,16 @@ CHECKED_AT = (0.3, 0.7)  # shares of the frames baked anew
 
 def bake(scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] | None = None) -> Work[list[str]]:
     """Bakes every unlocked character that has a tree, and returns warnings. Closed early, it changes nothing."""
-    reading = yield from portion(read_stage(scene, from_frame, trees), 0, 0.1)
+    reading = yield from portion(read_stage(scene, from_frame, trees, needs_cast=False), 0, 0.1)
     return (yield from portion(finish_take(scene, reading, Director(reading.stage)), 0.1, 1))
 
 
 def finish_take(scene: Scene, reading: Reading, director: Director) -> Work[list[str]]:
     """Directs what is left of the shot, and writes all of it."""
     from_frame = reading.from_frame
-    yield from portion(director.run(), 0, 0.1)
+    directed = 0.9 if has_extras(scene) else 0.1
+    yield from portion(director.run(), 0, directed)
+    del director.actors[len(reading.rigs):]  # an understudy has no rig
     seconds = np.arange(scene.frame_end - scene.frame_start + 1) / frame_rate(scene)
     first_new = 0 if from_frame is None else from_frame - scene.frame_start
     checked = np.array([first_new + int(share * (len(seconds) - first_new)) for share in CHECKED_AT])
@@ -50,7 +52,7 @@ def finish_take(scene: Scene, reading: Reading, director: Director) -> Work[list
             props.note(part, drafts[-1])  # last: an addition's keys change the draft's stamp
             intended.append(poses[checked])
             warnings += part.warnings
-            yield 0.1 + 0.9 * len(drafts) / len(reading.rigs)
+            yield directed + (1 - directed) * len(drafts) / len(reading.rigs)
         unless_finished.callback(props.discard)
         props.draft()
         for addition in reading.additions:

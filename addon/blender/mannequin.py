@@ -30,10 +30,14 @@ _BONE_THEMES = {"L": "THEME04", "R": "THEME01", "": "THEME09"}  # blue, red and 
 
 def add_mannequin(
     context: bpy.types.Context, name: str, location: Sequence[float], height: float = 1.75, build: float = 0.5,
-    color: Color = SHIRT_COLOR, skin_color: Color = SKIN_COLOR, hair_color: Color = HAIR_COLOR,
+    color: Color = SHIRT_COLOR, skin_color: Color = SKIN_COLOR, hair_color: Color = HAIR_COLOR, face: bool = True,
 ) -> bpy.types.Object:
-    """Adds a character, `height` metres tall, and leaves its armature active and alone selected, in Object mode."""
-    return _add(context, name, location, HUMAN, make_figure(height, build), _palette(color, skin_color, hair_color))
+    """Adds a character, `height` metres tall, and leaves its armature active and alone selected, in Object mode.
+
+    Without `face`, it has no shape keys.
+    """
+    figure = make_figure(height, build, face)
+    return _add(context, name, location, HUMAN, figure, _palette(color, skin_color, hair_color))
 
 
 def add_dog(
@@ -51,7 +55,7 @@ def _add(
     context: bpy.types.Context, name: str, location: Sequence[float], skeleton: Skeleton, figure: Figure,
     palette: Mapping[IntEnum, tuple[Color, float]],
 ) -> bpy.types.Object:
-    collection = _open_collection(context)
+    collection = open_collection(context)
     leave_mode(context)
     units = context.scene.unit_settings
     to_scene = _TO_BLENDER / (1.0 if units.system == "NONE" else units.scale_length)
@@ -103,7 +107,7 @@ def plain_material(name: str, color: Color, roughness: float) -> bpy.types.Mater
     return material
 
 
-def _open_collection(context: bpy.types.Context) -> bpy.types.Collection:
+def open_collection(context: bpy.types.Context) -> bpy.types.Collection:
     """The active collection, or the scene's own where that is hidden, locked or linked."""
     if context.scene.library:
         raise Refusal(f'Scene "{context.scene.name}" is linked from another file. Add the character to a local scene')

@@ -10,12 +10,15 @@ from bpy.types import Object, Scene
 from ..errors import Refusal
 from ..mind.tree import Node
 from ..motion.gait import Scale
+from ..stage.crowds.understudy import with_understudy
 from ..stage.stage import Role, Stage
 from . import motions, output, read_history
 from .addition import Addition
 from .additions import ADDITIONS
 from .avoidance import Avoiding, bystanders
 from .cast import cast
+from .crowds import members
+from .crowds.addition import CrowdBake, order_targets
 from .events.staging import StagedEvents, starts_any
 from .prop_bake import free_props
 from .prop_marks import marked
@@ -27,6 +30,7 @@ from .read_targets import frame_rate, read_targets
 from .read_tree import read_tree
 from .rigs import Fit, read_fit
 
+ALL_ADDITIONS = (*ADDITIONS, CrowdBake)  # crowds walk on the set as the others leave it
 MOST_FRAMES = 100_000
 MOST_CHARACTER_FRAMES = 2_000_000  # about 4 GB of keys
 
@@ -46,9 +50,16 @@ def to_bake(scene: Scene) -> list[Object]:
     return [rig for rig in cast(scene) if rig.personae.tree and not rig.personae.locked]
 
 
+def has_extras(scene: Scene) -> bool:
+    """Whether anything is to be baked that is no character."""
+    return any(members.instanced_count(scene, crowd) for crowd in members.unlocked(scene))
+
+
 def why_nothing_to_bake(scene: Scene) -> str:
-    """Empty if there is something."""
+    """Of the cast. Empty if there is something."""
     characters = cast(scene)
+    if not characters and members.crowds(scene):
+        return "The scene has no keyed character. Bake an unlocked crowd, or press Add Character"
     if not characters:
         return "The scene has no character. Press Add Character, or select an armature and press Make Character"
     if starts_any(scene) and not all(rig.personae.locked for rig in characters):
@@ -60,31 +71,35 @@ def why_nothing_to_bake(scene: Scene) -> str:
 
 def read_stage(
     scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] | None = None,
-    is_loose: Callable[[Object], bool] = lambda _: False,
+    is_loose: Callable[[Object], bool] = lambda _: False, needs_cast: bool = True,
 ) -> Generator[float, None, Reading]:
     """Yields the share done. With `from_frame`, characters that have a bake keep to it until then.
 
     With `trees`, which have no targets, only those rigs act, and by those trees in place of their own.
-    A target that `is_loose` is not scenery.
+    A target that `is_loose` is not scenery. Unless it `needs_cast`, extras are enough.
     """
     library, is_alone = motions.library(), bool(trees)
     events = StagedEvents() if trees else StagedEvents.of(scene, library)
+    needs_cast = needs_cast or not has_extras(scene)
+    if not trees and needs_cast and (reason := why_nothing_to_bake(scene)):
+        raise Refusal(reason)
     trees, objects = (trees, {}) if trees else _read_trees(scene)
     trees = dict.fromkeys(events.players, NO_STEPS) | trees
-    if not trees:
+    if not trees and needs_cast:
         raise Refusal("No unlocked character has steps, or a role in an event. Press Add Step")
-    _check_range(scene, len(trees), from_frame)
+    _check_range(scene, max(len(trees), 1), from_frame)
     foreseen = events.foreseen(trees)
     guests = [rig for rig in invited(scene, foreseen, library) if rig not in trees]
-    objects |= events.objects | unnamed_ledges(scene, foreseen, library)
+    objects |= events.objects | unnamed_ledges(scene, foreseen, library) | ({} if is_alone else order_targets(scene))
     rigs = sorted([*trees, *guests], key=lambda rig: rig.name_full)
     for rig in rigs:
         output.check_writable(rig)
     memos = [None if from_frame is None else read_history.read_memo(rig) for rig in rigs]
     from_frame = None if from_frame is None else read_history.resume_frame(from_frame, memos)
-    additions = [kind(scene, rigs, from_frame) for kind in ADDITIONS if not (is_alone and kind is Avoiding)]
+    additions = [kind(scene, rigs, from_frame) for kind in ALL_ADDITIONS
+                 if not (is_alone and kind in (Avoiding, CrowdBake))]
 
-    with output.muted([*rigs, *free_props(scene, rigs)]), frame_kept(scene):
+    with members.unseen(scene), output.muted([*rigs, *free_props(scene, rigs)]), frame_kept(scene):
         scene.frame_set(scene.frame_start)
         depsgraph = view_layer(scene).depsgraph
         fits = [read_fit(rig) for rig in rigs]
@@ -110,13 +125,11 @@ def read_stage(
         for addition in additions:
             stage = addition.read(stage)
     stage = events.added_to(replace(stage, roles=with_clips(stage.roles, rigs, scene, foreseen)))
-    return Reading(stage, rigs, fits, props, from_frame, additions, others)
+    return Reading(stage if rigs else with_understudy(stage), rigs, fits, props, from_frame, additions, others)
 
 
 def _read_trees(scene: Scene) -> tuple[dict[Object, Node], dict[str, Object]]:
     """Each rig's tree, and all their targets by name."""
-    if reason := why_nothing_to_bake(scene):
-        raise Refusal(reason)
     rigs = to_bake(scene)
     read = {tree: read_tree(tree, scene) for tree in dict.fromkeys(rig.personae.tree for rig in rigs)}
     objects = {name: obj for _, named in read.values() for name, obj in named.items()}

@@ -10,7 +10,7 @@ from .fields import Lookup, Targeted
 from .leaves import MAX_LENGTH, MAX_SECONDS, StepNode
 
 
-def _words(_node: bpy.types.Node, context: bpy.types.Context, _text: str) -> list[str]:
+def place_words(_node: bpy.types.Node, context: bpy.types.Context, _text: str) -> list[str]:
     from ..places.hierarchy import Hierarchy
 
     try:
@@ -23,7 +23,7 @@ def _words(_node: bpy.types.Node, context: bpy.types.Context, _text: str) -> lis
 
 
 def _place(name: str, description: str) -> StringProperty:
-    return StringProperty(name=name, description=description, search=_words, search_options={"SORT", "SUGGESTION"})
+    return StringProperty(name=name, description=description, search=place_words, search_options={"SORT", "SUGGESTION"})
 
 
 class GoToNode(StepNode, bpy.types.Node):

@@ -35,7 +35,7 @@ class Figure:
     shapes: dict[str, np.ndarray] = field(default_factory=dict)  # by name, how far the skin's last points move
 
 
-def make_figure(height: float, build: float) -> Figure:
+def make_figure(height: float, build: float, has_shapes: bool = True) -> Figure:
     """`build` runs from 0, slim, to 1, heavy. Below an adult's height the proportions are a child's."""
     bones, skin = reference_bones(), reference_skin()
     youth = ramp(height, 1.6, SHORTEST)
@@ -59,7 +59,7 @@ def make_figure(height: float, build: float) -> Figure:
     points += np.einsum("pj,jk->pk", skin.weights, shifts)
     exact = height / points[:, 2].max()
     return Figure(Bones(heads * exact, tails * exact, bones.fronts), replace(skin, points=points * exact),
-                  _face_shapes(youth, stretches[INDEX["head"]] * exact))
+                  _face_shapes(youth, stretches[INDEX["head"]] * exact) if has_shapes else {})
 
 
 def _face_shapes(youth: np.ndarray, stretch: np.ndarray) -> dict[str, np.ndarray]:

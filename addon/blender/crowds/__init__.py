@@ -1,0 +1,1 @@
+"""Crowds in the scene: making them, baking them, and editing their members."""

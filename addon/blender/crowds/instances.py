@@ -1,0 +1,150 @@
+"""Makes instanced members: each body's flipbook as a light mesh, its looks, and the object that shows them."""
+
+from contextlib import ExitStack
+
+import bmesh
+import bpy
+import numpy as np
+from bpy.types import Collection, Mesh, Object
+
+from ...errors import Refusal
+from ...mind.feelings import Temperament, presets
+from ...motion.gait import Scale
+from ...stage.crowds.flipbook import POSES, make_flipbook
+from .. import compat, keys
+from ..feelings.personality import temperament_of
+from ..progress import Work
+from . import store
+from .player import player, pose_maker
+from .wardrobe import Model, Wardrobe, copied, remove
+
+MOST_BODIES = 12
+MANNERS = ("neutral", "kind", "confident", "stoic", "curious", "shy")  # one for each mannequin
+COLOURS = 3  # for each mannequin
+TRIANGLES = 3600  # that a body is brought down to
+MARK = "personae_people"
+
+
+def add_instances(crowd: Object, collection: Collection, marks: store.Marks, wardrobe: Wardrobe,
+                  rng: np.random.Generator) -> Work[None]:
+    settings, count, made = crowd.personae.crowd, len(marks.points), list[Object]()
+    bodies = min(len(wardrobe), MOST_BODIES if settings.characters else len(MANNERS), -(-count // COLOURS))
+    looks, colours = [], int(rng.integers(1 << 20))
+
+    def new(name: str, mesh: Mesh | None = None) -> Object:
+        made.append(bpy.data.objects.new(f"{crowd.name} {name}", mesh or bpy.data.meshes.new(f"{crowd.name} {name}")))
+        return made[-1]
+
+    with ExitStack() as on_failure:
+        on_failure.callback(remove, made)
+        for body in range(bodies):
+            model, positions = wardrobe.model(body), new("Poses")
+            manner = temperament_of(model.rig) if model.source else presets.shipped()[MANNERS[body]].temperament
+            base = new("Look")
+            cycle = _pose_all(model, manner, base.data, positions.data)
+            base.modifiers.new("Poses", "NODES").node_group = pose_maker(f"{crowd.name} Poses", positions)
+            for nth in range(1 if model.source else COLOURS):
+                look = new("Look", base.data.copy()) if nth else base
+                if nth:
+                    look.modifiers.new("Poses", "NODES").node_group = base.modifiers[0].node_group
+                colours += 1
+                for paint, material in ({} if model.source else wardrobe.materials(colours)).items():
+                    look.data.materials[paint] = material
+                looks.append({"source": model.source, "body": -1 if model.source else body, "colours": colours,
+                              "poses": look, "cycle": cycle})
+            yield (body + 1) / bodies
+        people, tracks = new("People"), new("Tracks")
+        store.write_marks(people.data, marks, rng.permutation(count) % len(looks))
+        people.modifiers.new("Crowd", "NODES").node_group = player(crowd.name, tracks, [each["poses"] for each in looks])
+        people[MARK] = True
+        collection.objects.link(people)
+        on_failure.pop_all()
+    settings.people, settings.tracks = people, tracks
+    settings.looks.clear()
+    for fields in looks:
+        entry = settings.looks.add()
+        for name, value in fields.items():
+            setattr(entry, name, value)
+
+
+def instance_blocks(crowd: Object) -> list[Object]:
+    settings = crowd.personae.crowd
+    looks = [look.poses for look in settings.looks if look.poses]
+    positions = [node.inputs["Object"].default_value for look in looks for modifier in look.modifiers
+                 if modifier.type == "NODES" and modifier.node_group
+                 for node in modifier.node_group.nodes if node.type == "OBJECT_INFO"]
+    return list(filter(None, {settings.people, settings.tracks, *looks, *positions}))
+
+
+def _pose_all(model: Model, manner: Temperament, base: Mesh, positions: Mesh) -> float:
+    """Fills both meshes, on the origin and facing +x. Returns the length of the body's cycle."""
+    fit, name = model.fit, (model.source or model.rig).name
+    skins = [part for part in model.parts if part.type == "MESH" and part.data.polygons and not part.hide_render]
+    if fit.body.kind != "human" or not skins:
+        raise Refusal(f'"{name}" {"walks on four legs" if skins else "has no mesh"}, so it can\'t be instanced. '
+                      "Take it out of the collection, or choose Keyed")
+    book = make_flipbook(fit.body, Scale.of(fit.body, bpy.context.scene.unit_settings.scale_length), manner, name)
+    with ExitStack() as tidy:
+        # In a scene of its own, a frame costs only this body.
+        workshop, action = bpy.data.scenes.new("Workshop"), compat.new_action("Flipbook", name)
+        tidy.callback(bpy.data.batch_remove, (workshop, action))
+        copies = copied(model.rig, model.parts, workshop.collection, "Flipbook")
+        tidy.callback(remove, copies)
+        parts = [copy for copy, part in zip(copies[1:], model.parts, strict=True) if part in skins]
+        _lighten(workshop, parts)
+        keys.write_channels(action, fit.channels(book.poses), 0)
+        compat.assign(copies[0].animation_data or copies[0].animation_data_create(), action)
+        pages = []
+        for frame in range(POSES):
+            workshop.frame_set(frame)
+            pages += [_points(part.evaluated_get(workshop.view_layers[0].depsgraph)) for part in parts]
+        _join(parts, base)
+    points = np.concatenate(pages)
+    positions.vertices.add(len(points))
+    store.write(positions, "position", points)
+    store.write(base, "position", points[:len(base.vertices)])
+    base.update()
+    return book.cycle
+
+
+def _lighten(workshop: bpy.types.Scene, parts: list[Object]) -> None:
+    """Gives each a mesh of its own with few faces, which only its armature changes."""
+    triangles = sum(len(part.data.loops) - 2 * len(part.data.polygons) for part in parts)
+    layer = workshop.view_layers[0]
+    for part in parts:
+        part.hide_viewport = False
+        part.animation_data_clear()
+        for modifier in part.modifiers:
+            modifier.show_viewport = modifier.show_render and modifier.type in ("MIRROR", "MASK")
+        part.modifiers.new("Lighten", "DECIMATE").ratio = min(TRIANGLES / triangles, 1)
+    layer.update()
+    light = [bpy.data.meshes.new_from_object(part.evaluated_get(layer.depsgraph), preserve_all_data_layers=True,
+                                             depsgraph=layer.depsgraph) for part in parts]
+    for part, mesh in zip(parts, light, strict=True):
+        part.data = mesh
+        for modifier in part.modifiers:
+            modifier.show_viewport = modifier.type == "ARMATURE"
+
+
+def _points(obj: Object) -> np.ndarray:
+    points, matrix = np.empty((len(obj.data.vertices), 3), np.float32), np.array(obj.matrix_world, np.float32)
+    obj.data.attributes["position"].data.foreach_get("vector", points.ravel())
+    return points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def _join(parts: list[Object], mesh: Mesh) -> None:
+    joined = bmesh.new()
+    for part in parts:
+        first = len(joined.faces)
+        part.vertex_groups.clear()
+        if part.data.uv_layers.active:
+            part.data.uv_layers.active.name = parts[0].data.uv_layers.active.name if parts[0].data.uv_layers else "UVMap"
+        joined.from_mesh(part.data)
+        for face in list(joined.faces)[first:]:
+            face.material_index += len(mesh.materials)
+            if part.matrix_world.is_negative:
+                face.normal_flip()
+        for material in [slot.material for slot in part.material_slots] or [None]:
+            mesh.materials.append(material)
+    joined.to_mesh(mesh)
+    joined.free()

@@ -1,0 +1,44 @@
+"""The leaf by which a character goes with its crowd."""
+
+import bpy
+from bpy.props import FloatProperty, StringProperty
+
+from ...mind.tree import Node
+from .base import BehaviorNode
+from .fields import Lookup
+from .leaves import MAX_SECONDS
+
+
+class ErrandNode(BehaviorNode, bpy.types.Node):
+    """For a member of a crowd: walk with its group to their next goal, or as the crowd is ordered, and stay a while"""
+
+    bl_idname = "PersonaeErrand"
+    bl_label = "Errand"
+    bl_width_default = 200
+    icon = "COMMUNITY"
+    menu = "Places"
+    tint = (0.15, 0.22, 0.19)
+
+    seconds: FloatProperty(name="Stay", description="About how long it stays at the goal", unit="TIME_ABSOLUTE",
+                           default=4, min=0, soft_max=30, max=MAX_SECONDS, step=10, options=set())
+    pastimes: StringProperty(name="Pastimes", description="Motions to choose from where the place has no activities, "
+                             "with commas between. Without any, it stands")
+
+    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+        from ...stage.crowds.errand import Errand
+
+        pastimes = tuple(filter(None, (word.strip().lower().replace(" ", "_") for word in self.pastimes.split(","))))
+        return Errand(tree=tree, name=name, seconds=self.seconds, pastimes=pastimes)
+
+    def summary(self) -> str:
+        return "Errand"
+
+    def field_rows(self) -> int:
+        return 2
+
+    def draw_fields(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        layout.prop(self, "seconds")
+        layout.prop(self, "pastimes", text="", placeholder="Pastimes")
+
+
+CLASSES = (ErrandNode,)

@@ -1,0 +1,1 @@
+"""Crowds: where they start, their errands and orders, and what is stored of them."""
