@@ -19,7 +19,7 @@ class PERSONAE_PT_crowds(SidebarPanel):
         column = layout.column(align=True)
         for each in crowds:
             row, settings = column.row(align=True), each.personae.crowd
-            row.operator("personae.select_crowd", text=each.name, depress=each == crowd, translate=False).name = each.name
+            row.operator("personae.select_crowd", text=each.name, depress=each == crowd).name = each.name
             row.prop(settings, "locked", text="", icon="LOCKED" if settings.locked else "UNLOCKED")
         if crowd is None:
             paragraph(layout, context, "Click on a crowd to see its settings", "INFO")

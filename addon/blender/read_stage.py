@@ -30,7 +30,7 @@ from .read_targets import frame_rate, read_targets
 from .read_tree import read_tree
 from .rigs import Fit, read_fit
 
-ALL_ADDITIONS = (*ADDITIONS, CrowdBake)  # crowds walk on the set as the others leave it
+ALL_ADDITIONS: tuple[type[Addition], ...] = (*ADDITIONS, CrowdBake)  # crowds walk on the set as the others leave it
 MOST_FRAMES = 100_000
 MOST_CHARACTER_FRAMES = 2_000_000  # about 4 GB of keys
 

@@ -54,7 +54,8 @@ class CrowdBake(Addition):
 
     def _plan(self, crowd: Object, stage: Stage) -> CrowdPlan:
         scene, settings, rate = self.scene, crowd.personae.crowd, frame_rate(self.scene)
-        own = [(rig, role) for rig, role in zip(self.rigs, stage.roles, strict=True) if rig.personae.member.crowd == crowd]
+        own = [(rig, role) for rig, role in zip(self.rigs, stage.roles, strict=True)
+               if rig.personae.member.crowd == crowd]
         people, is_locked = members.people_of(scene, crowd), crowd not in members.unlocked(scene)
         marks = store.read_marks(people) if people else NOBODY
         kept, until = None, 0.0

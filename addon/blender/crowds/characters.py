@@ -13,8 +13,8 @@ from ..nodes.tree import TREE_TYPE
 # Seconds of a stay, and the pastimes.
 TREES = {"Commuter": (0.8, ""), "Stroller": (4.0, "idle, idle, phone"), "Caller": (6.0, "phone"),
          "Companion": (5.0, "talk, talk, idle")}
-PERSONALITIES = {"neutral": 5, "cheerful": 2, "confident": 2, "curious": 2, "kind": 2, "stoic": 2, "shy": 1, "gloomy": 1,
-                 "excitable": 1, "haughty": 0.5, "irritable": 0.5}
+PERSONALITIES = {"neutral": 5, "cheerful": 2, "confident": 2, "curious": 2, "kind": 2, "stoic": 2, "shy": 1,
+                 "gloomy": 1, "excitable": 1, "haughty": 0.5, "irritable": 0.5}
 SPREAD = 0.12
 
 

@@ -55,7 +55,8 @@ def add_instances(crowd: Object, collection: Collection, marks: store.Marks, war
             yield (body + 1) / bodies
         people, tracks = new("People"), new("Tracks")
         store.write_marks(people.data, marks, rng.permutation(count) % len(looks))
-        people.modifiers.new("Crowd", "NODES").node_group = player(crowd.name, tracks, [each["poses"] for each in looks])
+        nodes = player(crowd.name, tracks, [each["poses"] for each in looks])
+        people.modifiers.new("Crowd", "NODES").node_group = nodes
         people[MARK] = True
         collection.objects.link(people)
         on_failure.pop_all()
@@ -134,11 +135,12 @@ def _points(obj: Object) -> np.ndarray:
 
 def _join(parts: list[Object], mesh: Mesh) -> None:
     joined = bmesh.new()
+    uv_name = next((part.data.uv_layers.active.name for part in parts if part.data.uv_layers.active), "")
     for part in parts:
         first = len(joined.faces)
         part.vertex_groups.clear()
         if part.data.uv_layers.active:
-            part.data.uv_layers.active.name = parts[0].data.uv_layers.active.name if parts[0].data.uv_layers else "UVMap"
+            part.data.uv_layers.active.name = uv_name
         joined.from_mesh(part.data)
         for face in list(joined.faces)[first:]:
             face.material_index += len(mesh.materials)

@@ -49,7 +49,7 @@ def active_crowd(context: bpy.types.Context) -> Object | None:
     """The one that the active object is or belongs to, or else the scene's only one."""
     found, obj = crowds(context.scene), context.view_layer.objects.active
     rig = armature_of(obj)
-    meant = [crowd for crowd in found if obj is not None and obj in (crowd, crowd.personae.crowd.people)
+    meant = [crowd for crowd in found if (obj is not None and obj in (crowd, crowd.personae.crowd.people))
              or (rig is not None and rig.personae.member.crowd == crowd)]
     return meant[0] if meant else found[0] if len(found) == 1 else None
 

@@ -52,7 +52,8 @@ def player(name: str, tracks: Object, looks: Sequence[Object]) -> bpy.types.Node
         before, after = (graph.sample(stored, field, index, "FLOAT_VECTOR") for index in indices)
         return vectors("MULTIPLY_ADD", vectors("SUBTRACT", after, before), share, before)
 
-    turn, phase, swing = graph.node("ShaderNodeSeparateXYZ", {0: between(graph.attribute("gait", "FLOAT_VECTOR"))}).outputs
+    gait = between(graph.attribute("gait", "FLOAT_VECTOR"))
+    turn, phase, swing = graph.node("ShaderNodeSeparateXYZ", {0: gait}).outputs
     rest = math("MINIMUM", *(graph.sample(stored, graph.attribute("rest"), index, "FLOAT") for index in indices))
     rotation = graph.out("ShaderNodeCombineXYZ", {"Z": math("ADD", turn, graph.attribute("heading"))})
     points = graph.out("SetPosition", {0: graph.geometry, "Offset": between(graph.out("InputPosition"))})

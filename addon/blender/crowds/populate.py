@@ -22,7 +22,7 @@ from .instances import add_instances, instance_blocks
 from .wardrobe import Wardrobe, remove, sources_in
 
 MOST_KEYED = 500
-KEYED_UP_TO, KEYED_FRAMES = 300, 300_000  # people, and people × frames, of a crowd whose form is automatic
+KEYED_UP_TO, KEYED_FRAMES = 300, 300_000  # people, and people times frames, of a crowd whose form is automatic
 SIZES = 0.96, 1.04
 PACE_SPREAD, PACES, GROUP_PACE = 0.13, (0.7, 1.3), 0.92
 
@@ -130,7 +130,7 @@ def _lay_out(context: bpy.types.Context, crowd: Object,
     taken = [np.array([rig.matrix_world.translation]) for rig in cast(scene) if rig.personae.member.crowd != crowd]
     taken += [store.read_marks(people).points for other in members.crowds(scene)
               if other != crowd and (people := members.people_of(scene, other))]
-    return side, *area.spread(walkable, count, settings.grouped, places, np.concatenate([np.zeros((0, 3)), *taken]), rng)
+    return side, *area.spread(walkable, count, settings.grouped, places, np.vstack([np.zeros((0, 3)), *taken]), rng)
 
 
 def _add_keyed(scene: Scene, crowd: Object, marks: store.Marks, wardrobe: Wardrobe, made: list[Object]) -> Work[None]:

@@ -10,7 +10,7 @@ from bpy.types import Mesh, Object
 
 from ...errors import Refusal
 from ...stage.crowds.trails import AFOOT, AWAY, SAMPLE, Strides, Trails
-from .player import set_clock, read_clock
+from .player import read_clock, set_clock
 
 AT_ONCE = 1000  # members, which bounds the memory that their strides take
 _KINDS = {"FLOAT": ("value", np.float32), "INT": ("value", np.int32), "FLOAT_VECTOR": ("vector", np.float32)}
@@ -77,7 +77,8 @@ class TrackDraft:
         settings = crowd.personae.crowd
         people, marks = settings.people, read_marks(settings.people)
         cycles = np.array([look.cycle for look in settings.looks]).take(read(people, "look"), mode="clip") * marks.sizes
-        draft = cls(crowd, *np.empty((2, *trails.points.shape), np.float32), np.empty(trails.state.shape, np.float32))
+        offsets, gait = np.empty((2, *trails.points.shape), np.float32)
+        draft = cls(crowd, offsets, gait, np.empty(trails.state.shape, np.float32))
         to_own, rng = np.array(people.matrix_world.inverted_safe())[:3, :3], np.random.default_rng(settings.seed)
         for some in (slice(first, first + AT_ONCE) for first in range(0, len(cycles), AT_ONCE)):
             own = trails[some].smoothed(metre)

@@ -23,7 +23,7 @@ COLOURS = {
     Paint.SHORTS: ((0.035, 0.045, 0.075), (0.02, 0.02, 0.02), (0.06, 0.12, 0.25), (0.38, 0.3, 0.18), (0.16, 0.16, 0.17),
                    (0.1, 0.12, 0.05)),
     Paint.HAIR: ((0.085, 0.04, 0.022), (0.012, 0.01, 0.01), (0.03, 0.018, 0.012), (0.45, 0.3, 0.1), (0.4, 0.4, 0.4),
-                 (0.25, 0.07, 0.02)),
+                 (0.25, 0.07, 0.02), (0.02, 0.014, 0.01), (0.05, 0.025, 0.012), (0.14, 0.075, 0.03)),
     Paint.SKIN: _SKINS,
     Paint.LIPS: tuple((red * 0.8, green * 0.55, blue * 0.65) for red, green, blue in _SKINS),
 }
@@ -75,7 +75,8 @@ class Wardrobe:
         rig, *parts = copied(model.rig, model.parts, collection, name)
         mark = model.fit.mark
         rig.matrix_world = (Matrix.Translation(point) @ Matrix.Rotation(heading - mark.heading, 4, "Z")
-                            @ Matrix.Scale(size, 4) @ Matrix.Translation(-Vector(mark.position)) @ model.rig.matrix_world)
+                            @ Matrix.Scale(size, 4) @ Matrix.Translation(-Vector(mark.position))
+                            @ model.rig.matrix_world)
         if model.source is None:
             for paint, material in self.materials(colours).items():
                 slot = parts[0].material_slots[paint]

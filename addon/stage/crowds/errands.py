@@ -13,8 +13,9 @@ from .throng import Throng
 FEWEST_GOALS, MOST_GOALS, MOST_OPEN_GOALS = 100, 300, 4000  # each costs a search of the whole set
 BIG_SET = 2000  # cells
 CHOICES = 10
-ERRAND = 9.0, 70.0  # its length, between these
+ERRAND = 6.0, 70.0  # its length, between these
 SHORTEST = 4.0
+ONWARD = 0.8  # the weight of not turning back
 REST, PASSES_ON = (2.0, 9.0), 0.35  # an instanced member's stay, and the share of goals where it makes none
 WAITS_FOR_FRIENDS, GIVES_UP = 7.0, 6.0
 ALONE, EACH_FRIEND = 0.35, 0.2  # how far from a goal is near enough
@@ -120,21 +121,23 @@ class Errands:
         else:
             pool = self._goals[(order.place,) if order.kind == "GO" else self.plan.goals]
             options = pool[self._rng.integers(len(pool), size=(len(first), CHOICES))]
-            goals = options[np.arange(len(first)), self._appeal(flat(options), here[:, None], order).argmax(axis=1)]
+            appeal = self._appeal(flat(options), here[:, None], throng.crowd.heading[rows[first], None], order)
+            goals = options[np.arange(len(first)), appeal.argmax(axis=1)]
         lost = throng.send(rows, goals[party], first[party], kinds, reach)
         if lost.any() and order.kind == "GO":
             note = (f'{self.plan.name}: some can\'t reach "{order.target or order.place}", and go as near as they can. '
                     "Use Test Route in the Places panel to find the break")
             self.notes += [note] * (note not in self.notes)
 
-    def _appeal(self, goals: np.ndarray, here: np.ndarray, order: CrowdOrder) -> np.ndarray:
+    def _appeal(self, goals: np.ndarray, here: np.ndarray, heading: np.ndarray, order: CrowdOrder) -> np.ndarray:
         away = np.abs(goals - here)
         if order.kind == "FLEE":
             return np.abs(goals - flat(self._locate(order.target)[0])) - 0.7 * away
         # On a small floor the farthest goal would always win, and all would meet in its middle.
-        wanted = np.exp(self._rng.uniform(*np.log(ERRAND), here.shape))
-        wanted = np.minimum(wanted, away.max(axis=1, keepdims=True) * self._rng.uniform(0.5, 1, here.shape))
-        return -np.abs(away - wanted) - 1e3 * (away < SHORTEST)
+        wanted = ERRAND[0] * (ERRAND[1] / ERRAND[0]) ** self._rng.random(here.shape)
+        wanted = np.minimum(wanted, away.max(axis=1, keepdims=True) * self._rng.uniform(0.3, 1, here.shape))
+        onward = np.cos(np.angle(goals - here) - heading)
+        return ONWARD * onward - np.abs(away - wanted) / wanted - 1e3 * (away < SHORTEST)
 
     def _draw_goals(self, words: tuple[str, ...]) -> np.ndarray:
         walkable = self._throng.walkable
@@ -145,7 +148,7 @@ class Errands:
         except Refusal as refusal:
             raise Refusal(f'For the crowd "{self.plan.name}", {str(refusal)[0].lower()}{str(refusal)[1:]}') from None
         # Where there is something to do draws twice as many.
-        busy = np.array([place >= 0 and bool(walkable.activities(place)) for place in walkable.place_at(goals).tolist()])
+        busy = np.array([bool(walkable.activities(place)) for place in walkable.place_at(goals).tolist()])
         return np.r_[goals, goals[busy]] / walkable.size
 
 

@@ -75,6 +75,6 @@ def _on_the_spot(walk: Locomotion, seconds: np.ndarray, speed: float) -> Poses:
 
 def _mixed(one: Poses, other: Poses, share: np.ndarray) -> Poses:
     shape = (len(share), *one.rotations.shape[1:])
-    turns = (np.broadcast_to(each.rotations, shape).reshape(-1, 4) for each in (one, other))
+    start, end = (np.broadcast_to(each.rotations, shape).reshape(-1, 4) for each in (one, other))
     return Poses(one.hips + share[:, None] * (other.hips - one.hips),
-                 rotation.mix(*turns, np.repeat(share, shape[1])).reshape(shape))
+                 rotation.mix(start, end, np.repeat(share, shape[1])).reshape(shape))

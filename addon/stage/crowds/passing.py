@@ -40,7 +40,8 @@ class Passing:
         crowd, movers, metre, others = self._crowd, self._director.movers, self._metre, slice(self._first, None)
         place, way = movers.place[rows] / metre, np.exp(1j * wish.bearing[rows])
         away = np.abs(crowd.place[others, None] - place - way)
-        away[~crowd.present[others, None] | (np.abs(crowd.height[others, None] - crowd.height[rows]) > OTHER_FLOOR)] = 1e9
+        is_elsewhere = np.abs(crowd.height[others, None] - crowd.height[rows]) > OTHER_FLOOR
+        away[~crowd.present[others, None] | is_elsewhere] = np.inf
         heeded = np.argpartition(away, min(HEEDED, len(away) - 1), axis=0)[:HEEDED]
         seen, heeded = np.take_along_axis(away, heeded, axis=0) < SIGHT, heeded + self._first
         offset = (crowd.place[heeded] - place) / way

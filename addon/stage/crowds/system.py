@@ -9,7 +9,7 @@ from ...world.avoidance.choice import RADIUS
 from ...world.avoidance.crowd import STEP
 from ...world.places.walkable import Walkable
 from ...world.routes.route import Link
-from ...world.steering import BREAK_INTO_RUN, FALL_INTO_WALK, GAIT_CHANGE, TICK, Wish
+from ...world.steering import BREAK_INTO_RUN, TICK, Wish
 from ...world.surface.arrays import plan as flat
 from ...world.surface.arrays import raised
 from ..places.system import Places
@@ -94,7 +94,8 @@ class Crowds(System):
         """Of one crowd's instanced members."""
         rows = self.instanced[index]
         own = slice(rows.start - len(self._people), rows.stop - len(self._people))
-        return Trails(*(np.array([each[own] for each in column[:samples]]) for column in zip(*self._samples, strict=True)))
+        return Trails(*(np.array([each[own] for each in column])
+                        for column in zip(*self._samples[:samples], strict=True)))
 
     def _step(self) -> None:
         throng, crowd = self.throng, self.throng.crowd
@@ -187,7 +188,8 @@ class Crowds(System):
         strayed = rows[is_kept & (np.abs(movers.place[rows] / self._metre - place[rows]) > STRAYED)]
         place[strayed] = place_before[strayed] = crowd.place[strayed] = movers.place[strayed] / self._metre
         rows, move, turn = rows[~is_kept], move[~is_kept], turn[~is_kept]
-        movers.place[rows], movers.heading[rows], movers.turn[rows] = place[rows] * self._metre, heading[rows], turn / TICK
+        movers.place[rows], movers.heading[rows] = place[rows] * self._metre, heading[rows]
+        movers.turn[rows] = turn / TICK
         movers.speed[rows] = np.maximum((move * np.exp(-1j * heading[rows])).real, 0) * self._metre / TICK
-        running = np.interp(movers.speed[rows] / movers.unit_speed[rows], (FALL_INTO_WALK, BREAK_INTO_RUN), (0, 1))
-        movers.run[rows] = np.clip(movers.run[rows] + (running > 0.5) * 2 * TICK / GAIT_CHANGE, 0, 1) if tick else running
+        if tick == 0:
+            movers.run[rows] = movers.speed[rows] > BREAK_INTO_RUN * movers.unit_speed[rows]
