@@ -16,7 +16,7 @@ HOLDING = 0.3  # of a slump that stays while a hand keeps to a point in the worl
 LOOKING = 0.3  # of a hanging or averted head that stays while it looks at something
 DART, DART_TIME = 0.75, 0.22  # reference seconds that a frightened glance lasts, and takes
 # Hands stay low or come right up: held out half way, they seem to carry a tray.
-ELBOW = (-90, 28, 62, 88, 180), (-90, 28, 34, 88, 180)
+ELBOW = (-90, 16, 70, 73, 130), (-90, 16, 22, 100, 118)
 WAGGING = 2.6  # a second
 
 
@@ -38,7 +38,7 @@ def with_bearing(mixed: Blend, course: Course, seed: int) -> Blend:
         "chest/twist": 0.1 * aside * (1 - holding), "upper_chest/twist": 0.12 * aside * (1 - holding),
         "neck/twist": 0.33 * aside, "head/twist": 0.45 * aside, "neck/abduct": 0.4 * tilt, "head/abduct": 0.6 * tilt}
     walking = 1 - signals.smoothstep(course.run)  # a runner's arms are bent already
-    elbow = signals.smooth(np.interp(manner["elbow"], *ELBOW), 0.07)
+    elbow = signals.smooth(np.interp(manner["elbow"], *ELBOW), 0.1)
     for side in SIDES:
         arm = {"upper_arm/flex": manner["arm_forward"] * walking + slump, "upper_arm/abduct": manner["arm_out"],
                "upper_arm/twist": manner["arm_turn"] * walking, "forearm/flex": elbow * walking,

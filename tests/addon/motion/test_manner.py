@@ -139,3 +139,11 @@ def test_feelings_show_over_a_clip():
     assert (pitch(happy) - pitch(sad))[15:].min() > 25
     assert (pitch(happy, "upper_chest") - pitch(sad, "upper_chest")).min() > 20
     assert np.allclose(at(happy, "foot.L")[15:], at(sad, "foot.L")[15:], atol=1e-3)
+
+
+@pytest.mark.parametrize("levels", [{"fear": 0.28, "surprise": 0.25, "disgust": 0.62}, {"fear": 0.36},
+                                    {"fear": 0.5, "surprise": 0.6, "disgust": 0.8}, {"disgust": 0.45}])
+def test_hands_hang_or_come_right_up_and_never_beg(levels):
+    take = perform(role(step("idle"), temperament=Temperament(resting=Temperament.of(**levels).start)), seconds=1)
+    forearm = take.joints[-1, INDEX["hand.R"]] - take.joints[-1, INDEX["forearm.R"]]
+    assert not -40 < np.degrees(np.arcsin(forearm[2] / np.linalg.norm(forearm))) < 10
