@@ -16,17 +16,19 @@ from .props import Held, Moved, Thing
 from .stage import Part
 
 Path = Callable[[np.ndarray], Placement]  # of seconds
+LEAST_RIGHTED, MOST_RIGHTED = np.radians([1, 45])  # the tilts that two hands take out of a thing
+RIGHTING = 0.6  # seconds
 
 
 def prop_path(thing: Thing, parts: Mapping[str, Part], seconds: np.ndarray) -> Placement:
     """`parts` has, by name, at least those of the characters that held it. `seconds` ascend."""
     path: Path = partial(_untouched, thing, parts)
-    whole = path(seconds)
+    whole, up = path(seconds), rotation.rotate(rotation.inverse(thing.prop.path.turn[0]), rotation.Z)
     messages = [message for message in thing.messages if message.time <= seconds[-1]]
     firsts = np.searchsorted(seconds, [*(message.time for message in messages), np.inf]).tolist()
     for message, first, last in zip(messages, firsts, firsts[1:], strict=False):
         left = path(np.array([message.time]))[0]
-        path = _held(message, parts[message.by], left) if isinstance(message, Held) else _moved(message, left)
+        path = _held(message, parts[message.by], left, up) if isinstance(message, Held) else _moved(message, left)
         if last > first:
             piece = path(seconds[first:last])
             whole.position[first:last], whole.turn[first:last] = piece.position, piece.turn
@@ -38,13 +40,18 @@ def _untouched(thing: Thing, parts: Mapping[str, Part], seconds: np.ndarray) -> 
     return prop_path(parent, parts, seconds) @ parent.prop.path.between_ticks(seconds).inverse @ own if parent else own
 
 
-def _held(message: Held, part: Part, left: Placement) -> Path:
+def _held(message: Held, part: Part, left: Placement, up: np.ndarray) -> Path:
+    """`up` is the prop's own direction that stood upright at first."""
     hand = partial(_both_hands, part) if message.both else partial(_hand, part, message.side)
     taken = left.inverse @ hand(np.array([message.time]))[0]  # the hand, as the prop sees it
     settled = taken if message.grip is None else message.grip.inverse
+    settle = message.settle
+    if message.both and np.cos(MOST_RIGHTED) < (tilted := left.direction(up))[2] < np.cos(LEAST_RIGHTED):
+        righted = rotation.multiply(rotation.between(tilted, rotation.Z), left.turn)
+        settled, settle = Placement(left.position, righted).inverse @ left @ taken, RIGHTING
 
     def path(seconds: np.ndarray) -> Placement:
-        share = smoothstep(seconds - message.time, 0, message.settle)
+        share = smoothstep(seconds - message.time, 0, settle)
         return hand(seconds) @ Placement(taken.position + share[:, None] * (settled.position - taken.position),
                                          rotation.mix(taken.turn, settled.turn, share)).inverse
 

@@ -74,6 +74,7 @@ def _pass(thing: Thing, pair: Pair, reaches: tuple[Reach, ...], gap: float) -> S
     from_above = len(taking.sides) == 1 and (on_palm or taking.sides != offering.sides)
     lowered = 0.2 * min(arm(one), arm(other)) * from_above
     tipped = max(-forearm_tilt(one, other, handy_height(one, other)), 0) * (0.9 if on_palm else 0.5)
+    tipped *= len(taking.sides) == 1  # what takes two hands, such as a cake, is held out level
 
     def offered() -> np.ndarray:
         goals = np.array([offering.in_world(home) for home in offering.homes])

@@ -2,10 +2,15 @@ import runpy
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 from support.scenes import add_step, bake, character
 
 from personae.addon.blender.feelings import curves
 from personae.addon.blender.grow import grow
+from personae.addon.blender.progress import finish
+from personae.addon.body.rotation import Z
+from personae.addon.stage.props_paths import prop_path
+from personae.addon.world.steering import TICK
 
 
 def test_the_helpers_settings_alone_decide_the_story(scene):
@@ -13,6 +18,11 @@ def test_the_helpers_settings_alone_decide_the_story(scene):
     first, second = cake.experiments()
     refusal, help_ = cake.directed(first, 0), cake.directed(cake.with_leo_of(first, second), 0)
     assert (cake.outcome(refusal), cake.outcome(help_)) == (cake.REFUSAL, cake.HELP)
+    help_.end_at(help_.tick * TICK)
+    finish(help_.run())
+    parts = {actor.role.name: help_.part(actor) for actor in help_.actors if actor.role.name in ("Leo", "Steve")}
+    held = prop_path(help_.props.things["Cake"], parts, np.array([(help_.tick - 2) * TICK]))[0]
+    assert held.direction(Z)[2] > np.cos(np.radians(5))  # Steve has righted it
     felt = {(first.roles[stir.row].name, stir.emotion, stir.cause) for stir in refusal.feelings.stirs}
     assert felt >= {
         ("Steve", "sadness", "Pick Up failed"), ("Steve", "sadness", "Leo refused"),
