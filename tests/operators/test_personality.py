@@ -80,6 +80,11 @@ def test_a_file_reads_in_any_unicode(encoding):
     assert presets.loads(json.dumps(GOOD).encode(encoding), "f").temperament.traits.tolist() == [1, 0.5, 0.5, 0.5, 0.5]
 
 
+@pytest.mark.parametrize(("typed", "shown"), [("Sly\u00a0and\n\tquick\0", "Sly and quick"), (None, "")])
+def test_a_description_becomes_one_line(typed, shown):
+    assert presets.loads(json.dumps(GOOD | {"description": typed}), "f").description == shown
+
+
 @pytest.mark.parametrize(("change", "cause"), [
     ({"version": 2}, "newer"), ({"format": "x"}, "not a personality"), ({"label": "a\0"}, "label"),
     ({"trait": {}}, "unknown key"), ({"traits": []}, "no table"), ({"traits": {"wit": 1}}, "wit"),

@@ -83,9 +83,10 @@ def _parse(data: dict[str, Any]) -> Preset:
         raise Refusal(f"has an unknown key, {min(unknown)[:40]!a}. Correct or remove it")
     if not is_label(data.get("label")):
         raise Refusal(f'has no "label" of 1 to {MOST_LETTERS} letters on one line. Give it one')
-    description = data.get("description", "")
-    if not isinstance(description, str) or not description.isprintable():
-        raise Refusal('has a "description" that is not one line of text. Correct it')
+    description = data.get("description") or ""
+    if not isinstance(description, str):
+        raise Refusal('has a "description" that is not text. Put it in quotes')
+    description = "".join(filter(str.isprintable, " ".join(description.split())))  # a tooltip of one line
     usual = Temperament()
     matrix = [_table(data, key, EMOTIONS, layer, -MOST_WEIGHT, MOST_WEIGHT)
               for key, layer in zip(LAYERS, MATRIX, strict=True)]
