@@ -17,7 +17,7 @@ from .scenery import add_object
 SECONDS = 44
 ASKER = {"kind": "asker"}
 MARKS = {"Beside Jane": (-1.7, -0.15), "Under the Cake": (0.35, 1.3), "Waiting Spot": (-0.65, 0.45),
-         "Front": (-0.35, -0.7), "Begging Spot": (-1.35, -0.3)}
+         "Front": (-0.35, -0.7), "Begging Spot": (-1.4, -0.75), "Jane's Place": (-0.95, 0.3), "Leo's Place": (0.85, -0.2)}
 
 Named = dict[str, Object]  # by the name that each has in a file of its own
 
@@ -94,7 +94,8 @@ def _steve(named: Named) -> Spec:
         "Sequence", _node("face", target=named["Halley"], trigger="woof"),
         _node("Feel", feeling="surprise", cause="Halley barked at a cake"), _node("run", target=cake, distance=0.55),
         _node("Selector", himself, helped, fall_back=True), _node("walk", target=named["Front"]),
-        _node("face", target=named["Camera"]), label="Steve", inflictor=named["Steve"])
+        _node("face", target=named["Camera"], aim="party"), _node("look_at", target=jane, seconds=4),
+        _node("look_at", target=leo, seconds=4), _node("face", target=named["Camera"]), label="Steve", inflictor=named["Steve"])
 
 
 def _leo(named: Named) -> Spec:
@@ -107,10 +108,16 @@ def _leo(named: Named) -> Spec:
     refusing = _node(
         "Score", _node("shake_head"), _node("Answer", agree=False), label="Refuse", base=0,
         terms=_terms(neuroticism=1.35, disgust=0.7))
-    return _node(
+    answering = _node(
         "Repeat", _node("Condition", test="message", subject="help", mode="until"), _node("face", target=ASKER),
-        _node("Selector", helping, refusing, mode="utility", whim=0.06), forever=True, label="Leo",
-        inflictor=named["Leo"])
+        _node("Selector", helping, refusing, mode="utility", whim=0.06), forever=True)
+    joining = _node(
+        "Sequence", _node("Condition", test="feels", feeling="happiness", compare=">", value=0.5),
+        _node("walk", target=named["Leo's Place"]), _node("face", target=named["Steve"]), _node("cheer"),
+        _node("talk", target=named["Steve"], seconds=4), _node("face", target=named["Camera"]), _node("wave", times=6),
+        label="Join In")
+    return _node("Sequence", _until("party", answering), _node("Selector", joining, _node("idle")), label="Leo",
+                 inflictor=named["Leo"])
 
 
 def _jane(named: Named) -> Spec:
@@ -121,12 +128,17 @@ def _jane(named: Named) -> Spec:
         "Sequence", _node("Condition", test="feels", feeling="anger", compare=">", value=0.6),
         _node("walk", target=leo, distance=1.15), _node("Selector", scolding, scolding, fall_back=True),
         label="Angry")
-    return _node(
+    minding = _node(
         "Sequence", _until("complaint", _node("Repeat", _node("phone", seconds=30), forever=True)),
         _node("face", target=named["Steve"], seconds=2.5),
         _node("Feel", feeling="anger", strength=2.5, cause="Leo would not help Steve"),
         _node("Selector", angry, _node("shrug"), fall_back=True),
-        _node("face", target=named["Steve"], trigger="fetched"), label="Jane", inflictor=named["Jane"])
+        _node("face", target=named["Steve"], trigger="fetched"), _node("Wait", seconds=SECONDS), label="Mind Steve")
+    return _node(
+        "Sequence", _until("party", minding), _node("face", target=named["Steve"]), _node("clap", seconds=2),
+        _node("walk", target=named["Jane's Place"]), _node("face", target=named["Steve"]),
+        _node("talk", target=named["Steve"], seconds=4), _node("face", target=named["Camera"]), _node("wave", times=5),
+        label="Jane", inflictor=named["Jane"])
 
 
 def _node(kind: str, *children: Spec, **fields: Any) -> Spec:
