@@ -17,7 +17,8 @@ from .scenery import add_object
 SECONDS = 44
 ASKER = {"kind": "asker"}
 MARKS = {"Beside Jane": (-1.7, -0.15), "Under the Cake": (0.35, 1.3), "Waiting Spot": (-0.65, 0.45),
-         "Front": (-0.35, -0.7), "Begging Spot": (-1.4, -0.75), "Jane's Place": (-0.95, 0.3), "Leo's Place": (0.85, -0.2)}
+         "Front": (-0.35, -0.7), "Begging Spot": (-1.4, -0.75), "Jane's Place": (-0.95, 0.3),
+         "Leo's Place": (0.85, -0.2)}
 
 Named = dict[str, Object]  # by the name that each has in a file of its own
 
@@ -95,7 +96,8 @@ def _steve(named: Named) -> Spec:
         _node("Feel", feeling="surprise", cause="Halley barked at a cake"), _node("run", target=cake, distance=0.55),
         _node("Selector", himself, helped, fall_back=True), _node("walk", target=named["Front"]),
         _node("face", target=named["Camera"], aim="party"), _node("look_at", target=jane, seconds=4),
-        _node("look_at", target=leo, seconds=4), _node("face", target=named["Camera"]), label="Steve", inflictor=named["Steve"])
+        _node("look_at", target=leo, seconds=4), _node("face", target=named["Camera"]), label="Steve",
+        inflictor=named["Steve"])
 
 
 def _leo(named: Named) -> Spec:
