@@ -67,7 +67,7 @@ class PropBake:
             memo = {"moved_by": " ".join(sorted({self._stamps[message.by] for message in messages}))}
             self._drafts.append(output.draft_bake(obj, keys, scene.frame_start, self._from_frame, memo))
             self._notes += _hindrances(obj)
-        self._unused = [obj for obj in self._unused if obj not in moved]
+        self._unused = [obj for obj in self._unused if obj not in moved and obj.personae.smart.kind == "NONE"]
         for obj in self._unused:
             output.check_writable(obj)
 

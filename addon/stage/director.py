@@ -9,11 +9,12 @@ import numpy as np
 
 from ..mind.feelings import Feelings
 from ..mind.tree import Status
+from ..motion.carried import Carriage
 from ..motion.course import MARGIN, Track
 from ..motion.cue import Cue
 from ..motion.dog.plan import DogPlan, plan_dog
 from ..motion.footsteps import Footstep
-from ..motion.locomotion import Locomotion, plan_locomotion
+from ..motion.locomotion import Locomotion, WorldHeights, plan_locomotion
 from ..world.ground import STEP_UP, Ground
 from ..world.slopes import Slopes
 from ..world.steering import BREAK_INTO_RUN, TICK, Movers, Wish
@@ -26,6 +27,7 @@ from .props import Props
 from .stage import Part, Role, Stage
 from .system import System
 from .thinking import Thinking
+from .transit.carrying import plan_carried
 from .whereabouts import Whereabouts
 
 TICKS_BETWEEN_PAUSES = 60
@@ -60,6 +62,7 @@ class Director:
         self.meetings, self.props = Meetings(), Props(stage, self.world)
         self.feelings = Feelings([role.temperament for role in roles])
         self.expression = Expression(roles, self.feelings, self.orders)
+        self.carriages: dict[int, list[Carriage]] = {}  # by row
         self.systems: list[System] = []
         self.actors: list[Actor] = []
         self.thinking = Thinking(self)
@@ -135,13 +138,15 @@ class Director:
         """Once all ticks are stepped."""
         stage, role, own = self.stage, actor.role, np.ascontiguousarray(self.states[..., actor.row])
         kept = committed(role.history.footsteps, stage.resume_at / role.scale.tempo) if role.history else []
-        locomotion = self.plan(actor, own, stage.seconds, kept, actor.cues, 0.0, _start_height(role, self.ground))
+        floor = _start_height(role, self.ground)
+        locomotion = (plan_carried(actor, own, self.carriages[actor.row], kept, floor) if actor.row in self.carriages
+                      else self.plan(actor, own, stage.seconds, kept, actor.cues, 0.0, floor))
         history = actor.history(own, locomotion.footsteps)
         return Part(role, locomotion, history, self.warnings[actor.row], self.props, actor)
 
     def plan(
         self, actor: Actor, states: np.ndarray, seconds: float, kept: list[Footstep], cues: list[Cue], since: float,
-        floor: float,
+        floor: float, heights: WorldHeights | None = None,
     ) -> Locomotion | DogPlan:
         """For poses from `since`, when the ground under the character is at `floor`, to `seconds`."""
         role, ground = actor.role, self.stage.ground
@@ -150,8 +155,8 @@ class Director:
         track = Track(TICK, x + 1j * y, heading, speed, run, gaze, attention, role.cycles, since,
                       self.expression.felt(actor.row))
         return (plan_dog if role.body.kind == "dog" else plan_locomotion)(
-            role.body, role.scale, track, seconds, floor, None if stays_level else self.ground.height, actor.seed, kept,
-            cues)
+            role.body, role.scale, track, seconds, floor, heights or (None if stays_level else self.ground.height),
+            actor.seed, kept, cues)
 
 
 def _restore(orders: Orders, row: int, state: np.ndarray) -> None:

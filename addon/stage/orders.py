@@ -1,6 +1,6 @@
 """What each character's legs and eyes are doing, as arrays, and the wish to steering that follows on each tick."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -82,8 +82,38 @@ class Orders:
         self.bend_speed, self.safe_speed = np.full((2, count), np.inf)
         self.beyond_via, self.veer = np.zeros((2, count))
         self.keep_off, self.leeway = np.zeros((2, count))  # from a goal that is taken, and to stray from a curve
+        # Transit keeps these. One who is `led` goes straight, and one who is `halted` stands and keeps its order.
+        self.diverted, self.led, self.halted, self.reached = np.zeros((4, count), bool)
+        self.shelved: dict[int, Order] = {}  # what each diverted row was told, and goes back to
 
     def give(self, row: int, order: Order) -> None:
+        if self.diverted[row]:
+            self.shelved[row] = order
+        else:
+            self._write(row, order)
+
+    def set_height(self, row: int, height: float) -> None:
+        self.give(row, replace(self.told(row), height=height))
+
+    def told(self, row: int) -> Order:
+        return self.shelved.get(row) or Order(**{each.name: getattr(self, each.name)[row].item()
+                                                 for each in fields(Order)})
+
+    def divert(self, row: int, order: Order, led: bool) -> None:
+        """Until `resume`, its own order waits, and so does not arrive. `reached` tells of this one."""
+        if not self.diverted[row]:
+            self.shelved[row], self.diverted[row], self.arrived[row] = self.told(row), True, False
+        self._write(row, order)
+        self.led[row] = led
+        if led:
+            self.detouring[row], self.keep_off[row], self.safe_speed[row] = False, 0, np.inf
+
+    def resume(self, row: int) -> None:
+        if self.diverted[row]:
+            self.diverted[row] = self.led[row] = self.detouring[row] = False
+            self._write(row, self.shelved.pop(row))
+
+    def _write(self, row: int, order: Order) -> None:
         for column in fields(Order):
             getattr(self, column.name)[row] = getattr(order, column.name)
         if order.shuffling or not order.cruise:
@@ -95,7 +125,7 @@ class Orders:
 
     def walking(self, tick: int) -> np.ndarray:
         """Who is told to walk or run somewhere, or just on."""
-        return (self.cruise > 0) & ~self.shuffling & (self._held_until <= tick * TICK)
+        return (self.cruise > 0) & ~self.shuffling & (self._held_until <= tick * TICK) & ~self.led & ~self.halted
 
     def way(self) -> tuple[np.ndarray, np.ndarray]:
         """From each to the point that it aims at, and how far it has to go."""
@@ -120,7 +150,7 @@ class Orders:
 
     def wish(self, tick: int) -> Wish:
         movers, world = self.movers, self.world
-        held = self._held_until > tick * TICK
+        held = (self._held_until > tick * TICK) | self.halted
         aimed = self.target != NOWHERE
         going = (aimed | self.to_point | self.on_route | self.detouring) & ~held
         aim, room, bend_speed, self.along = self._way()
@@ -151,9 +181,11 @@ class Orders:
         settled = slow & (np.abs(movers.turn) < 0.25 / movers.tempo)
         there = (room < np.maximum(ARRIVED * movers.size, 1.5 * TICK * self.exit_speed)) | ((room < close) & slow)
         there &= ~self.following | ((tick >= world.rests_from[self.target]) & slow)
-        to_shuffle = np.where(held, self._held_at - movers.place, (self.point - movers.place) * self.shuffling)
+        to_shuffle = np.where(held, (self._held_at - movers.place) * ~self.halted,
+                              (self.point - movers.place) * self.shuffling)
         in_place = settled & ~held & (np.abs(to_turn) < FACING) & (np.abs(to_shuffle) < ARRIVED * movers.size)
-        self.arrived = np.where(going, there, in_place)
+        self.reached = np.where(going, there, in_place)
+        self.arrived = self.reached & ~self.diverted
         if (self.look != NOWHERE).any() or self.attention.any():
             to_turn = self._look(to_turn, free=~going & ~turning & ~held, settled=settled)
             self.facing |= held & (self.attention > 0.95)

@@ -13,6 +13,7 @@ from ..mind.feelings import Temperament
 from ..mind.tree import Node
 from ..motion.assembly import Library
 from ..motion.assembly_file import shipped
+from ..motion.carried import Carried
 from ..motion.clip import Clip
 from ..motion.clip_cycle import Cycle
 from ..motion.dog.plan import DogPlan
@@ -44,6 +45,7 @@ class Role:
     clips: Mapping[ClipKey, Clip] = field(default_factory=dict)  # that its tree plays
     cycles: Mapping[str, Cycle] = field(default_factory=dict)  # clips that stand in for its "walk" or "run"
     temperament: Temperament = field(default_factory=Temperament)
+    mover: str = "pedestrian"  # whose routes it takes
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +71,7 @@ class Part:
     """One character's share of a performance."""
 
     role: Role
-    locomotion: Locomotion | DogPlan
+    locomotion: Locomotion | DogPlan | Carried
     history: History
     warnings: list[str]
     props: "Props"  # shared by the whole cast

@@ -1,21 +1,39 @@
-"""Gives a bake the scene's places."""
+"""Gives a bake the scene's places, smart objects and vehicles."""
 
 from dataclasses import replace
 from functools import partial
 
 import bpy
+import numpy as np
 
+from ...stage.director import Director
 from ...stage.places.system import Places
 from ...stage.stage import Stage
+from ...stage.system import Starter
+from ...stage.transit.system import Transit
+from ...world.places.walkable import Walkable
+from ...world.transit.network import Network
 from ..addition import Addition
 from ..read_clips import read_clip
-from .read import read_places
+from ..transit.keys import TransitKeys
+from ..transit.marks import marked
+from ..transit.read import equip
+from .read import Survey, read_places
 
 
 class PlacesAddition(Addition):
+    _keys: TransitKeys | None = None
+
     def read(self, stage: Stage) -> Stage:
         layer = bpy.context.view_layer if bpy.context.scene == self.scene else self.scene.view_layers[0]
         survey = read_places(self.scene, layer.depsgraph, stage.ground)
+        transit: tuple[Starter, ...] = ()
+        if marked(self.scene):
+            survey = survey or Survey(Walkable(stage.ground, 1 / stage.metres_per_unit), stage.ground)
+            equipped = equip(self.scene, layer.depsgraph, survey.walkable, survey.ground)
+            survey = replace(survey, walkable=equipped.walkable, ground=equipped.ground)
+            network = Network(equipped.walkable, equipped.equipment, stage.seconds, stage.seed)
+            self._keys, transit = TransitKeys(self.scene, network), (partial(Transit, network),)
         if survey is None:
             return stage
         keys = {lure.clip for lure in survey.clips}
@@ -24,5 +42,26 @@ class PlacesAddition(Addition):
         clips = {key: read_clip(actions[key[0]], objects[key[1]], self.scene) for key in sorted(keys)}
         roles = [replace(role, clips={**role.clips, **clips}) if role.body.kind == "human" else role
                  for role in stage.roles]
+        step_free = {rig.name_full for rig in self.rigs if rig.personae.smart.wheelchair}
+        roles = [replace(role, mover="wheelchair") if role.name in step_free else role for role in roles]
         return replace(stage, roles=roles, ground=survey.ground,
-                       systems=(partial(Places, survey.walkable, survey.clips), *stage.systems))
+                       systems=(partial(Places, survey.walkable, survey.clips), *transit, *stage.systems))
+
+    def draft(self, director: Director, seconds: np.ndarray) -> None:
+        if self._keys:
+            self._keys.draft(seconds, self.from_frame)
+
+    def discard(self) -> None:
+        if self._keys:
+            self._keys.discard()
+
+    def commit(self) -> list[str]:
+        return self._keys.commit() if self._keys else []
+
+    def show(self, director: Director, seconds: float) -> None:
+        if self._keys and director.tick:
+            self._keys.show(seconds)
+
+    def hide(self) -> None:
+        if self._keys:
+            self._keys.hide()

@@ -152,11 +152,11 @@ class Detours:
         if isinstance(actor.legs, Play) or orders.gap[row]:
             reach = orders.gap[row] + WITHIN_REACH * size + (abs(self._world.half[target]) if target != NOWHERE else 0)
         # The legs manage a higher step than routes allow for, and go on level over a drop.
-        is_passable = not barred or _is_stepped_over(layout, straight, size)
+        is_passable = actor.role.mover == "pedestrian" and (not barred or _is_stepped_over(layout, straight, size))
         start, failures = (actor.place.real, actor.place.imag, actor.floor), []
         for floor in floors:
             try:
-                route = layout.walkable.route(start, (goal.real, goal.imag, floor), reach=reach,
+                route = layout.walkable.route(start, (goal.real, goal.imag, floor), actor.role.mover, reach=reach,
                                               radius=SQUEEZE * layout.size, fastest=bool(leg and leg.fastest),
                                               avoid=(ALL_LINKS,))
             except Unreachable as failure:

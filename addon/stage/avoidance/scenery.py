@@ -40,17 +40,18 @@ class Scenery:
         self._levels = [
             None if director.ground.find(complex(place), height, size) is not None else round(height, 2)
             for place, height, size in zip(director.movers.place, director.slopes.heights, self._sizes, strict=True)]
-        self._layouts: dict[tuple[float, float | None], Layout | None] = {}
+        self._layouts: dict[tuple[float, float | None, str], Layout | None] = {}
+        self._movers = [role.mover for role in stage.roles]
         self._places = director.system(Places)
         self.is_bare = not self._places and (not len(stage.ground) or np.ptp(stage.ground[..., 2]) < 1e-6)
 
     def of(self, row: int) -> Layout | None:
         """None where there is nothing to go round."""
-        size, level = key = self._sizes[row], self._levels[row]
+        size, level, mover = key = self._sizes[row], self._levels[row], self._movers[row]
         if key not in self._layouts:
             walkable = (self._places.walkable.resized(size) if self._places
                         else Walkable(self._triangles, size, level or 0.0))
-            self._layouts[key] = None if self.is_bare else _lay_out(walkable, size)
+            self._layouts[key] = None if self.is_bare else _lay_out(walkable, size, mover)
         return self._layouts[key]
 
     def along(self, actor: "Actor", places: np.ndarray, heights: np.ndarray) -> Layout | None:
@@ -93,9 +94,9 @@ class Scenery:
         return centre, np.abs(flat - centre[:, None]).max(axis=1), *np.sort(corners[..., 2], axis=1).T[::2]
 
 
-def _lay_out(walkable: Walkable, size: float) -> Layout | None:
+def _lay_out(walkable: Walkable, size: float, mover: str) -> Layout | None:
     if walkable.is_plain:
         return None
-    walls = walkable.walls()
+    walls = walkable.walls(mover)
     solids, both = (segments_of(walls)[np.isin(walls.kind, kinds)] for kinds in (SOLID, (SOLID, DROP, BORDER)))
     return Layout(walkable, size, Walls(solids, size), Walls(both, size)) if len(both) or walkable.is_tagged else None

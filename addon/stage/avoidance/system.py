@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..system import System
+from ..transit.system import Transit
 from .detours import Detours
 from .dodging import Dodging
 from .narrows import give_way
@@ -21,7 +22,7 @@ TICKS_BETWEEN_LOOKS = 3
 class Avoidance(System):
     def __init__(self, director: "Director", heedless: Container[str] = ()) -> None:
         """The characters named in `heedless` walk through everything. The others still go round them."""
-        self._orders = director.orders
+        self._orders, self._transit = director.orders, director.system(Transit)
         self._avoids = np.array([role.name not in heedless for role in director.stage.roles])
         scenery = Scenery(director)
         self._detours, self._dodging = Detours(director, scenery), Dodging(director, scenery)
@@ -32,6 +33,8 @@ class Avoidance(System):
 
     def settle(self, tick: int) -> None:
         orders = self._orders
+        if self._transit:
+            self._transit.journeys.begin(self._avoids & orders.walking(tick))
         walking = self._avoids & orders.walking(tick)
         self._detours.update(walking, looks=tick % TICKS_BETWEEN_LOOKS == 0)
         if tick % TICKS_BETWEEN_LOOKS == 0:

@@ -13,8 +13,9 @@ from ...mind.tree import Node, Status, Step
 from ...motion.catalog import Motion
 from ...motion.parts import PARTS
 from ...world.places.lures import ClipLure
+from ...world.places.place import MOVERS
 from ...world.places.walkable import Walkable
-from ...world.routes.route import Route, Unreachable
+from ...world.routes.route import Link, Route, Unreachable
 from .questions import actor_of, doable, motion_of, places_of
 from .system import Places
 
@@ -39,6 +40,7 @@ class Leg(Step):
 
     height: float
     fastest: bool = False
+    link: Link | None = None  # that it must take
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -58,7 +60,7 @@ class _LegRun(StepRun):
     def tick(self) -> Status:
         status, actor = super().tick(), actor_of(self.runner.minds, self.runner.row)
         if actor.legs is self.task and isinstance(self.node, Leg):
-            actor.orders.height[actor.row] = self.node.height
+            actor.orders.set_height(actor.row, self.node.height)
         return status
 
 
@@ -122,10 +124,10 @@ class _GoToRun(_Errand):
     def plan(self, places: Places) -> list[Node]:
         node, runner, walkable = self.node, self.runner, places.walkable
         rng = np.random.default_rng(runner.decide(runner.chance.getrandbits(31)))
-        avoid = tuple(sorted({link.kind for link in walkable.links} - set(places.rides)))
+        mover = actor_of(runner.minds, runner.row).role.mover
         at, todo = places.feet()[runner.row], []
         for word in filter(None, (node.via, node.word)):
-            route = _route_to(walkable, at, word, node.fastest, avoid, rng)
+            route = _route_to(walkable, at, word, node.fastest, mover, rng)
             todo += self._along(places, route)
             at = route.points[-1]
         runner.tell(f"Sets off for {places.in_words(int(walkable.place_at(at)[0]))}")
@@ -145,9 +147,7 @@ class _GoToRun(_Errand):
 
         todo: list[Node] = []
         for index, (start, end) in enumerate(zip(route.points, route.points[1:], strict=False)):
-            if index in links:
-                todo += [leg(start), places.rides[links[index].kind](links[index])]
-            elif lures:
+            if lures and index not in links:
                 points = np.linspace(start, end, int(np.linalg.norm(end - start) / (LOOK * size)) + 2)
                 points[:, 2] = places.walkable.heights(points)
                 met = [(inside[len(inside) // 2], lure) for lure in lures
@@ -158,24 +158,24 @@ class _GoToRun(_Errand):
         return [*todo, leg(route.points[-1])]
 
 
-def _route_to(walkable: Walkable, start: np.ndarray, word: str, fastest: bool, avoid: tuple[str, ...],
+def _route_to(walkable: Walkable, start: np.ndarray, word: str, fastest: bool, mover: str,
               rng: np.random.Generator) -> Route:
     if not (named := walkable.named(word)):
         raise Refusal(f'no place has the name, type or label "{word}". Tag one in the Places panel')
     floors, away = walkable.floors, np.full(len(walkable.places), np.inf)
-    cells = np.flatnonzero(np.isin(floors.tag, named) & walkable.terrain().usable)
+    cells = np.flatnonzero(np.isin(floors.tag, named) & walkable.terrain(mover).usable)
     np.minimum.at(away, floors.tag[cells], np.abs(floors.centres[cells] - complex(*start[:2]) / walkable.size))
     goals = []
     for place in np.argsort(away)[:min(COMPARED, np.isfinite(away).sum())]:
         for radius in (ROOMY * walkable.size, None):
             try:
-                goals.append(walkable.random_points(1, rng, places=[place], radius=radius)[0])
+                goals.append(walkable.random_points(1, rng, mover, [place], radius)[0])
                 break
             except Refusal:
                 continue
     if not goals:
-        raise Refusal(f'"{word}" has no room for pedestrians. Let them use it, or tag a floor in it')
-    found = walkable.routes(start, goals, fastest=fastest, avoid=avoid)
+        raise Refusal(f'"{word}" has no room for {MOVERS[mover].plural}. Let them use it, or tag a floor in it')
+    found = walkable.routes(start, goals, mover, fastest=fastest)
     if isinstance(found[0], Unreachable) and not any(isinstance(each, Route) for each in found):
         raise found[0]
     return min((each for each in found if isinstance(each, Route)),

@@ -23,7 +23,7 @@ class Places(System):
 
     def __init__(self, walkable: Walkable, lures: Sequence[ClipLure], director: "Director") -> None:
         self.walkable, self.lures, self._director = walkable, lures, director
-        # Go To takes the links of these kinds. Each gives the node that gets its character from one end to the other.
+        # For each kind of link, the node that gets a character from one end to the other.
         self.rides: dict[str, Callable[[Link], Node]] = {}
         self._looked, self._where = -TICKS_BETWEEN_LOOKS, np.zeros(0, int)
 

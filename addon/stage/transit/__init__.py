@@ -1,0 +1,1 @@
+"""The cast and the crowds at smart objects, signals and bus stops."""

@@ -1,0 +1,77 @@
+"""Steps smart objects and traffic, for the cast and for the crowds."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...mind.tree import Node
+from ...world.routes.route import Link
+from ...world.transit.network import Network
+from ...world.transit.riders import Doing, People
+from ..places.steps import Leg
+from ..places.system import Places
+from ..system import System
+from .journeys import Journeys
+from .riders import CrowdRider
+
+if TYPE_CHECKING:
+    from ..director import Director
+
+_FAR, _OVER = 1e7 + 1e7j, object()  # where those are put who are nobody's concern; the end of a ride
+
+
+class Transit(System):
+    """It starts after Places."""
+
+    def __init__(self, network: Network, director: "Director") -> None:
+        places = director.system(Places)
+        assert places
+        self.network, self._director, self._metre = network, director, places.walkable.size
+        self.journeys = Journeys(director, places, network)
+        self._kinds = {link.kind for link in network.rides}
+        places.rides |= dict.fromkeys(self._kinds, _leg_over)
+        self._throng: Any = None
+        self._riding: dict[int, Doing] = {}  # by the row of an instanced member
+
+    def sense(self, tick: int) -> None:
+        orders, throng = self._director.orders, self._find_throng() if tick == 0 else self._throng
+        people, rows = self._people(throng)
+        roles = len(orders.led)
+        is_free = np.r_[~orders.led, np.ones(len(rows) - roles, bool)] & rows
+        waiting = self.network.step(tick, People(np.where(is_free, people.place, _FAR), people.height, people.heading,
+                                                 people.velocity))
+        orders.halted[:] = waiting[:roles] & (orders.cruise > 0) & ~orders.shuffling & ~orders.led
+        if throng:
+            throng.waiting[:] = waiting
+        self.journeys.advance()
+        for row, doing in list(self._riding.items()):
+            if next(doing, _OVER) is _OVER:
+                del self._riding[row]
+                throng.go_on(row)
+
+    def _find_throng(self) -> Any:
+        self._throng = next((each.throng for each in self._director.systems if hasattr(each, "throng")), None)
+        if self._throng:
+            self._throng.rides |= dict.fromkeys(self._kinds, self._board)
+        return self._throng
+
+    def _board(self, rows: np.ndarray, link: Link) -> None:
+        for row in rows.tolist():
+            self._riding[row] = self.network.rides[link](CrowdRider(self._throng, row))
+
+    def _people(self, throng: Any) -> tuple[People, np.ndarray]:
+        """All, the cast first, and which of them are out and about."""
+        if throng:
+            crowd = throng.crowd
+            return (People(crowd.place, crowd.height, crowd.heading, crowd.velocity),
+                    crowd.present & ~(throng.riding & throng.steered & crowd.held))
+        director, world, metre = self._director, self._director.world, self._metre
+        rows = np.flatnonzero([target.kind == "person" for target in world.targets])
+        floors = director.slopes.heights
+        heights = np.r_[floors, [world.height[row] - 0.9 * world.targets[row].size for row in rows[len(floors):]]]
+        return People(world.place[rows] / metre, heights / metre, np.r_[director.movers.heading,
+                      world.yaw[rows[len(floors):]]], world.velocity[rows] / metre), np.ones(len(rows), bool)
+
+
+def _leg_over(link: Link) -> Node:
+    return Leg(tree="", name=link.name, motion="walk", place=complex(*link.end[:2]), height=link.end[2], link=link)

@@ -1,0 +1,88 @@
+"""Gates, which let one through at a time, and doors, which open for whoever comes."""
+
+from functools import partial
+
+import numpy as np
+
+from ..routes.route import Link
+from ..steering import TICK
+from .box import Box, Piece, slid, swung, toward
+from .riders import Doing, Fixture, People, Queue, Ride, Rider, link, logged, pause
+
+FLAP_SECONDS, DOOR_SECONDS = 0.4, 0.7
+BEFORE = 0.55  # metres from the flaps to one who waits for them
+SENSED, FORESEEN = 0.9, 1.4  # a door opens for whoever is within so many metres, or will be within so many seconds
+
+
+class Gate(Fixture):
+    def __init__(self, name: str, box: Box, flaps: list[Piece], seconds: float) -> None:
+        """It is passed along the box's x, either way, after a wait of `seconds`."""
+        self._name, self._box, self._flaps, self._seconds = name, box, flaps, seconds
+        self._reach = max(box.half.real, BEFORE) + 0.75
+        self._heads = {way: Queue(box.at(-way * self._reach), box.low, way * box.axis) for way in (1, -1)}
+        self.queues = list(self._heads.values())
+        self._turns: list[Rider] = []
+        self._wanted, self._log = 0, [0.0]
+
+    def rides(self, size: float) -> dict[Link, Ride]:
+        return {link([(self._heads[side].head, self._box.low) for side in (way, -way)], self._seconds + 3, "gate",
+                     self._name, size): partial(self._ride, way) for way in (1, -1)}
+
+    def barred(self) -> list[np.ndarray]:
+        box = self._box
+        return [Box(box.centre, box.axis, complex(max(box.half.real, 0.15), box.half.imag), 0, 0).sheet(box.low)]
+
+    def step(self, now: float, people: People) -> None:
+        self._log.append(toward(self._log[-1], self._wanted, TICK / FLAP_SECONDS))
+
+    def moves(self, seconds: np.ndarray) -> dict[str, np.ndarray]:
+        return swung(self._flaps, logged(self._log, seconds), self._box.axis)
+
+    def _ride(self, way: int, rider: Rider) -> Doing:
+        box, queue = self._box, self._heads[way]
+
+        def has_turn() -> bool:
+            if rider not in self._turns:
+                self._turns.append(rider)
+            return self._turns[0] is rider
+
+        try:
+            yield from queue.wait(rider, has_turn)
+            rider.is_committed = True
+            for _ in rider.stand_at(box.at(-way * BEFORE), box.low, way * box.axis):
+                if box.own(rider.place).real * way > 0.4 - self._reach:
+                    queue.leave(rider)
+                yield
+            queue.leave(rider)
+            yield from pause(self._seconds)
+            self._wanted = way
+            yield from rider.pass_by(box.at(way * (BEFORE + 0.6)), box.low)
+            self._wanted = 0
+        finally:
+            queue.leave(rider)
+            self._turns = [each for each in self._turns if each is not rider]
+        aside = -0.8j * bool(self._heads[-way].riders)
+        yield from rider.pass_by(box.at(way * (self._reach + 0.2 + aside)), box.low)
+
+
+class Door(Fixture):
+    def __init__(self, box: Box, leaves: list[Piece], swings: bool) -> None:
+        """One that swings opens away from whoever comes first."""
+        self._box, self._leaves, self._swings, self.queues = box.lengthwise.turned(1j), leaves, swings, []
+        self._log = [0.0]
+
+    def step(self, now: float, people: People) -> None:
+        box, opening, wanted = self._box, self._log[-1], 0.0
+        near = np.flatnonzero((np.abs(people.place - box.centre) < abs(box.half) + 8)
+                              & (np.abs(people.height - box.low) < 1))
+        if len(near):
+            own = box.own(people.place[near] + people.velocity[near] * np.linspace(0, FORESEEN, 5)[:, None])
+            reach = SENSED + self._swings * bool(opening) * 2 * box.half.imag
+            comes = ((np.abs(own.real) < reach) & (np.abs(own.imag) < box.half.imag + 0.2)).any(axis=0)
+            if comes.any():
+                wanted = np.sign(opening) or (1 if own[0, comes.argmax()].real < 0 else -1)
+        self._log.append(toward(opening, wanted, TICK / DOOR_SECONDS))
+
+    def moves(self, seconds: np.ndarray) -> dict[str, np.ndarray]:
+        opening = logged(self._log, seconds)
+        return swung(self._leaves, opening, self._box.axis) if self._swings else slid(self._leaves, np.abs(opening))

@@ -1,0 +1,126 @@
+"""The line that a vehicle drives: a route, moved to the middle of its lane and rounded at junctions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..places.walkable import Walkable
+from ..surface.arrays import plan, raised
+from ..surface.mesh import NONE
+
+# Metres.
+FROM_KERB = {"car": 1.75, "bus": 1.75, "bicycle": 0.8}
+WIDEST = 12.0  # with no kerb this near, it is in a junction
+CORNER = 1.5  # this near a turn, the kerb tells nothing
+SETTLES = 10  # in which a vehicle gets from where it stands into its lane
+CORNERING = 2.5  # m/s²
+BRAKE = 2.5
+
+
+@dataclass(frozen=True, eq=False)
+class Lane:
+    """Samples a metre apart."""
+
+    place: np.ndarray
+    height: np.ndarray
+    keep_clear: np.ndarray  # in a junction or on a crosswalk
+
+    @property
+    def length(self) -> int:
+        return len(self.place) - 1
+
+    @cached_property
+    def way(self) -> np.ndarray:
+        return np.exp(1j * np.angle(np.gradient(self.place)))
+
+    @cached_property
+    def top_speed(self) -> np.ndarray:
+        """For its bends, with the braking before them."""
+        bend = np.abs(np.gradient(np.unwrap(np.angle(self.way))))
+        gained = 2 * 0.7 * BRAKE * np.arange(len(bend))
+        squared = np.maximum(CORNERING / np.maximum(bend, 1e-4), 4)
+        return np.sqrt(np.minimum.accumulate((squared + gained)[::-1])[::-1] - gained)
+
+    def at(self, along: Any) -> tuple[Any, Any]:
+        """Place and height. Past its ends it goes straight on."""
+        inside = np.clip(along, 0, self.length)
+        index = np.minimum(np.asarray(inside, int), self.length - 1)
+        place, height = (each[index] + (each[index + 1] - each[index]) * (inside - index)
+                         for each in (self.place, self.height))
+        return place + (along - inside) * self.way[index + (inside > 0.5)], height
+
+
+class Roads:
+    """As one kind of vehicle finds them."""
+
+    def __init__(self, walkable: Walkable, mover: str, keeps_left: bool) -> None:
+        self.walkable, self.mover, self.side = walkable, mover, 1j if keeps_left else -1j
+        self.terrain = walkable.terrain(mover)
+        kinds = np.array([place.kind for place in walkable.places] + [""] * 3)[walkable.floors.tag]
+        self._is_junction, self._is_crosswalk = kinds == "junction", kinds == "crosswalk"
+
+    def room(self, points: np.ndarray, ways: np.ndarray, most: float) -> np.ndarray:
+        """How far the road goes on from each point in its way."""
+        cells, room = self.terrain.floors.locate(points), np.zeros(len(points))
+        on = np.flatnonzero((cells != NONE) & self.terrain.usable[cells])
+        starts = plan(points[on])
+        for rows, _, _, left in self.terrain.floors.trace(cells[on], starts, starts + most * ways[on]):
+            room[on[rows]] = np.minimum(left, 1) * most
+        return room
+
+    def lane(self, corners: np.ndarray, start: tuple[complex, complex] | None = None) -> Lane:
+        """Along a route's corners (k, 3). With the `start` and its way, it begins exactly there."""
+        from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+        corners = corners[np.r_[True, np.abs(np.diff(plan(corners))) > 1e-3]]
+        marks = np.r_[0, np.cumsum(np.abs(np.diff(plan(corners))))]
+        along = np.linspace(0, marks[-1], max(int(marks[-1]) + 1, 2))
+        place = np.interp(along, marks, plan(corners))
+        height = self.walkable.heights(raised(place, np.interp(along, marks, corners[:, 2])) * self.walkable.size)
+        height /= self.walkable.size
+        ways = np.exp(1j * np.angle(np.diff(plan(corners))))
+        way, points = ways[np.searchsorted(marks[1:-1], along, "right")], raised(place, height)
+        near, far = (self.room(points, way * side, WIDEST) for side in (self.side, -self.side))
+        cells = self.terrain.floors.locate(points)
+        share = np.where(self.terrain.direction[cells] != 0, 0.5, np.where(self._is_crosswalk[cells], 0.5, 0.25))
+        wanted = np.clip(share * (near + far), 0.65 * FROM_KERB[self.mover], FROM_KERB[self.mover])
+        place = place + (near - np.minimum(wanted, (near + far) / 2)) * way * self.side
+        turns = marks[1:-1][np.abs(np.angle(ways[1:] / ways[:-1])) > 0.35]
+        is_open = (near > WIDEST - 0.1) | self._is_junction[cells]
+        is_open |= (np.abs(along[:, None] - turns) < CORNER).any(axis=1)
+        # Where the way is wide open throughout, as on a car park, the route stays as it is.
+        place = np.where(near > WIDEST - 0.1, plan(points), place)
+        is_open &= (maximum_filter1d(~is_open, 41) > 0) & (along > 0) & (along < along[-1])
+        kept = np.flatnonzero(~is_open)
+        pieces = [(place[:1], height[:1], [False])]
+        for first, last in zip(kept, kept[1:], strict=False):
+            curve = place[last:last + 1] if last == first + 1 else _curve(place[[first, last]], way[[first, last]])
+            pieces.append((curve, np.linspace(height[first], height[last], len(curve)),
+                           [last > first + 1 or self._is_crosswalk[cells[last]]] * len(curve)))
+        place, height, keep_clear = (np.concatenate(column) for column in zip(*pieces, strict=True))
+        place, height, keep_clear = _evenly(place, height, keep_clear)
+        padded = np.pad(place, 8, "reflect", reflect_type="odd")
+        place = (gaussian_filter1d(padded.real, 1.2) + 1j * gaussian_filter1d(padded.imag, 1.2))[8:-8]
+        if start:
+            metres = np.arange(min(SETTLES, len(place)))
+            straight_on = (1 - metres / SETTLES) ** 2 * (1 + 2 * metres / SETTLES)
+            tangent = np.exp(1j * np.angle(place[1] - place[0]))
+            way_off = (start[1] - tangent) * metres * ((start[1] / tangent).real > 0)
+            place[metres] += (start[0] - place[0] + way_off) * straight_on
+        return Lane(*_evenly(place, gaussian_filter1d(height, 1.2), keep_clear))
+
+
+def _curve(ends: np.ndarray, ways: np.ndarray) -> np.ndarray:
+    gap, turn = abs(ends[1] - ends[0]), abs(np.angle(ways[1] / ways[0]))
+    handle = gap * np.interp(turn, (0, np.pi / 2, np.pi), (0.33, 0.55, 0.7))
+    share = np.linspace(0, 1, int(2 * gap) + 4)[1:]
+    return ((1 - share) ** 2 * ((1 + 2 * share) * ends[0] + 3 * share * handle * ways[0])
+            + share**2 * ((3 - 2 * share) * ends[1] - 3 * (1 - share) * handle * ways[1]))
+
+
+def _evenly(place: np.ndarray, height: np.ndarray, flags: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    marks = np.r_[0, np.cumsum(np.abs(np.diff(place)))]
+    along = np.linspace(0, marks[-1], max(round(marks[-1]) + 1, 2))
+    return np.interp(along, marks, place), np.interp(along, marks, height), np.interp(along, marks, flags * 1.0) > 0.3

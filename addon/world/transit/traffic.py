@@ -1,0 +1,194 @@
+"""Vehicles on their lanes.
+
+Each holds the road from its tail to where it could stop, and gets a junction whole or not at all. So none meet.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ..steering import TICK
+from .box import Box, rotated, shifted
+from .crossings import Crossing
+from .lanes import BRAKE, Lane
+from .riders import People
+from .tours import Tour
+
+TICKS_BETWEEN_LOOKS = 6
+SPEED_UP, HARD_BRAKE = 1.8, 6.0  # m/s²
+GAP, SHY, STOP_LINE = 1.5, 2.0, 1.2  # metres kept behind a vehicle, from a person, and before a crosswalk
+BODY = 0.4  # metres from a person's middle that a vehicle keeps at its side
+AXLES = 0.5  # share of the half length
+ALIGNED, ONCOMING = 0.8, -0.9  # cosines
+
+
+class Vehicle:
+    def __init__(self, name: str, box: Box, cruise: float, tour: Tour) -> None:
+        """The x of its box is forward."""
+        self.name, self.rest, self.cruise, self.tour = name, box, cruise, tour
+        self.half, self.index, self.along, self.speed = box.half, 0, 0.0, 0.0
+        self.limit = self.held_to = 0.0  # how far its middle may go, and how far it holds the road
+        self.halt_at = math.inf  # for a bus, its next stop
+        self.minds_people = False
+        self._log: list[tuple[int, float]] = []
+
+    @property
+    def lane(self) -> Lane:
+        return self.tour.lanes[self.index]
+
+    def pose(self, lane: Lane, along: np.ndarray | float) -> tuple[np.ndarray, ...]:
+        """Place, height, heading and pitch, with both axles on the lane."""
+        reach = AXLES * self.half.real
+        (front, high), (back, low) = lane.at(along + reach), lane.at(along - reach)
+        return (front + back) / 2, (high + low) / 2, np.angle(front - back), np.arctan2(high - low, 2 * reach)
+
+    def samples(self, start: float, end: float) -> slice:
+        return slice(min(max(round(start), 0), self.lane.length), max(round(end), 0) + 1)
+
+    def advance(self) -> None:
+        self._log.append((self.index, self.along))
+        room = max(min(self.limit, self.halt_at) - self.along, 0)
+        self.speed = max(min(self.speed + SPEED_UP * TICK, self.safe_speed(room)), self.speed - HARD_BRAKE * TICK)
+        self.along += self.speed * TICK
+
+    def safe_speed(self, room: float) -> float:
+        bend = self.lane.top_speed[min(int(self.along), self.lane.length)]
+        return min(self.cruise, bend, math.sqrt(2 * BRAKE * room), 3 * room)
+
+    def moves(self, seconds: np.ndarray) -> np.ndarray:
+        index, along = np.array(self._log).T
+        ticks = np.minimum(seconds / TICK + 1e-6, len(index) - 1)
+        before, after = ticks.astype(int), np.minimum(ticks.astype(int) + 1, len(index) - 1)
+        along = along[before] + (along[after] - along[before]) * (ticks % 1) * (index[before] == index[after])
+        matrices, rest = np.empty((len(seconds), 4, 4)), self.rest
+        for number in np.unique(index[before]):
+            rows = index[before] == number
+            place, height, heading, pitch = self.pose(self.tour.lanes[int(number)], along[rows])
+            matrices[rows] = shifted(place, height) @ rotated(heading) @ rotated(pitch, (0, 2))
+        return matrices @ rotated(-np.angle(rest.axis)) @ shifted(-rest.centre, -rest.low)
+
+
+class Traffic:
+    def __init__(self, vehicles: Sequence[Vehicle], crossings: Iterable[Crossing]) -> None:
+        self.vehicles, self._crossings = vehicles, list(dict.fromkeys(crossings))
+        self._stop_lines: dict[Lane, list[tuple[int, Crossing]]] = {}
+        self._places, self._waiting = np.zeros(len(vehicles), complex), np.zeros(0, bool)
+
+    def step(self, tick: int, people: People) -> np.ndarray:
+        """Returns who has to wait, for a signal or a vehicle."""
+        if tick % TICKS_BETWEEN_LOOKS == 0 or len(self._waiting) != len(people.place):
+            self._waiting = np.zeros(len(people.place), bool)
+            for crossing in self._crossings:
+                if not crossing.shows("walk", tick * TICK):
+                    self._waiting |= crossing.holds_up(people)
+            if self.vehicles:
+                self._look(tick, people)
+        for vehicle in self.vehicles:
+            vehicle.advance()
+        return self._waiting
+
+    def _look(self, tick: int, people: People) -> None:
+        from scipy.spatial import cKDTree
+
+        self._places[:] = [each.lane.place[min(round(each.along), each.lane.length)] for each in self.vehicles]
+        tree = cKDTree(np.c_[people.place.real, people.place.imag], balanced_tree=False)
+        for vehicle, place in zip(self.vehicles, self._places, strict=True):
+            if vehicle.along > vehicle.lane.length - 0.5 and vehicle.index + 1 < len(vehicle.tour.lanes):
+                self._come_in(vehicle)
+            speed, nose = vehicle.speed + 1 if tick else vehicle.cruise, vehicle.along + vehicle.half.real
+            sight = nose + speed**2 / (2 * BRAKE) + 0.5 * speed + SHY + 1
+            to = self._reserve(vehicle, min(sight, self._red_light(vehicle, tick * TICK)))
+            near = np.array(tree.query_ball_point((place.real, place.imag), sight - vehicle.along + 2), int)
+            near = near[np.abs(people.height[near] - vehicle.lane.height[vehicle.samples(nose, nose)][0]) < 2.5]
+            person = self._person_ahead(vehicle, sight, people, near) if len(near) else math.inf
+            vehicle.minds_people, vehicle.limit = person < sight, min(to, person) - vehicle.half.real
+            if vehicle.index + 1 == len(vehicle.tour.lanes) or vehicle.along > vehicle.lane.length - 0.5:
+                vehicle.limit = min(vehicle.limit, vehicle.lane.length)
+            if not tick:
+                vehicle.speed = vehicle.safe_speed(max(min(vehicle.limit, vehicle.halt_at), 0))
+            if len(near) and not (vehicle.minds_people and vehicle.speed < 0.3):
+                self._warn_off(vehicle, people, near)
+
+    def _come_in(self, vehicle: Vehicle) -> None:
+        entry = vehicle.tour.lanes[vehicle.index + 1].place[:int(vehicle.half.real) + 5]
+        held = (each.lane.place[each.samples(each.along - each.half.real, each.held_to)]
+                for each in self.vehicles if each is not vehicle)
+        if all(np.abs(each[:, None] - entry).min(initial=np.inf) > 2.5 for each in held):
+            vehicle.index, vehicle.along, vehicle.held_to = vehicle.index + 1, 0.0, 0.0
+            vehicle.speed = min(vehicle.speed, 4.0)
+
+    def _red_light(self, vehicle: Vehicle, now: float) -> float:
+        """Where its nose must stop. One that is too near to stop goes on."""
+        lane, nose = vehicle.lane, vehicle.along + vehicle.half.real
+        if lane not in self._stop_lines:
+            self._stop_lines[lane] = _stop_lines(lane, self._crossings)
+        for along, crossing in self._stop_lines[lane]:
+            can_stop = along - STOP_LINE / 2 - nose > vehicle.speed**2 / (2 * 0.6 * HARD_BRAKE)
+            if can_stop and not crossing.shows("green", now):
+                return along - STOP_LINE
+        return math.inf
+
+    def _reserve(self, vehicle: Vehicle, wanted: float) -> float:
+        """Holds as much of the road up to `wanted` as is free. Returns where its nose must stop."""
+        lane, nose, end = vehicle.lane, vehicle.along + vehicle.half.real, round(wanted)
+        while 0 <= end < lane.length and lane.keep_clear[max(end - 2, 0):end + 1].any() and lane.keep_clear[
+                max(round(wanted) - 1, 0)]:
+            end += 1
+        ahead = vehicle.samples(nose, end)
+        place, way, height = lane.place[ahead, None], lane.way[ahead, None], lane.height[ahead, None]
+        taken = behind = math.inf
+        for row in np.flatnonzero(np.abs(self._places - place[0]) < len(place) + 45) if len(place) else ():
+            if (other := self.vehicles[row]) is vehicle:
+                continue
+            its_nose = other.along + other.half.real
+            held = other.samples(other.along - other.half.real, max(other.held_to, its_nose))
+            close = np.abs(place - other.lane.place[held]) < vehicle.half.imag + other.half.imag + 0.25
+            if not close.any():
+                continue
+            facing = (way / other.lane.way[held]).real
+            close &= (np.abs(height - other.lane.height[held]) < 2.5) & (facing > ONCOMING)
+            is_body = np.arange(held.start, held.start + close.shape[1]) <= its_nose + 0.5
+            if ((self._places[row] - lane.place[min(round(vehicle.along), lane.length)]) / way[0, 0]).real > 0 and (
+                    met := (close & is_body).any(axis=1)).any():
+                tail = np.abs(place[met.argmax(), 0] - other.lane.at(other.along - other.half.real)[0])
+                follows = facing[met.argmax(), 0] > ALIGNED and tail < 3
+                behind = min(behind, ahead.start + met.argmax() + (tail - GAP) * follows)
+            if (met := (close & (facing < ALIGNED)).any(axis=1) & ~(close & (facing >= ALIGNED)).any(axis=1)).any():
+                taken = min(taken, ahead.start + int(met.argmax()))
+        if taken < math.inf:
+            start = int(taken)
+            while start > ahead.start and lane.keep_clear[start - 1]:
+                start -= 1
+            # One that is in the junction already clears as much of it as it can.
+            taken = taken - 1 if lane.keep_clear[start - 1] else start - 1
+        vehicle.held_to = min(end, taken, max(behind, nose) if not lane.keep_clear[ahead.start] else math.inf)
+        return min(wanted, taken, behind)
+
+    def _person_ahead(self, vehicle: Vehicle, sight: float, people: People, near: np.ndarray) -> float:
+        ahead = vehicle.samples(vehicle.along + vehicle.half.real + 0.5, sight)
+        coming = people.velocity[near] * ~self._waiting[near]
+        places = (people.place[near] + coming * np.array([[0], [0.8], [1.6]])).ravel()
+        own = (places - vehicle.lane.place[ahead, None]) / vehicle.lane.way[ahead, None]
+        met = (np.abs(own.real) < 0.7) & (np.abs(own.imag) < vehicle.half.imag + BODY)
+        return float((ahead.start + np.nonzero(met)[0] + own.real[met]).min(initial=math.inf)) - SHY
+
+    def _warn_off(self, vehicle: Vehicle, people: People, near: np.ndarray) -> None:
+        """Nobody steps into it, or into the road that it needs to stop."""
+        nose = vehicle.along + vehicle.half.real
+        danger = vehicle.samples(vehicle.along - vehicle.half.real, nose + vehicle.speed**2 / (2 * BRAKE))
+        onward = people.place[near] + np.exp(1j * people.heading[near]) * np.array([[0], [1.3]])
+        away = np.abs(onward[..., None] - vehicle.lane.place[danger]).min(axis=2)
+        self._waiting[near] |= (away[1] < vehicle.half.imag + BODY) & (away[0] > vehicle.half.imag + BODY)
+
+
+def _stop_lines(lane: Lane, crossings: list[Crossing]) -> list[tuple[int, Crossing]]:
+    """Where it comes to a crosswalk with signals, but for those by which it leaves a junction."""
+    found = []
+    for crossing in crossings:
+        on = (crossing.box.away(lane.place) < 0.5) & (np.abs(lane.height - crossing.box.low) < 2)
+        found += [(int(along), crossing) for along in np.flatnonzero(on[1:] & ~on[:-1])]
+    found.sort(key=lambda line: line[0])
+    return [line for line, last in zip(found, [None, *found], strict=False)
+            if not (last and last[1].junction == line[1].junction and last[1] is not line[1]
+                    and line[0] - last[0] < 30)]
