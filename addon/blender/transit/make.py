@@ -53,7 +53,8 @@ def add_signal(collection: Collection, at: Sequence[float], heading: float = 0.0
                "SIGNAL")
     for colour, z in (("red", 3.33), ("amber", 3.05), ("green", 2.77), ("wait", 2.33), ("walk", 2.07)):
         paint = LIGHTS[{"wait": "red", "walk": "green"}.get(colour, colour)]
-        lamp = Blocks().disc((0.1, 0, 0), 0.12, 0.1, paint, "Y") if z > 2.5 else Blocks().disc((0, 0, 0), 0.11, 0.26, paint)
+        lamp = (Blocks().disc((0.1, 0, 0), 0.12, 0.1, paint, "Y") if z > 2.5
+                else Blocks().disc((0, 0, 0), 0.11, 0.26, paint))
         add_part(lamp, obj, colour.title(), (0, 0, z), metre, "LAMP").personae.smart.colour = colour
     return obj
 
@@ -61,7 +62,8 @@ def add_signal(collection: Collection, at: Sequence[float], heading: float = 0.0
 def add_traffic(context: Context, count: int, kind: str = "car", seed: int = 0) -> list[Object]:
     """In their lanes and clear of each other. Fewer, if the roads are full."""
     walkable, taken = _survey(context, count)
-    guide, rng, spots = _guide(context, walkable, kind, seed), np.random.default_rng(seed + len(taken)), []
+    guide, rng = _guide(context, walkable, kind, seed), np.random.default_rng(seed + len(taken))
+    spots: list[tuple] = []
     for _ in range(TRIES):
         starts = walkable.random_points(count, rng, kind) / walkable.size
         for corners in guide.ways(starts, rng.choice(guide.goals, count)):
@@ -72,8 +74,9 @@ def add_traffic(context: Context, count: int, kind: str = "car", seed: int = 0) 
             break
     if not spots:
         raise Refusal(f"The roads have no room for another {kind}. Make them longer, or delete some vehicles")
-    return [add_vehicle(_collection(context), kind, *spot, None if kind == "bus" else PAINTS[rng.integers(len(PAINTS))])
-            for spot in spots]
+    paints = (BUS_PAINT,) if kind == "bus" else PAINTS
+    return [add_vehicle(_collection(context), kind, at, heading, paints[rng.integers(len(paints))])
+            for at, heading in spots]
 
 
 def add_bus_line(context: Context, stops: Sequence[str] = (), buses: int = 1) -> list[Object]:
@@ -88,10 +91,9 @@ def add_bus_line(context: Context, stops: Sequence[str] = (), buses: int = 1) ->
         tour = guide.round(last, [(each.berth, each.way) for each in shelters], 0)
     except Refusal as refusal:
         raise Refusal(f"No bus line can be added: {refusal}") from None
-    calls = [call for call in tour.calls[1:] if call[2] == 0][:1] + tour.calls[1:]
-    calls, found = list({stop: (lane, along) for lane, along, stop in calls[::-1]}.items()), []
+    calls, found = sorted({stop: (lane, along) for lane, along, stop in tour.calls}.items()), []
     for nth in range(buses if calls else 0):
-        _, (lane, along) = sorted(calls)[nth * len(calls) // buses]
+        _, (lane, along) = calls[nth * len(calls) // buses]
         if spot := _free_spot(tour.lanes[lane], max(int(along) - 30, 0), "bus", taken, int(along)):
             found.append(add_vehicle(_collection(context), "bus", *spot))
             found[-1].personae.smart.stops = ", ".join(stops)

@@ -75,7 +75,8 @@ def bus(colour: Color) -> Blocks:
     """Its windows are open, so that passengers are seen. It has a doorway in the middle of each side."""
     blocks = Blocks().box((0, 0, 0.25), (9, 2.4, 0.1), STEEL).box((0, 0, 2.7), (9, 2.4, 0.3), WHITE, taper=0.97)
     for side in (-1, 1):
-        blocks.box((4.45 * side, 0, 0.75), (0.1, 2.4, 0.9), colour).box((4.45 * side, 0, 1.88), (0.06, 2.3, 1.36), GLASS)
+        blocks.box((4.45 * side, 0, 0.75), (0.1, 2.4, 0.9), colour)
+        blocks.box((4.45 * side, 0, 1.88), (0.06, 2.3, 1.36), GLASS)
         blocks.box((4.5, 0.85 * side, 0.65), (0.04, 0.35, 0.16), WHITE)
         for end in (-1, 1):
             blocks.box((2.55 * end, 1.16 * side, 0.75), (3.7, 0.08, 0.9), colour)
@@ -90,7 +91,8 @@ def bicycle(colour: Color) -> Blocks:
     blocks, trousers = Blocks(), (0.05, 0.07, 0.12)
     for x in (-0.52, 0.52):
         blocks.disc((x, 0, 0.34), 0.34, 0.04, DARK).disc((x, 0, 0.34), 0.29, 0.045, STEEL)
-    blocks.bar((-0.52, 0, 0.34), (-0.2, 0, 0.92), 0.06, 0.04, colour).bar((0.52, 0, 0.34), (0.36, 0, 1.05), 0.06, 0.04, colour)
+    blocks.bar((-0.52, 0, 0.34), (-0.2, 0, 0.92), 0.06, 0.04, colour)
+    blocks.bar((0.52, 0, 0.34), (0.36, 0, 1.05), 0.06, 0.04, colour)
     blocks.bar((-0.1, 0, 0.3), (0.4, 0, 0.85), 0.06, 0.04, colour).box((0.36, 0, 1.05), (0.04, 0.55, 0.04), DARK)
     blocks.bar((-0.24, 0, 0.95), (0, 0, 1.48), 0.36, 0.22, colour).disc((0.07, 0, 1.62), 0.11, 0.17, (0.78, 0.44, 0.27))
     for side, knee, foot in ((1, 0.85, 0.42), (-1, 0.62, 0.18)):

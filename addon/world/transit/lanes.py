@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -59,7 +60,7 @@ class Roads:
         self.walkable, self.mover, self.side = walkable, mover, 1j if keeps_left else -1j
         self.terrain = walkable.terrain(mover)
         kinds = np.array([place.kind for place in walkable.places] + [""] * 3)[walkable.floors.tag]
-        self._is_junction, self._is_crosswalk = kinds == "junction", kinds == "crosswalk"
+        self._is_crossed = np.isin(kinds, ("junction", "crosswalk"))
 
     def room(self, points: np.ndarray, ways: np.ndarray, most: float) -> np.ndarray:
         """How far the road goes on from each point in its way."""
@@ -82,23 +83,26 @@ class Roads:
         height /= self.walkable.size
         ways = np.exp(1j * np.angle(np.diff(plan(corners))))
         way, points = ways[np.searchsorted(marks[1:-1], along, "right")], raised(place, height)
-        near, far = (self.room(points, way * side, WIDEST) for side in (self.side, -self.side))
         cells = self.terrain.floors.locate(points)
-        share = np.where(self.terrain.direction[cells] != 0, 0.5, np.where(self._is_crosswalk[cells], 0.5, 0.25))
+        # A route cuts across its lane, so the way of the kerb is found from how its distance changes.
+        near, before, after = (self.room(points, way * self.side * np.exp(1j * tilt), WIDEST) for tilt in (0, -.1, .1))
+        skew = np.arctan2((before - after) / np.tan(0.1), before + after)
+        way = way * np.exp(1j * skew * ((np.abs(skew) < 0.9) & (np.maximum(before, after) < WIDEST - 0.1)))
+        near, far = (self.room(points, way * side, WIDEST) for side in (self.side, -self.side))
+        share = np.where(self.terrain.direction[cells] != 0, 0.5, 0.25)
         wanted = np.clip(share * (near + far), 0.65 * FROM_KERB[self.mover], FROM_KERB[self.mover])
         place = place + (near - np.minimum(wanted, (near + far) / 2)) * way * self.side
         turns = marks[1:-1][np.abs(np.angle(ways[1:] / ways[:-1])) > 0.35]
-        is_open = (near > WIDEST - 0.1) | self._is_junction[cells]
+        is_open = (near > WIDEST - 0.1) | self._is_crossed[cells]
         is_open |= (np.abs(along[:, None] - turns) < CORNER).any(axis=1)
         # Where the way is wide open throughout, as on a car park, the route stays as it is.
         place = np.where(near > WIDEST - 0.1, plan(points), place)
         is_open &= (maximum_filter1d(~is_open, 41) > 0) & (along > 0) & (along < along[-1])
         kept = np.flatnonzero(~is_open)
         pieces = [(place[:1], height[:1], [False])]
-        for first, last in zip(kept, kept[1:], strict=False):
+        for first, last in pairwise(kept):
             curve = place[last:last + 1] if last == first + 1 else _curve(place[[first, last]], way[[first, last]])
-            pieces.append((curve, np.linspace(height[first], height[last], len(curve)),
-                           [last > first + 1 or self._is_crosswalk[cells[last]]] * len(curve)))
+            pieces.append((curve, np.linspace(height[first], height[last], len(curve)), [last > first + 1] * len(curve)))
         place, height, keep_clear = (np.concatenate(column) for column in zip(*pieces, strict=True))
         place, height, keep_clear = _evenly(place, height, keep_clear)
         padded = np.pad(place, 8, "reflect", reflect_type="odd")

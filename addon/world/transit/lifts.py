@@ -9,7 +9,7 @@ import numpy as np
 from ...errors import Refusal
 from ..routes.route import Link
 from ..steering import TICK
-from .box import Box, Piece, eased, shifted, slid
+from .box import Piece, eased, shifted, slid
 from .cabins import Cabin, Standing, Stop
 from .escalators import levels_at
 from .riders import Doing, Fixture, People, Queue, Ride, Rider, link, logged

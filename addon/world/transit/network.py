@@ -119,7 +119,8 @@ def stops_named(walkable: Walkable, names: Sequence[str]) -> tuple[int, ...]:
         return tuple(by_name[plain(name)] for name in names)
     left = {index: floors.centres[floors.tag == index].mean() for _, index in sorted(by_name.items())
             if places[index].kind == "bus_stop" and (floors.tag == index).any()}
-    order, at = [], next(iter(left.values()), 0j)
+    order: list[int] = []
+    at = next(iter(left.values()), 0j)
     while left and len(order) < MOST_STOPS:
         order.append(min(left, key=lambda index: abs(left[index] - at)))
         at = left.pop(order[-1])

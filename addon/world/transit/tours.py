@@ -12,7 +12,7 @@ from ..surface.arrays import plan, raised
 from .box import Box
 from .lanes import Lane, Roads
 
-GOALS, TRIED = 24, 5  # all vehicles of a kind share so many goals, and each compares some at a time
+GOALS, TRIED = 32, 8  # all vehicles of a kind share so many goals, and each compares some at a time
 OFF_ROAD = 4.0  # metres
 BERTH = 5.0  # metres of straight road before and after a stop
 
@@ -50,10 +50,10 @@ class Guide:
             at = stretches[-1][-1]
             found = [each for each in self.ways(at, rng.permutation(self.goals)[:TRIED]) if _length(each) > 8]
             if onward := [each for each in found if (_way(each[:2]) / way).real > 0]:
-                corners = max(onward, key=_length)
+                corners = max(onward, key=lambda each: (not _turns_back(each), _length(each)))
             else:
                 corners = self._to_the_end(at, way)
-                found = [each for each in self.ways(corners[-1], self.goals[:2 * TRIED]) if _length(each) > 12]
+                found = [each for each in self.ways(corners[-1], self.goals[:TRIED]) if _length(each) > 12]
                 if found:
                     corners = np.r_[corners, max(found, key=_length)[1:]]
             stretches[-1] = np.r_[stretches[-1], corners[1:]]
@@ -71,7 +71,8 @@ class Guide:
         stretches, driven = [self._start(box)], 0.0
         first = [self.ways(stretches[0][0], each[0]) for each in ends]
         costs = [_length(way[0]) + 50 * ((_way(way[0][:2]) / box.axis).real < 0) if way else np.inf for way in first]
-        stop, visits = int(np.argmin(costs)), []
+        stop = int(np.argmin(costs))
+        visits: list[tuple[int, int]] = []
         legs: dict[tuple, list[np.ndarray]] = {}
         while driven < metres or len(visits) < 2 * len(berths) + 1:
             at, key = stretches[-1][-1], (*stretches[-1][-1], stop)
@@ -128,6 +129,13 @@ class Guide:
 
 def _length(corners: np.ndarray) -> float:
     return float(np.abs(np.diff(plan(corners))).sum())
+
+
+def _turns_back(corners: np.ndarray) -> bool:
+    """By a U-turn."""
+    pieces = np.diff(plan(corners))
+    marks, ways = np.cumsum(np.abs(pieces)), np.unwrap(np.angle(pieces))
+    return bool((np.abs(ways[np.minimum(np.searchsorted(marks, marks + 9), len(ways) - 1)] - ways) > 2.5).any())
 
 
 def _way(corners: np.ndarray) -> complex:
