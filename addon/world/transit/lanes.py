@@ -102,7 +102,8 @@ class Roads:
         pieces = [(place[:1], height[:1], [False])]
         for first, last in pairwise(kept):
             curve = place[last:last + 1] if last == first + 1 else _curve(place[[first, last]], way[[first, last]])
-            pieces.append((curve, np.linspace(height[first], height[last], len(curve)), [last > first + 1] * len(curve)))
+            pieces.append((curve, np.linspace(height[first], height[last], len(curve)),
+                           [last > first + 1] * len(curve)))
         place, height, keep_clear = (np.concatenate(column) for column in zip(*pieces, strict=True))
         place, height, keep_clear = _evenly(place, height, keep_clear)
         padded = np.pad(place, 8, "reflect", reflect_type="odd")
