@@ -6,6 +6,7 @@ import numpy as np
 from bpy.types import Scene
 
 from ..body.skeleton import SIDES
+from ..motion.carried import Carried
 from ..motion.dog.plan import DogPlan
 from ..motion.footing import Sole
 from ..motion.locomotion import Locomotion
@@ -37,10 +38,11 @@ def preview(scene: Scene) -> Work[list[str]]:
     parts = yield from portion(direct(reading.stage), 0.3, 0.6)
     lines, warnings = [], []
     for part in parts:
-        plan, end = part.locomotion, reading.stage.seconds / part.role.scale.tempo
-        lines.append([*_path(plan, end), _footprints(plan, 0, end), _footprints(plan, 1, end)])
+        whole, end = part.locomotion, reading.stage.seconds / part.role.scale.tempo
+        for plan in [spell.plan for spell in whole.spells] if isinstance(whole, Carried) else [whole]:
+            lines.append([*_path(plan, end), _footprints(plan, 0, end), _footprints(plan, 1, end)])
         warnings += part.warnings
-        yield 0.6 + 0.4 * len(lines) / len(reading.rigs)
+        yield 0.6 + 0.4 * (part.actor.row + 1) / len(reading.rigs)
     shown[scene.name_full] = Sketch(*(np.concatenate(kind).astype(np.float32) for kind in zip(*lines, strict=True)))
     return warnings
 

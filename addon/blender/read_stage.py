@@ -29,6 +29,7 @@ from .read_partners import NO_STEPS, invited, unnamed_ledges
 from .read_targets import frame_rate, read_targets
 from .read_tree import read_tree
 from .rigs import Fit, read_fit
+from .transit.marks import has_vehicles
 
 ALL_ADDITIONS: tuple[type[Addition], ...] = (*ADDITIONS, CrowdBake)  # crowds walk on the set as the others leave it
 MOST_FRAMES = 100_000
@@ -52,7 +53,7 @@ def to_bake(scene: Scene) -> list[Object]:
 
 def has_extras(scene: Scene) -> bool:
     """Whether anything is to be baked that is no character."""
-    return any(members.instanced_count(scene, crowd) for crowd in members.unlocked(scene))
+    return has_vehicles(scene) or any(members.instanced_count(scene, crowd) for crowd in members.unlocked(scene))
 
 
 def why_nothing_to_bake(scene: Scene) -> str:

@@ -1,5 +1,7 @@
 """Poses from a plan. Nothing is carried from one call to the next, so any window of times gives the same poses."""
 
+from typing import Protocol
+
 import numpy as np
 
 from ..body import rotation
@@ -25,7 +27,15 @@ TRUNK_LOOK = 0.3  # the share of a look to the side that the trunk takes
 Frame = tuple[np.ndarray, np.ndarray]  # a joint's place and rotation in the world
 
 
-def pose(plan: Locomotion | DogPlan, seconds: np.ndarray) -> Poses:
+class Composite(Protocol):
+    """A plan that is made of others."""
+
+    def pose(self, seconds: np.ndarray) -> Poses: ...
+
+
+def pose(plan: Locomotion | DogPlan | Composite, seconds: np.ndarray) -> Poses:
+    if not isinstance(plan, Locomotion | DogPlan):
+        return plan.pose(seconds)
     if isinstance(plan, DogPlan):
         return pose_dog(plan, seconds)
     times, body, pelvis = seconds / plan.scale.tempo, plan.body, plan.pelvis

@@ -35,6 +35,7 @@ class Journeys:
         self._orders, self._metre = director.orders, places.walkable.size
         self._goals = np.full(len(director.actors), np.inf + 0j)  # that each was last planned for
         self._under_way: dict[int, _Journey] = {}
+        self._taken: dict[int, object] = {}  # the last act of each that was given its link
 
     def begin(self, walking: np.ndarray) -> None:
         orders = self._orders
@@ -65,7 +66,11 @@ class Journeys:
         except StopIteration:
             del self._under_way[row]
             self._orders.resume(row)
-            self._goals[row] = np.inf
+            self._goals[row], actor = np.inf, self._director.actors[row]
+            for act in actor.acts:
+                if self._taken.get(row) is act:  # the link was all of its way
+                    act.latest = actor.now
+                    actor.wake()
 
     def _has_other_plans(self, row: int, told: Order) -> bool:
         goal = told.point if told.target == NOWHERE else self._director.world.place[told.target]
@@ -74,9 +79,9 @@ class Journeys:
 
     def _first_link(self, actor: "Actor", goal: complex) -> Link | None:
         leg = step if isinstance(step := getattr(actor.legs, "step", None), Leg) else None
-        if leg and leg.link and abs(complex(*leg.link.start[:2]) - actor.place) < abs(goal - actor.place) + (
-                abs(leg.link.end[2] - actor.floor)):
-            return leg.link
+        if leg and leg.link:
+            is_taken, self._taken[actor.row] = self._taken.get(actor.row) is actor.legs, actor.legs
+            return None if is_taken else leg.link
         fastest = leg.fastest if leg else True
         route = self._route(actor, goal, fastest, ())
         if route is None or not route.links:

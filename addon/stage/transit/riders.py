@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from ...motion.carried import Carriage, Move
 from ...motion.gait import WALK_SPEED
 from ...world.steering import TICK
 from ...world.transit.riders import Rider
+from ..crowds.throng import Throng
 from ..orders import Order
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ class CastRider(Rider):
 class CrowdRider(Rider):
     """The crowd steers it until it is led. Then it is moved from here, and the crowd goes round it."""
 
-    def __init__(self, throng: Any, row: int) -> None:
+    def __init__(self, throng: Throng, row: int) -> None:
         self._throng, self._crowd, self._row = throng, throng.crowd, row
         self._led: tuple[complex, float] | None = None
         self._sent, self._speed, self._is_settled = math.inf + 0j, 0.0, False

@@ -1,6 +1,6 @@
 """Steps smart objects and traffic, for the cast and for the crowds."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,6 +8,8 @@ from ...mind.tree import Node
 from ...world.routes.route import Link
 from ...world.transit.network import Network
 from ...world.transit.riders import Doing, People
+from ..crowds.system import Crowds
+from ..crowds.throng import Throng
 from ..places.steps import Leg
 from ..places.system import Places
 from ..system import System
@@ -30,7 +32,7 @@ class Transit(System):
         self.journeys = Journeys(director, places, network)
         self._kinds = {link.kind for link in network.rides}
         places.rides |= dict.fromkeys(self._kinds, _leg_over)
-        self._throng: Any = None
+        self._throng: Throng | None = None
         self._riding: dict[int, Doing] = {}  # by the row of an instanced member
 
     def sense(self, tick: int) -> None:
@@ -41,25 +43,27 @@ class Transit(System):
         waiting = self.network.step(tick, People(np.where(is_free, people.place, _FAR), people.height, people.heading,
                                                  people.velocity))
         orders.halted[:] = waiting[:roles] & (orders.cruise > 0) & ~orders.shuffling & ~orders.led
-        if throng:
-            throng.waiting[:] = waiting
         self.journeys.advance()
+        if throng is None:
+            return
+        throng.waiting[:] = waiting
         for row, doing in list(self._riding.items()):
             if next(doing, _OVER) is _OVER:
                 del self._riding[row]
                 throng.go_on(row)
 
-    def _find_throng(self) -> Any:
-        self._throng = next((each.throng for each in self._director.systems if hasattr(each, "throng")), None)
-        if self._throng:
+    def _find_throng(self) -> Throng | None:
+        if crowds := self._director.system(Crowds):
+            self._throng = crowds.throng
             self._throng.rides |= dict.fromkeys(self._kinds, self._board)
         return self._throng
 
     def _board(self, rows: np.ndarray, link: Link) -> None:
+        assert self._throng
         for row in rows.tolist():
             self._riding[row] = self.network.rides[link](CrowdRider(self._throng, row))
 
-    def _people(self, throng: Any) -> tuple[People, np.ndarray]:
+    def _people(self, throng: Throng | None) -> tuple[People, np.ndarray]:
         """All, the cast first, and which of them are out and about."""
         if throng:
             crowd = throng.crowd

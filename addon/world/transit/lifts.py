@@ -60,8 +60,14 @@ class Lift(Fixture):
 
     def moves(self, seconds: np.ndarray) -> dict[str, np.ndarray]:
         seconds = seconds + TICK  # the logs begin before the first tick
-        return {self._name: shifted(0j, logged(self._log, seconds) - self._log[0]),
-                **slid(self._leaves, logged(self._cabin.doors, seconds))}
+        heights, box = logged(self._log, seconds), self._cabin.box
+        moves, opening = {self._name: shifted(0j, heights - self._log[0])}, logged(self._cabin.doors, seconds)
+        for side in set(self._sides.values()):
+            levels = [stop.queue.height for stop, own in self._sides.items() if own == side]
+            leaves = [leaf for leaf in self._leaves if box.turned(side).own(leaf.box.centre).real
+                      > 0.7 * box.turned(side).half.real]
+            moves |= slid(leaves, opening * (np.abs(heights[:, None] - levels).min(axis=1) < 0.1))
+        return moves
 
     def _serve(self) -> Doing:
         """Those inside come first, in the order in which they got in. Then the oldest call."""

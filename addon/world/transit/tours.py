@@ -111,11 +111,11 @@ class Guide:
         return [self.roads.lane(each, None if index else (box.centre, box.axis))
                 for index, each in enumerate(stretches) if _length(each) >= 0.01]
 
-    def _to_the_end(self, point: np.ndarray, way: complex) -> np.ndarray:
-        """On along the kerb for as long as the road goes straight."""
+    def _to_the_end(self, point: np.ndarray, way: complex, sign: int = 1) -> np.ndarray:
+        """On along the kerb for as long as the road goes straight, or with a negative `sign` back."""
         terrain = self.roads.terrain
         own = complex(terrain.direction[terrain.floors.locate(point[None])[0]])
-        tries = (own * np.sign((way / own).real) if own else way) * np.exp(1j * np.radians(np.arange(-20, 21, 0.5)))
+        tries = sign * (own or way) * np.exp(1j * np.radians(np.arange(-20, 21, 0.5)))
         room = self.roads.room(np.tile(point, (len(tries), 1)), tries, 200.0)
         best = len(tries) // 2 if own else int(room.argmax())
         end = raised(plan(point) + tries[best] * max(room[best] - 3, 0), point[2])
@@ -124,7 +124,7 @@ class Guide:
     def _entry(self, point: np.ndarray, way: complex) -> np.ndarray:
         """The longest way that leads to a point."""
         corners = max(self.ways(self.goals, point), key=_length, default=point[None])
-        return np.r_[self._to_the_end(corners[0], -(_way(corners[:2]) or way))[1:], corners]
+        return np.r_[self._to_the_end(corners[0], _way(corners[:2]) or way, -1)[1:], corners]
 
 
 def _length(corners: np.ndarray) -> float:

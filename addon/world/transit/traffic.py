@@ -1,6 +1,6 @@
 """Vehicles on their lanes.
 
-Each holds the road from its tail to where it could stop, and gets a junction whole or not at all. So none meet.
+Each holds the road from its tail to where it could stop, and gets a junction whole or not at all.
 """
 
 import math
@@ -20,7 +20,8 @@ SPEED_UP, HARD_BRAKE = 1.8, 6.0  # m/s²
 GAP, SHY, STOP_LINE = 1.5, 2.0, 1.2  # metres kept behind a vehicle, from a person, and before a crosswalk
 BODY = 0.4  # metres from a person's middle that a vehicle keeps at its side
 AXLES = 0.5  # share of the half length
-ALIGNED, ONCOMING = 0.8, -0.9  # cosines
+PARALLEL, ALIGNED, ONCOMING = 0.995, 0.8, -0.9  # cosines
+SAME_LANE = 1.3  # metres
 
 
 class Vehicle:
@@ -148,13 +149,17 @@ class Traffic:
                 continue
             facing = (way / other.lane.way[held]).real
             close &= (np.abs(height - other.lane.height[held]) < 2.5) & (facing > ONCOMING)
+            middle, its_tail = lane.at(vehicle.along)[0], other.lane.at(other.along - other.half.real)[0]
+            is_ahead = ((self._places[row] - middle) / way[0, 0]).real > 0
+            if not is_ahead and np.abs(other.lane.place[held] - middle).min() < SAME_LANE:
+                continue  # it follows, and must look out itself
+            to_tail = np.abs(place[:, 0] - its_tail)
+            on_tail = int(to_tail.argmin())
             is_body = np.arange(held.start, held.start + close.shape[1]) <= its_nose + 0.5
-            if ((self._places[row] - lane.place[min(round(vehicle.along), lane.length)]) / way[0, 0]).real > 0 and (
-                    met := (close & is_body).any(axis=1)).any():
-                tail = np.abs(place[met.argmax(), 0] - other.lane.at(other.along - other.half.real)[0])
-                follows = facing[met.argmax(), 0] > ALIGNED and tail < 3
-                behind = min(behind, ahead.start + met.argmax() + (tail - GAP) * follows)
-            if (met := (close & (facing < ALIGNED)).any(axis=1) & ~(close & (facing >= ALIGNED)).any(axis=1)).any():
+            if is_ahead and to_tail[on_tail] < SAME_LANE and facing[on_tail, 0] > ALIGNED:
+                beyond = ((its_tail - place[on_tail, 0]) / way[on_tail, 0]).real
+                behind = min(behind, ahead.start + on_tail + beyond - GAP)
+            elif (met := (close & (is_body | is_ahead | (facing < PARALLEL))).any(axis=1)).any():
                 taken = min(taken, ahead.start + int(met.argmax()))
         if taken < math.inf:
             start = int(taken)
