@@ -102,6 +102,7 @@ def character() -> bpy.types.Object:
 
 def time_take(name: str, raw: RawTake) -> bool:
     rig = character()
+    bpy.context.scene.render.fps = 30
     frames = [Frame(raw.kind, *({key: track.values[row] for key, track in group.items()}
                                 for group in (raw.turns, raw.places))) for row in range(201)]
     puppet = Puppet(rig)
@@ -111,7 +112,7 @@ def time_take(name: str, raw: RawTake) -> bool:
     seconds = timed(lambda: finish(make_take(rig, bpy.context.scene, raw)))
     count = sum(len(curve.keyframe_points) for curve in compat.curves(rig.animation_data.action))
     print(f"{name}: a live frame {tick * 1000:.1f} ms (target {MOST_TICK * 1000:g}); "
-          f"ten minutes as {count:,} keys {seconds:.2f} s (target {MOST_TAKE:g})")
+          f"ten minutes at 30 frames a second as {count:,} keys {seconds:.2f} s (target {MOST_TAKE:g})")
     return seconds < MOST_TAKE and tick < MOST_TICK
 
 

@@ -20,6 +20,9 @@ GLIDE = 0.08  # metres a second: a foot that keeps this up for further than it c
 CLEARANCE = 0.02  # of a swinging foot, while the other is planted
 FLAT = np.radians((4, 16))  # a planted foot that tilts less than the first lies flat; past the second, as it is
 LEAST_HEEL = 0.42  # of the way to the ball: a skin that shows less has a rounded heel, which rolls
+PIVOT = 0.004  # a foot whose ball is within this of its lowest point turns on the ball
+LONG_FOOT = 0.33  # from heel to tip. No person's is longer
+KICKING = 0.5, 0.9  # an ankle lifted by less than the first is stepping, and by more than the second is not
 KEPT_BEND = 0.7
 MOST_TOE = np.radians(55)
 
@@ -38,7 +41,9 @@ def heels_and_balls(body: Body, poses: Poses) -> np.ndarray:
 
 def slides(feet: np.ndarray) -> np.ndarray:
     """(frames - 1, sides): how far the lowest point of each sole moves over the ground, as x + yi."""
-    lowest = (feet[1:, ..., 2] + feet[:-1, ..., 2]).argmin(axis=2)
+    heights = (feet[1:, ..., 2] + feet[:-1, ..., 2]) / 2
+    heights[..., 1] -= PIVOT
+    lowest = heights.argmin(axis=2)
     return np.take_along_axis(np.diff(feet[..., 0] + 1j * feet[..., 1], axis=0), lowest[..., None], axis=2)[..., 0]
 
 
@@ -83,7 +88,8 @@ def locked(source: Body, body: Body, poses: Poses, planted: np.ndarray, rate: fl
     down = np.pad(planted, ((1, 0), (0, 0))) | np.pad(planted, ((0, 1), (0, 0)))
     weights = np.stack([np.minimum(2 * blurred(foot * 1.0, 0.05 * rate), 1) for foot in down.T], axis=1)
     weights = np.maximum(smoothstep(weights), down)
-    poses = Poses(_paced(source, body, poses, planted, rate), poses.rotations.copy())
+    tilted = _tilted_less(body, poses)
+    poses = Poses(_paced(source, poses, body, tilted, planted, rate), tilted.rotations)
     for side, weight in zip(SIDES, weights.T, strict=True):
         _lay_foot(body, side, poses, weight, rate)
     legs = [leg_frames(body, side, poses) for side in SIDES]
@@ -92,14 +98,16 @@ def locked(source: Body, body: Body, poses: Poses, planted: np.ndarray, rate: fl
     ankles, rises, clearances = [], [], CLEARANCE * (1 - weights) * weights[:, ::-1]
     for foot, (places, _) in enumerate(legs):
         shift = _bridged(_unslip(slid[:, foot], planted[:, foot], rate), down[:, foot])
-        rises.append(np.maximum(_bridged(-heights[:, foot], down[:, foot]), clearances[:, foot] - heights[:, foot]))
+        rise = _bridged(-heights[:, foot], down[:, foot])
+        lacking = np.maximum(clearances[:, foot] - heights[:, foot] - rise, 0)
+        rises.append(rise + np.maximum(_enveloped(lacking, rate) * (1 - weights[:, foot]), lacking))
         ankles.append(places[2] + np.stack([shift.real, shift.imag, rises[-1]], axis=1))
     bearing = weights.T + 0.01
     lift = blurred((np.array(rises) * bearing).sum(axis=0) / bearing.sum(axis=0), 0.08 * rate)
     longest = [_longest_reach(places) for places, _ in legs]
     short = np.max([weight * _overreach(places[0] + lift[:, None] * Z - ankle, most)
                     for most, (places, _), ankle, weight in zip(longest, legs, ankles, weights.T, strict=True)], axis=0)
-    sunk = np.maximum(blurred(_widened(short, round(0.07 * rate)), 0.04 * rate), short)
+    sunk = np.maximum(_enveloped(short, rate), short)
     placed = Poses(poses.hips + (lift - sunk)[:, None] * Z, poses.rotations)
     for side, ankle, (places, turns), weight, limit in zip(SIDES, ankles, legs, weights.T, longest, strict=True):
         hip = places[0] + (lift - sunk)[:, None] * Z
@@ -123,9 +131,25 @@ def _longest_reach(places: list[np.ndarray]) -> np.ndarray:
     return leg * np.cos(np.maximum(KEPT_BEND * np.minimum(bend, 0.6), 0.05) / 2)
 
 
-def _paced(source: Body, body: Body, poses: Poses, planted: np.ndarray, rate: float) -> np.ndarray:
+def _tilted_less(body: Body, poses: Poses) -> Poses:
+    """A copy. Near the floor a cartoon's long foot tilts less, or its knee would fold up to let the toes pass."""
+    poses = Poses(poses.hips, poses.rotations.copy())
+    excess = 1 - LONG_FOOT / max(body.heel_length + body.offset("toe.L")[0] + body.toe_length, LONG_FOOT)
+    for side in SIDES if excess else ():
+        (*_, ankle, _), (*_, shin, foot, _) = leg_frames(body, side, poses)
+        share = excess * (1 - smoothstep(ankle[:, 2] - body.ankle_height, *KICKING))
+        share *= smoothstep(rotation.rotate(foot, Z)[:, 2], -0.95, -0.6)  # a sole that faces up is left alone
+        poses.rotations[:, INDEX[f"foot.{side}"]] = rotation.multiply(rotation.inverse(shin), _flattened(foot, share))
+    return poses
+
+
+def _flattened(foot: np.ndarray, share: np.ndarray) -> np.ndarray:
+    return rotation.mix(foot, rotation.multiply(rotation.between(rotation.rotate(foot, Z), Z), foot), share)
+
+
+def _paced(source: Body, given: Poses, body: Body, poses: Poses, planted: np.ndarray, rate: float) -> np.ndarray:
     """The hips, going as far with each step as this body's feet take them. Long feet roll further."""
-    extra = slides(heels_and_balls(body, poses)) - slides(heels_and_balls(source, poses))
+    extra = slides(heels_and_balls(body, poses)) - slides(heels_and_balls(source, given))
     steps = blurred((extra * planted).sum(axis=1) / np.maximum(planted.sum(axis=1), 1), 0.12 * rate)
     way = np.concatenate([[0], np.cumsum(steps)])
     return poses.hips - np.stack([way.real, way.imag, np.zeros(len(way))], axis=1)
@@ -136,7 +160,7 @@ def _lay_foot(body: Body, side: str, poses: Poses, weight: np.ndarray, rate: flo
     *_, shin, foot, _ = leg_frames(body, side, poses)[1]
     up = rotation.rotate(foot, Z)
     flatness = weight * (1 - smoothstep(np.arccos(np.clip(up[:, 2], -1, 1)), *FLAT))
-    foot = rotation.mix(foot, rotation.multiply(rotation.between(up, Z), foot), flatness)
+    foot = _flattened(foot, flatness)
     poses.rotations[:, INDEX[f"foot.{side}"]] = rotation.multiply(rotation.inverse(shin), foot)
     pitch = np.arcsin(np.clip(-rotation.rotate(foot, X)[:, 2], 0, np.sin(MOST_TOE)))
     toes = poses.rotations[:, INDEX[f"toe.{side}"]]
@@ -149,7 +173,7 @@ def _unslip(slid: np.ndarray, planted: np.ndarray, rate: float) -> np.ndarray:
     for first, end in _runs(planted):
         stretch = way[first:end + 1]
         if abs(stretch[-1] - stretch[0]) < max(1.5 * MOST_SHIFT, GLIDE * (end - first) / rate):
-            shifts[first:end + 1] = stretch.mean() - stretch
+            shifts[first:end + 1] = stretch.sum() / len(stretch) - stretch
     return shifts * MOST_SHIFT / np.maximum(np.abs(shifts), MOST_SHIFT)
 
 
@@ -162,8 +186,11 @@ def _bridged(values: np.ndarray, known: np.ndarray) -> np.ndarray:
     return np.interp(np.floor(index) + smoothstep(index % 1), np.arange(len(rows)), values[rows])
 
 
-def _widened(values: np.ndarray, reach: int) -> np.ndarray:
-    return np.lib.stride_tricks.sliding_window_view(np.pad(values, reach, "edge"), 2 * reach + 1).max(axis=1)
+def _enveloped(values: np.ndarray, rate: float) -> np.ndarray:
+    """A smooth curve over their peaks."""
+    reach = round(0.07 * rate)
+    widened = np.lib.stride_tricks.sliding_window_view(np.pad(values, reach, "edge"), 2 * reach + 1).max(axis=1)
+    return blurred(widened, 0.04 * rate)
 
 
 def _runs(flags: np.ndarray) -> list[list[int]]:

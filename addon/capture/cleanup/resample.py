@@ -1,5 +1,7 @@
 """Uneven, noisy samples with gaps, read at even times."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -14,6 +16,7 @@ MOST_FILLED = 64  # samples in one gap
 MOST_REACH = 64  # samples on each side that smoothing weighs
 RESUME = 0.1  # seconds in which a held pose gives way to the samples after the gap
 SIGMAS = 2.5  # in the period that smoothing removes
+TOGETHER = 8  # tracks. More outgrow the processor's cache
 BOLDER = 3  # the power by which smoothing above the default may move a rotation further than its noise
 
 
@@ -47,7 +50,27 @@ def valid(track: Track, turns: bool = False) -> Track:
 
 def resample(track: Track, times: np.ndarray, cleanup: Cleanup, turns: bool = False) -> np.ndarray | None:
     """(times, width), holding before the first sample and after the last. None if every sample was lost."""
-    track = valid(track, turns)
+    return _resampled(valid(track, turns), times, cleanup, turns)
+
+
+def resample_all(tracks: Mapping[str, Track], times: np.ndarray, cleanup: Cleanup, turns: bool
+                 ) -> dict[str, np.ndarray]:
+    """Those that have a sample. Whole tracks that share their times are read together, which is quicker."""
+    sharing: dict[int, list[str]] = {}
+    for name, track in tracks.items():
+        sharing.setdefault(id(track.times), []).append(name)
+    found: dict[str, np.ndarray | None] = {}
+    for names in (each[first:first + TOGETHER] for each in sharing.values() for first in range(0, len(each), TOGETHER)):
+        clock = tracks[names[0]].times
+        joined = valid(Track(clock, np.hstack([tracks[name].values for name in names])), turns)
+        if len(joined.times) == len(clock) and (values := _resampled(joined, times, cleanup, turns)) is not None:
+            found |= zip(names, np.hsplit(values, len(names)), strict=True)
+        else:
+            found |= {name: resample(tracks[name], times, cleanup, turns) for name in names}
+    return {name: values for name, values in found.items() if values is not None}
+
+
+def _resampled(track: Track, times: np.ndarray, cleanup: Cleanup, turns: bool) -> np.ndarray | None:
     if not len(track.times):
         return None
     if len(track.times) == 1:

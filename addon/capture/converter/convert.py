@@ -14,7 +14,7 @@ from ...motion.gait import LEG, reference_body
 from ..captured import Captured, frame_times
 from ..cleanup.feet import carried_by_feet
 from ..cleanup.options import Cleanup
-from ..cleanup.resample import FARTHEST, resample
+from ..cleanup.resample import FARTHEST, resample_all
 from ..cleanup.stepping import standing
 from ..raw import ROOT, VMC, WIDTHS, Frame, RawTake
 from .calibration import Calibration
@@ -34,12 +34,9 @@ SMALLEST = 0.05  # metres: a shorter leg, or lower hips, were not really sent
 def convert_take(raw: RawTake, calibration: Calibration | None, rate: float, cleanup: Cleanup) -> Captured:
     first, last = raw.span
     times = first + frame_times(last - first, rate)
-    samples: Samples = {group: {} for group in WIDTHS}
-    for group, found in samples.items():
-        for name, track in getattr(raw, group).items():
-            used = group != "places" or name in _used_places(raw.kind, calibration)
-            if used and (values := resample(track, times, cleanup, group == "turns")) is not None:
-                found[name] = values
+    used = _used_places(raw.kind, calibration)
+    raw = replace(raw, places={name: track for name, track in raw.places.items() if name in used})
+    samples = {group: resample_all(getattr(raw, group), times, cleanup, group == "turns") for group in WIDTHS}
     if not any(samples.values()):
         raise Refusal("Nothing was recorded: no sample arrived whole. Check the connection, and record again")
     if calibration is not None and not calibration.aimed:

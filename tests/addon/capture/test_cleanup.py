@@ -1,17 +1,22 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from support.performers import degrees_between, held
+from support.performers import cmu_walk, degrees_between, held
 
 from personae.addon.body import rotation
-from personae.addon.body.body import Poses
+from personae.addon.body.body import Mark, Poses
 from personae.addon.body.skeleton import INDEX, bend
+from personae.addon.capture.captured import Captured
 from personae.addon.capture.cleanup.feet import contacts, locked
 from personae.addon.capture.cleanup.limits import joint_angles, within_limits
 from personae.addon.capture.cleanup.options import Cleanup
-from personae.addon.capture.cleanup.resample import resample
+from personae.addon.capture.cleanup.resample import resample, resample_all
+from personae.addon.capture.cleanup.retarget import retarget
 from personae.addon.capture.converter.performer import performer_body
 from personae.addon.capture.raw import Track
 from personae.addon.motion.clip_feet import soles
+from personae.addon.motion.gait import reference_body
 
 TIMES = np.arange(480) / 120
 FRAMES = np.arange(119) / 30
@@ -36,6 +41,13 @@ def test_a_short_gap_is_bridged_and_a_long_one_holds():
     assert np.abs(read - wave(FRAMES))[FRAMES < 2].max() < 0.03
     assert read[(FRAMES > 2.25) & (FRAMES < 3.45)] == pytest.approx(1, abs=0.01)
     assert resample(Track(TIMES, np.full((480, 1), np.inf)), FRAMES, Cleanup()) is None
+
+
+def test_a_track_loses_nothing_by_the_losses_of_one_that_is_read_with_it():
+    holed = np.where(TIMES[:, None] < 2, wave(TIMES), np.nan)
+    for other in (-wave(TIMES), holed, holed * np.nan):
+        read = resample_all({"a": Track(TIMES, wave(TIMES)), "b": Track(TIMES, other)}, FRAMES, Cleanup(), False)
+        assert read["a"] == pytest.approx(wave(FRAMES), abs=0.005) and ("b" in read) == np.isfinite(other).any()
 
 
 def test_signs_sizes_and_order_of_samples_do_not_matter():
@@ -73,3 +85,14 @@ def test_the_default_smoothing_spares_a_jolt_and_a_stronger_one_flattens_it():
     for smoothing in (0, 0.04, 0.2):
         off[smoothing] = degrees_between(resample(track, FRAMES, Cleanup(smoothing=smoothing), True), rotation.IDENTITY)
     assert np.median(off[0.04]) < 0.75 * np.median(off[0]) and off[0.04].max() > 9 and off[0.2].max() < 1
+
+
+def test_a_cartoons_long_feet_turn_on_their_balls_and_spare_its_knees():
+    body = reference_body(performer_body())
+    offsets, walk = body.offsets.copy(), cmu_walk()[::4]
+    offsets[[INDEX["toe.L"], INDEX["toe.R"]]] = 0.26, 0, -0.27
+    cartoon = replace(body, offsets=offsets, ankle_height=0.33, heel_length=0.23, toe_length=0.46)
+    poses = retarget(Captured(body, walk, 30), cartoon, Mark((0, 0, 0), 0), Cleanup())
+    heels_and_balls = soles(cartoon, poses)[:, :, :2, :2]
+    assert np.percentile(rotation.length(np.diff(heels_and_balls, axis=0)).min(axis=(1, 2)), 95) * 30 < 0.03
+    assert joint_angles(poses.rotations)[:, [INDEX["shin.L"], INDEX["shin.R"]], 0].max() < 125
