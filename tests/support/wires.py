@@ -4,9 +4,11 @@ import math
 import os
 import socket
 import struct
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import pytest
+
+from personae.addon.capture.devices import SOURCES, Options
 
 
 class Cable:
@@ -39,6 +41,10 @@ class Cable:
     def __exit__(self, *_):
         self.pull()
         os.close(self._near)
+
+
+def opened(source, address, **options):
+    return closing(SOURCES[source](address, Options(**options)))
 
 
 def udp():
