@@ -4,6 +4,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from ..addon.blender import motions, ready_trees, steps
 from ..addon.blender.cast import active_character, armature_of, cast, is_character, require_character
 from ..addon.blender.nodes.achieve import AchieveNode
+from ..addon.blender.nodes.goal import GoalNode
 from ..addon.blender.nodes.leaves import WaitNode
 from ..addon.blender.nodes.tree import is_behavior_tree
 from ..addon.errors import Refusal
@@ -27,7 +28,7 @@ class AddStep(StepOperator):
 
     motion: StringProperty(
         name="Motion", description="What to do", default="walk",
-        search=lambda _self, _context, _text: [*motions.entries(), steps.WAIT, steps.ACHIEVE])
+        search=lambda _self, _context, _text: [*motions.entries(), steps.WAIT, steps.ACHIEVE, steps.GOAL])
     target: StringProperty(
         name="Target", description="The name of the object to go to, follow or face", options={"SKIP_SAVE"},
         search=lambda _self, context, _text: [obj.name for obj in context.scene.objects])
@@ -40,7 +41,7 @@ class AddStep(StepOperator):
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
         motion = motions.entries().get(properties.motion)
         if motion is None:
-            return (AchieveNode if properties.motion == steps.ACHIEVE else WaitNode).__doc__ or ""
+            return {steps.ACHIEVE: AchieveNode, steps.GOAL: GoalNode}.get(properties.motion, WaitNode).__doc__ or ""
         return motion.description + (". The other selected object is the target" if motion.target != "none" else "")
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
@@ -48,7 +49,7 @@ class AddStep(StepOperator):
             motion, target = motions.entries().get(self.motion), selected_target(context)
             if motion and motion.partner and target is None:
                 target = self._take_partner(context)
-            if target and steps.takes_target(motion, target):
+            if target and (self.motion == steps.GOAL or steps.takes_target(motion, target)):
                 self.target = target.name_full
         return self.execute(context)
 

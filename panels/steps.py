@@ -195,6 +195,8 @@ def _draw_motions(context: bpy.types.Context, layout: bpy.types.UILayout, togeth
     button.motion, button.together = steps.WAIT, together
     button = column.operator("personae.add_step", text="Achieve")
     button.motion, button.together = steps.ACHIEVE, together
+    if not together:
+        column.operator("personae.add_step", text="Goal").motion = steps.GOAL
     if kind == "human":
         column.operator("personae.add_clip", text="Clip…").together = together
     if not together and is_behavior_tree(tree) and steps.listed(tree):

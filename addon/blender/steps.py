@@ -15,6 +15,7 @@ from .grow import Spec, graft
 from .nodes import layout
 from .nodes.achieve import AchieveNode
 from .nodes.branches import InterruptNode, ParallelNode, RepeatNode, RootNode, SequenceNode
+from .nodes.goal import GoalNode
 from .nodes.leaves import MotionNode, WaitNode
 from .nodes.play_clip import ClipNode
 from .nodes.tree import TREE_TYPE, TREE_VERSION, is_behavior_tree
@@ -23,7 +24,8 @@ from .nodes.wiring import Row, Wire, Wiring
 WAIT = "wait"  # a step like any other to the animator, though it is no motion
 CLIP = "clip"
 ACHIEVE = "achieve"
-_NO_MOTIONS = {WAIT: WaitNode, CLIP: ClipNode, ACHIEVE: AchieveNode}
+GOAL = "goal"
+_NO_MOTIONS = {WAIT: WaitNode, CLIP: ClipNode, ACHIEVE: AchieveNode, GOAL: GoalNode}
 
 
 def add_step(
@@ -44,6 +46,8 @@ def add_step(
         node = _append(parent, _NO_MOTIONS.get(motion, MotionNode))
         if motion not in _NO_MOTIONS:
             node.motion, node.target, node.partner = motion, target, partner
+        elif motion == GOAL:
+            node.wishes.add().target = target
     choose(node)
     return node
 
@@ -175,7 +179,7 @@ def _check_step(motion: str, target: bpy.types.Object | None) -> None:
     entries = motions.entries()
     if motion not in _NO_MOTIONS and motion not in entries:
         raise Refusal(f'There is no motion "{motion}". Choose one of: {", ".join([*entries, *_NO_MOTIONS])}')
-    if target is not None and not takes_target(entries.get(motion), target):
+    if target is not None and motion != GOAL and not takes_target(entries.get(motion), target):
         wanted = "a curve" if motion in entries and entries[motion].target == "curve" else "no target"
         raise Refusal(f'"{target.name}" can\'t be the target of {motion}. Give it {wanted}')
 

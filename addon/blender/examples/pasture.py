@@ -1,0 +1,71 @@
+"""Fences, sheep and shipped brains, for the examples that learn. Lengths are metres."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import bmesh
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ..mannequin import Color, add_dog, plain_material
+from .blocks import Block, add_blocks
+from .scenery import Spot, add_object
+
+BRAINS = Path(__file__).parents[3] / "presets" / "brains"
+_BETWEEN_POSTS = 1.6
+_WOOL, _FACE = (0.86, 0.83, 0.74), (0.05, 0.045, 0.04)
+_WOOLLY = ("hips", "spine", "chest", "upper_chest", "neck", "tail")
+_TUFTS = 70
+
+
+def add_fence(collection: bpy.types.Collection, name: str, corners: Sequence[Spot], color: Color) -> None:
+    for start, end in pairwise(corners):
+        length = math.dist(start, end)
+        posts: list[Block] = [((x, 0, 0.45), (0.11, 0.11, 0.9), color)
+                              for x in np.linspace(0, length, math.ceil(length / _BETWEEN_POSTS) + 1)]
+        rails: list[Block] = [((length / 2, 0, z), (length, 0.05, 0.1), color) for z in (0.22, 0.48, 0.74)]
+        side = add_blocks(collection, name, (*start, 0), posts + rails)
+        side.rotation_euler.z = math.atan2(end[1] - start[1], end[0] - start[0])
+
+
+def add_sheep(context: bpy.types.Context, name: str, spot: Spot, height: float) -> bpy.types.Object:
+    """The dog mannequin in a fleece, each tuft of which rides on the bone beneath it."""
+    rig = add_dog(context, name, (*spot, 0), height, collar=_FACE, fur=_FACE, markings=_FACE)
+    skin, shape = rig.children[0], bmesh.new()
+    names, weights = [group.name for group in skin.vertex_groups], shape.verts.layers.deform.new()
+    owners = np.array([max(vertex.groups, key=lambda each: each.weight).group for vertex in skin.data.vertices])
+    points = np.array([vertex.co for vertex in skin.data.vertices])
+    woolly = np.array([name.startswith(_WOOLLY) for name in names])[owners]
+    woolly |= np.array([name.startswith(("thigh", "upper_arm", "shoulder")) for name in names])[owners]
+    room = np.where(woolly & (points[:, 2] > 0.55 * height), np.inf, 0)
+    for _ in range(_TUFTS):
+        at = int(room.argmax())
+        room = np.minimum(room, np.linalg.norm(points - points[at], axis=1))
+        radius = height * (0.07 if names[owners[at]].startswith("tail") else 0.13)
+        ball = bmesh.ops.create_icosphere(shape, subdivisions=2, radius=radius, matrix=Matrix.Translation(points[at]))
+        for vertex in ball["verts"]:
+            vertex[weights][int(owners[at])] = 1.0
+    fleece = add_object(skin.users_collection[0], f"{name} Fleece", bpy.data.meshes.new(f"{name} Fleece"))
+    for each in names:
+        fleece.vertex_groups.new(name=each)
+    shape.to_mesh(fleece.data)
+    shape.free()
+    fleece.data.shade_smooth()
+    fleece.data.materials.append(plain_material("Wool", _WOOL, 1.0))
+    fleece.parent = fleece.modifiers.new("Armature", "ARMATURE").object = rig
+    return rig
+
+
+def add_overlook(scene: bpy.types.Scene, location: tuple[float, float, float], tilt: float, lens: float) -> None:
+    """A camera that stands still, `tilt` degrees down."""
+    scene.camera = camera = add_object(scene.collection, "Camera", bpy.data.cameras.new("Camera"))
+    camera.location, camera.rotation_euler.x = location, math.radians(90 - tilt)
+    camera.data.lens, camera.data.clip_start = lens, 1
+
+
+def shipped_brain(name: str) -> str:
+    """`tools/brains.py` trains them."""
+    return (BRAINS / f"{name}.json").read_text(encoding="utf-8")

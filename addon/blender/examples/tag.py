@@ -1,0 +1,42 @@
+"""Two play tag among obstacles, and change places after a catch. Both have learned it by practice"""
+
+import bpy
+
+from ..grow import Spec, grow
+from . import pasture, scenery
+from .blocks import add_blocks, add_person
+
+SECONDS = 24
+YARD = ((-7, -5), (7, -5), (7, 5), (-7, 5), (-7, -5))
+OBSTACLES = (("Crates", (-3.2, 1.2), (1.6, 1.6, 1.1), (0.55, 0.3, 0.1)),
+             ("Hedge", (2.8, 1.6), (3.0, 0.8, 1.0), (0.14, 0.33, 0.13)),
+             ("Trough", (0.8, -2.0), (1.0, 1.6, 0.8), (0.42, 0.44, 0.48)))
+CAUGHT = 1.1  # metres between their middles
+
+
+def build(context: bpy.types.Context) -> None:
+    scene = context.scene
+    yard = scenery.open_set(scene, "Yard", SECONDS)
+    scenery.add_paving(yard, YARD[0], columns=28, rows=20)
+    pasture.add_fence(yard, "Fence", YARD, (0.8, 0.78, 0.72))
+    for name, spot, size, color in OBSTACLES:
+        add_blocks(yard, name, (*spot, 0), [((0, 0, size[2] / 2), size, color)])
+    runner = add_person(context, "Runner", 0.5, 0.3, -90, height=1.64, build=0.35)
+    chaser = add_person(context, "Chaser", -5.5, -2.5, 90, color=(0.75, 0.12, 0.05), skin_color=(0.3, 0.16, 0.09))
+    for rig, other, turns in ((chaser, runner, (_chase, _flee)), (runner, chaser, (_flee, _chase))):
+        rig.personae.tree = grow(f"{rig.name}'s Game", {"node": "Repeat", "forever": True, "children": [
+            step for turn in turns for step in turn(other)]})
+    pasture.add_overlook(scene, (0, -16, 10.5), tilt=33.5, lens=38)
+
+
+def _chase(other: bpy.types.Object) -> list[Spec]:
+    return [{"node": "Goal", "label": "Chase", "limit": 25, "speed": 3.2, "brain": pasture.shipped_brain("chaser"),
+             "wishes": [{"kind": "near", "target": other, "distance": CAUGHT}]}]
+
+
+def _flee(other: bpy.types.Object) -> list[Spec]:
+    """Whoever is caught gives the other a head start."""
+    flight = {"node": "Goal", "label": "Flee", "limit": 25, "speed": 2.6, "brain": pasture.shipped_brain("runner"),
+              "wishes": [{"kind": "away", "target": other, "distance": CAUGHT}]}
+    return [{"node": "Invert", "result": "succeed", "children": [flight]}, {"node": "stop"},
+            {"node": "shrug"}, {"node": "face", "target": other}]

@@ -1,0 +1,68 @@
+"""Trains a Goal node's brain on the scene as it is, and keeps, shares and forgets brains."""
+
+from collections.abc import Callable, Generator
+from pathlib import Path
+from typing import cast
+
+from bpy.types import NodeTree, Object, Scene
+
+from ...errors import Refusal
+from ...mind.learning import brain_file
+from ...mind.learning.brain import Brain
+from ...mind.learning.episodes import Lesson
+from ...mind.learning.goal import Goal
+from ...mind.learning.trial import Progress
+from ...stage.learning.casting import lesson_of
+from ..nodes.branches import SubtreeNode
+from ..nodes.fields import Lookup
+from ..nodes.goal import GoalNode
+from ..nodes.tree import is_behavior_tree
+from ..progress import Work, portion
+from ..read_stage import read_stage
+
+READING = 0.03  # the share of the work
+
+under_way: list[Progress] = []  # at most one, for the chart
+
+
+def goal_node(rig: Object) -> GoalNode | None:
+    """The chosen step if that is a Goal, or else the first in the character's tree and its subtrees."""
+    trees: list[NodeTree] = [rig.personae.tree] if is_behavior_tree(rig.personae.tree) else []
+    for tree in trees:  # grows on the way
+        for node in sorted(tree.nodes, key=lambda each: (each != tree.nodes.active, each.mute)):
+            if isinstance(node, GoalNode):
+                return node
+            if isinstance(node, SubtreeNode) and is_behavior_tree(node.tree) and node.tree not in trees:
+                trees.append(node.tree)
+    return None
+
+
+def read_lesson(scene: Scene, rig: Object, node: GoalNode) -> Work[Lesson]:
+    reading = yield from read_stage(scene)
+    return lesson_of(reading.stage, rig.name_full, node.id_data.name, node.name)
+
+
+def train(scene: Scene, rig: Object, node: GoalNode,
+          method: Callable[[Lesson, Progress], Generator[float, None, Brain]]) -> Work[Brain]:
+    """The node keeps its old brain until the new one is finished."""
+    progress = Progress("Reading the scene")
+    under_way[:] = [progress]
+    try:
+        lesson = yield from portion(read_lesson(scene, rig, node), 0, READING)
+        brain = yield from portion(method(lesson, progress), READING, 1)
+    finally:
+        under_way.clear()
+    node.brain = brain_file.to_text(brain)
+    return brain
+
+
+def misfit(brain: Brain, node: GoalNode, scene: Scene) -> str:
+    return brain.misfit(cast(Goal, node.read(Lookup(scene), node.id_data.name, node.name)))
+
+
+def load_brain(path: Path, node: GoalNode, scene: Scene) -> None:
+    brain = brain_file.load(path)
+    if reason := misfit(brain, node, scene):
+        raise Refusal(f'{path.name} does not fit "{node.label or node.name}" in tree "{node.id_data.name}". {reason}. '
+                      "Give the Goal the same, in the same order, or teach it a brain of its own")
+    node.brain = brain_file.to_text(brain)

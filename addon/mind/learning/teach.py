@@ -1,0 +1,77 @@
+"""Gathers the planner's decisions, and fits a brain to them (Dinerstein and others, 2004)."""
+
+from collections.abc import Generator
+from dataclasses import replace
+
+import numpy as np
+
+from .brain import Brain, normalisation
+from .episodes import Episodes, Lesson
+from .network import Adam, activations, default_hidden, new_layers, softmax
+from .planner import Planner
+from .trial import EPISODES, TRAINING, WATCHING, Progress, by_brain, trial, verdict
+
+ROUNDS = 10
+AT_ONCE = 50  # episodes
+STRAYING = 0.08  # the share of moves taken at random, so that odd situations are met too
+EPOCHS, BATCH, RATE = 12, 256, 0.006
+SHARPNESS = 0.4  # a move this many standard deviations below the best has 1/e of its priority
+LEARNING = 0.7  # the share of the work before the verdict
+
+
+def teach(lesson: Lesson, progress: Progress, seed: int = 0, decisions: int = 10_000, form: str = "policy",
+          hidden: tuple[int, int] = (0, 0), judged_on: int = EPISODES) -> Generator[float, None, Brain]:
+    """After the first rounds the pupil leads half of the episodes, so it is also taught to mend its own mistakes."""
+    rng, goal = np.random.default_rng((seed, TRAINING)), lesson.troupe.goals[0]
+    episodes, planner = Episodes(lesson, AT_ONCE, rng), Planner(lesson.troupe, lesson.marks)
+    beats, moves = max(round(decisions / (ROUNDS * AT_ONCE)), 1), len(goal.moves)
+    mirrored = [goal.moves.index(replace(move, turn=-move.turn)) for move in goal.moves]
+    seen: list[np.ndarray] = []
+    wanted: list[np.ndarray] = []
+    brain = descent = None
+    progress.points = ROUNDS
+    for done in range(ROUNDS):
+        for beat in range(beats):
+            progress.doing = f"Watching the planner: {(done * beats + beat) * AT_ONCE:,} decisions"
+            (inputs, signs), worth = episodes.team.inputs(episodes.state), planner.priorities(episodes.state)
+            priorities = np.exp((worth - worth.max(axis=1, keepdims=True))
+                                / (SHARPNESS * worth.std(axis=1, keepdims=True) + 1e-3)).astype(np.float32)
+            seen += [inputs, inputs * signs]
+            wanted += [priorities, priorities[:, mirrored]]
+            chosen = worth.argmax(axis=1)
+            if brain and done > 2:
+                chosen[::2] = brain.priorities(inputs[::2]).argmax(axis=1)
+            chosen = np.where(rng.random(AT_ONCE) < STRAYING, rng.integers(moves, size=AT_ONCE), chosen)
+            episodes.renew(episodes.step(chosen)[0])
+            yield LEARNING * (done + 0.9 * beat / beats) / ROUNDS
+        inputs, targets, share = np.concatenate(seen), np.concatenate(wanted), LEARNING * (done + 0.9) / ROUNDS
+        mean, spread = normalisation(inputs)
+        inputs = (inputs - mean) / spread
+        if form == "neighbours":
+            arrays = [each.astype(np.float16).astype(np.float32) for each in (inputs, targets)]  # as they are stored
+        else:
+            sizes = [own or usual for own, usual in zip(hidden, default_hidden(len(mean), moves), strict=True)]
+            descent = descent or Adam(new_layers([len(mean), *sizes, moves], rng))
+            for epoch in range(EPOCHS):
+                _epoch(descent, form, inputs, targets, RATE * (1 - epoch / EPOCHS), rng)
+                yield share
+            arrays = descent.layers
+        brain = Brain(form, goal.senses, goal.options, mean, spread, arrays)
+        progress.curve.append((yield from trial(lesson, by_brain(brain), min(AT_ONCE, judged_on), (seed, WATCHING),
+                                                (share, share))))
+    assert brain
+    progress.doing = "Trying it on fresh episodes"
+    judged = yield from verdict(lesson, brain, seed, LEARNING, judged_on)
+    return replace(brain, curve=tuple(progress.curve), verdict=judged)
+
+
+def _epoch(descent: Adam, form: str, inputs: np.ndarray, targets: np.ndarray, rate: float,
+           rng: np.random.Generator) -> None:
+    """A policy learns which move is best. A priority function learns how good each is, from 0.1 to 0.9."""
+    for batch in np.array_split(rng.permutation(len(inputs)), -(-len(inputs) // BATCH)):
+        found, target = activations(descent.layers, inputs[batch]), targets[batch]
+        if form == "policy":
+            slope = softmax(found[-1]) - target / target.sum(axis=1, keepdims=True)
+        else:
+            slope = found[-1] - (0.1 + 0.8 * target)
+        descent.descend(found, slope, rate)

@@ -1,0 +1,137 @@
+"""Decides for everyone whose legs a Goal has, and tells when it is met."""
+
+import cmath
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...errors import Refusal
+from ...mind.learning.arena import RANGE
+from ...mind.learning.episodes import judge
+from ...mind.learning.goal import BEAT, Goal
+from ...mind.learning.planner import Planner
+from ...mind.learning.troupe import State, Team, Troupe, holds
+from ...world.steering import FALL_INTO_WALK, TICK
+from ..actor import Act
+from ..orders import Order
+from ..system import System
+from .casting import arena_of, goals_of, troupe_of, unit_of
+
+if TYPE_CHECKING:
+    from ..director import Director
+
+TICKS_TO_A_BEAT, TICKS_BETWEEN_LOOKS = round(BEAT / TICK), 3
+CLOSING_IN, ON_COURSE = 4.0, 0.5  # metres and radians within which a move is aimed at the one to get near
+NO_ROOM = 0.2
+
+
+@dataclass(eq=False)
+class _Pursuit:
+    act: Act
+    goal: Goal
+    began: float
+    looks: int = 0
+    kept: int = 0
+    is_new: bool = True
+
+
+class Goals(System):
+    """All who share a Goal node are decided in one batch. Their orders go through the usual avoidance and steering."""
+
+    def __init__(self, director: "Director") -> None:
+        self._director = director
+        self._pursuits: dict[int, _Pursuit] = {}
+        self._troupes: dict[Goal, Troupe] = {}
+        for _, goal in goals_of(director.stage):
+            if goal.brain and (misfit := goal.brain.misfit(goal)):
+                raise Refusal(f'"{goal.name}" in tree "{goal.tree}": {misfit}. Teach it again, or press Forget')
+
+    def settle(self, tick: int) -> None:
+        self._find_pursuits(tick * TICK)
+        shared: dict[Goal, list[int]] = {}
+        for row, pursuit in self._pursuits.items():
+            if pursuit.is_new or tick % TICKS_BETWEEN_LOOKS == 0:
+                shared.setdefault(pursuit.goal, []).append(row)
+        for goal, rows in shared.items():
+            troupe, state = self._look(goal, rows)
+            if not goal.endless and tick >= self._director.stage.resume_tick:
+                self._judge(Team(troupe, goal, np.array(rows), state), state, tick * TICK)
+            if due := [row for row in rows if self._pursuits[row].is_new or tick % TICKS_TO_A_BEAT == 0]:
+                self._decide(Team(troupe, goal, np.array(due), state), state, tick)
+
+    def _find_pursuits(self, now: float) -> None:
+        earlier, self._pursuits = self._pursuits, {}
+        for actor in self._director.actors:
+            if isinstance(act := actor.legs, Act) and isinstance(act.step, Goal):
+                goes_on = actor.row in earlier and earlier[actor.row].act is act
+                self._pursuits[actor.row] = earlier[actor.row] if goes_on else _Pursuit(act, act.step, now)
+
+    def _look(self, goal: Goal, rows: list[int]) -> tuple[Troupe, State]:
+        """The walls are surveyed anew when someone has left the arena."""
+        director = self._director
+        stage, world, count = director.stage, director.world, len(director.actors)
+        troupe, role = self._troupes.get(goal), stage.roles[rows[0]]
+        unit = troupe.unit if troupe else unit_of(stage, role)
+        heading = np.r_[director.movers.heading, np.angle(world.velocity[count:])]
+        state = State.of(world.place / unit, heading, np.abs(world.velocity) / unit)
+        if troupe is None or not troupe.arena.covers(state.place[rows, 0]).all():
+            around = state.place[[*rows, *(world.rows[name] for name in sorted(goal.names))], 0]
+            arena = arena_of(stage, role, around, director.slopes.heights[rows[0]], unit)
+            troupe = self._troupes[goal] = troupe_of(stage, arena, unit, ())
+        goals = troupe.goals.copy()
+        goals[list(self._pursuits)] = [pursuit.goal for pursuit in self._pursuits.values()]
+        return replace(troupe, goals=goals), state
+
+    def _judge(self, team: Team, state: State, now: float) -> None:
+        views, pursuits = team.views(state), [self._pursuits[row] for row in team.rows.tolist()]
+        for pursuit, is_kept in zip(pursuits, holds(views, "mostly")[:, 0].tolist(), strict=True):
+            pursuit.looks, pursuit.kept = pursuit.looks + 1, pursuit.kept + is_kept
+        over, won = judge(views, np.array([[each.kept / each.looks] for each in pursuits]),
+                          np.array([[now - each.began >= team.goal.limit] for each in pursuits]))
+        for index in np.flatnonzero(over):
+            act, row = pursuits[index].act, int(team.rows[index])
+            if act.latest > now:
+                act.failed, act.earliest, act.latest = not won[index, 0], 0.0, now
+                self._director.orders.alarm[row] = 0.0
+                self._director.minds.story.tell(row, now, "Misses its goal" if act.failed else "Meets its goal", "",
+                                                team.goal)
+
+    def _decide(self, team: Team, state: State, tick: int) -> None:
+        director, goal, troupe = self._director, team.goal, team.troupe
+        if goal.brain:
+            openness = director.feelings.column("openness")[team.rows]
+            seeds = np.array([director.actors[row].seed for row in team.rows], np.int64) * 2**24 + tick
+            moves = goal.brain.choose(team.inputs(state)[0], goal.chance * openness, seeds)
+            bearing, speed = team.course(state, moves[:, None])
+        elif goal.depth:
+            bearing, speed = team.course(state, np.array([[_plan(troupe, state, row)] for row in team.rows.tolist()]))
+        else:
+            bearing, speed = team.impulse(state)
+        cells = troupe.arena.cells(state.place[team.rows])
+        bearing = troupe.arena.slide(cells, bearing)
+        for index, (way, pace, free) in enumerate(np.c_[bearing, speed, troupe.arena.free(cells, bearing)].tolist()):
+            row = int(team.rows[index])
+            self._pursuits[row].is_new = False
+            director.orders.give(row, self._order(team, index, way, pace * troupe.unit, free))
+
+    def _order(self, team: Team, index: int, bearing: float, speed: float, free: float) -> Order:
+        director, row, unit = self._director, team.rows[index], team.troupe.unit
+        place = complex(director.movers.place[row])
+        if not speed or free < NO_ROOM:
+            return Order(bearing=bearing) if speed else Order()
+        order = Order(cruise=speed, running=speed > FALL_INTO_WALK * director.movers.unit_speed[row])
+        # Avoidance would lead it round the very one that it wants to get near, unless that is its target.
+        for wish, subjects in zip(team.goal.wishes, team.subjects, strict=True):
+            for other in subjects[:, index].tolist() if wish.kind == "near" else ():
+                way = (complex(director.world.place[other]) - place) / cmath.rect(unit, bearing)
+                if 0 < abs(way) < min(CLOSING_IN, free + 1) and abs(cmath.phase(way)) < ON_COURSE:
+                    return replace(order, target=other, gap=0.7 * wish.distance)
+        return replace(order, point=place + cmath.rect(free * unit, bearing), to_point=True,
+                       exit_speed=speed * (free >= RANGE))
+
+
+def _plan(troupe: Troupe, state: State, row: int) -> int:
+    rows = troupe.around(row, state.place[:, 0])
+    near = state.take(rows, axis=0)
+    return int(Planner(troupe.take(rows), near).priorities(near).argmax())

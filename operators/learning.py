@@ -1,0 +1,173 @@
+from collections.abc import Generator
+from pathlib import Path
+
+import bpy
+from bpy.props import EnumProperty, IntProperty, StringProperty
+
+from ..addon.blender import steps
+from ..addon.blender.cast import require_character
+from ..addon.blender.learning import training
+from ..addon.blender.live import running
+from ..addon.blender.nodes.goal import GoalNode, GoalWish
+from ..addon.blender.progress import Work
+from ..addon.errors import Refusal
+from ..addon.mind.learning import brain_file
+from ..addon.mind.learning.brain import Brain
+from ..addon.mind.learning.episodes import Lesson
+from ..addon.mind.learning.goal import MOST_WISHES
+from ..addon.mind.learning.practise import practise
+from ..addon.mind.learning.teach import teach
+from ..addon.mind.learning.trial import Progress
+from .base import GuardedOperator, LongOperator, SavesJson
+
+
+def require_goal(context: bpy.types.Context) -> GoalNode:
+    """The node whose button it is, or else the active character's."""
+    if isinstance(node := getattr(context, "node", None), GoalNode):
+        return node
+    rig = require_character(context)
+    if (node := training.goal_node(rig)) is None:
+        raise Refusal(f'"{rig.name}" has no Goal. Add one with Add Step')
+    return node
+
+
+class GoalOperator(GuardedOperator):
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        steps.require_editable(require_goal(context).id_data)
+
+
+class AddWish(GoalOperator):
+    """Give the Goal another wish"""
+
+    bl_idname = "personae.add_wish"
+    bl_label = "Add Wish"
+
+    kind: EnumProperty(**{key: GoalWish.__annotations__["kind"].keywords[key] for key in ("name", "description", "items")})
+
+    def run(self, context: bpy.types.Context) -> None:
+        node = require_goal(context)
+        if len(node.wishes) >= MOST_WISHES:
+            raise Refusal(f'"{node.name}" has the {MOST_WISHES} wishes that a Goal can have. Remove one first')
+        wish = node.wishes.add()
+        wish.kind, wish.many = self.kind, self.kind in ("group", "drive")
+        wish.distance *= (2 if wish.many else 1) / context.scene.unit_settings.scale_length
+        node.id_data.make_room()
+
+
+class RemoveWish(GoalOperator):
+    """Take this wish from the Goal"""
+
+    bl_idname = "personae.remove_wish"
+    bl_label = "Remove Wish"
+
+    index: IntProperty(name="Wish", description="Its place in the list, from 0", min=0)
+
+    def run(self, context: bpy.types.Context) -> None:
+        node = require_goal(context)
+        if self.index >= len(node.wishes):
+            raise Refusal(f'"{node.name}" has no wish number {self.index}. Count from 0')
+        node.wishes.remove(self.index)
+
+
+class Training(GoalOperator, LongOperator):
+    bl_options = LongOperator.bl_options
+
+    def learn(self, settings: bpy.types.PropertyGroup, lesson: Lesson, progress: Progress,
+              ) -> Generator[float, None, Brain]:
+        raise NotImplementedError
+
+    def work(self, context: bpy.types.Context) -> Work[list[str]]:
+        running.discard()
+        return self._train(context.scene, require_character(context), require_goal(context))
+
+    def _train(self, scene: bpy.types.Scene, rig: bpy.types.Object, node: GoalNode) -> Work[list[str]]:
+        settings = scene.personae.learning
+        brain = yield from training.train(scene, rig, node, lambda *given: self.learn(settings, *given))
+        settings.show_curve = True
+        self.report({"INFO"}, str(brain.verdict))
+        return []
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        result = super().modal(context, event)
+        for area in context.screen.areas:
+            if area.type == "VIEW_3D":
+                area.tag_redraw()
+        return result
+
+
+class Teach(Training):
+    """Run the Goal's planner through many varied episodes in this scene, and train a brain to take its place"""
+
+    bl_idname = "personae.teach"
+    bl_label = "Teach"
+
+    def learn(self, settings: bpy.types.PropertyGroup, lesson: Lesson, progress: Progress,
+              ) -> Generator[float, None, Brain]:
+        return teach(lesson, progress, settings.seed, settings.decisions, settings.form, tuple(settings.hidden))
+
+
+class Practise(Training):
+    """Let the character learn by trial and error in this scene, with no planner and its wishes as rewards"""
+
+    bl_idname = "personae.practise"
+    bl_label = "Practise"
+
+    def learn(self, settings: bpy.types.PropertyGroup, lesson: Lesson, progress: Progress,
+              ) -> Generator[float, None, Brain]:
+        return practise(lesson, progress, settings.seed, settings.rounds, tuple(settings.hidden))
+
+
+class ForgetBrain(GoalOperator):
+    """Delete the Goal's brain, so that it plans again"""
+
+    bl_idname = "personae.forget_brain"
+    bl_label = "Forget"
+
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        super().require(context)
+        if not require_goal(context).brain:
+            raise Refusal("The Goal has no brain to forget")
+
+    def run(self, context: bpy.types.Context) -> None:
+        require_goal(context).brain = ""
+
+
+class BrainFile:
+    filepath: StringProperty(name="File", description="A brain, as JSON", subtype="FILE_PATH")
+    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+
+class SaveBrain(BrainFile, SavesJson, GuardedOperator):
+    """Write the Goal's brain to a data file, for other scenes and other people"""
+
+    bl_idname = "personae.save_brain"
+    bl_label = "Save Brain"
+    bl_options = {"REGISTER"}
+
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        if require_goal(context).stored_brain() is None:
+            raise Refusal("The Goal has no brain yet. Press Teach or Practise")
+
+    def run(self, context: bpy.types.Context) -> None:
+        if brain := require_goal(context).stored_brain():
+            brain_file.save(brain, Path(bpy.path.abspath(self.filepath)))
+
+
+class LoadBrain(BrainFile, GoalOperator):
+    """Give the Goal a brain from a file. It must have been trained for the same kinds of wish, and the same moves"""
+
+    bl_idname = "personae.load_brain"
+    bl_label = "Load Brain"
+
+    def run(self, context: bpy.types.Context) -> None:
+        training.load_brain(Path(bpy.path.abspath(self.filepath)), require_goal(context), context.scene)
+
+
+CLASSES = (AddWish, RemoveWish, Teach, Practise, ForgetBrain, SaveBrain, LoadBrain)

@@ -1,0 +1,126 @@
+"""The Learning panel, and the learning curve over the viewport."""
+
+import bpy
+
+from ..addon.blender import steps
+from ..addon.blender.cast import active_character
+from ..addon.blender.learning import training
+from ..addon.blender.nodes.goal import GoalNode
+from ..addon.errors import Refusal
+from ..addon.mind.learning.brain import Brain
+from ..addon.mind.learning.curve import HEIGHT, WIDTH, chart
+from .base import SidebarPanel, paragraph
+from .chart import draw_chart
+
+_handles: list[object] = []
+
+
+class PERSONAE_PT_learning(SidebarPanel):
+    bl_label = "Learning"
+    bl_order = 75
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, node = self.layout, _node(context)
+        if active_character(context) is None:
+            paragraph(layout, context, "Select a character, to give it wishes and let it learn")
+            return
+        if node is None:
+            paragraph(layout, context, "A Goal says what a character wants. Add one, and set its wishes under Steps")
+            layout.operator("personae.add_step", text="Add Goal", icon="ADD").motion = steps.GOAL
+            return
+        layout.label(text=node.label or node.summary(), icon=node.icon, translate=False)
+        row = layout.row(align=True)
+        row.scale_y = 1.3
+        row.operator("personae.teach")
+        row.operator("personae.practise")
+        try:
+            _draw_brain(context, layout, node)
+        except Refusal as refusal:
+            _draw_fault(context, layout, str(refusal))
+        row = layout.row(align=True)
+        row.operator("personae.load_brain", text="Load")
+        row.operator("personae.save_brain", text="Save")
+        row.operator("personae.forget_brain")
+
+
+class PERSONAE_PT_learning_settings(SidebarPanel):
+    bl_label = "Training"
+    bl_parent_id = "PERSONAE_PT_learning"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return _node(context) is not None
+
+    def draw(self, context: bpy.types.Context) -> None:
+        settings = context.scene.personae.learning
+        for title, names in (("Teach", ("form", "decisions")), ("Practise", ("rounds",)),
+                             ("Hidden Layers (0: Auto)", ("hidden",))):
+            column = self.layout.column(align=True)
+            column.label(text=title)
+            for name in names:
+                column.row(align=True).prop(settings, name, **{"text": ""} if name in ("form", "hidden") else {})
+        self.layout.prop(settings, "seed")
+
+
+def _node(context: bpy.types.Context) -> GoalNode | None:
+    rig = active_character(context)
+    return training.goal_node(rig) if rig else None
+
+
+def _title(brain: Brain) -> str:
+    form = "nearest neighbours" if brain.form == "neighbours" else f"a {brain.form} network"
+    return f"{'Practised' if brain.practised else 'Taught'}: {form}"
+
+
+def _draw_brain(context: bpy.types.Context, layout: bpy.types.UILayout, node: GoalNode) -> None:
+    if training.under_way:
+        paragraph(layout, context, f"{training.under_way[0].doing}. Esc cancels", "TIME")
+    elif (brain := node.stored_brain()) is None:
+        paragraph(layout, context, f"No brain yet: it {'plans each move' if node.depth else 'acts on impulse'}. "
+                  "You can bake it as it is")
+    elif reason := training.misfit(brain, node, context.scene):
+        _draw_fault(context, layout, f"{reason}. Teach it again, or press Forget")
+    else:
+        box = layout.box()
+        box.label(text=_title(brain))
+        if verdict := brain.verdict:
+            paragraph(box, context, f"{verdict.words}. Success in {verdict.episodes} fresh episodes:")
+            column = box.column(align=True)
+            for name, share in (("Brain", verdict.brain), ("Planner", verdict.planner), ("Random", verdict.random)):
+                column.progress(factor=share, text=f"{name} {share:.0%}")
+        if brain.form != "policy":
+            layout.prop(node, "chance")
+        layout.prop(context.scene.personae.learning, "show_curve")
+
+
+def _draw_fault(context: bpy.types.Context, layout: bpy.types.UILayout, text: str) -> None:
+    box = layout.box()
+    box.alert = True
+    paragraph(box, context, text, "ERROR")
+
+
+def _draw_curve() -> None:
+    context = bpy.context
+    if training.under_way:
+        progress = training.under_way[0]
+        draw_chart(context, chart(progress.doing, progress.curve, progress.points), WIDTH, HEIGHT)
+    elif context.scene.personae.learning.show_curve and context.space_data.show_region_ui and (node := _node(context)):
+        try:
+            brain = node.stored_brain()
+        except Refusal:  # the panel says why
+            return
+        if brain:
+            draw_chart(context, chart(_title(brain), brain.curve, len(brain.curve), brain.verdict), WIDTH, HEIGHT)
+
+
+CLASSES = (PERSONAE_PT_learning, PERSONAE_PT_learning_settings)
+
+
+def register() -> None:
+    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw_curve, (), "WINDOW", "POST_PIXEL"))
+
+
+def unregister() -> None:
+    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
