@@ -10,9 +10,9 @@ from personae.addon.blender.examples.pasture import BRAINS
 from personae.addon.blender.learning.training import goal_node
 from personae.addon.blender.steps import choose
 
-# In this order: the runner practises against a chaser that acts on impulse, and the chaser against that runner.
+# The runner first practises against a chaser that acts on impulse. From then on each meets the other's last brain.
 LESSONS = {"sheepdog": (("sheepdog", "Sheepdog", "teach"),),
-           "tag": (("runner", "Runner", "practise"), ("chaser", "Chaser", "practise"))}
+           "tag": (("runner", "Runner", "practise"), ("chaser", "Chaser", "practise")) * 2}
 
 
 def main() -> None:
@@ -20,6 +20,7 @@ def main() -> None:
     for example in sys.argv[1:] or LESSONS:
         bpy.ops.personae.add_example(name=example)
         scene = bpy.context.scene
+        scene.personae.learning.rounds = 80
         for node in (node for obj in scene.objects if obj.personae.tree for node in obj.personae.tree.nodes):
             if node.bl_idname == "PersonaeGoal":
                 node.brain = ""

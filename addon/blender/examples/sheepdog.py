@@ -9,7 +9,7 @@ from ..mannequin import add_dog
 from . import pasture, scenery
 from .blocks import add_blocks
 
-SECONDS = 24
+SECONDS = 32
 FIELD = ((6, 1.9), (2.5, 5.5), (-6, 5.5), (-8.5, 3), (-8.5, -3), (-6, -5.5), (2.5, -5.5), (6, -1.9))
 PEN = ((6, -1.9), (9.6, -1.9), (9.6, 1.9), (6, 1.9))
 FLOCK = ((-3.2, 1.2), (-4.4, 0.2), (-2.6, -0.4), (-3.9, -1.2), (-4.6, 1.7))

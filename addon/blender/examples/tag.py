@@ -6,18 +6,19 @@ from ..grow import Spec, grow
 from . import pasture, scenery
 from .blocks import add_blocks, add_person
 
-SECONDS = 24
-YARD = ((-7, -5), (7, -5), (7, 5), (-7, 5), (-7, -5))
-OBSTACLES = (("Crates", (-3.2, 1.2), (1.6, 1.6, 1.1), (0.55, 0.3, 0.1)),
-             ("Hedge", (2.8, 1.6), (3.0, 0.8, 1.0), (0.14, 0.33, 0.13)),
-             ("Trough", (0.8, -2.0), (1.0, 1.6, 0.8), (0.42, 0.44, 0.48)))
+SECONDS = 20
+YARD = ((-8, -6), (8, -6), (8, 6), (-8, 6), (-8, -6))
+OBSTACLES = (("Crates", (-3.6, 1.2), (1.6, 1.6, 1.1), (0.55, 0.3, 0.1)),
+             ("Hedge", (3.2, 2.0), (3.0, 0.8, 1.0), (0.14, 0.33, 0.13)),
+             ("Trough", (1.0, -2.3), (1.0, 1.6, 0.8), (0.42, 0.44, 0.48)))
 CAUGHT = 1.1  # metres between their middles
+HEAD_START = 3.0  # seconds
 
 
 def build(context: bpy.types.Context) -> None:
     scene = context.scene
     yard = scenery.open_set(scene, "Yard", SECONDS)
-    scenery.add_paving(yard, YARD[0], columns=28, rows=20)
+    scenery.add_paving(yard, YARD[0], columns=32, rows=24)
     pasture.add_fence(yard, "Fence", YARD, (0.8, 0.78, 0.72))
     for name, spot, size, color in OBSTACLES:
         add_blocks(yard, name, (*spot, 0), [((0, 0, size[2] / 2), size, color)])
@@ -26,17 +27,25 @@ def build(context: bpy.types.Context) -> None:
     for rig, other, turns in ((chaser, runner, (_chase, _flee)), (runner, chaser, (_flee, _chase))):
         rig.personae.tree = grow(f"{rig.name}'s Game", {"node": "Repeat", "forever": True, "children": [
             step for turn in turns for step in turn(other)]})
-    pasture.add_overlook(scene, (0, -16, 10.5), tilt=33.5, lens=38)
+    pasture.add_overlook(scene, (0, -18, 12), tilt=35, lens=38)
 
 
 def _chase(other: bpy.types.Object) -> list[Spec]:
-    return [{"node": "Goal", "label": "Chase", "limit": 25, "speed": 3.2, "brain": pasture.shipped_brain("chaser"),
-             "wishes": [{"kind": "near", "target": other, "distance": CAUGHT}]}]
+    """Having caught the other, it makes off."""
+    chase = {"node": "Goal", "label": "Chase", "limit": 16, "speed": 3.1, "brain": pasture.shipped_brain("chaser"),
+             "wishes": [{"kind": "near", "target": other, "distance": CAUGHT}]}
+    escape = {**_flight(other), "label": "Make Off", "endless": True}
+    return [{"node": "Invert", "result": "succeed", "children": [chase]},
+            {"node": "Timeout", "seconds": HEAD_START, "succeeds": True, "children": [escape]}]
 
 
 def _flee(other: bpy.types.Object) -> list[Spec]:
     """Whoever is caught gives the other a head start."""
-    flight = {"node": "Goal", "label": "Flee", "limit": 25, "speed": 2.6, "brain": pasture.shipped_brain("runner"),
-              "wishes": [{"kind": "away", "target": other, "distance": CAUGHT}]}
-    return [{"node": "Invert", "result": "succeed", "children": [flight]}, {"node": "stop"},
-            {"node": "shrug"}, {"node": "face", "target": other}]
+    return [{"node": "Invert", "result": "succeed", "children": [_flight(other)]},
+            {"node": "Parallel", "children": [{"node": "Wait", "seconds": HEAD_START}, {"node": "Sequence", "children": [
+                {"node": "stop"}, {"node": "shrug"}, {"node": "face", "target": other}]}]}]
+
+
+def _flight(other: bpy.types.Object) -> Spec:
+    return {"node": "Goal", "label": "Flee", "limit": 16, "speed": 2.7, "brain": pasture.shipped_brain("runner"),
+            "wishes": [{"kind": "away", "target": other, "distance": CAUGHT}]}

@@ -23,14 +23,15 @@ STOREY = 1.2  # metres: walls further above or below are another floor's
 
 
 def goals_of(stage: Stage) -> Iterator[tuple[str, Goal]]:
-    """Each Goal node with the name of whoever is to act it."""
+    """Each Goal node with the name of whoever is to act it, in running order."""
     for role in stage.roles:
         nodes: list[tuple[str, Node]] = [(role.name, role.tree)]
-        for who, node in nodes:  # grows on the way
+        while nodes:
+            who, node = nodes.pop()
             who = node.inflictor if isinstance(node.inflictor, str) else who
             if isinstance(node, Goal):
                 yield who, node
-            nodes += [(who, child) for child in node.children] if isinstance(node, Branch) else []
+            nodes += [(who, child) for child in reversed(node.children)] if isinstance(node, Branch) else []
 
 
 def unit_of(stage: Stage, role: Role) -> float:
