@@ -4,6 +4,7 @@ import bpy
 
 from ..addon.blender import steps
 from ..addon.blender.cast import active_character
+from ..addon.blender.crowds.members import crowds
 from ..addon.blender.learning import training
 from ..addon.blender.nodes.goal import GoalNode
 from ..addon.errors import Refusal
@@ -22,8 +23,12 @@ class PERSONAE_PT_learning(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, node = self.layout, _node(context)
+        if context.object in crowds(context.scene):
+            paragraph(layout, context, "The crowd thinks like this character, which needs a Goal:")
+            layout.prop(context.object.personae.learning, "model", text="")
+            return
         if active_character(context) is None:
-            paragraph(layout, context, "Select a character, to give it wishes and let it learn")
+            paragraph(layout, context, "Select a character to give it wishes, or a crowd to have it think like one")
             return
         if node is None:
             paragraph(layout, context, "A Goal says what a character wants. Add one, and set its wishes under Steps")

@@ -5,6 +5,7 @@ from .avoidance import Avoiding
 from .checks.inputs import InputsNote
 from .feelings.bake import FeelingsBake
 from .muscles.addition import MuscleBake
+from .learning.addition import GoalsAddition
 from .places.addition import PlacesAddition
 from .shapes.face_bake import FaceBake
 from .show_bake import ShowBake
@@ -15,6 +16,7 @@ ADDITIONS: tuple[type[Addition], ...] = (
     FaceBake,
     ShowBake,
     MuscleBake,
+    GoalsAddition,
     Avoiding,  # the last system, to see the orders that the others give
     InputsNote,
 )

@@ -1,13 +1,19 @@
-"""Gives a bake the system that acts its Goal nodes."""
+"""Gives a bake the systems that act its Goal nodes."""
 
 from dataclasses import replace
+from functools import partial
 
 from ...stage.learning.casting import goals_of
+from ...stage.learning.crowds import CrowdGoals
 from ...stage.learning.system import Goals
 from ...stage.stage import Stage
 from ..addition import Addition
+from ..crowds.members import unlocked
 
 
 class GoalsAddition(Addition):
     def read(self, stage: Stage) -> Stage:
-        return replace(stage, systems=(*stage.systems, Goals)) if any(goals_of(stage)) else stage
+        models = {crowd.name: model.name_full for crowd in unlocked(self.scene)
+                  if (model := crowd.personae.learning.model)}
+        systems = [Goals] * any(goals_of(stage)) + [partial(CrowdGoals, models)] * bool(models)
+        return replace(stage, systems=(*stage.systems, *systems))

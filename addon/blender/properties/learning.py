@@ -1,7 +1,7 @@
-"""`Scene.personae.learning`: how brains are trained."""
+"""`Scene.personae.learning`: how brains are trained. `Object.personae.learning`: whose a crowd follows."""
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, IntProperty, IntVectorProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty, IntVectorProperty, PointerProperty
 
 
 class LearningSettings(bpy.types.PropertyGroup):
@@ -24,5 +24,13 @@ class LearningSettings(bpy.types.PropertyGroup):
         name="Show Curve", description="Draw the active character's learning curve in the viewport", options=set())
 
 
-CLASSES = (LearningSettings,)
+class CrowdLearning(bpy.types.PropertyGroup):
+    model: PointerProperty(
+        name="Thinks Like", type=bpy.types.Object, poll=lambda _self, obj: obj.personae.is_character,
+        description="A character whose first Goal the whole crowd follows, with its brain, in place of errands and "
+        "orders", override={"LIBRARY_OVERRIDABLE"})
+
+
+CLASSES = (LearningSettings, CrowdLearning)
+ON_OBJECT = {"learning": CrowdLearning}
 ON_SCENE = {"learning": LearningSettings}

@@ -52,6 +52,8 @@ class Arena:
             low = complex(inside.real.min(), inside.imag.min()) - 0.75 * (1 + 1j)
             high = complex(inside.real.max(), inside.imag.max()) + 0.75 * (1 + 1j)
         self.is_bare = bool(self.clear.min() > SIGHT)
+        across, along = (each[FINE // 2::FINE, FINE // 2::FINE].ravel() for each in np.gradient(self._raster))
+        self.outward = (unit(across + 1j * along) * np.maximum(0.8 * BERTH - self.clear, 0)).astype(np.complex64)
         self._free = self._rays(self._raster, BERTH, RANGE)
         self._slides = _slides(self._free)
         self._source_rows = np.full(len(self.centres), -1)

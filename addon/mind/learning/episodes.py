@@ -8,7 +8,7 @@ from ...errors import Refusal
 from .arena import polar
 from .goal import BEAT
 from .model import advance
-from .troupe import State, Team, Troupe, holds, score
+from .troupe import State, Team, Troupe, holds, must_reach, score
 from .wishes import View
 
 MOSTLY = 0.6  # the share of the time for which a wish to hide or to keep with the group must hold
@@ -26,8 +26,7 @@ class Lesson:
 def judge(views: list[View], kept: np.ndarray, is_late: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Whether each is over, and whether it is won. `kept` is the share of the time that its "mostly" wishes held."""
     broken, reached = ~holds(views, "never"), holds(views, "reach")
-    must_reach = any(view.role == "reach" and view.weight > 0 for view in views)
-    return broken | reached | is_late, ~broken & (reached if must_reach else is_late) & (kept >= MOSTLY)
+    return broken | reached | is_late, ~broken & (reached if must_reach(views) else is_late) & (kept >= MOSTLY)
 
 
 def starts(lesson: Lesson, count: int, rng: np.random.Generator) -> State:

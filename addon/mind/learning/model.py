@@ -46,6 +46,8 @@ def advance(troupe: Troupe, state: State, bearing: np.ndarray, wanted: np.ndarra
         step[row] += push.sum(axis=0)
         step[:row] -= push
     share = np.minimum(arena.free(cells, np.angle(step)) / (np.abs(step) + 1e-4), 1)
+    moved = place + step * share
+    moved += arena.outward.take(arena.cells(moved))  # rays start from the middles of cells, so a body could creep on
     result = State(state.place.copy(), state.heading.copy(), state.speed.copy())
-    result.place[rows], result.heading[rows], result.speed[rows] = place + step * share, heading + turn, after * share
+    result.place[rows], result.heading[rows], result.speed[rows] = moved, heading + turn, after * share
     return result

@@ -3,11 +3,13 @@
 import numpy as np
 
 from .model import advance
-from .troupe import State, Team, Troupe, holds, score
+from .troupe import State, Team, Troupe, holds, must_reach, score
 
 BEATS_TO_A_MOVE = 2
+STANDING = 0.3  # m/s
 STAKE = 8.0  # points for success, and against breaking a wish
 WAVERING = 0.03  # points against each radian of turn, so that of equal moves the straightest wins
+DAWDLING = 0.4  # points against staying at a stand with something to reach: to a search, putting it off costs little
 EPISODES_AT_ONCE = 64  # more would not fit the processor's cache
 
 
@@ -18,6 +20,8 @@ class Planner:
         self.team, self._others = Team(troupe, troupe.goals[0], np.array([0]), state), troupe.teams(state, without=0)
         moves = self.team.goal.moves
         self._wavering = WAVERING * np.abs([move.turn for move in moves])
+        stands = np.array([move.gait == "stand" for move in moves])
+        self._dawdling = DAWDLING * stands * must_reach(self.team.views(state))
         # Deeper in the tree, fine turns matter little: each gait straight on, and the fastest to either side.
         turn = min((move.turn for move in moves), key=lambda angle: abs(angle - 1))
         self._later = np.array([index for index, move in enumerate(moves)
@@ -27,7 +31,8 @@ class Planner:
         """(episodes, moves): the worth of the best line of play that starts with each move."""
         count = state.place.shape[1]
         parts = np.array_split(np.arange(count), -(-count // EPISODES_AT_ONCE))
-        return np.concatenate([self._search(state.take(part)) for part in parts])
+        worth = np.concatenate([self._search(state.take(part)) for part in parts])
+        return worth - self._wavering - self._dawdling * (state.speed[0, :, None] < STANDING)
 
     def _search(self, state: State) -> np.ndarray:
         """Every first move keeps its own best line, which branches again at each level."""
@@ -49,7 +54,7 @@ class Planner:
             if level:
                 best = worth.reshape(-1, len(options)).argmax(axis=1) + np.arange(0, len(worth), len(options))
                 state, worth, live = state.take(best), worth[best], live[best]
-        return worth.reshape(count, -1) - self._wavering
+        return worth.reshape(count, -1)
 
     def _beat(self, state: State, own_bearing: np.ndarray, own_speed: np.ndarray) -> State:
         bearing, speed = state.heading.copy(), state.speed.copy()

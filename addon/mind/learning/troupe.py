@@ -141,6 +141,13 @@ class Team:
         """The bearing and speed that each one's move means."""
         return state.heading[self.rows] + self._turns[moves], np.take_along_axis(self._speeds, moves, axis=1)
 
+    def way(self, state: State, bearing: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The bearing, turned along any wall that it would run into, and the room that way."""
+        arena = self.troupe.arena
+        cells = arena.cells(state.place[self.rows])
+        bearing = arena.slide(cells, bearing)
+        return bearing, arena.free(cells, bearing)
+
     def impulse(self, state: State) -> tuple[np.ndarray, np.ndarray]:
         """The bearing and speed of one who goes where its wishes pull, without a thought."""
         views = self.views(state)
@@ -161,3 +168,7 @@ def holds(views: list[View], role: str) -> np.ndarray:
     """Whether all the wishes with that role are met. With none to reach, nothing is ever reached."""
     met = [view.met() for view in views if view.role == role and view.weight > 0]
     return np.all(met, axis=0) if met else np.full(views[0].place.shape, role != "reach")
+
+
+def must_reach(views: list[View]) -> bool:
+    return any(view.role == "reach" and view.weight > 0 for view in views)

@@ -70,11 +70,10 @@ class Goals(System):
     def _look(self, goal: Goal, rows: list[int]) -> tuple[Troupe, State]:
         """The walls are surveyed anew when someone has left the arena."""
         director = self._director
-        stage, world, count = director.stage, director.world, len(director.actors)
+        stage, world = director.stage, director.world
         troupe, role = self._troupes.get(goal), stage.roles[rows[0]]
         unit = troupe.unit if troupe else unit_of(stage, role)
-        heading = np.r_[director.movers.heading, np.angle(world.velocity[count:])]
-        state = State.of(world.place / unit, heading, np.abs(world.velocity) / unit)
+        state = state_of(director, unit)
         if troupe is None or not troupe.arena.covers(state.place[rows, 0]).all():
             around = state.place[[*rows, *(world.rows[name] for name in sorted(goal.names))], 0]
             arena = arena_of(stage, role, around, director.slopes.heights[rows[0]], unit)
@@ -108,9 +107,7 @@ class Goals(System):
             bearing, speed = team.course(state, np.array([[_plan(troupe, state, row)] for row in team.rows.tolist()]))
         else:
             bearing, speed = team.impulse(state)
-        cells = troupe.arena.cells(state.place[team.rows])
-        bearing = troupe.arena.slide(cells, bearing)
-        for index, (way, pace, free) in enumerate(np.c_[bearing, speed, troupe.arena.free(cells, bearing)].tolist()):
+        for index, (way, free, pace) in enumerate(np.hstack([*team.way(state, bearing), speed]).tolist()):
             row = int(team.rows[index])
             self._pursuits[row].is_new = False
             director.orders.give(row, self._order(team, index, way, pace * troupe.unit, free))
@@ -129,6 +126,12 @@ class Goals(System):
                     return replace(order, target=other, gap=0.7 * wish.distance)
         return replace(order, point=place + cmath.rect(free * unit, bearing), to_point=True,
                        exit_speed=speed * (free >= RANGE))
+
+
+def state_of(director: "Director", unit: float) -> State:
+    world = director.world
+    heading = np.r_[director.movers.heading, np.angle(world.velocity[len(director.actors):])]
+    return State.of(world.place / unit, heading, np.abs(world.velocity) / unit)
 
 
 def _plan(troupe: Troupe, state: State, row: int) -> int:

@@ -1,0 +1,54 @@
+"""Practises by a click, cancels with Esc, and leaves pictures in out/. Run it like click_through.py."""
+
+import runpy
+import subprocess
+from pathlib import Path
+from types import SimpleNamespace
+
+import bpy
+
+ui = SimpleNamespace(**runpy.run_path(str(Path(__file__).resolve().parents[1] / "support" / "window.py")))
+
+
+def picture(name):
+    yield from ui.settle(4)
+    ui.PICTURE.parent.mkdir(exist_ok=True)
+    subprocess.run(["import", "-window", "root", ui.PICTURE.with_name(name)], timeout=60, check=True)
+
+
+def show_only(*labels):
+    panels = [kind for kind in map(lambda name: getattr(bpy.types, name), dir(bpy.types))
+              if getattr(kind, "bl_category", "") == "Personae"]
+    for panel in sorted(panels, key=lambda kind: not getattr(kind, "bl_parent_id", "")):
+        bpy.utils.unregister_class(panel)
+    for panel in sorted(panels, key=lambda kind: bool(getattr(kind, "bl_parent_id", ""))):
+        if panel.bl_label in labels:
+            panel.bl_options = set()
+            bpy.utils.register_class(panel)
+
+
+def script():
+    from personae.addon.blender.learning import training
+
+    show_only("Steps", "Learning", "Training")
+    with ui.inside("VIEW_3D"):
+        bpy.ops.personae.add_example(name="tag")
+    ui.area("VIEW_3D").spaces.active.region_3d.view_perspective = "CAMERA"
+    node = training.goal_node(bpy.data.objects["Chaser"])
+    node.id_data.nodes.active = node
+    yield from ui.open_sidebar()
+    yield from picture("goal.png")
+    show_only("Learning", "Training")
+    ui.window().scene.personae.learning.show_curve = True
+    ui.area("VIEW_3D").tag_redraw()
+    yield from picture("learning.png")
+    before = node.brain
+    at = yield from ui.click_operator("practise", across=0.65)
+    yield from ui.until(lambda: training.under_way and len(training.under_way[0].curve) > 1, "it has a curve")
+    yield from picture("practising.png")
+    yield from ui.press("ESC", at)
+    yield from ui.until(lambda: not ui.running(), "Esc has stopped it")
+    assert node.brain == before and not training.under_way
+
+
+ui.play(script())
