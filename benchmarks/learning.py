@@ -44,7 +44,7 @@ def speed_up(lesson: Lesson, brain: Brain, count: int) -> float:
     episodes, planner = Episodes(lesson, count, np.random.default_rng(9)), Planner(lesson.troupe, lesson.marks)
     planning = seconds(lambda: planner.priorities(episodes.state), 3)
     recalling = seconds(lambda: brain.priorities(episodes.team.inputs(episodes.state)[0]), 15)
-    print(f"{count} at a time: {1e6 * planning / count:.0f} us to plan, {1e6 * recalling / count:.1f} us by the network")
+    print(f"{count} at a time: {1e6 * planning / count:.0f} us to plan, {1e6 * recalling / count:.1f} us to recall")
     return planning / recalling
 
 

@@ -8,7 +8,7 @@ from ..addon.blender import steps
 from ..addon.blender.cast import require_character
 from ..addon.blender.learning import training
 from ..addon.blender.live import running
-from ..addon.blender.nodes.goal import GoalNode, GoalWish
+from ..addon.blender.nodes.goal import WISH_ITEMS, GoalNode
 from ..addon.blender.progress import Work
 from ..addon.errors import Refusal
 from ..addon.mind.learning import brain_file
@@ -43,7 +43,7 @@ class AddWish(GoalOperator):
     bl_idname = "personae.add_wish"
     bl_label = "Add Wish"
 
-    kind: EnumProperty(**{key: GoalWish.__annotations__["kind"].keywords[key] for key in ("name", "description", "items")})
+    kind: EnumProperty(name="Wish", description="What the character wants", items=WISH_ITEMS)
 
     def run(self, context: bpy.types.Context) -> None:
         node = require_goal(context)

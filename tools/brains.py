@@ -10,9 +10,9 @@ from personae.addon.blender.examples.pasture import BRAINS
 from personae.addon.blender.learning.training import goal_node
 from personae.addon.blender.steps import choose
 
-# The runner first practises against a chaser that acts on impulse. From then on each meets the other's last brain.
+# The runner practises against a chaser that acts on impulse, and the chaser against that runner.
 LESSONS = {"sheepdog": (("sheepdog", "Sheepdog", "teach"),),
-           "tag": (("runner", "Runner", "practise"), ("chaser", "Chaser", "practise")) * 2}
+           "tag": (("runner", "Runner", "practise"), ("chaser", "Chaser", "practise"))}
 
 
 def main() -> None:

@@ -4,8 +4,8 @@ from .addition import Addition
 from .avoidance import Avoiding
 from .checks.inputs import InputsNote
 from .feelings.bake import FeelingsBake
-from .muscles.addition import MuscleBake
 from .learning.addition import GoalsAddition
+from .muscles.addition import MuscleBake
 from .places.addition import PlacesAddition
 from .shapes.face_bake import FaceBake
 from .show_bake import ShowBake

@@ -17,7 +17,7 @@ def picture(name):
 
 
 def show_only(*labels):
-    panels = [kind for kind in map(lambda name: getattr(bpy.types, name), dir(bpy.types))
+    panels = [kind for kind in (getattr(bpy.types, name) for name in dir(bpy.types))
               if getattr(kind, "bl_category", "") == "Personae"]
     for panel in sorted(panels, key=lambda kind: not getattr(kind, "bl_parent_id", "")):
         bpy.utils.unregister_class(panel)

@@ -44,7 +44,7 @@ def add_sheep(context: bpy.types.Context, name: str, spot: Spot, height: float) 
     for _ in range(_TUFTS):
         at = int(room.argmax())
         room = np.minimum(room, np.linalg.norm(points - points[at], axis=1))
-        radius = height * (0.07 if names[owners[at]].startswith("tail") else 0.13)
+        radius = height * (0.06 if names[owners[at]].startswith("tail") else 0.15)
         ball = bmesh.ops.create_icosphere(shape, subdivisions=2, radius=radius, matrix=Matrix.Translation(points[at]))
         for vertex in ball["verts"]:
             vertex[weights][int(owners[at])] = 1.0

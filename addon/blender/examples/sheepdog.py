@@ -24,7 +24,7 @@ def build(context: bpy.types.Context) -> None:
     pasture.add_fence(farm, "Hurdle", PEN, (0.8, 0.78, 0.72))
     scenery.add_shrubs(farm, [(-10, 5.5), (-7, 7.2), (-2.5, 7.5), (4.5, 6.6), (8, 4.6), (11, 4)])
     pen = scenery.add_object(scene.collection, "Pen")
-    pen.location = (8.2, 0, 0)
+    pen.location = (8.4, 0, 0)
 
     flock = bpy.data.collections.new("Flock")
     scene.collection.children.link(flock)
@@ -42,7 +42,7 @@ def build(context: bpy.types.Context) -> None:
         sheep.personae.tree = flocking
     dog.personae.tree = grow("Herding", {"node": "Sequence", "children": [
         {"node": "Goal", "limit": 40, "speed": 2.4, "brain": pasture.shipped_brain("sheepdog"), "wishes": [
-            {"kind": "drive", "many": True, "collection": flock, "place": pen, "distance": 2.0},
-            {"kind": "effort", "weight": 0.05}]},
+            {"kind": "drive", "many": True, "collection": flock, "place": pen, "distance": 2.1},
+            {"kind": "effort", "weight": 0.02}]},
         {"node": "face", "target": pen}, {"node": "bark"}, {"node": "sit"}, {"node": "wag"}]})
     pasture.add_overlook(scene, (0.5, -19, 12.5), tilt=34.5, lens=38)

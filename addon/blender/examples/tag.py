@@ -41,11 +41,11 @@ def _chase(other: bpy.types.Object) -> list[Spec]:
 
 def _flee(other: bpy.types.Object) -> list[Spec]:
     """Whoever is caught gives the other a head start."""
+    caught = {"node": "Sequence", "children": [{"node": "stop"}, {"node": "shrug"}, {"node": "face", "target": other}]}
     return [{"node": "Invert", "result": "succeed", "children": [_flight(other)]},
-            {"node": "Parallel", "children": [{"node": "Wait", "seconds": HEAD_START}, {"node": "Sequence", "children": [
-                {"node": "stop"}, {"node": "shrug"}, {"node": "face", "target": other}]}]}]
+            {"node": "Parallel", "children": [{"node": "Wait", "seconds": HEAD_START}, caught]}]
 
 
 def _flight(other: bpy.types.Object) -> Spec:
-    return {"node": "Goal", "label": "Flee", "limit": 16, "speed": 2.7, "brain": pasture.shipped_brain("runner"),
+    return {"node": "Goal", "label": "Flee", "limit": 16, "speed": 2.9, "brain": pasture.shipped_brain("runner"),
             "wishes": [{"kind": "away", "target": other, "distance": CAUGHT}]}

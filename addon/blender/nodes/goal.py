@@ -32,6 +32,7 @@ _MEANINGS = {
     "group": "Stay within the distance of the middle of the others",
     "drive": "Bring them all within the distance of the place. They need a Goal that keeps away from this character",
     "effort": "Go slowly, or stand, where that does no harm"}
+WISH_ITEMS = [(kind, label, _MEANINGS[kind], number) for number, (kind, label) in enumerate(MENU.items())]
 _DISTANCES = {"near": "Within", "away": "At Least", "group": "Within", "drive": "Within"}
 
 
@@ -40,9 +41,7 @@ def _in_a_scene(_owner: bpy.types.PropertyGroup, obj: bpy.types.Object) -> bool:
 
 
 class GoalWish(bpy.types.PropertyGroup):
-    kind: EnumProperty(
-        name="Wish", description="What the character wants", options=set(),
-        items=[(kind, label, _MEANINGS[kind], number) for number, (kind, label) in enumerate(MENU.items())])
+    kind: EnumProperty(name="Wish", description="What the character wants", items=WISH_ITEMS, options=set())
     weight: FloatProperty(
         name="Weight", description="How much it counts beside the other wishes. At zero it is ignored", default=1,
         min=0, soft_max=5, max=100, step=10, options=set())

@@ -47,7 +47,8 @@ class Arena:
             self._open = self.clear > max(0.7 * BERTH, 0.55 * self.cell)
             regions = ndimage.label(self._open.reshape(self.shape))[0]
             nearest = ndimage.distance_transform_edt(regions == 0, return_distances=False, return_indices=True)
-            self.regions = regions[tuple(nearest)].ravel()
+            self._nearest_open = np.ravel_multi_index(tuple(nearest), self.shape, mode="clip").ravel()
+            self.regions = regions.ravel()[self._nearest_open]
             inside = self.centres[np.isin(self.regions, self.regions[self.cells(around)])]
             low = complex(inside.real.min(), inside.imag.min()) - 0.75 * (1 + 1j)
             high = complex(inside.real.max(), inside.imag.max()) + 0.75 * (1 + 1j)
@@ -145,7 +146,7 @@ class Arena:
             lengths[rays[hit]] = gone[hit] - pixel
             on = inside & ~hit
             rays, start, way, least, gone = rays[on], start[on], way[on], least[on], gone[on]
-            gone += np.maximum(spare[on], max(pixel * 0.7, berth / 2))
+            gone += np.maximum(spare[on], np.maximum(0.7 * pixel, least / 2))
         return lengths
 
     @cached_property
@@ -183,7 +184,8 @@ class Arena:
             extra = dijkstra(self._graph, indices=new) - 1.03 * straight  # the grid's own ways are up to 3 % too long
             walled_in = np.where(self._open, extra + straight, np.inf).min(axis=1, keepdims=True, initial=1e3)
             self._source_rows[new] = len(self._detours) + np.arange(len(new))
-            self._detours = np.concatenate([self._detours, np.clip(extra - walled_in, 0, 100).astype(np.float16)])
+            extra = np.clip(extra - walled_in, 0, 100)[:, self._nearest_open]  # one who brushes a wall is not in it
+            self._detours = np.concatenate([self._detours, extra.astype(np.float16)])
         return self._source_rows[sources]
 
 

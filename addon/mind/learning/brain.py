@@ -58,7 +58,7 @@ class Brain:
         return np.einsum("ek,ekm->em", weights / weights.sum(axis=1, keepdims=True), self.arrays[1][found])
 
     def choose(self, inputs: np.ndarray, chance: np.ndarray, seeds: np.ndarray) -> np.ndarray:
-        """A policy takes its best move. The others may take a lesser one: the more `chance`, from 0 to 1, the oftener."""
+        """A policy takes its best move. The others take a lesser one the oftener, the nearer `chance` is to 1."""
         priorities = self.priorities(inputs)
         if self.form != "policy" and chance.any():
             width = WIDEST_CHANCE * chance[:, None] * priorities.std(axis=1, keepdims=True)

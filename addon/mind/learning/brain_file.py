@@ -99,7 +99,7 @@ def _brain(data: dict[str, Any]) -> Brain:
     _require([each.shape for each in arrays] == shapes, "its arrays do not fit its inputs and moves")
     curve, judged = tuple(map(float, data["curve"])), data["verdict"]
     shares = [float(judged[key]) for key in ("brain", "planner", "random")] if judged else []
-    _require(len(curve) <= 10_000 and all(0 <= share <= 1 for share in (*curve, *shares)), "its record is not of shares")
+    _require(len(curve) <= 10_000 and all(0 <= share <= 1 for share in (*curve, *shares)), "its record is unsound")
     verdict = Verdict(int(judged["episodes"]), *shares) if judged else None
     return Brain(form, senses, options, mean, spread, arrays, bool(data["practised"]), curve, verdict)
 

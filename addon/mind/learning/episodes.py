@@ -74,12 +74,7 @@ class Episodes:
         speed = np.repeat(troupe.roams[:, None].astype(np.float32), len(moves), axis=1)
         bearing[:1], speed[:1] = self.team.course(state, moves[None])
         for team in self._others:
-            brain = team.goal.brain
-            if brain and not brain.misfit(team.goal):
-                chosen = brain.priorities(team.inputs(state)[0]).argmax(axis=1)
-                bearing[team.rows], speed[team.rows] = team.course(state, chosen.reshape(len(team.rows), -1))
-            else:
-                bearing[team.rows], speed[team.rows] = team.impulse(state)
+            bearing[team.rows], speed[team.rows] = team.habit(state)
         self.state = advance(troupe, state, bearing, speed)
         views = self.team.views(self.state)
         self._beats += 1

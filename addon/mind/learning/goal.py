@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 BEAT = 0.4  # seconds from one decision to the next
 MOST_WISHES = 8
+# A .blend stores a wish, a gait and a turn by its position, so add new ones at the end.
 MENU = {"near": "Get Near", "away": "Keep Away", "hide": "Stay Out of Sight", "group": "Keep With the Group",
         "drive": "Drive to a Place", "effort": "Save Effort"}
 GAITS = ("stand", "walk", "run")

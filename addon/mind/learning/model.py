@@ -47,7 +47,9 @@ def advance(troupe: Troupe, state: State, bearing: np.ndarray, wanted: np.ndarra
         step[:row] -= push
     share = np.minimum(arena.free(cells, np.angle(step)) / (np.abs(step) + 1e-4), 1)
     moved = place + step * share
-    moved += arena.outward.take(arena.cells(moved))  # rays start from the middles of cells, so a body could creep on
+    # Rays start from the middles of cells, which would let a body creep into a wall.
+    reached = arena.cells(moved)
+    moved = np.where(arena.clear.take(reached) < 0.6 * arena.cell, place, moved + arena.outward.take(reached))
     result = State(state.place.copy(), state.heading.copy(), state.speed.copy())
     result.place[rows], result.heading[rows], result.speed[rows] = moved, heading + turn, after * share
     return result

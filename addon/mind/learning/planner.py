@@ -1,4 +1,4 @@
-"""Looks ahead through a tree of moves. Others are expected to follow their impulses, or else to go on as they do."""
+"""Looks ahead through a tree of moves. Others are expected to follow their habits, or else to go on as they do."""
 
 import numpy as np
 
@@ -60,5 +60,6 @@ class Planner:
         bearing, speed = state.heading.copy(), state.speed.copy()
         bearing[:1], speed[:1] = own_bearing, own_speed
         for team in self._others:
-            bearing[team.rows], speed[team.rows] = team.impulse(state)
+            is_slow = team.goal.brain and team.goal.brain.form == "neighbours"
+            bearing[team.rows], speed[team.rows] = team.impulse(state) if is_slow else team.habit(state)
         return advance(self.team.troupe, state, bearing, speed)

@@ -148,6 +148,14 @@ class Team:
         bearing = arena.slide(cells, bearing)
         return bearing, arena.free(cells, bearing)
 
+    def habit(self, state: State) -> tuple[np.ndarray, np.ndarray]:
+        """What others can expect of it: its brain's best move, or else its impulse."""
+        brain = self.goal.brain
+        if not brain or brain.misfit(self.goal):
+            return self.impulse(state)
+        moves = brain.priorities(self.inputs(state)[0]).argmax(axis=1)
+        return self.course(state, moves.reshape(len(self.rows), -1))
+
     def impulse(self, state: State) -> tuple[np.ndarray, np.ndarray]:
         """The bearing and speed of one who goes where its wishes pull, without a thought."""
         views = self.views(state)

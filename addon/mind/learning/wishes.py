@@ -194,7 +194,7 @@ class Drive(View):
 
 class Effort(View):
     def score(self) -> np.ndarray:
-        return -2 * self.exertion**2
+        return -5 * self.exertion**2
 
 
 VIEWS: dict[str, type[View]] = {"near": Near, "away": Away, "hide": Hide, "group": Group, "drive": Drive,

@@ -80,7 +80,8 @@ def lesson_of(stage: Stage, name: str, tree: str, key: str) -> Lesson:
     roles = {role.name: role for role in stage.roles}
     own = [(who, goal) for who, goal in goals if (goal.tree, goal.key) == (tree, key) and who in roles]
     if not own:
-        raise Refusal(f'No unlocked character acts "{key}" in "{tree}". Link it to the Root, unmute it, or turn off Lock')
+        raise Refusal(f'No unlocked character acts "{key}" in "{tree}". '
+                      "Link it to the Root, unmute it, or turn off Lock")
     name, goal = next((pair for pair in own if pair[0] == name), own[0])
     if not goal.senses:
         raise Refusal(f'"{goal.name}" in "{tree}" only saves effort, so there is nothing to learn. Add another wish')

@@ -115,6 +115,8 @@ class Goals(System):
     def _order(self, team: Team, index: int, bearing: float, speed: float, free: float) -> Order:
         director, row, unit = self._director, team.rows[index], team.troupe.unit
         place = complex(director.movers.place[row])
+        if free < RANGE:  # a dog's nose is well ahead of its place
+            free -= director.stage.roles[row].body.overhang / unit
         if not speed or free < NO_ROOM:
             return Order(bearing=bearing) if speed else Order()
         order = Order(cruise=speed, running=speed > FALL_INTO_WALK * director.movers.unit_speed[row])

@@ -83,7 +83,8 @@ def test_inputs_are_relative_to_the_character():
     assert inputs.shape == (1, OWN_INPUTS + sum(VIEWS[each.kind].width for each in wishes))
     turned = State(marks.place * np.exp(0.7j) + 2, marks.heading + 0.7, marks.speed)
     assert team.inputs(turned)[0] == pytest.approx(inputs, abs=1e-4)
-    assert team.inputs(State(marks.place.conj(), -marks.heading, marks.speed))[0] == pytest.approx(inputs * signs, abs=1e-4)
+    mirrored = State(marks.place.conj(), -marks.heading, marks.speed)
+    assert team.inputs(mirrored)[0] == pytest.approx(inputs * signs, abs=1e-4)
 
 
 def test_backpropagation_agrees_with_finite_differences():
