@@ -49,7 +49,8 @@ def advance(troupe: Troupe, state: State, bearing: np.ndarray, wanted: np.ndarra
     moved = place + step * share
     # Rays start from the middles of cells, which would let a body creep into a wall.
     reached = arena.cells(moved)
-    moved = np.where(arena.clear.take(reached) < 0.6 * arena.cell, place, moved + arena.outward.take(reached))
+    is_barred = arena.clear.take(reached) < np.minimum(0.6 * arena.cell, arena.clear.take(cells))
+    moved = np.where(is_barred, place, moved + arena.outward.take(reached))
     result = State(state.place.copy(), state.heading.copy(), state.speed.copy())
     result.place[rows], result.heading[rows], result.speed[rows] = moved, heading + turn, after * share
     return result

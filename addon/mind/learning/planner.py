@@ -32,7 +32,8 @@ class Planner:
         count = state.place.shape[1]
         parts = np.array_split(np.arange(count), -(-count // EPISODES_AT_ONCE))
         worth = np.concatenate([self._search(state.take(part)) for part in parts])
-        return worth - self._wavering - self._dawdling * (state.speed[0, :, None] < STANDING)
+        is_idle = (state.speed[0] < STANDING) & ~holds(self.team.views(state), "reach")[0]
+        return worth - self._wavering - self._dawdling * is_idle[:, None]
 
     def _search(self, state: State) -> np.ndarray:
         """Every first move keeps its own best line, which branches again at each level."""
