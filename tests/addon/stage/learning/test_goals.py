@@ -31,7 +31,7 @@ def test_keeping_away_succeeds_by_lasting_and_fails_when_caught(speed, escapes):
 
 @pytest.mark.parametrize("depth", [0, 4])
 def test_hiding_puts_the_wall_between(depth):
-    ann = role(goal(wish("hide", "Eye"), wish("effort", weight=0.2), depth=depth, endless=True), at=-2 + 4j, heading=-1.)
+    ann = role(goal(wish("hide", "Eye"), wish("effort", weight=0.2), depth=depth, endless=True), at=-2 + 4j)
     end = places(act(ann, seconds=3, Eye=point(4)))[-1, 0]
     assert end.real < 0 and abs(end.imag * 3.8 / (4 - end.real)) < 2
 
