@@ -11,6 +11,7 @@ from .riders import Doing, Fixture, People, Queue, Ride, Rider, link, logged, pa
 
 FLAP_SECONDS, DOOR_SECONDS = 0.4, 0.7
 BEFORE = 0.55  # metres from the flaps to one who waits for them
+ASIDE = 0.2 + 0.65j  # a queue stands back and to the right, to let out those who come the other way
 SENSED, FORESEEN = 0.9, 1.4  # a door opens for whoever is within so many metres, or will be within so many seconds
 
 
@@ -19,14 +20,14 @@ class Gate(Fixture):
         """It is passed along the box's x, either way, after a wait of `seconds`."""
         self._name, self._box, self._flaps, self._seconds = name, box, flaps, seconds
         self._reach = max(box.half.real, BEFORE) + 0.75
-        self._heads = {way: Queue(box.at(-way * self._reach), box.low, way * box.axis) for way in (1, -1)}
+        self._heads = {way: Queue(box.at(-way * (self._reach + ASIDE)), box.low, way * box.axis) for way in (1, -1)}
         self.queues = list(self._heads.values())
         self._turns: list[Rider] = []
         self._wanted, self._log = 0, [0.0]
 
     def rides(self, size: float) -> dict[Link, Ride]:
-        return {link([(self._heads[side].head, self._box.low) for side in (way, -way)], self._seconds + 3, "gate",
-                     self._name, size): partial(self._ride, way) for way in (1, -1)}
+        return {link([(queue.head, queue.height), (self._box.at(way * self._reach), queue.height)], self._seconds + 3,
+                     "gate", self._name, size): partial(self._ride, way) for way, queue in self._heads.items()}
 
     def barred(self) -> list[np.ndarray]:
         box = self._box
@@ -49,20 +50,25 @@ class Gate(Fixture):
         try:
             yield from queue.wait(rider, has_turn)
             rider.is_committed = True
-            for _ in rider.stand_at(box.at(-way * BEFORE), box.low, way * box.axis):
-                if box.own(rider.place).real * way > 0.4 - self._reach:
-                    queue.leave(rider)
-                yield
+            yield from rider.pass_by(box.at(-way * (self._reach - 0.55)), box.low, 0.3)
             queue.leave(rider)
-            yield from pause(self._seconds)
+            while abs((reader := box.at(-way * BEFORE)) - rider.place) > 0.15:
+                rider.go(reader, box.low, way * box.axis)
+                yield
+            for _ in pause(self._seconds):
+                rider.go(reader, box.low, way * box.axis)
+                yield
             self._wanted = way
-            yield from rider.pass_by(box.at(way * (BEFORE + 0.6)), box.low)
-            self._wanted = 0
+            for _ in rider.pass_by(box.at(way * (self._reach + 0.2)), box.low):
+                beyond = box.own(rider.place).real * way
+                if rider in self._turns and beyond > -0.2 and (not self._turns[1:] or self._turns[1] in queue.riders):
+                    self._turns.remove(rider)  # the next from this side may close up
+                if 0.6 < beyond < 0.8:
+                    self._wanted = 0
+                yield
         finally:
             queue.leave(rider)
             self._turns = [each for each in self._turns if each is not rider]
-        aside = -0.8j * bool(self._heads[-way].riders)
-        yield from rider.pass_by(box.at(way * (self._reach + 0.2 + aside)), box.low)
 
 
 class Door(Fixture):

@@ -1,0 +1,36 @@
+"""Traffic in a grid of streets, without a scene."""
+
+import bpy  # noqa: F401  (it brings mathutils)
+import numpy as np
+import pytest
+from support import sets
+
+from personae.addon.world.steering import TICK
+from personae.addon.world.surface.arrays import raised
+from personae.addon.world.transit.box import Box, Piece
+from personae.addon.world.transit.network import Equipment, Network, Parked
+from personae.addon.world.transit.riders import People
+
+SECONDS = 40
+
+
+@pytest.mark.parametrize("has_lanes", [True, False])
+def test_cars_keep_to_the_road_and_never_meet(has_lanes):
+    walkable = sets.walkable(*(part[:3] if isinstance(part, tuple) and not has_lanes else part
+                               for part in sets.city(2)))
+    starts = [(complex(x, 43.75), 1 + 0j) for x in (12, 28, 62)] + [(complex(x, 48.25), -1 + 0j) for x in (62, 78)]
+    starts += [(complex(48.25, y), 1j) for y in (15, 28)] + [(complex(43.75, 70), -1j)]
+    boxes = [Box(place, way, 2.1 + 0.87j, 0, 1.4) for place, way in starts]
+    cars = [Parked(Piece(str(nth), box, box.centre), "car", 11) for nth, box in enumerate(boxes)]
+    network, nobody = Network(walkable, Equipment(vehicles=cars), SECONDS, 0), np.zeros(0)
+    for tick in range(round(SECONDS / TICK)):
+        network.step(tick, People(nobody + 0j, nobody, nobody, nobody + 0j))
+    moves = network.moves(np.arange(0, SECONDS, 0.2))
+    now = [[Box(complex(*(each @ (box.centre.real, box.centre.imag, 0, 1))[:2]), box.axis * complex(*each[:2, 0]),
+                box.half, 0, 0) for each in moves[str(nth)]] for nth, box in enumerate(boxes)]
+    places = np.array([[box.centre for box in track] for track in now])
+    kinds = {walkable.places[each].kind for each in walkable.place_at(raised(places, 0 * places.real).reshape(-1, 3))}
+    assert not network.notes and kinds <= {"road", "junction", "crosswalk"}
+    assert np.abs(np.diff(places))[:, len(places[0]) // 2:].sum(axis=1).min() > 15  # none is stuck
+    for first, second, frame in zip(*np.nonzero(np.abs(places[:, None] - places) < 5), strict=True):
+        assert first == second or now[first][frame].away(now[second][frame].corners).min() > 0
