@@ -82,7 +82,7 @@ class EditMusclePoints(MusclesOperator):
     def run(self, context: bpy.types.Context) -> None:
         rig = require_rig(context)
         leave_mode(context)
-        if handles.is_editing(rig):
+        if handles.handles_of(rig):
             handles.finish(rig)
         else:
             editing.edit_points(context, rig)

@@ -14,7 +14,10 @@ from ..addon.errors import Refusal
 from ..addon.muscle.tissue import Tissue
 from .base import SidebarPanel, paragraph
 
-_handles: list[object] = []
+HANDLE_COLORS = ((0.2, 1.0, 0.6, 1.0), (1.0, 1.0, 1.0, 1.0))  # and selected
+_DIAMOND = np.array([(1, 0, 0), (0, 1, 0), (-1, 0, 0), (-1, 0, 0), (0, -1, 0), (1, 0, 0)])
+
+_drawing: list[object] = []
 
 
 class PERSONAE_MT_muscles(bpy.types.Menu):
@@ -87,7 +90,7 @@ class PERSONAE_PT_each_muscle(MusclesPart):
         column.operator("personae.mirror_muscle", text="", icon="MOD_MIRROR")
         if settings.active < len(settings.muscles):
             _sliders(layout, settings.muscles[settings.active])
-        editing = handles.is_editing(rig)
+        editing = bool(handles.handles_of(rig))
         layout.operator("personae.edit_muscle_points", text="Done" if editing else "Edit Points", depress=editing,
                         icon="CHECKMARK" if editing else "EMPTY_AXIS")
 
@@ -105,7 +108,7 @@ class PERSONAE_PT_action_line(MusclesPart):
         if len(bellies) > 1:
             layout.prop(settings, "belly", text=f"Belly, of {len(bellies)}")
         belly, column = bellies[min(settings.belly, len(bellies)) - 1], layout.column(align=True)
-        column.enabled = not handles.is_editing(rig)
+        column.enabled = not handles.handles_of(rig)
         last = len(belly.line) - 1
         for index, point in enumerate((*belly.line, belly.bed)):
             split = column.split(factor=0.3, align=True)
@@ -145,7 +148,8 @@ def _draw_anatomy() -> None:
     if not rigs or not context.space_data.overlay.show_overlays:
         return
     shader = gpu.shader.from_builtin("SMOOTH_COLOR")
-    light = np.array((0.3, 0.4, 0.87)) @ np.array(context.region_data.view_matrix)[:3, :3]
+    view_axes = np.array(context.region_data.view_matrix)[:3, :3]
+    light = np.array((0.3, 0.4, 0.87)) @ view_axes
     gpu.state.depth_mask_set(True)
     gpu.state.active_framebuffer_get().clear(depth=1.0)  # it shows through the skin, but not through itself
     gpu.state.depth_test_set("LESS_EQUAL")
@@ -157,6 +161,11 @@ def _draw_anatomy() -> None:
                              indices=triangles.astype(np.int32)).draw(shader)
     gpu.state.depth_test_set("NONE")
     gpu.state.depth_mask_set(False)
+    for handle in (handle for rig in rigs for handle in handles.handles_of(rig)):  # the bellies would hide them
+        size = handle.empty_display_size * handle.matrix_world.median_scale
+        for share, color in ((1.4, (0, 0, 0, 1)), (1, HANDLE_COLORS[handle.select_get()])):
+            corners = np.array(handle.matrix_world.translation) + share * size * _DIAMOND @ view_axes
+            batch_for_shader(shader, "TRIS", {"pos": corners.astype(np.float32), "color": [color] * 6}).draw(shader)
 
 
 CLASSES = (PERSONAE_MT_muscles, PERSONAE_PT_muscles, PERSONAE_PT_each_muscle, PERSONAE_PT_action_line,
@@ -164,8 +173,8 @@ CLASSES = (PERSONAE_MT_muscles, PERSONAE_PT_muscles, PERSONAE_PT_each_muscle, PE
 
 
 def register() -> None:
-    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw_anatomy, (), "WINDOW", "POST_VIEW"))
+    _drawing.append(bpy.types.SpaceView3D.draw_handler_add(_draw_anatomy, (), "WINDOW", "POST_VIEW"))
 
 
 def unregister() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+    bpy.types.SpaceView3D.draw_handler_remove(_drawing.pop(), "WINDOW")

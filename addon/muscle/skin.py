@@ -50,7 +50,7 @@ class Binding:
             near = np.flatnonzero(belongs > 0)
             hold, ways, shares = _reach(bellies, belly, skin.points[near])
             hold *= _smooth(belongs[near])
-            felt = hold > 1e-4
+            felt = (hold > 1e-4) & (bellies.girth[belly] > 0)
             found.append((near[felt], np.full(felt.sum(), belly), hold[felt], ways[felt], shares[felt]))
         vertex, belly_of, hold, ways, shares = map(np.concatenate, zip(*found, strict=True))
         self.moved, row = np.unique(vertex, return_inverse=True)

@@ -18,7 +18,7 @@ ANCHOR = (2 * math.pi * 6.0) ** 2  # 1/s²: how stiffly an ordinary mass is held
 ALONG, AROUND, BEND_ALONG, BEND_AROUND = 1.2, 0.4, 0.4, 0.2  # the springs, as multiples of that
 GIRTH = 0.03  # metres: the radius of a belly of ordinary mass
 TENSED = 2.0  # stiffness that full tension adds
-SWAY, MOST_SWAY = 0.4, 0.8  # of its girth: what a steady pull can move a belly, and what anything can
+SWAY, MOST_SWAY = 0.4, 0.8  # of its girth: what a steady pull can move an ordinary belly, and what anything can
 CUT = 300.0  # m/s². Nothing alive does more, so the character was put somewhere else
 STILL = 2e-5  # metres
 STABLE = 2.2  # the step times the fastest rate; Runge-Kutta holds up to 2.6
@@ -29,8 +29,9 @@ class Springs:
         """`metre` is in the armature's units."""
         count, slices, points = bellies.radii.shape
         self._tissue, self._tone = tissue, bellies.tone
-        self._girth = np.maximum(bellies.girth / metre, 1e-6)
-        self._mass = tissue.mass * np.clip(self._girth / GIRTH, 0.4, 1.3)
+        self._girth = np.clip(bellies.girth / metre, 1e-6, 1.2 * GIRTH)  # a cartoon's huge limb would be jelly
+        heft = np.maximum(self._girth / GIRTH, 0.4)
+        self._mass, self._most_shake = tissue.mass * heft, SWAY * self._girth * ANCHOR / heft
         self._edges, along, bends = _mesh(slices, points)
         # A finer chain needs stiffer links to be as stiff from end to end.
         linear = (ALONG * tissue.elasticity_along * ((slices + 1) / 6) ** 2, AROUND * tissue.elasticity_around)
@@ -54,7 +55,7 @@ class Springs:
         stiffness = ANCHOR * self._tone * (1 + TENSED * tension) / self._mass
         shake = -_columns(acceleration)
         hardest = np.sqrt(_squares(shake).max(axis=0)) + 1e-9
-        most = SWAY * self._girth * stiffness
+        most = self._most_shake
         shake *= np.where(hardest < CUT, np.tanh(hardest / most) * most / hardest, 0).astype(np.float32)
         stirred = _squares(self.shift) + (_squares(self._speed) + _squares(shake) / stiffness) / stiffness
         self.awake = stirred.max(axis=0) > STILL**2

@@ -15,8 +15,8 @@ def handle_of(point: PropertyGroup) -> Object | None:
     return handle if handle and handle.parent == point.id_data and handle.users_collection else None
 
 
-def is_editing(rig: Object) -> bool:
-    return any(MARK in child for child in rig.children)
+def handles_of(rig: Object) -> list[Object]:
+    return [child for child in rig.children if MARK in child and child.users_collection]
 
 
 def begin(context: Context, rig: Object, muscle: PropertyGroup, size: float) -> None:
@@ -46,7 +46,7 @@ def begin(context: Context, rig: Object, muscle: PropertyGroup, size: float) -> 
 
 def finish(rig: Object) -> None:
     """Keeps where the handles are, and takes them away."""
-    handles = [child for child in rig.children if MARK in child]
+    handles = [child for child in rig.children if MARK in child]  # deleted ones too, which the points keep alive
     if not handles:
         return
     for muscle in rig.personae.muscles.muscles:

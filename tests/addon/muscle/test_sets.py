@@ -1,0 +1,47 @@
+import json
+import random
+
+import pytest
+
+from personae.addon.errors import Refusal
+from personae.addon.muscle import sets
+
+
+def test_the_whole_body_has_the_papers_count_and_the_small_sets_are_parts_of_it():
+    body = sets.preset("human", "body")
+    assert len({plan.name[:-2] for plan in body}) >= 33
+    assert sum(len(plan.bellies) for plan in body) >= 105
+    arms, legs = (set(sets.preset("human", name)) for name in ("arms", "legs"))
+    assert arms and legs and not arms & legs and arms | legs < set(body)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_set_reads_back_however_it_was_saved(tmp_path, encoding):
+    path, plans = tmp_path / "ärm.json", sets.preset("human", "arms")
+    sets.write_set(path, plans)
+    path.write_bytes(path.read_text().replace("\n", "\r\n").encode(encoding))
+    assert sets.read_set(path) == plans
+
+
+@pytest.mark.parametrize(("text", "cause"), [
+    ("", "not valid JSON"), ("[" * 100_000, "not a set"), (" " * (sets.MAX_BYTES + 1), "larger"),
+    ('{"format": "personae-muscles", "version": 2}', "newer"), ('{"format": "personae-muscles", "version": 1}', "list"),
+], ids=range(5))
+def test_a_bad_file_is_refused(tmp_path, text, cause):
+    (tmp_path / "bad.json").write_text(text)
+    with pytest.raises(Refusal, match=f"bad.json.*{cause}"):
+        sets.read_set(tmp_path / "bad.json")
+
+
+def test_any_wrong_entry_is_refused_by_its_muscle(tmp_path):
+    chance, path = random.Random(0), tmp_path / "set.json"
+    for _ in range(150):
+        data = json.loads((sets.FOLDER / "dog_forelegs.json").read_text())
+        holder, key = data["muscles"], 2
+        while isinstance(holder[key], list | dict) and chance.random() < 0.85:
+            holder = holder[key]
+            key = chance.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        holder[key] = chance.choice([None, float("nan"), 10**400, [[]], {}, "", "a\0", True])
+        path.write_text(json.dumps(data))
+        with pytest.raises(Refusal, match="muscle 3"):
+            sets.read_set(path)
