@@ -4,6 +4,7 @@ Across one joint, a stretch of line has a squared length that is a quadratic for
 a one-joint stretch exact. Where it crosses several, their effects are added.
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -26,13 +27,14 @@ class Formula:
     curve: list[list[float]]  # from the expression's value to the bulge's
 
 
-def formula(muscle: Muscle, bones: Bones) -> Formula:
+def formula(muscle: Muscle, bones: Bones, chains: Mapping[str, Sequence[str]]) -> Formula:
+    """`chains` lists for each bone the joints that move it, as bones."""
     belly = max(muscle.bellies, key=lambda each: each.width * each.thickness * each.length**2)
     letters = iter("abcdfghijklmnopqrstuvwxyz")
     terms: list[str] = []
     variables: dict[str, tuple[str, str]] = {}
     at_rest = 0.0
-    for bone, least, rows in sorted(_crossings(belly, bones), key=lambda each: -_sway(*each[1:]))[:4]:
+    for bone, least, rows in sorted(_crossings(belly, bones, chains), key=lambda each: -_sway(*each[1:]))[:4]:
         names = [next(letters) for _ in range(4)]
         sums = ["".join(f"{value:+.0f}*{name}" for value, name in zip(row, names, strict=True) if value).lstrip("+")
                 for row in rows if row.any()]
@@ -51,7 +53,7 @@ def _sway(least: float, rows: np.ndarray) -> float:
     return float(np.sqrt(least + (rows[0] ** 2).sum()) - np.sqrt(least))
 
 
-def _crossings(belly: Belly, bones: Bones) -> list[tuple[str, float, np.ndarray]]:
+def _crossings(belly: Belly, bones: Bones, chains: Mapping[str, Sequence[str]]) -> list[tuple[str, float, np.ndarray]]:
     """Each joint, with the stretch's squared length across it as a constant plus the squares of two linear forms.
 
     Lengths are whole thousandths of the belly's, which keeps the expression short.
@@ -59,15 +61,12 @@ def _crossings(belly: Belly, bones: Bones) -> list[tuple[str, float, np.ndarray]
     scale, found = 1000 / (belly.length * max(1 - sum(belly.tendons), 0.1)), []
     for ends in pairwise(belly.line):
         for moving, fixed in (ends, ends[::-1]):
-            shared = {fixed.bone, *bones.ancestors(fixed.bone)}
-            for bone in (each for each in (moving.bone, *bones.ancestors(moving.bone)) if each not in shared):
+            for bone in (each for each in chains[moving.bone] if each not in chains[fixed.bone]):
                 turned, held = (np.r_[0, (point.at - bones.head(bone)) @ bones.axes(bone)] * scale
                                 for point in (moving, fixed))
                 # |q t q* - h| = |q t - h q|, which is linear in q.
                 linear = multiply(np.eye(4), turned) - multiply(held, np.eye(4))
                 values, vectors = np.linalg.eigh(linear @ linear.T)
-                # A bone that moves no skin is a rig's mechanism, whose local rotation tells nothing.
-                if bone in bones.deforming or bone == moving.bone:
-                    rows = (vectors[:, 2:] * np.sqrt(np.maximum(values[2:] - values[0], 0))).T.round()
-                    found.append((bone, float(round((length(turned) - length(held)) ** 2)), rows))
+                rows = (vectors[:, 2:] * np.sqrt(np.maximum(values[2:] - values[0], 0))).T.round()
+                found.append((bone, float(round((length(turned) - length(held)) ** 2)), rows))
     return found

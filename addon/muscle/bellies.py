@@ -15,6 +15,7 @@ from .muscle import MOST_TENDON, Belly, Muscle
 SLICES, POINTS = 5, 6  # with the tips, the 32 points of the paper's coarsest triceps
 SHORTEST = 0.45  # of its rest length. A belly can't shorten more, and its tendons go slack
 GATHER = 0.4  # how far full tension draws the slices toward the middle
+STOUTEST = 0.21  # depth over length. On a short, thick limb more would rise as a lump
 SWELLS = (0.2, 2.5)
 
 
@@ -60,9 +61,9 @@ class Bellies:
         self.radii *= (lengths * bulk)[:, None, None]
         # From its bed to its top. One that was pared to fit the skin swells nearly as if whole.
         whole = 2 * lengths * bulk * [belly.thickness for belly in bellies]
-        self.depths = np.minimum(whole, 3 * self.radii.mean(axis=2).max(axis=1))
-        self.relaxed = np.array([belly.relaxed for belly in bellies])
         self.girth = self.radii.mean(axis=2).max(axis=1)
+        self.depths = np.min([whole, 3 * self.girth, STOUTEST * self.spans * bulk], axis=0)
+        self.relaxed = np.array([belly.relaxed for belly in bellies])
 
         self.centres = along(self.lines, self.tendons[:, :1] + self.spans[:, None] * self.shares)
         self._tangents = unit(self.centres[:, 2:] - self.centres[:, :-2])

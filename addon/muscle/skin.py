@@ -14,7 +14,7 @@ from ..body.rotation import dot, length, rotate, unit
 from .bellies import Bellies
 
 FULL_SWELL = 0.3  # the skin is taut, and follows a belly's radii no farther than this share
-RELIEF = 2.3  # the skin rises by more than one belly does, which stands for those under it too
+RELIEF = 3.0  # the skin rises by more than one belly does, which stands for those under it too
 THINNING = 0.2  # what the skin follows of a belly that is longer than relaxed: a stretched muscle is mostly at work
 JIGGLE = 0.8  # the share of its shaking
 OVERHANG = 0.12  # of a belly's length: how far past its tips the skin feels it

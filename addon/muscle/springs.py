@@ -14,11 +14,11 @@ from ..body.rotation import unit
 from .bellies import Bellies, closed
 from .tissue import Tissue
 
-ANCHOR = (2 * math.pi * 6.0) ** 2  # 1/s²: how stiffly an ordinary mass is held to its line
+ANCHOR = (2 * math.pi * 5.0) ** 2  # 1/s²: how stiffly an ordinary mass is held to its line
 ALONG, AROUND, BEND_ALONG, BEND_AROUND = 1.2, 0.4, 0.4, 0.2  # the springs, as multiples of that
 GIRTH = 0.03  # metres: the radius of a belly of ordinary mass
 TENSED = 2.0  # stiffness that full tension adds
-SWAY, MOST_SWAY = 0.4, 0.8  # of its girth: what a steady pull can move an ordinary belly, and what anything can
+SWAY, MOST_SWAY = 0.55, 0.9  # of its girth: what a steady pull can move an ordinary belly, and what anything can
 CUT = 300.0  # m/s². Nothing alive does more, so the character was put somewhere else
 STILL = 2e-5  # metres
 STABLE = 2.2  # the step times the fastest rate; Runge-Kutta holds up to 2.6
@@ -30,7 +30,7 @@ class Springs:
         count, slices, points = bellies.radii.shape
         self._tissue, self._tone = tissue, bellies.tone
         self._girth = np.clip(bellies.girth / metre, 1e-6, 1.2 * GIRTH)  # a cartoon's huge limb would be jelly
-        heft = np.maximum(self._girth / GIRTH, 0.4)
+        heft = np.maximum(self._girth / GIRTH, 0.55)
         self._mass, self._most_shake = tissue.mass * heft, SWAY * self._girth * ANCHOR / heft
         self._edges, along, bends = _mesh(slices, points)
         # A finer chain needs stiffer links to be as stiff from end to end.

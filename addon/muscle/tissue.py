@@ -9,13 +9,13 @@ class Tissue(NamedTuple):
     curvature_along: float = 1.0
     curvature_around: float = 1.0
     mass: float = 1.0
-    damping: float = 0.2  # as a share of critical damping
+    damping: float = 0.15  # as a share of critical damping
 
 
 LEAST, MOST = Tissue(0, 0, 0, 0, 0.1, 0.02), Tissue(10, 10, 10, 10, 10, 2)
 TISSUES = {
-    "athletic": Tissue(1.6, 1.6, 1.5, 1.5, 0.7, 0.28),
+    "athletic": Tissue(1.6, 1.6, 1.5, 1.5, 0.7, 0.22),
     "average": Tissue(),
-    "soft": Tissue(0.6, 0.6, 0.7, 0.7, 1.5, 0.16),
+    "soft": Tissue(0.6, 0.6, 0.7, 0.7, 1.5, 0.13),
     "cartoon": Tissue(0.4, 0.4, 0.5, 0.5, 2.4, 0.1),
 }

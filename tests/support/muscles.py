@@ -2,11 +2,6 @@
 
 import bpy
 import numpy as np
-from personae.addon.muscle.flesh import skin_offsets
-from personae.addon.muscle.simulation import simulate
-from support.scenes import skin_points
-
-LIMB = ("base", 'the "tip"')
 
 from personae.addon.blender import output
 from personae.addon.blender.muscles import meshes, store
@@ -15,6 +10,11 @@ from personae.addon.blender.progress import finish
 from personae.addon.blender.rigs import make_character, read_fit
 from personae.addon.body import rotation
 from personae.addon.body.body import Poses
+from personae.addon.muscle.flesh import skin_offsets
+from personae.addon.muscle.simulation import simulate
+from support.scenes import skin_points
+
+LIMB = ("base", 'the "tip"')
 
 
 def act(rig, frames, lift=0.0, **angles):
@@ -120,7 +120,7 @@ def flexing_limb():
 
 
 def simulated_offsets(rig):
-    """(frames, vertices, 3): in the world, what the bellies' jiggle does to the skin, and before skinning, all of it."""
+    """(frames, vertices, 3): the skin's jiggle in the world, and its whole offset before skinning."""
     setup, animation = simulation_of(rig)
     count, binding = sum(len(layer.basis) for layer in setup.layers), setup.binding
     jiggle, whole = np.zeros((2, len(animation.moves), count, 3))

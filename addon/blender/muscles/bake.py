@@ -36,7 +36,7 @@ class Setup:
                 raise Refusal(f'The muscle "{muscle.name}" of "{rig.name}" has no length. Move its points apart')
         self.bones = bones = read_bones(rig)
         joints = body.joints_of(rig, bones)
-        self.metre = body.metre_of(bones, joints)
+        self.metre, self.chains = body.metre_of(bones, joints), body.chains_of(bones, joints)
         self.layers, self.bare = meshes.read_layers(scene, rig, bones, body.segments_of(bones, joints))
         if not self.layers:
             cause = f'"{self.bare[0].name}" has no weights for "{rig.name}"' if self.bare else (
@@ -130,7 +130,7 @@ def _keys(flesh: Flesh, rows: slice, first: int, setup: Setup, driven: bool) -> 
         if number < len(flesh.muscles):
             muscle = setup.muscles[flesh.muscles[number]]
             keys.append(ShapeKey(_unique(muscle.name or "Muscle", keys), vertices, shape,
-                                 formula(muscle, setup.bones) if driven else values))
+                                 formula(muscle, setup.bones, setup.chains) if driven else values))
         else:
             name = f"Jiggle {number - len(flesh.muscles) + 1:02}"
             keys.append(ShapeKey(_unique(name, keys), vertices, shape, values))

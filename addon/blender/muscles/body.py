@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from bpy.types import Context, Object
 
+from ...body.kinds import SKELETONS
 from ...body.rig.bones import Bones
 from ...body.rig.mapping import CONTROLS, SPINE, fault
 from ...errors import Refusal
@@ -55,6 +56,17 @@ def segments_of(bones: Bones, joints: dict[str, str]) -> dict[str, str]:
     for bone, parent in bones.parents.items():
         segments.setdefault(bone, segments[parent] if parent else "hips")
     return segments
+
+
+def chains_of(bones: Bones, joints: dict[str, str]) -> dict[str, list[str]]:
+    """For each bone, itself and the joints above it. On a recognised rig, twist bones and mechanisms are no joints."""
+    if not joints:
+        return {bone: [bone, *bones.ancestors(bone)] for bone in bones.parents}
+    lineage = next(each for each in SKELETONS.values() if joints.keys() <= each.index.keys()).lineage
+    chains = {bone: [joints[above] for above in lineage[joint] if above in joints] for joint, bone in joints.items()}
+    for bone, parent in bones.parents.items():
+        chains.setdefault(bone, [bone, *(chains[parent] if parent else ())])
+    return chains
 
 
 def kin_of(bellies: Sequence[Belly], bones: Bones, joints: dict[str, str]) -> list[list[int]]:

@@ -3,7 +3,6 @@
 import numpy as np
 from bpy.types import Object
 
-from ...body.kinds import SKELETONS
 from ...body.rig.bones import Bones
 from ...muscle import view
 from ...muscle.bellies import Bellies
@@ -32,10 +31,8 @@ def anatomy_of(rig: Object) -> view.Mesh:
 def _simple_bones(rig: Object, bones: Bones, joints: dict[str, str]) -> tuple[np.ndarray, np.ndarray]:
     """The bone that carries each, and its two ends at rest: from joint to joint, since importers make tails up."""
     if joints:
-        lineage = next(each for each in SKELETONS.values() if joints.keys() <= each.index.keys()).lineage
-        above = {joint: next((each for each in lineage[joint][1:] if each in joints), None) for joint in joints}
-        rods = [(joints[top], bones.head(joints[top]), bones.head(joints[joint]))
-                for joint, top in above.items() if top]
+        chains = body.chains_of(bones, joints)
+        rods = [(above, bones.head(above), bones.head(bone)) for bone in joints.values() for above in chains[bone][1:2]]
     else:
         rods = [(bone.name, bone.head_local, bone.tail_local) for bone in rig.data.bones if bone.use_deform]
     return np.array([bones.index[rod[0]] for rod in rods], int), np.array([rod[1:] for rod in rods]).reshape(-1, 2, 3)

@@ -36,7 +36,7 @@ def run(animation, tissue=None, field="jiggle", made=None):
     return np.concatenate([getattr(block, field) for block in blocks])
 
 
-def stop(frames=48, rate=24, **options):
+def stop(frames=60, rate=24, **options):
     """Moves at 2 m/s, and stops dead after a quarter of a second."""
     places = np.outer(np.minimum(np.arange(frames) / rate, 0.25), (0, 2, 0))
     return take(np.zeros(frames), places, rate=rate, **options)
@@ -79,7 +79,7 @@ def test_without_springs_between_them_masses_ring_as_damped_oscillators():
 def test_a_stop_makes_it_jiggle_settle_and_sleep():
     jiggle, awake = run(stop())[:, 0, 2, 0, 1], run(stop(), field="awake")
     assert 0.004 < jiggle.max() < 0.03 and jiggle.min() < -0.001
-    assert np.abs(jiggle[24:]).max() < 1e-4
+    assert np.abs(jiggle[36:]).max() < 1e-4
     assert not awake[:5].any() and awake[7].all() and not awake[-1].any()
     assert not jiggle[-1]
 

@@ -6,6 +6,10 @@ import bpy
 import numpy as np
 import pytest
 from mathutils.bvhtree import BVHTree
+from support.muscles import act, baked_offsets, belly_of, drop, ease, simulated_offsets, simulation_of, skins
+from support.rigs import build_rig, import_rig
+from support.scenes import add_step, bake, character, each_frame, joints
+from support.shared import shared
 
 from personae.addon.blender.muscles import store
 from personae.addon.blender.muscles.bake import Setup
@@ -15,10 +19,6 @@ from personae.addon.muscle.bellies import along, volume
 from personae.addon.muscle.simulation import simulate
 from personae.addon.muscle.tissue import Tissue
 from personae.addon.muscle.view import CONTRACTED
-from support.muscles import act, baked_offsets, belly_of, drop, ease, simulated_offsets, simulation_of, skins
-from support.rigs import build_rig, import_rig
-from support.scenes import add_step, bake, character, each_frame
-from support.shared import shared
 
 # Our muscle, and the joint that is bent; OpenSim's muscle, its coordinate, and the sign of that.
 COMPARED = [("Biceps Brachii.L", "forearm_L", "BIClong", "r_elbow_flex", 1),
@@ -40,10 +40,9 @@ def test_lengths_agree_with_opensim(scene):
     act(rig, 12, **{each[1]: degrees for each, degrees in zip(COMPARED, angles, strict=True)})
     setup, animation = simulation_of(rig)
     lengths = 1000 * setup.bellies.pose(animation.moves).line_lengths
-    for (name, joint, *_), curve, degrees in zip(COMPARED, curves, angles, strict=True):
+    for (name, *_), curve, degrees in zip(COMPARED, curves, angles, strict=True):
         ours, theirs = lengths[:, belly_of(setup, name)], np.interp(degrees, *curve.T)
         miss = np.abs(ours - ours[0] - theirs + theirs[0]).max() / np.ptp(theirs)
-        print(name, joint, round(ours[-1] - ours[0]), round(theirs[-1] - theirs[0]), round(miss, 2))
         assert miss < 0.25, name
 
 
@@ -79,7 +78,7 @@ def test_makehuman_curls_and_lands(scene):
     act(rig, 12, forearm_L=ease(12, 0, 6, 120))
     swelling = np.linalg.norm(baked_offsets(rig, [12])[0], axis=1)
     posed = skins(rig, [12])[0]
-    shoulder, elbow = (np.array(rig.matrix_world @ rig.pose.bones[name].head) for name in ("upperarm01.L", "lowerarm01.L"))
+    shoulder, elbow = joints(rig, ("upper_arm.L", "forearm.L"), [12])[0]
     front = (np.linalg.norm(posed - (shoulder + elbow) / 2, axis=1) < 0.07) & (posed[:, 1] < shoulder[1] - 0.02)
     print("curl", swelling[front].max())
     assert 0.008 < swelling[front].max() < 0.025

@@ -3,15 +3,15 @@
 import bpy
 import numpy as np
 import pytest
+from support.bakes import reload
+from support.muscles import LIMB, baked_offsets, flexing_limb, limb, simulated_offsets, skins, tube
+from support.scenes import skin_points
 
 from personae.addon.blender import compat
 from personae.addon.blender.export import export
 from personae.addon.blender.muscles import store
 from personae.addon.blender.muscles.bake import bake_muscles
 from personae.addon.muscle.bellies import Bellies
-from support.bakes import reload
-from support.muscles import LIMB, baked_offsets, flexing_limb, limb, simulated_offsets, skins, tube
-from support.scenes import skin_points
 
 FRAMES = range(1, 41)
 
@@ -134,7 +134,7 @@ def test_bulk_swells_and_tone_stills(scene):
 
 
 def test_drivers_follow_posing_by_hand_as_the_bake_does(scene, tmp_path):
-    rig, skin = flexing_limb()
+    rig, _ = flexing_limb()
     plain, keyed = skins(rig, FRAMES), baked_offsets(rig, FRAMES)
     rig.personae.muscles.use_drivers = True
     bpy.ops.personae.bake_muscles()
@@ -158,8 +158,9 @@ def test_drivers_follow_posing_by_hand_as_the_bake_does(scene, tmp_path):
 def test_it_survives_export_and_import(scene, tmp_path, suffix, driven):
     rig, _ = flexing_limb()
     rig.personae.muscles.use_drivers = driven
-    frames = (7, 8, 9, 40)
-    assert np.abs(baked_offsets(rig, frames)).max(axis=(1, 2)).min() > 0.001
+    frames = (6, 7, 8, 40)
+    *jiggles, bulge = np.abs(baked_offsets(rig, frames)).max(axis=(1, 2))
+    assert max(jiggles) > 0.001 and bulge > 0.005
     wanted = skins(rig, frames)
     export(bpy.context, [rig], path := tmp_path / f"limb.{suffix}")
     bpy.ops.wm.read_homefile(use_empty=True)
