@@ -2,6 +2,7 @@
 
 import bpy
 import numpy as np
+from support.scenes import skin_points
 
 from personae.addon.blender import output
 from personae.addon.blender.muscles import meshes, store
@@ -12,7 +13,6 @@ from personae.addon.body import rotation
 from personae.addon.body.body import Poses
 from personae.addon.muscle.flesh import skin_offsets
 from personae.addon.muscle.simulation import simulate
-from support.scenes import skin_points
 
 LIMB = ("base", 'the "tip"')
 

@@ -80,7 +80,6 @@ def test_makehuman_curls_and_lands(scene):
     posed = skins(rig, [12])[0]
     shoulder, elbow = joints(rig, ("upper_arm.L", "forearm.L"), [12])[0]
     front = (np.linalg.norm(posed - (shoulder + elbow) / 2, axis=1) < 0.07) & (posed[:, 1] < shoulder[1] - 0.02)
-    print("curl", swelling[front].max())
     assert 0.008 < swelling[front].max() < 0.025
 
     bpy.ops.personae.clear_bake()
@@ -95,13 +94,11 @@ def test_makehuman_curls_and_lands(scene):
     values = [[block.value for block in blocks] for _ in each_frame()]
     moved = np.abs(whole).max(axis=(0, 2)) > 0.001
     error = np.tensordot(values, (shapes - layer.basis)[:, moved] @ layer.matrix[:3, :3].T, 1) - whole[:, moved]
-    print("rms", np.sqrt((error**2).sum(axis=2).mean()), len(blocks))
     assert len(blocks) <= 100 and np.sqrt((error**2).sum(axis=2).mean()) < 0.001
     heights = layer.points @ np.array(rig.matrix_world)[2, :3]
     for low, high in ((0.5, 0.75), (0.2, 0.4)):  # thighs and calves
         rises = jiggle[:, (low < heights) & (heights < high), 2]
         rises = rises[:, np.abs(rises).max(axis=0).argmax()]
-        print((rises * 1000).round(1))
         assert rises.min() < -0.002 and rises.max() > 0.001 and np.abs(rises[-6:]).max() < 0.0003
 
     bpy.ops.personae.clear_bake()
