@@ -100,7 +100,10 @@ def _pose_all(model: Model, manner: Temperament, base: Mesh, positions: Mesh) ->
             workshop.frame_set(frame)
             pages += [_points(part.evaluated_get(workshop.view_layers[0].depsgraph)) for part in parts]
         _join(parts, base)
-    points = np.concatenate(pages)
+    poses = np.concatenate(pages).reshape(POSES, -1, 3)
+    lowest = poses[..., 2].min(axis=1, keepdims=True)
+    poses[..., 2] -= lowest - lowest[0]  # a blend of two poses has its feet a little off the floor
+    points = poses.reshape(-1, 3)
     positions.vertices.add(len(points))
     store.write(positions, "position", points)
     store.write(base, "position", points[:len(base.vertices)])

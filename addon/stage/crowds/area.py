@@ -15,7 +15,8 @@ LEAST_DECK = 25.0  # m² of a floor that lies above the world's own
 APART, ABREAST, FROM_WALLS = 0.58, 0.62, 0.25  # metres
 ROOMY = (2.4, 1.6, 1.0)  # times APART, tried in turn
 GROUP_SIZES = (2, 3, 4), (0.66, 0.24, 0.1)
-DRAWS = 6
+DRAWS = 6  # points for each that is needed
+WIDE = {"lawn": 0.1, "parking": 0.1, "parcel": 0.1, "park": 0.2, "square": 0.5}
 
 
 def open_side(count: int) -> float:
@@ -69,6 +70,13 @@ def square_metres(walkable: Walkable, places: list[int] | None) -> float:
     return float(np.bincount(floors.islands[wanted], floors.areas[wanted], 1).max())
 
 
+def likely_points(walkable: Walkable, count: int, places: list[int] | None, rng: np.random.Generator) -> np.ndarray:
+    """The likeliest first: people are thicker on a sidewalk than on a lawn."""
+    points = walkable.random_points(count, rng, places=places)
+    weights = np.array([*(WIDE.get(place.kind, 1.0) for place in walkable.places), 1.0])
+    return points[np.argsort(rng.exponential(size=count) / weights[walkable.place_at(points).clip(-1)])]
+
+
 def spread(walkable: Walkable, count: int, grouped: float, places: list[int] | None, taken: np.ndarray,
            rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Marks (count, 3) clear of walls, each other and those `taken`; their headings; and their parties.
@@ -76,7 +84,7 @@ def spread(walkable: Walkable, count: int, grouped: float, places: list[int] | N
     The share `grouped` stand abreast in twos, threes and fours.
     """
     size, area = walkable.size, square_metres(walkable, places)
-    drawn = walkable.random_points(DRAWS * min(count, int(3 * area)) + 200, rng, places=places) / size
+    drawn = likely_points(walkable, DRAWS * min(count, int(3 * area)) + 200, places, rng) / size
     headings = rng.uniform(-np.pi, np.pi, len(drawn))
     ranks = _ranks(walkable, drawn, headings)
     for apart in (APART * each for each in ROOMY if each == 1 or count * (APART * each) ** 2 < 0.35 * area):

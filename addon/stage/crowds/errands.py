@@ -6,7 +6,7 @@ import numpy as np
 
 from ...errors import Refusal
 from ...world.surface.arrays import plan as flat
-from .area import usual_places
+from .area import DRAWS, likely_points, usual_places
 from .plan import CrowdOrder, CrowdPlan
 from .throng import Throng
 
@@ -144,7 +144,7 @@ class Errands:
         most = MOST_GOALS if len(walkable.floors.tag) > BIG_SET else MOST_OPEN_GOALS
         count = int(np.clip(4 * len(self.rows), FEWEST_GOALS, most))
         try:
-            goals = walkable.random_points(count, self._rng, places=usual_places(walkable, words))
+            goals = likely_points(walkable, DRAWS * count, usual_places(walkable, words), self._rng)[:count]
         except Refusal as refusal:
             raise Refusal(f'For the crowd "{self.plan.name}", {str(refusal)[0].lower()}{str(refusal)[1:]}') from None
         # Where there is something to do draws twice as many.

@@ -1,13 +1,15 @@
 """The poses that an instanced member is shown in: standing, strides of eight lengths, and the way into each rest."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from ...body import rotation
 from ...body.body import Body, Mark, Poses
 from ...mind.feelings import Temperament
-from ...mind.tree import Node, Step
+from ...mind.tree import Step
+from ...motion.dog.plan import DogPlan
 from ...motion.gait import Scale
 from ...motion.locomotion import Locomotion
 from ...motion.pose import pose
@@ -18,11 +20,11 @@ from .trails import RESTS
 
 LEVELS = 8  # lengths of stride. The n-th has n times PHASES poses, so a foot moves as far between any two
 PHASES = 8
-REST_STEPS = 16
+REST_STEPS = 32
 FIRST_REST = 1 + PHASES * LEVELS * (LEVELS + 1) // 2
 POSES = FIRST_REST + RESTS * REST_STEPS
 WALK = 1.25  # reference m/s
-SECONDS = 3.0  # reference
+SECONDS, AT_REST = 4.5, 2.7  # reference: of the takes, and into one for the pose of its rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +34,14 @@ class Flipbook:
 
 
 def make_flipbook(body: Body, scale: Scale, temperament: Temperament, name: str) -> Flipbook:
-    role = Role(name, body, scale, Mark((0.0, 0.0, 0.0), 0.0), Step(tree="", name="", motion="idle", seconds=99),
-                enter_moving=True, temperament=temperament)
-    speed, late = WALK * scale.size / scale.tempo, np.array([0.9 * SECONDS * scale.tempo])
-    walk = _acted(role, Step(tree="", name="", motion="walk", speed=speed))
-    start, end = [step.land * scale.tempo for step in walk.footsteps if step.side == 0 and step.land > 0][:2]
-    stand = pose(_acted(role, role.tree), 0 * late)
+    speed, step = WALK * scale.size / scale.tempo, partial(Step, tree="", name="")
+    walk, standing, *rests = _acted(
+        Role(name, body, scale, Mark((0.0, 0.0, 0.0), 0.0), step(motion="idle"), True, temperament=temperament),
+        [step(motion="walk", speed=speed), *(step(motion=motion, target=target, seconds=99) for motion, target in (
+            ("idle", None), ("look_at", "left"), ("look_at", "right"), ("phone", None)))])
+    assert isinstance(walk, Locomotion)
+    start, end = [each.land * scale.tempo for each in walk.footsteps if each.side == 0 and each.land > 0][:2]
+    stand = pose(standing, np.zeros(1))
     pages = [stand]
     for level in range(1, LEVELS + 1):
         share = np.arange(level * PHASES) / (level * PHASES)
@@ -45,27 +49,26 @@ def make_flipbook(body: Body, scale: Scale, temperament: Temperament, name: str)
         # Head and chest wander, so the cycle fades into the one before it, and closes.
         now, before = (_on_the_spot(walk, times, speed) for times in (seconds + end - start, seconds))
         pages.append(_mixed(stand, _mixed(now, before, share), np.full(len(share), level / LEVELS)))
-    eased = (1 - np.cos(np.pi * np.arange(1, REST_STEPS + 1) / REST_STEPS)) / 2
-    for motion, target in ("look_at", "left"), ("look_at", "right"), ("phone", None):
-        acted = pose(_acted(role, Step(tree="", name="", motion=motion, target=target, seconds=99)), late)
-        legs = [index for index, joint in enumerate(body.skeleton.joints)
-                if joint.name.split(".")[0] in ("hips", *body.skeleton.legs)]
+    legs = [index for index, joint in enumerate(body.skeleton.joints)
+            if joint.name.split(".")[0] in ("hips", *body.skeleton.legs)]
+    for rest in rests:
+        acted = pose(rest, np.array([AT_REST * scale.tempo]))
         acted.rotations[:, legs] = stand.rotations[:, legs]
-        pages.append(_mixed(stand, Poses(stand.hips, acted.rotations), eased))
+        pages.append(_mixed(stand, Poses(stand.hips, acted.rotations), np.arange(1, REST_STEPS + 1) / REST_STEPS))
     return Flipbook(Poses(np.concatenate([page.hips for page in pages]),
                           np.concatenate([page.rotations for page in pages])), speed * (end - start))
 
 
-def _acted(role: Role, tree: Node) -> Locomotion:
+def _acted(role: Role, steps: list[Step]) -> list[Locomotion | DogPlan]:
+    """Each by a double of the role. They don't see each other."""
     size = role.scale.size
     sights = {side: Target("point", np.array([size * complex(3, y)]), height=np.array([1.5 * size]))
               for side, y in (("left", 3.0), ("right", -2.5))}
-    director = Director(Stage([replace(role, tree=tree)], 1.5 * SECONDS * role.scale.tempo, sights))
+    doubles = [replace(role, name=f"{role.name}/{number}", tree=step) for number, step in enumerate(steps)]
+    director = Director(Stage(doubles, SECONDS * role.scale.tempo, sights))
     for _ in director.run():
         pass
-    locomotion = director.part(director.actors[0]).locomotion
-    assert isinstance(locomotion, Locomotion)
-    return locomotion
+    return [director.part(actor).locomotion for actor in director.actors]
 
 
 def _on_the_spot(walk: Locomotion, seconds: np.ndarray, speed: float) -> Poses:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...body.rotation import wrap
 from ...motion.course import Track
+from ...motion.signals import smoothstep
 from ...world.avoidance.crowd import STEP
 from ...world.avoidance.tracks import Tracks
 from ...world.surface.arrays import plan
@@ -19,7 +20,7 @@ STILL = 0.025  # cycles a second
 LEAST_SWING = 0.2
 PIVOT = 0.1  # cycles to a radian turned on the spot
 RESTS = 3  # poses that one takes while standing
-REST_EVERY, REST_ONSET = 7.0, 0.8  # seconds
+REST_EVERY, REST_ONSET = 7.0, 1.4  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +83,7 @@ class Strides:
         turn, into = np.divmod(np.arange(len(swing))[:, None] * SAMPLE + REST_EVERY * rng.random(count), REST_EVERY)
         rest = rng.integers(RESTS, size=(int(turn.max()) + 1, count))[turn.astype(int), np.arange(count)]
         leisure = np.minimum(_seconds_from(swing > 0), np.minimum(into, REST_EVERY - into)) - SAMPLE
-        return cls(phase, swing - np.clip(leisure / REST_ONSET, 0, 1), rest)
+        return cls(phase, swing - smoothstep(leisure, 0, REST_ONSET), rest)
 
 
 def _at_samples(between: np.ndarray) -> np.ndarray:
