@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import bpy
+import numpy as np
 from bpy.types import Collection, Object
 from mathutils import Matrix, Vector
 
@@ -64,6 +65,8 @@ class Wardrobe:
                 self._made += [rig, *parts]
                 rig.parent, rig.matrix_world = None, _world(source)
                 _strip(rig)
+                for part in parts:
+                    _freeze_shapes(part)
             self._context.view_layer.update()
             self._models[index] = Model(rig, parts, read_fit(rig), source)
         return self._models[index]
@@ -125,7 +128,7 @@ def copied(rig: Object, parts: list[Object], collection: Collection, name: str) 
     """The rig first. The parts hang from the copy, and are moved by it."""
     copies = {obj: obj.copy() for obj in (rig, *parts)}
     for obj, copy in copies.items():
-        copy.name = name if obj == rig else f"{name} {obj.name.removeprefix(rig.name).strip(' ._') or 'Skin'}"
+        copy.name = name if obj == rig else f"{name} {obj.name.split('.')[0].split(' ')[-1]}"
         if obj.parent in copies:
             copy.parent, copy.matrix_parent_inverse = copies[obj.parent], obj.matrix_parent_inverse
         elif obj != rig:
@@ -163,6 +166,16 @@ def _world(obj: Object) -> Matrix:
     if obj.parent is None:
         return obj.matrix_basis.copy()
     return _world(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
+
+
+def _freeze_shapes(part: Object) -> None:
+    """A mesh with shape keys is not shared with its original, whose face would stiffen or move all the others."""
+    if part.type == "MESH" and part.data.shape_keys:
+        part.data = part.data.copy()
+        points = np.empty(3 * len(part.data.vertices), np.float32)
+        part.shape_key_add(from_mix=True).points.foreach_get("co", points)
+        part.shape_key_clear()
+        part.data.vertices.foreach_set("co", points)
 
 
 def _strip(rig: Object) -> None:

@@ -76,7 +76,8 @@ class Strides:
         cycles = np.where(way.real < -0.3 * np.abs(way), -1, 1) * np.maximum(np.abs(way), 0.4 * turned)
         rate = _at_samples(np.abs(cycles)) / SAMPLE
         swing = np.sqrt(np.clip((rate - STILL) / (FULL_SWING - STILL), 0, 1))
-        swing[1:-1] += np.diff(swing, 2, axis=0) / 4
+        for _ in range(2):
+            swing[1:-1] += np.diff(swing, 2, axis=0) / 4
         cycles /= np.maximum((swing[1:] + swing[:-1]) / 2, LEAST_SWING)
         phase = np.cumsum(np.r_[rng.random((1, count)), cycles], axis=0)
 

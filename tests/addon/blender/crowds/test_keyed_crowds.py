@@ -74,6 +74,15 @@ def test_copies_of_a_collections_characters_walk_in_an_empty_scene(scene):
         assert 0.7 < start[2] < 1.1 and 0.5 < np.linalg.norm(end - start) < 1.8
 
 
+def test_copies_leave_their_original_its_face(scene):
+    collection = bpy.data.collections.new("Extras")
+    collection.objects.link(ann := character(height=1.6))
+    add_crowd(bpy.context, 2, characters=collection)
+    (mesh,) = {rig.children[0].data for rig in members()}
+    assert not mesh.shape_keys and ann.children[0].data.shape_keys and ann.children[0].data.users == 1
+    assert abs(max(vertex.co.z for vertex in mesh.vertices) - 1.6) < 0.01
+
+
 def test_one_crowd_is_redone_without_touching_the_other(scene):
     block("Floor", (0, 0, -0.1), (10, 10, 0.2))
     add_crowd(bpy.context, 2, "Reds")
