@@ -27,7 +27,7 @@ def open_side(count: int) -> float:
 def with_floor(walkable: Walkable, centres: np.ndarray, sides: np.ndarray) -> Walkable:
     """Where the set has no floor, it gets one that covers squares of `sides` metres round `centres` (n, 3)."""
     triangles, size = walkable.triangles, walkable.size
-    if len(triangles) and not _is_bare(walkable):
+    if walkable.is_tagged or (len(triangles) and not _is_bare(walkable)):
         return walkable
     flat = plan(triangles)
     upward = cross(flat[:, 1] - flat[:, 0], flat[:, 2] - flat[:, 0]) / 2 / size**2
@@ -40,7 +40,7 @@ def with_floor(walkable: Walkable, centres: np.ndarray, sides: np.ndarray) -> Wa
     (x0, y0), (x1, y1) = (centres[:, :2] - half).min(axis=0), (centres[:, :2] + half).max(axis=0)
     corners = np.array([(x0, y0, 0), (x1, y0, 0), (x1, y1, 0), (x0, y1, 0)])
     return Walkable(np.r_[triangles, corners[[(0, 1, 2), (0, 2, 3)], :]], size,
-                    tags=np.r_[walkable.tags, UNTAGGED, UNTAGGED], places=walkable.places)
+                    tags=np.r_[walkable.tags, UNTAGGED, UNTAGGED])
 
 
 def _is_bare(walkable: Walkable) -> bool:

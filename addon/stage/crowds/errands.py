@@ -10,8 +10,8 @@ from .area import DRAWS, likely_points, usual_places
 from .plan import CrowdOrder, CrowdPlan
 from .throng import Throng
 
-FEWEST_GOALS, MOST_GOALS, MOST_OPEN_GOALS = 100, 300, 4000  # each costs a search of the whole set
-BIG_SET = 2000  # cells
+FEWEST_GOALS, MOST_GOALS, MOST_OPEN_GOALS = 100, 500, 4000  # each costs a search of the whole set
+BIG_SET = 200  # cells
 CHOICES = 10
 ERRAND = 6.0, 70.0  # its length, between these
 SHORTEST = 4.0

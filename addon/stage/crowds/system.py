@@ -83,7 +83,8 @@ class Crowds(System):
 
     def settle(self, tick: int) -> None:
         crowd = self.throng.crowd
-        while crowd.time < (tick + 1 / FOLLOWS - 1) * TICK:
+        needed_until = np.inf if self.members else self._director.stage.seconds + 4 * SAMPLE  # feet look ahead
+        while crowd.time < min((tick + 1 / FOLLOWS - 1) * TICK, needed_until):
             self._step()
         self._lead(tick)
 

@@ -10,9 +10,12 @@ from ...world.places.walkable import ALL_LINKS, Walkable
 from ...world.routes.route import Link, Route, Unreachable
 from ...world.slopes import HALVING_SLOPE
 from ...world.surface.arrays import raised
+from ...world.surface.floors import OPEN
+from ...world.surface.mesh import NONE
 
 STEPS_TO_A_LOOK = 4
 AT_LINK = 4.0  # its start is the head of a queue, and the ride leads them to the tail
+KERB = 0.2
 AHEAD = 0.35  # looked at twice over, for a slope
 SAME_WAY = 3.0  # a companion this near takes the leader's route
 
@@ -22,7 +25,7 @@ Links = list[tuple[int, Link]]
 class Throng:
     def __init__(self, walkable: Walkable, points: np.ndarray) -> None:
         self.walkable, count = walkable, len(points)
-        self._is_level = _is_level(walkable)
+        self._is_level = _is_level(walkable, points)
         self.crowd = Crowd(points, segments_of(walkable.walls()) / walkable.size, router=self._reroute,
                            floor=None if self._is_level else self._floor)
         self.steered = np.zeros(count, bool)  # the rest are obstacles, which their owner moves
@@ -32,6 +35,7 @@ class Throng:
         self.pace = self.crowd.speed.copy()  # on the level
         self.rides: dict[str, Callable[[np.ndarray, Link], None]] = {}  # by the kind of link, for the instanced
         self.brains: list[Callable[[Crowd], None]] = []  # called before each step
+        self._looked_from = self.crowd.height.copy()
         self._onward: dict[int, tuple[Link, np.ndarray, Links]] = {}
 
     @property
@@ -100,6 +104,10 @@ class Throng:
         rows = np.flatnonzero(~self.riding)
         crowd.speed[rows] = self.pace[rows]
         if not self._is_level:
+            paths, climbed = crowd.waypoints, np.abs(crowd.height - self._looked_from)
+            to_climb = np.abs(paths.height[paths.next] - crowd.height)
+            rows, self._looked_from = rows[(np.maximum(to_climb, 4 * climbed) > KERB)[rows]], crowd.height.copy()
+        if not self._is_level and len(rows):
             place, here, step = crowd.place[rows], crowd.height[rows], AHEAD * np.exp(1j * crowd.heading[rows])
             behind, ahead = self._floor(place - step, here), self._floor(place + step, here)
             rise = np.maximum(np.abs(ahead - behind), np.abs(self._floor(place + 2 * step, ahead) - here))
@@ -125,7 +133,10 @@ class Throng:
         return start if route is None else route.points[min(1, len(route.points) - 1):] / size
 
 
-def _is_level(walkable: Walkable) -> bool:
-    floors = walkable.floors
-    cells = np.flatnonzero(walkable.terrain().usable)
-    return not len(cells) or bool(np.ptp(floors.height(cells, floors.centres[cells])) < 0.005)
+def _is_level(walkable: Walkable, points: np.ndarray) -> bool:
+    """Is all the floor that can be reached from these points, so that nobody need look for it."""
+    floors, under = walkable.floors, walkable.floors.locate(points)
+    cells = np.flatnonzero(np.isin(floors.islands, floors.islands[under[under != NONE]]) & (floors.tag != OPEN))
+    if walkable.links or not len(cells):
+        return False
+    return bool(np.ptp(floors.height(cells, floors.centres[cells])) < 0.005)
