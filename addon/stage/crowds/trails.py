@@ -20,7 +20,7 @@ STILL = 0.025  # cycles a second
 LEAST_SWING = 0.2
 PIVOT = 0.1  # cycles to a radian turned on the spot
 RESTS = 3  # poses that one takes while standing
-REST_EVERY, REST_ONSET = 7.0, 1.4  # seconds
+REST_EVERY, REST_ONSET = 9.0, 2.0  # seconds: slowly enough that no frame skips a pose
 
 
 @dataclass(frozen=True, eq=False)
