@@ -3,6 +3,7 @@
 import resource
 import sys
 import time
+from collections.abc import Callable
 
 import bpy
 import numpy as np
@@ -14,12 +15,12 @@ SIDE, BLOCKS = 300, 12
 TOUCH, DEEP, MOST_OVERLAPS = 0.44, 0.1, 0.001  # metres between two middles, and the share of people and frames
 
 
-def add_box(centre, size) -> None:
+def add_box(centre: tuple, size: tuple) -> None:
     bpy.ops.mesh.primitive_cube_add(size=1, location=centre)
     bpy.context.object.scale = size
 
 
-def timed(work) -> float:
+def timed(work: Callable[[], object]) -> float:
     began = time.process_time()
     work()
     return time.process_time() - began

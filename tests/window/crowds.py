@@ -58,8 +58,6 @@ def script():
     yield from pick("PROMOTE")
     assert len(feet()) == 7 and bpy.context.view_layer.objects.active.personae.is_character
     yield from ui.settle(6)
-    with ui.inside("VIEW_3D"):
-        bpy.ops.screen.screenshot(filepath=str(Path(__file__).resolve().parents[2] / "out" / "crowds.png"))
 
 
 ui.play(script())

@@ -56,7 +56,7 @@ def test_strides_match_the_ground_and_nothing_pops(crowd):
         slip = (moves[..., :2] @ (1, 1j) * down).sum(axis=1)[walking] / down.sum(axis=1)[walking]
         # Over a quarter of a second, in which the body goes 30 cm.
         drifts += np.abs(np.convolve(slip, np.ones(6), "valid")).tolist()
-        assert -0.03 < skin[..., 2].min(axis=1).min() and skin[..., 2].min(axis=1).max() < 0.03
+        assert np.abs(skin[..., 2].min(axis=1)).max() < 0.01
         slow = np.linalg.norm(moves, axis=-1).max(axis=1)[pace < 0.1]
         assert len(slow) > 20 and slow.max() < 0.11
     print(np.median(drifts), np.percentile(drifts, 90))
