@@ -34,7 +34,8 @@ class Furniture:
     def __init__(self, district: District, streets: Streets) -> None:
         self._district, self._streets = district, streets
         self._walks = Segments([line for line in streets.walks
-                                if not (is_crossing(line.tags) or line.kind == "stairs" or line.heights.any())])
+                                if not (is_crossing(line.tags) or line.kind == "stairs" or line.is_passage
+                                        or line.heights.any())])
         self.signs: list[Thing] = []
 
     def stops(self) -> list[Patch]:
@@ -70,7 +71,8 @@ class Furniture:
                 line = self._walks.lines[at]
                 patch = patches.setdefault(np.round(door / (2 * DOOR)), Patch(
                     SPOT, "sidewalk", self._streets.group(line),
-                    [rectangle(door, self._walks.along[at], DOOR, line.width)], line.kind, name=name_of(tags, "Shop")))
+                    [rectangle(door, self._walks.along[at], DOOR, line.width)], line.kind, name=name_of(tags, "Shop"),
+                    is_passage=True))
                 patch.labels = tuple(dict.fromkeys([*patch.labels, *labels_of(tags), name_of(tags, "Shop")]))
         return list(patches.values())
 

@@ -15,6 +15,7 @@ from .ways import SIDEWALK, Line, is_crossing, kind_of, line_of, sidewalk_tag
 MOST_LENGTH = 400_000.0  # of all ways together
 LONGEST_TUNNEL = 80.0  # shorter ones are laid at street level
 BESIDE = 9.0  # a footway this near to a kerb is the road's sidewalk
+QUIET = ("residential", "unclassified")
 APART = 2.0  # of the points by which lines are found
 
 
@@ -87,6 +88,7 @@ def _fit_roads(lines: list[Line]) -> None:
     for road in (line for line in lines if line.is_road):
         own, sides, room = Segments([road]), [], road.width / 2
         along = own.along[own.sampled]
+        is_bare = road.tags["highway"] in QUIET and road.tags.get("foot") != "no" and all(road.lanes)
         for side, sign in ("left", 1), ("right", -1):
             is_drawn = False
             if paths.lines:
@@ -96,10 +98,11 @@ def _fit_roads(lines: list[Line]) -> None:
                     np.abs(points - own.samples) < road.width / 2 + BESIDE)
                 if is_drawn := bool(beside.mean() > 0.4):
                     room = min(room, float(np.quantile((off - halves[segment])[beside], 0.2)))
+            is_bare &= not is_drawn and sidewalk_tag(road.tags, side) is False
             said = sidewalk_tag(road.tags, side)
             is_separate = "separate" in (road.tags.get(f"sidewalk{end}") for end in ("", ":both", f":{side}"))
             is_usual = not (road.is_minor or road.is_fast or road.tags.get("foot") in ("no", "use_sidepath")
                             or road.tags["highway"].endswith("_link") or (is_separate and bool(paths.lines)))
             sides.append(not is_drawn and (is_usual if said is None else said))
-        road.sidewalks = sides[0], sides[1]
+        road.sidewalks, road.is_shared = (sides[0], sides[1]), is_bare
         road.width = max(2 * room, min(road.width, max(2.8 * sum(road.lanes), 3.4)))

@@ -6,10 +6,11 @@ import numpy as np
 
 from ..surface.mesh import NONE, Mesh
 from .overlay import Cover, cut, regions, tidy
-from .patch import Patch
+from .patch import Group, Patch
 
 WALKABLE = ("sidewalk", "crosswalk", "path", "stairs", "shared_street", "park", "square", "bus_stop")
 SCRAP = 5.0  # m²: what is cut off and smaller is not paved
+CROSSINGS = Group("Crossings", "street")  # those that belong to no street
 PASSAGE = 4.0  # the height under a building that a way passes through
 
 
@@ -71,7 +72,8 @@ class Layer:
     def _resolve(self, top: int, crosswalk: int, park: int, built: int, is_minor: int) -> tuple[Patch, Patch | None]:
         floor, building = self.patches[top], None if built == NONE else self.patches[built]
         if crosswalk != NONE:
-            floor = replace(floor, kind="crosswalk", look="kerb" if is_minor else "road")
+            floor = replace(floor, kind="crosswalk", look="kerb" if is_minor else "road",
+                            group=floor.group if floor.group.kind == "street" else CROSSINGS)
         elif park != NONE:
             floor = replace(floor, group=self.patches[park].group)
         if building and built != top and not building.bottom:

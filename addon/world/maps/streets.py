@@ -7,7 +7,7 @@ import numpy as np
 
 from .patch import DRIVEN, WALKED, Group, Patch
 from .shapes import hull, offset, strip, walk
-from .values import name_of, says
+from .values import name_of
 from .ways import SIDEWALK, Line, is_crossing
 
 CORNER = 1.5  # that a junction takes off the kerbs
@@ -66,7 +66,7 @@ class Streets:
                 "crosses" if is_crossing(line.tags) or line.kind != "sidewalk" or line.meets_road else "covers")
             rank = {"stairs": 4, "sidewalk": 2 if is_crossing(line.tags) else 3}.get(line.kind, 1)
             patch = Patch(WALKED, line.kind, self.group(line), [], rank=rank, at_road=at_road,
-                          is_passage=_is_passage(line))
+                          is_passage=line.is_passage or line.kind in ("path", "stairs"))
             if line.kind == "cycle_path":
                 patch = replace(patch, coat=DRIVEN, rank=-1, is_minor=True)
             self._lay(patch, line, strip(line.points, -line.width / 2, line.width / 2))
@@ -89,7 +89,10 @@ class Streets:
 
     def _lay_road(self, road: Line) -> None:
         patch = Patch(DRIVEN, "road", self.group(road), [], rank=road.width + 50 * (not road.is_minor),
-                      is_minor=road.is_minor, is_barrier=road.is_fast, is_passage=_is_passage(road))
+                      is_minor=road.is_minor, is_barrier=road.is_fast, is_passage=road.is_passage or road.is_minor)
+        if road.is_shared:
+            self._lay(replace(patch, kind="shared_street"), road, strip(road.points, -road.width / 2, road.width / 2))
+            return
         raised, ways = road.heights[:-1] + road.heights[1:] > 0, np.diff(road.points)
         kerbs = [self.divide(road, lanes) for lanes in (0, road.lanes[0], sum(road.lanes))]
         for sign, sides in ((1, kerbs[:2]), (-1, kerbs[1:]))[:1 + bool(road.lanes[1])]:
@@ -124,12 +127,11 @@ class Streets:
         patch = Patch(DRIVEN, "junction" if len(arms) > 2 else "road", self.group(widest), outline(0), "road",
                       is_raised=arms[0].height > 0, is_minor=all(arm.road.is_minor for arm in main),
                       is_barrier=all(arm.road.is_fast for arm in main))
+        if all(arm.road.is_shared for arm in main):
+            patch.kind = patch.look = "shared_street"
+        patch.is_passage = any(arm.road.is_passage for arm in main) or patch.is_minor
         patch.rank = 40 if patch.is_minor else 200 + len(arms)
         self.patches.append(patch)
         if any(any(arm.sidewalks) for arm in main):
             self.patches.append(Patch(WALKED, "sidewalk", patch.group, outline(SIDEWALK), rank=-1, at_road="ends",
                                       is_raised=patch.is_raised))
-
-
-def _is_passage(line: Line) -> bool:
-    return says(line.tags, "tunnel") or says(line.tags, "covered")

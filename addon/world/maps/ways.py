@@ -26,6 +26,7 @@ class Line:
     width: float
     lanes: tuple[int, int] = (0, 0)  # along it and against it
     sidewalks: tuple[bool, bool] = (False, False)  # to be laid on its left and its right
+    is_shared: bool = False  # a quiet road without sidewalks, on which people walk
     meets_road: bool = False
     heights: np.ndarray = field(default_factory=lambda: np.zeros(0))  # of its points, once bridges are raised
 
@@ -38,6 +39,10 @@ class Line:
         return self.tags["highway"] == "service"
 
     @property
+    def is_passage(self) -> bool:
+        return says(self.tags, "tunnel") or says(self.tags, "covered")
+
+    @property
     def is_fast(self) -> bool:
         return self.tags["highway"].startswith("motorway") or says(self.tags, "motorroad")
 
@@ -46,6 +51,8 @@ def kind_of(tags: Tags) -> str:
     """The type of place that a way is, if it is one that is in the open."""
     highway = tags.get("highway", "")
     if says(tags, "area") or says(tags, "indoor") or tags.get("parking") in HIDDEN_PARKING:
+        return ""
+    if says(tags, "tunnel") and tags.get("level", "").startswith("-") and highway in PATHS:  # a station's corridor
         return ""
     if highway.removesuffix("_link") in ROADS:
         return "road"
