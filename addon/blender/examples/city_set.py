@@ -91,7 +91,7 @@ def _draw_park(drawing: Drawing, low: complex, high: complex) -> list[str]:
         drawing.way((gate, point), highway="footway")
     for point in ring[2::4]:
         drawing.node(point * 1.33, amenity="bench")
-    for tree in -13 + 9.5j, -13.5 + 4.5j, 13.5 - 5j, 12.5 - 10j, 6.5 - 10.5j, -8 + 10.5j, -13 - 5j, 13 + 5j:
+    for tree in -12 + 8j, 13.5 - 5j, 12.5 - 10j, 6.5 - 10.5j, 13 + 4j:
         drawing.node(tree, natural="tree")
     return ["Lake Park"]
 
@@ -116,8 +116,8 @@ def _add_supermarket(collection: Collection, parcel: Object) -> None:
     front, side = -0.5j * size.imag, size.real / 2 - 0.15
     shell = [slab(-front - 0.15j, size.real, 0.3, 0, 3.4, "chalk"), slab(front, size.real, 0.34, 2.7, 3.9, "leaves")]
     for sign in 1, -1:
-        shell += [slab(sign * side, 0.3, size.imag, 0, 3.4, "chalk"), slab(front + sign * 6.2, 7.4, 0.3, 0, 0.8, "chalk"),
-                  slab(front + sign * 2.5, 0.3, 0.32, 0, 2.7, "chalk")]
+        shell += [slab(sign * side, 0.3, size.imag, 0, 3.4, "chalk"),
+                  slab(front + sign * 6.2, 7.4, 0.3, 0, 0.8, "chalk"), slab(front + sign * 2.5, 0.3, 0.32, 0, 2.7, "chalk")]
     building = add_shape(collection, parcel, "Supermarket Walls", shell)
     tag(building, "building", name="Market Hall")
     floor = _add_place(collection, "Ground Floor", "floor", building)
@@ -130,7 +130,7 @@ def _add_supermarket(collection: Collection, parcel: Object) -> None:
              for row, x in enumerate(aisles) for at in range(6)]
     add_shape(collection, room, "Goods", goods).personae.place.is_dressing = True
     words = bpy.data.curves.new("Shop Sign", "FONT")
-    words.body, words.align_x, words.size, words.offset, words.space_character = "SUPERMARKET", "CENTER", 1.2, 0.02, 1.2
+    words.body, words.align_x, words.size, words.space_character = "SUPERMARKET", "CENTER", 1.2, 1.2
     words.materials.append(material("chalk"))
     sign_board = add_object(collection, "Shop Sign", words)
     sign_board.location, sign_board.rotation_euler.x = (middle.real, low.imag - 0.2, 2.9), math.pi / 2
