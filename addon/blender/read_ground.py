@@ -53,7 +53,8 @@ def scenery(scene: Scene, depsgraph: Depsgraph, loose: Container[Object]) -> Ite
 
 
 def _is_scenery(obj: Object) -> bool:
-    return not (obj.hide_render or obj.personae.place.is_dressing) and armature_of(obj) is None and not may_move(obj)
+    is_for_show = obj.personae.place.is_dressing or "personae_people" in obj
+    return not (obj.hide_render or is_for_show) and armature_of(obj) is None and not may_move(obj)
 
 
 def triangles(mesh: bpy.types.Mesh) -> np.ndarray:

@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 from mathutils import Vector
 
+from ..crowds.populate import add_crowd
 from ..grow import Spec, grow
 from . import scenery
 from .blocks import add_person
@@ -17,6 +18,9 @@ def build(context: bpy.types.Context) -> None:
     scene = context.scene
     add_city(context, scenery.open_set(scene, "Lakeside", SECONDS))
     _add_camera(scene)
+
+    add_crowd(context, 300, "Townsfolk", form="INSTANCED", grouped=0.3)
+    add_crowd(context, 50, "Shoppers", form="INSTANCED", where="square", goals="park, supermarket, square", seed=1)
 
     mark = scenery.add_mark(scene.collection, "Meeting Point", (-8.5, 0), (0.9, 0.6, 0.05))
     cast = (
