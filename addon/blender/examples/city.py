@@ -7,6 +7,7 @@ from mathutils import Vector
 
 from ..crowds.populate import add_crowd
 from ..grow import Spec, grow
+from ..transit import make
 from . import scenery
 from .blocks import add_person
 from .city_set import STOPS, add_city
@@ -19,6 +20,9 @@ def build(context: bpy.types.Context) -> None:
     add_city(context, scenery.open_set(scene, "Lakeside", SECONDS))
     _add_camera(scene)
 
+    make.add_bus_line(context, [f"{name} Stop" for name in STOPS], buses=2)
+    make.add_traffic(context, 22)
+    make.add_traffic(context, 4, "bicycle")
     add_crowd(context, 300, "Townsfolk", form="INSTANCED", grouped=0.3)
     add_crowd(context, 50, "Shoppers", form="INSTANCED", where="square", goals="park, supermarket, square", seed=1)
 

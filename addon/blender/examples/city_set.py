@@ -32,8 +32,7 @@ def add_city(context: Context, collection: Collection) -> None:
         drawing.way([complex(x, y) for y in (-EDGE.imag, *STREETS.values(), EDGE.imag)], **_road(name))
     for name, y in STREETS.items():
         drawing.way([complex(x, y) for x in (-EDGE.real, *AVENUES.values(), EDGE.real)], **_road(name))
-    for place in -22 + 19j, 22 + 19j:
-        drawing.node(place, highway="traffic_signals")
+    drawing.node(22 + 19j, highway="traffic_signals")
     for name, place in STOPS.items():
         drawing.node(place, highway="bus_stop", name=f"{name} Stop")
 
@@ -91,7 +90,7 @@ def _draw_park(drawing: Drawing, low: complex, high: complex) -> list[str]:
         drawing.way((gate, point), highway="footway")
     for point in ring[2::4]:
         drawing.node(point * 1.33, amenity="bench")
-    for tree in -12 + 8j, 13.5 - 5j, 12.5 - 10j, 6.5 - 10.5j, 13 + 4j:
+    for tree in 13.5 - 5j, 12.5 - 10j, 6.5 - 10.5j, 13 + 4j:
         drawing.node(tree, natural="tree")
     return ["Lake Park"]
 
@@ -117,7 +116,8 @@ def _add_supermarket(collection: Collection, parcel: Object) -> None:
     shell = [slab(-front - 0.15j, size.real, 0.3, 0, 3.4, "chalk"), slab(front, size.real, 0.34, 2.7, 3.9, "leaves")]
     for sign in 1, -1:
         shell += [slab(sign * side, 0.3, size.imag, 0, 3.4, "chalk"),
-                  slab(front + sign * 6.2, 7.4, 0.3, 0, 0.8, "chalk"), slab(front + sign * 2.5, 0.3, 0.32, 0, 2.7, "chalk")]
+                  slab(front + sign * 6.2, 7.4, 0.3, 0, 0.8, "chalk"),
+                  slab(front + sign * 2.5, 0.3, 0.32, 0, 2.7, "chalk")]
     building = add_shape(collection, parcel, "Supermarket Walls", shell)
     tag(building, "building", name="Market Hall")
     floor = _add_place(collection, "Ground Floor", "floor", building)

@@ -14,20 +14,25 @@ from ...world.maps.town import Part, Town
 from ..places.tags import tag, tag_faces
 from ..progress import Work
 from ..prop_marks import mark, measure
+from ..transit.make import add_signal
 from .looks import WALLS, make_mesh
 
 
 def build(context: Context, town: Town, collection: Collection, root: Object) -> Work[dict[Group, Object]]:
     """As children of `root`, in metres. Returns the object of each street, park and building."""
-    objects = {}
+    objects, count = {}, len(town.groups) + len(town.signals)
     for index, (group, parts) in enumerate(town.groups.items()):
         objects[group] = obj = add_shape(collection, root, group.name, parts, WALLS[index % len(WALLS)])
         if group.kind:
             tag(obj, group.kind, name=group.name, labels=group.labels)
             _tag_parts(obj, group, parts)
-        yield index / len(town.groups)
+        yield index / count
     add_shape(collection, root, "Dressing", town.dressing).personae.place.is_dressing = True
     _add_benches(context, collection, root, town.benches)
+    for index, signal in enumerate(town.signals):
+        post = add_signal(collection, (signal.place.real, signal.place.imag, 0), cmath.phase(signal.facing))
+        post.parent, post.matrix_parent_inverse = root, root.matrix_basis.inverted()
+        yield (len(town.groups) + index) / count
     return objects
 
 

@@ -44,6 +44,7 @@ def import_map(context: Context, path: Path, width: float, side: str) -> Work[li
     except BaseException:  # cancelling too
         bpy.data.batch_remove([block for kind in _MADE for block in getattr(bpy.data, kind) if block not in before])
         raise
+    scene.personae.transit.keeps_left = district.keeps_left
     _see_as_far_as(context, 3 * abs(district.box[1] - district.box[0]) * root.scale.x)
     return district.notes
 

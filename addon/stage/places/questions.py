@@ -27,13 +27,14 @@ def places_of(minds: Minds) -> Places | None:
     return actor_of(minds, 0).director.system(Places)
 
 
-def nearest_here(minds: Minds, row: int, among: np.ndarray) -> int:
-    """The nearest of these that is free and in the character's place."""
+def nearest_here(minds: Minds, row: int, among: np.ndarray, place: int | None = None) -> int:
+    """The nearest of these that is free and in the character's place, or in a `place` that holds that one."""
     places = places_of(minds)
     if places is None or (where := places.where())[row] < 0:
         return NOBODY
+    place = where[row] if place is None else place
     here = [each for each in among.tolist() if each not in (row, NOBODY)
-            and where[row] in places.walkable.lineage(int(where[each])) and minds.world.is_free(each, row)]
+            and place in places.walkable.lineage(int(where[each])) and minds.world.is_free(each, row)]
     return min(here, key=lambda each: abs(minds.world.place[each] - minds.world.place[row]), default=NOBODY)
 
 
@@ -46,12 +47,15 @@ def doable(minds: Minds, row: int, only: str = "") -> dict[str, int]:
     places, found = places_of(minds), {}
     if places is None:
         return {}
-    for word in places.walkable.activities(int(places.where()[row])):
+    walkable = places.walkable
+    for word, place in [(word, outer) for outer in walkable.lineage(int(places.where()[row]))
+                        for word in walkable.places[outer].activities]:
         if entry := motion_of(actor_of(minds, row), plain(word).replace(" ", "_")):
             needs = entry.target == "required" or entry.name in NEEDS
-            target = nearest_here(minds, row, minds.world.members(NEEDS.get(entry.name, "people"))) if needs else NOBODY
+            among = minds.world.members(NEEDS.get(entry.name, "people"))
+            target = nearest_here(minds, row, among, place) if needs else NOBODY
             if target != NOBODY or not needs:
-                found[entry.name] = target
+                found.setdefault(entry.name, target)
     found |= {lure.name: NOBODY for lure in places.lures_at(row)}
     return {name: target for name, target in found.items() if plain(only) in ("", plain(name))}
 
