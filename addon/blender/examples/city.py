@@ -13,6 +13,7 @@ from .blocks import add_person
 from .city_set import STOPS, add_city
 
 SECONDS = 40
+GREEN = 6  # seconds, so that the shot sees the signals change
 
 
 def build(context: bpy.types.Context) -> None:
@@ -21,10 +22,11 @@ def build(context: bpy.types.Context) -> None:
     _add_camera(scene)
 
     make.add_bus_line(context, [f"{name} Stop" for name in STOPS], buses=2)
-    make.add_traffic(context, 22)
-    make.add_traffic(context, 4, "bicycle")
-    add_crowd(context, 300, "Townsfolk", form="INSTANCED", grouped=0.3)
-    add_crowd(context, 50, "Shoppers", form="INSTANCED", where="square", goals="park, supermarket, square", seed=1)
+    make.add_traffic(context, 18)
+    for obj in scene.objects:
+        if obj.personae.smart.kind == "SIGNAL":
+            obj.personae.smart.green = GREEN
+    add_crowd(context, 240, "Townsfolk", form="INSTANCED", grouped=0.3, goals="park, square, supermarket, bus stop")
 
     mark = scenery.add_mark(scene.collection, "Meeting Point", (-8.5, 0), (0.9, 0.6, 0.05))
     cast = (
@@ -50,6 +52,6 @@ def _do(activity: str = "", seconds: float = 3) -> Spec:
 def _add_camera(scene: bpy.types.Scene) -> None:
     """As from a roof at the park's corner."""
     scene.camera = camera = scenery.add_object(scene.collection, "Camera", bpy.data.cameras.new("Camera"))
-    camera.location = -19, -21, 16
-    camera.rotation_euler = (Vector((-2, 15, 0)) - camera.location).to_track_quat("-Z", "Y").to_euler()
+    camera.location = -20, -23, 17
+    camera.rotation_euler = (Vector((-2, 13, 0)) - camera.location).to_track_quat("-Z", "Y").to_euler()
     camera.data.lens, camera.data.clip_start, camera.data.clip_end = 33, 2, 600
