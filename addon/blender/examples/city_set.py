@@ -40,7 +40,8 @@ def add_city(context: Context, collection: Collection) -> None:
     quarters = [_add_place(collection, name, "quarter", city) for name in ("Old Town", "New Town")]
     xs = -EDGE.real - FRONT, *AVENUES.values(), EDGE.real + FRONT
     ys = -EDGE.imag - FRONT, *STREETS.values(), EDGE.imag + FRONT
-    parcels, rng = {}, np.random.default_rng(4)
+    parcels: dict[str, Object] = {}
+    rng = np.random.default_rng(4)
     for number, ((west, east), (south, north)) in enumerate(product(pairwise(xs), pairwise(ys)), start=1):
         low, high = complex(west + FRONT, south + FRONT), complex(east - FRONT, north - FRONT)
         block = _add_place(collection, f"Block {number}", "block", quarters[west > 0])

@@ -44,7 +44,8 @@ def motion_of(actor: "Actor", name: str) -> Motion | None:
 
 def doable(minds: Minds, row: int, only: str = "") -> dict[str, int]:
     """The motions and lures' clips that the character can act where it is, each with its target's row or NOBODY."""
-    places, found = places_of(minds), {}
+    places = places_of(minds)
+    found: dict[str, int] = {}
     if places is None:
         return {}
     walkable = places.walkable
