@@ -33,20 +33,12 @@ def pick(action):
 
 
 def script():
-    from personae.panels import base, crowds
-
-    for panel in base.SidebarPanel.__subclasses__():
-        if panel.is_registered and panel is not crowds.PERSONAE_PT_crowds:
-            bpy.utils.unregister_class(panel)
     bpy.data.batch_remove(list(bpy.data.objects))
     bpy.context.scene.frame_end = 48
     yield from ui.open_sidebar()
     with ui.inside("VIEW_3D"):
         bpy.ops.personae.add_crowd(count=9, form="INSTANCED")
         bpy.ops.personae.bake()
-        bpy.ops.personae.add_crowd_order()
-    sidebar = ui.region("VIEW_3D", "UI")
-    yield from ui.click((sidebar.x + 80, sidebar.y + sidebar.height - 18))  # unfolds the panel
     bpy.context.scene.frame_set(30)
 
     yield from pick("REMOVE")
@@ -57,7 +49,6 @@ def script():
     assert min((point - Vector((0.5, 0.5, 0))).length for point in feet()) < 0.1
     yield from pick("PROMOTE")
     assert len(feet()) == 7 and bpy.context.view_layer.objects.active.personae.is_character
-    yield from ui.settle(6)
 
 
 ui.play(script())

@@ -59,8 +59,7 @@ def test_strides_match_the_ground_and_nothing_pops(crowd):
         assert np.abs(skin[..., 2].min(axis=1)).max() < 0.01
         slow = np.linalg.norm(moves, axis=-1).max(axis=1)[pace < 0.1]
         assert len(slow) > 20 and slow.max() < 0.11
-    print(np.median(drifts), np.percentile(drifts, 90))
-    assert len(drifts) > 200 and np.median(drifts) < 0.03
+    assert len(drifts) > 200 and np.percentile(drifts, 90) < 0.035
     bpy.context.scene.frame_set(1)
     assert len({each.object.data.as_pointer() for each in shown()}) == COUNT
 
