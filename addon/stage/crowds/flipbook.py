@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import cast
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from ...body import rotation
 from ...body.body import Body, Mark, Poses
 from ...mind.feelings import Temperament
 from ...mind.tree import Step
-from ...motion.dog.plan import DogPlan
 from ...motion.gait import Scale
 from ...motion.locomotion import Locomotion
 from ...motion.pose import pose
@@ -39,7 +39,6 @@ def make_flipbook(body: Body, scale: Scale, temperament: Temperament, name: str)
         Role(name, body, scale, Mark((0.0, 0.0, 0.0), 0.0), step(motion="idle"), True, temperament=temperament),
         [step(motion="walk", speed=speed), *(step(motion=motion, target=target, seconds=99) for motion, target in (
             ("idle", None), ("look_at", "left"), ("look_at", "right"), ("phone", None)))])
-    assert isinstance(walk, Locomotion)
     start, end = [each.land * scale.tempo for each in walk.footsteps if each.side == 0 and each.land > 0][:2]
     stand = pose(standing, np.zeros(1))
     pages = [stand]
@@ -59,7 +58,7 @@ def make_flipbook(body: Body, scale: Scale, temperament: Temperament, name: str)
                           np.concatenate([page.rotations for page in pages])), speed * (end - start))
 
 
-def _acted(role: Role, steps: list[Step]) -> list[Locomotion | DogPlan]:
+def _acted(role: Role, steps: list[Step]) -> list[Locomotion]:
     """Each by a double of the role. They don't see each other."""
     size = role.scale.size
     sights = {side: Target("point", np.array([size * complex(3, y)]), height=np.array([1.5 * size]))
@@ -68,7 +67,7 @@ def _acted(role: Role, steps: list[Step]) -> list[Locomotion | DogPlan]:
     director = Director(Stage(doubles, SECONDS * role.scale.tempo, sights))
     for _ in director.run():
         pass
-    return [director.part(actor).locomotion for actor in director.actors]
+    return [cast(Locomotion, director.part(actor).locomotion) for actor in director.actors]
 
 
 def _on_the_spot(walk: Locomotion, seconds: np.ndarray, speed: float) -> Poses:

@@ -83,7 +83,7 @@ class Throng:
                 reached.setdefault(link, []).append(row)
         return reached
 
-    def go_on(self, rows: np.ndarray) -> None:
+    def go_on(self, rows: np.ndarray | int) -> None:
         """They have come to the end of their link."""
         rows = np.atleast_1d(rows)
         self.riding[rows] = self.carried[rows] = False
