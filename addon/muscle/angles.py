@@ -45,7 +45,7 @@ def formula(muscle: Muscle, bones: Bones, chains: Mapping[str, Sequence[str]]) -
             at_rest += float(np.sqrt(least + (rows[:, 0] ** 2).sum()))
     spans = np.unique(np.round([*_SPANS, belly.relaxed**-2], 2))
     return Formula(f"({'+'.join(terms)}-{at_rest:.3f})/10" if terms else "0", variables,
-                   np.c_[100 * (spans - 1), bulge_value(spans**-0.5, belly.relaxed)].tolist())
+                   np.c_[100 * (spans - 1), np.maximum(bulge_value(spans**-0.5, belly.relaxed), 0)].tolist())
 
 
 def _sway(least: float, rows: np.ndarray) -> float:

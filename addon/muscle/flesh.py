@@ -11,14 +11,14 @@ from .simulation import Animation, Block, simulate
 from .skin import Binding, bulge_value
 from .tissue import Tissue
 
-MOST_SHAPES, MOST_BULGES, FEW = 100, 84, 16
+MOST_SHAPES, MOST_BULGES, FEW = 100, 80, 16
 AIM, BOUND = 0.1e-3, 0.8e-3  # metres, RMS: what a few shapes try for, and what more are spent on
 FELT = 0.5e-3  # metres: a vertex that never moves this far does not count toward the error
 
 
 @dataclass(frozen=True, eq=False)
 class Flesh:
-    """Shapes are (shapes, moved vertices, 3) in the armature's space, and values (frames, shapes) from -1 to 1."""
+    """Shapes are (shapes, moved vertices, 3) in the armature's space, and values (frames, shapes) from 0 to 1."""
 
     moved: np.ndarray
     muscles: np.ndarray  # that have a bulge. Their shapes come first, and jiggle's after them
@@ -45,7 +45,7 @@ def make_flesh(bellies: Bellies, binding: Binding, animation: Animation, tissue:
     for block in simulate(bellies, animation, tissue, metre):
         offsets = skin_offsets(binding, block, animation.moves)
         farthest = np.maximum(farthest, np.abs(offsets).max(axis=0))
-        values[block.frames] = bulge_value(block.swell, bellies.relaxed) @ shares
+        values[block.frames] = np.maximum(bulge_value(block.swell, bellies.relaxed) @ shares, 0)
         told = bulge_value(bellies.pose(animation.moves[block.frames]).swell, bellies.relaxed) if driven else (
             values[block.frames] @ members)
         compression.add((offsets - told.astype(np.float32) @ binding.bulges) / np.float32(metre))
@@ -54,15 +54,27 @@ def make_flesh(bellies: Bellies, binding: Binding, animation: Animation, tissue:
     felt = max(int((farthest.reshape(-1, 3).max(axis=1) > FELT * metre).sum()), 1)
     errors = np.sqrt(compression.errors() / (count * felt))
     extra = min(max(min(int((errors > AIM).sum()), FEW), int((errors > BOUND).sum())),
-                MOST_SHAPES - len(muscles), len(compression.shapes))
+                MOST_SHAPES - len(muscles) - 1, len(compression.shapes))
     if not extra and errors[0] > AIM / 20:  # one short shake in a long take is small only on average
         extra = min(FEW // 4, len(compression.shapes))
-    jiggle = compression.values(extra)
-    peaks = np.take_along_axis(jiggle, np.abs(jiggle).argmax(axis=0)[None], axis=0)[0]
-    shapes = np.vstack([members.astype(np.float32) @ binding.bulges,
-                        compression.shapes[:extra] * (peaks * metre)[:, None]], dtype=np.float32)
-    return Flesh(binding.moved, muscles, shapes.reshape(len(shapes), -1, 3), np.hstack([values, jiggle / peaks]),
+    jiggles, amounts = _never_negative(compression.shapes[:extra] * metre, compression.values(extra))
+    shapes = np.vstack([members.astype(np.float32) @ binding.bulges, jiggles], dtype=np.float32)
+    return Flesh(binding.moved, muscles, shapes.reshape(len(shapes), -1, 3), np.hstack([values, amounts]),
                  float(errors[extra]))
+
+
+def _never_negative(shapes: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The same sums from values of 0 to 1, since Blender's glTF importer and some engines clamp negative ones.
+
+    Each frame's values are raised until none is negative, and one more shape, the opposite of all, takes that back.
+    """
+    peaks = np.abs(values).max(axis=0)
+    shapes, values = shapes * peaks[:, None], values / peaks
+    lift = -values.min(axis=1, initial=0, keepdims=True)
+    shapes, values = np.vstack([shapes, -shapes.sum(axis=0)]), np.hstack([values + lift, lift])
+    peaks = values.max(axis=0)
+    used = peaks > 1e-9
+    return shapes[used] * peaks[used, None], values[:, used] / peaks[used]
 
 
 def _bulges(bellies: Bellies, binding: Binding) -> Sequence[np.ndarray]:

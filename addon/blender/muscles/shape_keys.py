@@ -54,7 +54,7 @@ def write_keys(layer: Layer, rig: Object, keys: list[ShapeKey], first_frame: int
         points = layer.basis.copy()
         points[key.vertices] += key.offsets @ to_mesh
         block.points.foreach_set("co", points.ravel())
-        block.slider_min, block.value = -1, 0
+        block.value = 0
         names[key.name] = block.name  # the animator may have one of that name
         if isinstance(key.values, Formula):
             _drive(mesh, block.name, rig, key.values)
