@@ -43,7 +43,7 @@ def add_stairs(collection: Collection, top: float, y: float, width: float) -> Ob
 
 def add_escalator(collection: Collection, name: str, top: float, y: float, runs_down: bool = False) -> Object:
     """It is 8 m long, and ends at x = `top`."""
-    course, sides = ((-8, 0), (-6.6, 0), (-1.4, UPPER), (0, UPPER)), Blocks()
+    course, sides = np.array(((-8, 0), (-6.6, 0), (-1.4, UPPER), (0, UPPER))), Blocks()
     for (x0, z0), (x1, z1) in pairwise(course):
         sides.bar((x0, 0, z0 - 0.45), (x1, 0, z1 - 0.45), 1.3, 0.2, BLUE)
         for side in (-0.6, 0.6):
@@ -51,14 +51,14 @@ def add_escalator(collection: Collection, name: str, top: float, y: float, runs_
             sides.bar((x0, side, z0 + 0.95), (x1, side, z1 + 0.95), 0.08, 0.06, DARK)
     for x in np.linspace(-7.97, -0.03, 9):
         for side in (-0.6, 0.6):
-            sides.box((x, side, float(np.interp(x, *zip(*course, strict=True))) + 0.5), (0.04, 0.04, 0.9), STEEL)
+            sides.box((x, side, float(np.interp(x, *course.T)) + 0.5), (0.04, 0.04, 0.9), STEEL)
     for x, z in (-8.1, 0), (0.1, UPPER):
         sides.box((x, 0, z - 0.012), (0.62, 1.06, 0.05), YELLOW)
     escalator = mark(sides.add(collection, name, (top, y, 0)), "ESCALATOR")
     escalator.personae.smart.reverse = runs_down
     for x in np.arange(-7.8, 0, 0.4):
         step = Blocks().box((0, 0, -0.13), (0.385, 1.04, 0.26), (0.2, 0.21, 0.23))
-        add_part(step, escalator, "Step", (x, 0, float(np.interp(x, *zip(*course, strict=True))) + 0.006))
+        add_part(step, escalator, "Step", (x, 0, float(np.interp(x, *course.T)) + 0.006))
     return escalator
 
 
@@ -118,8 +118,8 @@ def add_surroundings(collection: Collection) -> None:
     for row in range(4):
         wall.box((-11.3 - 0.1 * (row % 3), 5.6, 3.12 - 0.28 * row), (2.2 - 0.2 * (row % 3), 0.05, 0.1), YELLOW)
     for y in (-3.7, 2.9):
-        for x in (4.4, 11.6):
-            wall.box((x, y, 1.4), (0.4, 0.4, 2.8), STONE)
+        for pillar in (4.4, 11.6):
+            wall.box((pillar, y, 1.4), (0.4, 0.4, 2.8), STONE)
     wall.box((0, 0, -0.4), (120, 120, 0.2), (0.2, 0.21, 0.22)).box((14, 0, 1.2), (4, 12, 2.7), STONE)
     wall.add(collection, "Walls")
     train = Blocks().box((0, 0, 1.35), (2.8, 11.6, 2.5), WHITE, taper=0.88).box((0, 0, 0.1), (2.84, 11.7, 0.8), BLUE)

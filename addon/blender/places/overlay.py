@@ -11,6 +11,8 @@ from ...world.places.walkable import Walkable
 from ...world.routes.route import Route, Unreachable
 from ...world.surface.arrays import raised
 from ...world.surface.floors import OPEN
+from ..transit.marks import marked
+from ..transit.read import equip
 from .read import read_survey
 from .tags import types_of
 
@@ -37,6 +39,8 @@ class Overlay:
     def __init__(self, scene: Scene, depsgraph: Depsgraph) -> None:
         survey, types = read_survey(scene, depsgraph), types_of(scene).types
         self.walkable, self.notes = survey.walkable, survey.notes
+        if marked(scene):
+            self.walkable = equip(scene, depsgraph, survey.walkable, survey.ground).walkable
         self._colours = np.array([types[place.kind].colour for place in self.walkable.places] + [PLAIN] * 3)
         self._look: tuple = ()
         self._ends: tuple = ()

@@ -50,7 +50,7 @@ class Transit(System):
         for row, doing in list(self._riding.items()):
             if next(doing, _OVER) is _OVER:
                 del self._riding[row]
-                throng.go_on(row)
+                throng.go_on(np.array([row]))
 
     def _find_throng(self) -> Throng | None:
         if crowds := self._director.system(Crowds):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import numpy as np
 
@@ -27,16 +27,21 @@ class Lift(Fixture):
         self._name, self._leaves, self._speed, box = car.name, leaves, speed, car.box
         floor = max([each for each in levels_at(triangles, box.centre) if each < box.low + 0.5], default=box.low)
         self._sides: dict[Stop, complex] = {}
+        landings: dict[float, complex] = {}
         for side in (1, -1, 1j, -1j):
             wall = box.turned(side)
-            levels = levels_at(ground, wall.at(wall.half.real + 0.8)) + [floor] * (side == 1)
-            for level, above in zip(sorted(levels), [*sorted(levels)[1:], np.inf], strict=True):
-                if above - level > HEADROOM and all(abs(level - each.queue.height) > 1 for each in self._sides):
-                    queue = Queue(wall.at(wall.half.real + 0.9 + 0.75j), level, -wall.axis)
-                    self._sides[Stop(queue, wall.at(wall.half.real + 1.3 - 0.3j))] = side
+            for level, above in pairwise([*levels_at(ground, wall.at(wall.half.real + 0.8)), np.inf]):
+                if above - level > HEADROOM and all(abs(level - each) > 1 for each in landings):
+                    landings[level] = side
+        if all(floor < each - 1 for each in landings):  # it stands on open ground
+            landings[floor] = 1
+        for level, side in landings.items():
+            wall = box.turned(side)
+            queue = Queue(wall.at(wall.half.real + 0.9 + 0.75j), level, -wall.axis)
+            self._sides[Stop(queue, wall.at(wall.half.real + 1.3 - 0.3j))] = side
         if not 2 <= len(self._sides) <= MOST_LANDINGS:
-            raise Refusal(f'The lift "{car.name}" finds {len(self._sides)} floors beside it, and needs from 2 to '
-                          f"{MOST_LANDINGS}. Move it to where the floors come up to its shaft")
+            raise Refusal(f'The lift "{car.name}" needs from 2 to {MOST_LANDINGS} floors beside it, and finds '
+                          f"{len(self._sides)}. Move it to where the floors come up to its shaft")
         depths = np.arange(0.4 - box.half.real, max(box.half.real - 0.35, 0.41 - box.half.real), 0.6)
         sides = (box.half.imag - 0.45) * np.array([1, -1]) if box.half.imag > 0.7 else [0]
         self._cabin = Cabin(replace(box, low=floor), [

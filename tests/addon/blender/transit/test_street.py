@@ -136,12 +136,12 @@ def test_a_crowd_queues_and_rides(scene, form):
     while director.tick < director.ticks:
         director.step()
         points.append(np.c_[director.movers.place.real, director.movers.place.imag, director.slopes.heights])
-    points = np.array(points) if form == "KEYED" else director.system(Crowds).trails(0).points
+    points = np.array(points) if form == "KEYED" else director.system(Crowds).trails(0, 36 * 6).points
     assert np.allclose(points[-1, :, 2], station_set.UPPER, atol=0.05), points[::len(points) // 8].round(1).tolist()
     riding = np.abs(points[..., 0]) < 2
     assert np.abs(points[..., 1][riding]).max() < 0.25 and (points[-1, :, 0] > 4).all()
     assert np.abs(points[..., 2] - station_set.UPPER * (points[..., 0] + 2.6) / 5.2)[riding].max() < 0.2
-    assert np.diff(np.sort(riding.argmax(axis=0))).min() > len(points) * 1.5 / 40  # 1.5 s apart
+    assert np.diff(np.sort(riding.argmax(axis=0))).min() > len(points) * 1.5 / 36  # 1.5 s apart
 
 
 def test_what_can_not_work_says_why(street):
@@ -152,7 +152,7 @@ def test_what_can_not_work_says_why(street):
     notes = scenes.bake(5)
     assert '"Car" stays where it is: it is not on a road' in notes and '"Signal" has no crosswalk' in notes
     lift = smart(scenes.block("Cabin", (30, 8, 1.2), (2, 2, 2.2)), "LIFT")
-    with pytest.raises(RuntimeError, match='"Cabin" finds 1 floors'):
+    with pytest.raises(RuntimeError, match='"Cabin" needs from 2 to 40 floors'):
         bpy.ops.personae.bake()
     lift.personae.smart.version = 2
     with pytest.raises(RuntimeError, match="newer Personae"):
