@@ -12,7 +12,7 @@ from .ways import HIDDEN_PARKING
 STOREY = 3.2
 LOW = {"garage", "garages", "shed", "hut", "kiosk", "carport", "service", "roof", "bungalow"}
 TALL = {"apartments", "office", "commercial", "hotel", "church", "hospital"}
-PARKS = {"park", "garden", "playground", "dog_park", "common", "recreation_ground", "village_green"}
+PARKS = {"park", "playground", "dog_park", "common", "recreation_ground", "village_green"}
 GREEN = {"grass", "meadow", "forest", "wood", "scrub", "grassland", "cemetery", "flowerbed", "pitch", "garden"}
 STREAMS = {"river": 12.0, "canal": 8.0, "stream": 2.0}
 GROUND = Group("Ground")
@@ -46,7 +46,8 @@ def _patch(tags: Tags) -> Patch | None:
         return None
     if says(tags, "building"):
         return _building(tags)
-    if uses & PARKS and tags.get("access") not in ("private", "no") and tags.get("garden:type") != "residential":
+    is_park = uses & PARKS or ("garden" in uses and "name" in tags)  # a garden without a name is mostly a flower bed
+    if is_park and tags.get("access") not in ("private", "no"):
         return Patch(LAND, "park", Group(name_of(tags, "Park"), "park", labels_of(tags)), [], rank=10)
     if tags.get("place") == "square" or (tags.get("highway") in ("pedestrian", "footway") and says(tags, "area")):
         group = Group(name_of(tags, "Square"), "square", labels_of(tags))
