@@ -1,4 +1,4 @@
-"""A district of 1,000 places is imported and ready for routes in under 10 s, with 95 % of its walkable area in one island."""
+"""A district of 1,000 places is imported and ready for routes in 10 s, with 95 % of its walks in one island."""
 
 import sys
 import time
