@@ -1,11 +1,13 @@
 """Has the cast go round things and each other, and finds what else there is to go round."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from bpy.types import Object, Scene
 
+from ..body.body import Mark
 from ..errors import Refusal
 from ..stage.avoidance.system import Avoidance
 from ..stage.stage import Stage
@@ -15,6 +17,7 @@ from .read_targets import SOLIDS, may_move
 from .rigs import read_fit
 
 LARGEST_THING = 25.0  # metres. What is larger and moves is a sky, a sea or a ship, and is not walked round
+SMALLEST_ROOM, SHIN = 2.5, 0.3
 
 
 class Avoiding(Addition):
@@ -27,6 +30,25 @@ def bystanders(scene: Scene, acting: Container[Object]) -> dict[str, Object]:
     """Characters that are not being baked, and what the animator has set moving, by name."""
     return {obj.name_full: obj for obj in scene.objects
             if obj not in acting and not obj.hide_render and (_is_onlooker(obj) or _is_moving_thing(obj, scene))}
+
+
+def swallowers(scene: Scene, marks: Sequence[Mark]) -> set[Object]:
+    """Small closed solids that someone starts inside, such as the default cube. They would be a prison."""
+    metre, found = 1 / scene.unit_settings.scale_length, set()
+    shins = np.array([(*mark.position, 1) for mark in marks]).reshape(-1, 4) + np.array([0, 0, SHIN * metre, 0])
+    for obj in scene.objects:
+        if obj.type == "MESH" and max(obj.dimensions) < SMALLEST_ROOM * metre and not armature_of(obj):
+            box, own = np.array(obj.bound_box), (shins @ np.array(obj.matrix_world.inverted_safe()).T)[:, :3]
+            if any(_encloses(obj, point) for point in own[((own > box.min(axis=0)) & (own < box.max(axis=0))).all(1)]):
+                found.add(obj)
+    return found
+
+
+def _encloses(obj: Object, point: np.ndarray) -> bool:
+    """Whichever way one looks from there, it is at the back of a face."""
+    ways = [*np.eye(3), *-np.eye(3)]
+    hits = (obj.ray_cast(point, way) for way in ways) if obj.visible_get() else ()
+    return sum(hit and way @ normal > 0 for (hit, _, normal, _), way in zip(hits, ways, strict=False)) == len(ways)
 
 
 def _is_onlooker(obj: Object) -> bool:

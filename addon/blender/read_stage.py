@@ -15,7 +15,7 @@ from ..stage.stage import Role, Stage
 from . import motions, output, read_history
 from .addition import Addition
 from .additions import ADDITIONS
-from .avoidance import Avoiding, bystanders
+from .avoidance import Avoiding, bystanders, swallowers
 from .cast import cast
 from .crowds import members
 from .crowds.addition import CrowdBake, order_targets
@@ -106,7 +106,8 @@ def read_stage(
         fits = [read_fit(rig) for rig in rigs]
         others = {name: obj for name, obj in (marked(scene) | objects).items() if obj not in rigs}
         props = yield from read_props(others, foreseen.values(), library, scene, depsgraph)
-        ground = read_ground(scene, depsgraph, loose(props) | set(filter(is_loose, others.values())))
+        unheeded = loose(props) | set(filter(is_loose, others.values())) | swallowers(scene, [fit.mark for fit in fits])
+        ground = read_ground(scene, depsgraph, unheeded)
         others = others if is_alone else bystanders(scene, rigs) | others
         targets = yield from read_targets(others, scene, depsgraph)
         roles = [
