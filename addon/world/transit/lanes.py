@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..places.walkable import Walkable
+from ..routes.terrain import AGAINST
 from ..surface.arrays import plan, raised
 from ..surface.mesh import NONE
 
@@ -62,13 +63,15 @@ class Roads:
         kinds = np.array([place.kind for place in walkable.places] + [""] * 3)[walkable.floors.tag]
         self._is_crossed = np.isin(kinds, ("junction", "crosswalk"))
 
-    def room(self, points: np.ndarray, ways: np.ndarray, most: float) -> np.ndarray:
-        """How far the road goes on from each point in its way."""
+    def room(self, points: np.ndarray, ways: np.ndarray, most: float, sign: int = 0) -> np.ndarray:
+        """How far the road goes on from each point in its way. With a `sign`, only with or against the traffic."""
         cells, room = self.terrain.floors.locate(points), np.zeros(len(points))
         on = np.flatnonzero((cells != NONE) & self.terrain.usable[cells])
         starts = plan(points[on])
-        for rows, _, _, left in self.terrain.floors.trace(cells[on], starts, starts + most * ways[on]):
-            room[on[rows]] = np.minimum(left, 1) * most
+        is_open = np.ones(len(on), bool)
+        for rows, passed, _, left in self.terrain.floors.trace(cells[on], starts, starts + most * ways[on]):
+            is_open[rows] &= sign * (self.terrain.direction[passed] / ways[on[rows]]).real > AGAINST
+            room[on[rows]] = np.where(is_open[rows], np.minimum(left, 1) * most, room[on[rows]])
         return room
 
     def lane(self, corners: np.ndarray, start: tuple[complex, complex] | None = None) -> Lane:

@@ -116,7 +116,7 @@ class Guide:
         terrain = self.roads.terrain
         own = complex(terrain.direction[terrain.floors.locate(point[None])[0]])
         tries = sign * (own or way) * np.exp(1j * np.radians(np.arange(-20, 21, 0.5)))
-        room = self.roads.room(np.tile(point, (len(tries), 1)), tries, 200.0)
+        room = self.roads.room(np.tile(point, (len(tries), 1)), tries, 200.0, sign)
         best = len(tries) // 2 if own else int(room.argmax())
         end = raised(plan(point) + tries[best] * max(room[best] - 3, 0), point[2])
         return np.array([point, self.nearest(end)])

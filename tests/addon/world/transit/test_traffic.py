@@ -31,6 +31,9 @@ def test_cars_keep_to_the_road_and_never_meet(has_lanes):
     places = np.array([[box.centre for box in track] for track in now])
     kinds = {walkable.places[each].kind for each in walkable.place_at(raised(places, 0 * places.real).reshape(-1, 3))}
     assert not network.notes and kinds <= {"road", "junction", "crosswalk"}
+    passed = walkable.place_at(raised(places, 0 * places.real).reshape(-1, 3))
+    ways = np.array([box.axis for track in now for box in track])
+    assert (np.array([walkable.places[each].direction for each in passed]) / ways).real.min() > -0.5
     assert np.abs(np.diff(places))[:, len(places[0]) // 2:].sum(axis=1).min() > 15  # none is stuck
     for first, second, frame in zip(*np.nonzero(np.abs(places[:, None] - places) < 5), strict=True):
         assert first == second or now[first][frame].away(now[second][frame].corners).min() > 0
