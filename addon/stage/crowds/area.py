@@ -85,7 +85,7 @@ def spread(walkable: Walkable, count: int, grouped: float, places: list[int] | N
     """
     size, area = walkable.size, square_metres(walkable, places)
     drawn = likely_points(walkable, DRAWS * min(count, int(3 * area)) + 200, places, rng) / size
-    headings = rng.uniform(-np.pi, np.pi, len(drawn))
+    headings = np.angle(plan(np.roll(drawn, 1, axis=0) - drawn))  # toward somewhere that there is to go
     ranks = _ranks(walkable, drawn, headings)
     for apart in (APART * each for each in ROOMY if each == 1 or count * (APART * each) ** 2 < 0.35 * area):
         room = _Room(apart, taken / size)

@@ -60,6 +60,7 @@ class _ErrandRun(Run[Errand]):
         node, runner = self.node, self.runner
         actor, seconds = actor_of(runner.minds, runner.row), node.seconds * runner.chance.uniform(0.6, 1.5) + 0.05
         if node.seconds and doable(runner.minds, runner.row):
+            actor.director.thinking.expected.add((node.tree, node.name))  # another may get to the seat first
             return DoHere(tree=node.tree, name=node.name, seconds=seconds)
         entries = [entry for name in node.pastimes if (entry := motion_of(actor, name)) and entry.target != "required"]
         if not entries:

@@ -15,7 +15,7 @@ BIG_SET = 200  # cells
 CHOICES = 10
 ERRAND = 6.0, 70.0  # its length, between these
 SHORTEST = 4.0
-ONWARD = 0.8  # the weight of not turning back
+ONWARD, ONWARD_AT_FIRST = 0.8, 8.0  # the weight of not turning. A group that starts sideways treads on its own heels
 REST, PASSES_ON = (2.0, 9.0), 0.35  # an instanced member's stay, and the share of goals where it makes none
 WAITS_FOR_FRIENDS, GIVES_UP = 7.0, 6.0
 ALONE, EACH_FRIEND = 0.35, 0.2  # how far from a goal is near enough
@@ -137,7 +137,8 @@ class Errands:
         wanted = ERRAND[0] * (ERRAND[1] / ERRAND[0]) ** self._rng.random(here.shape)
         wanted = np.minimum(wanted, away.max(axis=1, keepdims=True) * self._rng.uniform(0.3, 1, here.shape))
         onward = np.cos(np.angle(goals - here) - heading)
-        return ONWARD * onward - np.abs(away - wanted) / wanted - 1e3 * (away < SHORTEST)
+        onward *= ONWARD if self._throng.crowd.steps else ONWARD_AT_FIRST
+        return onward - np.abs(away - wanted) / wanted - 1e3 * (away < SHORTEST)
 
     def _draw_goals(self, words: tuple[str, ...]) -> np.ndarray:
         walkable = self._throng.walkable
