@@ -7,6 +7,8 @@ from personae.addon.blender.cast import cast
 from personae.addon.blender.examples import EXAMPLES, build_example
 from personae.addon.errors import Refusal
 
+LARGE = ("city", "station")  # slow to build, so only one copy is made
+
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_each_copy_is_a_new_scene_and_leaves_the_users_alone(scene, name):
@@ -14,13 +16,13 @@ def test_each_copy_is_a_new_scene_and_leaves_the_users_alone(scene, name):
     bpy.ops.mesh.primitive_cube_add(enter_editmode=True)
     bpy.ops.mesh.subdivide()
     copies = []
-    for _ in range(2):
+    for _ in range(1 if name in LARGE else 2):
         assert bpy.ops.personae.add_example(name=name) == {"FINISHED"}
         copies.append(bpy.context.scene)
         assert bpy.context.active_object in cast(bpy.context.scene)
     assert [len(obj.data.polygons) for obj in scene.objects] == [24]
-    assert len({scene, *copies}) == 3
-    assert not set(copies[0].objects) & set(copies[1].objects)
+    assert len({scene, *copies}) == 1 + len(copies)
+    assert all(len(obj.users_scene) == 1 for copy in copies for obj in copy.objects)
     for copy in copies:
         targets = {getattr(node, "target", None) for rig in cast(copy) for node in rig.personae.tree.nodes} - {None}
         assert targets and targets <= set(copy.objects)
