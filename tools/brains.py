@@ -20,7 +20,6 @@ def main() -> None:
     for example in sys.argv[1:] or LESSONS:
         bpy.ops.personae.add_example(name=example)
         scene = bpy.context.scene
-        scene.personae.learning.rounds = 80
         for node in (node for obj in scene.objects if obj.personae.tree for node in obj.personae.tree.nodes):
             if node.bl_idname == "PersonaeGoal":
                 node.brain = ""

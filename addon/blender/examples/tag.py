@@ -27,7 +27,7 @@ def build(context: bpy.types.Context) -> None:
     for rig, other, turns in ((chaser, runner, (_chase, _flee)), (runner, chaser, (_flee, _chase))):
         rig.personae.tree = grow(f"{rig.name}'s Game", {"node": "Repeat", "forever": True, "children": [
             step for turn in turns for step in turn(other)]})
-    pasture.add_overlook(scene, (0, -18, 12), tilt=35, lens=38)
+    pasture.add_overlook(scene, (0, -18, 12), tilt=36, lens=35)
 
 
 def _chase(other: bpy.types.Object) -> list[Spec]:

@@ -15,7 +15,7 @@ class LearningSettings(bpy.types.PropertyGroup):
         min=500, soft_min=5_000, max=20_000, step=500, options=set())
     rounds: IntProperty(
         name="Rounds", description="How long Practise goes on. Each round is an hour of the character's life",
-        default=150, min=1, soft_min=20, soft_max=1_000, max=10_000, options=set())
+        default=80, min=1, soft_min=20, soft_max=1_000, max=10_000, options=set())
     hidden: IntVectorProperty(
         name="Hidden Layers", size=2, min=0, max=256, options=set(),
         description="Neurons in each of the two. At zero, twice the inputs plus one, and twice the moves plus one")

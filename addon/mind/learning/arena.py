@@ -36,6 +36,7 @@ class Arena:
         self._screens = screens
         low = complex(around.real.min(), around.imag.min()) - MARGIN * (1 + 1j)
         high = complex(around.real.max(), around.imag.max()) + MARGIN * (1 + 1j)
+        self._surveyed = (low + high) / 2, (high - low) / 2
         for _ in range(2):  # the second time without what lies beyond an enclosure
             self.cell = max(CELL, (high - low).real / MOST_CELLS, (high - low).imag / MOST_CELLS)
             self.low = low
@@ -67,11 +68,28 @@ class Arena:
         return x * self.shape[1] + y
 
     def covers(self, places: np.ndarray) -> np.ndarray:
-        return np.abs(self.centres[self.cells(places)] - places) < self.cell
+        """Whether its walls are known there, and for a good way round."""
+        return (np.abs(self.centres[self.cells(places)] - places) < self.cell) & self._is_surveyed(places, RANGE / 2)
+
+    def _is_surveyed(self, places: np.ndarray, around: float) -> np.ndarray:
+        middle, half = self._surveyed
+        offset = places - middle
+        return (np.abs(offset.real) < half.real - around) & (np.abs(offset.imag) < half.imag - around)
 
     def free(self, cells: np.ndarray, bearing: np.ndarray) -> np.ndarray:
         """How far a body can go, up to RANGE."""
         return self._free.take(_ray(cells, bearing))
+
+    def truly_free(self, places: np.ndarray, bearing: np.ndarray) -> np.ndarray:
+        """As `free`, for (n, 1), but along the very line: a table's ray can graze a wall that the line runs into."""
+        pixel = self.cell / FINE
+        along = np.arange(0, RANGE, min(pixel, 0.1))
+        line = places + polar(bearing) * along
+        at = (line - self.low) / pixel
+        clear = self._raster[np.clip(at.real.astype(int), 0, len(self._raster) - 1),
+                             np.clip(at.imag.astype(int), 0, self._raster.shape[1] - 1)]
+        barred = (clear < np.minimum(BERTH, clear[:, :1]) - 0.5 * pixel) | ~self._is_surveyed(line, 0)
+        return np.where(barred.any(axis=1), along[np.maximum(barred.argmax(axis=1) - 1, 0)], RANGE)[:, None]
 
     def slide(self, cells: np.ndarray, bearing: np.ndarray) -> np.ndarray:
         """The bearing, turned along a wall that it would run into."""

@@ -88,7 +88,7 @@ def normalisation(inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _uniform(seeds: np.ndarray, count: int) -> np.ndarray:
     """Each row depends on its own seed alone, whoever else is in the batch. The mixing is SplitMix64's."""
-    mixed = (seeds.astype(np.uint64)[:, None] * np.uint64(count) + np.arange(count, dtype=np.uint64))
+    mixed: np.ndarray = seeds.astype(np.uint64)[:, None] * np.uint64(count) + np.arange(count, dtype=np.uint64)
     for factor, shift in ((0x9E3779B97F4A7C15, 30), (0xBF58476D1CE4E5B9, 27), (0x94D049BB133111EB, 31)):
         mixed *= np.uint64(factor)
         mixed ^= mixed >> np.uint64(shift)

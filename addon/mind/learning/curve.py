@@ -20,15 +20,15 @@ def chart(title: str, curve: Sequence[float], points: int, verdict: Verdict | No
         return np.asarray(_CORNER + _SPAN.real * along + 1j * _SPAN.imag * share)
 
     drawn, across = Chart(), np.array([0.0, 1.0])
-    drawn.words += [(8 + (HEIGHT - 18) * 1j, title, _TEXT),
-                    (complex(at(0, 0)) - 17j, "Episodes won, from the start of training to its end", _RANDOM)]
+    drawn.words.append((8 + (HEIGHT - 18) * 1j, title, _TEXT))
+    drawn.words.append((complex(at(0, 0)) - 17j, "Episodes won, from the start of training to its end", _RANDOM))
     for share in (0.0, 0.25, 0.5, 0.75, 1.0):
         drawn.lines.append((at(across, share), _GRID))
         drawn.words.append((complex(at(0, share)) - 36 - 4j, f"{share:.0%}", _RANDOM))
     if verdict:
         marks = [(verdict.random, "Random", _RANDOM), (verdict.planner, "Planner", _PLANNER),
                  (verdict.brain, "Brain", _BRAIN)]
-        drawn.lines += [(at(across, share), colour) for share, _, colour in marks[:2]]
+        drawn.lines.extend((at(across, share), colour) for share, _, colour in marks[:2])
         height = -np.inf
         for share, name, colour in sorted(marks):
             height = max(float(at(1, share).imag) - 4, height + _LINE)

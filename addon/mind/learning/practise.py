@@ -19,7 +19,7 @@ GAIN, LEVEL = 0.1, 0.01  # reward for each point of score that is gained in a be
 LEARNING = 0.8  # the share of the work before the verdict
 
 
-def practise(lesson: Lesson, progress: Progress, seed: int = 0, rounds: int = 150, hidden: tuple[int, int] = (0, 0),
+def practise(lesson: Lesson, progress: Progress, seed: int = 0, rounds: int = 80, hidden: tuple[int, int] = (0, 0),
              judged_on: int = EPISODES) -> Generator[float, None, Brain]:
     """One network learns the priority of each move, and a second what a situation is worth, to judge the moves by."""
     rng, goal = np.random.default_rng((seed, TRAINING)), lesson.troupe.goals[0]

@@ -98,7 +98,7 @@ class Team:
         """(subjects, characters). One who has no subject but itself gets itself."""
         known = self.troupe.rows
         members = np.array([known[name] for name in names if name in known], int)
-        count = min(len(members) - np.isin(self.rows, members).any(), MOST_HEEDED)
+        count = min(len(members) - int(np.isin(self.rows, members).any()), MOST_HEEDED)
         if count < 1:
             return np.full((1, len(self.rows)), members[0]) if len(members) else self.rows[None]
         if len(members) > MOST_HEEDED + 1:

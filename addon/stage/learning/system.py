@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...errors import Refusal
-from ...mind.learning.arena import RANGE
+from ...mind.learning.arena import RANGE, Arena
 from ...mind.learning.episodes import judge
 from ...mind.learning.goal import BEAT, Goal
 from ...mind.learning.planner import Planner
 from ...mind.learning.troupe import State, Team, Troupe, holds
-from ...world.steering import FALL_INTO_WALK, TICK
+from ...world.steering import FALL_INTO_WALK, SLOW_DOWN, TICK, Wish
 from ..actor import Act
 from ..orders import Order
 from ..system import System
@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 
 TICKS_TO_A_BEAT, TICKS_BETWEEN_LOOKS = round(BEAT / TICK), 3
 CLOSING_IN, ON_COURSE = 4.0, 0.5  # metres and radians within which a move is aimed at the one to get near
-NO_ROOM = 0.2
+FORESEEN, ELBOW_ROOM, NO_ROOM = 8.0, 1.6, 0.2  # metres
+ASIDE = np.radians([0, 10, -10, 20, -20, 30, -30, 45, -45, 60, -60])
 
 
 @dataclass(eq=False)
@@ -34,6 +35,7 @@ class _Pursuit:
     looks: int = 0
     kept: int = 0
     is_new: bool = True
+    quarry: tuple[int, float] | None = None  # whom it does not dodge, down to what distance
 
 
 class Goals(System):
@@ -59,6 +61,20 @@ class Goals(System):
                 self._judge(Team(troupe, goal, np.array(rows), state), state, tick * TICK)
             if due := [row for row in rows if self._pursuits[row].is_new or tick % TICKS_TO_A_BEAT == 0]:
                 self._decide(Team(troupe, goal, np.array(due), state), state, tick)
+
+    def steer(self, wish: Wish) -> Wish:
+        """Takes back the dodge of one who closes on its quarry, with nobody else as near."""
+        orders, movers, world = self._director.orders, self._director.movers, self._director.world
+        for row, pursuit in self._pursuits.items():
+            if pursuit.quarry is None or not orders.walking(world.tick)[row]:
+                continue
+            other, least = pursuit.quarry
+            gap = abs(world.place[other] - movers.place[row])
+            nearer = np.abs(movers.place - movers.place[row]) < 0.999 * gap
+            if gap > least and nearer.sum() == 1:
+                wish.bearing[row] -= orders.veer[row]
+                wish.speed[row] = min(orders.cruise[row], np.sqrt(2 * movers.limit(SLOW_DOWN)[row] * wish.room[row]))
+        return wish
 
     def _find_pursuits(self, now: float) -> None:
         earlier, self._pursuits = self._pursuits, {}
@@ -107,9 +123,10 @@ class Goals(System):
             bearing, speed = team.course(state, np.array([[_plan(troupe, state, row)] for row in team.rows.tolist()]))
         else:
             bearing, speed = team.impulse(state)
-        for index, (way, free, pace) in enumerate(np.hstack([*team.way(state, bearing), speed]).tolist()):
+        bearing, room = _clear_way(troupe.arena, state.place[team.rows], team.way(state, bearing)[0])
+        for index, (way, free, pace) in enumerate(np.hstack([bearing, room, speed]).tolist()):
             row = int(team.rows[index])
-            self._pursuits[row].is_new = False
+            self._pursuits[row].is_new, self._pursuits[row].quarry = False, None
             director.orders.give(row, self._order(team, index, way, pace * troupe.unit, free))
 
     def _order(self, team: Team, index: int, bearing: float, speed: float, free: float) -> Order:
@@ -120,11 +137,15 @@ class Goals(System):
         if not speed or free < NO_ROOM:
             return Order(bearing=bearing) if speed else Order()
         order = Order(cruise=speed, running=speed > FALL_INTO_WALK * director.movers.unit_speed[row])
-        # Avoidance would lead it round the very one that it wants to get near, unless that is its target.
+        # Avoidance would lead it round the very one that it wants to get near. A slow one is made its target, and
+        # so is stopped before. A fast one must be cut off, by the move as it was chosen.
         for wish, subjects in zip(team.goal.wishes, team.subjects, strict=True):
             for other in subjects[:, index].tolist() if wish.kind == "near" else ():
                 way = (complex(director.world.place[other]) - place) / cmath.rect(unit, bearing)
-                if 0 < abs(way) < min(CLOSING_IN, free + 1) and abs(cmath.phase(way)) < ON_COURSE:
+                if abs(director.world.velocity[other]) > 0.5 * speed:
+                    if abs(way) < FORESEEN:
+                        self._pursuits[row].quarry = other, wish.distance
+                elif 0 < abs(way) < min(CLOSING_IN, free + 1) and abs(cmath.phase(way)) < ON_COURSE:
                     return replace(order, target=other, gap=0.7 * wish.distance)
         return replace(order, point=place + cmath.rect(free * unit, bearing), to_point=True,
                        exit_speed=speed * (free >= RANGE))
@@ -134,6 +155,17 @@ def state_of(director: "Director", unit: float) -> State:
     world = director.world
     heading = np.r_[director.movers.heading, np.angle(world.velocity[len(director.actors):])]
     return State.of(world.place / unit, heading, np.abs(world.velocity) / unit)
+
+
+def _clear_way(arena: Arena, places: np.ndarray, bearing: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Avoidance stops a body that heads into a wall, so it is turned along one sooner than in the model."""
+    room = arena.truly_free(places, bearing)
+    for row in np.flatnonzero(room < ELBOW_ROOM):
+        tried = bearing[row] + ASIDE[:, None]
+        rooms = arena.truly_free(places[row], tried)
+        best = np.argmax(rooms >= ELBOW_ROOM)
+        bearing[row], room[row] = tried[best], rooms[best]
+    return bearing, room
 
 
 def _plan(troupe: Troupe, state: State, row: int) -> int:

@@ -1,10 +1,12 @@
 import json
+import math
 
 import bpy
+import numpy as np
 import pytest
 from support.scenes import add_step, bake, character, mark
 
-from personae.addon.blender.crowds import store
+from personae.addon.blender.cast import cast
 from personae.addon.blender.crowds.populate import add_crowd
 from personae.addon.blender.examples.pasture import BRAINS
 from personae.addon.blender.examples.tag import CAUGHT
@@ -69,11 +71,12 @@ def test_a_brain_is_refused_where_it_does_not_fit(scene, node, tmp_path):
 def test_a_crowd_follows_a_characters_brain(scene, node):
     ann = bpy.context.object
     bpy.ops.personae.load_brain(filepath=str(BRAINS / "chaser.json"))
-    crowd = add_crowd(bpy.context, 12, form="INSTANCED")
+    crowd = add_crowd(bpy.context, 4, form="KEYED")
     crowd.personae.learning.model = ann
     bake(150)
-    away = abs(store.read_trails(crowd).points[..., :2] @ (1, 1j) - (5 + 2j))
-    assert away[0].mean() > 6 and away.min(axis=0).mean() < 2.5
+    away = np.array([[math.dist(hips(rig, frame), (5, 2)) for rig in cast(scene) if rig != ann]
+                     for frame in range(1, 151, 10)])
+    assert away[0].mean() > 5 and away.min(axis=0).mean() < 2
     node.mute = True
     add_step(ann, "idle")
     with pytest.raises(RuntimeError, match='thinks like "Ann", who acts no Goal'):

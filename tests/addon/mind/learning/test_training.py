@@ -11,6 +11,7 @@ from personae.addon.blender.progress import finish
 from personae.addon.errors import Refusal
 from personae.addon.mind.feelings import Temperament
 from personae.addon.mind.learning import brain_file, network
+from personae.addon.mind.learning.curve import chart
 from personae.addon.mind.learning.episodes import Episodes
 from personae.addon.mind.learning.planner import Planner
 from personae.addon.mind.learning.practise import practise
@@ -53,6 +54,14 @@ def test_practice_needs_no_planner_and_carries_over_to_the_stage(fetching, monke
     brain = finish(practise(fetching, progress, rounds=14, judged_on=30))
     assert brain.curve[0] < brain.curve[-1] and brain.verdict.brain >= 0.7 > 0.25 > brain.verdict.random
     assert outcomes(act(role(replace(FETCH, brain=brain), at=-3 + 1j), Ball=point(3))) == [True]
+
+
+def test_the_chart_shows_the_curve_beside_the_verdict(taught):
+    brain = taught["policy"]
+    drawn = chart("Taught", brain.curve, len(brain.curve), brain.verdict)
+    bottom, top, points = drawn.lines[0][0][0].imag, drawn.lines[4][0][0].imag, drawn.lines[-1][0]
+    assert (points.imag - bottom) / (top - bottom) == pytest.approx(brain.curve)
+    assert f"Planner {brain.verdict.planner:.0%}" in [text for _, text, _ in drawn.words]
 
 
 def test_a_seed_repeats(fetching):
