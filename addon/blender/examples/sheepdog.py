@@ -9,7 +9,7 @@ from ..mannequin import add_dog
 from . import pasture, scenery
 from .blocks import add_blocks
 
-SECONDS = 32
+SECONDS = 30
 FIELD = ((6, 1.9), (2.5, 5.5), (-6, 5.5), (-8.5, 3), (-8.5, -3), (-6, -5.5), (2.5, -5.5), (6, -1.9))
 PEN = ((6, -1.9), (9.6, -1.9), (9.6, 1.9), (6, 1.9))
 FLOCK = ((-3.2, 1.2), (-4.4, 0.2), (-2.6, -0.4), (-3.9, -1.2), (-4.6, 1.7))
@@ -35,14 +35,16 @@ def build(context: bpy.types.Context) -> None:
     dog = add_dog(context, "Sheepdog", (3.5, -2.2, 0), collar=(0.7, 0.05, 0.03))
     dog.rotation_euler.z = math.radians(-90)
 
-    flocking = grow("Flocking", {"node": "Goal", "depth": 0, "endless": True, "speed": 1.2, "wishes": [
+    keeping_away = {"node": "Goal", "depth": 0, "endless": True, "speed": 1.2, "wishes": [
         {"kind": "away", "target": dog, "distance": 0.8},
-        {"kind": "group", "many": True, "collection": flock, "distance": 1.6, "weight": 0.5}]})
+        {"kind": "group", "many": True, "collection": flock, "distance": 1.6, "weight": 0.5}]}
+    flocking = grow("Flocking", {"node": "Parallel", "until": "first", "children": [
+        keeping_away, {"node": "Condition", "test": "message", "subject": "penned", "mode": "until"}]})
     for sheep in flock.objects:
         sheep.personae.tree = flocking
     dog.personae.tree = grow("Herding", {"node": "Sequence", "children": [
         {"node": "Goal", "limit": 40, "speed": 2.4, "brain": pasture.shipped_brain("sheepdog"), "wishes": [
             {"kind": "drive", "many": True, "collection": flock, "place": pen, "distance": 2.1},
-            {"kind": "effort", "weight": 0.02}]},
+            {"kind": "effort", "weight": 0.02}], "aim": "penned"},
         {"node": "face", "target": pen}, {"node": "bark"}, {"node": "sit"}, {"node": "wag"}]})
     pasture.add_overlook(scene, (0.5, -19, 12.5), tilt=34.5, lens=38)
