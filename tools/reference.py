@@ -11,8 +11,9 @@ PAGE = Path(__file__).resolve().parents[1] / "docs" / "reference.md"
 
 
 def controls(struct: bpy.types.Struct) -> list[bpy.types.Property]:
-    """Those that Personae declares, and that a user sees."""
-    return [field for field in struct.properties if field.is_runtime and not field.is_hidden]
+    """Those that Personae declares, and that a user sees. What is only a record has no label."""
+    return [field for field in struct.properties
+            if field.is_runtime and not field.is_hidden and (field.name != field.identifier or is_group(field))]
 
 
 def is_group(field: bpy.types.Property) -> bool:

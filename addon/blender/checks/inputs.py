@@ -16,9 +16,15 @@ from ..cast import armature_of, is_character
 
 VERSION = 1
 SHOT = "the frame range, the seed or another setting"
-# Settings that are results, or only concern what a panel shows.
-IDLE = {"bake", "capture", "checks", "choice", "chosen", "colours", "fastest", "feelings", "goal", "locked", "mover",
-        "muscles", "notes", "placed_at", "recording", "show_links", "step", "story", "unfolded", "version", "via"}
+# Settings that are results, or concern only a panel or another button: of any group, and by group.
+IDLE = {"choice", "placed_at", "unfolded", "version"}
+IDLE_IN = {
+    "CharacterSettings": {"bake", "capture", "learning", "locked", "muscles"},
+    "CrowdSettings": {"collection", "locked", "looks", "people", "tracks"},
+    "SceneSettings": {"checks", "feelings", "learning", "notes", "recording"},
+    "ScenePlaces": {"colours", "fastest", "goal", "mover", "show_links", "start", "via"},
+    "SceneEvents": {"chosen"}, "StoredEvent": {"step"},
+}
 PLACEMENT = ("location", "rotation_euler", "rotation_quaternion", "scale")
 REST = 20  # times as long as a look took, before the next
 LEAST_REST = 0.3  # seconds
@@ -105,9 +111,10 @@ class _Digests:
     def _settings(self, owner: bpy.types.bpy_struct, keyed: Container[str] = ()) -> list[object]:
         """A keyed setting changes with the frame, so its curve stands for it."""
         values: list[object] = []
+        idle = IDLE | IDLE_IN.get(owner.bl_rna.identifier, set())
         for field in owner.bl_rna.properties:
             name = field.identifier
-            if not field.is_runtime or name in IDLE or not owner.is_property_set(name):
+            if not field.is_runtime or name in idle or not owner.is_property_set(name):
                 continue
             value = getattr(owner, name)
             if field.type == "COLLECTION":
@@ -124,7 +131,12 @@ class _Digests:
 
 
 def _counts(obj: Object) -> bool:
-    return is_character(obj) or (obj.type == "MESH" and armature_of(obj) is None)
+    is_scenery = obj.type == "MESH" and armature_of(obj) is None and not (obj.parent and _is_crowd(obj.parent))
+    return is_character(obj) or _is_crowd(obj) or is_scenery
+
+
+def _is_crowd(obj: Object) -> bool:
+    return obj.personae.crowd.version > 0
 
 
 def _shape(obj: Object) -> object:

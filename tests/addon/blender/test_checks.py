@@ -67,3 +67,14 @@ def test_a_bake_is_out_of_date_after_what_it_read_changes_and_not_otherwise(shot
     assert changed_since_bake(scene) == '"Ann"'
     bpy.ops.personae.clear_bake()
     assert changed_since_bake(scene) == ""
+
+
+def test_a_crowds_own_tracks_leave_its_bake_up_to_date(scene):
+    scene.frame_end = 10
+    bpy.ops.personae.add_crowd(count=3, form="INSTANCED")
+    crowd = bpy.context.object
+    scenes.bake()
+    scene.frame_set(5)
+    assert changed_since_bake(scene) == ""
+    crowd.personae.crowd.orders.add()
+    assert changed_since_bake(scene) == '"Crowd"'
