@@ -25,7 +25,8 @@ def test_each_copy_is_a_new_scene_and_leaves_the_users_alone(scene, name):
     assert all(len(obj.users_scene) == 1 for copy in copies for obj in copy.objects)
     for copy in copies:
         targets = {getattr(node, "target", None) for rig in cast(copy) for node in rig.personae.tree.nodes} - {None}
-        assert targets and targets <= set(copy.objects)
+        assert targets <= set(copy.objects)
+        assert targets or name == "station"  # whose travellers go to places by name
     assert not any(obj.personae.bake.action for obj in bpy.data.objects)
 
 
