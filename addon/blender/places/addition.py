@@ -14,6 +14,7 @@ from ...stage.transit.system import Transit
 from ...world.places.walkable import Walkable
 from ...world.transit.network import Network
 from ..addition import Addition
+from ..crowds.members import crowds
 from ..read_clips import read_clip
 from ..transit.keys import TransitKeys
 from ..transit.marks import marked
@@ -26,7 +27,7 @@ class PlacesAddition(Addition):
 
     def read(self, stage: Stage) -> Stage:
         layer = bpy.context.view_layer if bpy.context.scene == self.scene else self.scene.view_layers[0]
-        survey = read_places(self.scene, layer.depsgraph, stage.ground)
+        survey = read_places(self.scene, layer.depsgraph, stage.ground, self._asks_for_places())
         transit: tuple[Starter, ...] = ()
         if marked(self.scene):
             survey = survey or Survey(Walkable(stage.ground, 1 / stage.metres_per_unit), stage.ground)
@@ -46,6 +47,11 @@ class PlacesAddition(Addition):
         roles = [replace(role, mover="wheelchair") if role.name in step_free else role for role in roles]
         return replace(stage, roles=roles, ground=survey.ground,
                        systems=(partial(Places, survey.walkable, survey.clips), *transit, *stage.systems))
+
+    def _asks_for_places(self) -> bool:
+        nodes = (node for tree in bpy.data.node_groups for node in tree.nodes)
+        return bool(marked(self.scene) or crowds(self.scene)
+                    or any(getattr(node, "menu", "") == "Places" for node in nodes))
 
     def draft(self, director: Director, seconds: np.ndarray) -> None:
         if self._keys:

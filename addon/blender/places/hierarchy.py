@@ -20,20 +20,43 @@ def words_in(text: str) -> tuple[str, ...]:
     return tuple(word.strip() for word in text.split(",") if word.strip())
 
 
+def world_of(obj: Object) -> np.ndarray:
+    """Blender does not keep the matrix of an object that is disabled in viewports, itself or by its collection."""
+    below = np.eye(4)
+    while not obj.visible_get():
+        below = np.array(obj.matrix_basis) @ below
+        if obj.parent is None:
+            return below
+        obj, below = obj.parent, np.array(obj.matrix_parent_inverse) @ below
+    return np.array(obj.matrix_world) @ below
+
+
 class Hierarchy:
     """`places` grows as objects are asked about."""
 
-    def __init__(self, scene: Scene) -> None:
-        self.scene, self.types = scene, types_of(scene)
+    def __init__(self, scene: Scene, is_asked_for: bool = True) -> None:
+        """Where places are not asked for, one telling name may be chance, and it takes two kinds to turn on Auto."""
+        self.scene, self.types, self._is_asked_for = scene, types_of(scene), is_asked_for
         self.places: list[Place] = []
         self._known: dict[object, int | None] = {}
+
+    @cached_property
+    def objects(self) -> list[Object]:
+        """Of the scene, and of the collections that it instances at any depth."""
+        found, seen = list(self.scene.objects), set()
+        for obj in found:  # grows on the way
+            if obj.instance_collection and obj.instance_collection not in seen:
+                seen.add(obj.instance_collection)
+                found += obj.instance_collection.all_objects
+        return found
 
     @cached_property
     def uses_names(self) -> bool:
         if (choice := self.scene.personae.places.names) != "AUTO":
             return choice == "ALWAYS"
-        kinds = {read_name(obj.name, self.types)[0] for obj in self.scene.objects if obj.type in SHAPES}
-        return any(self.types.types[kind].telling for kind in kinds if kind)
+        kinds = {read_name(obj.name, self.types)[0] for obj in self.objects if obj.type in SHAPES}
+        is_meant = self._is_asked_for or any(obj.personae.place.version for obj in self.objects)
+        return sum(self.types.types[kind].telling for kind in kinds if kind) >= (1 if is_meant else 2)
 
     def is_place(self, obj: Object) -> bool:
         settings = obj.personae.place
@@ -52,7 +75,7 @@ class Hierarchy:
             while chain[-1].parent and chain[-1].parent not in self._known:
                 chain.append(chain[-1].parent)
             for each in reversed(chain):
-                self._known[each] = self.add(each, np.array(each.matrix_world), self.around(each))
+                self._known[each] = self.add(each, world_of(each), self.around(each))
         return self._known[obj]
 
     def around(self, obj: Object) -> int | None:

@@ -13,7 +13,7 @@ from ...world.surface.arrays import fingerprint
 from ...world.surface.floors import OBSTACLE, UNTAGGED
 from ..clip_sources import source_fault
 from ..read_ground import MOST_TRIANGLES, read_ground, triangles
-from .hierarchy import Hierarchy
+from .hierarchy import Hierarchy, world_of
 from .tags import check_version, marks_of
 
 NO_TRIANGLES = np.zeros((0, 3, 3))
@@ -38,9 +38,9 @@ def read_survey(scene: Scene, depsgraph: Depsgraph) -> Survey:
     return read_places(scene, depsgraph, ground) or Survey(Walkable(ground, _metre(scene)), ground)
 
 
-def read_places(scene: Scene, depsgraph: Depsgraph, ground: np.ndarray) -> Survey | None:
+def read_places(scene: Scene, depsgraph: Depsgraph, ground: np.ndarray, is_asked_for: bool = True) -> Survey | None:
     """None if the scene has no place and no lure. Those count even if they are hidden, or no part of the `ground`."""
-    reader = _Reader(scene)
+    reader = _Reader(Hierarchy(scene, is_asked_for))
     for source, mesh, matrix, instancer in _shapes(reader.hierarchy, depsgraph):
         reader.take(source, mesh, matrix, instancer)
     if not reader.parts and not reader.clips:
@@ -63,34 +63,25 @@ def _is_lure(obj: Object) -> bool:
 
 def _shapes(hierarchy: Hierarchy, depsgraph: Depsgraph) -> Iterator[tuple[Object, Mesh, np.ndarray, Object | None]]:
     """Every mesh that is a place, a lure or a lure's parent, with the empty that instances it, if one does."""
-    objects = {*hierarchy.scene.objects}
-    for collection in {obj.instance_collection for obj in objects if obj.instance_collection}:
-        objects.update(collection.all_objects)
+    objects = hierarchy.objects
     lures = set(filter(_is_lure, objects))
     wanted = lures | {lure.parent for lure in lures if lure.parent} | set(filter(hierarchy.is_place, objects))
     seen = set()
     for instance in depsgraph.object_instances if wanted else ():
         source = instance.object.original
         owner = instance.parent.original if instance.is_instance else source
-        if instance.object.type == "MESH" and (source in wanted or (owner in wanted and owner.type == "EMPTY")):
+        is_part = owner in wanted and owner.type == "EMPTY" and not source.personae.place.is_dressing
+        if instance.object.type == "MESH" and (source in wanted or is_part):
             seen.add(owner)
             yield source, instance.object.data, np.array(instance.matrix_world), None if owner == source else owner
     for obj in sorted((wanted - seen) & set(depsgraph.view_layer.objects), key=lambda obj: obj.name_full):
         if obj.type == "MESH":
-            yield obj, obj.evaluated_get(depsgraph).data, _world(obj), None
-
-
-def _world(obj: Object) -> np.ndarray:
-    """Blender does not keep the matrix of an object that is disabled in viewports."""
-    if not obj.hide_viewport:
-        return np.array(obj.matrix_world)
-    above = _world(obj.parent) @ np.array(obj.matrix_parent_inverse) if obj.parent else np.eye(4)
-    return above @ np.array(obj.matrix_basis)
+            yield obj, obj.evaluated_get(depsgraph).data, world_of(obj), None
 
 
 class _Reader:
-    def __init__(self, scene: Scene) -> None:
-        self.hierarchy, self._metre = Hierarchy(scene), _metre(scene)
+    def __init__(self, hierarchy: Hierarchy) -> None:
+        self.hierarchy, self._metre = hierarchy, _metre(hierarchy.scene)
         self.parts: list[tuple[np.ndarray, np.ndarray]] = []  # triangles and their tags
         self.stood_in_for: list[np.ndarray] = []  # by obstacle lures: not in the way, but still seen and stood on
         self.replaced: list[np.ndarray] = []  # by `steps`
@@ -98,7 +89,7 @@ class _Reader:
         self.clips: list[ClipLure] = []
         self._count = 0
         self._refined: dict[Object, set[str]] = {}
-        for lure in filter(_is_lure, scene.objects):
+        for lure in filter(_is_lure, hierarchy.objects):
             self._refined.setdefault(lure.parent, set()).add(lure.personae.place.lure.kind)
 
     def take(self, obj: Object, mesh: Mesh, matrix: np.ndarray, instancer: Object | None) -> None:

@@ -1,20 +1,20 @@
 """A set as its walkers know it. Everything in and out is in world units, and is worked out when first asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from functools import cached_property, reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...errors import Refusal
+from ..routes.answers import answer
 from ..routes.breaks import Breaks
-from ..routes.journeys import describe
 from ..routes.network import Network
 from ..routes.route import Link, Route, Unreachable
 from ..routes.terrain import PLACES_ONLY, Terrain
 from ..surface.arrays import cross, plan
 from ..surface.columns import STEP
-from ..surface.floors import OPEN, UNTAGGED, Floors, find_floors
+from ..surface.floors import OPEN, UNTAGGED, Floors, find_floors, finding_floors
 from ..surface.mesh import NONE
 from ..surface.walls import NOTHING, Walls, find_walls
 from .passages import Passage, find_passages
@@ -23,7 +23,6 @@ from .scatter import scatter
 
 ALL_LINKS = "*"  # a kind of link to avoid
 REACH = 0.5  # metres beyond its radius that a mover may end from a goal that it can't stand on
-ARM = 1.6  # a goal this far above or below the floor is still at hand
 PERCH = 10.0  # m²: an untagged island smaller than this is the top or the inside of a thing
 
 
@@ -58,8 +57,11 @@ class Walkable:
     @cached_property
     def floors(self) -> Floors:
         """In metres."""
-        sound = np.isfinite(self.triangles).all(axis=(1, 2))
-        return find_floors(self.triangles[sound] / self.size, self.tags[sound], self.level / self.size)
+        return find_floors(*self._set_in_metres())
+
+    def prepare(self) -> Generator[float, None, None]:
+        """Works out the floors now, which takes long in a district, and yields the share done."""
+        yield from finding_floors(*self._set_in_metres())
 
     def terrain(self, mover: str = "pedestrian", strays: int | None = None) -> Terrain:
         """In metres. By default a mover keeps to the places if there are any, and else to the floor if there is any."""
@@ -168,10 +170,10 @@ class Walkable:
             rows = np.flatnonzero(waiting & (strays >= last) & ((needed >= strays) | (not may_skip)))
             if len(rows) and len(self.terrain(mover, strays).clearance(metres).twin):
                 network, breaks = self._network(mover, strays, metres, fastest, avoid)
-                answers = _answer(network, breaks, starts[rows], goals[rows], slack[rows], last[rows] == strays)
-                for row, answer in zip(rows, answers, strict=True):
-                    if answer is not None:
-                        found[row], waiting[row] = answer, False
+                answers = answer(network, breaks, starts[rows], goals[rows], slack[rows], last[rows] == strays)
+                for row, each in zip(rows, answers, strict=True):
+                    if each is not None:
+                        found[row], waiting[row] = each, False
         return found
 
     def _network(self, mover: str, strays: int, radius: float, fastest: bool,
@@ -211,6 +213,10 @@ class Walkable:
         cells = self.floors.locate(points)
         return np.where(cells == NONE, OPEN, np.where(self._roomy[cells], self.floors.tag[cells], PLACES_ONLY))
 
+    def _set_in_metres(self) -> tuple[np.ndarray, np.ndarray, float]:
+        sound = np.isfinite(self.triangles).all(axis=(1, 2))
+        return self.triangles[sound] / self.size, self.tags[sound], self.level / self.size
+
     def _metres(self, points: ArrayLike) -> np.ndarray:
         metres = np.asarray(points, float).reshape(-1, 3) / self.size
         if not np.isfinite(metres).all():
@@ -219,34 +225,3 @@ class Walkable:
 
     def _radius(self, mover: str, radius: float | None) -> float:
         return MOVERS[mover].radius if radius is None else max(round(radius / self.size * 20), 1) / 20
-
-
-def _answer(network: Network, breaks: Breaks, starts: np.ndarray, goals: np.ndarray, slack: np.ndarray,
-            final: np.ndarray) -> list[Route | Unreachable | None]:
-    """None where there is no way, unless this is the `final` try."""
-    clear, size = network.clear, network.size
-    first, last = clear.snap(starts), clear.snap(goals)
-    here, there = clear.islands[first.cell], clear.islands[last.cell]
-    for island in np.unique(here[here != there]):
-        reached = network.islands_from(island)
-        cut_off = np.flatnonzero((here == island) & ~np.isin(there, reached))
-        last[cut_off] = clear.nearest(goals[cut_off], reached)
-    out_of_reach = np.maximum(np.abs(last.height - goals[:, 2]) - ARM, 0)
-    arrives = np.hypot(np.abs(last.place - plan(goals)), out_of_reach) <= slack
-    tried = np.flatnonzero(arrives | final)
-    chains = dict(zip(tried.tolist(), network.search(first[tried], last[tried]), strict=True))
-    rows = np.array([row for row, chain in chains.items() if chain is not None], int)
-    routes = dict(zip(rows.tolist(), describe(network, first[rows], last[rows], [chains[row] or [] for row in rows]),
-                      strict=True))
-    answers: list[Route | Unreachable | None] = []
-    for row in range(len(starts)):
-        if arrives[row] and row in routes:
-            answers.append(routes[row])
-        elif not final[row]:
-            answers.append(None)
-        else:
-            cause, at = breaks.one_way(last[row:row + 1]) if arrives[row] else \
-                breaks.between(first[row:row + 1], goals[row], last[row:row + 1])
-            where = ", ".join(f"{round(value, 1) + 0:g}" for value in at * size)
-            answers.append(Unreachable(f"The way is broken at ({where}). {cause}", at * size, routes.get(row)))
-    return answers

@@ -19,6 +19,7 @@ from .terrain import Terrain
 LINK_REACH = 3.0  # a link whose end is further than this from the mover's floor is of no use to it
 SAME_COST, SAME_WAY = 1e-4, 0.01  # the second in radians
 MOST_DISTANCES = 4_000_000  # held at once
+MOST_VIEWS = 2000  # ends of routes whose lines of sight are kept, since walkers and vehicles share their goals
 
 
 class Network:
@@ -53,6 +54,7 @@ class Network:
         best = np.setdiff1d(best, walks[spare], assume_unique=True)
         self._backward = csr_matrix((cost[best] + 1e-9, (target[best], source[best])), shape=(count, count))
         self._ferries = clear.islands[stops.cell[boards]], clear.islands[stops.cell[alights]]
+        self._views: dict[tuple[complex, int], np.ndarray] = {}
 
     def length_of(self, link: Link) -> float:
         return (math.dist(link.start, link.end) if link.length is None else link.length) / self.size
@@ -79,8 +81,9 @@ class Network:
         # One search, backward from a goal, serves all who share that goal.
         _, distinct, goal = np.unique(goals.points[rest], axis=0, return_index=True, return_inverse=True)
         goal = goal.ravel()
-        walker, first, to_first = self._sightlines(starts[rest], 0)
-        arrival, final, from_final = self._sightlines(goals[rest[distinct]], 1)
+        views = self._views_from(starts[rest] + goals[rest[distinct]])
+        walker, first, to_first = _sightlines(views[:len(rest)], 0)
+        arrival, final, from_final = _sightlines(views[len(rest):], 1)
         count = len(self.posts.spots)
         at_once = int(np.clip(MOST_DISTANCES // count, 1, 256))
         for low in range(0, len(distinct), at_once):
@@ -99,11 +102,18 @@ class Network:
                     found[rest[row]] = chain
         return found
 
-    def _sightlines(self, spots: Spots, way: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Spots, the posts that they see, and the cost of going there (way 0) or of coming from there (1)."""
-        spot, post = in_sight(self.clear, all_round(spots), self.posts, self._filed)
-        cost = self.terrain.costs(spots[spot], self.posts.spots.place[post], self.fastest)[way]
-        return spot[cost < np.inf], post[cost < np.inf], cost[cost < np.inf]
+    def _views_from(self, spots: Spots) -> list[np.ndarray]:
+        """For each, a row for every post that it sees: the post, the cost of going there, and of coming from there."""
+        if len(self._views) > MOST_VIEWS:
+            self._views.clear()
+        keys = list(zip(spots.place.tolist(), spots.cell.tolist(), strict=True))
+        if new := {key: row for row, key in enumerate(keys) if key not in self._views}:
+            eyes = spots[np.array(list(new.values()))]
+            eye, post = in_sight(self.clear, all_round(eyes), self.posts, self._filed)
+            lines = np.column_stack([post, *self.terrain.costs(eyes[eye], self.posts.spots.place[post], self.fastest)])
+            ends = np.cumsum(np.bincount(eye, minlength=len(new)))
+            self._views.update(zip(new, np.split(lines[np.argsort(eye, kind="stable")], ends[:-1]), strict=True))
+        return [self._views[key] for key in keys]
 
     def _spread(self, goal: np.ndarray, post: np.ndarray, cost: np.ndarray, goals: int) -> tuple[np.ndarray, ...]:
         """For each goal and each post: the cost of the rest of the way, and the next post on it."""
@@ -116,6 +126,13 @@ class Network:
         grown = csr_matrix((np.r_[graph.data, cost[order] + 1e-9], np.r_[graph.indices, post[order]], rows),
                            shape=(count + goals, count + goals))
         return dijkstra(grown, indices=count + np.arange(goals), return_predecessors=True)
+
+
+def _sightlines(views: list[np.ndarray], way: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Which view, a post in it, and the cost of going there (way 0) or of coming from there (1)."""
+    lines, view = np.concatenate(views), np.repeat(np.arange(len(views)), [len(each) for each in views])
+    open_ = lines[:, 1 + way] < np.inf
+    return view[open_], lines[open_, 0].astype(int), lines[open_, 1 + way]
 
 
 def _redundant(source: np.ndarray, target: np.ndarray, cost: np.ndarray, places: np.ndarray) -> np.ndarray:

@@ -3,6 +3,8 @@
 Which way a face points is never asked, since real models get that wrong. The floor inside a box is just an island.
 """
 
+import hashlib
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,6 +21,7 @@ GAP = 0.12  # the widest crack that is stepped over
 OVERLAP = 0.1  # faces this close over each other are one floor
 MARGIN = 5000.0  # of open ground round the set
 ABOVE = 0.6  # a point belongs to a floor up to this far above it
+REMEMBERED = 2  # sets: adding a crowd or traffic, the overlay and each bake all ask for the same one
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +54,36 @@ class Floors(Mesh):
         return replace(self, twin=mutual(np.where(edges, NONE, self.twin)))
 
 
+_recent: dict[bytes, Floors] = {}
+
+
 def find_floors(triangles: np.ndarray, tags: np.ndarray, level: float) -> Floors:
+    work = finding_floors(triangles, tags, level)
+    while True:
+        try:
+            next(work)
+        except StopIteration as stop:
+            return stop.value
+
+
+def finding_floors(triangles: np.ndarray, tags: np.ndarray, level: float) -> Generator[float, None, Floors]:
+    """Yields the share done."""
+    key = hashlib.sha256(np.r_[triangles.ravel(), tags, level].tobytes()).digest()
+    _recent[key] = floors = _recent.pop(key, None) or (yield from _work_out(triangles, tags, level))
+    if len(_recent) > REMEMBERED:
+        del _recent[next(iter(_recent))]
+    return floors
+
+
+def _work_out(triangles: np.ndarray, tags: np.ndarray, level: float) -> Generator[float, None, Floors]:
     triangles, tags = simplify(triangles, tags)
+    yield 0.1
     lifted = triangles[tags == OBSTACLE] + (0, 0, 2 * STEP)  # so that a flat one is in the way too
     columns = Columns(np.concatenate([triangles, lifted]), np.r_[tags, np.full(len(lifted), OBSTACLE)], level, MARGIN)
+    yield 0.7
     cells = _stand(columns, level)
-    for _ in range(2):  # twice, for where cracks cross
+    for share in 0.75, 0.85:  # twice, for where cracks cross
+        yield share
         cells = _fill_cracks(columns, *cells)
     return _join(columns, *cells)
 

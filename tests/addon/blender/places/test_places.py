@@ -130,3 +130,66 @@ def test_go_to_climbs_to_the_floor_above_and_plays_a_lures_clip_on_the_way(scene
         scene.frame_set(frame)
         turns.append(ann.pose.bones["head"].matrix_basis.to_quaternion().angle)
     assert not scene.personae.notes and hips(ann, [400])[0, 2] > 2.8 and max(turns) > 0.8
+
+
+def test_a_sidewalk_that_is_only_a_name_does_not_keep_a_plain_walk_off_the_road(scene):
+    plate("Sidewalk", -3, -2, 3, 0.5), plate("Road", -3, 0.5, 3, 1.5), plate("Zebra print", -3, 1.5, 3, 4)
+    ann = character()
+    bpy.ops.personae.add_step(motion="walk", target=mark("Goal", 0, 2.5).name)
+    bake(110)
+    x, y, _ = hips(ann, range(1, 111, 9)).T
+    assert not scene.personae.notes and np.abs(x).max() < 0.5 and y[-1] > 2.2
+    assert read().named("road")  # for whoever asks
+
+
+def test_one_name_is_enough_once_a_tree_asks_for_places(scene):
+    plate("Sidewalk", -3, -2, 3, 2)
+    ann = character()
+    ann.personae.tree = grow("Out", {"node": "GoTo", "place": "sidewalk"})
+    bake(5)
+    assert not scene.personae.notes
+
+
+def collected(name, *objects):
+    collection = bpy.data.collections.new(name)
+    for obj in objects:
+        obj.users_collection[0].objects.unlink(obj)
+        collection.objects.link(obj)
+    return collection
+
+
+def instance(collection, x):
+    empty = mark("Instance", x, 0)
+    empty.instance_type, empty.instance_collection = "COLLECTION", collection
+    return empty
+
+
+def test_each_instance_of_a_collection_has_its_own_places_and_lures_at_any_depth(scene):
+    floor, willow = plate("Sidewalk", -4, -4, 4, 4), block("Willow", (0, 0, 1), (4, 4, 2))
+    bpy.ops.personae.add_lure(kind="OBSTACLE")
+    lure = bpy.context.object
+    lure.scale = (0.25, 0.25, 1)
+    tile = collected("Outer", instance(collected("Inner", floor, willow, lure), 0))
+    for x, name in (0, "West"), (8, "East"):
+        tags.tag(instance(tile, x), "street", name=name)
+    world = read()
+    lineages = [[world.places[at].name for at in world.lineage(int(each))]
+                for each in world.place_at([(0, 3, 0), (8, 3, 0)])]
+    assert lineages == [["Sidewalk", "West"], ["Sidewalk", "East"]]
+    assert np.abs(world.route((-3, 0, 0), (11, 0, 0)).points[:, 1]).max() == pytest.approx(0.75, abs=0.01)
+
+
+@pytest.mark.parametrize("hidden", ["eye", "object", "collection", "render"])
+def test_a_hidden_place_lies_in_its_collections_and_where_it_was_put(scene, hidden):
+    floor = plate("Sidewalk", -2, -2, 2, 2)
+    quarter = collected("Old Quarter")
+    quarter.children.link(street := collected("Main Street", floor))
+    scene.collection.children.link(quarter)
+    bpy.context.view_layer.update()
+    floor.hide_set(hidden == "eye")
+    floor.hide_viewport, floor.hide_render, street.hide_viewport = (
+        hidden == each for each in ("object", "render", "collection"))
+    floor.location.x += 20
+    world = read()
+    assert [world.places[at].kind for at in world.lineage(int(world.place_at((20, 0, 0))[0]))] == [
+        "sidewalk", "street", "quarter"]
