@@ -1,33 +1,38 @@
-"""A route in a city of over 256 places takes under 1 ms, averaged over a crowd in which nobody shares a goal."""
+"""A route in the `city` example takes under 1 ms, averaged over a crowd in which nobody shares a goal."""
 
 import sys
 import time
-from pathlib import Path
 
-import bpy  # noqa: F401  (brings mathutils)
+import bpy
 import numpy as np
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-from support.sets import city, walkable
-
+import personae
+from personae.addon.blender.examples.city_set import add_city
+from personae.addon.blender.places.read import read_walkable
 from personae.addon.world.routes.route import Route
 
-BLOCKS, CROWD, TARGET = 5, 2000, 1.0
+CROWD, TARGET = 2000, 1.0
 
 
 def main() -> int:
-    walkable(*city(1)).route((1, 1, 0), (41, 41, 0))  # imports scipy
-    world, rng = walkable(*city(BLOCKS)), np.random.default_rng(0)
+    personae.register()
+    bpy.ops.wm.read_homefile(use_empty=True)
+    add_city(bpy.context, bpy.context.scene.collection)
+    city = read_walkable(bpy.context.scene, bpy.context.evaluated_depsgraph_get())
     began = time.process_time()
-    starts, goals = world.random_points(CROWD, rng), world.random_points(CROWD, rng)
-    world.route(starts[0], goals[0])
-    built = time.process_time()
-    routes = [route for route in world.routes(starts, goals) if isinstance(route, Route)]
-    each = 1000 * (time.process_time() - built) / CROWD
-    print(f"{len(world.places)} places: surface and graph in {built - began:.2f} s")
-    print(f"{len(routes)} of {CROWD} routes, {np.mean([route.length for route in routes]):.0f} m on average: "
-          f"{each:.2f} ms each, {each + 1000 * (built - began) / CROWD:.2f} with the graph (target {TARGET:g})")
-    return int(len(routes) < CROWD or each >= TARGET)
+    starts, goals = city.random_points(2 * CROWD, np.random.default_rng(0)).reshape(2, CROWD, 3)
+    print(f"{len(city.places)} places: surface in {time.process_time() - began:.2f} s")
+    missed = False
+    for name, fastest in ("shortest", False), ("fastest", True):
+        began = time.process_time()
+        city.route(starts[0], goals[0], fastest=fastest)
+        built = time.process_time()
+        routes = [route for route in city.routes(starts, goals, fastest=fastest) if isinstance(route, Route)]
+        each = 1000 * (time.process_time() - built) / CROWD
+        print(f"{len(routes)} of {CROWD} {name} routes, {np.mean([route.length for route in routes]):.0f} m on average: "
+              f"{each:.2f} ms each (target {TARGET:g}), after {built - began:.2f} s for the graph")
+        missed |= len(routes) < CROWD or each >= TARGET
+    return int(missed)
 
 
 if __name__ == "__main__":

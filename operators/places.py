@@ -3,9 +3,10 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..addon.blender.cast import armature_of
 from ..addon.blender.places import shown, tags
+from ..addon.blender.progress import Work
 from ..addon.blender.properties.places import LURES, PLACE_VERSION
 from ..addon.errors import Refusal
-from .base import GuardedOperator, Operator
+from .base import GuardedOperator, LongOperator, Operator
 
 
 def _selection(context: bpy.types.Context) -> dict[bpy.types.Object, list[int] | None]:
@@ -111,7 +112,7 @@ class PERSONAE_OT_edit_place_types(Operator):
         self.report({"INFO"}, f'Open "{tags.edit_types(context.scene).name}" in the Text Editor')
 
 
-class PERSONAE_OT_show_places(Operator):
+class PERSONAE_OT_show_places(LongOperator):
     """Show the places, their links and the test route in the viewport, as the set is now"""
 
     bl_idname = "personae.show_places"
@@ -120,16 +121,19 @@ class PERSONAE_OT_show_places(Operator):
 
     show: BoolProperty(name="Show", description="Off, hide them", default=True, options={"SKIP_SAVE"})
 
-    def run(self, context: bpy.types.Context) -> None:
+    def work(self, context: bpy.types.Context) -> Work[list[str]]:
         from ..addon.blender.places.overlay import Overlay
 
-        shown.pop(context.scene.name_full, None)
-        if self.show:
-            for obj in context.objects_in_mode if context.mode == "EDIT_MESH" else ():
-                obj.update_from_editmode()
-            shown[context.scene.name_full] = Overlay(context.scene, context.evaluated_depsgraph_get())
-        for area in context.screen.areas if context.screen else ():
-            area.tag_redraw()
+        if not self.show:
+            shown.pop(context.scene.name_full, None)
+            return []
+        for obj in context.objects_in_mode if context.mode == "EDIT_MESH" else ():
+            obj.update_from_editmode()
+        overlay = Overlay(context.scene, context.evaluated_depsgraph_get())
+        yield from overlay.walkable.prepare()
+        overlay.sketch(context.scene)
+        shown[context.scene.name_full] = overlay
+        return []
 
 
 CLASSES = (PERSONAE_OT_tag_place, PERSONAE_OT_untag_place, PERSONAE_OT_add_lure, PERSONAE_OT_edit_place_types,

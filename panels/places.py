@@ -49,6 +49,8 @@ class PERSONAE_PT_places(SidebarPanel):
                 _tag(layout.box(), obj, tag)
             else:
                 paragraph(layout, context, "Select objects or faces and tag them, or name them like Sidewalk.001.")
+                if obj:
+                    layout.prop(obj.personae.place, "is_dressing")
         layout.label(text="Add Lure")
         row = layout.row(align=True)
         for kind, label, *_ in LURES:

@@ -30,9 +30,9 @@ def build(context: bpy.types.Context) -> None:
 
     mark = scenery.add_mark(scene.collection, "Meeting Point", (-8.5, 0), (0.9, 0.6, 0.05))
     cast = (
-        ("Shopper", (-12, 14.2, 90), (0.8, 0.1, 0.1), (_go("supermarket"), _do(), _do(), _go("park"), _do())),
+        ("Shopper", (-13, 14.2, 90), (0.8, 0.1, 0.1), (_go("supermarket"), _do(), _do(), _go("park"), _do())),
         ("Reader", (-17.2, -8, 180), (0.1, 0.25, 0.8), (_go("park"), _do("sit", 30))),
-        ("Commuter", (0, 10, 180), (0.9, 0.6, 0.05), (_go("Station Stop", fastest=True), _do("phone", 30))),
+        ("Commuter", (-6, 11.5, 180), (0.9, 0.6, 0.05), (_go("Station Stop", fastest=True), _do("phone", 30))),
         ("Jogger", (-26.8, 8, 180), (0.85, 0.2, 0.6),
          (_go("square", runs=True), _go("park", runs=True), {"node": "walk", "target": mark}, _do("idle", 20))),
     )

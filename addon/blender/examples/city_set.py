@@ -22,7 +22,7 @@ AVENUES = {"Mill Avenue": -66, "Church Avenue": -22, "Lake Avenue": 22, "Station
 STREETS = {"Harbour Street": -57, "Garden Street": -19, "Market Street": 19, "Hill Street": 57}
 EDGE = 96 + 87j
 KERB, FRONT = 3.6, 6.0  # from the middle of a road
-STOPS = {"Park": -5 + 14.5j, "Station": 61.5 + 3j, "Harbour": -2 - 52.5j, "Mill": -61.5 - 2j}  # clockwise
+STOPS = {"Park": -8 + 14.5j, "Station": 61.5 - 4j, "Harbour": -2 - 52.5j, "Mill": -61.5 - 2j}  # clockwise
 MARKET = -16 + 29j, 4 + 42j
 
 

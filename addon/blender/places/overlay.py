@@ -44,7 +44,6 @@ class Overlay:
         self._colours = np.array([types[place.kind].colour for place in self.walkable.places] + [PLAIN] * 3)
         self._look: tuple = ()
         self._ends: tuple = ()
-        self.sketch(scene)
 
     def sketch(self, scene: Scene) -> Sketch:
         settings = scene.personae.places

@@ -2,8 +2,12 @@ import numpy as np
 import pytest
 from support.maps import crossroads, kinds_at, largest_island, walkable_of
 
+from personae.addon.blender.progress import finish
+from personae.addon.errors import Refusal
+from personae.addon.world.maps.district import District
 from personae.addon.world.maps.drawing import Drawing
 from personae.addon.world.maps.osm import Relation
+from personae.addon.world.maps.town import build_town
 
 
 def passed(walkable, route):
@@ -101,6 +105,20 @@ def test_a_long_tunnel_is_left_out_and_a_passage_keeps_its_building():
     town = walkable_of(drawing)
     assert kinds_at(town, 101j, -20 - 20j) == ["", "path"]
     assert kinds_at(town, -20 - 20j, height=11) == ["building"]
+
+
+def test_too_long_a_network_is_refused():
+    drawing = Drawing()
+    for row in range(101):
+        drawing.way((-2000 + 20j * row, 2000 + 20j * row), highway="footway")
+    with pytest.raises(Refusal, match="over 400 km"):
+        finish(build_town(District(drawing.extract, (-2500 - 2500j, 2500 + 2500j))))
+
+
+def test_too_many_corners_are_refused(monkeypatch):
+    monkeypatch.setattr("personae.addon.world.maps.town.MOST_CORNERS", 20)
+    with pytest.raises(Refusal, match="over 20 corners"):
+        walkable_of(crossroads())
 
 
 @pytest.mark.parametrize("seed", range(4))
