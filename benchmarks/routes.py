@@ -29,7 +29,8 @@ def main() -> int:
         built = time.process_time()
         routes = [route for route in city.routes(starts, goals, fastest=fastest) if isinstance(route, Route)]
         each = 1000 * (time.process_time() - built) / CROWD
-        print(f"{len(routes)} of {CROWD} {name} routes, {np.mean([route.length for route in routes]):.0f} m on average: "
+        metres = np.mean([route.length for route in routes])
+        print(f"{len(routes)} of {CROWD} {name} routes, {metres:.0f} m on average: "
               f"{each:.2f} ms each (target {TARGET:g}), after {built - began:.2f} s for the graph")
         missed |= len(routes) < CROWD or each >= TARGET
     return int(missed)

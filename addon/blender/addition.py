@@ -10,6 +10,7 @@ from ..body.body import Poses
 from ..stage.director import Director
 from ..stage.stage import Part, Stage
 from .output import Draft
+from .progress import Work
 
 
 @dataclass(eq=False)
@@ -19,6 +20,10 @@ class Addition:
     scene: Scene
     rigs: list[Object]  # in the order of the stage's roles
     from_frame: int | None  # earlier frames are to be kept
+
+    def prepare(self, stage: Stage) -> Work[None]:
+        """Long work that `read` needs, with progress."""
+        yield from ()
 
     def read(self, stage: Stage) -> Stage:
         """The scene is on its first frame, with the bakes of `rigs` muted."""

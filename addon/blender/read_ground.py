@@ -44,17 +44,30 @@ def scenery(scene: Scene, depsgraph: Depsgraph, loose: Container[Object]) -> Ite
         owner = (instance.parent if instance.is_instance else instance.object).original
         seen.add(owner)
         wanted = owner in chosen if chosen is not None else _is_scenery(owner)
+        if instance.is_instance and chosen is None and instance.object.original.personae.place.is_dressing:
+            continue
         if wanted and owner not in loose and instance.object.type == "MESH":
             yield instance.object, np.array(instance.matrix_world)
     # A stand-in is usually hidden.
     for obj in sorted((chosen or set()) - seen, key=lambda obj: obj.name_full):
         if obj.type == "MESH" and obj not in loose:
-            yield obj.evaluated_get(depsgraph), np.array(obj.evaluated_get(depsgraph).matrix_world)
+            yield obj.evaluated_get(depsgraph), world_of(obj)
 
 
 def _is_scenery(obj: Object) -> bool:
     is_for_show = obj.personae.place.is_dressing or "personae_people" in obj
     return not (obj.hide_render or is_for_show) and armature_of(obj) is None and not may_move(obj)
+
+
+def world_of(obj: Object) -> np.ndarray:
+    """Blender does not keep the matrix of an object that is disabled in viewports, itself or by its collection."""
+    below = np.eye(4)
+    while not obj.visible_get():
+        below = np.array(obj.matrix_basis) @ below
+        if obj.parent is None:
+            return below
+        obj, below = obj.parent, np.array(obj.matrix_parent_inverse) @ below
+    return np.array(obj.matrix_world) @ below
 
 
 def triangles(mesh: bpy.types.Mesh) -> np.ndarray:

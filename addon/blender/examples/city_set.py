@@ -12,7 +12,7 @@ from ...world.maps.drawing import Drawing
 from ...world.maps.shapes import rectangle
 from ...world.maps.solids import flat, prism, quads
 from ...world.maps.town import Part, build_town
-from ..maps.build import add_shape, build
+from ..maps.build import add_shape, add_town
 from ..maps.looks import material
 from ..places.tags import tag
 from ..progress import finish
@@ -54,7 +54,7 @@ def add_city(context: Context, collection: Collection) -> None:
         parcels |= {name: _add_place(collection, f"{name} Parcel", "parcel", block) for name in names}
 
     town = finish(build_town(District(drawing.extract, (-EDGE * 3, EDGE * 3))))
-    for group, obj in finish(build(context, town, collection, city)).items():
+    for group, obj in finish(add_town(context, town, collection, city)).items():
         obj.parent = parcels.get(group.name) or quarters[AVENUES.get(group.name, 0) > 0]
     _add_supermarket(collection, parcels["Market Square"])
 

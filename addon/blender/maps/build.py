@@ -18,7 +18,7 @@ from ..transit.make import add_signal
 from .looks import WALLS, make_mesh
 
 
-def build(context: Context, town: Town, collection: Collection, root: Object) -> Work[dict[Group, Object]]:
+def add_town(context: Context, town: Town, collection: Collection, root: Object) -> Work[dict[Group, Object]]:
     """As children of `root`, in metres. Returns the object of each street, park and building."""
     objects, count = {}, len(town.groups) + len(town.signals)
     for index, (group, parts) in enumerate(town.groups.items()):

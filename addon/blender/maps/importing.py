@@ -12,7 +12,7 @@ from ...world.maps.town import Town, build_town
 from ..mannequin import leave_mode
 from ..places.tags import tag, types_of
 from ..progress import Work, portion
-from .build import build
+from .build import add_town
 from .looks import material
 
 CREDIT = "© OpenStreetMap contributors"
@@ -39,7 +39,7 @@ def import_map(context: Context, path: Path, width: float, side: str) -> Work[li
         collection.objects.link(root)
         root.scale = (1 / scene.unit_settings.scale_length,) * 3
         tag(root, "quarter", name=name)
-        yield from portion(build(context, town, collection, root), 0.8, 1)
+        yield from portion(add_town(context, town, collection, root), 0.8, 1)
         _credit(collection, root, district)
     except BaseException:  # cancelling too
         bpy.data.batch_remove([block for kind in _MADE for block in getattr(bpy.data, kind) if block not in before])

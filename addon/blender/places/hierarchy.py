@@ -11,6 +11,7 @@ from ...errors import Refusal
 from ...world.places.names import read_name
 from ...world.places.place import Place, plain
 from ..cast import armature_of
+from ..read_ground import world_of
 from .tags import check_version, types_of
 
 SHAPES = ("MESH", "CURVE", "EMPTY")  # what can be a place by its name
@@ -18,17 +19,6 @@ SHAPES = ("MESH", "CURVE", "EMPTY")  # what can be a place by its name
 
 def words_in(text: str) -> tuple[str, ...]:
     return tuple(word.strip() for word in text.split(",") if word.strip())
-
-
-def world_of(obj: Object) -> np.ndarray:
-    """Blender does not keep the matrix of an object that is disabled in viewports, itself or by its collection."""
-    below = np.eye(4)
-    while not obj.visible_get():
-        below = np.array(obj.matrix_basis) @ below
-        if obj.parent is None:
-            return below
-        obj, below = obj.parent, np.array(obj.matrix_parent_inverse) @ below
-    return np.array(obj.matrix_world) @ below
 
 
 class Hierarchy:

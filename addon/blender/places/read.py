@@ -12,8 +12,8 @@ from ...world.places.walkable import Walkable
 from ...world.surface.arrays import fingerprint
 from ...world.surface.floors import OBSTACLE, UNTAGGED
 from ..clip_sources import source_fault
-from ..read_ground import MOST_TRIANGLES, read_ground, triangles
-from .hierarchy import Hierarchy, world_of
+from ..read_ground import MOST_TRIANGLES, read_ground, triangles, world_of
+from .hierarchy import Hierarchy
 from .tags import check_version, marks_of
 
 NO_TRIANGLES = np.zeros((0, 3, 3))

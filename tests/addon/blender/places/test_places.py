@@ -193,3 +193,12 @@ def test_a_hidden_place_lies_in_its_collections_and_where_it_was_put(scene, hidd
     world = read()
     assert [world.places[at].kind for at in world.lineage(int(world.place_at((20, 0, 0))[0]))] == [
         "sidewalk", "street", "quarter"]
+
+
+def test_dressing_in_an_instanced_collection_is_in_nobodys_way(scene):
+    floor, leaves = plate("Ground", -4, -4, 4, 4), block("Leaves", (0, 0, 1), (2, 2, 2))
+    leaves.personae.place.is_dressing = True
+    tile = instance(collected("Tile", floor, leaves), 0)
+    assert read().route((-3, 0, 0), (3, 0, 0)).length == pytest.approx(6)
+    tags.tag(tile, "park")
+    assert read().route((-3, 0, 0), (3, 0, 0)).length == pytest.approx(6)
