@@ -76,7 +76,8 @@ class ScenePlaces(bpy.types.PropertyGroup):
         type=bpy.types.Text)
     names: EnumProperty(
         name="By Names", description="Whether a name such as Sidewalk.001 or Main Street makes a place", options=set(),
-        items=(("AUTO", "Auto", "If something is named as a sidewalk or a crosswalk", 0),
+        items=(("AUTO", "Auto", "If something is named as a sidewalk or a crosswalk. A bake that uses no other place "
+                "features wants both", 0),
                ("ALWAYS", "Always", "Every object or collection that is named for a type is a place", 1),
                ("NEVER", "Never", "Only what is tagged is a place", 2)))
     colours: EnumProperty(
