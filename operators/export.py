@@ -3,8 +3,8 @@ from pathlib import Path
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
-from ..addon.blender.cast import armature_of, cast
-from ..addon.blender.export import EXPORTERS, export
+from ..addon.blender.cast import armature_of
+from ..addon.blender.export import EXPORTERS, export, exportable
 from ..addon.errors import Refusal
 from .base import Operator
 
@@ -32,7 +32,7 @@ class PERSONAE_OT_export(Operator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("The scene has no characters")
-        return bool(cast(context.scene))
+        return bool(exportable(context.scene))
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         if not self.filepath:
@@ -57,7 +57,7 @@ class PERSONAE_OT_export(Operator):
         return path if known else path.with_name(f"{path.name}.{self.file_format.lower()}")
 
     def run(self, context: bpy.types.Context) -> None:
-        rigs = cast(context.scene)
+        rigs = exportable(context.scene)
         if self.only_selected:
             selected = {armature_of(obj) for obj in context.view_layer.objects.selected}
             rigs = [rig for rig in rigs if rig in selected]
@@ -66,8 +66,10 @@ class PERSONAE_OT_export(Operator):
         if not self.filepath:
             raise Refusal("Export has no file to write. Give a name that ends in .glb, .gltf or .fbx")
         path = self._with_extension(Path(bpy.path.abspath(self.filepath)).absolute())
-        export(context, rigs, path, self.deform_only)
+        notes = export(context, rigs, path, self.deform_only)
         self.report({"INFO"}, f"Exported {len(rigs)} character{'s' * (len(rigs) != 1)} to {path.name}")
+        for note in notes:
+            self.report({"WARNING"}, note)
 
 
 CLASSES = (PERSONAE_OT_export,)

@@ -7,12 +7,12 @@ from pathlib import Path
 from statistics import fmean
 
 import bpy
-from bpy.types import Collection, Context, Object
+from bpy.types import Collection, Context, Modifier, Object, Scene
 
 from ..errors import Refusal
 from ..files import staged
 from . import compat
-from .cast import armature_of
+from .cast import armature_of, cast
 from .keys import data_path
 from .output_stack import untweaked
 from .prop_bake import baked_props, movers
@@ -20,8 +20,17 @@ from .prop_bake import baked_props, movers
 EXPORTERS = {".glb": "glTF 2.0 format", ".gltf": "glTF 2.0 format", ".fbx": "FBX format"}  # as Preferences names them
 
 
-def export(context: Context, rigs: Sequence[Object], path: Path, deform_only: bool = False) -> None:
-    """One clip of the scene's frame range, just as it plays: NLA layers, constraints and shape keys included."""
+def exportable(scene: Scene) -> list[Object]:
+    """The characters, and any other armature that has muscles."""
+    return list(dict.fromkeys([*cast(scene), *(
+        obj for obj in scene.objects if obj.type == "ARMATURE" and obj.personae.muscles.muscles)]))
+
+
+def export(context: Context, rigs: Sequence[Object], path: Path, deform_only: bool = False) -> list[str]:
+    """One clip of the scene's frame range, just as it plays: NLA layers, constraints and shape keys included.
+
+    Returns notes for the animator.
+    """
     suffix = path.suffix.lower()
     kind, write = ("fbx", _write_fbx) if suffix == ".fbx" else ("gltf", _write_gltf)
     if kind not in dir(bpy.ops.export_scene):
@@ -32,6 +41,15 @@ def export(context: Context, rigs: Sequence[Object], path: Path, deform_only: bo
         except RuntimeError as error:
             cause = str(error).split("Location:")[0].strip().splitlines()[-1]
             raise Refusal(f"Blender could not write {path.name} ({cause}). Try another place or format") from error
+    return [f'"{obj.name}" has shape keys, so it went without its modifier "{modifier.name}". To keep that, apply it '
+            "before any shape keys or muscles are made"
+            for obj in _parts(context, rigs) for modifier in _unapplied(obj) if modifier.show_render]
+
+
+def _unapplied(obj: Object) -> list[Modifier]:
+    """Applying them would drop its shape keys."""
+    return [each for each in obj.modifiers if each.type != "ARMATURE"] if (
+        obj.type == "MESH" and obj.data.shape_keys) else []
 
 
 def _write_gltf(path: Path, collection: Collection, deform_only: bool) -> None:
@@ -95,10 +113,9 @@ def _gathered(context: Context, rigs: Sequence[Object]) -> Iterator[Collection]:
         for obj in _parts(context, rigs):
             collection.objects.link(obj)
             _set_for_now(undo, obj, "hide_viewport", False)  # or it would not be evaluated
-            if obj.type == "MESH" and obj.data.shape_keys:  # applying a modifier would drop them
-                for modifier in (each for each in obj.modifiers if each.type != "ARMATURE"):
-                    _set_for_now(undo, modifier, "show_viewport", False)
-                    _set_for_now(undo, modifier, "show_render", False)
+            for modifier in _unapplied(obj):
+                _set_for_now(undo, modifier, "show_viewport", False)
+                _set_for_now(undo, modifier, "show_render", False)
         for rig in rigs:
             if rig.animation_data:
                 undo.enter_context(untweaked(rig.animation_data))

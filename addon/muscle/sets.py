@@ -1,19 +1,19 @@
 """Sets of muscles, which fit any rig, and their files."""
 
 import json
-import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ..body.kinds import SKELETONS
 from ..errors import Refusal
-from ..files import staged
+from ..files import JsonFormat, staged
 from .limbs import LIMBS
 from .muscle import MOST_BELLIES, MOST_MUSCLES, MOST_POINTS, Shape, Vector, mirrored_shape, other_side
 
 FORMAT, VERSION = "personae-muscles", 1
-MAX_BYTES, MOST_RADII = 4 * 1024 * 1024, 32
+FILE = JsonFormat("set of muscles", "Save Muscles", 4 * 1024 * 1024)
+MOST_RADII = 32
 BONE = "bone"  # in place of a limb: the point is in the axes and length of the bone that it names
 FOLDER = Path(__file__).parents[2] / "presets" / "muscles"
 PRESETS = {"human": {"body": ("trunk", "arms", "legs"), "arms": ("arms",), "legs": ("legs",)},
@@ -53,25 +53,7 @@ def preset(kind: str, name: str) -> list[MusclePlan]:
 
 
 def read_set(path: Path) -> list[MusclePlan]:
-    def refusal(cause: str, remedy: str = "Choose a file made by Save Muscles") -> Refusal:
-        return Refusal(f'"{path.name}" {cause}. {remedy}')
-
-    try:
-        if not path.is_file():
-            raise refusal("is not a file")
-        if path.stat().st_size > MAX_BYTES:
-            raise refusal(f"is larger than the {MAX_BYTES >> 20} MB that a set of muscles may be")
-        data = json.loads(path.read_bytes())
-    except OSError as error:
-        raise refusal(f"can't be read ({error.strerror})") from error
-    except json.JSONDecodeError as error:
-        raise refusal(f"is not valid JSON at line {error.lineno} ({error.msg})", "Correct it there") from error
-    except (ValueError, RecursionError) as error:
-        raise refusal("is not a set of muscles") from error
-    if not isinstance(data, dict) or data.get("format") != FORMAT or type(data.get("version")) is not int:
-        raise refusal("is not a set of muscles")
-    if data["version"] > VERSION:
-        raise refusal(f"is of version {data['version']}, from a newer Personae", "Update the add-on")
+    data = FILE.table(FILE.read(path), path.name, FORMAT, VERSION)
     plans, where = [], "its list"
     try:
         for number, entry in enumerate(_list(data.get("muscles"), 1, MOST_MUSCLES, "muscles"), start=1):
@@ -80,7 +62,7 @@ def read_set(path: Path) -> list[MusclePlan]:
             if data.get("mirror") is True and other_side(plans[-1].name) != plans[-1].name:
                 plans.append(_mirrored(plans[-1]))
     except ValueError as error:
-        raise refusal(f"has a fault in {where}: {error}", "Correct or remove that entry") from error
+        raise Refusal(f'"{path.name}" has a fault in {where}: {error}. Correct or remove that entry') from error
     return plans
 
 
@@ -102,7 +84,7 @@ def _muscle(entry: Any) -> MusclePlan:
     if not isinstance(entry, dict):
         raise ValueError("it must have a name and bellies")
     bellies = tuple(map(_belly, _list(entry.get("bellies"), 1, MOST_BELLIES, "bellies")))
-    return MusclePlan(_name(entry.get("name")), bellies, _number(entry.get("bulk", 1), 0, 3, "bulk"),
+    return MusclePlan(_name(entry.get("name")).strip(), bellies, _number(entry.get("bulk", 1), 0, 3, "bulk"),
                       _number(entry.get("tone", 1), 0.2, 5, "tone"))
 
 
@@ -134,13 +116,13 @@ def _list(value: Any, least: int, most: int, what: str) -> list[Any]:
 
 
 def _number(value: Any, least: float, most: float, what: str) -> float:
-    if type(value) not in (int, float) or not least <= value <= most or math.isnan(value):
+    if type(value) not in (int, float) or not least <= value <= most:
         raise ValueError(f"{what} must be a number from {least:g} to {most:g}")
     return float(value)
 
 
 def _name(value: Any) -> str:
-    if not isinstance(value, str) or not 0 < len(value) < 256 or any(
+    if not isinstance(value, str) or not value.strip() or len(value) > 255 or any(
             letter < " " or "\ud800" <= letter <= "\udfff" for letter in value):
         raise ValueError("a name must be a line of text, of at most 255 letters")
     return value

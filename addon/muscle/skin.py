@@ -13,6 +13,8 @@ from ..body.rig.turns import from_matrix
 from ..body.rotation import dot, length, rotate, unit
 from .bellies import Bellies
 
+Weights = tuple[np.ndarray, np.ndarray, np.ndarray]  # vertex, bone and weight. A vertex's add up to 1 or 0
+
 FULL_SWELL = 0.3  # the skin is taut, and follows a belly's radii no farther than this share
 RELIEF = 3.0  # the skin rises by more than one belly does, which stands for those under it too
 THINNING = 0.2  # what the skin follows of a belly that is longer than relaxed: a stretched muscle is mostly at work
@@ -27,7 +29,7 @@ class Skin:
     """All of a character's meshes as one, at rest in the armature's space."""
 
     points: np.ndarray  # (vertices, 3)
-    weights: tuple[np.ndarray, np.ndarray, np.ndarray]  # vertex, bone and weight. A vertex's add up to 1 or 0
+    weights: Weights
     keeps_volume: np.ndarray  # (vertices,): skinned by quaternions
 
 

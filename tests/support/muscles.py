@@ -122,7 +122,7 @@ def flexing_limb():
 def simulated_offsets(rig):
     """(frames, vertices, 3): the skin's jiggle in the world, and its whole offset before skinning."""
     setup, animation = simulation_of(rig)
-    count, binding = sum(len(layer.basis) for layer in setup.layers), setup.binding
+    count, binding = sum(len(layer.points) for layer in setup.layers), setup.binding
     jiggle, whole = np.zeros((2, len(animation.moves), count, 3))
     for block in simulate(setup.bellies, animation, store.tissue_of(rig), setup.metre):
         jiggle[block.frames, binding.moved] = [binding.shaken(each) for each in block.jiggle]

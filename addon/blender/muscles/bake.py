@@ -46,7 +46,7 @@ class Setup:
         self.bellies = Bellies(self.muscles, bones.index, settings.slices, settings.points)
         self.binding = Binding(self.bellies, meshes.skin_of(self.layers, rig),
                                body.kin_of(self.bellies.each, bones, joints), len(bones.index))
-        ends = np.cumsum([0, *(len(layer.basis) for layer in self.layers)])
+        ends = np.cumsum([0, *(len(layer.points) for layer in self.layers)])
         rows = np.searchsorted(self.binding.moved, ends)
         # Each mesh that is moved at all, its share of the moved vertices, and its first vertex among all.
         self.shares = [(layer, slice(*rows[number:number + 2]), ends[number])
@@ -73,18 +73,16 @@ def bake_muscles(scene: Scene, rig: Object) -> Work[list[str]]:
     if not (np.isfinite(flesh.values).all() and np.isfinite(flesh.shapes).all()):
         raise Refusal(f'The muscles of "{rig.name}" can\'t be worked out. Check that no bone has a scale of zero')
 
-    notes = [f'"{mesh.name}" has no weights, so muscles leave it alone. Parent it With Automatic Weights'
-             for mesh in setup.bare]
-    if rig.data.pose_position == "REST":
-        notes.append(f'"{rig.name}" is in Rest Position, so nothing flexes. Choose Pose Position in its armature')
+    notes = _hindrances(scene, rig, setup, animation)
     written = set()
     for layer, rows, first in setup.shares:
         if keys := _keys(flesh, rows, first, setup, settings.use_drivers):
-            notes += shape_keys.write_keys(layer, rig, keys, scene.frame_start)
+            notes += shape_keys.write_keys(layer.mesh, layer.matrix, rig, keys, scene.frame_start)
             written.add(layer.mesh.data)
     notes += [note for mesh in attached if mesh.data not in written for note in shape_keys.clear_keys(mesh)]
     bulges = len(flesh.muscles)
-    summary = f"{bulges} bulges and {len(flesh.shapes) - bulges} jiggle shapes, within {flesh.error * 1000:.2f} mm RMS"
+    summary = f"{bulges} bulges and {len(flesh.shapes) - bulges} jiggle shapes, " + (
+        "driven by joints" if settings.use_drivers else f"within {flesh.error * 1000:.2f} mm RMS")
     if not rig.library:
         settings.summary = "\n".join([summary, *notes])
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
@@ -119,6 +117,20 @@ def read_animation(scene: Scene, rig: Object, bones: Bones) -> Work[Animation]:
     if not np.isfinite(moves).all():
         raise Refusal(f'"{rig.name}" has a pose that is not a number. Check its drivers and constraints')
     return Animation(moves, np.clip(tension, 0, 1), frame_rate(scene))
+
+
+def _hindrances(scene: Scene, rig: Object, setup: Setup, animation: Animation) -> list[str]:
+    """Why the animator may see nothing."""
+    notes = [f'"{mesh.name}" has no weights, so muscles leave it alone. Parent it With Automatic Weights'
+             for mesh in setup.bare]
+    notes += [f'"{layer.mesh.name}" shows only its active shape key. Turn off the pin under its Shape Keys'
+              for layer, _, _ in setup.shares if layer.mesh.show_only_shape_key]
+    if rig.data.pose_position == "REST":
+        notes.append(f'"{rig.name}" is in Rest Position, so nothing flexes. Choose Pose Position in its armature')
+    elif not (rig.personae.muscles.use_drivers or np.ptp(animation.moves, axis=0).any() or animation.tension.any()):
+        notes.append(f'"{rig.name}" does not move from frame {scene.frame_start} to {scene.frame_end}. Animate it and '
+                     "bake again, or turn on Drive by Joints to flex as you pose")
+    return notes
 
 
 def _keys(flesh: Flesh, rows: slice, first: int, setup: Setup, driven: bool) -> list[ShapeKey]:

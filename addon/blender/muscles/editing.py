@@ -17,6 +17,7 @@ from ...muscle.limbs import Limbs
 from ...muscle.muscle import MOST_POINTS, Belly, Muscle, Point, other_side, vector
 from ..rig_read import read_bones
 from ..rigs import source_fit
+from ..shapes.points import places
 from . import body, handles, meshes, store
 
 HANDLE_SIZE = 0.008  # metres
@@ -86,10 +87,8 @@ def resample(context: Context, rig: Object, model: Object) -> None:
     store.check_editable(rig)
     settings, bones, belly = rig.personae.muscles, read_bones(rig), _active_belly(rig)
     data = model.evaluated_get(context.evaluated_depsgraph_get()).data
-    points = np.empty((len(data.vertices), 3), np.float32)
-    data.vertices.foreach_get("co", points.ravel())
     to_rest = np.linalg.pinv(body.Moves(rig, bones).now()[bones.index[belly.bed.bone]]) @ np.array(model.matrix_world)
-    triangles = (points @ to_rest[:3, :3].T + to_rest[:3, 3])[meshes.triangles_of(data)]
+    triangles = (places(data.vertices) @ to_rest[:3, :3].T + to_rest[:3, 3])[meshes.triangles_of(data)]
     grid = settings.slices, settings.points
     shaped = len(triangles) and (making.resampled(belly, triangles, *grid)
                                  or making.resampled(making.through(belly, triangles), triangles, *grid))
@@ -105,9 +104,9 @@ def add_point(rig: Object) -> None:
     belly = _active_belly(rig)
     if len(belly.line) >= MOST_POINTS:
         raise Refusal(f"This line has {MOST_POINTS} points, which is the most. Move or remove one")
-    places = np.array([point.at for point in belly.line])
-    after = int(length(np.diff(places, axis=0)).argmax())
-    point = Point(belly.line[after].bone, vector(places[after:after + 2].mean(axis=0)))
+    line = np.array([point.at for point in belly.line])
+    after = int(length(np.diff(line, axis=0)).argmax())
+    point = Point(belly.line[after].bone, vector(line[after:after + 2].mean(axis=0)))
     _put_belly(rig, replace(belly, line=(*belly.line[:after + 1], point, *belly.line[after + 1:])))
 
 

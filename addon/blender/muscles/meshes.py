@@ -5,27 +5,26 @@ from dataclasses import dataclass
 
 import numpy as np
 from bpy.types import Mesh, Modifier, Object, Scene
+from mathutils import Matrix
 
 from ...body.rays import Surface
 from ...body.rig.bones import Bones
 from ...errors import Refusal
-from ...muscle.skin import Skin
+from ...muscle.skin import Skin, Weights
 from ..shapes.output import check_keyable
+from ..shapes.points import build_of
+from . import shape_keys
 
 # Before the armature, these copy the mesh to other bones or make another one, and a shape key would go astray.
-REMAKING = {"MIRROR", "ARRAY", "SCREW", "REMESH", "SKIN"}
+REMAKING = {"MIRROR", "ARRAY", "SCREW", "REMESH", "SKIN", "DECIMATE"}
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
     mesh: Object
-    basis: np.ndarray  # (vertices, 3) in its own space
-    matrix: np.ndarray  # to the armature's
-    weights: tuple[np.ndarray, np.ndarray, np.ndarray]  # as a Skin's
-
-    @property
-    def points(self) -> np.ndarray:
-        return self.basis @ self.matrix[:3, :3].T + self.matrix[:3, 3]
+    points: np.ndarray  # (vertices, 3) in the armature's space
+    matrix: np.ndarray  # from its own space to that
+    weights: Weights
 
 
 def attached(scene: Scene, rig: Object) -> list[Object]:
@@ -54,7 +53,7 @@ def read_layers(scene: Scene, rig: Object, bones: Bones, segments: dict[str, str
                 continue
         weights = _weights(obj, bones)
         if len(weights[0]):
-            layers.append(Layer(obj, _basis(obj), np.array(matrix), weights))
+            layers.append(_layer(obj, matrix, weights))
         else:
             bare.append(obj)
     names = list(bones.parents)
@@ -63,19 +62,19 @@ def read_layers(scene: Scene, rig: Object, bones: Bones, segments: dict[str, str
     for obj, matrix in rigid:
         if segments[obj.parent_bone] not in covered and not bare:
             count = len(obj.data.vertices)
-            layers.append(Layer(obj, _basis(obj), np.array(matrix), (
+            layers.append(_layer(obj, matrix, (
                 np.arange(count), np.full(count, bones.index[obj.parent_bone]), np.ones(count))))
     return layers, bare
 
 
 def skin_of(layers: Sequence[Layer], rig: Object) -> Skin:
-    starts = np.cumsum([0, *(len(layer.basis) for layer in layers[:-1])])
+    starts = np.cumsum([0, *(len(layer.points) for layer in layers[:-1])])
     vertex, bone, weight = map(np.concatenate, zip(*(
         (layer.weights[0] + start, *layer.weights[1:]) for layer, start in zip(layers, starts, strict=True)),
         strict=True))
     quaternions = [getattr(_armature(layer.mesh, rig), "use_deform_preserve_volume", False) for layer in layers]
     return Skin(np.concatenate([layer.points for layer in layers]), (vertex, bone, weight),
-                np.repeat(quaternions, [len(layer.basis) for layer in layers]))
+                np.repeat(quaternions, [len(layer.points) for layer in layers]))
 
 
 def surface_of(layers: Sequence[Layer]) -> Surface | None:
@@ -102,22 +101,21 @@ def check_layer(layer: Layer, rig: Object) -> None:
     if armature := _armature(obj, rig):
         for modifier in obj.modifiers[:obj.modifiers.find(armature.name)]:
             if modifier.type in REMAKING and (modifier.show_viewport or modifier.show_render):
+                first = "Press the X beside Bake Muscles. " * shape_keys.has_keys(obj)
                 raise Refusal(f'"{obj.name}" is remade by its modifier "{modifier.name}" before the armature moves '
-                              "it, so muscles can't shape it. Apply that modifier, and bake again")
+                              f"it, so muscles can't shape it. {first}Apply that modifier, and bake again")
 
 
 def _armature(obj: Object, rig: Object) -> Modifier | None:
     return next((each for each in obj.modifiers if each.type == "ARMATURE" and each.object == rig), None)
 
 
-def _basis(obj: Object) -> np.ndarray:
-    key = obj.data.shape_keys
-    points = np.empty((len(obj.data.vertices), 3), np.float32)
-    (key.reference_key.points if key else obj.data.vertices).foreach_get("co", points.ravel())
-    return points
+def _layer(obj: Object, matrix: Matrix, weights: Weights) -> Layer:
+    build, to_rig = build_of(obj, shape_keys.names_on(obj)), np.array(matrix)
+    return Layer(obj, build @ to_rig[:3, :3].T + to_rig[:3, 3], to_rig, weights)
 
 
-def _weights(obj: Object, bones: Bones) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _weights(obj: Object, bones: Bones) -> Weights:
     known = {group.index: bones.index[group.name] for group in obj.vertex_groups if group.name in bones.deforming}
     rows = np.array([(vertex.index, known[entry.group], entry.weight) for vertex in obj.data.vertices
                      for entry in vertex.groups if entry.group in known]).reshape(-1, 3)

@@ -1,6 +1,7 @@
 """Writes the muscles' shape keys onto a mesh, and takes them off. The mesh keeps a record of which are ours."""
 
 import json
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ from ...errors import Refusal
 from ...muscle.angles import Formula
 from ..shapes.curves import value_path
 from ..shapes.output import clear_shapes, draft_shapes, why_unwritable
-from .meshes import Layer
+from ..shapes.points import basis_of, places
 
 OWNER, RECORD, VERSION = "muscles", "personae_muscles", 1
 TOLERANCE = 0.002  # of a key's value
@@ -29,33 +30,38 @@ def has_keys(mesh: Object) -> bool:
     return RECORD in mesh.data
 
 
+def names_on(mesh: Object) -> set[str]:
+    _check_version(mesh)
+    return set(_record(mesh)["keys"].values())
+
+
 def check_clearable(mesh: Object) -> None:
     if not has_keys(mesh):
         return
-    if mesh.data[RECORD].get("version", 0) > VERSION:
-        raise Refusal(f'The muscles on "{mesh.name}" were baked by a newer Personae. Update the add-on')
+    _check_version(mesh)
     if mesh.mode == "EDIT":
         raise Refusal(f'"{mesh.name}" is in Edit Mode. Leave that first')
     if reason := why_unwritable(mesh):
         raise Refusal(reason)
 
 
-def write_keys(layer: Layer, rig: Object, keys: list[ShapeKey], first_frame: int) -> list[str]:
+def write_keys(mesh: Object, to_rig: np.ndarray, rig: Object, keys: list[ShapeKey], first_frame: int) -> list[str]:
     """In the place of the earlier ones. Returns notes for the animator."""
-    mesh, record = layer.mesh, _record(layer.mesh)
+    basis, record = basis_of(mesh), _record(mesh)
     if mesh.data.shape_keys is None:
         mesh.shape_key_add(name="Basis")
         record["basis"] = True
-    blocks, to_mesh = mesh.data.shape_keys.key_blocks, np.linalg.inv(layer.matrix[:3, :3]).T
+    blocks, to_mesh = mesh.data.shape_keys.key_blocks, np.linalg.inv(to_rig[:3, :3]).T
     _remove_drivers(mesh, record)
-    old, names, curves = record["keys"], {}, {}
+    old, names, sums, curves = record["keys"], {}, {}, {}
     for key in keys:
         block = blocks.get(old.pop(key.name, "")) or mesh.shape_key_add(name=key.name, from_mix=False)
-        points = layer.basis.copy()
+        points = basis.copy()
         points[key.vertices] += key.offsets @ to_mesh
         block.points.foreach_set("co", points.ravel())
         block.value = 0
         names[key.name] = block.name  # the animator may have one of that name
+        sums[key.name] = zlib.crc32(points.data)
         if isinstance(key.values, Formula):
             _drive(mesh, block.name, rig, key.values)
         else:
@@ -63,7 +69,7 @@ def write_keys(layer: Layer, rig: Object, keys: list[ShapeKey], first_frame: int
     notes = draft_shapes(mesh, OWNER, curves, first_frame, tolerance=TOLERANCE).commit() if curves else (
         clear_shapes(mesh, OWNER))
     _remove_blocks(mesh, old)
-    record |= {"keys": names, "driven": [name for name in names.values() if name not in curves]}
+    record |= {"keys": names, "sums": sums, "driven": [name for name in names.values() if name not in curves]}
     mesh.data[RECORD] = {"version": VERSION, "record": json.dumps(record)}
     mesh.data.update()
     return notes
@@ -86,9 +92,25 @@ def clear_keys(mesh: Object) -> list[str]:
     return notes
 
 
+def _check_version(mesh: Object) -> None:
+    if has_keys(mesh) and mesh.data[RECORD].get("version", 0) > VERSION:
+        raise Refusal(f'The muscles on "{mesh.name}" were baked by a newer Personae. Update the add-on')
+
+
 def _record(mesh: Object) -> dict:
-    """Our name of each key and its name on the mesh; which have drivers; and whether the basis is ours too."""
-    return json.loads(mesh.data[RECORD]["record"]) if has_keys(mesh) else {"keys": {}, "driven": [], "basis": False}
+    """By our name of each key, its name on the mesh and a checksum; which have drivers; and if the basis is ours."""
+    record = {"keys": {}, "sums": {}, "driven": [], "basis": False} | (
+        json.loads(mesh.data[RECORD]["record"]) if has_keys(mesh) else {})
+    blocks = getattr(mesh.data.shape_keys, "key_blocks", [])
+    # A shape key can't carry a label, so one that was renamed is known by its points.
+    if lost := [name for name in record["sums"] if blocks and record["keys"][name] not in blocks]:
+        others = {zlib.crc32(places(block.points).data): block.name
+                  for block in blocks[1:] if block.name not in record["keys"].values()}
+        for name in lost:
+            if renamed := others.pop(record["sums"][name], ""):
+                record["driven"] += [renamed] * (record["keys"][name] in record["driven"])
+                record["keys"][name] = renamed
+    return record
 
 
 def _remove_blocks(mesh: Object, names: Mapping[str, str]) -> None:

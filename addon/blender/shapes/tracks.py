@@ -75,6 +75,15 @@ def paths_above(key: Key) -> set[str]:
     return {curve.data_path for curve in curves if not curve.mute}
 
 
+def animated_paths(key: Key) -> set[str]:
+    """What any action, strip or driver moves, whoever owns it."""
+    if (animation := key.animation_data) is None:
+        return set()
+    players = [animation, *(strip for track in animation.nla_tracks if not track.mute for strip in clips(track))]
+    curves = [curve for each in players if each.action for curve in compat.curves(each.action, compat.slot_of(each))]
+    return {curve.data_path for curve in (*curves, *animation.drivers) if not curve.mute}
+
+
 def _add_track(key: Key, owner: str, action: Action) -> None:
     tracks = key.animation_data.nla_tracks
     if not tracks:

@@ -23,8 +23,13 @@ def test_a_set_reads_back_however_it_was_saved(tmp_path, encoding):
     assert sets.read_set(path) == plans
 
 
+def test_a_space_after_a_name_does_not_lose_its_twin(tmp_path):
+    (tmp_path / "set.json").write_text((sets.FOLDER / "arms.json").read_text().replace('.L", "bell', '.L ", "bell'))
+    assert sets.read_set(tmp_path / "set.json") == sets.preset("human", "arms")
+
+
 @pytest.mark.parametrize(("text", "cause"), [
-    ("", "not valid JSON"), ("[" * 100_000, "not a set"), (" " * (sets.MAX_BYTES + 1), "larger"),
+    ("", "not valid JSON"), ("[" * 100_000, "not a set"), (" " * (sets.FILE.most_bytes + 1), "larger"),
     ('{"format": "personae-muscles", "version": 2}', "newer"), ('{"format": "personae-muscles", "version": 1}', "list"),
 ], ids=range(5))
 def test_a_bad_file_is_refused(tmp_path, text, cause):

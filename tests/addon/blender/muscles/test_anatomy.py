@@ -15,6 +15,7 @@ from personae.addon.blender.muscles import store
 from personae.addon.blender.muscles.bake import Setup
 from personae.addon.blender.muscles.view import anatomy_of
 from personae.addon.blender.rigs import source_fit
+from personae.addon.blender.shapes.points import basis_of
 from personae.addon.muscle.bellies import along, volume
 from personae.addon.muscle.simulation import simulate
 from personae.addon.muscle.tissue import Tissue
@@ -88,12 +89,12 @@ def test_makehuman_curls_and_lands(scene):
     jiggle, whole = simulated_offsets(rig)
     bpy.ops.personae.bake_muscles()
     blocks = [block for block in skin.data.shape_keys.key_blocks if block.name != "Basis"]
-    shapes = np.empty((len(blocks), len(layer.basis), 3), np.float32)
+    shapes = np.empty((len(blocks), len(layer.points), 3), np.float32)
     for block, shape in zip(blocks, shapes, strict=True):
         block.points.foreach_get("co", shape.ravel())
     values = [[block.value for block in blocks] for _ in each_frame()]
     moved = np.abs(whole).max(axis=(0, 2)) > 0.001
-    error = np.tensordot(values, (shapes - layer.basis)[:, moved] @ layer.matrix[:3, :3].T, 1) - whole[:, moved]
+    error = np.tensordot(values, (shapes - basis_of(skin))[:, moved] @ layer.matrix[:3, :3].T, 1) - whole[:, moved]
     assert len(blocks) <= 100 and np.sqrt((error**2).sum(axis=2).mean()) < 0.001
     heights = layer.points @ np.array(rig.matrix_world)[2, :3]
     for low, high in ((0.5, 0.75), (0.2, 0.4)):  # thighs and calves

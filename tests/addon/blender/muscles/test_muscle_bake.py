@@ -8,7 +8,6 @@ from support.muscles import LIMB, baked_offsets, flexing_limb, limb, simulated_o
 from support.scenes import skin_points
 
 from personae.addon.blender import compat
-from personae.addon.blender.export import export
 from personae.addon.blender.muscles import store
 from personae.addon.blender.muscles.bake import bake_muscles
 from personae.addon.muscle.bellies import Bellies
@@ -162,7 +161,7 @@ def test_it_survives_export_and_import(scene, tmp_path, suffix, driven):
     *jiggles, bulge = np.abs(baked_offsets(rig, frames)).max(axis=(1, 2))
     assert max(jiggles) > 0.001 and bulge > 0.005
     wanted = skins(rig, frames)
-    export(bpy.context, [rig], path := tmp_path / f"limb.{suffix}")
+    bpy.ops.personae.export(filepath=str(path := tmp_path / f"limb.{suffix}"))
     bpy.ops.wm.read_homefile(use_empty=True)
     if suffix == "glb":
         bpy.ops.import_scene.gltf(filepath=str(path))

@@ -1,0 +1,37 @@
+"""Where a mesh's vertices are, before its modifiers."""
+
+import numpy as np
+from bpy.types import Object, ShapeKey, bpy_prop_collection
+
+from .curves import value_path
+from .tracks import animated_paths
+
+
+def places(points: bpy_prop_collection) -> np.ndarray:
+    """(vertices, 3), of a mesh's vertices or a shape key's points."""
+    found = np.empty((len(points), 3), np.float32)
+    points.foreach_get("co", found.ravel())
+    return found
+
+
+def basis_of(mesh: Object) -> np.ndarray:
+    key = mesh.data.shape_keys
+    return places(key.reference_key.points if key else mesh.data.vertices)
+
+
+def build_of(mesh: Object, without: set[str]) -> np.ndarray:
+    """With the shape keys that hold a steady value: character makers set a body's height and girth by those."""
+    points, key = basis_of(mesh), mesh.data.shape_keys
+    if key and key.use_relative:
+        animated = animated_paths(key)
+        for block in key.key_blocks[1:]:
+            if block.value and not (block.mute or block.name in without or value_path(block.name) in animated):
+                points += block.value * _mask(mesh, block) * (places(block.points) - places(block.relative_key.points))
+    return points
+
+
+def _mask(mesh: Object, block: ShapeKey) -> np.ndarray | float:
+    if (group := mesh.vertex_groups.find(block.vertex_group)) < 0:
+        return 1.0
+    return np.array([[sum(each.weight for each in vertex.groups if each.group == group)]
+                     for vertex in mesh.data.vertices])
