@@ -65,5 +65,5 @@ def test_it_says_why_nothing_shows_and_what_an_export_leaves_out(scene, tmp_path
     (note,) = export(bpy.context, [rig], tmp_path / "limb.glb")
     assert '"Skin"' in note and '"Fewer"' in note
     skin.modifiers.move(1, 0)
-    with pytest.raises(RuntimeError, match='"Fewer".*X beside Bake Muscles.*Apply'):
+    with pytest.raises(RuntimeError, match=r'"Fewer".*X beside Bake Muscles.*Apply'):
         bpy.ops.personae.bake_muscles()
