@@ -99,7 +99,7 @@ def _check_version(mesh: Object) -> None:
 
 def _record(mesh: Object) -> dict:
     """By our name of each key, its name on the mesh and a checksum; which have drivers; and if the basis is ours."""
-    record = {"keys": {}, "sums": {}, "driven": [], "basis": False} | (
+    record: dict = {"keys": {}, "sums": {}, "driven": [], "basis": False} | (
         json.loads(mesh.data[RECORD]["record"]) if has_keys(mesh) else {})
     blocks = getattr(mesh.data.shape_keys, "key_blocks", [])
     # A shape key can't carry a label, so one that was renamed is known by its points.
