@@ -25,19 +25,19 @@ def strips_playing(rig: Object, action: Action | None) -> list[tuple[NlaTrack, N
         return []
     return [(track, strip) for track in rig.animation_data.nla_tracks
             if not (track.mute and track.lock) and (rig.override_library is None or track.is_override_data)
-            for strip in _clips(track) if strip.action == action]
+            for strip in clips(track) if strip.action == action]
 
 
 def heard_strips(animation: AnimData) -> list[NlaStrip]:
     """Those that are not muted, from the bottom up."""
     tracks = [track for track in animation.nla_tracks if animation.use_nla and not track.mute]
-    return [strip for track in tracks for strip in _clips(track) if not strip.mute]
+    return [strip for track in tracks for strip in clips(track) if not strip.mute]
 
 
-def _clips(parent: NlaTrack | NlaStrip) -> Iterator[NlaStrip]:
+def clips(parent: NlaTrack | NlaStrip) -> Iterator[NlaStrip]:
     for strip in parent.strips:
         if strip.type == "META":
-            yield from _clips(strip)
+            yield from clips(strip)
         elif strip.action is not None:
             yield strip
 
@@ -105,7 +105,7 @@ def swap_strip(strip: NlaStrip, action: Action) -> None:
 def remove_strips(rig: Object, action: Action) -> None:
     while found := strips_playing(rig, action):
         track, strip = found[0]
-        if all(clip.action == action for clip in _clips(track)):
+        if all(clip.action == action for clip in clips(track)):
             rig.animation_data.nla_tracks.remove(track)
         elif strip in track.strips.values():
             track.strips.remove(strip)
@@ -127,7 +127,7 @@ def transform_curves_below(rig: Object) -> list[FCurve]:
     ours = [track for track, _ in strips_playing(rig, rig.personae.bake.action)]
     tracks = list(animation.nla_tracks)
     below = tracks[:tracks.index(ours[0])] if ours else tracks
-    return [curve for track in below if not track.mute for strip in _clips(track) if not strip.mute
+    return [curve for track in below if not track.mute for strip in clips(track) if not strip.mute
             for curve in transform_curves(strip)]
 
 
