@@ -1,64 +1,35 @@
 """One character acting its tree: turns each step into orders, and says when it has ended."""
 
-import cmath
-import math
 import random
 import zlib
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..body.body import Body
-from ..body.rotation import wrap
-from ..mind.clip_step import ClipStep
 from ..mind.runner import Runner
 from ..mind.tree import Node, Status, Step
 from ..motion.assembly import of_kind
 from ..motion.blend import steps_back
-from ..motion.catalog import BUILT_IN
 from ..motion.cue import Cue
 from ..motion.footsteps import Footstep
 from ..motion.gait import reference_body
 from ..world.steering import TICK
+from .act import Act, set_going
 from .appraisal import Appraisal
 from .chronicle import Chronicle
-from .clip_play import ClipPlay
 from .descent import Perch, watch_edges
 from .history import History
 from .orders import NOWHERE, Order
 from .play import Failure, Play, Script
 from .posture import Committed, Posture
-from .travel import CRUISE, travel_order
 
 if TYPE_CHECKING:
     from .director import Director
 
-IDLE_SECONDS = 2.0
 LATE = 0.15  # seconds after its pin
-
-
-@dataclass(eq=False)
-class Act:
-    """A step under way. It ends once its goal is met, but not before `earliest`, and at `latest` in any case."""
-
-    step: Step
-    key: str
-    release: Callable[["Act"], None]
-    earliest: float = 0.0
-    latest: float = math.inf
-    has_goal: bool = True
-    status: Status = Status.RUNNING
-    play: Play | None = None  # a motion from the library, whose goal is its script's end
-    script: Script | None = None
-    wake_at: float = 0.0
-    failed: bool = False
-
-    def cancel(self) -> None:
-        self.release(self)
 
 
 class Actor:
@@ -161,6 +132,7 @@ class Actor:
         return True
 
     def _conclude(self, act: Act) -> None:
+        act.failed = not approved[1] if (approved := self.approved(act.key)) else act.failed
         act.status = Status.FAILURE if act.failed else Status.SUCCESS
         self.outcomes[act.key] = self.tick, not act.failed
         self._release(act)
@@ -217,38 +189,7 @@ class Actor:
             # In a shared tree the leader is told to follow itself. It has nothing to do, which is no failure.
             act.status = Status.SUCCESS
             return act
-        timed = self.now + step.seconds if step.seconds else None
-        if isinstance(step, ClipStep) or step.motion in self.library:
-            chance = random.Random(f"{self.seed}/{act.key}")
-            act.play = (ClipPlay(self, step, self.role.clips[step.clip], chance) if isinstance(step, ClipStep)
-                        else Play(self, step, self.library[step.motion], chance))
-            act.play.following, act.script = following, act.play.script()
-        elif step.motion not in BUILT_IN:
-            act.failed, act.latest = True, self.now + TICK
-            self.warn(step, f"is not a motion that a {self.role.body.kind} has. Choose another")
-        elif step.motion in CRUISE:
-            order = travel_order(self, step, target, following)
-            if step.place is not None:
-                order = replace(order, point=step.place, to_point=True, bearing=math.nan, exit_speed=0.0)
-            act.has_goal = order.to_point or order.on_route or order.target != NOWHERE
-            act.has_goal &= not (order.following and (timed or step.end is not None))
-            act.latest = timed or math.inf
-            self.take_legs(act, order)
-        elif step.motion == "face" and step.place is not None:
-            turn = float(wrap(cmath.phase(step.place - self.place) - self.heading))
-            self.take_legs(act, Order(bearing=self.heading + turn))
-        elif step.motion == "face":
-            act.earliest = timed or 0.0
-            act.latest = timed if timed and self.legs else math.inf
-            self.eyes, self.orders.look[self.row], self.orders.facing[self.row] = act, target, False
-        elif step.motion == "idle":
-            act.has_goal, act.latest = False, timed or self.now + IDLE_SECONDS
-        else:
-            turned = self.heading + step.angle if step.motion == "turn" else math.nan
-            self.take_legs(act, Order(bearing=turned))
-        if step.end is not None:
-            act.earliest = step.end
-            act.latest = math.inf if act.play or (act.has_goal and act is self.legs) else step.end
+        set_going(self, act, target, following)
         if self._thinking.acting != self.row:
             self.orders.alarm[self.row] = 0.0
         if self._thinking.acting not in (None, self.row):  # on the next tick, whichever of the two acts first
@@ -287,7 +228,7 @@ class Actor:
 
     def _has_ended(self, act: Act) -> bool:
         if self.tick < self.resume_tick:
-            approved = self._approved(act.key)
+            approved = self.approved(act.key)
             return approved is not None and approved[0] <= self.tick
         now = self.now + TICK / 2
         if act.play:
@@ -303,7 +244,7 @@ class Actor:
         self._runs[name] += 1
         return f"{name}/{self._runs[name]}"
 
-    def _approved(self, key: str) -> tuple[int, bool] | None:
+    def approved(self, key: str) -> tuple[int, bool] | None:
         """How this run of a leaf ended in the earlier take, if that was in the frames that are kept."""
         outcome = self.role.history.outcomes.get(key) if self.role.history else None
         return outcome if outcome and outcome[0] < self.resume_tick else None
