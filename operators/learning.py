@@ -49,9 +49,7 @@ class AddWish(GoalOperator):
         node = require_goal(context)
         if len(node.wishes) >= MOST_WISHES:
             raise Refusal(f'"{node.name}" has the {MOST_WISHES} wishes that a Goal can have. Remove one first')
-        wish = node.wishes.add()
-        wish.kind, wish.many = self.kind, self.kind in ("group", "drive")
-        wish.distance *= (2 if wish.many else 1) / context.scene.unit_settings.scale_length
+        node.add_wish(self.kind)
         node.id_data.make_room()
 
 

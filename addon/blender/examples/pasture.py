@@ -31,10 +31,29 @@ def add_fence(collection: bpy.types.Collection, name: str, corners: Sequence[Spo
         side.rotation_euler.z = math.atan2(end[1] - start[1], end[0] - start[0])
 
 
-def add_sheep(context: bpy.types.Context, name: str, spot: Spot, height: float) -> bpy.types.Object:
-    """The dog mannequin in a fleece, each tuft of which rides on the bone beneath it."""
-    rig = add_dog(context, name, (*spot, 0), height, collar=_FACE, fur=_FACE, markings=_FACE)
-    skin, shape = rig.children[0], bmesh.new()
+def add_flock(context: bpy.types.Context, spots: Sequence[Spot]) -> list[bpy.types.Object]:
+    """Dog mannequins in fleeces. They differ only in size, so one fleece is made, and copied."""
+    heights = [0.64 + 0.04 * math.sin(2 * index) for index in range(len(spots))]
+    rigs = [add_dog(context, f"Sheep {index + 1}", (*spot, 0), height, collar=_FACE, fur=_FACE, markings=_FACE)
+            for index, (spot, height) in enumerate(zip(spots, heights, strict=True))]
+    skin = rigs[0].children[0]
+    shape = _fleece(skin, heights[0])
+    for rig, height in zip(rigs, heights, strict=True):
+        fleece = add_object(skin.users_collection[0], f"{rig.name} Fleece", bpy.data.meshes.new(f"{rig.name} Fleece"))
+        for group in skin.vertex_groups:
+            fleece.vertex_groups.new(name=group.name)
+        shape.to_mesh(fleece.data)
+        fleece.data.transform(Matrix.Scale(height / heights[0], 4))
+        fleece.data.shade_smooth()
+        fleece.data.materials.append(plain_material("Wool", _WOOL, 1.0))
+        fleece.parent = fleece.modifiers.new("Armature", "ARMATURE").object = rig
+    shape.free()
+    return rigs
+
+
+def _fleece(skin: bpy.types.Object, height: float) -> bmesh.types.BMesh:
+    """Each tuft rides on the bone beneath it."""
+    shape = bmesh.new()
     names, weights = [group.name for group in skin.vertex_groups], shape.verts.layers.deform.new()
     owners = np.array([max(vertex.groups, key=lambda each: each.weight).group for vertex in skin.data.vertices])
     points = np.array([vertex.co for vertex in skin.data.vertices])
@@ -48,15 +67,7 @@ def add_sheep(context: bpy.types.Context, name: str, spot: Spot, height: float) 
         ball = bmesh.ops.create_icosphere(shape, subdivisions=2, radius=radius, matrix=Matrix.Translation(points[at]))
         for vertex in ball["verts"]:
             vertex[weights][int(owners[at])] = 1.0
-    fleece = add_object(skin.users_collection[0], f"{name} Fleece", bpy.data.meshes.new(f"{name} Fleece"))
-    for each in names:
-        fleece.vertex_groups.new(name=each)
-    shape.to_mesh(fleece.data)
-    shape.free()
-    fleece.data.shade_smooth()
-    fleece.data.materials.append(plain_material("Wool", _WOOL, 1.0))
-    fleece.parent = fleece.modifiers.new("Armature", "ARMATURE").object = rig
-    return rig
+    return shape
 
 
 def add_overlook(scene: bpy.types.Scene, location: tuple[float, float, float], tilt: float, lens: float) -> None:

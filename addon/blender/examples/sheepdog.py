@@ -28,8 +28,7 @@ def build(context: bpy.types.Context) -> None:
 
     flock = bpy.data.collections.new("Flock")
     scene.collection.children.link(flock)
-    for index, spot in enumerate(FLOCK):
-        sheep = pasture.add_sheep(context, f"Sheep {index + 1}", spot, 0.64 + 0.04 * math.sin(2 * index))
+    for index, sheep in enumerate(pasture.add_flock(context, FLOCK)):
         sheep.rotation_euler.z = 2.4 * index
         flock.objects.link(sheep)
     dog = add_dog(context, "Sheepdog", (3.5, -2.2, 0), collar=(0.7, 0.05, 0.03))

@@ -124,11 +124,18 @@ class GoalNode(BehaviorNode, bpy.types.Node):
         "character's openness. A policy always takes the best")
     brain: StringProperty(options={"HIDDEN"})  # as in a brain file, with its version
 
+    def add_wish(self, kind: str) -> GoalWish:
+        """With a distance that suits the scene's units."""
+        wish = self.wishes.add()
+        wish.kind, wish.many = kind, kind in ("group", "drive")
+        wish.distance *= (2 if wish.many else 1) / bpy.context.scene.unit_settings.scale_length
+        return cast(GoalWish, wish)
+
     def stored_brain(self) -> Brain | None:
         try:
-            return brain_file.from_text(text) if (text := self.brain) else None
+            return brain_file.from_text(text, f"{self.name}'s brain") if (text := self.brain) else None
         except Refusal as refusal:
-            raise Refusal(f"Its brain {refusal}. Press Forget in the Learning panel, or update Personae") from refusal
+            raise Refusal(f"{refusal}, or press Forget in the Learning panel") from refusal
 
     def read(self, lookup: Lookup, tree: str, name: str) -> Node:
         if not 0 < len(self.wishes) <= MOST_WISHES:

@@ -25,6 +25,10 @@ class Verdict:
 
     @property
     def words(self) -> str:
+        if max(self.brain, self.planner, self.random) < 0.1:
+            return "Out of reach, for the planner too. Ease the wishes' distances or the Time Limit"
+        if self.brain < self.random - 0.1:
+            return "Worse than chance"
         if self.brain < self.random + 0.1:
             return "No better than chance" if self.random < 0.8 else "Too easy to tell: even a random mover succeeds"
         if self.brain >= 0.7:

@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 
 from ...errors import Refusal
-from ...files import staged
+from ...files import JsonFormat, staged
 from .brain import FORMS, Brain, Verdict
 from .goal import GAITS, MENU, MOST_WISHES, TURNS, moves_of
 from .troupe import OWN_INPUTS
 from .wishes import VIEWS
 
 FORMAT, VERSION = "personae brain", 1
-MOST_BYTES = 32 * 2**20
+FILE = JsonFormat("brain", "Save Brain", 32 * 2**20)
 LARGEST = 1e4  # no weight, mean or example comes near it
 _TYPES = {"float32": "<f4", "float16": "<f2"}
 
@@ -33,24 +33,18 @@ def to_text(brain: Brain) -> str:
 
 
 @lru_cache(maxsize=8)
-def from_text(text: str | bytes) -> Brain:
-    """A refusal's words go on from the name of what was read."""
-    try:
-        data = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise Refusal("is not a brain: it is not JSON") from error
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise Refusal("is not a brain")
-    if isinstance(data.get("version"), int | float) and data["version"] > VERSION:
-        raise Refusal("was saved by a newer Personae than this one")
+def from_text(text: str | bytes, source: str) -> Brain:
+    """`source` names it in a refusal."""
+    data = FILE.table(text, source, FORMAT, VERSION)
     try:
         return _brain(data)
     except KeyError as error:
-        raise Refusal(f"is damaged: it lacks {error}") from error
+        fault = f"it lacks {error}"
     except _Damage as error:
-        raise Refusal(f"is damaged: {error}") from error
-    except (TypeError, ValueError, OverflowError) as error:
-        raise Refusal("is damaged: one of its values is of the wrong kind or size") from error
+        fault = str(error)
+    except (TypeError, ValueError, OverflowError):
+        fault = "one of its values is of the wrong kind or size"
+    raise Refusal(f'"{source}" is damaged: {fault}. Load another brain')
 
 
 def save(brain: Brain, path: Path) -> None:
@@ -59,16 +53,7 @@ def save(brain: Brain, path: Path) -> None:
 
 
 def load(path: Path) -> Brain:
-    try:
-        if not path.is_file():
-            raise Refusal("is not a file")
-        if path.stat().st_size > MOST_BYTES:
-            raise Refusal(f"is larger than the {MOST_BYTES // 2**20} MB that a brain may be")
-        return from_text(path.read_bytes())
-    except OSError as error:
-        raise Refusal(f"{path} can't be read: {error.strerror}. Choose another file") from error
-    except Refusal as refusal:
-        raise Refusal(f"{path} {refusal}. Choose a file that Save Brain wrote, in this version or before") from refusal
+    return from_text(FILE.read(path), path.name)
 
 
 class _Damage(Exception):
@@ -112,4 +97,4 @@ def _unpacked(packed: dict[str, Any]) -> np.ndarray:
     _require(packed["type"] in _TYPES, "an array is not of floats")
     array = np.frombuffer(base64.b64decode(packed["data"]), _TYPES[packed["type"]]).astype(np.float32)
     _require(array.size and (np.abs(array) < LARGEST).all(), "an array is empty, or holds what is no usable number")
-    return array.reshape(packed["shape"])
+    return array.reshape([int(size) for size in packed["shape"]])

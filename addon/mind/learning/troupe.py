@@ -88,8 +88,8 @@ class Team:
         runs = "run" in goal.gaits
         self.top = np.minimum(goal.speed / troupe.unit or (RUN_SPEED if runs else WALK_SPEED) * unit_speed,
                               TOP_SPEED * unit_speed)
-        walk = np.minimum(WALK_SPEED * unit_speed, 0.6 * self.top) if runs else self.top
-        paces = {"stand": 0 * walk, "walk": walk, "run": self.top}
+        self.walk = np.minimum(WALK_SPEED * unit_speed, 0.6 * self.top) if runs else self.top
+        paces = {"stand": 0 * self.walk, "walk": self.walk, "run": self.top}
         self._speeds = np.concatenate([paces[move.gait] for move in goal.moves], axis=1)
         self._turns = np.array([move.turn for move in goal.moves], np.float32)
         self.subjects = [self._heeded(wish.subjects, state) for wish in goal.wishes]

@@ -89,7 +89,7 @@ class Away(View):
         return -4 * np.exp((self.distance - self.gaps.min(axis=0)) / WARY)
 
     def met(self) -> np.ndarray:
-        return self.arena.walk(self.place, self.others).min(axis=0) - self.girths.max(axis=0) > self.distance
+        return (self.arena.walk(self.place, self.others) - self.girths).min(axis=0) > self.distance
 
     def pull(self) -> np.ndarray:
         alarm = np.clip(1.6 * (self.distance + WARY - self.gaps) / WARY, 0, 1.3)

@@ -13,7 +13,7 @@ from ...mind.learning.goal import BEAT, Goal
 from ...mind.learning.planner import Planner
 from ...mind.learning.troupe import State, Team, Troupe, holds
 from ...world.steering import FALL_INTO_WALK, SLOW_DOWN, TICK, Wish
-from ..actor import Act
+from ..act import Act
 from ..orders import Order
 from ..system import System
 from .casting import arena_of, goals_of, troupe_of, unit_of
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 TICKS_TO_A_BEAT, TICKS_BETWEEN_LOOKS = round(BEAT / TICK), 3
 CLOSING_IN, ON_COURSE = 4.0, 0.5  # metres and radians within which a move is aimed at the one to get near
 FORESEEN, ELBOW_ROOM, NO_ROOM = 8.0, 1.6, 0.2  # metres
+TO_SWERVE = 0.6  # seconds before a catch from which the quarry is dodged again, so as not to run into it
+EASING, CREEP = 0.65, 0.3  # the share of a change of pace that is put off, and of a walk under which it stands
 ASIDE = np.radians([0, 10, -10, 20, -20, 30, -30, 45, -45, 60, -60])
 
 
@@ -35,6 +37,7 @@ class _Pursuit:
     looks: int = 0
     kept: int = 0
     is_new: bool = True
+    pace: float = 0.0
     quarry: tuple[int, float] | None = None  # whom it does not dodge, down to what distance
 
 
@@ -57,7 +60,7 @@ class Goals(System):
                 shared.setdefault(pursuit.goal, []).append(row)
         for goal, rows in shared.items():
             troupe, state = self._look(goal, rows)
-            if not goal.endless and tick >= self._director.stage.resume_tick:
+            if not goal.endless:
                 self._judge(Team(troupe, goal, np.array(rows), state), state, tick * TICK)
             if due := [row for row in rows if self._pursuits[row].is_new or tick % TICKS_TO_A_BEAT == 0]:
                 self._decide(Team(troupe, goal, np.array(due), state), state, tick)
@@ -71,7 +74,9 @@ class Goals(System):
             other, least = pursuit.quarry
             gap = abs(world.place[other] - movers.place[row])
             nearer = np.abs(movers.place - movers.place[row]) < 0.999 * gap
-            if gap > least and nearer.sum() == 1:
+            closing = ((movers.speed[row] * cmath.rect(1, movers.heading[row]) - world.velocity[other])
+                       * np.conj(world.place[other] - movers.place[row])).real / max(gap, 1e-6)
+            if gap > least + max(closing, 0) * TO_SWERVE and nearer.sum() == 1:
                 wish.bearing[row] -= orders.veer[row]
                 wish.speed[row] = min(orders.cruise[row], np.sqrt(2 * movers.limit(SLOW_DOWN)[row] * wish.room[row]))
         return wish
@@ -106,7 +111,9 @@ class Goals(System):
                           np.array([[now - each.began >= team.goal.limit] for each in pursuits]))
         for index in np.flatnonzero(over):
             act, row = pursuits[index].act, int(team.rows[index])
-            if act.latest > now:
+            actor = self._director.actors[row]
+            # In the frames that a bake keeps, it ends only if it did before.
+            if act.latest > now and (actor.tick >= actor.resume_tick or actor.approved(act.key)):
                 act.failed, act.earliest, act.latest = not won[index, 0], 0.0, now
                 self._director.orders.alarm[row] = 0.0
                 self._director.minds.story.tell(row, now, "Misses its goal" if act.failed else "Meets its goal", "",
@@ -126,8 +133,10 @@ class Goals(System):
         bearing, room = _clear_way(troupe.arena, state.place[team.rows], team.way(state, bearing)[0])
         for index, (way, free, pace) in enumerate(np.hstack([bearing, room, speed]).tolist()):
             row = int(team.rows[index])
-            self._pursuits[row].is_new, self._pursuits[row].quarry = False, None
-            director.orders.give(row, self._order(team, index, way, pace * troupe.unit, free))
+            pursuit = self._pursuits[row]
+            pursuit.is_new, pursuit.quarry = False, None
+            pursuit.pace = _eased(pursuit.pace, pace, team.walk[index, 0]) if "drive" in goal.senses else pace
+            director.orders.give(row, self._order(team, index, way, pursuit.pace * troupe.unit, free))
 
     def _order(self, team: Team, index: int, bearing: float, speed: float, free: float) -> Order:
         director, row, unit = self._director, team.rows[index], team.troupe.unit
@@ -155,6 +164,14 @@ def state_of(director: "Director", unit: float) -> State:
     world = director.world
     heading = np.r_[director.movers.heading, np.angle(world.velocity[len(director.actors):])]
     return State.of(world.place / unit, heading, np.abs(world.velocity) / unit)
+
+
+def _eased(before: float, wanted: float, walk: float) -> float:
+    """Behind a flock that is slower than its walk, a driver's moves are stop and go. It takes a pace between."""
+    if not before or wanted > walk:
+        return wanted
+    pace = wanted + EASING * (min(before, walk) - wanted)
+    return pace if pace > CREEP * walk else wanted
 
 
 def _clear_way(arena: Arena, places: np.ndarray, bearing: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

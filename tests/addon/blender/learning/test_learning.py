@@ -9,9 +9,14 @@ from support.scenes import add_step, bake, character, mark
 from personae.addon.blender.cast import cast
 from personae.addon.blender.crowds.populate import add_crowd
 from personae.addon.blender.examples.pasture import BRAINS
+from personae.addon.blender.examples.sheepdog import SECONDS
 from personae.addon.blender.examples.tag import CAUGHT
 from personae.addon.blender.learning import training
+from personae.addon.blender.progress import finish
+from personae.addon.blender.read_stage import read_stage
 from personae.addon.mind.learning.teach import teach
+from personae.addon.stage.director import Director
+from personae.addon.world.steering import TICK
 
 
 def hips(rig, frame):
@@ -36,6 +41,20 @@ def test_a_taught_brain_is_kept_in_the_blend_and_bakes(scene, node, tmp_path):
     assert training.goal_node(ann).brain == text
     assert bake(150) == ""
     assert (hips(ann, 150) - bpy.data.objects["Ball"].location.xy).length < 1.2
+
+
+def test_bake_from_frame_keeps_a_goals_failure(scene, node):
+    node.limit, node.depth, node.speed = 2, 0, 0.5
+    add_step(bpy.context.object, "walk", bpy.data.objects["Ball"])
+    notes, end = bake(90), hips(bpy.context.object, 90)
+    assert "failed after 2" in notes and bake(from_frame=70) == notes
+    assert (hips(bpy.context.object, 90) - end).length < 0.02
+
+
+def test_a_new_wish_is_as_long_in_centimetres(scene, node):
+    scene.unit_settings.scale_length = 0.01
+    bpy.ops.personae.add_wish(kind="away")
+    assert node.wishes[1].distance == pytest.approx(120)
 
 
 def test_cancelling_keeps_the_old_brain(scene, node):
@@ -83,18 +102,24 @@ def test_a_crowd_follows_a_characters_brain(scene, node):
         bake()
 
 
-def test_the_sheepdog_pens_the_whole_flock(scene):
+def test_the_sheepdog_pens_the_whole_flock_at_an_even_pace(scene):
     bpy.ops.personae.add_example(name="sheepdog")
-    flock, last = bpy.data.collections["Flock"].objects, bpy.context.scene.frame_end
-    assert all(hips(sheep, 1).x < 0 for sheep in flock)
-    assert bake() == ""
-    assert all(6 < at.x < 9.6 and abs(at.y) < 1.9 for at in [hips(sheep, last) for sheep in flock])
+    director = Director(finish(read_stage(bpy.context.scene)).stage)
+    dog = next(actor for actor in director.actors if actor.role.name == "Sheepdog")
+    while not dog.outcomes:  # keying six animals would take four times as long, and tag shows that keys follow
+        director.step()
+    x, y, _, speed = director.states[:director.tick, :4].swapaxes(0, 1)
+    flock = np.arange(6) != dog.row
+    assert dog.now < SECONDS - 5 and (x[0, flock] < 0).all()
+    assert (np.abs(x[-1, flock] - 7.8) < 1.8).all() and (np.abs(y[-1, flock]) < 1.9).all()
+    assert speed[round(8 / TICK):round(16 / TICK), dog.row].min() > 0.3
 
 
-def test_the_chaser_catches_the_runner(scene):
+def test_the_chaser_catches_the_runner_without_running_into_it(scene):
     bpy.ops.personae.add_example(name="tag")
-    assert bake() == ""
+    bpy.context.scene.personae.seed = 1
+    assert bake(9 * bpy.context.scene.render.fps) == ""
     gaps = [(hips(bpy.data.objects["Chaser"], frame) - hips(bpy.data.objects["Runner"], frame)).length
-            for frame in range(1, bpy.context.scene.frame_end, 5)]
+            for frame in range(1, bpy.context.scene.frame_end, 3)]
     caught = next(index for index, gap in enumerate(gaps) if gap < CAUGHT + 0.1)
-    assert caught > 15 and max(gaps[caught:]) > 3 and min(gaps) > 0.4
+    assert caught > 25 and max(gaps[caught:]) > 3 and min(gaps) > 0.5

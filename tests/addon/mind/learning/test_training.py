@@ -1,6 +1,7 @@
 import json
 import pickle
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -11,12 +12,13 @@ from personae.addon.blender.progress import finish
 from personae.addon.errors import Refusal
 from personae.addon.mind.feelings import Temperament
 from personae.addon.mind.learning import brain_file, network
+from personae.addon.mind.learning.brain import Verdict
 from personae.addon.mind.learning.curve import chart
 from personae.addon.mind.learning.episodes import Episodes
 from personae.addon.mind.learning.planner import Planner
 from personae.addon.mind.learning.practise import practise
 from personae.addon.mind.learning.teach import teach
-from personae.addon.mind.learning.trial import Progress
+from personae.addon.mind.learning.trial import JUDGING, TRAINING, WATCHING, Progress
 from personae.addon.mind.learning.troupe import OWN_INPUTS, State, Team
 from personae.addon.mind.learning.wishes import VIEWS
 
@@ -64,8 +66,24 @@ def test_the_chart_shows_the_curve_beside_the_verdict(taught):
     assert f"Planner {brain.verdict.planner:.0%}" in [text for _, text, _ in drawn.words]
 
 
-def test_a_seed_repeats(fetching):
-    first, again, other = (brain_file.to_text(finish(practise(fetching, Progress(), seed, 1, judged_on=2)))
+@pytest.mark.parametrize(("shares", "words"), [
+    ((0.2, 1, 0.9), "Worse than chance"), ((0.01, 0.01, 0), "Out of reach"), ((0.05, 1, 0), "No better"),
+    ((1, 1, 0.95), "Too easy"), ((0.95, 1, 0), "Learned well"), ((0.5, 1, 0), "Train for longer")])
+def test_a_verdict_says_what_its_figures_show(shares, words):
+    assert words in Verdict(100, *shares).words
+
+
+def test_no_episode_of_a_verdict_is_trained_on_or_counted_twice(fetching):
+    places = [Episodes(fetching, 100, np.random.default_rng((0, stream))).state.place[0]
+              for stream in (TRAINING, WATCHING, JUDGING)]
+    assert len(np.unique(places)) == 300
+
+
+@pytest.mark.parametrize("method", [partial(practise, rounds=1), partial(teach, decisions=500)])
+def test_a_seed_repeats(fetching, method, monkeypatch):
+    monkeypatch.setattr("personae.addon.mind.learning.teach.ROUNDS", 1)
+    brief = replace(fetching, troupe=replace(fetching.troupe, goals=np.array([replace(FETCH, limit=2, depth=1), None])))
+    first, again, other = (brain_file.to_text(finish(method(brief, Progress(), seed, judged_on=2)))
                            for seed in (1, 1, 2))
     assert first == again != other
 
@@ -107,6 +125,12 @@ def test_backpropagation_agrees_with_finite_differences():
         assert change / 1e-6 == pytest.approx(gradient.flat[1], abs=1e-5)
 
 
+def test_keeping_away_is_measured_to_each_ones_own_side():
+    found = lesson(goal(wish("away", "Post", "Barn")), boxes=(), Post=point(-2), Barn=point(9))
+    troupe = replace(found.troupe, girth=np.array([0, 0, 4.0]))
+    assert Team(troupe, troupe.goals[0], np.array([0]), found.marks).views(found.marks)[0].met().all()
+
+
 def test_wishes_that_are_met_from_the_start_are_refused():
     with pytest.raises(Refusal, match=r"Ann.*shorter distances"):
         finish(teach(lesson(goal(wish("near", "Ball", distance=50)), Ball=point(4)), Progress()))
@@ -117,14 +141,14 @@ def test_a_file_gives_the_same_brain_however_it_was_saved(taught, tmp_path, enco
     inputs = np.random.default_rng(0).normal(size=(20, 15)).astype(np.float32)
     for brain in taught.values():
         brain_file.save(brain, path := tmp_path / "brain.json")
-        path.write_text(path.read_text(), encoding, newline="\r\n")
+        path.write_text(json.dumps(json.loads(path.read_text(), parse_int=float), indent=2), encoding, newline="\r\n")
         loaded = brain_file.load(path)
         assert np.array_equal(loaded.priorities(inputs), brain.priorities(inputs)) and loaded.verdict == brain.verdict
 
 
 def test_a_damaged_file_is_refused(taught, tmp_path):
     good, path = json.loads(brain_file.to_text(taught["policy"])), tmp_path / "brain.json"
-    cases = [(pickle.dumps(good), "not JSON"), (b"[" * 100_000, "not JSON"), (b"[]", "not a brain"),
+    cases = [(pickle.dumps(good), "not Unicode"), (b"[" * 100_000, "not a brain"), (b"[]", "not a brain"),
              ({**good, "version": 2}, "newer"), ({**good, "wishes": ["hide"]}, "need 17 inputs"),
              ({**good, "arrays": good["arrays"][::-1]}, "do not fit"),
              ({**good, "mean": {**good["mean"], "data": "/" * 80}}, "no usable number")]
