@@ -12,9 +12,10 @@ from ...stage.stage import Stage
 from ...stage.system import Starter
 from ...stage.transit.system import Transit
 from ...world.places.walkable import Walkable
-from ...world.transit.network import Network
+from ...world.transit.network import Equipment, Network
 from ..addition import Addition
 from ..crowds.members import crowds
+from ..progress import Work
 from ..read_clips import read_clip
 from ..transit.keys import TransitKeys
 from ..transit.marks import marked
@@ -23,20 +24,22 @@ from .read import Survey, read_places
 
 
 class PlacesAddition(Addition):
+    _found: tuple[Survey | None, Equipment | None] | None = None
     _keys: TransitKeys | None = None
 
+    def prepare(self, stage: Stage) -> Work[None]:
+        survey, _ = self._set(stage)
+        if survey and survey.walkable.is_tagged:
+            yield from survey.walkable.prepare()
+
     def read(self, stage: Stage) -> Stage:
-        layer = bpy.context.view_layer if bpy.context.scene == self.scene else self.scene.view_layers[0]
-        survey = read_places(self.scene, layer.depsgraph, stage.ground, self._asks_for_places())
-        transit: tuple[Starter, ...] = ()
-        if marked(self.scene):
-            survey = survey or Survey(Walkable(stage.ground, 1 / stage.metres_per_unit), stage.ground)
-            equipped = equip(self.scene, layer.depsgraph, survey.walkable, survey.ground)
-            survey = replace(survey, walkable=equipped.walkable, ground=equipped.ground)
-            network = Network(equipped.walkable, equipped.equipment, stage.seconds, stage.seed)
-            self._keys, transit = TransitKeys(self.scene, network), (partial(Transit, network),)
+        survey, equipment = self._set(stage)
         if survey is None:
             return stage
+        transit: tuple[Starter, ...] = ()
+        if equipment:
+            network = Network(survey.walkable, equipment, stage.seconds, stage.seed)
+            self._keys, transit = TransitKeys(self.scene, network), (partial(Transit, network),)
         keys = {lure.clip for lure in survey.clips}
         actions, objects = ({each.name_full: each for each in found} if keys else {}
                             for found in (bpy.data.actions, bpy.data.objects))
@@ -47,6 +50,17 @@ class PlacesAddition(Addition):
         roles = [replace(role, mover="wheelchair") if role.name in step_free else role for role in roles]
         return replace(stage, roles=roles, ground=survey.ground,
                        systems=(partial(Places, survey.walkable, survey.clips), *transit, *stage.systems))
+
+    def _set(self, stage: Stage) -> tuple[Survey | None, Equipment | None]:
+        if self._found is None:
+            layer = bpy.context.view_layer if bpy.context.scene == self.scene else self.scene.view_layers[0]
+            survey = read_places(self.scene, layer.depsgraph, stage.ground, self._asks_for_places())
+            self._found = survey, None
+            if marked(self.scene):
+                survey = survey or Survey(Walkable(stage.ground, 1 / stage.metres_per_unit), stage.ground)
+                equipped = equip(self.scene, layer.depsgraph, survey.walkable, survey.ground)
+                self._found = replace(survey, walkable=equipped.walkable, ground=equipped.ground), equipped.equipment
+        return self._found
 
     def _asks_for_places(self) -> bool:
         nodes = (node for tree in bpy.data.node_groups for node in tree.nodes)

@@ -202,3 +202,12 @@ def test_dressing_in_an_instanced_collection_is_in_nobodys_way(scene):
     assert read().route((-3, 0, 0), (3, 0, 0)).length == pytest.approx(6)
     tags.tag(tile, "park")
     assert read().route((-3, 0, 0), (3, 0, 0)).length == pytest.approx(6)
+
+
+def test_floors_are_worked_out_with_progress_and_kept_until_the_set_changes(scene):
+    floor = plate("Sidewalk", -3, -2, 3.125, 2)
+    shares = list(read().prepare())
+    assert len(shares) > 2 and shares == sorted(shares)
+    assert not list(read().prepare())
+    floor.location.x += 10
+    assert list(read().prepare()) and read().place_at([(0, 0, 0), (10, 0, 0)]).clip(-1).tolist() == [-1, 0]
