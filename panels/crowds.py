@@ -63,6 +63,7 @@ class PERSONAE_PT_crowd_people(_CrowdPanel):
         column.prop(settings, "characters", placeholder="Mannequins")
         if settings.characters:
             column.prop(settings, "own_trees")
+            column.prop(settings, "vary_colours")
         for name in ("grouped", "form", "seed"):
             column.prop(settings, name)
         self.layout.operator("personae.repopulate_crowd", icon="FILE_REFRESH")

@@ -5,8 +5,8 @@ import bpy
 from ..addon.blender.cast import is_character
 from .base import SidebarPanel, paragraph
 
-FIELDS = {"DOOR": ("swings",), "GATE": ("front", "wait"), "ESCALATOR": ("speed", "reverse"), "LIFT": ("front", "speed"),
-          "SIGNAL": ("green",), "CAR": ("front", "speed"), "BICYCLE": ("front", "speed"),
+FIELDS = {"DOOR": ("swings", "has_queue"), "GATE": ("front", "wait"), "ESCALATOR": ("speed", "reverse"),
+          "LIFT": ("front", "speed"), "SIGNAL": ("green",), "CAR": ("front", "speed"), "BICYCLE": ("front", "speed"),
           "BUS": ("front", "speed", "stops"), "LAMP": ("colour",)}
 
 

@@ -35,11 +35,11 @@ def feet(people="Crowd People", frames=None):
 
 
 def skins(frames, people="Crowd People"):
-    """For each member, (frames, vertices, 3) in the world."""
+    """For each member, (frames, 1 + vertices, 3) in the world: its origin, and then its skin."""
     def points(instance):
         own, matrix = np.empty((len(instance.object.data.vertices), 3), np.float32), np.array(instance.matrix_world)
         instance.object.data.attributes["position"].data.foreach_get("vector", own.ravel())
-        return own @ matrix[:3, :3].T + matrix[:3, 3]
+        return np.r_[matrix[None, :3, 3], own @ matrix[:3, :3].T + matrix[:3, 3]].astype(np.float32)
 
     return [np.array(member) for member in zip(*([points(each) for each in shown(people)] for _ in each_frame(frames)),
                                                strict=True)]

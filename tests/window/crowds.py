@@ -37,6 +37,22 @@ def script():
     bpy.context.scene.frame_end = 48
     yield from ui.open_sidebar()
     with ui.inside("VIEW_3D"):
+        bpy.ops.personae.add_crowd("INVOKE_DEFAULT", count=9, form="INSTANCED", confirmed=True)
+    yield from ui.settle()
+    yield from ui.press("ESC", at := ui.middle(ui.region("VIEW_3D", "WINDOW")))
+    yield from ui.until(lambda: not ui.running(), "Esc cancels")
+    assert not bpy.data.objects and len(bpy.data.scenes) == 1
+
+    yield from ui.move(at)
+    with ui.inside("VIEW_3D"):
+        bpy.ops.personae.add_crowd("INVOKE_DEFAULT", count=3, form="INSTANCED")
+    yield from ui.settle()
+    yield from ui.press("RET", at)
+    yield from ui.until(ui.running, "the dialog starts the work")
+    yield from ui.until(lambda: not ui.running(), "the crowd is added")
+    assert len(feet()) == 3
+    with ui.inside("VIEW_3D"):
+        bpy.ops.personae.remove_crowd()
         bpy.ops.personae.add_crowd(count=9, form="INSTANCED")
         bpy.ops.personae.bake()
     bpy.context.scene.frame_set(30)

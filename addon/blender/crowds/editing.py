@@ -97,7 +97,8 @@ def promote(context: bpy.types.Context, crowd: Object, number: int) -> Object:
     if look.body < 0 and look.source is None:
         raise Refusal(f'The character that this member of "{crowd.name}" was copied from is gone. Press Repopulate')
     name = member_name(crowd, int(store.read(settings.people, "track")[number]))
-    with closing(Wardrobe(context, [look.source] * (look.body < 0))) as wardrobe, ExitStack() as on_failure:
+    wardrobe = Wardrobe(context, [look.source] * (look.body < 0), crowd.personae.crowd.vary_colours)
+    with closing(wardrobe), ExitStack() as on_failure:
         rig, *parts = wardrobe.dress(max(look.body, 0), look.colours, name, home(scene, crowd), marks.points[number],
                                      marks.headings[number], marks.sizes[number])
         on_failure.callback(remove, [rig, *parts])

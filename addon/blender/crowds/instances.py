@@ -8,19 +8,20 @@ import numpy as np
 from bpy.types import Collection, Mesh, Object
 
 from ...errors import Refusal
-from ...mind.feelings import Temperament, presets
+from ...mind.feelings import presets
 from ...motion.gait import Scale
-from ...stage.crowds.flipbook import POSES, make_flipbook
+from ...stage.crowds.flipbook import POSES, Flipbook, make_flipbooks, sitter
+from ...stage.stage import Role
 from .. import compat, keys
 from ..feelings.personality import temperament_of
-from ..progress import Work
+from ..progress import Work, portion
 from . import store
 from .player import player, pose_maker
 from .wardrobe import Model, Wardrobe, copied, remove
 
 MOST_BODIES = 12
 MANNERS = ("neutral", "kind", "confident", "stoic", "curious", "shy")  # one for each mannequin
-COLOURS = 3  # for each mannequin
+COLOURS, MOST_LOOKS = 3, 24  # for each body, and in all
 TRIANGLES = 3600  # that a body is brought down to
 MARK = "personae_people"
 
@@ -37,22 +38,27 @@ def add_instances(crowd: Object, collection: Collection, marks: store.Marks, war
 
     with ExitStack() as on_failure:
         on_failure.callback(remove, made)
+        roles = []
         for body in range(bodies):
-            model, positions = wardrobe.model(body), new("Poses")
-            manner = temperament_of(model.rig) if model.source else presets.shipped()[MANNERS[body]].temperament
-            base = new("Look")
-            cycle = _pose_all(model, manner, base.data, positions.data)
+            roles.append(_role(wardrobe.model(body), body))
+            yield 0.1 * body / bodies
+        books = yield from portion(make_flipbooks(roles), 0.1, 0.3)
+        for body, book in enumerate(books):
+            model, positions, base = wardrobe.model(body), new("Poses"), new("Look")
+            yield from portion(_pose_all(model, book, base.data, positions.data),
+                               *(0.3 + 0.7 * each / bodies for each in (body, body + 1)))
+            own = list(base.data.materials)
             base.modifiers.new("Poses", "NODES").node_group = pose_maker(f"{crowd.name} Poses", positions)
-            for nth in range(1 if model.source else COLOURS):
+            for nth in range(min(COLOURS, MOST_LOOKS // bodies) if wardrobe.varies else 1):
                 look = new("Look", base.data.copy()) if nth else base
                 if nth:
                     look.modifiers.new("Poses", "NODES").node_group = base.modifiers[0].node_group
                 colours += 1
-                for paint, material in ({} if model.source else wardrobe.materials(colours)).items():
-                    look.data.materials[paint] = material
+                worn = wardrobe.tints.of(own, colours) if model.source and wardrobe.varies else own
+                for slot, material in enumerate(worn) if model.source else wardrobe.materials(colours).items():
+                    look.data.materials[slot] = material
                 looks.append({"source": model.source, "body": -1 if model.source else body, "colours": colours,
-                              "poses": look, "cycle": cycle})
-            yield (body + 1) / bodies
+                              "poses": look, "cycle": book.cycle})
         people, tracks = new("People"), new("Tracks")
         store.write_marks(people.data, marks, rng.permutation(count) % len(looks))
         nodes = player(crowd.name, tracks, [each["poses"] for each in looks])
@@ -77,17 +83,25 @@ def instance_blocks(crowd: Object) -> list[Object]:
     return list(filter(None, {settings.people, settings.tracks, *looks, *positions}))
 
 
-def _pose_all(model: Model, manner: Temperament, base: Mesh, positions: Mesh) -> float:
-    """Fills both meshes, on the origin and facing +x. Returns the length of the body's cycle."""
-    fit, name = model.fit, (model.source or model.rig).name
-    skins = [part for part in model.parts if part.type == "MESH" and part.data.polygons and not part.hide_render]
+def _skins(model: Model) -> list[Object]:
+    return [part for part in model.parts if part.type == "MESH" and part.data.polygons and not part.hide_render]
+
+
+def _role(model: Model, body: int) -> Role:
+    fit, name, skins = model.fit, (model.source or model.rig).name_full, _skins(model)
     if fit.body.kind != "human" or not skins:
         raise Refusal(f'"{name}" {"walks on four legs" if skins else "has no mesh"}, so it can\'t be instanced. '
                       "Take it out of the collection, or choose Keyed")
-    book = make_flipbook(fit.body, Scale.of(fit.body, bpy.context.scene.unit_settings.scale_length), manner, name)
+    manner = temperament_of(model.rig) if model.source else presets.shipped()[MANNERS[body]].temperament
+    return sitter(name, fit.body, Scale.of(fit.body, bpy.context.scene.unit_settings.scale_length), manner)
+
+
+def _pose_all(model: Model, book: Flipbook, base: Mesh, positions: Mesh) -> Work[None]:
+    """Fills both meshes, on the origin and facing +x."""
+    fit, skins = model.fit, _skins(model)
     with ExitStack() as tidy:
         # In a scene of its own, a frame costs only this body.
-        workshop, action = bpy.data.scenes.new("Workshop"), compat.new_action("Flipbook", name)
+        workshop, action = bpy.data.scenes.new("Workshop"), compat.new_action("Flipbook", model.rig.name)
         tidy.callback(bpy.data.batch_remove, (workshop, action))
         copies = copied(model.rig, model.parts, workshop.collection, "Flipbook")
         tidy.callback(remove, copies)
@@ -99,6 +113,7 @@ def _pose_all(model: Model, manner: Temperament, base: Mesh, positions: Mesh) ->
         for frame in range(POSES):
             workshop.frame_set(frame)
             pages += [_points(part.evaluated_get(workshop.view_layers[0].depsgraph)) for part in parts]
+            yield frame / POSES
         _join(parts, base)
     poses = np.concatenate(pages).reshape(POSES, -1, 3)
     lowest = poses[..., 2].min(axis=1, keepdims=True)
@@ -108,7 +123,6 @@ def _pose_all(model: Model, manner: Temperament, base: Mesh, positions: Mesh) ->
     store.write(positions, "position", points)
     store.write(base, "position", points[:len(base.vertices)])
     base.update()
-    return book.cycle
 
 
 def _lighten(workshop: bpy.types.Scene, parts: list[Object]) -> None:

@@ -69,7 +69,7 @@ def populate(context: bpy.types.Context, crowd: Object) -> Work[None]:
     marks = store.Marks(points, headings, parties, paces, rng.uniform(*SIZES, len(points)))
     old, selected, active = _blocks(scene, crowd), context.selected_objects, context.view_layer.objects.active
     made: list[Object] = []
-    with ExitStack() as on_failure, closing(Wardrobe(context, sources)) as wardrobe:
+    with ExitStack() as on_failure, closing(Wardrobe(context, sources, settings.vary_colours)) as wardrobe:
         on_failure.callback(_select, context, selected, active)
         on_failure.callback(remove, made)
         if _is_keyed(scene, crowd, len(points)):

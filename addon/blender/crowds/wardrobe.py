@@ -14,6 +14,7 @@ from ...errors import Refusal
 from ..cast import is_character
 from ..mannequin import add_mannequin, plain_material
 from ..rigs import Fit, read_fit
+from .tints import Tints
 
 BODIES = ((1.76, 0.5), (1.62, 0.3), (1.85, 0.35), (1.66, 0.8), (1.8, 0.85), (1.7, 0.15), (1.56, 0.55), (1.9, 0.6))
 _SKINS = ((0.8, 0.52, 0.38), (0.72, 0.42, 0.26), (0.52, 0.28, 0.15), (0.3, 0.15, 0.08), (0.14, 0.07, 0.04))
@@ -42,10 +43,11 @@ class Model:
 
 
 class Wardrobe:
-    def __init__(self, context: bpy.types.Context, sources: list[Object]) -> None:
-        """Without `sources`, it holds mannequins."""
+    def __init__(self, context: bpy.types.Context, sources: list[Object], varies: bool) -> None:
+        """Without `sources`, it holds mannequins. It `varies` the colours of sources."""
         self._context, self._sources, self._models = context, sources, dict[int, Model]()
         self._made: list[Object] = []
+        self.varies, self.tints = varies or not sources, Tints()
         self._materials = {each[MATERIAL_MARK]: each for each in bpy.data.materials if MATERIAL_MARK in each}
 
     def __len__(self) -> int:
@@ -84,6 +86,11 @@ class Wardrobe:
             for paint, material in self.materials(colours).items():
                 slot = parts[0].material_slots[paint]
                 slot.link, slot.material = "OBJECT", material
+        elif self.varies:
+            slots = [slot for part in parts for slot in part.material_slots]
+            for slot, tinted in zip(slots, self.tints.of([slot.material for slot in slots], colours), strict=True):
+                if tinted != slot.material:
+                    slot.link, slot.material = "OBJECT", tinted
         for obj in (rig, *parts):
             obj.color = (*random.Random(colours).choice(COLOURS[Paint.SHIRT]), 1)
         return [rig, *parts]
@@ -100,6 +107,7 @@ class Wardrobe:
 
     def close(self) -> None:
         remove(self._made)
+        bpy.data.batch_remove([each for each in self.tints.made.values() if not each.users])
 
     def _share_materials(self, mesh: bpy.types.Mesh) -> None:
         for paint in Paint:

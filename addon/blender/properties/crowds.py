@@ -67,6 +67,8 @@ class CrowdSettings(bpy.types.PropertyGroup):
                                 "the crowd is of mannequins", type=bpy.types.Collection)
     own_trees: BoolProperty(name="Their Own Trees", options=set(), description="Keyed copies act the tree and have "
                             "the personality of their original. Off, they go on errands")
+    vary_colours: BoolProperty(name="Vary Colours", default=True, options=set(), description="Give copies other "
+                               "hues in the materials that are named as clothes, or else lighter and darker shades")
     grouped: FloatProperty(name="In Groups", description="The share that walks in twos, threes and fours",
                            subtype="FACTOR", default=0.35, min=0, max=1, options=set())
     form: EnumProperty(name="Form", description="What the people are made of", items=FORMS, options=set())

@@ -35,6 +35,7 @@ class SmartSettings(bpy.types.PropertyGroup):
                          unit="TIME_ABSOLUTE", min=2, soft_max=60, max=600, step=100, **FIXED)
     reverse: BoolProperty(name="Runs Down", description="Carry people down, or the other way if it is level", **FIXED)
     swings: BoolProperty(name="Swings", description="Turn about its origin. Off, slide aside", **FIXED)
+    has_queue: BoolProperty(name="Queue", description="People line up, and go through one at a time", **FIXED)
     stops: StringProperty(
         name="Stops", description="The names of places in order, with commas between. Without any, all bus stops. "
         "Buses with the same stops are one line", **FIXED)

@@ -126,6 +126,9 @@ class _Reader:
         box = Box(box.centre, box.axis, box.half, max(under, default=box.low), box.high)
         if smart.kind == "GATE":
             return Gate(obj.name, box, parts or [piece], smart.wait)
+        box = box.lengthwise.turned(1j)
+        if smart.has_queue:
+            return Gate(obj.name, box, parts or [piece], 0.0, "door", smart.swings)
         return Door(box, parts or [piece], smart.swings)
 
     def _speed(self, obj: Object) -> float:

@@ -1,5 +1,6 @@
 """The poses that an instanced member is shown in: standing, strides of eight lengths, and the way into each rest."""
 
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import cast
@@ -26,6 +27,8 @@ POSES = FIRST_REST + RESTS * REST_STEPS
 WALK = 1.25  # reference m/s
 SECONDS, AT_REST = 4.5, 2.7  # reference: of the takes, and into one for the pose of its rest
 
+_step = partial(Step, tree="", name="")
+
 
 @dataclass(frozen=True, eq=False)
 class Flipbook:
@@ -33,12 +36,40 @@ class Flipbook:
     cycle: float  # the ground that the longest stride covers in two steps
 
 
-def make_flipbook(body: Body, scale: Scale, temperament: Temperament, name: str) -> Flipbook:
-    speed, step = WALK * scale.size / scale.tempo, partial(Step, tree="", name="")
-    walk, standing, *rests = _acted(
-        Role(name, body, scale, Mark((0.0, 0.0, 0.0), 0.0), step(motion="idle"), True, temperament=temperament),
-        [step(motion="walk", speed=speed), *(step(motion=motion, target=target, seconds=99) for motion, target in (
-            ("idle", None), ("look_at", "left"), ("look_at", "right"), ("phone", None)))])
+def sitter(name: str, body: Body, scale: Scale, temperament: Temperament) -> Role:
+    """One of whom a flipbook is to be made."""
+    return Role(name, body, scale, Mark((0.0, 0.0, 0.0), 0.0), _step(motion="idle"), True, temperament=temperament)
+
+
+def make_flipbooks(roles: list[Role]) -> Generator[float, None, list[Flipbook]]:
+    """Doubles of all the roles act on one stage, as a tick costs the same for many. They don't see each other."""
+    doubles, sights = list[Role](), dict[str, Target]()
+    for role in roles:
+        size, left, right = role.scale.size, f"{role.name}/left", f"{role.name}/right"
+        sights |= {side: Target("point", np.array([size * complex(3, y)]), height=np.array([1.5 * size]))
+                   for side, y in ((left, 3.0), (right, -2.5))}
+        rests = ("idle", None), ("look_at", left), ("look_at", right), ("phone", None)
+        steps = [_step(motion="walk", speed=_speed(role.scale)),
+                 *(_step(motion=motion, target=target, seconds=99) for motion, target in rests)]
+        doubles += [replace(role, name=f"{role.name}/{number}", tree=step) for number, step in enumerate(steps)]
+    director = Director(Stage(doubles, SECONDS * max(role.scale.tempo for role in roles), sights))
+    for share in director.run():
+        yield share / 2
+    books, each = [], len(doubles) // len(roles)
+    for nth, role in enumerate(roles):
+        actors = director.actors[nth * each:(nth + 1) * each]
+        takes = [cast(Locomotion, director.part(actor).locomotion) for actor in actors]
+        books.append(_bound(role.body, role.scale, *takes))
+        yield (1 + len(books) / len(roles)) / 2
+    return books
+
+
+def _speed(scale: Scale) -> float:
+    return WALK * scale.size / scale.tempo
+
+
+def _bound(body: Body, scale: Scale, walk: Locomotion, standing: Locomotion, *rests: Locomotion) -> Flipbook:
+    speed = _speed(scale)
     start, end = [each.land * scale.tempo for each in walk.footsteps if each.side == 0 and each.land > 0][:2]
     stand = pose(standing, np.zeros(1))
     pages = [stand]
@@ -56,18 +87,6 @@ def make_flipbook(body: Body, scale: Scale, temperament: Temperament, name: str)
         pages.append(_mixed(stand, Poses(stand.hips, acted.rotations), np.arange(1, REST_STEPS + 1) / REST_STEPS))
     return Flipbook(Poses(np.concatenate([page.hips for page in pages]),
                           np.concatenate([page.rotations for page in pages])), speed * (end - start))
-
-
-def _acted(role: Role, steps: list[Step]) -> list[Locomotion]:
-    """Each by a double of the role. They don't see each other."""
-    size = role.scale.size
-    sights = {side: Target("point", np.array([size * complex(3, y)]), height=np.array([1.5 * size]))
-              for side, y in (("left", 3.0), ("right", -2.5))}
-    doubles = [replace(role, name=f"{role.name}/{number}", tree=step) for number, step in enumerate(steps)]
-    director = Director(Stage(doubles, SECONDS * role.scale.tempo, sights))
-    for _ in director.run():
-        pass
-    return [cast(Locomotion, director.part(actor).locomotion) for actor in director.actors]
 
 
 def _on_the_spot(walk: Locomotion, seconds: np.ndarray, speed: float) -> Poses:

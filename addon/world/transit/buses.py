@@ -61,8 +61,8 @@ class Bus:
         self.vehicle, self._floor, self.leaves, half = vehicle, floor, leaves, vehicle.half
         rows = sorted((x for x in np.arange(0.6 - half.real, half.real - 1.5, 0.7) if abs(x) > 0.9), key=abs) or [0]
         side = max(half.imag - 0.55, 0.1)
-        self.cabin = Cabin(self._box(), [Standing(complex(x, y), complex(x - math.copysign(0.6, x)),
-                                                  math.copysign(1, x)) for x in rows for y in (side, -side)])
+        self.cabin = Cabin(self._box(), [Standing(complex(x, y), math.copysign(1, x))
+                                         for x in rows for y in (side, -side)])
         self.calls = list(vehicle.tour.calls)
 
     def serve(self, line: "Line") -> Doing:

@@ -9,6 +9,8 @@ from .box import Box, toward
 from .riders import Doing, Queue, Rider, pause
 
 DOOR_SECONDS, LEAST_OPEN = 1.0, 1.5
+ROW = 0.6  # metres
+HEAD_START = 1.1  # metres that one who gets out has gone from its place when the next sets off
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +24,11 @@ class Standing:
     """A passenger's place, in the cabin's own axes."""
 
     place: complex
-    aisle: complex  # from where it is stepped into
     facing: complex
+
+    def aisle(self, door: complex) -> complex:
+        """From where it is stepped into, by one who comes from that door."""
+        return complex(toward(self.place.real, door.real, ROW))
 
 
 class Cabin:
@@ -70,7 +75,7 @@ class Cabin:
         yield from rider.pass_by(box.at(self._door + 0.3 * self._out), start.queue.height, 0.45)
         start.queue.leave(rider)
         self._in_doorway = None
-        for place in (self._door - 0.6 * self._out, own.aisle):
+        for place in (self._door - 0.6 * self._out, own.aisle(self._door)):
             yield from rider.pass_by(box.at(place), box.low, 0.45)
         yield from rider.stand_at(box.at(own.place), box.low, box.axis * own.facing)
         self._under_way.remove(rider)
@@ -83,10 +88,13 @@ class Cabin:
         rider.give_floor(box.corners, box.low)
         self._under_way.add(rider)
         self._in_doorway = rider
-        yield from rider.pass_by(box.at(own.aisle), box.low, 0.4)
-        self._in_doorway = None
-        for place in (self._door - 0.5 * self._out, self._door + 0.5 * self._out):
-            yield from rider.pass_by(box.at(place), box.low, 0.4)
+        for place in (own.aisle(self._door), self._door - 0.5 * self._out, self._door + 0.5 * self._out):
+            for _ in rider.pass_by(box.at(place), box.low, 0.4):
+                if self._in_doorway is rider and abs(rider.place - box.at(own.place)) > HEAD_START:
+                    self._in_doorway = None
+                yield
+        if self._in_doorway is rider:
+            self._in_doorway = None
         del self.bound_for[rider], self._taken[rider]
         self._under_way.remove(rider)
         yield from rider.pass_by(end.exit, end.queue.height, 0.5)

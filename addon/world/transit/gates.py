@@ -16,10 +16,14 @@ SENSED, FORESEEN = 0.9, 1.4  # a door opens for whoever is within so many metres
 
 
 class Gate(Fixture):
-    def __init__(self, name: str, box: Box, flaps: list[Piece], seconds: float) -> None:
-        """It is passed along the box's x, either way, after a wait of `seconds`."""
+    def __init__(self, name: str, box: Box, flaps: list[Piece], seconds: float, kind: str = "gate",
+                 swings: bool = True) -> None:
+        """It is passed along the box's x, either way, after a wait of `seconds`. So is a door that has a queue."""
         self._name, self._box, self._flaps, self._seconds = name, box, flaps, seconds
-        self._reach = max(box.half.real, BEFORE) + 0.75
+        self._kind, self._swings = kind, swings
+        # How far beyond it a rider is clear of the flaps.
+        self._clear = max([0.6, *(2 * flap.box.lengthwise.half.real + 0.15 for flap in flaps if swings)])
+        self._reach = max(box.half.real, BEFORE, self._clear - 0.3) + 0.75
         self._heads = {way: Queue(box.at(-way * (self._reach + ASIDE)), box.low, way * box.axis) for way in (1, -1)}
         self.queues = list(self._heads.values())
         self._turns: list[Rider] = []
@@ -27,7 +31,7 @@ class Gate(Fixture):
 
     def rides(self, size: float) -> dict[Link, Ride]:
         return {link([(queue.head, queue.height), (self._box.at(way * self._reach), queue.height)], self._seconds + 3,
-                     "gate", self._name, size): partial(self._ride, way) for way, queue in self._heads.items()}
+                     self._kind, self._name, size): partial(self._ride, way) for way, queue in self._heads.items()}
 
     def barred(self) -> list[np.ndarray]:
         box = self._box
@@ -37,7 +41,7 @@ class Gate(Fixture):
         self._log.append(toward(self._log[-1], self._wanted, TICK / FLAP_SECONDS))
 
     def moves(self, seconds: np.ndarray) -> dict[str, np.ndarray]:
-        return swung(self._flaps, logged(self._log, seconds), self._box.axis)
+        return _opened(self._flaps, logged(self._log, seconds), self._box, self._swings)
 
     def _ride(self, way: int, rider: Rider) -> Doing:
         box, queue = self._box, self._heads[way]
@@ -63,7 +67,7 @@ class Gate(Fixture):
                 beyond = box.own(rider.place).real * way
                 if rider in self._turns and beyond > -0.2 and (not self._turns[1:] or self._turns[1] in queue.riders):
                     self._turns.remove(rider)  # the next from this side may close up
-                if 0.6 < beyond < 0.8:
+                if 0 < beyond - self._clear < 0.2:
                     self._wanted = 0
                 yield
         finally:
@@ -73,9 +77,15 @@ class Gate(Fixture):
 
 class Door(Fixture):
     def __init__(self, box: Box, leaves: list[Piece], swings: bool) -> None:
-        """One that swings opens away from whoever comes first."""
-        self._box, self._leaves, self._swings, self.queues = box.lengthwise.turned(1j), leaves, swings, []
+        """It is passed along the box's x. One that swings opens away from whoever comes first."""
+        self._box, self._leaves, self._swings, self.queues = box, leaves, swings, []
         self._log = [0.0]
+
+    def barred(self) -> list[np.ndarray]:
+        """Where the leaves that are hinged at an edge stand when they are open, either way."""
+        widths = [(leaf.origin, 2 * abs(leaf.box.centre - leaf.origin)) for leaf in self._leaves if self._swings]
+        return [Box(hinge, self._box.axis, width + 0.02j, 0, 0).sheet(self._box.low)
+                for hinge, width in widths if width > 0.8 * self._box.half.imag]
 
     def step(self, now: float, people: People) -> None:
         box, opening, wanted = self._box, self._log[-1], 0.0
@@ -90,5 +100,8 @@ class Door(Fixture):
         self._log.append(toward(opening, wanted, TICK / DOOR_SECONDS))
 
     def moves(self, seconds: np.ndarray) -> dict[str, np.ndarray]:
-        opening = logged(self._log, seconds)
-        return swung(self._leaves, opening, self._box.axis) if self._swings else slid(self._leaves, np.abs(opening))
+        return _opened(self._leaves, logged(self._log, seconds), self._box, self._swings)
+
+
+def _opened(leaves: list[Piece], opening: np.ndarray, box: Box, swings: bool) -> dict[str, np.ndarray]:
+    return swung(leaves, opening, box.axis) if swings else slid(leaves, np.abs(opening))

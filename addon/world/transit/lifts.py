@@ -10,7 +10,7 @@ from ...errors import Refusal
 from ..routes.route import Link
 from ..steering import TICK
 from .box import Piece, eased, shifted, slid
-from .cabins import Cabin, Standing, Stop
+from .cabins import ROW, Cabin, Standing, Stop
 from .escalators import levels_at
 from .riders import Doing, Fixture, People, Queue, Ride, Rider, link, logged
 
@@ -42,10 +42,9 @@ class Lift(Fixture):
         if not 2 <= len(self._sides) <= MOST_LANDINGS:
             raise Refusal(f'The lift "{car.name}" needs from 2 to {MOST_LANDINGS} floors beside it, and finds '
                           f"{len(self._sides)}. Move it to where the floors come up to its shaft")
-        depths = np.arange(0.4 - box.half.real, max(box.half.real - 0.35, 0.41 - box.half.real), 0.6)
+        depths = np.arange(0.4 - box.half.real, max(box.half.real - 0.35, 0.41 - box.half.real), ROW)
         sides = (box.half.imag - 0.45) * np.array([1, -1]) if box.half.imag > 0.7 else [0]
-        self._cabin = Cabin(replace(box, low=floor), [
-            Standing(complex(x, y), complex(min(x + 0.6, box.half.real)), 1) for x in depths for y in sides])
+        self._cabin = Cabin(replace(box, low=floor), [Standing(complex(x, y), 1) for x in depths for y in sides])
         self.queues = [stop.queue for stop in self._sides]
         self._calls: dict[Rider, Stop] = {}
         self._log, self._service = [floor], self._serve()

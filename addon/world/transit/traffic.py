@@ -31,12 +31,15 @@ class Vehicle:
         self.half, self.index, self.along, self.speed = box.half, 0, 0.0, 0.0
         self.limit = self.held_to = 0.0  # how far its middle may go, and how far it holds the road
         self.halt_at = math.inf  # for a bus, its next stop
-        self.minds_people = False
         self._log: list[tuple[int, float]] = []
 
     @property
     def lane(self) -> Lane:
         return self.tour.lanes[self.index]
+
+    @property
+    def way(self) -> complex:
+        return self.lane.way[min(round(self.along), self.lane.length)]
 
     def pose(self, lane: Lane, along: np.ndarray | float) -> tuple[np.ndarray, ...]:
         """Place, height, heading and pitch, with both axles on the lane."""
@@ -102,13 +105,16 @@ class Traffic:
             to = self._reserve(vehicle, min(sight, self._red_light(vehicle, tick * TICK)))
             near = np.array(tree.query_ball_point((place.real, place.imag), sight - vehicle.along + 2), int)
             near = near[np.abs(people.height[near] - vehicle.lane.height[vehicle.samples(nose, nose)][0]) < 2.5]
-            person = self._person_ahead(vehicle, sight, people, near) if len(near) else math.inf
-            vehicle.minds_people, vehicle.limit = person < sight, min(to, person) - vehicle.half.real
+            met = self._meets(vehicle, sight, people, near) if len(near) else np.zeros(0)
+            person = float(met.min(initial=math.inf)) - SHY
+            vehicle.limit = min(to, person) - vehicle.half.real
             if vehicle.index + 1 == len(vehicle.tour.lanes) or vehicle.along > vehicle.lane.length - 0.5:
                 vehicle.limit = min(vehicle.limit, vehicle.lane.length)
             if not tick:
                 vehicle.speed = vehicle.safe_speed(max(min(vehicle.limit, vehicle.halt_at), 0))
-            if len(near) and not (vehicle.minds_people and vehicle.speed < 0.3):
+            if person < sight and vehicle.speed < 0.3:
+                self._keep_out(vehicle, people, near[np.isinf(met)])  # or two would wait for each other
+            elif len(near):
                 self._warn_off(vehicle, people, near)
 
     def _come_in(self, vehicle: Vehicle) -> None:
@@ -151,7 +157,7 @@ class Traffic:
             close &= (np.abs(height - other.lane.height[held]) < 2.5) & (facing > ONCOMING)
             middle, its_tail = lane.at(vehicle.along)[0], other.lane.at(other.along - other.half.real)[0]
             is_ahead = ((self._places[row] - middle) / way[0, 0]).real > 0
-            if not is_ahead and np.abs(other.lane.place[held] - middle).min() < SAME_LANE:
+            if _follows(other, held, middle, vehicle.way, is_ahead):
                 continue  # it follows, and must look out itself
             to_tail = np.abs(place[:, 0] - its_tail)
             on_tail = int(to_tail.argmin())
@@ -170,13 +176,22 @@ class Traffic:
         vehicle.held_to = min(end, taken, max(behind, nose) if not lane.keep_clear[ahead.start] else math.inf)
         return min(wanted, taken, behind)
 
-    def _person_ahead(self, vehicle: Vehicle, sight: float, people: People, near: np.ndarray) -> float:
+    def _meets(self, vehicle: Vehicle, sight: float, people: People, near: np.ndarray) -> np.ndarray:
+        """How far along its lane each is, or soon will be, in its way."""
         ahead = vehicle.samples(vehicle.along + vehicle.half.real + 0.5, sight)
         coming = people.velocity[near] * ~self._waiting[near]
         places = (people.place[near] + coming * np.array([[0], [0.8], [1.6]])).ravel()
         own = (places - vehicle.lane.place[ahead, None]) / vehicle.lane.way[ahead, None]
         met = (np.abs(own.real) < 0.7) & (np.abs(own.imag) < vehicle.half.imag + BODY)
-        return float((ahead.start + np.nonzero(met)[0] + own.real[met]).min(initial=math.inf)) - SHY
+        along = np.where(met, ahead.start + np.arange(len(own))[:, None] + own.real, np.inf)
+        return along.reshape(-1, len(near)).min(axis=0, initial=np.inf)
+
+    def _keep_out(self, vehicle: Vehicle, people: People, near: np.ndarray) -> None:
+        """People may pass before one that stands, and wait if it is itself in their way."""
+        place, _, heading, _ = vehicle.pose(vehicle.lane, vehicle.along)
+        body = Box(complex(place), complex(np.exp(1j * heading)), vehicle.half, 0, 0)
+        away = body.away(people.place[near] + np.exp(1j * people.heading[near]) * np.array([[0], [0.7], [1.3]]))
+        self._waiting[near] |= (away[1:].min(axis=0) < BODY / 2) & (away[0] > BODY / 2)
 
     def _warn_off(self, vehicle: Vehicle, people: People, near: np.ndarray) -> None:
         """Nobody steps into it, or into the road that it needs to stop."""
@@ -185,6 +200,14 @@ class Traffic:
         onward = people.place[near] + np.exp(1j * people.heading[near]) * np.array([[0], [1.3]])
         away = np.abs(onward[..., None] - vehicle.lane.place[danger]).min(axis=2)
         self._waiting[near] |= (away[1] < vehicle.half.imag + BODY) & (away[0] > vehicle.half.imag + BODY)
+
+
+def _follows(vehicle: Vehicle, held: slice, place: complex, way: complex, seems_ahead: bool) -> bool:
+    """Whether the road that it holds leads on through one who is at `place`. In a U-turn, a follower seems ahead."""
+    away = np.abs(vehicle.lane.place[held] - place)
+    at = held.start + int(away.argmin())
+    goes_that_way = at > vehicle.along + vehicle.half.real and (vehicle.lane.way[at] / way).real > 0.5
+    return away.min() < SAME_LANE and (goes_that_way or not seems_ahead)
 
 
 def _stop_lines(lane: Lane, crossings: list[Crossing]) -> list[tuple[int, Crossing]]:

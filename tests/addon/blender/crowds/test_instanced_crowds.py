@@ -48,8 +48,9 @@ def test_it_plays_without_the_add_on(saved):
 
 
 def test_strides_match_the_ground_and_nothing_pops(crowd):
-    drifts, paces = [], speeds(feet())
-    for skin, pace in zip(skins(range(1, FRAMES + 1)), paces.T, strict=True):
+    drifts = []
+    for points in skins(range(1, FRAMES + 1)):
+        pace, skin = speeds(points[:, 0]), points[:, 1:]
         moves = np.diff(skin, axis=0)
         down = np.maximum(skin[1:, :, 2], skin[:-1, :, 2]) < 0.015
         walking = down.any(axis=1) & (pace > 0.8)

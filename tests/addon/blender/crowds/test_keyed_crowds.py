@@ -6,18 +6,21 @@ from support.scenes import add_step, bake, block, character, heights_above, hips
 from support.throngs import bones, gaps, members, order, speeds
 
 from personae.addon.blender.crowds.populate import add_crowd
+from personae.addon.blender.mannequin import SHIRT_COLOR
 from personae.addon.blender.places.tags import tag
 from personae.addon.blender.rigs import make_character
+from personae.addon.body.mannequin.surface import Paint
 
 
 def test_a_crowd_fills_an_untagged_floor_and_keeps_out_of_walls_the_cast_and_each_other(scene):
     block("Floor", (0, 0, -0.1), (16, 12, 0.2))
     block("Wall", (0, 2, 1), (6, 0.4, 2))
+    scene.render.fps = 12
     ann = character(at=(-6, -2, 0))
     add_step(ann, "walk", mark("Goal", 4, -2))
     assert bpy.ops.personae.add_crowd(count=20) == {"FINISHED"}
     rigs = members()
-    assert bake(260) == ""
+    assert bake(130) == ""
     skins = [rig.children[0] for rig in rigs]
     assert len(rigs) == 20 and 4 < len({skin.data for skin in skins}) <= 8 and not skins[0].data.shape_keys
     assert len({skin.material_slots[1].material for skin in skins}) > 8
@@ -74,13 +77,17 @@ def test_copies_of_a_collections_characters_walk_in_an_empty_scene(scene):
         assert 0.7 < start[2] < 1.1 and 0.5 < np.linalg.norm(end - start) < 1.8
 
 
-def test_copies_leave_their_original_its_face(scene):
+def test_copies_have_other_shirts_and_leave_their_original_its_face(scene):
     collection = bpy.data.collections.new("Extras")
     collection.objects.link(ann := character(height=1.6))
     add_crowd(bpy.context, 2, characters=collection)
     (mesh,) = {rig.children[0].data for rig in members()}
     assert not mesh.shape_keys and ann.children[0].data.shape_keys and ann.children[0].data.users == 1
     assert abs(max(vertex.co.z for vertex in mesh.vertices) - 1.6) < 0.01
+    own, *others = ([slot.material for slot in rig.children[0].material_slots] for rig in (ann, *members()))
+    assert len({each[Paint.SHIRT].diffuse_color[:] for each in others}) == 2
+    assert {each[Paint.SKIN] for each in others} == {own[Paint.SKIN]}
+    assert own[Paint.SHIRT].diffuse_color[:3] == pytest.approx(SHIRT_COLOR)
 
 
 def test_one_crowd_is_redone_without_touching_the_other(scene):

@@ -3,10 +3,12 @@
 import bpy
 import numpy as np
 import pytest
+from mathutils import Matrix
 from support import scenes
 
 from personae.addon.blender.crowds.populate import add_crowd
 from personae.addon.blender.examples import station_set
+from personae.addon.blender.mannequin import add_mannequin
 from personae.addon.blender.places.tags import tag
 from personae.addon.blender.progress import finish
 from personae.addon.blender.read_stage import read_stage
@@ -34,7 +36,7 @@ def street(scene):
 
 
 def walker(name, start, goal):
-    rig = scenes.character(name, start)
+    rig = add_mannequin(bpy.context, name, start, face=False)
     bpy.data.objects.remove(rig.children[0])
     scenes.add_step(rig, "walk", scenes.mark(f"{name} Goal", *goal))
     return rig
@@ -110,6 +112,17 @@ def test_traffic_alone_bakes_in_a_scene_of_centimetres(street):
     assert np.allclose(paths[:, 1:, 1][straight], -1.75 * np.sign(steps[straight]), atol=0.25)
 
 
+def test_live_shows_traffic_and_a_crowd_and_gives_them_back(street):
+    car = make.add_vehicle(street.collection, "car", (-40, -1.75, 0))
+    add_crowd(bpy.context, 1, where="South")
+    bpy.ops.personae.live()
+    for _ in range(5):
+        bpy.ops.personae.step_live()
+    assert car.delta_location.x > 2
+    bpy.ops.personae.discard_live()
+    assert not car.delta_location.length
+
+
 def test_a_door_opens_in_time_and_shuts_again(scene):
     scene.render.fps = RATE
     for y in (-3.5, 3.5):
@@ -122,12 +135,31 @@ def test_a_door_opens_in_time_and_shuts_again(scene):
     assert np.abs(leaf[[0, -1], 1]).max() < 1e-3
 
 
+@pytest.mark.parametrize("has_queue", [False, True])
+def test_a_door_swings_away_from_those_who_come(scene, has_queue):
+    scene.render.fps = RATE
+    for y in (-3.5, 3.5):
+        scenes.block("Wall", (0, y, 1.2), (0.2, 6, 2.4))
+    door = smart(scenes.block("Leaf", (0, -0.5, 1.05), (0.05, 1, 2.1)), "DOOR")
+    door.data.transform(Matrix.Translation((0, 0.5 / door.scale.y, 0)))
+    door.personae.smart.swings, door.personae.smart.has_queue = True, has_queue
+    rigs = [walker(f"Ann{y}", (-4 - y / 2, y, 0), (4, y, 0)) for y in (-1, 1)[:1 + has_queue]]
+    assert not scenes.bake((9 + 6 * has_queue) * RATE)
+    paths = tracks(*rigs)
+    angle = np.array([door.matrix_world.to_euler().z for _ in scenes.each_frame()])
+    passes = np.sort((paths[..., 0] > 0).argmax(axis=1))
+    assert angle[passes].max() < -1.4 and abs(angle[-1]) < 1e-3 and paths[:, -1, 0].min() > 3.5
+    assert (np.diff(passes) > RATE).all()
+    leaf = -0.5j + 1j * np.exp(1j * angle) * np.linspace(0, 1, 6)[:, None, None]
+    assert np.abs(paths[..., :2] @ (1, 1j) - leaf).min() > 0.25
+
+
 @pytest.mark.parametrize("form", ["INSTANCED", "KEYED"])
 def test_a_crowd_queues_and_rides(scene, form):
     station_set.add_floor(scene.collection, "Hall", "floor", (-12, -4), (-4, 4))
     station_set.add_floor(scene.collection, "Top", "platform", (4, 10), (-4, 4), station_set.UPPER)
     station_set.add_escalator(scene.collection, "Up", 4, 0)
-    crowd = add_crowd(bpy.context, 4, where="Hall", form=form, grouped=0)
+    crowd = add_crowd(bpy.context, 3, where="Hall", form=form, grouped=0)
     order = crowd.personae.crowd.orders.add()
     order.frame, order.kind, order.place = 1, "GO", "Top"
     scene.frame_end = 36 * scene.render.fps

@@ -12,19 +12,42 @@ from personae.addon.world.transit.network import Equipment, Network, Parked
 from personae.addon.world.transit.riders import People
 
 SECONDS = 40
+NOBODY = People(*(np.zeros(0, kind) for kind in (complex, float, float, complex)))
+
+
+def network_of(starts, seconds, walkable):
+    boxes = [Box(place, way, 2.1 + 0.87j, 0, 1.4) for place, way in starts]
+    cars = [Parked(Piece(str(nth), box, box.centre), "car", 11) for nth, box in enumerate(boxes)]
+    return Network(walkable, Equipment(vehicles=cars), seconds, 0), boxes
+
+
+def city(has_lanes):
+    return sets.walkable(*(part[:3] if isinstance(part, tuple) and not has_lanes else part for part in sets.city(2)))
+
+
+def test_cars_follow_each_other_round_at_a_dead_end():
+    network, _ = network_of([(complex(x, 48.25), -1 + 0j) for x in (12, 18, 24)], 15, city(False))
+    for tick in range(round(15 / TICK)):
+        network.step(tick, NOBODY)
+    assert min(vehicle.along for vehicle in network.traffic.vehicles) > 35
+
+
+def test_nobody_walks_into_a_car_that_waits_for_another():
+    network, _ = network_of([(20 + 43.75j, 1 + 0j)], 1, city(True))
+    # One stands before it, one comes at its side, and one passes behind it.
+    places = np.array([23.5 + 43.75j, 20 + 42j, 16 + 42j])
+    waiting = network.step(0, People(places, np.zeros(3), np.array([np.pi, 1.57, 1.57]), np.array([0, 1.2j, 1.2j])))
+    assert waiting.tolist() == [False, True, False] and network.traffic.vehicles[0].speed == 0
 
 
 @pytest.mark.parametrize("has_lanes", [True, False])
 def test_cars_keep_to_the_road_and_never_meet(has_lanes):
-    walkable = sets.walkable(*(part[:3] if isinstance(part, tuple) and not has_lanes else part
-                               for part in sets.city(2)))
+    walkable = city(has_lanes)
     starts = [(complex(x, 43.75), 1 + 0j) for x in (12, 28, 62)] + [(complex(x, 48.25), -1 + 0j) for x in (62, 78)]
     starts += [(complex(48.25, y), 1j) for y in (15, 28)] + [(complex(43.75, 70), -1j)]
-    boxes = [Box(place, way, 2.1 + 0.87j, 0, 1.4) for place, way in starts]
-    cars = [Parked(Piece(str(nth), box, box.centre), "car", 11) for nth, box in enumerate(boxes)]
-    network, nobody = Network(walkable, Equipment(vehicles=cars), SECONDS, 0), np.zeros(0)
+    network, boxes = network_of(starts, SECONDS, walkable)
     for tick in range(round(SECONDS / TICK)):
-        network.step(tick, People(nobody + 0j, nobody, nobody, nobody + 0j))
+        network.step(tick, NOBODY)
     moves = network.moves(np.arange(0, SECONDS, 0.2))
     now = [[Box(complex(*(each @ (box.centre.real, box.centre.imag, 0, 1))[:2]), box.axis * complex(*each[:2, 0]),
                 box.half, 0, 0) for each in moves[str(nth)]] for nth, box in enumerate(boxes)]
