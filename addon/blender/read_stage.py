@@ -125,6 +125,7 @@ def read_stage(
         if scene.frame_current != scene.frame_start:
             scene.frame_set(scene.frame_start)
         for addition in additions:
+            yield from addition.prepare(stage)
             stage = addition.read(stage)
     stage = events.added_to(replace(stage, roles=with_clips(stage.roles, rigs, scene, foreseen)))
     return Reading(stage if rigs else with_understudy(stage), rigs, fits, props, from_frame, additions, others)

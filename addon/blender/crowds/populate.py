@@ -61,7 +61,7 @@ def populate(context: bpy.types.Context, crowd: Object) -> Work[None]:
     leave_mode(context)
     rng = np.random.default_rng([settings.seed, zlib.crc32(b"crowd")])
     try:
-        side, points, headings, parties = _lay_out(context, crowd, rng)
+        side, points, headings, parties = yield from portion(_lay_out(context, crowd, rng), 0, 0.1)
     except Refusal as refusal:
         raise Refusal(f'For the crowd "{crowd.name}", {str(refusal)[0].lower()}{str(refusal)[1:]}') from None
     company = np.bincount(parties)[parties] > 1
@@ -117,13 +117,14 @@ def _is_keyed(scene: Scene, crowd: Object, count: int) -> bool:
 
 
 def _lay_out(context: bpy.types.Context, crowd: Object,
-             rng: np.random.Generator) -> tuple[float, np.ndarray, np.ndarray, np.ndarray]:
+             rng: np.random.Generator) -> Work[tuple[float, np.ndarray, np.ndarray, np.ndarray]]:
     scene, settings = context.scene, crowd.personae.crowd
     by_count = settings.amount == "COUNT"
     side = area.open_side(settings.count) if by_count else settings.open_side or 2 * area.LEAST_SIDE
     with members.unseen(scene):
         walkable = read_walkable(scene, context.evaluated_depsgraph_get())
     walkable = area.with_floor(walkable, np.array([crowd.matrix_world.translation]), np.array([side]))
+    yield from walkable.prepare()
     places = area.usual_places(walkable, members.words(settings.where))
     count = settings.count if by_count else max(round(settings.density * area.square_metres(walkable, places)), 1)
     _is_keyed(scene, crowd, count)

@@ -25,6 +25,7 @@ PAINTS = ((0.55, 0.03, 0.03), (0.03, 0.14, 0.45), (0.8, 0.8, 0.76), (0.8, 0.5, 0
           (0.25, 0.27, 0.3), (0.1, 0.42, 0.55))
 BUS_PAINT = (0.85, 0.33, 0.02)
 HALF_LENGTHS = {"car": 2.1, "bus": 4.5, "bicycle": 0.9}
+RUN_UPS = 30, 60, 200  # metres before its first stop in which a bus looks for a free place
 TRIES = 8  # for each vehicle, to find it a free place
 
 
@@ -94,7 +95,8 @@ def add_bus_line(context: Context, stops: Sequence[str] = (), buses: int = 1) ->
     calls, found = sorted({stop: (lane, along) for lane, along, stop in tour.calls}.items()), []
     for nth in range(buses if calls else 0):
         _, (lane, along) = calls[nth * len(calls) // buses]
-        if spot := _free_spot(tour.lanes[lane], max(int(along) - 30, 0), "bus", taken, int(along)):
+        spots = (_free_spot(tour.lanes[lane], max(int(along) - back, 0), "bus", taken, int(along)) for back in RUN_UPS)
+        if spot := next(filter(None, spots), None):
             found.append(add_vehicle(_collection(context), "bus", *spot))
             found[-1].personae.smart.stops = ", ".join(stops)
     if not found:
