@@ -47,7 +47,7 @@ def add_step(
         if motion not in _NO_MOTIONS:
             node.motion, node.target, node.partner = motion, target, partner
         elif motion == GOAL:
-            node.wishes.add().target = target
+            node.add_wish("near").target = target
     choose(node)
     return node
 
