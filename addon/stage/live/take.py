@@ -12,7 +12,8 @@ from ..director import Director
 from .forecast import forecast
 from .reel import Reel
 
-PLANNING = 0.7  # the share of a frame by which refills that can wait must be done
+PLANNING = 0.55  # the share of a frame after which no refill that can wait is begun
+MOST_DEBT = 6  # frames' shares; what a long frame has overspent is saved in the next ones
 PATIENCE = 2  # frames for which a cue's start or end waits at most to be shown
 
 
@@ -24,7 +25,7 @@ class LiveTake:
         self.frame = -1
         self.reels = [Reel(actor, frame_rate) for actor in director.actors]
         self._waited = np.zeros(len(self.reels), int)
-        self._cost = 0.0  # seconds that a refill has lately taken
+        self._debt = 0.0  # seconds
 
     @property
     def seconds(self) -> float:
@@ -32,7 +33,8 @@ class LiveTake:
 
     def advance(self) -> Iterator[int]:
         """Goes to the next frame, and yields the rows of the reels that it refills."""
-        director, ends = self.director, time.perf_counter() + PLANNING / self.rate
+        director, share = self.director, PLANNING / self.rate
+        ends = time.thread_time() + share - self._debt
         self.frame += 1
         while director.tick * TICK <= self.seconds + 1e-9:
             director.step()
@@ -42,14 +44,13 @@ class LiveTake:
         due = np.isinf(staleness) | (self._waited > PATIENCE)
         known = None
         for row in np.lexsort((-staleness, ~due)).tolist():
-            if not due[row] and (staleness[row] < 1 or (known is not None and time.perf_counter() + self._cost > ends)):
+            if not due[row] and (staleness[row] < 1 or time.thread_time() > ends):
                 break
-            began = time.perf_counter()
             known = self._foreseen() if known is None else known
             self.reels[row].refill(self.frame, known[..., row])
             self._waited[row] = 0
             yield row
-            self._cost += (time.perf_counter() - began - self._cost) / 4
+        self._debt = min(max(time.thread_time() - ends, 0), MOST_DEBT * share)
 
     def _foreseen(self) -> np.ndarray:
         """The forecast lies in the ticks still to be stepped, which spares copying the past."""
