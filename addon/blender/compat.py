@@ -64,3 +64,9 @@ def write_video(image_settings: bpy.types.ImageFormatSettings) -> None:
     if bpy.app.version >= (5, 0):
         image_settings.media_type = "VIDEO"
     image_settings.file_format = "FFMPEG"
+
+
+def drop_stale_settings(obj: bpy.types.Object) -> None:
+    """Blender 5 leaves a copy of an older file's add-on settings as a custom property, which keeps its actions used."""
+    if bpy.app.version >= (5, 0) and "personae" in obj and obj.override_library is None:
+        del obj["personae"]

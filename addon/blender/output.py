@@ -280,6 +280,7 @@ def _retire(rig: Object, old: Action) -> list[str]:
             _name(old, f"{_plain_name(rig)} (edited)")
         stack.keep(old)
         return [f'{rig.name}: the keys that you edited are kept in the action "{old.name}"']
+    compat.drop_stale_settings(rig)
     if old.users == 0:
         bpy.data.actions.remove(old)
     elif old.name == _plain_name(rig):
