@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from support.takes import adult, perform, point, role, step
 
-from personae.addon.stage import actor
+from personae.addon.stage import act
 from personae.addon.stage.orders import shuffle
 
 
 @pytest.fixture
 def shuffled(monkeypatch):
     def to(place, size=1.0):
-        monkeypatch.setattr(actor, "travel_order", lambda *_: shuffle(place, 0.0))
+        monkeypatch.setattr(act, "travel_order", lambda *_: shuffle(place, 0.0))
         return perform(role(step("walk", "Any", seconds=9.0), body=adult(size)), targets={"Any": point(9)}, seconds=6)
 
     return to
