@@ -21,6 +21,15 @@ REFUSED, BROKEN, INTERRUPTED = 1, 3, 130  # argparse ends with 2
 ENGINES = ("BLENDER_WORKBENCH", "CYCLES")  # Cycles is slower, but needs no graphics driver
 
 
+def run() -> None:
+    """The whole process. The bpy 4.2 module now and then crashes as it shuts down, which would spoil the exit code."""
+    code = main()
+    if "bpy" in sys.modules and sys.modules["bpy"].app.version < (4, 3):
+        sys.stdout.flush()
+        os._exit(code)
+    sys.exit(code)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
