@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, Po
 from ...mind.questions import Feels, Heard, Holds, Inside, Is, Near, Question, Recalls, Sees
 from ...mind.tree import Condition, Node
 from .base import BehaviorNode
-from .fields import MAX_FRAME, Lookup, Targeted
+from .fields import MAX_FRAME, Lookup, Targeted, when_field
 from .leaves import MAX_LENGTH, MAX_SECONDS
 from .tag import FEELINGS, draw_ref, noting, ref_in_words, ref_rows, tag_field
 
@@ -45,11 +45,7 @@ class ConditionNode(Targeted, BehaviorNode, bpy.types.Node):
                ("after_frame", "After Frame", "The frame has been reached", 3),
                ("before_marker", "Before Marker", "The timeline marker is still to come", 4),
                ("after_marker", "After Marker", "The timeline marker has been reached", 5)))
-    mode: EnumProperty(
-        name="When", description="When it is looked at", options=set(),
-        items=(("once", "If", "Look once, and fail if it does not hold", 0),
-               ("while", "While", "As If, and break off the parent's other children as soon as it no longer holds", 1),
-               ("until", "Wait Until", "Wait for it to hold", 2)))
+    mode: when_field()
     invert: BoolProperty(name="Not", description="Go on only if the test does not hold", options=set())
     of: PointerProperty(
         name="Of", description="Ask it of this object, in place of the character", type=bpy.types.Object,

@@ -196,6 +196,15 @@ class Targeted:
             layout.prop(self, "needs_target")
 
 
+def when_field() -> EnumProperty:
+    """A condition's mode."""
+    return EnumProperty(
+        name="When", description="When it is looked at", options=set(),
+        items=(("once", "If", "Look once, and fail if it does not hold", 0),
+               ("while", "While", "As If, and break off the parent's other children as soon as it no longer holds", 1),
+               ("until", "Wait Until", "Wait for it to hold", 2)))
+
+
 def labelled(layout: bpy.types.UILayout, label: str) -> bpy.types.UILayout:
     split = layout.split(factor=0.3, align=True)
     split.label(text=label)

@@ -6,7 +6,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from ...errors import Refusal
 from ...mind.tree import Condition, Node
 from .base import BehaviorNode
-from .fields import Lookup, Targeted
+from .fields import Lookup, Targeted, when_field
 from .leaves import MAX_LENGTH, MAX_SECONDS, StepNode
 
 
@@ -82,11 +82,7 @@ class AskPlaceNode(Targeted, BehaviorNode, bpy.types.Node):
         items=(("in", "I Am In", "The character is in a place with this name, type or label", 0),
                ("here", "Is Here", "Something is in the character's place. It becomes what the character noticed", 1),
                ("can", "I Can Do", "The activity belongs to this place, and what it needs is here", 2)))
-    mode: EnumProperty(
-        name="When", description="When it is looked at", options=set(),
-        items=(("once", "If", "Look once, and fail if it does not hold", 0),
-               ("while", "While", "As If, and break off the parent's other children as soon as it no longer holds", 1),
-               ("until", "Wait Until", "Wait for it to hold", 2)))
+    mode: when_field()
     invert: BoolProperty(name="Not", description="Go on only if the test does not hold", options=set())
     place: _place("Place", "A name, type or label. Without one, any place")
     activity: StringProperty(name="Activity", description="A motion, or a lure's name. Without one, anything")
