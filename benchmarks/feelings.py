@@ -14,7 +14,7 @@ import numpy as np
 
 import personae
 from personae.addon.blender.progress import finish
-from personae.addon.blender.read_stage import read_stage
+from personae.addon.blender.read.stage import read_stage
 from personae.addon.mind.feelings import Temperament
 from personae.addon.mind.feelings.presets import shipped, varied
 from personae.addon.stage.appraisal import Appraisal

@@ -1,11 +1,11 @@
 import bpy
 
-from ..addon.blender import output
 from ..addon.blender.cast import cast
 from ..addon.blender.crowds import members
 from ..addon.blender.live import running
-from ..addon.blender.prop_bake import free_props
-from ..addon.blender.read_stage import ALL_ADDITIONS
+from ..addon.blender.output import output
+from ..addon.blender.props.bake import free_props
+from ..addon.blender.read.stage import ALL_ADDITIONS
 from .base import Operator
 
 

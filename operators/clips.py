@@ -3,11 +3,13 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
-from ..addon.blender import cycles, output, steps
 from ..addon.blender.cast import active_character, require_character
-from ..addon.blender.clip_sources import guess_source, keyed_bones, source_fault
+from ..addon.blender.clips import cycles
+from ..addon.blender.clips.sources import guess_source, keyed_bones, source_fault
+from ..addon.blender.output import output
 from ..addon.blender.progress import finish
-from ..addon.blender.rig_read import stored_skeleton
+from ..addon.blender.rigs.read import stored_skeleton
+from ..addon.blender.trees import steps
 from ..addon.errors import Refusal
 from .base import GuardedOperator
 from .steps import StepOperator

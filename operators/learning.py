@@ -4,12 +4,12 @@ from pathlib import Path
 import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
-from ..addon.blender import steps
 from ..addon.blender.cast import require_character
 from ..addon.blender.learning import training
 from ..addon.blender.live import running
 from ..addon.blender.nodes.goal import WISH_ITEMS, GoalNode
 from ..addon.blender.progress import Work
+from ..addon.blender.trees import steps
 from ..addon.errors import Refusal
 from ..addon.mind.learning import brain_file
 from ..addon.mind.learning.brain import Brain

@@ -3,7 +3,7 @@ from bpy.props import IntProperty
 
 from ..addon.blender.live import running
 from ..addon.blender.progress import finish
-from ..addon.blender.read_stage import why_nothing_to_bake
+from ..addon.blender.read.stage import why_nothing_to_bake
 from ..addon.errors import Refusal
 from .base import GuardedOperator
 

@@ -3,12 +3,12 @@
 import bpy
 from bpy.props import EnumProperty, StringProperty
 
-from ..addon.blender import motion_preview
 from ..addon.blender.cast import require_character
+from ..addon.blender.motions import preview as motion_preview
 from ..addon.errors import Refusal
-from ..addon.motion import editing
 from ..addon.motion.anatomy import joints_of
-from ..addon.motion.assembly import Assembly, Use
+from ..addon.motion.assemblies import editing
+from ..addon.motion.assemblies.assembly import Assembly, Use
 from .motions import OwnMotionOperator, chosen
 
 

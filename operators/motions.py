@@ -6,13 +6,14 @@ from pathlib import Path
 import bpy
 from bpy.props import StringProperty
 
-from ..addon.blender import motion_preview, motions
 from ..addon.blender.bake import bake
 from ..addon.blender.cast import armature_of, is_character, require_character
+from ..addon.blender.motions import motions
+from ..addon.blender.motions import preview as motion_preview
 from ..addon.blender.progress import Work
-from ..addon.blender.rigs import make_character
+from ..addon.blender.rigs.rigs import make_character
 from ..addon.errors import Refusal
-from ..addon.motion.assembly import Assembly
+from ..addon.motion.assemblies.assembly import Assembly
 from .base import GuardedOperator, LongOperator, Operator, SavesJson
 
 

@@ -2,8 +2,8 @@ import bpy
 import numpy as np
 from bpy.props import EnumProperty
 
-from ..addon.blender import prop_marks
 from ..addon.blender.properties.prop import KINDS
+from ..addon.blender.props import marks as prop_marks
 from ..addon.errors import Refusal
 from .base import GuardedOperator
 

@@ -9,7 +9,7 @@ from bpy.props import EnumProperty, FloatProperty, StringProperty
 from ..addon.blender.cast import require_character
 from ..addon.blender.progress import Work, finish
 from ..addon.blender.properties.recording import ALL_SOURCES, FORMAT_VERSION
-from ..addon.blender.read_targets import frame_rate
+from ..addon.blender.read.targets import frame_rate
 from ..addon.blender.recording import connection
 from ..addon.capture.recording import LONGEST
 from ..addon.errors import Refusal

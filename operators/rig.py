@@ -4,9 +4,9 @@ import bpy
 from bpy.props import StringProperty
 
 from ..addon.blender.cast import armature_of
-from ..addon.blender.rig_import import import_warning
-from ..addon.blender.rig_read import read_bones, store_mapping, stored_mapping, stored_skeleton
-from ..addon.blender.rigs import guess_mapping, make_character
+from ..addon.blender.rigs.misplaced import import_warning
+from ..addon.blender.rigs.read import read_bones, store_mapping, stored_mapping, stored_skeleton
+from ..addon.blender.rigs.rigs import guess_mapping, make_character
 from ..addon.body.rig.mapping import missing, slots_of
 from ..addon.errors import Refusal
 from .base import Operator

@@ -5,7 +5,7 @@ from pathlib import Path
 import bpy
 from bpy.props import StringProperty
 
-from ..addon.blender.rig_presets import load_mapping, save_mapping, user_folder
+from ..addon.blender.rigs.presets import load_mapping, save_mapping, user_folder
 from .base import SavesJson
 from .rig import RigOperator
 

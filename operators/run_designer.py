@@ -2,9 +2,9 @@ import bpy
 from bpy.props import BoolProperty
 
 from ..addon.blender.cast import require_character
-from ..addon.blender.cycles import bake_design, run_as_designed
+from ..addon.blender.clips.cycles import bake_design, run_as_designed
 from ..addon.blender.progress import finish
-from ..addon.blender.rig_read import stored_skeleton
+from ..addon.blender.rigs.read import stored_skeleton
 from ..addon.errors import Refusal
 from .base import GuardedOperator, Operator
 

@@ -1,12 +1,14 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
-from ..addon.blender import motions, ready_trees, steps
 from ..addon.blender.cast import active_character, armature_of, cast, is_character, require_character
+from ..addon.blender.motions import motions
 from ..addon.blender.nodes.achieve import AchieveNode
 from ..addon.blender.nodes.goal import GoalNode
 from ..addon.blender.nodes.leaves import WaitNode
 from ..addon.blender.nodes.tree import is_behavior_tree
+from ..addon.blender.trees import ready as ready_trees
+from ..addon.blender.trees import steps
 from ..addon.errors import Refusal
 from .base import GuardedOperator
 

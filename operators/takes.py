@@ -6,11 +6,11 @@ import bpy
 from bpy.props import StringProperty
 from bpy.types import Action, Context, Object
 
-from ..addon.blender import steps
 from ..addon.blender.cast import require_character
 from ..addon.blender.progress import Work
 from ..addon.blender.takes.label import chosen_take, is_take, rig_of
 from ..addon.blender.takes.settings import all_layouts, layout_of, require_human, save_layout, store_layout
+from ..addon.blender.trees import steps
 from ..addon.errors import Refusal
 from .base import GuardedOperator, ImportOperator, LongOperator
 from .steps import StepOperator

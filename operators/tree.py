@@ -3,11 +3,12 @@ from functools import partial
 import bpy
 from bpy.props import IntProperty, StringProperty
 
-from ..addon.blender import motions, steps
 from ..addon.blender.cast import require_character
+from ..addon.blender.motions import motions
 from ..addon.blender.nodes import KINDS, editor, layout
 from ..addon.blender.nodes.decorators import ScoreNode
 from ..addon.blender.nodes.tree import TREE_TYPE, is_behavior_tree
+from ..addon.blender.trees import steps
 from ..addon.errors import Refusal
 from .base import GuardedOperator, Operator
 

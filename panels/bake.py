@@ -1,10 +1,10 @@
 import bpy
 
-from ..addon.blender import output
 from ..addon.blender.cast import cast
 from ..addon.blender.crowds import members
+from ..addon.blender.output import output
 from ..addon.blender.preview import shown
-from ..addon.blender.read_stage import has_extras, why_nothing_to_bake
+from ..addon.blender.read.stage import has_extras, why_nothing_to_bake
 from .base import SidebarPanel, paragraph
 
 MOST_NOTES = 4

@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 
-from ..addon.motion.round_angle_chart import Chart
+from ..addon.motion.round_angle.chart import Chart
 
 MARGIN = 12  # pixels
 BACKDROP = (0.07, 0.07, 0.07, 0.92)

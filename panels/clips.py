@@ -1,8 +1,8 @@
 import bpy
 
 from ..addon.blender.cast import active_character
-from ..addon.blender.read_clips import GAITS
-from ..addon.blender.rig_read import stored_skeleton
+from ..addon.blender.clips.read import GAITS
+from ..addon.blender.rigs.read import stored_skeleton
 from .base import SidebarPanel, paragraph
 
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import bpy
 
-from ..addon.blender import motions
 from ..addon.blender.events import editing
 from ..addon.blender.events.read import STEP_SETTINGS, remarks
 from ..addon.blender.events.vocabulary import TREE, WAIT, role_fields
+from ..addon.blender.motions import motions
 from ..addon.blender.nodes.fields import labelled
 from ..addon.errors import Refusal
 from .base import SidebarPanel, paragraph

@@ -2,11 +2,11 @@
 
 import bpy
 
-from ..addon.blender import steps
 from ..addon.blender.cast import active_character
 from ..addon.blender.crowds.members import crowds
 from ..addon.blender.learning import training
 from ..addon.blender.nodes.goal import GoalNode
+from ..addon.blender.trees import steps
 from ..addon.errors import Refusal
 from ..addon.mind.learning.brain import Brain
 from ..addon.mind.learning.curve import HEIGHT, WIDTH, chart

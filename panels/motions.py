@@ -2,14 +2,14 @@
 
 import bpy
 
-from ..addon.blender.motion_fields import slider_name
-from ..addon.blender.motion_words import joint_label
+from ..addon.blender.motions.fields import slider_name
+from ..addon.blender.motions.words import joint_label
 from ..addon.blender.properties.motion_editor import need_name
 from ..addon.motion import parts
 from ..addon.motion.anatomy import axes_of, joints_of, limits, takes_landmark
-from ..addon.motion.assembly import Primitive, Use
+from ..addon.motion.assemblies.assembly import Primitive, Use
+from ..addon.motion.assemblies.from_pose import group_of
 from ..addon.motion.catalog import BUILT_IN, catalog, entry_of
-from ..addon.motion.from_pose import group_of
 from .base import SidebarPanel, paragraph
 from .motion_menus import draw_columns, headed_column
 

@@ -2,9 +2,9 @@
 
 import bpy
 
-from ..addon.blender.prop_marks import can_be_prop
-from ..addon.blender.prop_sketch import sketch
 from ..addon.blender.properties.prop import KINDS, PROP_VERSION
+from ..addon.blender.props.marks import can_be_prop
+from ..addon.blender.props.sketch import sketch
 from .base import SidebarPanel, paragraph
 from .preview import draw_lines
 

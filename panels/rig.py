@@ -3,7 +3,7 @@
 import bpy
 
 from ..addon.blender.cast import armature_of
-from ..addon.blender.rig_read import stored_mapping, stored_skeleton
+from ..addon.blender.rigs.read import stored_mapping, stored_skeleton
 from ..addon.body.dog.skeleton import FORE, HIND, TAIL
 from ..addon.body.rig.mapping import CONTROLS, field_of, missing
 from ..addon.body.skeleton import FINGERS, HUMAN, INDEX

@@ -3,8 +3,8 @@
 import bpy
 
 from ..addon.blender.properties.run_designer import label_of
-from ..addon.motion.round_angle import FORMAT_VERSION, PARTS
-from ..addon.motion.round_angle_chart import HEIGHT, WIDTH, chart
+from ..addon.motion.round_angle.chart import HEIGHT, WIDTH, chart
+from ..addon.motion.round_angle.design import FORMAT_VERSION, PARTS
 from .base import SidebarPanel
 from .chart import draw_chart
 

@@ -3,12 +3,14 @@
 import bpy
 from bpy.props import IntProperty
 
-from ..addon.blender import motions, ready_trees, steps
 from ..addon.blender.cast import active_character, cast, require_character
+from ..addon.blender.motions import motions
 from ..addon.blender.nodes.base import BehaviorNode
 from ..addon.blender.nodes.leaves import StepNode, WaitNode
 from ..addon.blender.nodes.tree import is_behavior_tree
-from ..addon.blender.read_tree import Survey
+from ..addon.blender.read.tree import Survey
+from ..addon.blender.trees import ready as ready_trees
+from ..addon.blender.trees import steps
 from ..operators.steps import chosen_step, selected_target
 from .base import SidebarPanel, paragraph
 from .motion_menus import draw_columns, headed_column

@@ -3,7 +3,7 @@
 import bpy
 
 from ..addon.blender.cast import active_character, require_character
-from ..addon.blender.rig_read import stored_skeleton
+from ..addon.blender.rigs.read import stored_skeleton
 from ..addon.blender.takes.label import chosen_take, is_take, rig_of
 from ..addon.blender.takes.sensors import calibration_state
 from ..addon.blender.takes.settings import all_layouts

@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..addon.blender import motions
+from ..addon.blender.motions import motions
 from ..addon.blender.nodes import KINDS, leaves
 from ..addon.blender.nodes.tree import TREE_TYPE
 from .motion_menus import draw_columns

@@ -11,9 +11,10 @@ import numpy as np
 import pytest
 from support import rigs, scenes
 
-from personae.addon.blender import compat, keys
+from personae.addon.blender import compat
 from personae.addon.blender.cast import cast
 from personae.addon.blender.live import running
+from personae.addon.blender.output import keys
 
 ops = bpy.ops.personae
 NAMES = ('Tür "1"', "back\\slash", "a.b.001", "人物", "it's [x]", "=1+1")

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from support import rigs, scenes
 
-from personae.addon.blender import motions
+from personae.addon.blender.motions import motions
 from personae.addon.blender.nodes import KINDS
-from personae.addon.blender.rigs import joint_bones
+from personae.addon.blender.rigs.rigs import joint_bones
 
 STORED = Path(__file__).parent / "stored"
 FRAMES = 30, 96

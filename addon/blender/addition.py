@@ -9,7 +9,7 @@ from bpy.types import Object, Scene
 from ..body.body import Poses
 from ..stage.director import Director
 from ..stage.stage import Part, Stage
-from .output import Draft
+from .output.output import Draft
 from .progress import Work
 
 

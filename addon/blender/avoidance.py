@@ -13,8 +13,8 @@ from ..stage.avoidance.system import Avoidance
 from ..stage.stage import Stage
 from .addition import Addition
 from .cast import armature_of, is_character
-from .read_targets import SOLIDS, may_move
-from .rigs import read_fit
+from .read.targets import SOLIDS, may_move
+from .rigs.rigs import read_fit
 
 LARGEST_THING = 25.0  # metres. What is larger and moves is a sky, a sea or a ship, and is not walked round
 SMALLEST_ROOM, SHIN = 2.5, 0.3

@@ -9,12 +9,13 @@ from ..body.body import Poses
 from ..mind.tree import Node
 from ..motion.pose import pose
 from ..stage.director import Director
-from . import output, read_history
+from .output import output
 from .progress import Work, portion
-from .prop_bake import PropBake
-from .read_stage import Reading, frame_kept, has_extras, read_stage
-from .read_targets import frame_rate, may_move
-from .rigs import check_bake
+from .props.bake import PropBake
+from .read import history as read_history
+from .read.stage import Reading, frame_kept, has_extras, read_stage
+from .read.targets import frame_rate, may_move
+from .rigs.rigs import check_bake
 
 CHECKED_AT = (0.3, 0.7)  # shares of the frames baked anew
 

@@ -8,9 +8,9 @@ import bpy
 from bpy.types import Scene
 
 from ..errors import Refusal
-from . import output
 from .bake import bake
 from .examples import build_example
+from .output import output
 from .progress import Work
 
 

@@ -13,9 +13,9 @@ from ..errors import Refusal
 from ..files import staged
 from . import compat
 from .cast import armature_of, cast
-from .keys import data_path
-from .output_stack import untweaked
-from .prop_bake import baked_props, movers
+from .output.keys import data_path
+from .output.stack import untweaked
+from .props.bake import baked_props, movers
 
 EXPORTERS = {".glb": "glTF 2.0 format", ".gltf": "glTF 2.0 format", ".fbx": "FBX format"}  # as Preferences names them
 

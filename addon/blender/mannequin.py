@@ -14,8 +14,8 @@ from ..body.mannequin.figure import Figure, make_figure
 from ..body.mannequin.surface import Paint, Surface
 from ..body.skeleton import FINGERS, HUMAN, Skeleton
 from ..errors import Refusal
-from .rig_read import store_mapping
-from .rigs import make_character
+from .rigs.read import store_mapping
+from .rigs.rigs import make_character
 
 Color = Sequence[float]  # linear red, green and blue
 

@@ -12,7 +12,7 @@ from ..motion.footing import Sole
 from ..motion.locomotion import Locomotion
 from ..stage.director import direct
 from .progress import Work, portion
-from .read_stage import read_stage
+from .read.stage import read_stage
 
 ABOVE_GROUND = 0.01  # reference metres, so that the ground doesn't hide the lines
 # A left sole's outline: x from the heel (-1) by the ankle (0) and the ball (1) to the tip (2), y in half widths.

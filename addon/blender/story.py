@@ -9,7 +9,8 @@ from bpy.types import Object, Scene
 from ..errors import Refusal
 from ..mind.story import Entry, State
 from ..stage.chronicle import Chronicle, NodeName
-from . import output, read_history
+from .output import output
+from .read import history as read_history
 
 MOST_LINES = 5_000  # in the list of the whole cast's story
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from .anatomy import KINDS
-from .assembly import Assembly, Library
-from .assembly_file import shipped
+from .assemblies.assembly import Assembly, Library
+from .assemblies.file import shipped
 from .parts import PARTS, Chart, essential
 
 TRAVEL = "Travel"  # the category of the built-in motions, which steer the legs and are no assemblies

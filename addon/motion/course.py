@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from . import signals
-from .clip_cycle import Cycle
+from .clips.cycle import Cycle
 from .gait import GRAVITY, Scale, Style, styles
 from .manner import Felt, Manner
 from .shuffle import Shuffle

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..body.body import Body
 from .ascent import Ascent
-from .assembly import Phase, Primitive
+from .assemblies.assembly import Phase, Primitive
 from .beat import Beat
 from .landmarks import ELBOW, hand_goal, landmark
 from .parts import Chart

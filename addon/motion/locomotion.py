@@ -10,8 +10,8 @@ from ..body.skeleton import SIDES
 from . import footing
 from .bearing import with_bearing
 from .blend import ANGLES, Blend, blend
-from .clip_layers import Layer, plan_layers
-from .clip_stride import foot_path, plan_strides, styled_pelvis
+from .clips.layers import Layer, plan_layers
+from .clips.stride import foot_path, plan_strides, styled_pelvis
 from .course import Course, Track
 from .cue import Cue
 from .foot import FootPath, FootShift

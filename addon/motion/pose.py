@@ -9,7 +9,7 @@ from ..body.body import Body, Poses
 from ..body.skeleton import HUMAN, INDEX, JOINTS, SIDES, bend
 from . import arm, signals
 from .blend import ANGLES, Blend
-from .clip_layers import overlay
+from .clips.layers import overlay
 from .dog.plan import DogPlan
 from .dog.pose import pose_dog
 from .landmarks import SPACES

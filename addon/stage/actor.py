@@ -11,7 +11,7 @@ import numpy as np
 from ..body.body import Body
 from ..mind.runner import Runner
 from ..mind.tree import Node, Status, Step
-from ..motion.assembly import of_kind
+from ..motion.assemblies.assembly import of_kind
 from ..motion.blend import steps_back
 from ..motion.cue import Cue
 from ..motion.footsteps import Footstep

@@ -10,7 +10,7 @@ from ..mind.feelings import EMOTIONS, Stir, exposure
 from ..mind.feelings.exposure import ANGER, FEAR
 from ..motion.catalog import BUILT_IN
 from ..world.steering import TICK
-from .partner_choice import partner_of
+from .partners.choice import partner_of
 from .play import Failure
 from .system import System
 

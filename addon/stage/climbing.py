@@ -22,7 +22,7 @@ from .descent import Perch
 from .furniture import PALM, Face, acting, lean, lean_for, level, take_place
 from .play import Failure, Play, Script
 from .posture import Committed
-from .reaching_room import surface_under
+from .reaching.room import surface_under
 
 if TYPE_CHECKING:
     from .actor import Actor

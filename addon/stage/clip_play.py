@@ -6,9 +6,9 @@ import random
 from typing import TYPE_CHECKING
 
 from ..mind.clip_step import ClipStep
-from ..motion.assembly import Assembly
-from ..motion.clip import Clip
-from ..motion.clip_layers import ClipCue, runs_on
+from ..motion.assemblies.assembly import Assembly
+from ..motion.clips.clip import Clip
+from ..motion.clips.layers import ClipCue, runs_on
 from ..world.steering import TICK
 from .orders import Order
 from .play import Play, Script

@@ -9,9 +9,9 @@ from ..body import rotation
 from ..body.body import Poses
 from ..errors import Refusal
 from ..mind.tree import Step
-from ..motion.assembly import Library, of_kind, unfold
-from ..motion.clip import SAME_POSE, Clip, continuous, moved, nudged, sample
-from ..motion.clip_layers import runs_on
+from ..motion.assemblies.assembly import Library, of_kind, unfold
+from ..motion.clips.clip import SAME_POSE, Clip, continuous, moved, nudged, sample
+from ..motion.clips.layers import runs_on
 from ..motion.gait import reference_body
 from ..motion.pose import pose
 from ..world.steering import TICK

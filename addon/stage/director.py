@@ -22,8 +22,8 @@ from .actor import Act, Actor
 from .expression import Expression
 from .history import STATE
 from .orders import Orders
-from .partner import Meetings
-from .props import Props
+from .partners.partner import Meetings
+from .props.props import Props
 from .stage import Part, Role, Stage
 from .system import System
 from .thinking import Thinking

@@ -12,7 +12,7 @@ from ..motion.cue import Cue
 from ..motion.gait import WALK_SPEED
 from .orders import NOWHERE, Order, shuffle
 from .play import Failure, Play, Script
-from .reaching_room import RADIUS, Room
+from .reaching.room import RADIUS, Room
 
 if TYPE_CHECKING:
     from .actor import Actor

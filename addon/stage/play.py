@@ -11,7 +11,7 @@ import numpy as np
 from ..body.rotation import wrap
 from ..mind.tree import Step
 from ..motion import parts
-from ..motion.assembly import Assembly, Phase, unfold, widened
+from ..motion.assemblies.assembly import Assembly, Phase, unfold, widened
 from ..motion.cue import Cue
 from ..motion.gait import WALK_SPEED
 from ..motion.signals import smoothstep

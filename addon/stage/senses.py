@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..world.props import Placement
+from ..world.props.prop import Placement
 from ..world.targets import distance_to_edge
 
 if TYPE_CHECKING:

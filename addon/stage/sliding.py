@@ -11,11 +11,11 @@ from ..body.rotation import Z
 from ..body.skeleton import SIDES
 from ..motion.gait import LEG
 from ..motion.landmarks import arm_length, hand_goal
-from ..world.props import Placement
+from ..world.props.prop import Placement
 from .furniture import PALM, Face, lean, lean_for, level, take_place, trunk_length
 from .orders import shuffle
 from .play import Failure, Play, Script
-from .props import Thing
+from .props.props import Thing
 
 if TYPE_CHECKING:
     from .actor import Actor

@@ -11,15 +11,15 @@ from ..body.body import Body, Mark
 from ..mind.clip_step import ClipKey
 from ..mind.feelings import Temperament
 from ..mind.tree import Node
-from ..motion.assembly import Library
-from ..motion.assembly_file import shipped
+from ..motion.assemblies.assembly import Library
+from ..motion.assemblies.file import shipped
 from ..motion.carried import Carried
-from ..motion.clip import Clip
-from ..motion.clip_cycle import Cycle
+from ..motion.clips.clip import Clip
+from ..motion.clips.cycle import Cycle
 from ..motion.dog.plan import DogPlan
 from ..motion.gait import Scale
 from ..motion.locomotion import Locomotion
-from ..world.props import Prop
+from ..world.props.prop import Prop
 from ..world.steering import TICK
 from ..world.targets import Target
 from .history import History
@@ -27,7 +27,7 @@ from .system import Starter
 
 if TYPE_CHECKING:
     from .actor import Actor
-    from .props import Props
+    from .props.props import Props
 
 
 @dataclass(frozen=True, eq=False)

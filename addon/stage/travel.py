@@ -12,7 +12,7 @@ from ..mind.tree import Step
 from ..motion.gait import RUN_SPEED, TOP_SPEED, WALK_SPEED
 from ..world.steering import FALL_INTO_WALK
 from .orders import NOWHERE, Order
-from .reaching_room import gap_to_support
+from .reaching.room import gap_to_support
 
 if TYPE_CHECKING:
     from .actor import Actor

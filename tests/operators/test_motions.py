@@ -10,13 +10,13 @@ from mathutils import Matrix
 from support import rigs, scenes
 from support.trees import bare_character
 
-from personae.addon.blender import motions
-from personae.addon.blender.motion_fields import slider_name
-from personae.addon.blender.read_tree import Survey, read_tree
-from personae.addon.blender.rigs import joint_bones
-from personae.addon.motion.assembly import Primitive, Use
-from personae.addon.motion.assembly_file import shipped
-from personae.addon.motion.from_pose import group_of
+from personae.addon.blender.motions import motions
+from personae.addon.blender.motions.fields import slider_name
+from personae.addon.blender.read.tree import Survey, read_tree
+from personae.addon.blender.rigs.rigs import joint_bones
+from personae.addon.motion.assemblies.assembly import Primitive, Use
+from personae.addon.motion.assemblies.file import shipped
+from personae.addon.motion.assemblies.from_pose import group_of
 
 ops = bpy.ops.personae
 

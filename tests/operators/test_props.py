@@ -7,8 +7,8 @@ from mathutils import Matrix, Vector
 from support.scenes import add_step, bake, character, mark
 
 from personae.addon.blender.progress import finish
-from personae.addon.blender.prop_sketch import sketch
-from personae.addon.blender.read_stage import read_stage
+from personae.addon.blender.props.sketch import sketch
+from personae.addon.blender.read.stage import read_stage
 
 
 def block(centre, size, parent=None):

@@ -3,7 +3,8 @@
 import bpy
 import numpy as np
 
-from personae.addon.blender import compat, output
+from personae.addon.blender import compat
+from personae.addon.blender.output import output
 from personae.addon.body import rotation
 from personae.addon.body.channel import Channel
 

@@ -7,7 +7,7 @@ from personae.addon.body.body import Mark
 from personae.addon.body.skeleton import INDEX
 from personae.addon.mind.clip_step import ClipStep
 from personae.addon.motion.catalog import Motion
-from personae.addon.motion.clip import Clip
+from personae.addon.motion.clips.clip import Clip
 
 WHOLE = dict.fromkeys(("legs", "trunk", "head", "arm.L", "arm.R"), "optional")
 ORIGIN = Mark((0.0, 0.0, 0.0), 0.0)

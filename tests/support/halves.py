@@ -3,7 +3,7 @@
 import zlib
 
 # These meet the differences between Blender's versions, and are in both halves.
-IN_BOTH = ("test_output.py", "test_keys_splice.py", "test_released.py", "/shapes/")
+IN_BOTH = ("test_output.py", "test_splice.py", "test_released.py", "/shapes/")
 
 
 def pytest_addoption(parser):

@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 from support.shared import shared
 
 from personae.addon.blender.progress import finish
-from personae.addon.blender.rig_presets import built_in_tables
+from personae.addon.blender.rigs.presets import built_in_tables
 from personae.addon.body import rotation
 from personae.addon.body.body import Poses, forward_kinematics
 from personae.addon.body.skeleton import INDEX

@@ -3,8 +3,8 @@
 import numpy as np
 
 from personae.addon.body.rotation import Z, about
-from personae.addon.stage.props_paths import prop_path
-from personae.addon.world.props import Placement, Prop
+from personae.addon.stage.props.paths import prop_path
+from personae.addon.world.props.prop import Placement, Prop
 from personae.addon.world.targets import Target
 
 

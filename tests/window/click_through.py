@@ -184,8 +184,8 @@ def reorder_by_the_arrow():
 
 def draw_every_kind():
     """In the editor and in the sidebar. A traceback from any of them ends the run."""
-    from personae.addon.blender import steps
     from personae.addon.blender.nodes import KINDS, layout
+    from personae.addon.blender.trees import steps
     from personae.addon.motion.catalog import MOTIONS
 
     fields = [("PersonaeMotion", {"motion": motion, "unfolded": True}) for motion in (*MOTIONS, "hi", "unknown")]

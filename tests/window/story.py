@@ -18,8 +18,8 @@ def shoot(name):
 
 
 def script():
-    from personae.addon.blender.grow import grow
     from personae.addon.blender.nodes import KINDS, editor
+    from personae.addon.blender.trees.grow import grow
     from personae.panels.story import StoryPanel, refresh
 
     scenes = runpy.run_path(str(SUPPORT / "scenes.py"))

@@ -9,10 +9,11 @@ import bpy
 import numpy as np
 from bpy.types import ID, Action, Collection, NodeTree, Object, Scene, Text
 
-from .. import compat, keys, motions, output
-from .. import output_stack as stack
+from .. import compat
 from ..addition import Addition
 from ..cast import armature_of, is_character
+from ..motions import motions
+from ..output import keys, output, stack
 
 VERSION = 1
 SHOT = "the frame range, the seed or another setting"

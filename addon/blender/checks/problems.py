@@ -8,13 +8,13 @@ from bpy.types import Object, Scene
 
 from ...errors import Refusal
 from ...stage.director import Director
-from .. import output
 from ..cast import cast
 from ..nodes.tree import is_behavior_tree
+from ..output import output
 from ..progress import Work, portion
-from ..read_stage import read_stage
-from ..read_tree import Survey
-from ..rigs import read_fit
+from ..read.stage import read_stage
+from ..read.tree import Survey
+from ..rigs.rigs import read_fit
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from ...stage.crowds.trails import SAMPLE, Trails
 from ...stage.director import Director
 from ...stage.stage import Stage
 from ..addition import Addition
-from ..read_targets import frame_rate
+from ..read.targets import frame_rate
 from . import members, store
 from .player import read_clock
 

@@ -7,8 +7,8 @@ from bpy.types import Object
 
 from ...mind.feelings import presets
 from ..feelings.personality import set_temperament
-from ..grow import grow
 from ..nodes.tree import TREE_TYPE
+from ..trees.grow import grow
 
 # Seconds of a stay, and the pastimes.
 TREES = {"Commuter": (0.8, ""), "Stroller": (4.0, "idle, idle, phone"), "Caller": (6.0, "phone"),

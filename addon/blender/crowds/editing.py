@@ -15,12 +15,12 @@ from ...motion.locomotion import plan_locomotion
 from ...motion.pose import pose
 from ...stage.crowds.trails import AWAY, SAMPLE, Trails
 from ...world.ground import Ground
-from .. import output
 from ..bake import bake
 from ..cast import cast
+from ..output import output
 from ..places.read import read_survey
 from ..progress import Work
-from ..rigs import read_fit
+from ..rigs.rigs import read_fit
 from . import members, store
 from .characters import enrol
 from .player import read_clock

@@ -12,8 +12,9 @@ from ...mind.feelings import presets
 from ...motion.gait import Scale
 from ...stage.crowds.flipbook import POSES, Flipbook, make_flipbooks, sitter
 from ...stage.stage import Role
-from .. import compat, keys
+from .. import compat
 from ..feelings.personality import temperament_of
+from ..output import keys
 from ..progress import Work, portion
 from . import store
 from .player import player, pose_maker

@@ -9,7 +9,7 @@ from bpy.types import Object, Scene
 from ...errors import Refusal
 from ..cast import armature_of, is_character
 from ..properties.crowds import FORMAT_VERSION, MOST_PEOPLE
-from ..read_targets import frame_rate
+from ..read.targets import frame_rate
 
 MOST_PERSON_FRAMES = 40_000_000  # of the instanced. Geometry Nodes count exactly only to 16.7 million samples
 SLOWEST_RATE = 24  # tracks are stored by the second, so a lower frame rate saves nothing

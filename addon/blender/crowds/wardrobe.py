@@ -13,7 +13,7 @@ from ...body.mannequin.surface import Paint
 from ...errors import Refusal
 from ..cast import is_character
 from ..mannequin import add_mannequin, plain_material
-from ..rigs import Fit, read_fit
+from ..rigs.rigs import Fit, read_fit
 from .tints import Tints
 
 BODIES = ((1.76, 0.5), (1.62, 0.3), (1.85, 0.35), (1.66, 0.8), (1.8, 0.85), (1.7, 0.15), (1.56, 0.55), (1.9, 0.6))

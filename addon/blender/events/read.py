@@ -14,10 +14,10 @@ from ...mind.plans.facts import Fact
 from ...mind.questions import Sees
 from ...mind.tree import Condition, Node, Selector, Sequence, Step, Wait, walk
 from ...motion.catalog import entry_of
-from .. import motions
 from ..cast import armature_of, cast, is_character
+from ..motions import motions
 from ..nodes.fields import Lookup
-from ..read_tree import read_tree
+from ..read.tree import read_tree
 from .editing import MOST_EVENTS, MOST_ROWS, require_known
 from .vocabulary import TREE, WAIT, role_fields, tidy
 

@@ -7,9 +7,9 @@ from bpy.types import Object, Scene
 
 from ...mind.plans.event import ROLE, Casting, Event, Repertoire
 from ...mind.tree import Node, Sequence
-from ...motion.assembly import Library
+from ...motion.assemblies.assembly import Library
 from ...stage.events.system import Events
-from ...stage.partner_choice import two_person_steps
+from ...stage.partners.choice import two_person_steps
 from ...stage.stage import Stage
 from ..cast import is_character
 from .read import read_events

@@ -3,8 +3,8 @@
 from bpy.types import Scene
 
 from ...motion.catalog import Motion
-from .. import motions
-from ..motion_words import Item, menu_items
+from ..motions import motions
+from ..motions.words import Item, menu_items
 
 WAIT, TREE = "wait", "tree:"  # steps that are no motions. No motion's name has a colon
 

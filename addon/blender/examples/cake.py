@@ -9,8 +9,8 @@ from bpy.types import Object
 
 from ...mind.feelings import Temperament
 from ..feelings.personality import apply_casting, save_casting, set_temperament
-from ..grow import Spec, grow
 from ..mannequin import add_dog, add_mannequin
+from ..trees.grow import Spec, grow
 from .cake_set import add_garden
 from .scenery import add_object
 

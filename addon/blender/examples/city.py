@@ -6,8 +6,8 @@ import bpy
 from mathutils import Vector
 
 from ..crowds.populate import add_crowd
-from ..grow import Spec, grow
 from ..transit import make
+from ..trees.grow import Spec, grow
 from . import scenery
 from .blocks import add_person
 from .city_set import STOPS, add_city

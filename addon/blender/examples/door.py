@@ -4,9 +4,9 @@ import math
 
 import bpy
 
-from .. import prop_marks
 from ..mannequin import Color, add_mannequin
-from ..steps import add_step
+from ..props import marks as prop_marks
+from ..trees.steps import add_step
 from . import scenery
 from .blocks import Place, add_blocks
 

@@ -6,7 +6,7 @@ import bpy
 
 from ..events.editing import add_event, add_roles, add_row
 from ..mannequin import add_mannequin
-from ..steps import add_step
+from ..trees.steps import add_step
 from . import scenery
 
 SECONDS = 16

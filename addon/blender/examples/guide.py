@@ -9,9 +9,9 @@ from bpy.types import Collection, Object
 
 from ...body.channel import Channel
 from ...motion.signals import smoothstep
-from ..grow import Spec, grow
 from ..live.drags import key_run
 from ..mannequin import add_mannequin
+from ..trees.grow import Spec, grow
 from .guide_set import BIN_HEIGHT, KINDS, Yard, add_sign, add_yard
 
 # Each level's least share of right answers, and most errors on one kind. Whoever meets none is weak.

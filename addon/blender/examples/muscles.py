@@ -6,7 +6,7 @@ import bpy
 
 from ..mannequin import Color, add_mannequin
 from ..muscles.editing import add_preset
-from ..steps import add_step
+from ..trees.steps import add_step
 from . import scenery
 
 SECONDS = 9

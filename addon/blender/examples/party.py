@@ -6,7 +6,7 @@ import bpy
 from bpy.types import Object, Scene
 
 from ..events.editing import add_event, add_roles, add_row, add_starting_fact
-from ..steps import ACHIEVE, add_step
+from ..trees.steps import ACHIEVE, add_step
 from . import scenery, tableware
 from .blocks import add_ball, add_blocks, add_person
 

@@ -4,8 +4,8 @@ import math
 
 import bpy
 
-from ..grow import grow
 from ..mannequin import add_dog
+from ..trees.grow import grow
 from . import pasture, scenery
 from .blocks import add_blocks
 

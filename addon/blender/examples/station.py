@@ -4,8 +4,8 @@ import math
 
 import bpy
 
-from ..grow import grow
 from ..mannequin import add_mannequin
+from ..trees.grow import grow
 from . import scenery
 from . import station_set as parts
 from .station_set import UPPER

@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..grow import Spec, grow
+from ..trees.grow import Spec, grow
 from . import pasture, scenery
 from .blocks import add_blocks, add_person
 

@@ -6,8 +6,8 @@ import bpy
 from bpy.types import Object, Scene
 
 from ..events.editing import add_event, add_roles, add_row, add_starting_fact
-from ..grow import grow
-from ..steps import add_step
+from ..trees.grow import grow
+from ..trees.steps import add_step
 from . import scenery
 from .blocks import add_blocks, add_person
 

@@ -5,7 +5,7 @@ import math
 import bpy
 
 from ..mannequin import add_mannequin
-from ..steps import add_step
+from ..trees.steps import add_step
 from . import scenery
 
 SECONDS = 12

@@ -14,8 +14,8 @@ from ...stage.appraisal import Appraisal
 from ...stage.stage import Part, Stage
 from ...world.steering import TICK
 from ..addition import Addition
-from ..output import Draft
-from ..read_targets import frame_rate
+from ..output.output import Draft
+from ..read.targets import frame_rate
 from . import curves
 from .overrides import keyed_emotions
 from .personality import temperament_of

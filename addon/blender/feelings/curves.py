@@ -7,7 +7,8 @@ from bpy.types import FCurve, Object
 
 from ...body.channel import Channel
 from ...mind.feelings import EMOTIONS, MOODS, mood
-from .. import compat, keys, output
+from .. import compat
+from ..output import keys, output
 
 GROUP = "Feelings"
 NAMES = (*EMOTIONS, *(f"{name} mood" for name in MOODS))

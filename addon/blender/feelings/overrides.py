@@ -5,7 +5,7 @@ from bpy.types import FCurve, Object
 
 from ...mind.feelings import EMOTIONS
 from .. import compat
-from .. import output_stack as stack
+from ..output import stack
 
 PATHS = [f"personae.personality.override.{name}" for name in EMOTIONS]
 

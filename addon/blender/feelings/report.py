@@ -10,9 +10,9 @@ from ...errors import Refusal
 from ...files import staged
 from ...mind.feelings import EMOTIONS, MOODS
 from ...mind.feelings.plot import COLOURS, Pane, plot, svg
-from ...motion.round_angle_chart import Chart
+from ...motion.round_angle.chart import Chart
 from ..cast import cast
-from ..read_targets import frame_rate
+from ..read.targets import frame_rate
 from . import curves
 
 MOST_POINTS = 400  # of a plotted line

@@ -18,7 +18,7 @@ from ..nodes.fields import Lookup
 from ..nodes.goal import GoalNode
 from ..nodes.tree import is_behavior_tree
 from ..progress import Work, portion
-from ..read_stage import read_stage
+from ..read.stage import read_stage
 
 READING = 0.03  # the share of the work
 

@@ -8,9 +8,9 @@ from bpy.types import Action, Object
 
 from ...body.channel import Channel
 from ...body.rig.turns import rotation_path
-from .. import compat, keys, output
-from .. import output_stack as stack
-from ..prop_read import ancestors
+from .. import compat
+from ..output import keys, output, stack
+from ..props.read import ancestors
 
 LABEL = "personae_live"  # the action's custom property: version and fingerprint
 LABEL_VERSION = 1

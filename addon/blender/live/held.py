@@ -7,14 +7,14 @@ from bpy.types import Object, Scene
 
 from ...body.body import forward_kinematics
 from ...stage.live.take import LiveTake
-from ...stage.props import Held, Thing
-from ...stage.props_paths import between_hands, hand_of
-from ...world.props import Placement
-from .. import output_pose
-from ..prop_bake import free_props
-from ..prop_channels import channels, displacement
-from ..prop_read import Found, ancestors, turn_path
-from ..read_stage import Reading
+from ...stage.props.paths import between_hands, hand_of
+from ...stage.props.props import Held, Thing
+from ...world.props.prop import Placement
+from ..output import pose as output_pose
+from ..props.bake import free_props
+from ..props.channels import channels, displacement
+from ..props.read import Found, ancestors, turn_path
+from ..read.stage import Reading
 
 
 class MovedProps:

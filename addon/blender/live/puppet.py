@@ -5,8 +5,8 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ...stage.live.reel import Reel
-from .. import output_pose
-from ..rigs import Fit
+from ..output import pose as output_pose
+from ..rigs.rigs import Fit
 
 
 class Puppet:

@@ -11,13 +11,13 @@ from ...errors import Refusal
 from ...stage.director import Director
 from ...stage.live.moves import Moves, with_room_to_move
 from ...stage.live.take import LiveTake
-from .. import output
 from ..bake import finish_take
+from ..output import output
 from ..progress import Work, finish, portion
-from ..prop_bake import free_props
-from ..prop_read import Found, ancestors, read_props
-from ..read_stage import MOST_CHARACTER_FRAMES, frame_kept, read_stage, view_layer
-from ..read_targets import frame_rate
+from ..props.bake import free_props
+from ..props.read import Found, ancestors, read_props
+from ..read.stage import MOST_CHARACTER_FRAMES, frame_kept, read_stage, view_layer
+from ..read.targets import frame_rate
 from .drags import Drags, is_free
 from .held import MovedProps
 from .puppet import Puppet

@@ -7,10 +7,10 @@ from bpy.types import Object
 from mathutils import Matrix, Vector
 
 from ...stage.live.moves import Sighting
-from ...world.props import Placement
+from ...world.props.prop import Placement
 from ..cast import is_character
-from ..read_stage import Reading
-from ..rigs import joint_bones
+from ..read.stage import Reading
+from ..rigs.rigs import joint_bones
 
 
 class Watch:

@@ -13,7 +13,7 @@ from ...world.maps.solids import prism
 from ...world.maps.town import Part, Town
 from ..places.tags import tag, tag_faces
 from ..progress import Work
-from ..prop_marks import mark, measure
+from ..props.marks import mark, measure
 from ..transit.make import add_signal
 from .looks import WALLS, make_mesh
 

@@ -13,8 +13,8 @@ from ...muscle.flesh import Flesh, make_flesh
 from ...muscle.simulation import Animation
 from ...muscle.skin import Binding
 from ..progress import Work, portion
-from ..read_targets import frame_rate
-from ..rig_read import read_bones
+from ..read.targets import frame_rate
+from ..rigs.read import read_bones
 from ..shapes.output import muted
 from . import body, meshes, shape_keys, store
 from .shape_keys import OWNER, ShapeKey

@@ -11,8 +11,8 @@ from ...body.rig.mapping import CONTROLS, SPINE, fault
 from ...errors import Refusal
 from ...muscle.muscle import Belly
 from ..cast import active_character, armature_of
-from ..rig_read import stored_mapping, stored_skeleton
-from ..rigs import guess_mapping
+from ..rigs.read import stored_mapping, stored_skeleton
+from ..rigs.rigs import guess_mapping
 
 LEG, STATURE = 0.85, 1.75  # metres, of an ordinary body
 _TRUNK = {"hips", *SPINE, "neck"}

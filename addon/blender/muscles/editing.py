@@ -15,8 +15,8 @@ from ...errors import Refusal
 from ...muscle import fitting, making, sets
 from ...muscle.limbs import Limbs
 from ...muscle.muscle import MOST_POINTS, Belly, Muscle, Point, other_side, vector
-from ..rig_read import read_bones
-from ..rigs import source_fit
+from ..rigs.read import read_bones
+from ..rigs.rigs import source_fit
 from ..shapes.points import places
 from . import body, handles, meshes, store
 

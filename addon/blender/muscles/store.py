@@ -13,7 +13,7 @@ from ...errors import Refusal
 from ...muscle.muscle import MOST_MUSCLES, Belly, Muscle, Point
 from ...muscle.tissue import Tissue
 from .. import compat
-from ..output_stack import clips
+from ..output.stack import clips
 from ..properties.muscles import bone_space
 from . import handles
 

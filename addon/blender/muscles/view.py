@@ -6,8 +6,8 @@ from bpy.types import Object
 from ...body.rig.bones import Bones
 from ...muscle import view
 from ...muscle.bellies import Bellies
-from ..rig_memo import Memo
-from ..rig_read import read_bones
+from ..rigs.memo import Memo
+from ..rigs.read import read_bones
 from . import body, store
 
 _made: Memo[tuple[Bellies, np.ndarray, np.ndarray, float]] = Memo(8)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import bpy
 
 from ..cast import active_character
-from ..read_tree import Survey
+from ..read.tree import Survey
 from .base import marks
 from .tree import TREE_TYPE
 from .wiring import Wiring

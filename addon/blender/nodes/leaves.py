@@ -8,12 +8,12 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, Po
 from ...errors import Refusal
 from ...mind.tags import PLACES, Tag
 from ...mind.tree import Node, Step, Wait
-from ...motion.assembly import Assembly
+from ...motion.assemblies.assembly import Assembly
 from ...motion.catalog import MOTIONS, Motion, entry_of
-from .. import motions
 from ..cast import armature_of, is_character
-from ..motion_fields import choice
-from ..motion_words import Item, active_kind, menu_items
+from ..motions import motions
+from ..motions.fields import choice
+from ..motions.words import Item, active_kind, menu_items
 from .base import BehaviorNode
 from .fields import Lookup, Pinned, Targeted, labelled
 from .tag import draw_ref, noting, ref_in_words, ref_rows, tag_field

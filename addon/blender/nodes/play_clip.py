@@ -7,7 +7,7 @@ from ...mind.clip_step import ClipStep
 from ...mind.tree import Node
 from ...motion.catalog import Motion
 from ...motion.parts import Chart
-from ..clip_sources import is_armature, source_after_change, source_fault
+from ..clips.sources import is_armature, source_after_change, source_fault
 from .fields import Lookup
 from .leaves import MAX_SECONDS, StepNode
 

@@ -14,9 +14,9 @@ from ...stage.transit.system import Transit
 from ...world.places.walkable import Walkable
 from ...world.transit.network import Equipment, Network
 from ..addition import Addition
+from ..clips.read import read_clip
 from ..crowds.members import crowds
 from ..progress import Work
-from ..read_clips import read_clip
 from ..transit.keys import TransitKeys
 from ..transit.marks import marked
 from ..transit.read import equip

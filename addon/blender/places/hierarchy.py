@@ -11,7 +11,7 @@ from ...errors import Refusal
 from ...world.places.names import read_name
 from ...world.places.place import Place, plain
 from ..cast import armature_of
-from ..read_ground import world_of
+from ..read.ground import world_of
 from .tags import check_version, types_of
 
 SHAPES = ("MESH", "CURVE", "EMPTY")  # what can be a place by its name

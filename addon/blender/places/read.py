@@ -11,8 +11,8 @@ from ...world.places.lures import MOST_STEPS, RISE, ClipLure, flight
 from ...world.places.walkable import Walkable
 from ...world.surface.arrays import fingerprint
 from ...world.surface.floors import OBSTACLE, UNTAGGED
-from ..clip_sources import source_fault
-from ..read_ground import MOST_TRIANGLES, read_ground, triangles, world_of
+from ..clips.sources import source_fault
+from ..read.ground import MOST_TRIANGLES, read_ground, triangles, world_of
 from .hierarchy import Hierarchy
 from .tags import check_version, marks_of
 

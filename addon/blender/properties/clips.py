@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import PointerProperty
 
-from ..clip_sources import is_armature, source_after_change
+from ..clips.sources import is_armature, source_after_change
 
 OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
 

@@ -16,8 +16,8 @@ from bpy.props import (
 )
 
 from ..events.vocabulary import TREE, deed_items, known_words
-from ..motion_fields import choice
-from ..motions import embed
+from ..motions.fields import choice
+from ..motions.motions import embed
 from ..nodes.fields import MAX_FRAME
 from ..nodes.leaves import MAX_LENGTH, MAX_SECONDS
 from ..nodes.tree import is_behavior_tree

@@ -8,14 +8,15 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, IntProperty, PointerProperty, StringProperty
 
 from ...errors import Refusal
-from ...motion import editing
-from ...motion.assembly import Assembly, Library, Phase, Primitive, Use, of_kind
+from ...motion.assemblies import editing
+from ...motion.assemblies.assembly import Assembly, Library, Phase, Primitive, Use, of_kind
 from ...motion.catalog import entry_of
 from ...motion.landmarks import ELBOW, LANDMARKS
 from ...motion.parts import PARTS
-from .. import motion_preview, motions
-from ..motion_fields import axis_fields, choice, field, field_choice
-from ..motion_words import Item, active_kind, menu_items, move_label
+from ..motions import motions
+from ..motions import preview as motion_preview
+from ..motions.fields import axis_fields, choice, field, field_choice
+from ..motions.words import Item, active_kind, menu_items, move_label
 
 NEEDS = (("essential", "Essential", "It can't do without this part, so nothing beside it may need the same"),
          ("optional", "Optional", "It moves this part unless something beside it needs it"),

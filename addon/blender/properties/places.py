@@ -11,7 +11,7 @@ from bpy.props import (
 
 from ...world.places.lures import MOST_STEPS
 from ...world.places.place import MOVERS
-from ..clip_sources import is_armature, source_after_change
+from ..clips.sources import is_armature, source_after_change
 
 PLACE_VERSION = 1
 FIXED = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}  # can't be animated

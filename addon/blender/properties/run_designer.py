@@ -6,7 +6,7 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty, PointerProperty
 
 from ...errors import Refusal
-from ...motion.round_angle import FORMAT_VERSION, PARTS, Design, Swing, jog
+from ...motion.round_angle.design import FORMAT_VERSION, PARTS, Design, Swing, jog
 
 # The least and most degrees, by the last word of a part's name.
 RANGES = {"trunk": (45, 110), "arm": (-90, 90), "forearm": (30, 180), "thigh": (-80, 80), "calf": (35, 180),

@@ -7,10 +7,10 @@ import bpy
 from ...capture.devices import SIMULATED_SOURCE, SOURCES, Options
 from ...capture.session import Input
 from ...errors import Refusal
-from .. import output
 from ..cast import is_character, require_character
+from ..output import output
 from ..properties.recording import FORMAT_VERSION
-from ..rigs import read_fit
+from ..rigs.rigs import read_fit
 from ..takes.settings import layout_of, require_human, require_parts
 
 

@@ -11,7 +11,7 @@ from ...capture.log import first_seconds
 from ...errors import Refusal
 from ..cast import is_character, require_character
 from ..progress import Work, portion
-from ..read_targets import frame_rate
+from ..read.targets import frame_rate
 from ..takes.make import make_take
 from .studio import Studio
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...body.channel import Channel
 from ...body.thinning import Keys, thin
-from .. import compat, keys
+from .. import compat
+from ..output import keys
 
 Curves = Mapping[str, np.ndarray]  # by the name of a shape key, its value at each frame
 

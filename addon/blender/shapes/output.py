@@ -15,10 +15,11 @@ import numpy as np
 from bpy.types import Action, Key, Object
 
 from ...errors import Refusal
-from .. import compat, keys
+from .. import compat
 from ..cast import armature_of
-from ..output import LABEL
-from ..output_stack import keep, untweaked
+from ..output import keys
+from ..output.output import LABEL
+from ..output.stack import keep, untweaked
 from . import tracks
 from .curves import Curves, value_path, write_curves
 

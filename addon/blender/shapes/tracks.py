@@ -3,8 +3,8 @@
 from bpy.types import Action, Key, NlaStrip, NlaTrack
 
 from .. import compat
-from ..output import LABEL
-from ..output_stack import clips, swap_strip
+from ..output.output import LABEL
+from ..output.stack import clips, swap_strip
 
 OWNERS = ("face", "capture", "muscles")  # lowest track first, so that a captured face shows over a baked one
 _TRACK_SETTINGS = ("name", "mute", "lock", "is_solo")

@@ -16,12 +16,12 @@ from ...capture.converter.convert import convert_take
 from ...capture.raw import RawTake
 from ...capture.raw_file import pack, unpack
 from ...errors import Refusal
-from .. import compat, keys, output
-from .. import output_stack as stack
+from .. import compat
+from ..output import keys, output, stack
 from ..progress import Work, portion
-from ..read_targets import frame_rate
-from ..rig_presets import built_in_tables, saved_tables
-from ..rigs import check_bake, read_fit
+from ..read.targets import frame_rate
+from ..rigs.presets import built_in_tables, saved_tables
+from ..rigs.rigs import check_bake, read_fit
 from ..shapes.faces import face_of
 from ..shapes.output import clear_shapes
 from .label import LABEL, VERSION, free_name, label_of, owned_by, rig_of

@@ -18,8 +18,8 @@ from ...capture.converter.convert import Converter
 from ...capture.converter.layouts import WEARABLE
 from ...capture.raw import SENSORS, Frame
 from ...motion.gait import reference_body
-from .. import output_pose
-from ..rigs import read_fit
+from ..output import pose as output_pose
+from ..rigs.rigs import read_fit
 from ..shapes.faces import face_curves, face_of
 from .sensors import calibration_for
 from .settings import for_parts, parts_of, require_human

@@ -14,7 +14,7 @@ from ...capture.captured import PART_OF, PARTS
 from ...capture.cleanup.options import Cleanup
 from ...capture.converter.layouts import WEARABLE, Layout, layouts, read_layout, worn_on, write_layout
 from ...errors import Refusal
-from ..rig_read import stored_skeleton
+from ..rigs.read import stored_skeleton
 
 
 def require_human(rig: Object) -> None:

@@ -9,8 +9,8 @@ from bpy.types import Action, Object
 
 from ...body.channel import Channel
 from ...errors import Refusal
-from .. import compat, keys, output
-from .. import output_stack as stack
+from .. import compat
+from ..output import keys, output, stack
 from ..progress import Work
 from ..shapes.faces import face_curves, face_of
 from ..shapes.output import ShapeDraft, draft_shapes

@@ -8,9 +8,10 @@ from bpy.types import Object, Scene
 
 from ...body.channel import Channel
 from ...world.transit.network import Network
-from .. import output, output_pose
-from ..prop_channels import channels
-from ..prop_read import Found, turn_path
+from ..output import output
+from ..output import pose as output_pose
+from ..props.channels import channels
+from ..props.read import Found, turn_path
 from .marks import marked
 
 

@@ -19,7 +19,7 @@ from ...world.transit.network import Equipment, Parked
 from ...world.transit.riders import Fixture
 from ..places.hierarchy import words_in
 from ..properties.transit import VEHICLES
-from ..read_ground import triangles
+from ..read.ground import triangles
 from .marks import MOST_VEHICLES, check_version, marked, parts_of
 
 SPEEDS = {"ESCALATOR": 0.5, "LIFT": 1.0} | {kind: MOVERS[kind.lower()].speed for kind in VEHICLES}  # m/s

@@ -12,8 +12,8 @@ from ...body.rig.turns import from_matrix
 from ...body.rotation import X, Z
 from ...body.skeleton import FINGERS, INDEX, PARENTS, SIDES
 from ...errors import Refusal
-from ...motion.clip import moved, yaw_of
-from ...motion.clip_feet import leg_frames
+from ...motion.clips.clip import moved, yaw_of
+from ...motion.clips.feet import leg_frames
 from ...motion.gait import LEG, reference_body
 from ..captured import Captured, frame_times
 from ..cleanup.feet import heels_and_balls

@@ -8,7 +8,7 @@ from ...body import rotation
 from ...body.body import Body, Poses
 from ...body.rotation import X, Y, Z
 from ...body.skeleton import INDEX, SIDES
-from ...motion.clip_feet import leg_frames, put_foot, soles
+from ...motion.clips.feet import leg_frames, put_foot, soles
 from ...motion.signals import smoothstep
 
 NEAR_FLOOR = 0.09  # a still foot within this of the floor stands on it: real floors slope, and sensors drift

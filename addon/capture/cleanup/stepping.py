@@ -6,8 +6,8 @@ from ...body import rotation
 from ...body.body import Body, Poses
 from ...body.rotation import Z
 from ...body.skeleton import INDEX, SIDES
-from ...motion.clip import yaw_of
-from ...motion.clip_feet import leg_frames, put_foot
+from ...motion.clips.clip import yaw_of
+from ...motion.clips.feet import leg_frames, put_foot
 from ...motion.course import Track
 from ...motion.gait import LEG, Scale
 from ...motion.locomotion import plan_locomotion

@@ -9,7 +9,7 @@ from ...body import rotation
 from ...body.body import Poses
 from ...body.rotation import Z
 from ...errors import Refusal
-from ...motion.clip_feet import soles
+from ...motion.clips.feet import soles
 from ...motion.gait import LEG, reference_body
 from ..captured import Captured, frame_times
 from ..cleanup.feet import carried_by_feet

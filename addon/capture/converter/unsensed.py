@@ -7,7 +7,7 @@ import numpy as np
 from ...body import rotation
 from ...body.rotation import X, Y, Z
 from ...body.skeleton import INDEX, JOINTS, SIDES
-from ...motion.clip import yaw_of
+from ...motion.clips.clip import yaw_of
 from ...motion.signals import smoothstep
 from .performer import at_ease, shrug_for
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ...mind.outlook import travels
 from ...mind.plans.event import OWN_PRIORITY
 from ...mind.tree import Status, Step
-from ..partner_choice import SCRIPTS
+from ..partners.choice import SCRIPTS
 from .claim import Claim, Lane
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...body.rotation import wrap
-from ...world.props import Placement
+from ...world.props.prop import Placement
 from ...world.steering import TICK
 from ..director import Director
-from ..props import Thing
+from ..props.props import Thing
 from ..stage import Stage
 from ..system import System
 

@@ -4,11 +4,11 @@ With empty hands it is mimed.
 """
 
 from ...mind.tree import Step
-from ..handling import fetch, held, shape
-from ..handling_grips import needs_both_hands
 from ..orders import NOWHERE
 from ..play import Play, Script
-from ..reaching_walk import leave_furniture
+from ..props.grips import needs_both_hands
+from ..props.handling import fetch, held, shape
+from ..reaching.walk import leave_furniture
 from ..travel import travel_order
 
 

@@ -11,17 +11,17 @@ from ...body import rotation
 from ...body.rotation import Z
 from ...motion.beat import Beat
 from ...motion.signals import smoothstep
-from ...world.props import Placement
+from ...world.props.prop import Placement
 from ...world.steering import TICK
 from ..furniture import take_place
 from ..orders import NOWHERE, shuffle
-from ..partner_approach import both
-from ..partner_choice import named_thing, nearest_portable, partner_of
-from ..partner_hands import Pair, claim, during
-from ..partner_load import Load
+from ..partners.approach import both
+from ..partners.choice import named_thing, nearest_portable, partner_of
+from ..partners.hands import Pair, claim, during
+from ..partners.load import Load
 from ..play import Failure, Play, Script
-from ..props import Thing
-from ..reaching import Reach
+from ..props.props import Thing
+from ..reaching.reaching import Reach
 
 # Reference metres and seconds.
 DISTANCE = 2.0

@@ -15,13 +15,13 @@ from ...motion.gait import WALK_SPEED
 from ...motion.landmarks import hand_goal
 from ...motion.parts import part_of
 from ...world.steering import TICK
-from ..handling import keep, start_from_carrying
-from ..handling_grips import needs_both_hands
 from ..orders import Order, shuffle
 from ..play import Failure, Play, Script
-from ..props import PALM, Thing, sitting, stance
-from ..props_rehearsal import own_seconds
-from ..reaching import Reach, arms_cue
+from ..props.grips import needs_both_hands
+from ..props.handling import keep, start_from_carrying
+from ..props.props import PALM, Thing, sitting, stance
+from ..props.rehearsal import own_seconds
+from ..reaching.reaching import Reach, arms_cue
 
 if TYPE_CHECKING:
     from ..actor import Actor

@@ -5,7 +5,7 @@ from collections.abc import Generator
 from dataclasses import replace
 
 from ...mind.tree import Status
-from ...motion.assembly import Assembly, Primitive, Use
+from ...motion.assemblies.assembly import Assembly, Primitive, Use
 from ...world.steering import TICK
 from ..orders import NOWHERE
 from ..play import Play, Script

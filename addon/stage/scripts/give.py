@@ -8,16 +8,16 @@ import numpy as np
 from ...body import rotation
 from ...body.rotation import Z
 from ...motion.landmarks import hand_goal
-from ...world.props import Placement
+from ...world.props.prop import Placement
 from ..furniture import level
-from ..handling import fetch, hands_on, held, shape, start_from_carrying, take, use_holding_hand
-from ..handling_grips import ARMFUL, is_low, needs_both_hands
-from ..partner_approach import bearing, both, meet, nearly_met, part
-from ..partner_choice import named_thing, nearest_portable, partner_of
-from ..partner_hands import Pair, arm, between, claim, during, forearm_tilt, handy_distance, handy_height, slowness
+from ..partners.approach import bearing, both, meet, nearly_met, part
+from ..partners.choice import named_thing, nearest_portable, partner_of
+from ..partners.hands import Pair, arm, between, claim, during, forearm_tilt, handy_distance, handy_height, slowness
 from ..play import Failure, Play, Script
-from ..props import PALM, Thing
-from ..reaching import Reach, arms_cue
+from ..props.grips import ARMFUL, is_low, needs_both_hands
+from ..props.handling import fetch, hands_on, held, shape, start_from_carrying, take, use_holding_hand
+from ..props.props import PALM, Thing
+from ..reaching.reaching import Reach, arms_cue
 
 LATER = 0.45  # the share of the offer that has passed when the partner's hand sets off
 HAND_WIDTH = 0.09  # reference metres

@@ -7,9 +7,9 @@ import numpy as np
 
 from ...body.rotation import Z
 from ..orders import NOWHERE
-from ..partner_approach import bearing, both, meet, nearly_met, part
-from ..partner_choice import partner_of
-from ..partner_hands import (
+from ..partners.approach import bearing, both, meet, nearly_met, part
+from ..partners.choice import partner_of
+from ..partners.hands import (
     Pair,
     arm,
     between,
@@ -23,7 +23,7 @@ from ..partner_hands import (
     slowness,
 )
 from ..play import Play, Script
-from ..reaching import Reach
+from ..reaching.reaching import Reach
 
 PUMP = 0.06  # of the shorter arm, up and down
 LATER = 0.18  # seconds by which the second hand answers the first

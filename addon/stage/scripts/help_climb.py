@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from .. import climbing
 from ..furniture import Face
 from ..orders import NOWHERE
-from ..partner_choice import partner_of, thing_of
-from ..partner_climb import boost, pull_up
-from ..partner_hands import claim
+from ..partners.choice import partner_of, thing_of
+from ..partners.climb import boost, pull_up
+from ..partners.hands import claim
 from ..play import Failure, Play, Script
 
 if TYPE_CHECKING:

@@ -9,13 +9,13 @@ from ...body import rotation
 from ...body.rotation import Z
 from ...motion.cue import Cue
 from ...motion.gait import WALK_SPEED
-from ...world.prop_flight import DRAG
+from ...world.props.flight import DRAG
 from ...world.steering import TICK
 from ..orders import Order, shuffle
 from ..play import GLANCE, Failure, Play, Script
-from ..props import Thing, stance
-from ..props_aim import aim_point, lob, receiver
-from ..props_rehearsal import Rehearsal, new_draft, own_seconds, perform
+from ..props.aim import aim_point, lob, receiver
+from ..props.props import Thing, stance
+from ..props.rehearsal import Rehearsal, new_draft, own_seconds, perform
 
 # Reference metres and seconds.
 BALL = 0.11  # the radius that the preset is made for

@@ -8,12 +8,12 @@ import numpy as np
 
 from ...motion.gait import WALK_SPEED
 from ...motion.signals import smoothstep
-from ...world.props import Door
+from ...world.props.prop import Door
 from ..furniture import level, take_place
 from ..orders import Order, shuffle
 from ..play import Failure, Play, Script
-from ..props import Thing
-from ..reaching import Reach
+from ..props.props import Thing
+from ..reaching.reaching import Reach
 from ..travel import CRUISE
 
 STATIONS = 60

@@ -5,11 +5,11 @@ import math
 
 import numpy as np
 
-from ..handling import claim_hands, fetch, portable, shape, start_from_carrying, take
-from ..handling_grips import grips, needs_both_hands
 from ..play import Failure, Play, Script
-from ..props import Thing
-from ..reaching import Reach, arms_cue
+from ..props.grips import grips, needs_both_hands
+from ..props.handling import claim_hands, fetch, portable, shape, start_from_carrying, take
+from ..props.props import Thing
+from ..reaching.reaching import Reach, arms_cue
 
 # Reference metres and seconds.
 LOWEST = 0.6  # for a lower thing a walker has to stop

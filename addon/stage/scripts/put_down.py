@@ -5,15 +5,15 @@ import cmath
 import numpy as np
 
 from ...body import rotation
-from ...world.props import Placement
-from ..handling import hands_on, held, raise_load, shape, start_from_carrying, use_holding_hand
-from ..handling_grips import grips, is_flat, resting, upright
+from ...world.props.prop import Placement
 from ..orders import NOWHERE
 from ..play import Failure, Play, Script
-from ..props import Thing
-from ..reaching import Reach, arms_cue
-from ..reaching_room import surface_under
-from ..reaching_walk import legs_borrowed
+from ..props.grips import grips, is_flat, resting, upright
+from ..props.handling import hands_on, held, raise_load, shape, start_from_carrying, use_holding_hand
+from ..props.props import Thing
+from ..reaching.reaching import Reach, arms_cue
+from ..reaching.room import surface_under
+from ..reaching.walk import legs_borrowed
 
 # Reference metres.
 FROM_EDGE = 0.07

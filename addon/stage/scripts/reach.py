@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..play import Play, Script
-from ..reaching import Reach
-from ..reaching_walk import legs_borrowed
+from ..reaching.reaching import Reach
+from ..reaching.walk import legs_borrowed
 
 
 def act(play: Play) -> Script:

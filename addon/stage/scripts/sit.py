@@ -7,8 +7,8 @@ from ...body.rotation import wrap
 from ..furniture import A_FEW_STEPS, Face, level, take_place, walk_round
 from ..orders import NOWHERE, Order
 from ..play import Failure, Play, Script
-from ..props import Thing
-from ..reaching_room import surface_under
+from ..props.props import Thing
+from ..reaching.room import surface_under
 from ..seating import HIGHEST_SEAT, LOWEST_SEAT, Fit, Seated, standing_room
 
 # Reference metres.

@@ -9,13 +9,13 @@ import numpy as np
 from ...body import rotation
 from ...body.rotation import X, Z
 from ...motion.cue import Cue
-from ...world.props import Placement
+from ...world.props.prop import Placement
 from ...world.steering import TICK
-from ..handling import fetch, hands_on, held, use_holding_hand
 from ..play import Failure, Play, Script
-from ..props import Thing, sitting, stance
-from ..props_aim import ahead, aim_point, lob, receiver
-from ..props_rehearsal import Rehearsal, new_draft, own_seconds, perform
+from ..props.aim import ahead, aim_point, lob, receiver
+from ..props.handling import fetch, hands_on, held, use_holding_hand
+from ..props.props import Thing, sitting, stance
+from ..props.rehearsal import Rehearsal, new_draft, own_seconds, perform
 from . import catch
 
 # Each style's phases are named for it. Degrees that it lobs by, and the speed that its "release" is timed for.

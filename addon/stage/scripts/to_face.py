@@ -6,12 +6,12 @@ import numpy as np
 
 from ...body import rotation
 from ...body.rotation import X, Y, Z
-from ...motion.assembly import Assembly, Primitive, Use
+from ...motion.assemblies.assembly import Assembly, Primitive, Use
 from ...motion.landmarks import ARM, arm_length
-from ..handling import fetch, hands_on, held, portable, use_holding_hand
-from ..handling_grips import lay_in_hand, level_hand, stand_in_hand
 from ..play import Failure, Play, Script
-from ..props import Thing
+from ..props.grips import lay_in_hand, level_hand, stand_in_hand
+from ..props.handling import fetch, hands_on, held, portable, use_holding_hand
+from ..props.props import Thing
 from .gesture import perform
 
 # The point that meets the face in a mime, for which the phases are written: along the fingers, the palm and the thumb.

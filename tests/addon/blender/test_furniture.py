@@ -8,7 +8,7 @@ import pytest
 from support.furniture import HAND, Shot, block, chair, door
 from support.scenes import add_step, bake, character, hips, mark
 
-from personae.addon.blender import prop_marks
+from personae.addon.blender.props import marks as prop_marks
 
 pytestmark = pytest.mark.usefixtures("scene")
 

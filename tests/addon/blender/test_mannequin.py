@@ -10,7 +10,7 @@ from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from personae.addon.blender.rigs import joint_bones, read_fit
+from personae.addon.blender.rigs.rigs import joint_bones, read_fit
 from personae.addon.body.skeleton import FINGERS, JOINTS
 
 CORNERS = [(0.8, 0.0), (0.8, 1.0), (2.2, 0.0), (2.2, 1.0), (1.75, 0.5)]

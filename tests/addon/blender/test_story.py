@@ -9,10 +9,11 @@ from support.bakes import reload
 from support.scenes import add_step, bake, block, character, hips, mark
 from support.trees import bare_character, overlapping
 
-from personae.addon.blender import ready_trees, story
+from personae.addon.blender import story
 from personae.addon.blender.cast import cast
-from personae.addon.blender.grow import grow
-from personae.addon.blender.read_tree import Survey
+from personae.addon.blender.read.tree import Survey
+from personae.addon.blender.trees import ready as ready_trees
+from personae.addon.blender.trees.grow import grow
 from personae.addon.mind.story import State
 from personae.panels.story import refresh
 

@@ -10,7 +10,7 @@ from personae.addon.body import rotation
 from personae.addon.body.body import forward_kinematics
 from personae.addon.body.skeleton import INDEX
 from personae.addon.errors import Refusal
-from personae.addon.motion.clip_feet import soles
+from personae.addon.motion.clips.feet import soles
 
 pytestmark = pytest.mark.filterwarnings("ignore:Gimbal lock")
 FILES = ("cmu_12_01_walk", "fair_dab", "games105_run_metres", "mixed_orders_60joints_crlf", "pymo_walk_xyz",

@@ -15,7 +15,7 @@ from personae.addon.capture.cleanup.resample import resample, resample_all
 from personae.addon.capture.cleanup.retarget import retarget
 from personae.addon.capture.converter.performer import performer_body
 from personae.addon.capture.raw import Track
-from personae.addon.motion.clip_feet import soles
+from personae.addon.motion.clips.feet import soles
 from personae.addon.motion.gait import reference_body
 
 TIMES = np.arange(480) / 120

@@ -20,7 +20,7 @@ from personae.addon.capture.converter.vmc import BONES, calibrate_bones, to_unit
 from personae.addon.capture.raw import ROOT, SENSORS, VMC, Frame, RawTake, Track
 from personae.addon.capture.raw_file import pack, unpack
 from personae.addon.errors import Refusal
-from personae.addon.motion.clip_feet import soles
+from personae.addon.motion.clips.feet import soles
 
 BODY = performer_body()
 HALF = 0.5**0.5

@@ -8,9 +8,9 @@ from support.takes import adult
 
 from personae.addon.body.body import forward_kinematics
 from personae.addon.body.skeleton import INDEX
-from personae.addon.motion.round_angle import PARTS, Swing, jog
-from personae.addon.motion.round_angle_chart import HEIGHT, WIDTH, chart
-from personae.addon.motion.round_angle_clip import as_clip
+from personae.addon.motion.round_angle.chart import HEIGHT, WIDTH, chart
+from personae.addon.motion.round_angle.clip import as_clip
+from personae.addon.motion.round_angle.design import PARTS, Swing, jog
 
 # The paper's table, in its own order and in radians.
 LENGTHS = (100, 50, 40, 50, 40, 70, 60, 20, 70, 60, 20, 20)

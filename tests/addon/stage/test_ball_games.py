@@ -10,9 +10,9 @@ from support.takes import adult, perform, point, role, step, terrain
 from personae.addon.body import rotation
 from personae.addon.body.skeleton import INDEX
 from personae.addon.motion.landmarks import grip_point
-from personae.addon.stage.props import Held
-from personae.addon.world.prop_flight import fly
-from personae.addon.world.props import Placement
+from personae.addon.stage.props.props import Held
+from personae.addon.world.props.flight import fly
+from personae.addon.world.props.prop import Placement
 
 G = 9.81
 

@@ -11,12 +11,12 @@ from support.takes import adult, perform, point, role, step
 from personae.addon.body.skeleton import INDEX, bend
 from personae.addon.errors import Refusal
 from personae.addon.mind.tree import Parallel
-from personae.addon.motion.clip import moved
-from personae.addon.motion.clip_cycle import Cycle
+from personae.addon.motion.clips.clip import moved
+from personae.addon.motion.clips.cycle import Cycle
 from personae.addon.motion.gait import reference_body
 from personae.addon.motion.pose import pose
-from personae.addon.motion.round_angle import jog
-from personae.addon.motion.round_angle_clip import as_clip
+from personae.addon.motion.round_angle.clip import as_clip
+from personae.addon.motion.round_angle.design import jog
 
 ELBOWS = [INDEX["forearm.L"], INDEX["forearm.R"]]
 

@@ -5,7 +5,7 @@ import pytest
 from support.props import boxed
 from support.takes import perform, point, role, step
 
-from personae.addon.world.props import Door
+from personae.addon.world.props.prop import Door
 
 DOOR = Door(np.array([0, 0.45, 0]), np.array([0, 0, 1.0]), np.array([0, -0.38, 0]), np.array([1.0, 0, 0]), 0.07)
 SETS = {

@@ -7,7 +7,7 @@ from support.trees import bare_character, new_object
 
 from personae.addon.blender.events import editing
 from personae.addon.blender.events.read import read_events, remarks
-from personae.addon.blender.grow import grow
+from personae.addon.blender.trees.grow import grow
 from personae.addon.errors import Refusal
 
 ops = bpy.ops.personae

@@ -8,7 +8,7 @@ from mathutils.bvhtree import BVHTree
 from support.scenes import skin_points
 
 from personae.addon.blender.progress import finish
-from personae.addon.blender.read_stage import read_stage
+from personae.addon.blender.read.stage import read_stage
 from personae.addon.mind.memory import SHARED
 from personae.addon.stage.director import Director
 

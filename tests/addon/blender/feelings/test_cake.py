@@ -6,10 +6,10 @@ import numpy as np
 from support.scenes import add_step, bake, character
 
 from personae.addon.blender.feelings import curves
-from personae.addon.blender.grow import grow
 from personae.addon.blender.progress import finish
+from personae.addon.blender.trees.grow import grow
 from personae.addon.body.rotation import Z
-from personae.addon.stage.props_paths import prop_path
+from personae.addon.stage.props.paths import prop_path
 from personae.addon.world.steering import TICK
 
 

@@ -5,9 +5,9 @@ from support.maps import as_xml, crossroads, kinds_at, largest_island
 from support.scenes import bake, character, hips
 from support.shared import shared
 
-from personae.addon.blender.grow import grow
 from personae.addon.blender.maps.importing import import_map
 from personae.addon.blender.places.read import read_survey
+from personae.addon.blender.trees.grow import grow
 
 
 @pytest.fixture

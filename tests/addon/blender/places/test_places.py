@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from support.scenes import bake, block, character, hips, mark
 
-from personae.addon.blender.grow import grow
 from personae.addon.blender.places import shown, tags
 from personae.addon.blender.places.read import read_walkable
+from personae.addon.blender.trees.grow import grow
 from personae.addon.errors import Refusal
 
 

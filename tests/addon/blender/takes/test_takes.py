@@ -9,10 +9,11 @@ from support.performers import Suit, angle, bvh_text, gesture_directions, held, 
 from support.scenes import bake, character, joints
 from support.shared import shared
 
-from personae.addon.blender import compat, keys
-from personae.addon.blender.clip_sources import keyed_bones
+from personae.addon.blender import compat
+from personae.addon.blender.clips.sources import keyed_bones
+from personae.addon.blender.output import keys
 from personae.addon.blender.progress import finish
-from personae.addon.blender.rigs import joint_bones, read_fit
+from personae.addon.blender.rigs.rigs import joint_bones, read_fit
 from personae.addon.blender.takes import sensors
 from personae.addon.blender.takes.label import rig_of
 from personae.addon.blender.takes.make import import_take, make_take

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from support.takes import perform, role, step
 
-from personae.addon.motion.assembly_file import shipped
+from personae.addon.motion.assemblies.file import shipped
 from personae.addon.motion.face.acting import MOTIONS, face_weights
 from personae.addon.motion.face.names import ARKIT, VRM
 from personae.addon.motion.manner import EMOTIONS, Felt

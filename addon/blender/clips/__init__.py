@@ -1,0 +1,1 @@
+"""Actions as clips, and cycles as actions."""

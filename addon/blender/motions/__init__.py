@@ -1,0 +1,1 @@
+"""The animator's motions: keeping, editing and previewing them."""

@@ -1,0 +1,1 @@
+"""Bakes as actions: writing them, swapping them and taking them back."""

@@ -1,0 +1,1 @@
+"""Objects as props: their marks, reading them and keying them."""

@@ -1,0 +1,94 @@
+"""The props' share of a bake. A prop's bake notes the bakes of those who moved it, so that their lock keeps it too."""
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from ...stage.props.paths import prop_path
+from ...stage.props.props import Thing
+from ...stage.stage import Part
+from ..cast import armature_of, cast, is_character
+from ..output import output
+from .channels import channels, displacement
+from .read import Found, ancestors
+
+
+def baked_props(scene: Scene) -> list[Object]:
+    return [obj for obj in scene.objects if obj.type != "ARMATURE" and output.has_record(obj)]
+
+
+def movers(obj: Object, rigs: list[Object]) -> list[Object]:
+    """Those of `rigs` whose present bake moves a prop."""
+    stamps = (output.stored_memo(obj) or {}).get("moved_by", "").split()
+    return [rig for rig in rigs if output.stamp(rig.personae.bake.action) in stamps]
+
+
+def free_props(scene: Scene, rigs: list[Object]) -> list[Object]:
+    """The baked props that no character but `rigs` moves."""
+    others = list(set(cast(scene)) - set(rigs))
+    return [obj for obj in baked_props(scene) if obj.library is None and not movers(obj, others)]
+
+
+class PropBake:
+    """Note every part, then draft, and then commit or discard."""
+
+    def __init__(
+        self, scene: Scene, rigs: list[Object], found: dict[str, Found], seconds: np.ndarray, from_frame: int | None
+    ) -> None:
+        self._scene, self._found, self._seconds, self._from_frame = scene, found, seconds, from_frame
+        self._things: dict[str, Thing] = {}
+        self._parts: dict[str, Part] = {}  # only of those who move a prop: a crowd's would fill the memory
+        self._stamps: dict[str, str] = {}
+        self._drafts: list[output.Draft] = []
+        self._unused = free_props(scene, rigs)
+        self._kept = set(baked_props(scene)) - set(self._unused)
+        self._notes: list[str] = []
+
+    def note(self, part: Part, draft: output.Draft) -> None:
+        self._things, name = part.props.moved, part.role.name
+        if any(message.by == name for thing in self._things.values() for message in thing.messages):
+            self._parts[name], self._stamps[name] = part, output.stamp(draft.action)
+
+    def draft(self) -> None:
+        scene, moved = self._scene, {}
+        for name, thing in self._things.items():
+            found = self._found[name]
+            if found.obj in self._kept:
+                self._notes.append(f'"{found.obj.name}" keeps its keys, as a character that was not baked moves it. '
+                                   f"Unlock that one, or clear its bake, to let {thing.messages[0].by} move it")
+            elif thing.messages[0].time <= self._seconds[-1]:
+                moved[found.obj] = name, displacement(found, prop_path(thing, self._parts, self._seconds))
+        for obj in sorted(moved, key=lambda obj: len(ancestors(obj))):
+            name, matrices = moved[obj]
+            messages, unmoved = self._things[name].messages, np.broadcast_to(np.eye(4), matrices.shape)
+            carried = next((moved[each][1] for each in ancestors(obj) if each in moved), unmoved)
+            untouched = self._seconds < messages[0].time
+            matrices[untouched] = carried[untouched]  # exactly, where ticks only come near the animator's keys
+            keys = channels(self._found[name], matrices, carried, 1 / scene.unit_settings.scale_length)
+            memo = {"moved_by": " ".join(sorted({self._stamps[message.by] for message in messages}))}
+            self._drafts.append(output.draft_bake(obj, keys, scene.frame_start, self._from_frame, memo))
+            self._notes += _hindrances(obj)
+        self._unused = [obj for obj in self._unused if obj not in moved and obj.personae.smart.kind == "NONE"]
+        for obj in self._unused:
+            output.check_writable(obj)
+
+    def discard(self) -> None:
+        for draft in self._drafts:
+            draft.discard()
+
+    def commit(self) -> list[str]:
+        """Returns notes for the animator."""
+        notes = [note for draft in self._drafts for note in draft.commit()]
+        return notes + [note for obj in self._unused for note in output.clear_bake(obj)] + self._notes
+
+
+def _hindrances(obj: Object) -> list[str]:
+    causes = {
+        "is an active rigid body": (
+            "Turn on Animated in its rigid body settings",
+            obj.rigid_body and obj.rigid_body.type == "ACTIVE" and not obj.rigid_body.kinematic,
+        ),
+        "has constraints": ("Turn them off", any(each.enabled and each.influence for each in obj.constraints)),
+        "hangs from a character": ("Clear its parent", is_character(armature_of(obj))),
+    }
+    return [f'"{obj.name}" {cause}, so it may stray from its baked path. {remedy}, and bake again'
+            for cause, (remedy, holds) in causes.items() if holds]

@@ -1,0 +1,1 @@
+"""Reads the scene as plain data."""

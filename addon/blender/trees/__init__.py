@@ -1,0 +1,1 @@
+"""Builds node trees for the animator."""

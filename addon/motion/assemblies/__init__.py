@@ -1,0 +1,1 @@
+"""Motions made of phases and primitives, and their files."""

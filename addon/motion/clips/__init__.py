@@ -1,0 +1,1 @@
+"""Recorded motion, taken apart and laid over the walk."""

@@ -1,0 +1,229 @@
+"""Lays clips over the walk or stand, part by part. Reference units, on the course's samples."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...body import rotation
+from ...body.body import Body, Poses
+from ...body.rotation import Z
+from ...body.skeleton import INDEX, SIDES, bend
+from .. import signals
+from ..blend import ANGLES, Blend
+from ..course import Course
+from ..cue import Cue
+from ..gait import Scale
+from ..parts import part_of
+from .clip import Clip, continuous, moved, sample
+from .feet import leg_frames, overreach, put_foot, soles
+from .stride import Stride
+
+UPPER = ("trunk", "head", "arm.L", "arm.R")
+TRAVELLING = 0.5  # m/s at which a clip runs on through its fade, where a slower one comes to rest
+STEPS, HURRY = 1.6, 0.6  # times the blend
+MOST_TWIST = np.radians(45)  # of the clip's hips, that the spine makes up for when the legs are not the clip's
+
+_PARTS = np.array([part_of(joint) for joint in INDEX])
+_SPINE = ("spine", "chest", "upper_chest")
+_BORNE = ("neck", "head", "shoulder.L", "shoulder.R")  # besides the spine, these show feelings over a clip
+
+
+@dataclass(eq=False, kw_only=True)
+class ClipCue(Cue):
+    """`recovery` is its time to fade in, too."""
+
+    clip: Clip
+    pace: float
+    length: float = math.inf  # in the clip's own seconds, if it is known to end with a round
+    place: complex = 0j  # of its mark in the world
+    heading: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    weights: dict[str, np.ndarray]  # by part. That of the legs is an even ramp, which each foot has its own part of
+    joints: np.ndarray
+    poses: Callable[[signals.Sampler], Poses]
+    stepwise: np.ndarray | float = 0.0  # 1 where its stance is stepped into or out of, a foot at a time
+
+
+def plan_layers(
+    body: Body, scale: Scale, course: Course, floor: np.ndarray, strides: Sequence[Stride], cues: Sequence[Cue],
+    mixed: Blend,
+) -> list[Layer]:
+    seconds = course.times * scale.tempo
+    clips = sorted((cue for cue in cues if isinstance(cue, ClipCue) and cue.parts), key=lambda cue: cue.start)
+    if not strides and not clips:
+        return []
+    # A gesture adds to a clip's trunk, but takes its head or arm.
+    free = {part: 1 - mixed.taken(part, len(seconds)) * (part != "trunk") for part in UPPER}
+    free["head"] = free["head"] * (1 - course.attention)
+    layers = [Layer({part: stride.weight * free[part] for part in UPPER}, stride.cycle.joints, _striding(stride))
+              for stride in strides]
+    for number, cue in enumerate(clips):
+        weights = {}
+        enters, leaves = _stands_still(cue, seconds[-1])
+        stepwise = enters + (leaves - enters) * signals.smoothstep(
+            seconds - cue.start - _fades(cue, "legs", seconds[-1])[0], 0, 0.05
+        )
+        for part, need in cue.parts.items():
+            ramp = _ramp(cue, part, clips[number + 1:], seconds)
+            for earlier in clips[:number] if need == "optional" else ():
+                if earlier.parts.get(part) == "essential" and earlier.end > cue.start:
+                    ramp = ramp * (1 - _ramp(earlier, part, [], seconds))
+            weights[part] = ramp if part == "legs" else signals.smoothstep(ramp) * free[part]
+        layers.append(Layer(weights, cue.clip.joints, _playing(cue, body, scale, seconds, floor), stepwise))
+    return layers
+
+
+def _striding(stride: Stride) -> Callable[[signals.Sampler], Poses]:
+    return lambda read: stride.poses(read(stride.phase), read(stride.vigour))
+
+
+def _ramp(cue: ClipCue, part: str, later: Sequence[ClipCue], seconds: np.ndarray) -> np.ndarray:
+    """A clip that another follows stays until that has faded in, or the stand would show between them."""
+    # A short clip holds its last pose until the feet have arrived.
+    end = max(min(cue.end, seconds[-1]), cue.start + _fades(cue, part, seconds[-1])[0])
+    heir = next((other for other in later if part in other.parts and abs(other.start - cue.end) < 0.1), None)
+    end = max(heir.start + _fades(heir, part, seconds[-1])[0], end) if heir else end
+    fade_in, fade_out = _fades(cue, part, seconds[-1])
+    # A clip that opens the shot is there from its first frame.
+    entered = np.clip((seconds - cue.start) / fade_in, 0, 1) if cue.start > 0 else 1.0
+    return entered * np.clip(1 - (seconds - end) / fade_out, 0, 1)
+
+
+def _fades(cue: ClipCue, part: str, last: float) -> tuple[float, float]:
+    """Two steps take longer than a plain fade, and a clip that starts in mid-movement must be caught up with sooner."""
+    enters, leaves = _stands_still(cue, last)
+    if part == "legs":
+        return cue.recovery * (STEPS if enters else HURRY), cue.recovery * (STEPS if leaves else 1)
+    return min(cue.recovery * (1 if enters else HURRY), max(cue.clip.seconds / cue.pace / 2, 0.25)), cue.recovery
+
+
+def _stands_still(cue: ClipCue, last: float) -> tuple[bool, bool]:
+    """Whether its feet stay on the floor as it fades in, and are there as it ends."""
+    clip, played = cue.clip, min((min(cue.end, last) - cue.start) * cue.pace, cue.length)
+    ending = (played - 1e-6) % clip.seconds
+    enters, leaves = (
+        soles(clip.body, clip.at(np.linspace(start, end, 5)))
+        for start, end in ((0, min(cue.recovery * cue.pace, clip.seconds)), (max(ending - 0.1, 0), ending)))
+
+    def still(feet: np.ndarray) -> bool:
+        return bool(np.ptp(feet[:, :, 1], axis=0).max() < 0.06 and feet[..., 2].min(axis=2).max() < 0.06)
+
+    return still(enters), still(leaves)
+
+
+def _playing(
+    cue: ClipCue, body: Body, scale: Scale, seconds: np.ndarray, floor: np.ndarray
+) -> Callable[[signals.Sampler], Poses]:
+    clip = cue.clip
+    played = min((min(cue.end, seconds[-1]) - cue.start) * cue.pace, cue.length)
+    clock = (seconds - cue.start) * cue.pace
+    if runs_on(clip) and (min(cue.end, seconds[-1]) - cue.start) * cue.pace < cue.length + 0.1:
+        clock = np.minimum(clock, played + 2 * cue.recovery * cue.pace)
+    elif played < cue.length:
+        clock = np.minimum(clock, played) + 0.2 * np.tanh(np.maximum(clock - played, 0) / 0.2)
+    else:
+        clock = np.minimum(clock, played)
+    rounds = max(math.ceil(clock[-1] / clip.seconds - 1e-6), 1)
+    poses = clip.played_by(body, rounds)
+    if "legs" in cue.parts:
+        poses = moved(poses, cue.place / scale.size, cue.heading)
+    else:
+        poses = _twisted_at_the_waist(poses, clip.marks(rounds)[-1][1])
+    poses, ground = Poses(poses.hips, continuous(poses.rotations)), signals.smooth(floor, 0.15)
+
+    # Each joint's sign is settled once for each fade, or one that passes half a turn in it would jump.
+    first, last = np.where(poses.rotations[[0, round(played / clip.seconds * clip.frames)], :, :1] < 0, -1, 1)
+
+    def at(read: signals.Sampler) -> Poses:
+        posed = sample(poses, np.clip(read(clock) / clip.seconds, 0, rounds) * clip.frames)
+        signs = np.where(read(clock)[:, None, None] < 0.75 * played, first, last)
+        return Poses(posed.hips + read(ground)[:, None] * Z, posed.rotations * signs)
+
+    return at
+
+
+def runs_on(clip: Clip) -> bool:
+    """It travels from its first moment to its last, as a walk with root motion does."""
+    moments = np.array([0, 0.1, 0.9, 1]) * clip.seconds
+    places = np.array([clip.root(moment)[0] for moment in moments])
+    return bool((np.abs(np.diff(places))[::2] > TRAVELLING * 0.1 * clip.seconds).all())
+
+
+def _twisted_at_the_waist(poses: Poses, turned: float) -> Poses:
+    """So that the chest faces as in the clip, on hips that face ahead."""
+    rotations = moved(poses, 0j, -np.linspace(0, turned, len(poses.hips))).rotations
+    hips = np.where(rotations[:, :1, :1] < 0, -rotations[:, :1], rotations[:, :1])[:, 0]
+    share = MOST_TWIST / np.maximum(2 * np.arccos(np.clip(hips[:, 0], 0, 1)), MOST_TWIST)
+    spine = rotations[:, INDEX["spine"]]
+    spine[:] = rotation.multiply(rotation.mix(rotation.IDENTITY, hips, share), spine)
+    return Poses(poses.hips, rotations)
+
+
+def overlay(
+    body: Body, layers: Sequence[Layer], mixed: Blend, course: Course, times: np.ndarray, hips: np.ndarray,
+    rotations: np.ndarray,
+) -> None:
+    """Changes `hips` (n, 3) and `rotations` (joints, n, 4)."""
+    index = course.index(times)
+    for layer in layers:
+        shown = np.max(list(layer.weights.values()), axis=0)
+        rows = np.flatnonzero(np.interp(index, np.arange(len(shown)), shown) > 0)
+        if not len(rows):
+            continue
+        read = signals.Sampler(index[rows], len(shown))
+        poses, clip = Poses(hips[rows], rotations[:, rows].transpose(1, 0, 2)), layer.poses(read)
+        chest = _chest(poses)
+        for joint in _SPINE:
+            added = bend(joint, *(read(mixed.added(f"{joint}/{axis}")) for axis in ANGLES))
+            clip.rotations[:, INDEX[joint]] = rotation.multiply(clip.rotations[:, INDEX[joint]], added)
+        for joint in _BORNE if mixed.bearing else ():
+            added = bend(joint, *(read(mixed.bearing.get(f"{joint}/{axis}", 0.0)) for axis in ANGLES))
+            clip.rotations[:, INDEX[joint]] = rotation.multiply(clip.rotations[:, INDEX[joint]], added)
+        for part, weights in layer.weights.items():
+            weight = np.clip(read(weights), 0, 1)
+            if part == "legs":
+                _step_over(body, poses, clip, weight, read(layer.stepwise))
+            else:
+                joints = (part == _PARTS) & layer.joints
+                ours = poses.rotations[:, joints] * np.where(poses.rotations[:, joints, :1] < 0, -1, 1)
+                mixture = ours + weight[:, None, None] * (clip.rotations[:, joints] - ours)
+                poses.rotations[:, joints] = rotation.unit(mixture)
+        if "look" in mixed.weights:  # the head stays on what it looks at
+            neck = poses.rotations[:, INDEX["neck"]]
+            neck[:] = rotation.mix(neck, rotation.multiply(rotation.inverse(_chest(poses)), chest, neck),
+                                   np.clip(read(mixed.weights["look"]), 0, 1))
+        hips[rows], rotations[:, rows] = poses.hips, poses.rotations.transpose(1, 0, 2)
+
+
+def _chest(poses: Poses) -> np.ndarray:
+    return rotation.multiply(*(poses.rotations[:, INDEX[joint]] for joint in ("hips", *_SPINE)))
+
+
+def _step_over(body: Body, poses: Poses, clip: Poses, ramp: np.ndarray, stepwise: np.ndarray) -> None:
+    """From one stance to the other, a foot at a time and through the air."""
+    goals = []
+    for side, begins in zip(SIDES, (0.0, 0.45), strict=True):
+        (ours, turns), (theirs, clip_turns) = leg_frames(body, side, poses), leg_frames(body, side, clip)
+        share = np.clip((ramp - begins * stepwise) / (1 - 0.45 * stepwise), 0, 1)
+        across, way = signals.smoothstep(share, 0.18 * stepwise, 1 - 0.18 * stepwise), theirs[2] - ours[2]
+        swivel = 2 * np.arccos(np.clip(np.abs(rotation.dot(turns[2], clip_turns[2])), 0, 1))
+        lift = 0.04 * np.tanh((np.hypot(way[:, 0], way[:, 1]) + 0.15 * swivel) / 0.03) * (4 * share * (1 - share)) ** 2
+        goals.append((ours[2] + across[:, None] * way + lift[:, None] * Z,
+                      rotation.mix(turns[2], clip_turns[2], across)))
+        toe = INDEX[f"toe.{side}"]
+        poses.rotations[:, toe] = clip.rotations[:, toe] = rotation.mix(
+            poses.rotations[:, toe], clip.rotations[:, toe], across)
+    weight = signals.smoothstep(ramp)
+    poses.hips[:] += weight[:, None] * (clip.hips - poses.hips)
+    legs = _PARTS == "legs"
+    poses.rotations[:, legs] = rotation.mix(poses.rotations[:, legs], clip.rotations[:, legs], weight[:, None])
+    short = np.max([overreach(body, side, leg_frames(body, side, poses)[0][0], ankle, 1.0)
+                    for side, (ankle, _) in zip(SIDES, goals, strict=True)], axis=0)
+    poses.hips[:, 2] -= 0.04 * np.tanh(short / 0.04)
+    for side, (ankle, foot) in zip(SIDES, goals, strict=True):
+        put_foot(body, side, poses, ankle, foot)

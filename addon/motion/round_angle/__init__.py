@@ -1,0 +1,1 @@
+"""The run designer's model."""

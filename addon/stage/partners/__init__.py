@@ -1,0 +1,1 @@
+"""What two characters do together."""

@@ -1,0 +1,152 @@
+"""How two characters come together, and get past each other afterwards."""
+
+import cmath
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...motion.gait import WALK_SPEED
+from ..orders import Order, shuffle
+from ..play import Failure, Play, Script
+from ..reaching.room import KERB, surface_under
+from ..reaching.walk import go_round_to, leave_furniture
+from ..travel import CRUISE
+
+if TYPE_CHECKING:
+    from ..actor import Actor
+
+# Reference metres.
+NOTICED = 2.6  # one who stands lets the other come this near before going to meet it
+SHORTEST_WALK = 0.3  # less than this is left to the other
+SHOULDER_ROOM = 0.36  # that each needs beside its path
+STEP_BACK = 0.2
+LEVEL = 0.45  # floors that differ by more are not the same floor
+SQUARE = math.radians(14)  # near enough to facing
+
+
+def both(*scripts: Script) -> Script:
+    """Runs scripts side by side, until all have ended. Each is run on every tick."""
+    running = list(scripts)
+    try:
+        while running := [script for script in running if next(script, math.nan) is not math.nan]:
+            yield None
+    finally:
+        for script in scripts:
+            script.close()
+
+
+def walk_order(actor: "Actor", point: complex) -> Order:
+    return Order(point=point, to_point=True, cruise=WALK_SPEED * actor.size / actor.tempo, eases=True)
+
+
+def bearing(actor: "Actor", other: "Actor") -> float:
+    return cmath.phase(other.place - actor.place) if other.place != actor.place else actor.heading
+
+
+def meet(host: Play, guest: Play, gap: float) -> Script:
+    """Until they stand face to face, `gap` apart."""
+    one, other = host.actor, guest.actor
+    size = (one.size + other.size) / 2
+    is_coming = False
+    if _is_obstructed(one, other.place):
+        yield from leave_furniture(host, other.place)
+    yield from go_round_to(host, other.row, gap)
+    while (room := abs(other.place - one.place) - gap) > 0.08 * size:
+        is_coming |= other.speed > 0.3 * other.size or 2 * SHORTEST_WALK * size < room < NOTICED * size
+        toward = cmath.rect(1, bearing(one, other))
+        # Each takes the share that it would cover at its present speed, so that they arrive together.
+        own, others = (actor.speed + 0.1 * size for actor in (one, other))
+        share = own / (own + others) if is_coming else 1.0
+        one.take_legs(host, walk_order(one, one.place + toward * room * share))
+        other.take_legs(guest, walk_order(other, other.place - toward * room * (1 - share)) if is_coming
+                        else Order(bearing=_nearest_turn(other, bearing(other, one))))
+        yield None
+        if one.orders.arrived[[one.row, other.row]].all():
+            break
+    yield from both(host.halt(), guest.halt())
+    one.free_legs(host)
+    other.free_legs(guest)
+    toward, room = bearing(one, other), abs(other.place - one.place) - gap
+    if abs(room) > 0.16 * size:
+        shift = cmath.rect(room / 2, toward)
+        yield from both(host.obey(shuffle(one.place + shift, toward)),
+                        guest.obey(shuffle(other.place - shift, toward + math.pi)))
+    yield from both(host.turn_to(toward, SQUARE), guest.turn_to(toward + math.pi, SQUARE))
+    if abs(one.floor - other.floor) > LEVEL * min(one.size, other.size):
+        raise Failure(f'can\'t get near "{other.role.name}", who stands on another level. Bring them to one floor')
+
+
+def nearly_met(one: "Actor", other: "Actor", gap: float) -> bool:
+    """Whether they are on their last step, so that hands may start to rise."""
+    astray = (_nearest_turn(actor, bearing(actor, to)) - actor.heading for actor, to in ((one, other), (other, one)))
+    near = abs(abs(other.place - one.place) - gap) < SHORTEST_WALK * (one.size + other.size) / 2
+    return (
+        near
+        and max(map(abs, astray)) < 2 * SQUARE
+        and abs(one.floor - other.floor) <= LEVEL * min(one.size, other.size)
+    )
+
+
+def _nearest_turn(actor: "Actor", heading: float) -> float:
+    return actor.heading + math.remainder(heading - actor.heading, math.tau)
+
+
+def part(host: Play, guest: Play) -> Script:
+    """Each steps back, unless one has further to go. If that is past the other, it walks round."""
+    pairs = ((host, guest.actor), (guest, host.actor))
+    if not any(play.following and play.following.motion in CRUISE for play in (host, guest)):
+        yield from both(*(_step_back(play) for play in (host, guest)))
+        return
+    blocked = [(play, other, goal) for play, other in pairs if (goal := _goal_beyond(play, other)) is not None]
+    clearance = SHOULDER_ROOM * (host.actor.size + guest.actor.size)
+    for play, other, goal in blocked:
+        actor = play.actor
+        ahead = other.place - actor.place
+        left = 1j * cmath.rect(clearance, bearing(actor, other))
+        if len(blocked) == 2:
+            beside = actor.place + (0.8 * ahead + left) / 2
+        else:
+            beside = other.place - 0.3 * ahead + (left if ((goal - actor.place) / ahead).imag >= 0 else -left)
+        order = walk_order(actor, beside)
+        actor.take_legs(play, replace(order, exit_speed=order.cruise))
+    passing = {play: bearing(play.actor, other) for play, other, _ in blocked}
+    while passing:
+        yield None
+        for play in [play for play in passing if play.actor.orders.arrived[play.actor.row]]:
+            actor, onward = play.actor, passing.pop(play)
+            actor.take_legs(play, Order(bearing=_nearest_turn(actor, onward), cruise=walk_order(actor, 0j).cruise))
+
+
+def _step_back(play: Play) -> Script:
+    actor = play.actor
+    back = -cmath.rect(STEP_BACK * actor.size, actor.heading)
+    if not _is_obstructed(actor, actor.place + 2.5 * back):
+        yield from play.obey(shuffle(actor.place + back, actor.heading))
+
+
+def _is_obstructed(actor: "Actor", place: complex) -> bool:
+    """Whether furniture or a drop lies on the first stretch of the straight way there, or close beside it."""
+    if actor.orders.slopes.ground.is_level:
+        return False
+    length, way = min(abs(place - actor.place), NOTICED * actor.size), cmath.rect(1, cmath.phase(place - actor.place))
+    heights = [[surface_under(actor, actor.place + way * complex(along, aside * actor.size), actor.floor + actor.size)
+                for along in np.linspace(0, length, 16)] for aside in (-0.22, 0, 0.22)]
+    return bool(np.abs(np.diff(heights)).max() > KERB * actor.size)
+
+
+def _goal_beyond(play: Play, other: "Actor") -> complex | None:
+    """Where the next step leads, if the straight way there runs into the other."""
+    actor, step, world = play.actor, play.following, play.actor.world
+    if step is None or step.motion not in CRUISE or step.target == other.role.name:
+        return None
+    if step.target in world.routes.spans:
+        goal = complex(world.routes.point(np.array(world.routes.spans[step.target][1])))
+    elif step.target:
+        goal = complex(world.place[world.rows[step.target]])
+    else:
+        goal = actor.place + cmath.rect(step.distance or NOTICED * actor.size, actor.heading)
+    way = goal - actor.place
+    met = (other.place - actor.place) * cmath.rect(1, -cmath.phase(way))
+    return goal if 0 < met.real < abs(way) and abs(met.imag) < SHOULDER_ROOM * (actor.size + other.size) else None

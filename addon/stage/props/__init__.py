@@ -1,0 +1,1 @@
+"""Props while the shot is directed."""

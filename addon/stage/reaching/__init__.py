@@ -1,0 +1,1 @@
+"""Bringing hands to things."""
