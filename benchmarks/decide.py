@@ -24,7 +24,7 @@ from personae.addon.mind.feelings import EMOTIONS, Feelings, Temperament
 from personae.addon.mind.messages import Message
 from personae.addon.mind.minds import Minds
 from personae.addon.mind.questions import Feels, Heard, Near, Question
-from personae.addon.mind.runner import Runner
+from personae.addon.mind.running.runner import Runner
 from personae.addon.mind.tags import Tag
 from personae.addon.mind.tree import Condition, Node, Repeat, Selector, Sequence, Status, Step, walk
 from personae.addon.world.steering import TICK

@@ -16,7 +16,7 @@ from .tree import Actor, Step, Task
 from .watches import Watches
 
 if TYPE_CHECKING:
-    from .runner import Runner
+    from .running.runner import Runner
 
 Gate = Callable[[Step, Step | None], Task]  # stands in for `Actor.begin`
 

@@ -9,7 +9,7 @@ from .surroundings import NOBODY
 
 if TYPE_CHECKING:
     from .minds import Minds
-    from .runner import Runner
+    from .running.runner import Runner
 
 UNASKED = -2
 Watched = dict[tuple[Question, int], bool]  # a question and the row that it is asked for, with the last answer

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..body.body import Body
-from ..mind.runner import Runner
+from ..mind.running.runner import Runner
 from ..mind.tree import Node, Status, Step
 from ..motion.assemblies.assembly import of_kind
 from ..motion.blend import steps_back

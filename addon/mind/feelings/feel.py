@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..runner import Run, runs
+from ..running.runner import Run, runs
 from ..tags import Ref
 from ..tree import Node, Status
 from .occasions import OCCASIONS

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from ..runner import Run, Runner, is_ready, runs
 from ..tags import Tag, pool
 from ..tree import Condition, Decorator, Status
 from .flow import SequenceRun
+from .runner import Run, Runner, is_ready, runs
 
 FEW = 10  # stands for the number of people or props, which a tree does not know
 

@@ -3,10 +3,10 @@
 import math
 
 from ..outlook import opening, outlook, riders, travels
-from ..runner import NEXT_TICK, ROUNDING, Entered, Run, Runner, enter, is_ready, runs
 from ..story import State
 from ..tree import Condition, Node, Parallel, Repeat, Sequence, Status, Step
 from .leaves import StepRun, must_last
+from .runner import NEXT_TICK, ROUNDING, Entered, Run, Runner, enter, is_ready, runs
 
 
 def _has_lapsed(run: Run, conditions: list[Condition]) -> bool:

@@ -6,10 +6,10 @@ from typing import Any
 
 from ..outlook import travels
 from ..questions import Heard
-from ..runner import NEXT_TICK, ROUNDING, Run, Runner, runs
 from ..surroundings import NOBODY
 from ..tags import PLACES
 from ..tree import Condition, Status, Step, Task, Wait
+from .runner import NEXT_TICK, ROUNDING, Run, Runner, runs
 
 SHORTEST_REST = 0.1  # seconds that are left of a resumed step
 

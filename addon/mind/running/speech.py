@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from ..memory import ASKER, NOTICED, SHARED
 from ..messages import AGREED, EVERYONE, REFUSED, Message
 from ..questions import Heard
-from ..runner import Run, runs
 from ..surroundings import NOBODY
 from ..tags import Ref
 from ..tree import Node, Status, Step, Task
+from .runner import Run, runs
 
 PROMISE = 0.4  # of the feeling that help itself gives
 

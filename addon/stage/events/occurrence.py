@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...mind.plans.event import Casting, Deed, beats
 from ...mind.plans.facts import listed
-from ...mind.runner import Runner
+from ...mind.running.runner import Runner
 from ...mind.tree import Status, Step
 from .claim import Claim, Lane
 

@@ -9,7 +9,7 @@ from ...mind.plans import search
 from ...mind.plans.casting import NoPlan
 from ...mind.plans.event import Achieve, Casting, Event, Repertoire
 from ...mind.plans.facts import Fact, Holds, listed
-from ...mind.runner import NEXT_TICK, Run, runs
+from ...mind.running.runner import NEXT_TICK, Run, runs
 from ...mind.tree import Status
 from ..system import System
 from .coincidence import Watch, reasons

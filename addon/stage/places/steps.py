@@ -6,8 +6,8 @@ import numpy as np
 
 from ...errors import Refusal
 from ...mind.clip_step import ClipStep
-from ...mind.runner import Entered, Run, enter, runs
 from ...mind.running.leaves import StepRun
+from ...mind.running.runner import Entered, Run, enter, runs
 from ...mind.surroundings import NOBODY
 from ...mind.tree import Node, Status, Step
 from ...motion.catalog import Motion

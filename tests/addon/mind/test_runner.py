@@ -6,7 +6,7 @@ from support.plain import Plain
 
 from personae.addon.mind.feelings import Feelings, Temperament
 from personae.addon.mind.minds import Minds
-from personae.addon.mind.runner import Runner
+from personae.addon.mind.running.runner import Runner
 from personae.addon.mind.tree import Condition, Parallel, Repeat, Selector, Sequence, Status, Step, Wait
 
 RATE = 10  # ticks a second

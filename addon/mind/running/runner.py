@@ -6,14 +6,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
-from .messages import Message
-from .minds import Gate, Minds
-from .questions import Heard, Question
-from .story import State
-from .surroundings import NOBODY
-from .tags import Ref, Tag, choose, locate
-from .tree import Actor, Node, Status, Step, Task
-from .watches import Watched
+from ..messages import Message
+from ..minds import Gate, Minds
+from ..questions import Heard, Question
+from ..story import State
+from ..surroundings import NOBODY
+from ..tags import Ref, Tag, choose, locate
+from ..tree import Actor, Node, Status, Step, Task
+from ..watches import Watched
 
 ROUNDING = 1e-6  # seconds: a pin and a tick that differ by less are the same moment
 NEXT_TICK = 1e-3  # seconds: shorter than any tick
