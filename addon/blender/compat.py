@@ -70,3 +70,10 @@ def drop_stale_settings(obj: bpy.types.Object) -> None:
     """Blender 5 leaves a copy of an older file's add-on settings as a custom property, which keeps its actions used."""
     if bpy.app.version >= (5, 0) and "personae" in obj and obj.override_library is None:
         del obj["personae"]
+
+
+def clear_shape_keys(obj: bpy.types.Object) -> None:
+    """Blender 4 counts a user too many on a copied mesh's Key. It would stay, and give an error on saving."""
+    identity = obj.data.shape_keys.session_uid
+    obj.shape_key_clear()
+    bpy.data.batch_remove([key for key in bpy.data.shape_keys if key.session_uid == identity])

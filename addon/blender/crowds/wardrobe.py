@@ -11,6 +11,7 @@ from mathutils import Matrix, Vector
 
 from ...body.mannequin.surface import Paint
 from ...errors import Refusal
+from .. import compat
 from ..cast import is_character
 from ..mannequin import add_mannequin, plain_material
 from ..rigs.rigs import Fit, read_fit
@@ -182,7 +183,7 @@ def _freeze_shapes(part: Object) -> None:
         part.data = part.data.copy()
         points = np.empty(3 * len(part.data.vertices), np.float32)
         part.shape_key_add(from_mix=True).points.foreach_get("co", points)
-        part.shape_key_clear()
+        compat.clear_shape_keys(part)
         part.data.vertices.foreach_set("co", points)
 
 

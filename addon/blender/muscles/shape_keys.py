@@ -10,6 +10,7 @@ from bpy.types import Object
 
 from ...errors import Refusal
 from ...muscle.angles import Formula
+from .. import compat
 from ..shapes.curves import value_path
 from ..shapes.output import clear_shapes, draft_shapes, why_unwritable
 from ..shapes.points import basis_of, places
@@ -85,7 +86,7 @@ def clear_keys(mesh: Object) -> list[str]:
         _remove_blocks(mesh, record["keys"])
         animation = key.animation_data
         if record["basis"] and len(key.key_blocks) == 1:
-            mesh.shape_key_clear()
+            compat.clear_shape_keys(mesh)
         elif animation and not (animation.action or animation.nla_tracks or animation.drivers):
             key.animation_data_clear()
     del mesh.data[RECORD]
