@@ -1,9 +1,13 @@
-"""Registers every module of the packages below. A module lists `CLASSES`, and may add `register` and `unregister`."""
+"""Registers what every module of the packages below declares.
+
+Those modules import the rest of the add-on inside their functions, so that Blender's start doesn't wait for it.
+"""
 
 import atexit
 import importlib
 import pkgutil
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
 from types import ModuleType
 
@@ -28,20 +32,40 @@ def _modules() -> list[ModuleType]:
     return modules
 
 
+def _register(module: ModuleType, undo: ExitStack) -> None:
+    attach_groups(module)
+    for cls in getattr(module, "CLASSES", ()):
+        bpy.utils.register_class(cls)
+        undo.callback(bpy.utils.unregister_class, cls)
+    for menu, draw in getattr(module, "MENU_ENTRIES", {}).items():
+        menu.append(draw)
+        undo.callback(menu.remove, draw)
+    for event, handler in getattr(module, "HANDLERS", {}).items():
+        handlers = getattr(bpy.app.handlers, event)
+        handlers.append(handler)
+        undo.callback(_withdraw, handlers, handler)
+    if hasattr(module, "OVERLAY"):
+        space, stage, draw = module.OVERLAY
+        undo.callback(space.draw_handler_remove, space.draw_handler_add(draw, (), "WINDOW", stage), "WINDOW")
+    if hasattr(module, "register"):
+        module.register()
+    if hasattr(module, "unregister"):
+        undo.callback(module.unregister)
+
+
+def _withdraw(handlers: list[Callable], handler: Callable) -> None:
+    """Another script may have cleared the list."""
+    if handler in handlers:
+        handlers.remove(handler)
+
+
 def register() -> None:
     """All or nothing, so that a failure can be tried again."""
     if _undo:
         return
     with ExitStack() as undo:
         for module in _modules():
-            attach_groups(module)
-            for cls in getattr(module, "CLASSES", ()):
-                bpy.utils.register_class(cls)
-                undo.callback(bpy.utils.unregister_class, cls)
-            if hasattr(module, "register"):
-                module.register()
-            if hasattr(module, "unregister"):
-                undo.callback(module.unregister)
+            _register(module, undo)
         _undo.append(undo.pop_all())
 
 

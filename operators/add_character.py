@@ -1,17 +1,8 @@
 import bpy
 from bpy.props import EnumProperty, FloatProperty, FloatVectorProperty, StringProperty
 
-from ..addon.blender.mannequin import (
-    FUR_COLOR,
-    HAIR_COLOR,
-    MARKINGS_COLOR,
-    SHIRT_COLOR,
-    SKIN_COLOR,
-    add_dog,
-    add_mannequin,
-)
-from ..addon.body.dog.mannequin import LARGEST, SHOULDER_HEIGHT, SMALLEST
-from ..addon.body.mannequin.figure import SHORTEST, TALLEST
+from ..addon.blender.mannequin import add_dog, add_mannequin
+from ..addon.body.mannequin import choices
 from .base import Operator
 
 DEFAULT_NAME = "Character"
@@ -31,23 +22,23 @@ class AddCharacter(Operator):
         items=[("human", "Human", "A person", 0), ("dog", "Dog", "A dog", 1)])
     height: FloatProperty(
         name="Height (m)", description="Height in metres. Shorter figures have the proportions of a child",
-        default=1.75, min=SHORTEST, max=TALLEST, step=1)
+        default=1.75, min=choices.SHORTEST, max=choices.TALLEST, step=1)
     build: FloatProperty(
         name="Build", description="From slim, at 0, to heavy, at 1", default=0.5, min=0, max=1, subtype="FACTOR")
     color: FloatVectorProperty(
-        name="Color", description="The color of the shirt and shoes, or of a dog's collar", default=SHIRT_COLOR,
+        name="Color", description="The color of the shirt and shoes, or of a dog's collar", default=choices.SHIRT_COLOR,
         min=0, max=1, subtype="COLOR")
     skin_color: FloatVectorProperty(
-        name="Skin", description="The color of the skin", default=SKIN_COLOR, min=0, max=1, subtype="COLOR")
+        name="Skin", description="The color of the skin", default=choices.SKIN_COLOR, min=0, max=1, subtype="COLOR")
     hair_color: FloatVectorProperty(
-        name="Hair", description="The color of the hair and brows", default=HAIR_COLOR, min=0, max=1, subtype="COLOR")
+        name="Hair", description="The color of the hair and brows", default=choices.HAIR_COLOR, min=0, max=1, subtype="COLOR")
     shoulder_height: FloatProperty(
-        name="Height (m)", description="The dog's height at the shoulder, in metres", default=SHOULDER_HEIGHT,
-        min=SMALLEST, max=LARGEST, step=1)
+        name="Height (m)", description="The dog's height at the shoulder, in metres", default=choices.SHOULDER_HEIGHT,
+        min=choices.SMALLEST, max=choices.LARGEST, step=1)
     fur_color: FloatVectorProperty(
-        name="Fur", description="The color of the dog's coat", default=FUR_COLOR, min=0, max=1, subtype="COLOR")
+        name="Fur", description="The color of the dog's coat", default=choices.FUR_COLOR, min=0, max=1, subtype="COLOR")
     markings_color: FloatVectorProperty(
-        name="Markings", description="The color of the dog's muzzle, chest and paws", default=MARKINGS_COLOR, min=0,
+        name="Markings", description="The color of the dog's muzzle, chest and paws", default=choices.MARKINGS_COLOR, min=0,
         max=1, subtype="COLOR")
 
     def draw(self, _context: bpy.types.Context) -> None:
@@ -78,11 +69,4 @@ def offer_dog(layout: bpy.types.UILayout, text: str) -> None:
 
 
 CLASSES = (AddCharacter,)
-
-
-def register() -> None:
-    bpy.types.VIEW3D_MT_add.append(_draw_in_add_menu)
-
-
-def unregister() -> None:
-    bpy.types.VIEW3D_MT_add.remove(_draw_in_add_menu)
+MENU_ENTRIES = {bpy.types.VIEW3D_MT_add: _draw_in_add_menu}

@@ -16,7 +16,7 @@ class AddExample(Operator):
 
     name: EnumProperty(
         name="Example", description="The example to build",
-        items=[(name, name.title(), example.__doc__) for name, example in EXAMPLES.items()])
+        items=[(name, name.title(), tooltip) for name, tooltip in EXAMPLES.items()])
 
     def run(self, context: bpy.types.Context) -> None:
         build_example(context, self.name)

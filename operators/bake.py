@@ -1,9 +1,9 @@
 import bpy
 from bpy.props import IntProperty
 
+from ..addon.blender import overlays
 from ..addon.blender.bake import bake
 from ..addon.blender.live import running
-from ..addon.blender.preview import shown
 from ..addon.blender.progress import Work
 from .base import LongOperator
 
@@ -30,7 +30,7 @@ class PERSONAE_OT_bake(LongOperator):
 
     def conclude(self, context: bpy.types.Context, warnings: list[str]) -> None:
         scene = context.scene
-        shown.pop(scene.name_full, None)
+        overlays.paths.pop(scene.name_full, None)
         scene.personae.notes = "\n".join(warnings)
         self.report({"INFO"}, f"Baked to frame {scene.frame_end}")
         super().conclude(context, warnings)

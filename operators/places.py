@@ -1,8 +1,9 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
+from ..addon.blender import overlays
 from ..addon.blender.cast import armature_of
-from ..addon.blender.places import shown, tags
+from ..addon.blender.places import tags
 from ..addon.blender.progress import Work
 from ..addon.blender.properties.places import LURES, PLACE_VERSION
 from ..addon.errors import Refusal
@@ -125,14 +126,14 @@ class PERSONAE_OT_show_places(LongOperator):
         from ..addon.blender.places.overlay import Overlay
 
         if not self.show:
-            shown.pop(context.scene.name_full, None)
+            overlays.places.pop(context.scene.name_full, None)
             return []
         for obj in context.objects_in_mode if context.mode == "EDIT_MESH" else ():
             obj.update_from_editmode()
         overlay = Overlay(context.scene, context.evaluated_depsgraph_get())
         yield from overlay.walkable.prepare()
         overlay.sketch(context.scene)
-        shown[context.scene.name_full] = overlay
+        overlays.places[context.scene.name_full] = overlay
         return []
 
 

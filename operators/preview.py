@@ -1,6 +1,7 @@
 import bpy
 
-from ..addon.blender.preview import preview, shown
+from ..addon.blender import overlays
+from ..addon.blender.preview import preview
 from ..addon.blender.progress import Work
 from .base import LongOperator
 
@@ -23,7 +24,7 @@ class PERSONAE_OT_hide_preview(bpy.types.Operator):
     bl_label = "Hide Preview"
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        shown.pop(context.scene.name_full, None)
+        overlays.paths.pop(context.scene.name_full, None)
         for area in context.screen.areas if context.screen else ():
             area.tag_redraw()
         return {"FINISHED"}

@@ -247,4 +247,4 @@ class PERSONAE_OT_poll_sources(bpy.types.Operator):
 
 CLASSES = (PERSONAE_OT_connect, PERSONAE_OT_disconnect, PERSONAE_OT_record, PERSONAE_OT_stop_recording,
            PERSONAE_OT_poll_sources)
-register, unregister = connection.register, connection.unregister
+HANDLERS, unregister = connection.HANDLERS, connection.disconnect

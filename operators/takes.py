@@ -206,11 +206,4 @@ def _import_entry(menu: bpy.types.Menu, _context: Context) -> None:
 
 CLASSES = (ImportCapture, DroppedCapture, RedoTake, PlayTake, TakeAsStep, DeleteTake, SetLayout, SaveLayout,
            ForgetCalibration)
-
-
-def register() -> None:
-    bpy.types.TOPBAR_MT_file_import.append(_import_entry)
-
-
-def unregister() -> None:
-    bpy.types.TOPBAR_MT_file_import.remove(_import_entry)
+MENU_ENTRIES = {bpy.types.TOPBAR_MT_file_import: _import_entry}

@@ -1,9 +1,9 @@
 import bpy
 
+from ..addon.blender import overlays
 from ..addon.blender.cast import cast
 from ..addon.blender.crowds import members
 from ..addon.blender.output import output
-from ..addon.blender.preview import shown
 from ..addon.blender.read.stage import has_extras, why_nothing_to_bake
 from .base import SidebarPanel, paragraph
 
@@ -25,7 +25,7 @@ class PERSONAE_PT_bake(SidebarPanel):
         column.active = not reason  # still clickable, and the click says what is missing
         row = column.row(align=True)
         row.operator("personae.preview", icon="ANIM_DATA")
-        if scene.name_full in shown:
+        if scene.name_full in overlays.paths:
             row.operator("personae.hide_preview", text="", icon="X")
         row = column.row()
         row.scale_y = 1.6

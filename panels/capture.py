@@ -1,6 +1,6 @@
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import blf
 import bpy
@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 
 MOST_MESSAGES = 3
 PROMPT_SIZE = 34  # points, to be read from across the room
-
-_overlay: list[Any] = []
 
 
 class PERSONAE_MT_ports(bpy.types.Menu):
@@ -156,11 +154,4 @@ def _draw_prompt() -> None:
 
 
 CLASSES = (PERSONAE_MT_ports, PERSONAE_PT_capture)
-
-
-def register() -> None:
-    _overlay.append(bpy.types.SpaceView3D.draw_handler_add(_draw_prompt, (), "WINDOW", "POST_PIXEL"))
-
-
-def unregister() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_overlay.pop(), "WINDOW")
+OVERLAY = (bpy.types.SpaceView3D, "POST_PIXEL", _draw_prompt)

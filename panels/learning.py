@@ -2,6 +2,7 @@
 
 import bpy
 
+from ..addon.blender import overlays
 from ..addon.blender.cast import active_character
 from ..addon.blender.crowds.members import crowds
 from ..addon.blender.learning import training
@@ -12,8 +13,6 @@ from ..addon.mind.learning.brain import Brain
 from ..addon.mind.learning.curve import HEIGHT, WIDTH, chart
 from .base import SidebarPanel, paragraph
 from .chart import draw_chart
-
-_handles: list[object] = []
 
 
 class PERSONAE_PT_learning(SidebarPanel):
@@ -80,8 +79,8 @@ def _title(brain: Brain) -> str:
 
 
 def _draw_brain(context: bpy.types.Context, layout: bpy.types.UILayout, node: GoalNode) -> None:
-    if training.under_way:
-        paragraph(layout, context, f"{training.under_way[0].doing}. Esc cancels", "TIME")
+    if overlays.training:
+        paragraph(layout, context, f"{overlays.training[0].doing}. Esc cancels", "TIME")
     elif (brain := node.stored_brain()) is None:
         paragraph(layout, context, f"No brain yet: it {'plans each move' if node.depth else 'acts on impulse'}. "
                   "You can bake it as it is")
@@ -108,8 +107,8 @@ def _draw_fault(context: bpy.types.Context, layout: bpy.types.UILayout, text: st
 
 def _draw_curve() -> None:
     context = bpy.context
-    if training.under_way:
-        progress = training.under_way[0]
+    if overlays.training:
+        progress = overlays.training[0]
         draw_chart(context, chart(progress.doing, progress.curve, progress.points), WIDTH, HEIGHT)
     elif context.scene.personae.learning.show_curve and context.space_data.show_region_ui and (node := _node(context)):
         try:
@@ -121,11 +120,4 @@ def _draw_curve() -> None:
 
 
 CLASSES = (PERSONAE_PT_learning, PERSONAE_PT_learning_settings)
-
-
-def register() -> None:
-    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw_curve, (), "WINDOW", "POST_PIXEL"))
-
-
-def unregister() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+OVERLAY = (bpy.types.SpaceView3D, "POST_PIXEL", _draw_curve)

@@ -15,8 +15,6 @@ from .chart import draw_chart
 
 GROUP_SPREAD = 0.2
 
-_handles: list[object] = []
-
 
 class PERSONAE_MT_personalities(bpy.types.Menu):
     bl_label = "Personality"
@@ -183,11 +181,4 @@ def _draw_plot() -> None:
 
 CLASSES = (PERSONAE_MT_personalities, PERSONAE_MT_group_personalities, PERSONAE_MT_personality_files,
            PERSONAE_PT_personality, PERSONAE_PT_feelings, PERSONAE_PT_overrides, PERSONAE_PT_matrix)
-
-
-def register() -> None:
-    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw_plot, (), "WINDOW", "POST_PIXEL"))
-
-
-def unregister() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+OVERLAY = (bpy.types.SpaceView3D, "POST_PIXEL", _draw_plot)

@@ -3,7 +3,8 @@
 import bpy
 import numpy as np
 
-from ..addon.blender.places import shown, tags
+from ..addon.blender import overlays
+from ..addon.blender.places import tags
 from ..addon.blender.properties.places import LURES
 from ..addon.errors import Refusal
 from .base import SidebarPanel, paragraph
@@ -11,8 +12,6 @@ from .preview import draw_lines
 
 OPACITY = 0.55
 LINK, ROUTE, BREAK = (1, 1, 1, 0.7), (0.1, 1, 1, 1), (1, 0.1, 0.1, 1)
-
-_handles: list[object] = []
 
 
 class PERSONAE_MT_place_types(bpy.types.Menu):
@@ -80,7 +79,7 @@ def _lure(layout: bpy.types.UILayout, lure: bpy.types.PropertyGroup) -> None:
 
 
 def _overlay(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
-    settings, overlay = context.scene.personae.places, shown.get(context.scene.name_full)
+    settings, overlay = context.scene.personae.places, overlays.places.get(context.scene.name_full)
     row = layout.row(align=True)
     row.operator("personae.show_places", text="Refresh" if overlay else "Show Places", icon="OVERLAY")
     if overlay is None:
@@ -102,7 +101,7 @@ def _overlay(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
 
 def _draw() -> None:
     context = bpy.context
-    overlay = shown.get(context.scene.name_full)
+    overlay = overlays.places.get(context.scene.name_full)
     if overlay is None or not context.space_data.overlay.show_overlays:
         return
     import gpu  # fails without a window
@@ -122,20 +121,5 @@ def _draw() -> None:
     draw_lines(sketch.cross, BREAK, depth_test="NONE")
 
 
-@bpy.app.handlers.persistent
-def _forget(*_arguments: object) -> None:
-    shown.clear()
-
-
-def register() -> None:
-    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
-    bpy.app.handlers.load_pre.append(_forget)
-
-
-def unregister() -> None:
-    bpy.app.handlers.load_pre.remove(_forget)
-    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
-    shown.clear()
-
-
 CLASSES = (PERSONAE_MT_place_types, PERSONAE_PT_places)
+OVERLAY = (bpy.types.SpaceView3D, "POST_VIEW", _draw)

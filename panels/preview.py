@@ -1,19 +1,15 @@
 """Draws the preview's paths and footprints in the viewport."""
 
-from typing import Any
 
 import bpy
 import numpy as np
-from bpy.app.handlers import persistent
 
-from ..addon.blender.preview import shown
+from ..addon.blender import overlays
 
 COLOURS = {
     "walks": (1.0, 1.0, 1.0, 0.9), "runs": (1.0, 0.8, 0.1, 0.9),
     "left_feet": (0.15, 0.6, 1.0, 1.0), "right_feet": (1.0, 0.3, 0.25, 1.0),
 }
-
-_handles: list[object] = []
 
 
 def draw_lines(lines: np.ndarray, colour: tuple[float, ...], depth_test: str = "LESS_EQUAL") -> None:
@@ -37,22 +33,11 @@ def draw_lines(lines: np.ndarray, colour: tuple[float, ...], depth_test: str = "
 
 
 def _draw() -> None:
-    if sketch := shown.get(bpy.context.scene.name_full):
+    if sketch := overlays.paths.get(bpy.context.scene.name_full):
         for kind, colour in COLOURS.items():
             draw_lines(getattr(sketch, kind), colour)
 
 
-@persistent
-def _forget(*_arguments: Any) -> None:
-    shown.clear()
-
-
-def register() -> None:
-    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
-    bpy.app.handlers.load_pre.append(_forget)
-
-
-def unregister() -> None:
-    bpy.app.handlers.load_pre.remove(_forget)
-    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
-    shown.clear()
+OVERLAY = (bpy.types.SpaceView3D, "POST_VIEW", _draw)
+HANDLERS = {"load_pre": overlays.forget}
+unregister = overlays.forget

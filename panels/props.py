@@ -10,8 +10,6 @@ from .preview import draw_lines
 
 COLOUR = (0.2, 1.0, 0.55, 1.0)
 
-_handles: list[object] = []
-
 
 class PERSONAE_PT_props(SidebarPanel):
     bl_label = "Props"
@@ -65,12 +63,5 @@ def _draw() -> None:
             draw_lines(sketch(obj, 1 / context.scene.unit_settings.scale_length), COLOUR, depth_test="NONE")
 
 
-def register() -> None:
-    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
-
-
-def unregister() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
-
-
 CLASSES = (PERSONAE_PT_props,)
+OVERLAY = (bpy.types.SpaceView3D, "POST_VIEW", _draw)

@@ -8,8 +8,6 @@ from ..addon.motion.round_angle.design import FORMAT_VERSION, PARTS
 from .base import SidebarPanel
 from .chart import draw_chart
 
-_handles: list[object] = []
-
 
 class PERSONAE_PT_run_designer(SidebarPanel):
     bl_label = "Run Designer"
@@ -63,11 +61,4 @@ def _draw_chart() -> None:
 
 
 CLASSES = (PERSONAE_PT_run_designer, PERSONAE_PT_run_lengths)
-
-
-def register() -> None:
-    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw_chart, (), "WINDOW", "POST_PIXEL"))
-
-
-def unregister() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+OVERLAY = (bpy.types.SpaceView3D, "POST_PIXEL", _draw_chart)

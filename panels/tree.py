@@ -45,13 +45,4 @@ def draw_header(header: bpy.types.Header, context: bpy.types.Context) -> None:
 
 
 CLASSES = (AddMotionMenu,)
-
-
-def register() -> None:
-    bpy.types.NODE_MT_add.append(draw_add_menu)
-    bpy.types.NODE_HT_header.append(draw_header)
-
-
-def unregister() -> None:
-    bpy.types.NODE_HT_header.remove(draw_header)
-    bpy.types.NODE_MT_add.remove(draw_add_menu)
+MENU_ENTRIES = {bpy.types.NODE_MT_add: draw_add_menu, bpy.types.NODE_HT_header: draw_header}

@@ -16,8 +16,6 @@ STATE_COLORS = {State.RUNNING: (1.0, 0.78, 0.1), State.WAITING: (0.3, 0.6, 1.0),
 FADE = 1.5  # seconds in which an ended node's colour pales
 PALEST = 0.3
 
-_handlers: list[object] = []
-
 
 def colors(context: bpy.types.Context, tree: bpy.types.NodeTree) -> dict[str, tuple[State, float]]:
     """By the node's name: its state for the active character, and how strongly that shows."""
@@ -82,9 +80,4 @@ def _write(word: str, x: float, y: float, color: tuple[float, ...]) -> None:
         blf.draw(0, word)
 
 
-def register() -> None:
-    _handlers.append(bpy.types.SpaceNodeEditor.draw_handler_add(draw, (), "WINDOW", "POST_VIEW"))
-
-
-def unregister() -> None:
-    bpy.types.SpaceNodeEditor.draw_handler_remove(_handlers.pop(), "WINDOW")
+OVERLAY = (bpy.types.SpaceNodeEditor, "POST_VIEW", draw)

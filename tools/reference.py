@@ -40,7 +40,7 @@ def page() -> str:
             (kind.bl_label, kind.__doc__, _names(kind.bl_rna, shared)) for kind in nodes)),
         *_table("Motions", ("`motion=`", "Does", "Target"), (
             (f"`{name}`", motion.description, motion.target) for name, motion in sorted(motions.entries().items()))),
-        *_table("Examples", ("`name=`", "Shows"), ((f"`{name}`", each.__doc__) for name, each in EXAMPLES.items())),
+        *_table("Examples", ("`name=`", "Shows"), ((f"`{name}`", tooltip) for name, tooltip in EXAMPLES.items())),
         *_table("Operators", ("`bpy.ops.personae.`", "Does"), (
             (f"`{name}({', '.join(f'{field.identifier}=' for field in controls(struct))})`", struct.description)
             for name, struct in operators().items())),

@@ -7,9 +7,10 @@ from enum import IntEnum
 import bpy
 import numpy as np
 
-from ..body.dog.mannequin import SHOULDER_HEIGHT, Coat, make_dog
+from ..body.dog.mannequin import Coat, make_dog
 from ..body.dog.skeleton import DOG
 from ..body.mannequin.bones import Bones
+from ..body.mannequin.choices import FUR_COLOR, HAIR_COLOR, MARKINGS_COLOR, SHIRT_COLOR, SHOULDER_HEIGHT, SKIN_COLOR
 from ..body.mannequin.figure import Figure, make_figure
 from ..body.mannequin.surface import Paint, Surface
 from ..body.skeleton import FINGERS, HUMAN, Skeleton
@@ -19,11 +20,6 @@ from .rigs.rigs import make_character
 
 Color = Sequence[float]  # linear red, green and blue
 
-SHIRT_COLOR = (0.02, 0.36, 0.46)
-SKIN_COLOR = (0.78, 0.44, 0.27)
-HAIR_COLOR = (0.085, 0.04, 0.022)
-FUR_COLOR = (0.55, 0.22, 0.06)
-MARKINGS_COLOR = (0.88, 0.8, 0.66)
 _TO_BLENDER = np.array([(0.0, -1, 0), (1, 0, 0), (0, 0, 1)])  # the body faces +x, and Blender's characters -Y
 _BONE_THEMES = {"L": "THEME04", "R": "THEME01", "": "THEME09"}  # blue, red and yellow
 

@@ -11,6 +11,7 @@ from ..motion.dog.plan import DogPlan
 from ..motion.footing import Sole
 from ..motion.locomotion import Locomotion
 from ..stage.director import direct
+from . import overlays
 from .progress import Work, portion
 from .read.stage import read_stage
 
@@ -30,9 +31,6 @@ class Sketch:
     right_feet: np.ndarray
 
 
-shown: dict[str, Sketch] = {}  # by the scene's name
-
-
 def preview(scene: Scene) -> Work[list[str]]:
     reading = yield from portion(read_stage(scene), 0, 0.3)
     parts = yield from portion(direct(reading.stage), 0.3, 0.6)
@@ -43,7 +41,7 @@ def preview(scene: Scene) -> Work[list[str]]:
             lines.append([*_path(plan, end), _footprints(plan, 0, end), _footprints(plan, 1, end)])
         warnings += part.warnings
         yield 0.6 + 0.4 * (part.actor.row + 1) / len(reading.rigs)
-    shown[scene.name_full] = Sketch(*(np.concatenate(kind).astype(np.float32) for kind in zip(*lines, strict=True)))
+    overlays.paths[scene.name_full] = Sketch(*(np.concatenate(kind).astype(np.float32) for kind in zip(*lines, strict=True)))
     return warnings
 
 

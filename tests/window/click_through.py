@@ -81,7 +81,7 @@ def add_a_character_and_a_step():
 
 
 def preview(near):
-    from personae.addon.blender.preview import shown
+    from personae.addon.blender.overlays import paths as shown
 
     at = yield from work("preview", near)
     assert len(shown["Scene"].left_feet), "Preview shows no footsteps"

@@ -27,7 +27,7 @@ def show_only(panels, *names):
 
 
 def script():
-    from personae.addon.blender.learning import training
+    from personae.addon.blender.overlays import training
 
     kinds = [getattr(bpy.types, name) for name in dir(bpy.types)]
     panels = [kind for kind in kinds if getattr(kind, "bl_category", "") == "Personae"]
@@ -45,11 +45,11 @@ def script():
     yield from picture("learning.png")
     before = node.brain
     at = yield from ui.click_operator("practise", across=0.65)
-    yield from ui.until(lambda: training.under_way and len(training.under_way[0].curve) > 1, "it has a curve")
+    yield from ui.until(lambda: training and len(training[0].curve) > 1, "it has a curve")
     yield from picture("practising.png")
     yield from ui.press("ESC", at)
     yield from ui.until(lambda: not ui.running(), "Esc has stopped it")
-    assert node.brain == before and not training.under_way
+    assert node.brain == before and not training
 
 
 ui.play(script())

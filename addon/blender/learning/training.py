@@ -13,6 +13,7 @@ from ...mind.learning.episodes import Lesson
 from ...mind.learning.goal import Goal
 from ...mind.learning.trial import Progress
 from ...stage.learning.casting import lesson_of
+from .. import overlays
 from ..nodes.branches import SubtreeNode
 from ..nodes.fields import Lookup
 from ..nodes.goal import GoalNode
@@ -21,8 +22,6 @@ from ..progress import Work, portion
 from ..read.stage import read_stage
 
 READING = 0.03  # the share of the work
-
-under_way: list[Progress] = []  # at most one, for the chart
 
 
 def goal_node(rig: Object) -> GoalNode | None:
@@ -46,12 +45,12 @@ def train(scene: Scene, rig: Object, node: GoalNode,
           method: Callable[[Lesson, Progress], Generator[float, None, Brain]]) -> Work[Brain]:
     """The node keeps its old brain until the new one is finished."""
     progress = Progress("Reading the scene")
-    under_way[:] = [progress]
+    overlays.training[:] = [progress]
     try:
         lesson = yield from portion(read_lesson(scene, rig, node), 0, READING)
         brain = yield from portion(method(lesson, progress), READING, 1)
     finally:
-        under_way.clear()
+        overlays.training.clear()
     node.brain = brain_file.to_text(brain)
     return brain
 

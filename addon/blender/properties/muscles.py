@@ -91,7 +91,7 @@ class MuscleSettings(bpy.types.PropertyGroup):
                        options=set(), override=OVERRIDABLE)
     show_anatomy: BoolProperty(
         name="Anatomy View", options=set(), override=OVERRIDABLE,
-        description="Show bellies, tendons and bones in the viewport: yellow is contracted, and blue stretched")
+        description="Show bellies, tendons and bones while it is active: yellow is contracted, and blue stretched")
     bulk: _number("Bulk", "Times every muscle's girth. More swells the skin more; the rest pose stays", 1, 0, 3)
     tone: _number("Tone", "Times every muscle's firmness. More jiggles less and faster", 1, 0.2, 5, soft_max=3)
     tension: _number("Tension", "Flexes all muscles without moving a joint. Key it", 0, 0, 1, options={"ANIMATABLE"})

@@ -21,11 +21,4 @@ def _create_groups(group: bpy.types.PropertyGroup) -> None:
             _create_groups(getattr(group, field.identifier))
 
 
-def register() -> None:
-    for handlers in (bpy.app.handlers.load_post, bpy.app.handlers.save_pre):
-        handlers.append(_prepare_references)
-
-
-def unregister() -> None:
-    for handlers in (bpy.app.handlers.load_post, bpy.app.handlers.save_pre):
-        handlers.remove(_prepare_references)
+HANDLERS = {"load_post": _prepare_references, "save_pre": _prepare_references}

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import bpy
 
-from ...capture.journal import SUFFIX
 from ...errors import Refusal
 
 if TYPE_CHECKING:
@@ -51,6 +50,8 @@ def journal_folder() -> Path:
 
 def orphans() -> list[Path]:
     """The journals that never became takes, the newest first."""
+    from ...capture.journal import SUFFIX
+
     writing = [journal.path for journal in studio.recording.journals.values()] if studio and studio.recording else []
     try:
         found = [(path.stat(), path) for path in journal_folder().glob(f"*{SUFFIX}") if path not in writing]
@@ -84,17 +85,4 @@ def _before_save(*_arguments: object) -> None:
         studio.let_go()
 
 
-_HANDLERS = (("undo_pre", _before_undo), ("redo_pre", _before_undo), ("load_pre", _before_load),
-             ("save_pre", _before_save))
-
-
-def register() -> None:
-    for event, handler in _HANDLERS:
-        getattr(bpy.app.handlers, event).append(handler)
-
-
-def unregister() -> None:
-    for event, handler in _HANDLERS:
-        if handler in getattr(bpy.app.handlers, event):
-            getattr(bpy.app.handlers, event).remove(handler)
-    disconnect()
+HANDLERS = {"undo_pre": _before_undo, "redo_pre": _before_undo, "load_pre": _before_load, "save_pre": _before_save}

@@ -7,14 +7,12 @@ from functools import cache
 import numpy as np
 
 from ..mannequin.bones import Bones
+from ..mannequin.choices import SHOULDER_HEIGHT
 from ..mannequin.figure import Figure, limited
 from ..mannequin.surface import FLIP, MM, Surface, joined, ramp
 from ..rotation import length
 from .clay import Lump, model, rubbed
 from .skeleton import DOG, FORE, HIND, TAIL
-
-SHOULDER_HEIGHT = 0.58  # metres
-SMALLEST, LARGEST = 0.2, 1.0
 
 
 class Coat(IntEnum):

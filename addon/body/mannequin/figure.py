@@ -9,13 +9,13 @@ from .. import rotation
 from ..skeleton import INDEX, JOINTS, PARENTS
 from .arm import add_arm
 from .bones import HEIGHT, Bones, reference_bones
+from .choices import SHORTEST
 from .head import childlike
 from .leg import add_leg, sole
 from .shapes import face, face_moves
 from .surface import Cage, Surface, joined, mirrored, ramp, subdivided
 from .trunk import add_trunk
 
-SHORTEST, TALLEST = 0.8, 2.2  # metres
 MOST_WEIGHTS = 4  # on one point: what game engines take
 WEIGHT_STEPS = 64  # weights are whole steps, so that many points share each value and Blender takes them in few calls
 

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from support.scenes import add_step, bake, character, hips, joints, mark
 
-from personae.addon.blender import compat, preview
+from personae.addon.blender import compat, overlays, preview
 from personae.addon.blender.bake import bake as bake_work
 
 LIMBS = ("head", "hand.L", "hand.R", "foot.L", "toe.R")
@@ -179,12 +179,12 @@ def test_only_the_ground_collection_is_walked_on(ann, scene):
 def test_preview_shows_the_footprints_that_the_bake_treads(ann, scene):
     bpy.ops.personae.preview()
     assert not bpy.data.actions
-    prints = preview.shown[scene.name].left_feet.reshape(-1, 2 * (len(preview.OUTLINE) - 1), 3).mean(axis=1)
+    prints = overlays.paths[scene.name].left_feet.reshape(-1, 2 * (len(preview.OUTLINE) - 1), 3).mean(axis=1)
     assert len(prints) >= 4
     bake()
     middles = joints(ann, ("foot.L", "toe.L")).mean(axis=1)
     assert max(min(gap(middle, centre) for middle in middles) for centre in prints) < 0.03
-    assert scene.name not in preview.shown
+    assert scene.name not in overlays.paths
 
 
 @pytest.mark.parametrize("scale", [1, -1])

@@ -8,7 +8,7 @@ from mathutils import Euler, Vector
 from support import dogs, rigs
 from support.scenes import add_step, bake, character, each_frame, joints, mark, skin_points
 
-from personae.addon.blender import preview
+from personae.addon.blender import overlays
 from personae.addon.blender.rigs.read import stored_mapping
 from personae.addon.blender.rigs.rigs import joint_bones, make_character, read_fit
 from personae.addon.errors import Refusal
@@ -182,7 +182,7 @@ def test_bake_from_frame_preview_and_export(scene, tmp_path):
     assert np.abs(paws[:39] - before).max() < 1e-4 and np.abs(np.diff(paws, axis=0)).max() < 0.17
     assert np.allclose(paws[-1, :, :2].mean(axis=0), (1.5, -2), atol=0.1)
     ops.preview()
-    prints = preview.shown[scene.name_full].left_feet
+    prints = overlays.paths[scene.name_full].left_feet
     assert np.linalg.norm(prints - paws[-1, 2], axis=1).min() < 0.1
     ops.export(filepath=str(tmp_path / "rex.glb"))
     bpy.ops.wm.read_homefile(use_empty=True)

@@ -6,9 +6,9 @@ from support.scenes import add_step, bake, block, character, heights_above, hips
 from support.throngs import bones, gaps, members, order, speeds
 
 from personae.addon.blender.crowds.populate import add_crowd
-from personae.addon.blender.mannequin import SHIRT_COLOR
 from personae.addon.blender.places.tags import tag
 from personae.addon.blender.rigs.rigs import make_character
+from personae.addon.body.mannequin.choices import SHIRT_COLOR
 from personae.addon.body.mannequin.surface import Paint
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from support.scenes import add_step, bake, character, mark
 
+from personae.addon.blender import overlays
 from personae.addon.blender.cast import cast
 from personae.addon.blender.crowds.populate import add_crowd
 from personae.addon.blender.examples.pasture import BRAINS
@@ -61,9 +62,9 @@ def test_cancelling_keeps_the_old_brain(scene, node):
     bpy.ops.personae.load_brain(filepath=str(BRAINS / "chaser.json"))
     before, work = node.brain, training.train(scene, bpy.context.object, node, teach)
     shares = [next(work) for _ in range(5)]
-    assert shares == sorted(shares) and "decisions" in training.under_way[0].doing
+    assert shares == sorted(shares) and "decisions" in overlays.training[0].doing
     work.close()
-    assert node.brain == before and not training.under_way
+    assert node.brain == before and not overlays.training
 
 
 def test_a_brain_is_refused_where_it_does_not_fit(scene, node, tmp_path):

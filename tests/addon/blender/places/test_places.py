@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from support.scenes import bake, block, character, hips, mark
 
-from personae.addon.blender.places import shown, tags
+from personae.addon.blender import overlays
+from personae.addon.blender.places import tags
 from personae.addon.blender.places.read import read_walkable
 from personae.addon.blender.trees.grow import grow
 from personae.addon.errors import Refusal
@@ -86,11 +87,11 @@ def test_the_overlay_follows_the_test_route_and_shows_its_break(scene):
     settings = scene.personae.places
     settings.start, settings.goal = mark("A", 0, 0), mark("B", 0, 7)
     bpy.ops.personae.show_places()
-    sketch = shown[scene.name].sketch(scene)
+    sketch = overlays.places[scene.name].sketch(scene)
     assert "Sidewalk South, Crosswalk, Sidewalk North" in sketch.verdict and len(sketch.links) == 12
     bpy.data.objects.remove(bpy.data.objects["Crosswalk"])
     bpy.ops.personae.show_places()
-    sketch = shown[scene.name].sketch(scene)
+    sketch = overlays.places[scene.name].sketch(scene)
     assert 'the road "Road"' in sketch.verdict and len(sketch.cross) and "pedestrians: 2" in sketch.summary
 
 
