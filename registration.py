@@ -4,11 +4,12 @@ Those modules import the rest of the add-on inside their functions, so that Blen
 """
 
 import atexit
+import gc
 import importlib
 import pkgutil
 import sys
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from types import ModuleType
 
 import bpy
@@ -59,11 +60,23 @@ def _withdraw(handlers: list[Callable], handler: Callable) -> None:
         handlers.remove(handler)
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Making classes leaves no garbage, but sets off a search of all of Blender's objects for some."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def register() -> None:
     """All or nothing, so that a failure can be tried again."""
     if _undo:
         return
-    with ExitStack() as undo:
+    with _without_collecting(), ExitStack() as undo:
         for module in _modules():
             _register(module, undo)
         _undo.append(undo.pop_all())

@@ -1,7 +1,6 @@
 import bpy
 from bpy.props import EnumProperty, FloatProperty, FloatVectorProperty, StringProperty
 
-from ..addon.blender.mannequin import add_dog, add_mannequin
 from ..addon.body.mannequin import choices
 from .base import Operator
 
@@ -31,15 +30,16 @@ class AddCharacter(Operator):
     skin_color: FloatVectorProperty(
         name="Skin", description="The color of the skin", default=choices.SKIN_COLOR, min=0, max=1, subtype="COLOR")
     hair_color: FloatVectorProperty(
-        name="Hair", description="The color of the hair and brows", default=choices.HAIR_COLOR, min=0, max=1, subtype="COLOR")
+        name="Hair", description="The color of the hair and brows", default=choices.HAIR_COLOR, min=0, max=1,
+        subtype="COLOR")
     shoulder_height: FloatProperty(
         name="Height (m)", description="The dog's height at the shoulder, in metres", default=choices.SHOULDER_HEIGHT,
         min=choices.SMALLEST, max=choices.LARGEST, step=1)
     fur_color: FloatVectorProperty(
         name="Fur", description="The color of the dog's coat", default=choices.FUR_COLOR, min=0, max=1, subtype="COLOR")
     markings_color: FloatVectorProperty(
-        name="Markings", description="The color of the dog's muzzle, chest and paws", default=choices.MARKINGS_COLOR, min=0,
-        max=1, subtype="COLOR")
+        name="Markings", description="The color of the dog's muzzle, chest and paws", default=choices.MARKINGS_COLOR,
+        min=0, max=1, subtype="COLOR")
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.use_property_split = True
@@ -49,6 +49,8 @@ class AddCharacter(Operator):
             self.layout.prop(self, "color", text="Collar")
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.mannequin import add_dog, add_mannequin
+
         if self.kind == "dog":
             add_dog(context, self.name or DEFAULT_NAME, context.scene.cursor.location, self.shoulder_height, self.color,
                     self.fur_color, self.markings_color)

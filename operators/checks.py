@@ -3,8 +3,6 @@ from dataclasses import asdict
 import bpy
 from bpy.props import IntProperty
 
-from ..addon.blender.checks.problems import find_problems
-from ..addon.blender.mannequin import leave_mode
 from ..addon.blender.progress import Work
 from ..addon.errors import Refusal
 from .base import LongOperator, Operator
@@ -17,6 +15,8 @@ class CheckScene(LongOperator):
     bl_label = "Check Scene"
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
+        from ..addon.blender.checks.problems import find_problems
+
         checks = context.scene.personae.checks
         problems = yield from find_problems(context.scene)
         checks.problems.clear()
@@ -38,6 +38,8 @@ class SelectCulprit(Operator):
     index: IntProperty(name="Problem", description="Its place in the list", min=0)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.mannequin import leave_mode
+
         problems, objects = context.scene.personae.checks.problems, context.view_layer.objects
         problem = problems[self.index] if self.index < len(problems) else None
         culprit = next((obj for obj in objects if problem and obj.name_full == problem.object), None)

@@ -1,11 +1,7 @@
 import bpy
 
 from ..addon.blender.cast import cast
-from ..addon.blender.crowds import members
 from ..addon.blender.live import running
-from ..addon.blender.output import output
-from ..addon.blender.props.bake import free_props
-from ..addon.blender.read.stage import ALL_ADDITIONS
 from .base import Operator
 
 
@@ -16,6 +12,11 @@ class PERSONAE_OT_clear_bake(Operator):
     bl_label = "Clear Bake"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.crowds import members
+        from ..addon.blender.output import output
+        from ..addon.blender.props.bake import free_props
+        from ..addon.blender.read.stage import ALL_ADDITIONS
+
         running.discard()
         baked = [rig for rig in cast(context.scene) if output.has_record(rig)]
         locked = [rig for rig in baked if rig.personae.locked]

@@ -4,12 +4,8 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from ..addon.blender.cast import active_character, require_character
-from ..addon.blender.clips import cycles
 from ..addon.blender.clips.sources import guess_source, keyed_bones, source_fault
-from ..addon.blender.output import output
 from ..addon.blender.progress import finish
-from ..addon.blender.rigs.read import stored_skeleton
-from ..addon.blender.trees import steps
 from ..addon.errors import Refusal
 from .base import GuardedOperator
 from .steps import StepOperator
@@ -26,6 +22,9 @@ def _armatures(_operator: bpy.types.Operator, _context: bpy.types.Context, _text
 
 
 def _motions(_operator: bpy.types.Operator, context: bpy.types.Context, _text: str) -> list[tuple[str, str]]:
+    from ..addon.blender.clips import cycles
+    from ..addon.blender.rigs.read import stored_skeleton
+
     rig = active_character(context)
     return [(each.name, each.description) for each in cycles.cyclable(stored_skeleton(rig).kind)] if rig else []
 
@@ -64,6 +63,8 @@ class AddClip(StepOperator):
         return context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.trees import steps
+
         action, source = _clip(self.action, self.source)
         node = steps.add_step(require_character(context), steps.CLIP, together=self.together)
         node.action = action
@@ -109,6 +110,8 @@ class ExportCycle(GuardedOperator):
             layout.prop(self, field)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.clips import cycles
+
         rig, scene = require_character(context), context.scene
         if self.of == "motion":
             action = finish(cycles.export_motion(rig, scene, self.motion, self.speed, self.in_place))
@@ -119,6 +122,8 @@ class ExportCycle(GuardedOperator):
         self.report({"INFO"}, f'Made the action "{action.name}". Choose it in the Action Editor to play it')
 
     def _bake(self, rig: bpy.types.Object) -> bpy.types.Action:
+        from ..addon.blender.output import output
+
         if not output.has_bake(rig):
             raise Refusal(f'"{rig.name}" has no bake. Press Bake first')
         first, last = rig.personae.bake.action.frame_range

@@ -1,7 +1,6 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
-from ..addon.blender.crowds import members
 from ..addon.blender.live import running
 from ..addon.blender.progress import Work
 from ..addon.blender.properties.crowds import FORMS, places_field
@@ -10,6 +9,8 @@ from .base import GuardedOperator, LongOperator, Operator
 
 
 def require_crowd(context: bpy.types.Context) -> bpy.types.Object:
+    from ..addon.blender.crowds import members
+
     crowd = members.active_crowd(context)
     if crowd is None:
         raise Refusal("No crowd is active. Press Add Crowd, or select one")

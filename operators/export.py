@@ -4,7 +4,6 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..addon.blender.cast import armature_of
-from ..addon.blender.export import EXPORTERS, export, exportable
 from ..addon.errors import Refusal
 from .base import Operator
 
@@ -31,6 +30,8 @@ class PERSONAE_OT_export(Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
+        from ..addon.blender.export import exportable
+
         cls.poll_message_set("The scene has no characters")
         return bool(exportable(context.scene))
 
@@ -43,6 +44,8 @@ class PERSONAE_OT_export(Operator):
 
     def check(self, _context: bpy.types.Context) -> bool:
         """Keeps the browser's format and extension alike, following whichever was changed."""
+        from ..addon.blender.export import EXPORTERS
+
         before, path = (self.filepath, self.file_format), Path(self.filepath)
         if path.suffix.lower() in EXPORTERS and self.file_format != self.named_format:
             self.filepath = str(path.with_suffix(f".{self.file_format.lower()}"))
@@ -53,10 +56,14 @@ class PERSONAE_OT_export(Operator):
         return before != (self.filepath, self.file_format)
 
     def _with_extension(self, path: Path) -> Path:
+        from ..addon.blender.export import EXPORTERS
+
         known = path.suffix.lower() in EXPORTERS or path.is_dir()
         return path if known else path.with_name(f"{path.name}.{self.file_format.lower()}")
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.export import export, exportable
+
         rigs = exportable(context.scene)
         if self.only_selected:
             selected = {armature_of(obj) for obj in context.view_layer.objects.selected}

@@ -6,7 +6,6 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from ..addon.blender.cast import active_character
-from ..addon.blender.feelings import report
 from .base import GuardedOperator
 
 
@@ -18,6 +17,8 @@ class FeelingsFile:
 
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
+        from ..addon.blender.feelings import report
+
         report.with_feelings(context.scene)
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
@@ -47,6 +48,8 @@ class ExportFeelings(FeelingsFile, GuardedOperator):
     filter_glob: StringProperty(default="*.csv", options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.feelings import report
+
         report.export_csv(context.scene, path := self.path(context))
         self.report({"INFO"}, f'Saved "{path.name}"')
 
@@ -62,6 +65,8 @@ class SaveFeelingsPlot(FeelingsFile, GuardedOperator):
     filter_glob: StringProperty(default="*.svg", options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.feelings import report
+
         report.save_plot(context.scene, active_character(context), path := self.path(context))
         self.report({"INFO"}, f'Saved "{path.name}"')
 

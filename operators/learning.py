@@ -1,28 +1,28 @@
 from collections.abc import Generator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..addon.blender.cast import require_character
-from ..addon.blender.learning import training
 from ..addon.blender.live import running
 from ..addon.blender.nodes.goal import WISH_ITEMS, GoalNode
 from ..addon.blender.progress import Work
-from ..addon.blender.trees import steps
 from ..addon.errors import Refusal
-from ..addon.mind.learning import brain_file
-from ..addon.mind.learning.brain import Brain
-from ..addon.mind.learning.episodes import Lesson
-from ..addon.mind.learning.goal import MOST_WISHES
-from ..addon.mind.learning.practise import practise
-from ..addon.mind.learning.teach import teach
-from ..addon.mind.learning.trial import Progress
+from ..addon.mind.learning.menu import MOST_WISHES
 from .base import GuardedOperator, LongOperator, SavesJson
+
+if TYPE_CHECKING:
+    from ..addon.mind.learning.brain import Brain
+    from ..addon.mind.learning.episodes import Lesson
+    from ..addon.mind.learning.trial import Progress
 
 
 def require_goal(context: bpy.types.Context) -> GoalNode:
     """The node whose button it is, or else the active character's."""
+    from ..addon.blender.learning import training
+
     if isinstance(node := getattr(context, "node", None), GoalNode):
         return node
     rig = require_character(context)
@@ -34,6 +34,8 @@ def require_goal(context: bpy.types.Context) -> GoalNode:
 class GoalOperator(GuardedOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
+        from ..addon.blender.trees import steps
+
         steps.require_editable(require_goal(context).id_data)
 
 
@@ -71,8 +73,8 @@ class RemoveWish(GoalOperator):
 class Training(GoalOperator, LongOperator):
     bl_options = LongOperator.bl_options
 
-    def learn(self, settings: bpy.types.PropertyGroup, lesson: Lesson, progress: Progress,
-              ) -> Generator[float, None, Brain]:
+    def learn(self, settings: bpy.types.PropertyGroup, lesson: "Lesson", progress: "Progress",
+              ) -> "Generator[float, None, Brain]":
         raise NotImplementedError
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
@@ -80,6 +82,8 @@ class Training(GoalOperator, LongOperator):
         return self._train(context.scene, require_character(context), require_goal(context))
 
     def _train(self, scene: bpy.types.Scene, rig: bpy.types.Object, node: GoalNode) -> Work[list[str]]:
+        from ..addon.blender.learning import training
+
         settings = scene.personae.learning
         brain = yield from training.train(scene, rig, node, lambda *given: self.learn(settings, *given))
         settings.show_curve = True
@@ -100,8 +104,10 @@ class Teach(Training):
     bl_idname = "personae.teach"
     bl_label = "Teach"
 
-    def learn(self, settings: bpy.types.PropertyGroup, lesson: Lesson, progress: Progress,
-              ) -> Generator[float, None, Brain]:
+    def learn(self, settings: bpy.types.PropertyGroup, lesson: "Lesson", progress: "Progress",
+              ) -> "Generator[float, None, Brain]":
+        from ..addon.mind.learning.teach import teach
+
         return teach(lesson, progress, settings.seed, settings.decisions, settings.form, tuple(settings.hidden))
 
 
@@ -111,8 +117,10 @@ class Practise(Training):
     bl_idname = "personae.practise"
     bl_label = "Practise"
 
-    def learn(self, settings: bpy.types.PropertyGroup, lesson: Lesson, progress: Progress,
-              ) -> Generator[float, None, Brain]:
+    def learn(self, settings: bpy.types.PropertyGroup, lesson: "Lesson", progress: "Progress",
+              ) -> "Generator[float, None, Brain]":
+        from ..addon.mind.learning.practise import practise
+
         return practise(lesson, progress, settings.seed, settings.rounds, tuple(settings.hidden))
 
 
@@ -154,6 +162,8 @@ class SaveBrain(BrainFile, SavesJson, GuardedOperator):
             raise Refusal("The Goal has no brain yet. Press Teach or Practise")
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.mind.learning import brain_file
+
         if brain := require_goal(context).stored_brain():
             brain_file.save(brain, Path(bpy.path.abspath(self.filepath)))
 
@@ -165,6 +175,8 @@ class LoadBrain(BrainFile, GoalOperator):
     bl_label = "Load Brain"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.learning import training
+
         training.load_brain(Path(bpy.path.abspath(self.filepath)), require_goal(context), context.scene)
 
 

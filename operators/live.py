@@ -3,7 +3,6 @@ from bpy.props import IntProperty
 
 from ..addon.blender.live import running
 from ..addon.blender.progress import finish
-from ..addon.blender.read.stage import why_nothing_to_bake
 from ..addon.errors import Refusal
 from .base import GuardedOperator
 
@@ -17,6 +16,8 @@ class StartLive(GuardedOperator):
 
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
+        from ..addon.blender.read.stage import why_nothing_to_bake
+
         if reason := why_nothing_to_bake(context.scene):
             raise Refusal(reason)
 

@@ -4,10 +4,7 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 
 from ..addon.blender.cast import require_character
-from ..addon.blender.motions import preview as motion_preview
 from ..addon.errors import Refusal
-from ..addon.motion.anatomy import joints_of
-from ..addon.motion.assemblies import editing
 from ..addon.motion.assemblies.assembly import Assembly, Use
 from .motions import OwnMotionOperator, chosen
 
@@ -31,6 +28,8 @@ class EditOperator(OwnMotionOperator):
 class FreeFormOperator(EditOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
+        from ..addon.motion.assemblies import editing
+
         super().require(context)
         editing.require_free_form(chosen(context))
 
@@ -42,6 +41,8 @@ class MirrorMotion(FreeFormOperator):
     bl_label = "Mirror"
 
     def changed(self, _context: bpy.types.Context, assembly: Assembly, _phase: int) -> Assembly:
+        from ..addon.motion.assemblies import editing
+
         return editing.mirrored(assembly)
 
 
@@ -52,6 +53,8 @@ class AddPhase(FreeFormOperator):
     bl_label = "Add Phase"
 
     def changed(self, _context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
+        from ..addon.motion.assemblies import editing
+
         return editing.adding_phase(assembly, phase)
 
     def choosing(self, _assembly: Assembly, phase: int, _move: int) -> tuple[int, int]:
@@ -65,6 +68,8 @@ class RemovePhase(FreeFormOperator):
     bl_label = "Remove Phase"
 
     def changed(self, _context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
+        from ..addon.motion.assemblies import editing
+
         return editing.removing_phase(assembly, phase)
 
 
@@ -79,6 +84,8 @@ class MovePhase(FreeFormOperator):
         items=(("up", "Up", "Earlier"), ("down", "Down", "Later")))
 
     def changed(self, _context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
+        from ..addon.motion.assemblies import editing
+
         return editing.swapping_phases(assembly, phase, self.choosing(assembly, phase, 0)[0])
 
     def choosing(self, _assembly: Assembly, phase: int, move: int) -> tuple[int, int]:
@@ -100,6 +107,9 @@ class AddMove(EditOperator):
         return used.description if used else cls.__doc__ or ""
 
     def changed(self, context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
+        from ..addon.motion.anatomy import joints_of
+        from ..addon.motion.assemblies import editing
+
         if not self.use and self.joint not in joints_of(assembly.kind):
             raise Refusal(f'There is no joint "{self.joint}". Choose one of: {", ".join(joints_of(assembly.kind))}')
         move = Use(self.use) if self.use else editing.new_primitive(assembly, phase, self.joint)
@@ -123,6 +133,8 @@ class RemoveMove(EditOperator):
             raise Refusal("This phase has no moves")
 
     def changed(self, context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
+        from ..addon.motion.assemblies import editing
+
         return editing.with_move(assembly, phase, context.scene.personae_motions.place()[1], None)
 
 
@@ -138,6 +150,8 @@ class TakePose(EditOperator):
         require_character(context)
 
     def changed(self, context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
+        from ..addon.blender.motions import preview as motion_preview
+
         assembly, groups = motion_preview.take_pose(context.scene, require_character(context), assembly, phase)
         self.report({"INFO"}, f"Took the {', '.join(groups)}")
         return assembly

@@ -6,12 +6,8 @@ from pathlib import Path
 import bpy
 from bpy.props import StringProperty
 
-from ..addon.blender.bake import bake
 from ..addon.blender.cast import armature_of, is_character, require_character
-from ..addon.blender.motions import motions
-from ..addon.blender.motions import preview as motion_preview
 from ..addon.blender.progress import Work
-from ..addon.blender.rigs.rigs import make_character
 from ..addon.errors import Refusal
 from ..addon.motion.assemblies.assembly import Assembly
 from .base import GuardedOperator, LongOperator, Operator, SavesJson
@@ -54,6 +50,8 @@ class DuplicateMotion(NamesMotion, Operator):
         return context.window_manager.invoke_props_dialog(self, confirm_text="Duplicate")
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.motions import motions
+
         original = chosen(context, self.motion)
         copy = motions.duplicate(original, self.label.strip() or f"My {original.label}"[:64])
         context.scene.personae_motions.choose(copy.name)
@@ -68,6 +66,8 @@ class DeleteMotion(OwnMotionOperator):
     bl_label = "Delete Motion"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.motions import motions
+
         motions.delete(chosen(context))
         context.scene.personae_motions.refresh()
 
@@ -86,6 +86,8 @@ class ShowPhase(Operator):
     bl_options = {"UNDO"}
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.motions import preview as motion_preview
+
         editor = context.scene.personae_motions
         if editor.shown_on:
             motion_preview.end(context.scene)
@@ -104,6 +106,8 @@ class PlayMotion(CharacterOperator):
         raise Refusal("A motion plays only when its button is pressed. From a script, use Show Phase or Bake Motion")
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        from ..addon.blender.motions import preview as motion_preview
+
         try:
             self._channels, self._frames = motion_preview.playback(
                 context.scene, require_character(context), chosen(context))
@@ -115,6 +119,8 @@ class PlayMotion(CharacterOperator):
         return {"RUNNING_MODAL"}
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        from ..addon.blender.motions import preview as motion_preview
+
         if event.type in ("MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM"):
             return {"PASS_THROUGH"}
         frame = int((time.monotonic() - self._began) * motion_preview.FPS)
@@ -126,6 +132,8 @@ class PlayMotion(CharacterOperator):
         return {"RUNNING_MODAL"}
 
     def cancel(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.motions import preview as motion_preview
+
         context.window_manager.event_timer_remove(self._timer)
         if self._was_shown:
             context.scene.personae_motions.refresh()
@@ -145,6 +153,11 @@ class BakeMotion(NamesMotion, LongOperator):
         return armature_of(context.active_object) is not None
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
+        from ..addon.blender.bake import bake
+        from ..addon.blender.motions import motions
+        from ..addon.blender.motions import preview as motion_preview
+        from ..addon.blender.rigs.rigs import make_character
+
         rig, assembly = armature_of(context.active_object), chosen(context, self.motion)
         assert rig is not None
         if assembly.target == "required":
@@ -167,6 +180,8 @@ class SaveMotion(NamesMotion, OwnMotionOperator):
     bl_options = set()
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.motions import motions
+
         assembly = chosen(context, self.motion)
         path = motions.user_folder(create=True) / f"{assembly.name}.json"
         motions.export_file(assembly, path)
@@ -194,6 +209,8 @@ class ExportMotion(SavesJson, NamesMotion, MotionFileOperator):
         return super().invoke(context, event)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.motions import motions
+
         self.check(context)
         motions.export_file(chosen(context, self.motion), Path(bpy.path.abspath(self.filepath)))
         self.report({"INFO"}, f'Saved "{bpy.path.basename(self.filepath)}"')
@@ -207,6 +224,8 @@ class ImportMotion(MotionFileOperator):
     bl_options = {"UNDO"}
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.motions import motions
+
         assembly = motions.import_file(Path(bpy.path.abspath(self.filepath)))
         context.scene.personae_motions.choose(assembly.name)
         self.report({"INFO"}, f'Imported "{assembly.label}", a motion for a {assembly.kind}')

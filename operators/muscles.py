@@ -3,8 +3,6 @@
 import bpy
 from bpy.props import EnumProperty
 
-from ..addon.blender.muscles import bake, editing, meshes, shape_keys, store
-from ..addon.blender.muscles.body import require_rig
 from ..addon.blender.progress import Work
 from ..addon.errors import Refusal
 from .base import GuardedOperator, LongOperator
@@ -13,6 +11,8 @@ from .base import GuardedOperator, LongOperator
 class RigOperator(GuardedOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles.body import require_rig
+
         if require_rig(context).mode == "EDIT":
             raise Refusal("The armature is in Edit Mode. Leave that first")
 
@@ -20,6 +20,8 @@ class RigOperator(GuardedOperator):
 class MusclesOperator(RigOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles.body import require_rig
+
         super().require(context)
         rig = require_rig(context)
         if not rig.personae.muscles.muscles:
@@ -37,6 +39,9 @@ class AddMuscles(RigOperator):
         ("legs", "Legs", "Buttocks, thighs and calves")])
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles import editing
+        from ..addon.blender.muscles.body import require_rig
+
         count = editing.add_preset(context, require_rig(context), self.preset)
         self.report({"INFO"}, f"Added {count} muscles. Press Bake Muscles to see them in the skin")
 
@@ -49,6 +54,9 @@ class BakeMuscles(MusclesOperator, LongOperator):
     bl_options = {"UNDO"}
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
+        from ..addon.blender.muscles import bake
+        from ..addon.blender.muscles.body import require_rig
+
         return bake.bake_muscles(context.scene, require_rig(context))
 
 
@@ -60,12 +68,18 @@ class ClearMuscleBake(RigOperator):
 
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles import meshes, shape_keys
+        from ..addon.blender.muscles.body import require_rig
+
         super().require(context)
         rig = require_rig(context)
         if not any(map(shape_keys.has_keys, meshes.attached(context.scene, rig))):
             raise Refusal(f'"{rig.name}" has no baked muscles. Press Bake Muscles first')
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles import bake
+        from ..addon.blender.muscles.body import require_rig
+
         for note in bake.clear_muscle_bake(context.scene, require_rig(context)):
             self.report({"WARNING"}, note)
 
@@ -77,6 +91,9 @@ class RemoveMuscles(MusclesOperator):
     bl_label = "Remove All Muscles"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles import bake, store
+        from ..addon.blender.muscles.body import require_rig
+
         rig = require_rig(context)
         store.check_editable(rig)
         for note in bake.clear_muscle_bake(context.scene, rig):

@@ -5,9 +5,6 @@ from pathlib import Path
 import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
-from ..addon.blender.mannequin import leave_mode
-from ..addon.blender.muscles import editing, handles, meshes, store
-from ..addon.blender.muscles.body import require_rig
 from ..addon.errors import Refusal
 from .base import SavesJson
 from .muscles import MusclesOperator, RigOperator
@@ -35,6 +32,8 @@ class AddMuscle(RigOperator):
         return context.window_manager.invoke_props_dialog(self)
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles.body import require_rig
+
         self.layout.use_property_split = True
         for end in ("origin", "insertion"):
             self.layout.prop_search(self, end, require_rig(context).data, "bones")
@@ -42,6 +41,9 @@ class AddMuscle(RigOperator):
         self.layout.prop(self, "name")
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles import editing
+        from ..addon.blender.muscles.body import require_rig
+
         self._take_selected(context)
         editing.add_between(context, require_rig(context), self.origin, self.insertion, SIDES[self.side], self.name)
 
@@ -58,6 +60,9 @@ class RemoveMuscle(MusclesOperator):
     bl_label = "Remove Muscle"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles import store
+        from ..addon.blender.muscles.body import require_rig
+
         rig = require_rig(context)
         store.check_editable(rig)
         store.remove_muscles(rig, [min(rig.personae.muscles.active, len(rig.personae.muscles.muscles) - 1)])
@@ -70,6 +75,9 @@ class MirrorMuscle(MusclesOperator):
     bl_label = "Mirror"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles import editing
+        from ..addon.blender.muscles.body import require_rig
+
         editing.mirror(require_rig(context))
 
 
@@ -80,6 +88,10 @@ class EditMusclePoints(MusclesOperator):
     bl_label = "Edit Points"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.mannequin import leave_mode
+        from ..addon.blender.muscles import editing, handles
+        from ..addon.blender.muscles.body import require_rig
+
         rig = require_rig(context)
         leave_mode(context)
         if handles.handles_of(rig):
@@ -95,6 +107,9 @@ class AddMusclePoint(MusclesOperator):
     bl_label = "Add Point"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles import editing
+        from ..addon.blender.muscles.body import require_rig
+
         editing.add_point(require_rig(context))
 
 
@@ -107,6 +122,9 @@ class RemoveMusclePoint(MusclesOperator):
     index: IntProperty(name="Point", description="Counted from 0 at the origin", default=1, options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles import editing
+        from ..addon.blender.muscles.body import require_rig
+
         editing.remove_point(require_rig(context), self.index)
 
 
@@ -122,11 +140,18 @@ class ResampleMuscle(MusclesOperator):
         cls._model(context)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.mannequin import leave_mode
+        from ..addon.blender.muscles import editing
+        from ..addon.blender.muscles.body import require_rig
+
         leave_mode(context)
         editing.resample(context, require_rig(context), self._model(context))
 
     @staticmethod
     def _model(context: bpy.types.Context) -> bpy.types.Object:
+        from ..addon.blender.muscles import meshes
+        from ..addon.blender.muscles.body import require_rig
+
         skin = meshes.attached(context.scene, require_rig(context))
         models = [obj for obj in context.view_layer.objects.selected if obj.type == "MESH" and obj not in skin]
         if len(models) != 1:
@@ -155,6 +180,9 @@ class SaveMuscles(SavesJson, MuscleFile, MusclesOperator):
     bl_options = set()
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles import editing
+        from ..addon.blender.muscles.body import require_rig
+
         self.check(context)
         editing.save_set(context, require_rig(context), self.path())
         self.report({"INFO"}, f'Saved "{self.path().name}"')
@@ -168,6 +196,9 @@ class LoadMuscles(MuscleFile, RigOperator):
     bl_options = {"UNDO"}
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles import editing
+        from ..addon.blender.muscles.body import require_rig
+
         rig = require_rig(context)
         if left := editing.load_set(context, rig, self.path()):
             more = f" and {len(left) - 4} more" * (len(left) > 4)

@@ -6,12 +6,17 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 
 from ..addon.blender.cast import armature_of, cast, require_character
-from ..addon.blender.feelings import personality
 from ..addon.errors import Refusal
 from ..addon.files import staged
 from ..addon.mind.feelings import EMOTIONS, presets
 from ..addon.mind.feelings.presets import LAYERS, MOST_LETTERS, Preset
 from .base import GuardedOperator, Operator, SavesJson
+
+
+def _preset_names(_operator: Operator, _context: bpy.types.Context, _text: str) -> list[str]:
+    from ..addon.blender.feelings import personality
+
+    return [*presets.shipped(), *personality.saved()]
 
 
 class CharacterOperator(GuardedOperator):
@@ -27,7 +32,7 @@ class SetPersonality(Operator):
     bl_label = "Set Personality"
 
     preset: StringProperty(name="Preset", description="The name of a personality", default="neutral",
-                           search=lambda _self, _context, _text: [*presets.shipped(), *personality.saved()])
+                           search=_preset_names)
     selected: BoolProperty(name="All Selected", description="Give it to every selected character",
                            options={"SKIP_SAVE"})
     spread: FloatProperty(
@@ -38,10 +43,14 @@ class SetPersonality(Operator):
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        from ..addon.blender.feelings import personality
+
         found = (presets.shipped() | personality.saved()).get(properties.preset)
         return (found and found.description) or str(cls.__doc__)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.feelings import personality
+
         chosen = {armature_of(obj) for obj in context.view_layer.objects.selected}
         rigs = [rig for rig in cast(context.scene) if rig in chosen] if self.selected else [require_character(context)]
         if not rigs:
@@ -62,6 +71,8 @@ class SavePersonality(CharacterOperator):
         return context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.feelings import personality
+
         rig = require_character(context)
         personality.check_editable(rig)
         rig.personae.personality.preset = personality.save(Preset(self.name, "", personality.temperament_of(rig)))
@@ -76,6 +87,8 @@ class DeletePersonality(Operator):
     preset: StringProperty(name="Preset", description="The name of a personality that is saved in this file")
 
     def run(self, _context: bpy.types.Context) -> None:
+        from ..addon.blender.feelings import personality
+
         personality.delete(self.preset)
 
 
@@ -96,6 +109,8 @@ class ImportPersonality(PersonalityFile, Operator):
     bl_options = {"UNDO"}
 
     def run(self, _context: bpy.types.Context) -> None:
+        from ..addon.blender.feelings import personality
+
         name = personality.adopt(presets.read(Path(bpy.path.abspath(self.filepath))))
         self.report({"INFO"}, f'"{personality.find(name)[1].label}" is in the menu of personalities')
 
@@ -112,6 +127,8 @@ class ExportPersonality(SavesJson, PersonalityFile, CharacterOperator):
         return PersonalityFile.invoke(self, context, event)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.feelings import personality
+
         self.check(context)
         path = Path(bpy.path.abspath(self.filepath))
         label = path.stem[:MOST_LETTERS] if presets.is_label(path.stem[:MOST_LETTERS]) else "Personality"
@@ -128,6 +145,8 @@ class ResetMatrix(CharacterOperator):
     bl_label = "Reset Matrix"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.feelings import personality
+
         rig = require_character(context)
         personality.check_editable(rig)
         for group in (getattr(rig.personae.personality, layer) for layer in LAYERS):
@@ -153,6 +172,8 @@ class SaveCasting(GuardedOperator):
         return context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.feelings import personality
+
         personality.save_casting(context.scene, self.name)
 
 
@@ -166,6 +187,8 @@ class ApplyCasting(Operator):
     name: StringProperty(name="Name", description="A casting of this scene")
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.feelings import personality
+
         personality.apply_casting(context.scene, self.name)
         self.report({"INFO"}, f'The cast is as in "{self.name}". Press Bake to see it')
 
@@ -180,6 +203,8 @@ class DeleteCasting(Operator):
     name: StringProperty(name="Name", description="A casting of this scene")
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.feelings import personality
+
         personality.delete_casting(context.scene, self.name)
 
 

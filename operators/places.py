@@ -3,7 +3,6 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..addon.blender import overlays
 from ..addon.blender.cast import armature_of
-from ..addon.blender.places import tags
 from ..addon.blender.progress import Work
 from ..addon.blender.properties.places import LURES, PLACE_VERSION
 from ..addon.errors import Refusal
@@ -12,6 +11,8 @@ from .base import GuardedOperator, LongOperator, Operator
 
 def _selection(context: bpy.types.Context) -> dict[bpy.types.Object, list[int] | None]:
     """Objects, each with its selected faces in Edit Mode."""
+    from ..addon.blender.places import tags
+
     if context.mode == "EDIT_MESH":
         return {obj: faces for obj in context.objects_in_mode if (faces := tags.selected_faces(obj))}
     return {obj: None for obj in context.view_layer.objects.selected
@@ -28,6 +29,8 @@ class _OnSelection(GuardedOperator):
             raise Refusal("Select a mesh, or an empty that is the parent of some")
 
     def chosen(self, context: bpy.types.Context) -> dict[bpy.types.Object, list[int] | None]:
+        from ..addon.blender.places import tags
+
         chosen = _selection(context)
         for obj, faces in chosen.items():
             tags.check_editable(obj, faces is not None)
@@ -44,12 +47,16 @@ class PERSONAE_OT_tag_place(_OnSelection):
 
     @classmethod
     def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        from ..addon.blender.places import tags
+
         try:
             return tags.types_of(context.scene).types[properties.kind].description or str(cls.__doc__)
         except (Refusal, KeyError):
             return str(cls.__doc__)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.places import tags
+
         if self.kind not in (types := tags.types_of(context.scene).types):
             raise Refusal(f'There is no type of place "{self.kind}". Choose one of {", ".join(list(types)[:40])}')
         for obj, faces in self.chosen(context).items():
@@ -65,6 +72,8 @@ class PERSONAE_OT_untag_place(_OnSelection):
     bl_label = "Untag"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.places import tags
+
         for obj, faces in self.chosen(context).items():
             tags.untag(obj, faces)
 
@@ -110,6 +119,8 @@ class PERSONAE_OT_edit_place_types(Operator):
     bl_label = "Edit Types"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.places import tags
+
         self.report({"INFO"}, f'Open "{tags.edit_types(context.scene).name}" in the Text Editor')
 
 

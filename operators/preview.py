@@ -1,7 +1,6 @@
 import bpy
 
 from ..addon.blender import overlays
-from ..addon.blender.preview import preview
 from ..addon.blender.progress import Work
 from .base import LongOperator
 
@@ -14,6 +13,8 @@ class PERSONAE_OT_preview(LongOperator):
     bl_options = set()
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
+        from ..addon.blender.preview import preview
+
         return preview(context.scene)
 
 

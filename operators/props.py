@@ -1,23 +1,31 @@
+from typing import TYPE_CHECKING
+
 import bpy
 import numpy as np
 from bpy.props import EnumProperty
 
 from ..addon.blender.properties.prop import KINDS
-from ..addon.blender.props import marks as prop_marks
 from ..addon.errors import Refusal
 from .base import GuardedOperator
+
+if TYPE_CHECKING:
+    from ..addon.blender.props import marks as prop_marks
 
 POINTS = [(name, name.title(), f"The prop's {name}") for name in ("grip", "hinge", "handle", "surface")]
 
 
 def _chosen(context: bpy.types.Context) -> list[bpy.types.Object]:
     """The selection, less children of what is selected: they are parts of that prop."""
+    from ..addon.blender.props import marks as prop_marks
+
     selected = [obj for obj in context.view_layer.objects.selected if prop_marks.can_be_prop(obj)]
     parts = {child for obj in selected if obj.children for child in obj.children_recursive}
     return [obj for obj in selected if obj not in parts]
 
 
-def _measured(context: bpy.types.Context, obj: bpy.types.Object) -> prop_marks.Measured:
+def _measured(context: bpy.types.Context, obj: bpy.types.Object) -> "prop_marks.Measured":
+    from ..addon.blender.props import marks as prop_marks
+
     _check_editable(obj)
     prop_marks.check_version(obj)
     measured = prop_marks.measure(obj, context.scene, context.evaluated_depsgraph_get())
@@ -46,10 +54,14 @@ class PERSONAE_OT_mark_prop(GuardedOperator):
 
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
+        from ..addon.blender.props import marks as prop_marks
+
         if not any(map(prop_marks.can_be_prop, context.view_layer.objects.selected)):
             raise Refusal("Select an object that is no part of a character")
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.props import marks as prop_marks
+
         shapes = {obj: _measured(context, obj) for obj in _chosen(context)}
         for obj, measured in shapes.items():
             prop_marks.mark(obj, measured, self.kind)

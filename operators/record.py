@@ -9,9 +9,8 @@ from bpy.props import EnumProperty, FloatProperty, StringProperty
 from ..addon.blender.cast import require_character
 from ..addon.blender.progress import Work, finish
 from ..addon.blender.properties.recording import ALL_SOURCES, FORMAT_VERSION
-from ..addon.blender.read.targets import frame_rate
 from ..addon.blender.recording import connection
-from ..addon.capture.recording import LONGEST
+from ..addon.capture.captured import LONGEST_RECORDING
 from ..addon.errors import Refusal
 from .base import GuardedOperator, LongOperator
 
@@ -106,7 +105,7 @@ class PERSONAE_OT_record(GuardedOperator):
         description="host:port for VMC, a pyserial name or URL for a serial source, or for the simulated performer "
                     "the source that it imitates. Part several with commas")
     seconds: FloatProperty(
-        name="Seconds", min=0, max=LONGEST, unit="TIME_ABSOLUTE", options={"SKIP_SAVE"},
+        name="Seconds", min=0, max=LONGEST_RECORDING, unit="TIME_ABSOLUTE", options={"SKIP_SAVE"},
         description="How long to record, from the first packet. With 0, a script records the scene's length")
 
     @classmethod
@@ -117,6 +116,7 @@ class PERSONAE_OT_record(GuardedOperator):
             require_characters(context)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.read.targets import frame_rate
         from ..addon.blender.recording.keep import keep_recording
         from ..addon.blender.recording.tasks import record_at_once
 

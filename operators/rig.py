@@ -4,9 +4,6 @@ import bpy
 from bpy.props import StringProperty
 
 from ..addon.blender.cast import armature_of
-from ..addon.blender.rigs.misplaced import import_warning
-from ..addon.blender.rigs.read import read_bones, store_mapping, stored_mapping, stored_skeleton
-from ..addon.blender.rigs.rigs import guess_mapping, make_character
 from ..addon.body.rig.mapping import missing, slots_of
 from ..addon.errors import Refusal
 from .base import Operator
@@ -32,6 +29,10 @@ class MakeCharacter(RigOperator):
     bl_label = "Make Character"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.rigs.misplaced import import_warning
+        from ..addon.blender.rigs.read import stored_mapping
+        from ..addon.blender.rigs.rigs import make_character
+
         rig = self.rig(context)
         make_character(rig)
         self.report({"INFO"}, f'"{rig.name}" is a character, with {len(stored_mapping(rig))} bones mapped')
@@ -46,6 +47,9 @@ class RecogniseBones(RigOperator):
     bl_label = "Recognise Bones"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.rigs.read import read_bones, store_mapping
+        from ..addon.blender.rigs.rigs import guess_mapping
+
         rig = self.rig(context)
         mapping, source, skeleton = guess_mapping(read_bones(rig))
         if not mapping:
@@ -70,6 +74,8 @@ class PickBone(RigOperator):
         return bool(_active_bone(armature_of(context.view_layer.objects.active)))
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.rigs.read import store_mapping, stored_mapping, stored_skeleton
+
         rig = self.rig(context)
         if self.joint not in slots_of(stored_skeleton(rig)):
             raise Refusal(f'There is no joint "{self.joint}". Use a name from the Bones panel, such as thigh.L')

@@ -5,7 +5,6 @@ from pathlib import Path
 import bpy
 from bpy.props import StringProperty
 
-from ..addon.blender.rigs.presets import load_mapping, save_mapping, user_folder
 from .base import SavesJson
 from .rig import RigOperator
 
@@ -15,6 +14,8 @@ class MappingFileOperator(RigOperator):
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
 
     def browse(self, context: bpy.types.Context, filename: str) -> set[str]:
+        from ..addon.blender.rigs.presets import user_folder
+
         self.filepath = str(user_folder(create=True) / filename) + ("" if filename else "/")
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
@@ -34,6 +35,8 @@ class SaveMapping(SavesJson, MappingFileOperator):
         return self.browse(context, f"{bpy.path.clean_name(self.rig(context).name)}.json")
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.rigs.presets import save_mapping
+
         self.check(context)
         save_mapping(self.rig(context), self.path())
         self.report({"INFO"}, f'Saved "{self.path().name}"')
@@ -50,6 +53,8 @@ class LoadMapping(MappingFileOperator):
         return self.browse(context, "")
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.rigs.presets import load_mapping
+
         rig = self.rig(context)
         if absent := load_mapping(rig, self.path()):
             more = f" and {len(absent) - 6} more" if len(absent) > 6 else ""

@@ -2,9 +2,7 @@ import bpy
 from bpy.props import BoolProperty
 
 from ..addon.blender.cast import require_character
-from ..addon.blender.clips.cycles import bake_design, run_as_designed
 from ..addon.blender.progress import finish
-from ..addon.blender.rigs.read import stored_skeleton
 from ..addon.errors import Refusal
 from .base import GuardedOperator, Operator
 
@@ -22,6 +20,8 @@ class ResetRun(Operator):
 class DesignOperator(GuardedOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
+        from ..addon.blender.rigs.read import stored_skeleton
+
         rig = require_character(context)
         if stored_skeleton(rig).kind != "human":
             raise Refusal(f'"{rig.name}" does not run on two legs. Select a person')
@@ -39,6 +39,8 @@ class BakeRunCycle(DesignOperator):
         name="In Place", description="Stay on the spot. Turned off, the cycle keeps its root motion", default=True)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.clips.cycles import bake_design
+
         rig, scene = require_character(context), context.scene
         action = finish(bake_design(rig, scene, scene.personae_run.design(), self.in_place))
         self.report({"INFO"}, f'Baked "{rig.name}". One stride of it is the action "{action.name}"')
@@ -51,6 +53,8 @@ class UseRunStyle(DesignOperator):
     bl_label = "Use as Run"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.clips.cycles import run_as_designed
+
         rig, scene = require_character(context), context.scene
         action = finish(run_as_designed(rig, scene, scene.personae_run.design()))
         self.report({"INFO"}, f'"{rig.name}" now runs as in "{action.name}". Press Bake')

@@ -2,15 +2,25 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..addon.blender.cast import active_character, armature_of, cast, is_character, require_character
-from ..addon.blender.motions import motions
 from ..addon.blender.nodes.achieve import AchieveNode
 from ..addon.blender.nodes.goal import GoalNode
 from ..addon.blender.nodes.leaves import WaitNode
 from ..addon.blender.nodes.tree import is_behavior_tree
-from ..addon.blender.trees import ready as ready_trees
-from ..addon.blender.trees import steps
 from ..addon.errors import Refusal
 from .base import GuardedOperator
+
+
+def _motion_names(_operator: Operator, _context: bpy.types.Context, _text: str) -> list[str]:
+    from ..addon.blender.motions import motions
+    from ..addon.blender.trees import steps
+
+    return [*motions.entries(), steps.WAIT, steps.ACHIEVE, steps.GOAL]
+
+
+def _tree_names(_operator: Operator, _context: bpy.types.Context, _text: str) -> list[str]:
+    from ..addon.blender.trees import ready as ready_trees
+
+    return list(ready_trees.shipped())
 
 
 class StepOperator(GuardedOperator):
@@ -18,6 +28,8 @@ class StepOperator(GuardedOperator):
 
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
+        from ..addon.blender.trees import steps
+
         if tree := require_character(context).personae.tree:
             steps.require_editable(tree)
 
@@ -30,7 +42,7 @@ class AddStep(StepOperator):
 
     motion: StringProperty(
         name="Motion", description="What to do", default="walk",
-        search=lambda _self, _context, _text: [*motions.entries(), steps.WAIT, steps.ACHIEVE, steps.GOAL])
+        search=_motion_names)
     target: StringProperty(
         name="Target", description="The name of the object to go to, follow or face", options={"SKIP_SAVE"},
         search=lambda _self, context, _text: [obj.name for obj in context.scene.objects])
@@ -41,12 +53,18 @@ class AddStep(StepOperator):
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        from ..addon.blender.motions import motions
+        from ..addon.blender.trees import steps
+
         motion = motions.entries().get(properties.motion)
         if motion is None:
             return {steps.ACHIEVE: AchieveNode, steps.GOAL: GoalNode}.get(properties.motion, WaitNode).__doc__ or ""
         return motion.description + (". The other selected object is the target" if motion.target != "none" else "")
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        from ..addon.blender.motions import motions
+        from ..addon.blender.trees import steps
+
         if not self.properties.is_property_set("target"):
             motion, target = motions.entries().get(self.motion), selected_target(context)
             if motion and motion.partner and target is None:
@@ -65,6 +83,8 @@ class AddStep(StepOperator):
         return things.pop() if len(things) == 1 else None
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.trees import steps
+
         target, partner = (_find(context.scene, name) if name else None for name in (self.target, self.partner))
         steps.add_step(require_character(context), self.motion, target, self.together, partner)
 
@@ -77,7 +97,7 @@ class AddReadyTree(StepOperator):
 
     name: StringProperty(
         name="Tree", description="Which to add", default="wander",
-        search=lambda _self, _context, _text: list(ready_trees.shipped()))
+        search=_tree_names)
     target: StringProperty(
         name="Target", description="The name of the object that it is about", options={"SKIP_SAVE"},
         search=lambda _self, context, _text: [obj.name for obj in context.scene.objects])
@@ -86,10 +106,14 @@ class AddReadyTree(StepOperator):
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        from ..addon.blender.trees import ready as ready_trees
+
         ready = ready_trees.shipped().get(properties.name)
         return ready.description if ready else cls.__doc__ or ""
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.trees import ready as ready_trees
+
         selected = sorted(_selected_others(context), key=lambda obj: obj.name) if self.use_selection else []
         targets = [_find(context.scene, self.target)] if self.target else selected
         ready_trees.add_ready_tree(require_character(context), context.scene, self.name, targets)
@@ -114,6 +138,8 @@ class MoveStep(ChosenStepOperator):
         items=(("up", "Up", "Earlier"), ("down", "Down", "Later")))
 
     def execute(self, context: bpy.types.Context) -> set[str]:
+        from ..addon.blender.trees import steps
+
         is_up = self.direction == "up"
         if steps.move_step(chosen_step(context), -1 if is_up else 1):
             return {"FINISHED"}
@@ -128,10 +154,14 @@ class RemoveStep(ChosenStepOperator):
     bl_label = "Remove Step"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.trees import steps
+
         steps.remove_step(chosen_step(context))
 
 
 def chosen_step(context: bpy.types.Context) -> bpy.types.Node | None:
+    from ..addon.blender.trees import steps
+
     rig = active_character(context)
     if rig is None or not is_behavior_tree(tree := rig.personae.tree):
         return None

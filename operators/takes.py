@@ -8,9 +8,6 @@ from bpy.types import Action, Context, Object
 
 from ..addon.blender.cast import require_character
 from ..addon.blender.progress import Work
-from ..addon.blender.takes.label import chosen_take, is_take, rig_of
-from ..addon.blender.takes.settings import all_layouts, layout_of, require_human, save_layout, store_layout
-from ..addon.blender.trees import steps
 from ..addon.errors import Refusal
 from .base import GuardedOperator, ImportOperator, LongOperator
 from .steps import StepOperator
@@ -19,12 +16,16 @@ TAKE = "The take's action. Left empty, the one that is chosen in the list"
 
 
 def _performer(context: Context) -> Object:
+    from ..addon.blender.takes.settings import require_human
+
     rig = require_character(context)
     require_human(rig)
     return rig
 
 
 def _take(context: Context, name: str) -> Action:
+    from ..addon.blender.takes.label import chosen_take, is_take
+
     take = bpy.data.actions.get(name) if name else chosen_take(_performer(context))
     if not is_take(take):
         raise Refusal(f'There is no take "{name}". Choose one from the list' if name else
@@ -37,6 +38,8 @@ class TakeOperator(GuardedOperator):
 
     @classmethod
     def require(cls, context: Context) -> None:
+        from ..addon.blender.takes.label import is_take
+
         _performer(context)
         if not any(map(is_take, bpy.data.actions)):
             raise Refusal("This file has no takes. Record one, or import a BVH file")
@@ -119,6 +122,9 @@ class TakeAsStep(TakeOperator, StepOperator):
         super().require(context)
 
     def run(self, context: Context) -> None:
+        from ..addon.blender.takes.label import rig_of
+        from ..addon.blender.trees import steps
+
         take = _take(context, self.take)
         if rig_of(take) is None:
             raise Refusal(f'The rig that "{take.name}" was keyed for is gone. Press Play Take to key it for this one')
@@ -150,6 +156,8 @@ class SetLayout(GuardedOperator):
 
     @classmethod
     def description(cls, _context: Context, properties: bpy.types.OperatorProperties) -> str:
+        from ..addon.blender.takes.settings import all_layouts
+
         layout = all_layouts().get(properties.preset)
         return layout.description if layout else "Clear the list. A layout is then chosen by the number of sensors"
 
@@ -158,6 +166,8 @@ class SetLayout(GuardedOperator):
         _performer(context)
 
     def run(self, context: Context) -> None:
+        from ..addon.blender.takes.settings import all_layouts, store_layout
+
         layouts = all_layouts()
         if self.preset and self.preset not in layouts:
             raise Refusal(f'There is no layout "{self.preset}". Choose one of {", ".join(layouts)}')
@@ -175,6 +185,8 @@ class SaveLayout(GuardedOperator):
 
     @classmethod
     def require(cls, context: Context) -> None:
+        from ..addon.blender.takes.settings import layout_of
+
         if not layout_of(_performer(context)):
             raise Refusal("No sensor has a place yet. Choose a layout, or type in their ids")
 
@@ -182,6 +194,8 @@ class SaveLayout(GuardedOperator):
         return context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: Context) -> None:
+        from ..addon.blender.takes.settings import save_layout
+
         self.report({"INFO"}, f"Saved {save_layout(_performer(context), self.name)}")
 
 

@@ -4,11 +4,9 @@ import bpy
 from bpy.props import IntProperty, StringProperty
 
 from ..addon.blender.cast import require_character
-from ..addon.blender.motions import motions
 from ..addon.blender.nodes import KINDS, editor, layout
 from ..addon.blender.nodes.decorators import ScoreNode
 from ..addon.blender.nodes.tree import TREE_TYPE, is_behavior_tree
-from ..addon.blender.trees import steps
 from ..addon.errors import Refusal
 from .base import GuardedOperator, Operator
 
@@ -24,6 +22,8 @@ class CopyTree(GuardedOperator):
         _character_tree(context)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.trees import steps
+
         steps.copy_tree(require_character(context))
 
 
@@ -60,6 +60,8 @@ class EditorOperator(GuardedOperator):
 
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
+        from ..addon.blender.trees import steps
+
         tree = getattr(context.space_data, "edit_tree", None)
         if not is_behavior_tree(tree):
             raise Refusal("No behavior tree is open. Choose one in the header, or press New")
@@ -77,6 +79,8 @@ class AddNode(EditorOperator):
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        from ..addon.blender.motions import motions
+
         if motion := motions.entries().get(properties.motion):
             return motion.description
         return KINDS.get(properties.kind, cls).__doc__ or ""
@@ -90,6 +94,8 @@ class AddNode(EditorOperator):
         return result
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.trees import steps
+
         if self.kind not in KINDS:
             raise Refusal(f'There is no kind of node "{self.kind}". Choose one of: {", ".join(KINDS)}')
         node = context.space_data.edit_tree.nodes.new(self.kind)
@@ -109,6 +115,8 @@ class RaiseChild(EditorOperator):
     index: IntProperty(name="Index", description="Which of its sockets, from zero", min=1, default=1)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.trees import steps
+
         parent = context.space_data.edit_tree.nodes.get(self.node)
         if parent is None or self.index >= len(parent.outputs):
             raise Refusal(f'"{self.node}" has no such child. Use the arrow beside its socket')
@@ -137,6 +145,8 @@ class EditTerms(Operator):
     remove: IntProperty(name="Remove", description="Which term, from zero. Below zero one is added", default=-1)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.trees import steps
+
         tree = next((tree for tree in bpy.data.node_groups if tree.name_full == self.tree), None)
         node = tree.nodes.get(self.node) if tree else None
         if not isinstance(node, ScoreNode) or self.remove >= len(node.terms):

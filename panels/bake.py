@@ -2,9 +2,6 @@ import bpy
 
 from ..addon.blender import overlays
 from ..addon.blender.cast import cast
-from ..addon.blender.crowds import members
-from ..addon.blender.output import output
-from ..addon.blender.read.stage import has_extras, why_nothing_to_bake
 from .base import SidebarPanel, paragraph
 
 MOST_NOTES = 4
@@ -15,6 +12,10 @@ class PERSONAE_PT_bake(SidebarPanel):
     bl_order = 30
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.crowds import members
+        from ..addon.blender.output import output
+        from ..addon.blender.read.stage import has_extras, why_nothing_to_bake
+
         layout, scene = self.layout, context.scene
         reason = "" if has_extras(scene) else why_nothing_to_bake(scene)
         baked = any(map(output.has_bake, cast(scene))) or any(map(members.has_tracks, members.crowds(scene)))

@@ -1,15 +1,18 @@
 """Draws a chart over the foot of the viewport."""
 
+from typing import TYPE_CHECKING
+
 import bpy
 import numpy as np
 
-from ..addon.motion.round_angle.chart import Chart
+if TYPE_CHECKING:
+    from ..addon.motion.round_angle.chart import Chart
 
 MARGIN = 12  # pixels
 BACKDROP = (0.07, 0.07, 0.07, 0.92)
 
 
-def draw_chart(context: bpy.types.Context, chart: Chart, width: float, height: float) -> None:
+def draw_chart(context: bpy.types.Context, chart: "Chart", width: float, height: float) -> None:
     """From a POST_PIXEL handler. `width` and `height` are in the chart's own units."""
     import blf
     import gpu  # fails without a window

@@ -1,6 +1,5 @@
 import bpy
 
-from ..addon.blender.checks.inputs import changed_lately
 from .base import SidebarPanel, paragraph
 
 MOST_SHOWN = 12
@@ -12,6 +11,8 @@ class PERSONAE_PT_checks(SidebarPanel):
     bl_options = {"HIDE_HEADER"}
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.checks.inputs import changed_lately
+
         layout, checks = self.layout, context.scene.personae.checks
         if changed := changed_lately(context.scene, may_look=not context.screen.is_animation_playing):
             paragraph(layout.box(), context, f"The bake is out of date: {changed} changed", "FILE_REFRESH")

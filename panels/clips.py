@@ -1,8 +1,6 @@
 import bpy
 
 from ..addon.blender.cast import active_character
-from ..addon.blender.clips.read import GAITS
-from ..addon.blender.rigs.read import stored_skeleton
 from .base import SidebarPanel, paragraph
 
 
@@ -12,6 +10,9 @@ class PERSONAE_PT_clips(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.clips.read import GAITS
+        from ..addon.blender.rigs.read import stored_skeleton
+
         layout, rig = self.layout, active_character(context)
         if rig is None:
             paragraph(layout, context, "Select a character to give it clips", "INFO")

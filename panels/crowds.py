@@ -1,6 +1,5 @@
 import bpy
 
-from ..addon.blender.crowds import members
 from .base import SidebarPanel, paragraph
 
 
@@ -10,6 +9,8 @@ class PERSONAE_PT_crowds(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.crowds import members
+
         layout, scene = self.layout, context.scene
         crowds, crowd = members.crowds(scene), members.active_crowd(context)
         layout.operator("personae.add_crowd", icon="COMMUNITY")
@@ -41,9 +42,13 @@ class _CrowdPanel(SidebarPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
+        from ..addon.blender.crowds import members
+
         return members.active_crowd(context) is not None
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.crowds import members
+
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
         if crowd := members.active_crowd(context):
             self.draw_settings(context, crowd.personae.crowd)

@@ -1,18 +1,18 @@
 """The Learning panel, and the learning curve over the viewport."""
 
+from typing import TYPE_CHECKING
+
 import bpy
 
 from ..addon.blender import overlays
 from ..addon.blender.cast import active_character
-from ..addon.blender.crowds.members import crowds
-from ..addon.blender.learning import training
 from ..addon.blender.nodes.goal import GoalNode
-from ..addon.blender.trees import steps
 from ..addon.errors import Refusal
-from ..addon.mind.learning.brain import Brain
-from ..addon.mind.learning.curve import HEIGHT, WIDTH, chart
 from .base import SidebarPanel, paragraph
 from .chart import draw_chart
+
+if TYPE_CHECKING:
+    from ..addon.mind.learning.brain import Brain
 
 
 class PERSONAE_PT_learning(SidebarPanel):
@@ -21,6 +21,9 @@ class PERSONAE_PT_learning(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.crowds.members import crowds
+        from ..addon.blender.trees import steps
+
         layout, node = self.layout, _node(context)
         if context.object in crowds(context.scene):
             paragraph(layout, context, "The crowd thinks like this character, which needs a Goal:")
@@ -69,16 +72,20 @@ class PERSONAE_PT_learning_settings(SidebarPanel):
 
 
 def _node(context: bpy.types.Context) -> GoalNode | None:
+    from ..addon.blender.learning import training
+
     rig = active_character(context)
     return training.goal_node(rig) if rig else None
 
 
-def _title(brain: Brain) -> str:
+def _title(brain: "Brain") -> str:
     form = "nearest neighbours" if brain.form == "neighbours" else f"a {brain.form} network"
     return f"{'Practised' if brain.practised else 'Taught'}: {form}"
 
 
 def _draw_brain(context: bpy.types.Context, layout: bpy.types.UILayout, node: GoalNode) -> None:
+    from ..addon.blender.learning import training
+
     if overlays.training:
         paragraph(layout, context, f"{overlays.training[0].doing}. Esc cancels", "TIME")
     elif (brain := node.stored_brain()) is None:
@@ -106,6 +113,8 @@ def _draw_fault(context: bpy.types.Context, layout: bpy.types.UILayout, text: st
 
 
 def _draw_curve() -> None:
+    from ..addon.mind.learning.curve import HEIGHT, WIDTH, chart
+
     context = bpy.context
     if overlays.training:
         progress = overlays.training[0]

@@ -1,10 +1,12 @@
 """Menus of several columns. Blender needs each column filled before the next is begun."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 import bpy
 
-from ..addon.motion.catalog import Motion, by_category
+if TYPE_CHECKING:
+    from ..addon.motion.catalog import Motion
 
 
 def headed_column(row: bpy.types.UILayout, heading: str) -> bpy.types.UILayout:
@@ -14,8 +16,10 @@ def headed_column(row: bpy.types.UILayout, heading: str) -> bpy.types.UILayout:
     return column
 
 
-def draw_columns(row: bpy.types.UILayout, motions: Iterable[Motion]) -> Iterator[tuple[bpy.types.UILayout, Motion]]:
+def draw_columns(row: bpy.types.UILayout, motions: "Iterable[Motion]") -> "Iterator[tuple[bpy.types.UILayout, Motion]]":
     """Each motion, with the column of its category to draw it in."""
+    from ..addon.motion.catalog import by_category
+
     for category, each in by_category(motions).items():
         column = headed_column(row, category)
         for motion in each:

@@ -6,10 +6,7 @@ from ..addon.blender.motions.fields import slider_name
 from ..addon.blender.motions.words import joint_label
 from ..addon.blender.properties.motion_editor import need_name
 from ..addon.motion import parts
-from ..addon.motion.anatomy import axes_of, joints_of, limits, takes_landmark
 from ..addon.motion.assemblies.assembly import Primitive, Use
-from ..addon.motion.assemblies.from_pose import group_of
-from ..addon.motion.catalog import BUILT_IN, catalog, entry_of
 from .base import SidebarPanel, paragraph
 from .motion_menus import draw_columns, headed_column
 
@@ -90,6 +87,8 @@ class ChartPanel(MotionSubpanel):
     bl_description = "What the motion needs. Two run side by side unless both find one part essential"
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.motion.catalog import BUILT_IN, catalog
+
         layout, editor = self.layout, context.scene.personae_motions
         assembly, column = editor.assembly(), layout.column(align=True)
         heading = column.split(factor=0.27, align=True)
@@ -162,6 +161,8 @@ def _draw_list(layout: bpy.types.UILayout, editor: bpy.types.PropertyGroup, name
 
 
 def _draw_primitive(layout: bpy.types.UILayout, editor: bpy.types.PropertyGroup, move: Primitive, kind: str) -> None:
+    from ..addon.motion.anatomy import axes_of, limits, takes_landmark
+
     if not move.release:
         if takes_landmark(move.joint, kind):
             layout.prop(editor, "at", text="")
@@ -187,6 +188,9 @@ class AddMoveMenu(bpy.types.Menu):
     bl_label = "Add Move"
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.motion.anatomy import joints_of
+        from ..addon.motion.assemblies.from_pose import group_of
+
         groups: dict[str, list[str]] = {}
         for joint in joints_of(context.scene.personae_motions.assembly().kind):
             group = group_of(joint)
@@ -207,6 +211,8 @@ class NestMenu(bpy.types.Menu):
     bl_label = "Motion"
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.motion.catalog import entry_of
+
         editor = context.scene.personae_motions
         others = [entry_of(each) for each in editor.library().values() if each.name != editor.assembly().name
                   and each.is_free_form]

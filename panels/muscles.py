@@ -8,9 +8,6 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 
 from ..addon.blender.cast import active_character, armature_of
-from ..addon.blender.muscles import handles
-from ..addon.blender.muscles.body import active_rig, require_rig
-from ..addon.blender.muscles.view import anatomy_of
 from ..addon.errors import Refusal
 from ..addon.muscle.tissue import Tissue
 from .base import SidebarPanel, paragraph
@@ -42,6 +39,8 @@ class PERSONAE_PT_muscles(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles.body import active_rig
+
         layout, rig = self.layout, active_rig(context)
         if rig is None:
             paragraph(layout, context, "Select a character, or any armature, to give it muscles")
@@ -72,6 +71,8 @@ class MusclesPart(SidebarPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
+        from ..addon.blender.muscles.body import active_rig
+
         rig = active_rig(context)
         return rig is not None and bool(rig.personae.muscles.muscles)
 
@@ -80,6 +81,9 @@ class PERSONAE_PT_each_muscle(MusclesPart):
     bl_label = "Each Muscle"
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles import handles
+        from ..addon.blender.muscles.body import require_rig
+
         layout, rig = self.layout, require_rig(context)
         settings, row = rig.personae.muscles, layout.row()
         row.template_list("UI_UL_list", "muscles", settings, "muscles", settings, "active", rows=4)
@@ -98,6 +102,9 @@ class PERSONAE_PT_action_line(MusclesPart):
     bl_label = "Action Line"
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles import handles
+        from ..addon.blender.muscles.body import require_rig
+
         layout, rig = self.layout, require_rig(context)
         settings = rig.personae.muscles
         if settings.active >= len(settings.muscles):
@@ -127,6 +134,8 @@ class PERSONAE_PT_muscle_simulation(MusclesPart):
     bl_label = "Simulation"
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.muscles.body import require_rig
+
         for names in (Tissue._fields, ("slices", "points")):
             column = self.layout.column(align=True)
             for name in names:
@@ -149,6 +158,9 @@ def _draw_anatomy() -> None:
 
 
 def _draw_bellies(context: bpy.types.Context, rig: bpy.types.Object) -> None:
+    from ..addon.blender.muscles import handles
+    from ..addon.blender.muscles.view import anatomy_of
+
     shader = gpu.shader.from_builtin("SMOOTH_COLOR")
     view_axes = np.array(context.region_data.view_matrix)[:3, :3]
     light = np.array((0.3, 0.4, 0.87)) @ view_axes

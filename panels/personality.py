@@ -6,10 +6,8 @@ from contextlib import suppress
 import bpy
 
 from ..addon.blender.cast import active_character, armature_of, is_character, require_character
-from ..addon.blender.feelings import curves, personality, report
 from ..addon.errors import Refusal
 from ..addon.mind.feelings import EMOTIONS, TRAITS, presets
-from ..addon.mind.feelings.plot import HEIGHT, WIDTH
 from .base import SidebarPanel, paragraph
 from .chart import draw_chart
 
@@ -22,6 +20,8 @@ class PERSONAE_MT_personalities(bpy.types.Menu):
     for_group = False
 
     def draw(self, _context: bpy.types.Context) -> None:
+        from ..addon.blender.feelings import personality
+
         for number, found in enumerate((presets.shipped(), personality.saved())):
             if number and found:
                 self.layout.separator()
@@ -42,6 +42,8 @@ class PERSONAE_MT_personality_files(bpy.types.Menu):
     bl_description = "Save, share and delete personalities"
 
     def draw(self, _context: bpy.types.Context) -> None:
+        from ..addon.blender.feelings import personality
+
         layout = self.layout
         layout.operator_context = "INVOKE_DEFAULT"
         layout.operator("personae.save_personality", text="Save as Preset…", icon="ADD")
@@ -94,6 +96,8 @@ class PERSONAE_PT_feelings(PersonalityPart):
     bl_options = set()
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.feelings import curves
+
         layout, scene, rig = self.layout, context.scene, active_character(context)
         if curves.curves_of(rig):
             grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
@@ -144,6 +148,8 @@ class PERSONAE_PT_matrix(bpy.types.Panel):
 
 
 def _draw_castings(layout: bpy.types.UILayout, scene: bpy.types.Scene) -> None:
+    from ..addon.blender.feelings import personality
+
     column = layout.column(align=True)
     for casting in scene.personae.feelings.castings:
         row, in_use = column.row(align=True), False
@@ -154,6 +160,8 @@ def _draw_castings(layout: bpy.types.UILayout, scene: bpy.types.Scene) -> None:
 
 
 def _preset_label(rig: bpy.types.Object) -> str:
+    from ..addon.blender.feelings import personality
+
     with suppress(Refusal):
         preset = personality.find(rig.personae.personality.preset)[1]
         is_same = personality.is_like(preset.temperament, personality.temperament_of(rig))
@@ -173,6 +181,9 @@ def _headings(row: bpy.types.UILayout, headings: Sequence[str]) -> None:
 
 
 def _draw_plot() -> None:
+    from ..addon.blender.feelings import report
+    from ..addon.mind.feelings.plot import HEIGHT, WIDTH
+
     context = bpy.context
     if context.scene.personae.feelings.show_plot and context.space_data.overlay.show_overlays:
         with suppress(Refusal):  # nothing is baked, as the panel says

@@ -4,7 +4,6 @@ import bpy
 import numpy as np
 
 from ..addon.blender import overlays
-from ..addon.blender.places import tags
 from ..addon.blender.properties.places import LURES
 from ..addon.errors import Refusal
 from .base import SidebarPanel, paragraph
@@ -20,6 +19,8 @@ class PERSONAE_MT_place_types(bpy.types.Menu):
     bl_label = "Tag As"
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.places import tags
+
         flow = self.layout.column_flow(columns=2)
         for kind in tags.types_of(context.scene).types:
             flow.operator("personae.tag_place", text=kind.replace("_", " ").title(), translate=False).kind = kind
@@ -31,6 +32,8 @@ class PERSONAE_PT_places(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.places import tags
+
         layout, obj, settings = self.layout, context.object, context.scene.personae.places
         try:
             tags.types_of(context.scene)

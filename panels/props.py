@@ -3,8 +3,6 @@
 import bpy
 
 from ..addon.blender.properties.prop import KINDS, PROP_VERSION
-from ..addon.blender.props.marks import can_be_prop
-from ..addon.blender.props.sketch import sketch
 from .base import SidebarPanel, paragraph
 from .preview import draw_lines
 
@@ -17,6 +15,8 @@ class PERSONAE_PT_props(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.props.marks import can_be_prop
+
         layout, obj = self.layout, context.object
         settings = obj.personae.prop if can_be_prop(obj) and obj.personae.prop.is_marked else None
         row = layout.row(align=True)
@@ -57,6 +57,8 @@ def _point(layout: bpy.types.UILayout, settings: bpy.types.PropertyGroup, name: 
 
 
 def _draw() -> None:
+    from ..addon.blender.props.sketch import sketch
+
     context = bpy.context
     for obj in context.view_layer.objects.selected:
         if obj.personae.prop.is_marked:

@@ -3,7 +3,6 @@
 import bpy
 
 from ..addon.blender.cast import armature_of
-from ..addon.blender.rigs.read import stored_mapping, stored_skeleton
 from ..addon.body.dog.skeleton import FORE, HIND, TAIL
 from ..addon.body.rig.mapping import CONTROLS, field_of, missing
 from ..addon.body.skeleton import FINGERS, HUMAN, INDEX
@@ -43,6 +42,8 @@ class BonesPanel(SidebarPanel):
             self.layout.label(icon="ERROR")
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.rigs.read import stored_mapping
+
         layout, rig = self.layout, armature_of(context.view_layer.objects.active)
         assert rig  # poll has seen to it
         settings, mapping, faulty = rig.personae.rig, stored_mapping(rig), _faulty_slots(rig)
@@ -79,6 +80,8 @@ def _draw_slot(layout: bpy.types.UILayout, rig: bpy.types.Object, slot: str, ale
 
 def _faulty_slots(rig: bpy.types.Object) -> list[str]:
     """Missing, naming a bone that is gone, or sharing a bone with another joint."""
+    from ..addon.blender.rigs.read import stored_mapping, stored_skeleton
+
     mapping = stored_mapping(rig)
     joints = [bone for slot, bone in mapping.items() if slot not in CONTROLS]
     wrong = [slot for slot, bone in mapping.items() if bone not in rig.data.bones or joints.count(bone) > 1]

@@ -3,7 +3,6 @@
 import bpy
 
 from ..addon.blender.properties.run_designer import label_of
-from ..addon.motion.round_angle.chart import HEIGHT, WIDTH, chart
 from ..addon.motion.round_angle.design import FORMAT_VERSION, PARTS
 from .base import SidebarPanel
 from .chart import draw_chart
@@ -53,6 +52,8 @@ def _row(table: bpy.types.UILayout, label: str) -> bpy.types.UILayout:
 
 
 def _draw_chart() -> None:
+    from ..addon.motion.round_angle.chart import HEIGHT, WIDTH, chart
+
     context = bpy.context
     design = context.scene.personae_run
     if not design.show_chart or design.version > FORMAT_VERSION or not context.space_data.show_region_ui:

@@ -1,19 +1,20 @@
 """The Steps panel: the active character's tree as a list."""
 
+from typing import TYPE_CHECKING
+
 import bpy
 from bpy.props import IntProperty
 
 from ..addon.blender.cast import active_character, cast, require_character
-from ..addon.blender.motions import motions
 from ..addon.blender.nodes.base import BehaviorNode
 from ..addon.blender.nodes.leaves import StepNode, WaitNode
 from ..addon.blender.nodes.tree import is_behavior_tree
-from ..addon.blender.read.tree import Survey
-from ..addon.blender.trees import ready as ready_trees
-from ..addon.blender.trees import steps
 from ..operators.steps import chosen_step, selected_target
 from .base import SidebarPanel, paragraph
 from .motion_menus import draw_columns, headed_column
+
+if TYPE_CHECKING:
+    from ..addon.blender.read.tree import Survey
 
 # A list's filter can hand each row 16 bits.
 DEEPEST, FAULTY, SKIPPED = 0b111, 1 << 3, 1 << 4
@@ -29,6 +30,9 @@ class StepsPanel(SidebarPanel):
         return active_character(context) is not None
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.read.tree import Survey
+        from ..addon.blender.trees import steps
+
         layout, settings = self.layout, require_character(context).personae
         tree = settings.tree if is_behavior_tree(settings.tree) else None
         row = layout.row(align=True)
@@ -61,6 +65,8 @@ class StepSettingsPanel(SidebarPanel):
         return isinstance(chosen_step(context), StepNode)
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.trees import steps
+
         if node := chosen_step(context):
             self.layout.enabled = not steps.is_linked(node.id_data)
             node.draw_folded(context, self.layout)
@@ -78,12 +84,16 @@ class FactorsPanel(SidebarPanel):
         return isinstance(chosen_step(context), BehaviorNode)
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.trees import steps
+
         if node := chosen_step(context):
             self.layout.enabled = not steps.is_linked(node.id_data)
             node.draw_factors(self.layout)
 
 
 def _draw_ownership(context: bpy.types.Context, layout: bpy.types.UILayout, tree: bpy.types.NodeTree) -> None:
+    from ..addon.blender.trees import steps
+
     sharers = sum(rig.personae.tree == tree for rig in cast(context.scene))
     if steps.is_linked(tree):
         layout.label(text="Linked, so read-only", icon="LINKED")
@@ -104,7 +114,9 @@ def _draw_list(context: bpy.types.Context, layout: bpy.types.UILayout, tree: bpy
     buttons.operator("personae.move_step", text="", icon="TRIA_DOWN").direction = "down"
 
 
-def _draw_chosen(context: bpy.types.Context, layout: bpy.types.UILayout, survey: Survey) -> None:
+def _draw_chosen(context: bpy.types.Context, layout: bpy.types.UILayout, survey: "Survey") -> None:
+    from ..addon.blender.trees import steps
+
     node = chosen_step(context)
     faults = survey.marks().get(node.name, []) if node else []
     for fault in faults or filter(None, [survey.refusal]):
@@ -121,6 +133,9 @@ class StepList(bpy.types.UIList):
     bl_idname = "PERSONAE_UL_steps"
 
     def filter_items(self, context: bpy.types.Context, tree: bpy.types.NodeTree, _name: str) -> tuple[list, list]:
+        from ..addon.blender.read.tree import Survey
+        from ..addon.blender.trees import steps
+
         marks = Survey(tree, context.scene).marks()
         flags: dict[bpy.types.Node, int] = {}
         for row in steps.listed(tree):
@@ -167,6 +182,8 @@ class ReadyTreeMenu(bpy.types.Menu):
     bl_label = "Ready Tree"
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.trees import ready as ready_trees
+
         for name, ready in ready_trees.shipped().items():
             if require_character(context).personae.rig.kind in ready.kinds:
                 button = self.layout.operator("personae.add_ready_tree", text=ready.label)
@@ -184,6 +201,9 @@ class AddBesideMenu(bpy.types.Menu):
 
 
 def _draw_motions(context: bpy.types.Context, layout: bpy.types.UILayout, together: bool) -> None:
+    from ..addon.blender.motions import motions
+    from ..addon.blender.trees import steps
+
     layout.operator_context = "INVOKE_DEFAULT"
     rig, target = require_character(context), selected_target(context)
     kind, tree = rig.personae.rig.kind, rig.personae.tree
@@ -213,6 +233,8 @@ def _get_chosen(_manager: bpy.types.WindowManager) -> int:
 
 
 def _set_chosen(_manager: bpy.types.WindowManager, index: int) -> None:
+    from ..addon.blender.trees import steps
+
     rig = active_character(bpy.context)
     if rig and rig.personae.tree and 0 <= index < len(rig.personae.tree.nodes):
         steps.choose(rig.personae.tree.nodes[index])

@@ -1,19 +1,22 @@
 """The Story panel: what each character did and why. Its list lives on the window manager, and is never saved."""
 
 from bisect import bisect_right
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
-from ..addon.blender import story
 from ..addon.blender.cast import active_character, cast
 from ..addon.errors import Refusal
 from .base import SidebarPanel, paragraph
 
+if TYPE_CHECKING:
+    from ..addon.blender.story import Line
+
 ICONS = {"Says": "OUTLINER_OB_SPEAKER", "Asks": "HELP", "Tells": "EXPORT", "Agrees": "CHECKMARK", "Refuses": "CANCEL",
          "Feels": "HEART", "Fails": "ERROR", "Can't": "ERROR", "Remembers": "BOOKMARKS", "Resumes:": "PLAY"}
 
-_shown: list[story.Line] = []
+_shown: list["Line"] = []
 
 
 class StoryRow(bpy.types.PropertyGroup):
@@ -42,6 +45,8 @@ class StoryView(bpy.types.PropertyGroup):
 
 
 def refresh(context: bpy.types.Context) -> StoryView:
+    from ..addon.blender import story
+
     view = context.window_manager.personae_story
     rigs = cast(context.scene) if view.whose == "cast" else [*filter(None, [active_character(context)])]
     listed = str(hash(tuple(map(story.bake_identity, rigs))))
@@ -61,6 +66,8 @@ class StoryPanel(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender import story
+
         layout = self.layout
         layout.row().prop(context.window_manager.personae_story, "whose", expand=True)
         try:

@@ -3,14 +3,9 @@
 import bpy
 
 from ..addon.blender.cast import active_character, require_character
-from ..addon.blender.rigs.read import stored_skeleton
-from ..addon.blender.takes.label import chosen_take, is_take, rig_of
-from ..addon.blender.takes.sensors import calibration_state
-from ..addon.blender.takes.settings import all_layouts
 from ..addon.body.rig.mapping import field_of
 from ..addon.capture.captured import PARTS
 from ..addon.capture.converter.layouts import WEARABLE, worn_on
-from ..addon.capture.converter.performer import SEGMENT_ENDS
 from .base import SidebarPanel, paragraph
 
 
@@ -20,6 +15,8 @@ class CharacterCapturePanel(SidebarPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
+        from ..addon.blender.rigs.read import stored_skeleton
+
         rig = active_character(context)
         return rig is not None and stored_skeleton(rig).kind == "human"
 
@@ -35,6 +32,8 @@ class PERSONAE_MT_layouts(bpy.types.Menu):
     bl_label = "Layout"
 
     def draw(self, _context: bpy.types.Context) -> None:
+        from ..addon.blender.takes.settings import all_layouts
+
         self.layout.operator("personae.set_layout", text="Automatic").preset = ""
         for preset, layout in all_layouts().items():
             self.layout.operator("personae.set_layout", text=layout.name).preset = preset
@@ -64,6 +63,9 @@ class PERSONAE_PT_calibration(CharacterCapturePanel):
     bl_order = 3
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.takes.sensors import calibration_state
+        from ..addon.capture.converter.performer import SEGMENT_ENDS
+
         layout, rig = self.layout, require_character(context)
         settings = rig.personae.capture
         paragraph(layout, context, calibration_state(rig), "INFO")
@@ -86,12 +88,16 @@ class PERSONAE_PT_calibration(CharacterCapturePanel):
 class PERSONAE_UL_takes(bpy.types.UIList):
     def draw_item(self, context: bpy.types.Context, layout: bpy.types.UILayout, _data: object, take: bpy.types.Action,
                   _icon: int, _owner: object, _property: str) -> None:
+        from ..addon.blender.takes.label import rig_of
+
         rig = active_character(context)
         playing = rig is not None and rig.animation_data is not None and rig.animation_data.action == take
         icon = "PLAY" if playing else "ACTION" if rig_of(take) == rig else "COMMUNITY"
         layout.prop(take, "name", text="", emboss=False, icon=icon)
 
     def filter_items(self, _context: bpy.types.Context, data: bpy.types.BlendData, _name: str) -> tuple[list, list]:
+        from ..addon.blender.takes.label import is_take
+
         wanted = self.filter_name.lower()
         return [self.bitflag_filter_item * (is_take(each) and wanted in each.name.lower()) for each in data.actions], []
 
@@ -102,6 +108,8 @@ class PERSONAE_PT_takes(CharacterCapturePanel):
     bl_options: set[str] = set()
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.takes.label import chosen_take, is_take
+
         layout, rig = self.layout, require_character(context)
         layout.operator("personae.import_capture", text="Import BVH…", icon="IMPORT")
         if not any(map(is_take, bpy.data.actions)):

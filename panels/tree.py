@@ -2,7 +2,6 @@
 
 import bpy
 
-from ..addon.blender.motions import motions
 from ..addon.blender.nodes import KINDS, leaves
 from ..addon.blender.nodes.tree import TREE_TYPE
 from .motion_menus import draw_columns
@@ -16,6 +15,8 @@ class AddMotionMenu(bpy.types.Menu):
     bl_options = {"SEARCH_ON_KEY_PRESS"}
 
     def draw(self, _context: bpy.types.Context) -> None:
+        from ..addon.blender.motions import motions
+
         self.layout.operator_context = "INVOKE_REGION_WIN"
         for column, motion in draw_columns(self.layout.row(), motions.entries().values()):
             button = column.operator("personae.add_node", text=motion.label, translate=False)

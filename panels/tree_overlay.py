@@ -5,7 +5,6 @@ import bpy
 from ..addon.blender.cast import active_character
 from ..addon.blender.nodes import layout
 from ..addon.blender.nodes.tree import is_behavior_tree
-from ..addon.blender.story import node_states
 from ..addon.mind.story import State
 
 Color = tuple[float, float, float]
@@ -19,6 +18,8 @@ PALEST = 0.3
 
 def colors(context: bpy.types.Context, tree: bpy.types.NodeTree) -> dict[str, tuple[State, float]]:
     """By the node's name: its state for the active character, and how strongly that shows."""
+    from ..addon.blender.story import node_states
+
     return {node: (state, 1.0 if state in (State.RUNNING, State.WAITING) else max(1 - age / FADE, PALEST))
             for (name, node), (state, age) in node_states(active_character(context), context.scene).items()
             if name == tree.name}

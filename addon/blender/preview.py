@@ -41,7 +41,8 @@ def preview(scene: Scene) -> Work[list[str]]:
             lines.append([*_path(plan, end), _footprints(plan, 0, end), _footprints(plan, 1, end)])
         warnings += part.warnings
         yield 0.6 + 0.4 * (part.actor.row + 1) / len(reading.rigs)
-    overlays.paths[scene.name_full] = Sketch(*(np.concatenate(kind).astype(np.float32) for kind in zip(*lines, strict=True)))
+    sketch = Sketch(*(np.concatenate(kind).astype(np.float32) for kind in zip(*lines, strict=True)))
+    overlays.paths[scene.name_full] = sketch
     return warnings
 
 

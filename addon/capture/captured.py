@@ -9,6 +9,7 @@ from ..body.body import Body, Poses
 from ..body.skeleton import FINGERS, INDEX
 from ..errors import Refusal
 
+LONGEST_RECORDING = 3600.0  # seconds
 MOST_FRAMES = 250_000
 PARTS = ("legs", "trunk", "head", "left_arm", "right_arm", "left_fingers", "right_fingers", "face")
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from .captured import LONGEST_RECORDING
 from .feed import Feed
 from .journal import Heading, Journal
 from .log import Log
 
 JOURNAL_EVERY = 0.5  # seconds
-LONGEST = 3600.0  # seconds
 OVERRUN = 0.15  # seconds in which the last samples arrive. The take is cut to its length
 
 
@@ -18,7 +18,7 @@ class Recording:
     def __init__(
         self, feeds: Mapping[str, Feed], headings: Mapping[str, Heading], folder: Path, seconds: float
     ) -> None:
-        self.headings, self.seconds = headings, seconds or LONGEST
+        self.headings, self.seconds = headings, seconds or LONGEST_RECORDING
         self.since: float | None = None
         self.logs = {character: Log() for character in headings}
         self.journals: dict[str, Journal] = {}

@@ -8,8 +8,6 @@ from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
-from ...motion.anatomy import ANGLES, KINDS, axes_of, joints_of, limits
-from ...motion.assemblies import editing
 from ...motion.assemblies.assembly import Assembly, Phase, Primitive, Use
 from .words import Item
 
@@ -61,10 +59,14 @@ def lasting(items: tuple[Item, ...]) -> list[tuple]:
 
 def slider_name(joint: str, axis: str, kind: str) -> str:
     """A property's range is fixed, so there is a slider for each range that a joint has."""
+    from ...motion.anatomy import limits
+
     return "{}_{:g}_{:g}".format(axis, *limits(joint, axis, kind)).replace("-", "m").replace(".", "p")
 
 
 def axis_fields() -> dict[str, Any]:
+    from ...motion.anatomy import KINDS, axes_of, joints_of, limits
+
     fields = {f"has_{axis}": _has_axis(axis) for axis in AXES}
     for kind in KINDS:
         for joint in joints_of(kind):
@@ -78,6 +80,8 @@ def _goal(editor: Editor) -> dict[str, float]:
 
 
 def _set_goal(editor: Editor, axis: str, value: float | None) -> None:
+    from ...motion.assemblies import editing
+
     editor.edit(Primitive, lambda move: editing.with_goal(move, axis, value, editor.assembly().kind))
 
 
@@ -89,6 +93,8 @@ def _has_axis(axis: str) -> Any:
 
 
 def _slider(axis: str, least: float, most: float) -> Any:
+    from ...motion.anatomy import ANGLES
+
     is_angle = axis in (*ANGLES, "heel", "elbow")
     unit = math.radians(1) if is_angle else 1.0
     return FloatProperty(

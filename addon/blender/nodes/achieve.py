@@ -1,16 +1,18 @@
 """The node that gives a character a goal."""
 
 import math
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import BoolProperty, FloatProperty, PointerProperty, StringProperty
 
-from ...mind.plans.event import Achieve
-from ...mind.tree import Node
-from ..events.vocabulary import known_words, tidy
+from ..events.vocabulary import known_words
 from .base import BehaviorNode
 from .fields import Lookup
 from .leaves import MAX_SECONDS
+
+if TYPE_CHECKING:
+    from ...mind.tree import Node
 
 
 class AchieveNode(BehaviorNode, bpy.types.Node):
@@ -37,7 +39,10 @@ class AchieveNode(BehaviorNode, bpy.types.Node):
         name="Patience", description="How long to wait for the world to change while there is no plan, in seconds",
         unit="TIME_ABSOLUTE", min=0, soft_max=60, max=MAX_SECONDS, step=10, options=set())
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.plans.event import Achieve
+        from ..events.vocabulary import tidy
+
         if not tidy(self.words):
             lookup.faults.append("It has no fact. Choose the effect of an event")
         if not math.isfinite(self.patience):
@@ -48,6 +53,8 @@ class AchieveNode(BehaviorNode, bpy.types.Node):
             partner=lookup.named(self.object, "object"), patience=self.patience)
 
     def summary(self) -> str:
+        from ..events.vocabulary import tidy
+
         subject = "self" if self.is_own else self.subject and self.subject.name
         words = "not" * self.invert, subject, tidy(self.words) or "…", self.object and self.object.name
         return f"Achieve: {' '.join(filter(None, words))}"

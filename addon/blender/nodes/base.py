@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Literal
 import bpy
 from bpy.props import FloatVectorProperty, PointerProperty, StringProperty
 
-from ...mind.tree import Node
 from ..cast import armature_of, is_character
 from .fields import Lookup, labelled
 from .tag import draw_ref, is_lost, noting, ref_in_words, ref_rows, tag_field, tag_of
@@ -15,6 +14,8 @@ from .tree import TREE_TYPE, BehaviorSocket
 
 if TYPE_CHECKING:
     from bpy.types import Node as NodeMixin
+
+    from ...mind.tree import Node
 else:
     NodeMixin = object  # Blender takes inherited properties only from plain classes
 
@@ -41,7 +42,7 @@ class BehaviorNode(NodeMixin):
     trigger: StringProperty(name="Trigger", description="Messages to wait for before it starts, with commas between")
     aim: StringProperty(name="Aim", description="Messages that everyone gets when it succeeds, with commas between")
 
-    def read_whole(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read_whole(self, lookup: Lookup, tree: str, name: str) -> "Node":
         """With what all kinds have."""
         if self.inflictor and not tag_of(self, "inflictor") and not is_character(armature_of(self.inflictor)):
             lookup.faults.append(f'Its Who, "{self.inflictor.name}", is no character. Press Make Character on it')
@@ -67,7 +68,7 @@ class BehaviorNode(NodeMixin):
         labelled(column, "Trigger").prop(self, "trigger", text="", placeholder="At once")
         labelled(column, "Aim").prop(self, "aim", text="", placeholder="None")
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
         """This node as plain data, without its children."""
         raise NotImplementedError
 

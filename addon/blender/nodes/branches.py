@@ -1,12 +1,16 @@
 """The nodes that decide how their children run."""
 
+from typing import TYPE_CHECKING
+
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
 
-from ...mind.tree import Cast, Node, Parallel, Repeat, Selector, Sequence
 from .base import BehaviorNode
 from .fields import Lookup
 from .tree import is_behavior_tree
+
+if TYPE_CHECKING:
+    from ...mind.tree import Node
 
 
 class RootNode(BehaviorNode, bpy.types.Node):
@@ -25,7 +29,9 @@ class RootNode(BehaviorNode, bpy.types.Node):
         description="Run the tree once, however many characters have it, and let each node's Who say who acts. "
                     "Otherwise each of them runs it for itself")
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.tree import Cast, Sequence
+
         return (Cast if self.directs else Sequence)(tree=tree, name=name)
 
     def field_rows(self) -> int:
@@ -44,7 +50,9 @@ class SequenceNode(BehaviorNode, bpy.types.Node):
     menu = "branches"
     takes = "many"
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.tree import Sequence
+
         return Sequence(tree=tree, name=name)
 
 
@@ -70,7 +78,9 @@ class SelectorNode(BehaviorNode, bpy.types.Node):
         name="Whim", description="How much chance adds to each score or takes from it: the standard deviation",
         default=0.1, min=0, soft_max=1, max=1e6, step=1, options=set())
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.tree import Selector
+
         return Selector(tree=tree, name=name, fall_back=self.fall_back, mode=self.mode, whim=self.whim,
                         reactive=self.reactive and self.mode != "chance")
 
@@ -102,7 +112,9 @@ class InterruptNode(BehaviorNode, bpy.types.Node):
         name="Keep Watching", options=set(),
         description="Go on watching after the last child has ended, until the scene ends or a later step is pinned")
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.tree import Selector
+
         return Selector(tree=tree, name=name, reactive=True, resumes=True, keeps_watch=self.keeps_watch)
 
     def field_rows(self) -> int:
@@ -126,7 +138,9 @@ class RepeatNode(BehaviorNode, bpy.types.Node):
     forever: BoolProperty(
         name="For Ever", description="Go on until the scene ends, or a later step is pinned to start", options=set())
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.tree import Repeat
+
         return Repeat(tree=tree, name=name, times=None if self.forever else self.times)
 
     def summary(self) -> str:
@@ -156,7 +170,9 @@ class ParallelNode(BehaviorNode, bpy.types.Node):
         items=(("all", "Until All End", "Go on until every child has ended", 0),
                ("first", "Until One Ends", "Stop the others when the first child ends", 1)))
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.tree import Parallel
+
         return Parallel(tree=tree, name=name, until=self.until)
 
     def field_rows(self) -> int:
@@ -180,7 +196,9 @@ class SubtreeNode(BehaviorNode, bpy.types.Node):
 
     tree: PointerProperty(name="Tree", description="The tree to run", type=bpy.types.NodeTree, poll=_fits)
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.tree import Sequence
+
         if not is_behavior_tree(self.tree):
             lookup.faults.append("It has no tree. Choose one")
         return Sequence(tree=tree, name=name)

@@ -1,16 +1,19 @@
 """The leaf that tests."""
 
 import math
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
-from ...mind.questions import Feels, Heard, Holds, Inside, Is, Near, Question, Recalls, Sees
-from ...mind.tree import Condition, Node
 from .base import BehaviorNode
 from .fields import MAX_FRAME, Lookup, Targeted, when_field
 from .leaves import MAX_LENGTH, MAX_SECONDS
 from .tag import FEELINGS, draw_ref, noting, ref_in_words, ref_rows, tag_field
+
+if TYPE_CHECKING:
+    from ...mind.questions import Question
+    from ...mind.tree import Node
 
 # For each test that has a target: what it means when that is left empty, if it may be.
 TARGETS = {"near": "", "inside": "", "sees": "", "is": "", "holds": "Anything", "feels": "Its own",
@@ -87,7 +90,10 @@ class ConditionNode(Targeted, BehaviorNode, bpy.types.Node):
     def target_need(self) -> str:
         return "none" if self.test not in TARGETS else "optional" if TARGETS[self.test] else "required"
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.questions import Near
+        from ...mind.tree import Condition
+
         test, _, moment = self.test.partition("_")
         question, target, value = None, None, 0.0
         if test == "chance":
@@ -102,7 +108,9 @@ class ConditionNode(Targeted, BehaviorNode, bpy.types.Node):
         return Condition(
             tree=tree, name=name, test=question or test, value=value, target=target, invert=self.invert, mode=self.mode)
 
-    def _question(self, lookup: Lookup) -> Question:
+    def _question(self, lookup: Lookup) -> "Question":
+        from ...mind.questions import Feels, Heard, Holds, Inside, Is, Near, Recalls, Sees
+
         target = lookup.ref(self, self.target_need(), places=("home",) if self.test == "near" else ())
         of = lookup.ref(self, role="of") if self.test in OF_ANOTHER else None
         if self.test == "near":

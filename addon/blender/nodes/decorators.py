@@ -1,16 +1,17 @@
 """The nodes that run their children in turn, and change when they run or what comes of it."""
 
+from typing import TYPE_CHECKING
+
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, StringProperty
 
-from ...mind.running.decorators import Cooldown, ForEach, Invert, Timeout
-from ...mind.running.selector import Score, Term
-from ...mind.tags import Tag
-from ...mind.tree import Node
 from .base import BehaviorNode
 from .fields import Lookup
 from .leaves import MAX_SECONDS
 from .tag import FEELINGS, Among
+
+if TYPE_CHECKING:
+    from ...mind.tree import Node
 
 
 class DecoratorNode(BehaviorNode):
@@ -44,7 +45,9 @@ class TimeoutNode(DecoratorNode, bpy.types.Node):
     seconds: _seconds("How long they may take, in seconds. Time spent interrupted does not count")
     succeeds: BoolProperty(name="Then Succeed", description="Succeed, not fail, when the time is up", options=set())
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.running.decorators import Timeout
+
         return Timeout(tree=tree, name=name, seconds=self.seconds, succeeds=self.succeeds)
 
     def summary(self) -> str:
@@ -61,7 +64,9 @@ class CooldownNode(DecoratorNode, bpy.types.Node):
 
     seconds: _seconds("Seconds from the children's end until they may run again")
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.running.decorators import Cooldown
+
         return Cooldown(tree=tree, name=name, seconds=self.seconds)
 
     def summary(self) -> str:
@@ -82,7 +87,9 @@ class InvertNode(DecoratorNode, bpy.types.Node):
                ("succeed", "Always Succeed", "Go on even if a child fails", 1),
                ("fail", "Always Fail", "Fail even if all succeed", 2)))
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.running.decorators import Invert
+
         return Invert(tree=tree, name=name, result=self.result)
 
     def summary(self) -> str:
@@ -103,7 +110,10 @@ class ForEachNode(Among, DecoratorNode, bpy.types.Node):
                ("nearest", "Nearest First", "The nearest of those that are left", 1),
                ("random", "By Chance", "Any of those that are left", 2)))
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.running.decorators import ForEach
+        from ...mind.tags import Tag
+
         return ForEach(tree=tree, name=name, items=Tag("random", self.among, lookup.members(self)), order=self.order)
 
     def summary(self) -> str:
@@ -148,7 +158,9 @@ class ScoreNode(DecoratorNode, bpy.types.Node):
         max=1e6, step=10, options=set())
     terms: CollectionProperty(name="Terms", description="What adds to the score", type=TermSettings)
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.running.selector import Score, Term
+
         return Score(tree=tree, name=name, base=self.base, terms=tuple(
             Term(term.source, term.weight, lookup.word(term.key, "name for a term") if term.is_remembered else "")
             for term in self.terms))

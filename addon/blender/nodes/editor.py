@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import bpy
 
 from ..cast import active_character
-from ..read.tree import Survey
 from .base import marks
 from .tree import TREE_TYPE
 from .wiring import Wiring
@@ -29,6 +28,8 @@ def show(area: bpy.types.Area, tree: bpy.types.NodeTree) -> None:
 
 
 def refresh() -> float:
+    from ..read.tree import Survey
+
     fresh = {}
     for window in bpy.context.window_manager.windows:
         for area in editors(window):

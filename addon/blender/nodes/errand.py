@@ -1,12 +1,16 @@
 """The leaf by which a character goes with its crowd."""
 
+from typing import TYPE_CHECKING
+
 import bpy
 from bpy.props import FloatProperty, StringProperty
 
-from ...mind.tree import Node
 from .base import BehaviorNode
 from .fields import Lookup
 from .leaves import MAX_SECONDS
+
+if TYPE_CHECKING:
+    from ...mind.tree import Node
 
 
 class ErrandNode(BehaviorNode, bpy.types.Node):
@@ -24,7 +28,7 @@ class ErrandNode(BehaviorNode, bpy.types.Node):
     pastimes: StringProperty(name="Pastimes", description="Motions to choose from where the place has no activities, "
                              "with commas between. Without any, it stands")
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
         from ...stage.crowds.errand import Errand
 
         pastimes = tuple(filter(None, (word.strip().lower().replace(" ", "_") for word in self.pastimes.split(","))))

@@ -1,14 +1,17 @@
 """The leaf that causes a feeling."""
 
+from typing import TYPE_CHECKING
+
 import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
 
 from ...mind.feelings import EMOTIONS, OCCASIONS
-from ...mind.feelings.feel import Feel
-from ...mind.tree import Node
 from .fields import Lookup, Targeted
 from .speech import SpeechNode
 from .tag import ref_in_words, ref_rows
+
+if TYPE_CHECKING:
+    from ...mind.tree import Node
 
 FEELINGS = (
     *((name, name.title(), f"A stimulus to {name}", number) for number, name in enumerate(EMOTIONS)),
@@ -34,7 +37,9 @@ class FeelNode(Targeted, SpeechNode, bpy.types.Node):
     def target_need(self) -> str:
         return "optional"
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.feelings.feel import Feel
+
         if self.feeling in OCCASIONS and self.strength < 0:
             lookup.faults.append("Only an emotion can be lowered. Choose one, or give a strength above zero")
         return Feel(tree=tree, name=name, feeling=self.feeling, strength=self.strength, target=lookup.ref(self),

@@ -1,13 +1,16 @@
 """Fields that several kinds of node have: pins and targets, and the scene that gives them meaning."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
-from ...mind.tags import CHOOSING, PLACES, Ref
 from ..cast import cast
 from .tag import Among, draw_ref, is_lost, tag_field, tag_of
+
+if TYPE_CHECKING:
+    from ...mind.tags import Ref
 
 MAX_FRAME = 1_048_574  # Blender's own
 MOST_MEMBERS = 2_000  # of a collection that a tag chooses among
@@ -57,8 +60,10 @@ class Lookup:
 
     def ref(
         self, node: bpy.types.Node, need: str = "optional", role: str = "target", places: tuple[str, ...] = ()
-    ) -> Ref | None:
+    ) -> "Ref | None":
         """The object's name, or the tag. `places` are the tags for places that the node can use."""
+        from ...mind.tags import CHOOSING, PLACES
+
         tag = tag_of(node, role)
         if is_lost(node, role):
             self.faults.append(f'The object of its "{node.bl_rna.properties[role].name}" was deleted. '

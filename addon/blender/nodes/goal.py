@@ -2,7 +2,7 @@
 
 import math
 from types import SimpleNamespace
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import bpy
 from bpy.props import (
@@ -16,14 +16,16 @@ from bpy.props import (
 )
 
 from ...errors import Refusal
-from ...mind.learning import brain_file
-from ...mind.learning.brain import Brain
-from ...mind.learning.goal import GAITS, MENU, MOST_WISHES, TURNS, Goal, Wish
-from ...mind.tree import Node
+from ...mind.learning.menu import GAITS, MENU, MOST_WISHES, TURNS
 from .base import BehaviorNode
 from .fields import Lookup, labelled
 from .leaves import MAX_LENGTH
 from .tag import Among
+
+if TYPE_CHECKING:
+    from ...mind.learning.brain import Brain
+    from ...mind.learning.goal import Wish
+    from ...mind.tree import Node
 
 _MEANINGS = {
     "near": "Come within the distance of it, or of any one of them. That meets the goal",
@@ -56,7 +58,9 @@ class GoalWish(bpy.types.PropertyGroup):
         name="Distance", description="From middle to middle, or to the side of a solid thing", unit="LENGTH",
         default=1.2, min=0.01, soft_max=20, max=MAX_LENGTH, step=10, options=set())
 
-    def read(self, lookup: Lookup) -> Wish:
+    def read(self, lookup: Lookup) -> "Wish":
+        from ...mind.learning.goal import Wish
+
         if not math.isfinite(self.weight + self.distance):
             lookup.faults.append(f"A setting of {MENU[self.kind]} is not a number. Type it again")
         if self.kind == "effort":
@@ -131,13 +135,17 @@ class GoalNode(BehaviorNode, bpy.types.Node):
         wish.distance *= (2 if wish.many else 1) / bpy.context.scene.unit_settings.scale_length
         return cast(GoalWish, wish)
 
-    def stored_brain(self) -> Brain | None:
+    def stored_brain(self) -> "Brain | None":
+        from ...mind.learning import brain_file
+
         try:
             return brain_file.from_text(text, f"{self.name}'s brain") if (text := self.brain) else None
         except Refusal as refusal:
             raise Refusal(f"{refusal}, or press Forget in the Learning panel") from refusal
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.learning.goal import Goal
+
         if not 0 < len(self.wishes) <= MOST_WISHES:
             lookup.faults.append(f"It has {len(self.wishes)} wishes. Give it from 1 to {MOST_WISHES}")
         elif not any(wish.weight > 0 for wish in self.wishes):

@@ -1,22 +1,23 @@
 """The nodes that act and wait."""
 
 import math
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
 from ...errors import Refusal
-from ...mind.tags import PLACES, Tag
-from ...mind.tree import Node, Step, Wait
 from ...motion.assemblies.assembly import Assembly
-from ...motion.catalog import MOTIONS, Motion, entry_of
 from ..cast import armature_of, is_character
-from ..motions import motions
 from ..motions.fields import choice
 from ..motions.words import Item, active_kind, menu_items
 from .base import BehaviorNode
 from .fields import Lookup, Pinned, Targeted, labelled
 from .tag import draw_ref, noting, ref_in_words, ref_rows, tag_field
+
+if TYPE_CHECKING:
+    from ...mind.tree import Node
+    from ...motion.catalog import Motion
 
 MAX_SECONDS = 86_400.0
 MAX_LENGTH = 1e6  # world units; also a second, for speeds
@@ -89,10 +90,14 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
     icon = "ARMATURE_DATA"
 
     def _name_after_motion(self, _context: bpy.types.Context) -> None:
+        from ..motions import motions
+
         self.source = motions.embed(self.motion)
         self.name = self.entry().label
 
     def _choices(self) -> list[Item]:
+        from ..motions import motions
+
         kind, name = active_kind(bpy.context), self.entry().name
         return menu_items(each for each in motions.entries().values() if kind in each.kinds or each.name == name)
 
@@ -143,23 +148,34 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
     destination_tag: tag_field()
 
     def _own(self) -> Assembly | None:
+        from ...motion.catalog import MOTIONS
+        from ..motions import motions
+
         text = self.source or (None if self.motion in MOTIONS else motions.texts().get(self.motion))
         return motions.read(text) if text else None
 
-    def _known(self) -> Motion | None:
+    def _known(self) -> "Motion | None":
+        from ...motion.catalog import MOTIONS, entry_of
+
         try:
             own = self._own()
         except Refusal:
             return None
         return entry_of(own) if own else MOTIONS.get(self.motion)
 
-    def entry(self) -> Motion:
+    def entry(self) -> "Motion":
+        from ...motion.catalog import Motion
+
         return self._known() or Motion(self.motion, self.motion or self.bl_label, "")
 
     def target_need(self) -> str:
         return self.entry().target
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.tags import PLACES, Tag
+        from ...mind.tree import Step
+        from ..motions import motions
+
         entry, own = self.entry(), None
         try:
             if own := self._own():
@@ -227,7 +243,9 @@ class WaitNode(StepNode, bpy.types.Node):
         name="Extra", description="Wait up to so many seconds longer, by chance", unit="TIME_ABSOLUTE", min=0,
         soft_max=10, max=MAX_SECONDS, step=10, options=set())
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.tree import Wait
+
         return Wait(tree=tree, name=name, seconds=self.seconds, extra=self.extra, start=lookup.pin(self.start),
                     end=lookup.pin(self.end))
 

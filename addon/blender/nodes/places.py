@@ -1,13 +1,17 @@
 """The nodes that go to places, ask about them, and do what belongs there."""
 
+from typing import TYPE_CHECKING
+
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
 from ...errors import Refusal
-from ...mind.tree import Condition, Node
 from .base import BehaviorNode
 from .fields import Lookup, Targeted, when_field
 from .leaves import MAX_LENGTH, MAX_SECONDS, StepNode
+
+if TYPE_CHECKING:
+    from ...mind.tree import Node
 
 
 def place_words(_node: bpy.types.Node, context: bpy.types.Context, _text: str) -> list[str]:
@@ -42,7 +46,7 @@ class GoToNode(StepNode, bpy.types.Node):
         name="Speed", description="How fast to go. At zero it follows from the length of the legs", unit="VELOCITY",
         min=0, soft_max=10, max=MAX_LENGTH, step=10, options=set())
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
         from ...stage.places.steps import GoTo
 
         if not self.place.strip():
@@ -94,7 +98,8 @@ class AskPlaceNode(Targeted, BehaviorNode, bpy.types.Node):
     def target_need(self) -> str:
         return "optional"
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.tree import Condition
         from ...stage.places.questions import CanDo, InPlace, IsHere
 
         target = lookup.target(self, "optional") if self.test == "here" else None
@@ -139,7 +144,7 @@ class DoHereNode(BehaviorNode, bpy.types.Node):
         name="Duration", description="How long to go on with an activity that has no end of its own, in seconds",
         unit="TIME_ABSOLUTE", default=4, min=0.1, soft_max=60, max=MAX_SECONDS, step=10, options=set())
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
         from ...stage.places.steps import DoHere
 
         return DoHere(tree=tree, name=name, activity=self.activity.strip(), seconds=self.seconds)

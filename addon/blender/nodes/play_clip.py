@@ -1,15 +1,17 @@
 """The leaf that plays an action made for any recognised rig."""
 
+from typing import TYPE_CHECKING
+
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
 
-from ...mind.clip_step import ClipStep
-from ...mind.tree import Node
-from ...motion.catalog import Motion
 from ...motion.parts import Chart
 from ..clips.sources import is_armature, source_after_change, source_fault
 from .fields import Lookup
 from .leaves import MAX_SECONDS, StepNode
+
+if TYPE_CHECKING:
+    from ...mind.tree import Node
 
 FIELDS = {"legs": "legs", "trunk": "trunk", "head": "head", "arm.L": "left_arm", "arm.R": "right_arm"}
 NEEDS = (("essential", "Essential", "The clip can't do without this part, and nothing else may use it", 2),
@@ -61,7 +63,10 @@ class ClipNode(StepNode, bpy.types.Node):
     def chart(self) -> Chart:
         return {part: getattr(self, field) for part, field in FIELDS.items() if getattr(self, field) != "unused"}
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.clip_step import ClipStep
+        from ...motion.catalog import Motion
+
         if fault := source_fault(self.action, self.source):
             lookup.faults.append(fault)
         elif not self.chart():

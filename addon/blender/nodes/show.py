@@ -1,14 +1,17 @@
 """The leaf that shows and hides."""
 
+from typing import TYPE_CHECKING
+
 import bpy
 from bpy.props import BoolProperty, FloatProperty
 
-from ...mind.tree import Node
-from ...stage.showing import Show
 from .fields import Lookup, Targeted
 from .leaves import MAX_SECONDS
 from .speech import SpeechNode
 from .tag import ref_in_words, ref_rows
+
+if TYPE_CHECKING:
+    from ...mind.tree import Node
 
 
 class ShowNode(Targeted, SpeechNode, bpy.types.Node):
@@ -23,7 +26,9 @@ class ShowNode(Targeted, SpeechNode, bpy.types.Node):
         name="Duration", description="Seconds after which it is the other way round. At zero it stays so",
         unit="TIME_ABSOLUTE", min=0, soft_max=60, max=MAX_SECONDS, step=10, options=set())
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...stage.showing import Show
+
         return Show(tree=tree, name=name, target=lookup.ref(self, "required"), visible=self.visible,
                     seconds=self.seconds)
 

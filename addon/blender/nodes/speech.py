@@ -1,14 +1,17 @@
 """The leaves that remember, tell, ask, answer and say."""
 
+from typing import TYPE_CHECKING
+
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty, StringProperty
 
-from ...mind.running.speech import Answer, Ask, Remember, Say, Tell
-from ...mind.tree import Node
 from .base import BehaviorNode
 from .fields import Lookup, Targeted
 from .leaves import MAX_SECONDS
 from .tag import draw_ref, noting, ref_in_words, ref_rows, tag_field
+
+if TYPE_CHECKING:
+    from ...mind.tree import Node
 
 
 class SpeechNode(BehaviorNode):
@@ -36,7 +39,9 @@ class RememberNode(Targeted, SpeechNode, bpy.types.Node):
     def target_need(self) -> str:
         return "required" if self.change == "thing" else "none"
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.running.speech import Remember
+
         return Remember(tree=tree, name=name, slot=lookup.word(self.key, "name"), change=self.change, value=self.value,
                         shared=self.shared, target=lookup.ref(self, self.target_need()))
 
@@ -92,7 +97,9 @@ class TellNode(Sending, bpy.types.Node):
     bl_label = "Tell"
     icon = "EXPORT"
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.running.speech import Tell
+
         return Tell(tree=tree, name=name, **self.contents(lookup))
 
 
@@ -107,7 +114,9 @@ class AskNode(Sending, bpy.types.Node):
         name="Patience", description="Seconds to wait for the answer", unit="TIME_ABSOLUTE", default=5, min=0.1,
         soft_max=60, max=MAX_SECONDS, step=10, options=set())
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.running.speech import Ask
+
         return Ask(tree=tree, name=name, patience=self.patience, **self.contents(lookup))
 
     def field_rows(self) -> int:
@@ -128,7 +137,9 @@ class AnswerNode(SpeechNode, bpy.types.Node):
 
     agree: BoolProperty(name="Agree", description="Agree, or else refuse", default=True, options=set())
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.running.speech import Answer
+
         return Answer(tree=tree, name=name, agree=self.agree)
 
     def summary(self) -> str:
@@ -159,7 +170,9 @@ class SayNode(Targeted, SpeechNode, bpy.types.Node):
     def target_need(self) -> str:
         return "optional"
 
-    def read(self, lookup: Lookup, tree: str, name: str) -> Node:
+    def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
+        from ...mind.running.speech import Say
+
         return Say(tree=tree, name=name, words=lookup.word(self.words, "words"), seconds=self.seconds,
                    gesture=self.gesture, target=lookup.ref(self))
 

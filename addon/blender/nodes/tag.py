@@ -1,12 +1,15 @@
 """A tag in place of an object. A node's pointer `target` has its tag in `target_tag`, and so on."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty, StringProperty
 
 from ...mind.feelings import EMOTIONS, MOODS, TRAITS
-from ...mind.tags import CHOOSING, Tag
+
+if TYPE_CHECKING:
+    from ...mind.tags import Tag
 
 KINDS = (
     ("object", "Object", "One object, picked here", "OBJECT_DATA", 0),
@@ -70,7 +73,9 @@ class TagSettings(Among, bpy.types.PropertyGroup):
     needs_object: BoolProperty(
         name="Needs Object", description="Its object was deleted. Turn this off to go without one", options=set())
 
-    def plain(self, members: tuple[str, ...] = ()) -> Tag:
+    def plain(self, members: tuple[str, ...] = ()) -> "Tag":
+        from ...mind.tags import CHOOSING, Tag
+
         key = self.feeling if self.kind in ("most", "least") else self.key.strip() if self.kind == "remembered" else ""
         return Tag(self.kind, self.among if self.kind in CHOOSING else "people", members, key,
                    self.radius if self.kind in ("somewhere", "away") else 0.0)
@@ -99,6 +104,8 @@ def tag_of(node: bpy.types.Node, role: str) -> TagSettings | None:
 
 def ref_in_words(node: bpy.types.Node, role: str = "target") -> str:
     """Empty if it is not set."""
+    from ...mind.tags import CHOOSING
+
     tag, picked = tag_of(node, role), getattr(node, role)
     if tag and tag.kind in CHOOSING and tag.among == "collection" and tag.collection:
         return f"{tag.plain()} of {tag.collection.name}".replace(" member of", " of")
@@ -106,6 +113,8 @@ def ref_in_words(node: bpy.types.Node, role: str = "target") -> str:
 
 
 def ref_rows(node: bpy.types.Node, role: str = "target") -> int:
+    from ...mind.tags import CHOOSING
+
     tag = tag_of(node, role)
     if tag is None:
         return 1 + is_lost(node, role)
@@ -114,6 +123,8 @@ def ref_rows(node: bpy.types.Node, role: str = "target") -> int:
 
 
 def draw_ref(node: bpy.types.Node, layout: bpy.types.UILayout, role: str, placeholder: str) -> None:
+    from ...mind.tags import CHOOSING
+
     tag, column = getattr(node, f"{role}_tag"), layout.column(align=True)
     if tag.kind == "object":
         row = column.row(align=True)

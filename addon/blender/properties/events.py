@@ -15,9 +15,8 @@ from bpy.props import (
     StringProperty,
 )
 
-from ..events.vocabulary import TREE, deed_items, known_words
+from ..events.vocabulary import deed_items, known_words
 from ..motions.fields import choice
-from ..motions.motions import embed
 from ..nodes.fields import MAX_FRAME
 from ..nodes.leaves import MAX_LENGTH, MAX_SECONDS
 from ..nodes.tree import is_behavior_tree
@@ -97,6 +96,9 @@ class EventRule(AboutRoles, bpy.types.PropertyGroup):
 
 class EventStep(bpy.types.PropertyGroup):
     def _embed(self, _context: bpy.types.Context) -> None:
+        from ..events.vocabulary import TREE
+        from ..motions.motions import embed
+
         self.source = None if self.motion == TREE else embed(self.motion)
 
     role: _role("Role", "Who does it")

@@ -8,13 +8,9 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, IntProperty, PointerProperty, StringProperty
 
 from ...errors import Refusal
-from ...motion.assemblies import editing
 from ...motion.assemblies.assembly import Assembly, Library, Phase, Primitive, Use, of_kind
-from ...motion.catalog import entry_of
 from ...motion.landmarks import ELBOW, LANDMARKS
 from ...motion.parts import PARTS
-from ..motions import motions
-from ..motions import preview as motion_preview
 from ..motions.fields import axis_fields, choice, field, field_choice
 from ..motions.words import Item, active_kind, menu_items, move_label
 
@@ -24,6 +20,12 @@ NEEDS = (("essential", "Essential", "It can't do without this part, so nothing b
 LANDMARK_ITEMS = (("angles", "Angles", "Bend the wrist, and leave the arm to its own moves"),
                   *((name, f"At {name.title()}", f"Put the hand by the {name}, whatever the body's proportions")
                     for name in LANDMARKS))
+
+
+def _motion_items(editor: "MotionEditor") -> list[Item]:
+    from ...motion.catalog import entry_of
+
+    return menu_items(map(entry_of, sorted(editor.library().values(), key=lambda each: each.label)))
 
 
 def _phase_items(editor: "MotionEditor") -> list[Item]:
@@ -45,6 +47,8 @@ def _choose_phase(editor: "MotionEditor", index: str) -> None:
 
 
 def _put_at(editor: "MotionEditor", at: str) -> None:
+    from ...motion.assemblies import editing
+
     def placed(move: Primitive) -> Primitive:
         if at == "angles":
             return editing.new_primitive(editor.assembly(), editor.place()[0], move.joint) if move.at else move
@@ -88,8 +92,7 @@ class MotionEditor(bpy.types.PropertyGroup):
     pose_shown: StringProperty(options={"HIDDEN"})  # JSON of Poses, to tell what the animator has posed since
 
     motion: choice(
-        lambda editor: menu_items(map(entry_of, sorted(editor.library().values(), key=lambda each: each.label))),
-        lambda editor: editor.assembly().name, lambda editor, name: editor.choose(name),
+        _motion_items, lambda editor: editor.assembly().name, lambda editor, name: editor.choose(name),
         name="Motion", description="The motion to look at, copy or edit")
     phase: choice(_phase_items, lambda editor: str(editor.place()[0]), _choose_phase,
                   name="Phase", description="The phase to look at or edit")
@@ -133,6 +136,8 @@ class MotionEditor(bpy.types.PropertyGroup):
 
     def library(self) -> Library:
         """For the active character's kind of body."""
+        from ..motions import motions
+
         everything = motions.library()
         return of_kind(everything, active_kind(bpy.context)) or of_kind(everything, "human")
 
@@ -157,6 +162,8 @@ class MotionEditor(bpy.types.PropertyGroup):
         self.refresh()
 
     def why_read_only(self) -> str:
+        from ..motions import motions
+
         assembly = self.assembly()
         text = motions.texts().get(assembly.name)
         return (
@@ -164,6 +171,8 @@ class MotionEditor(bpy.types.PropertyGroup):
         )
 
     def commit(self, assembly: Assembly, place: tuple[int, int]) -> None:
+        from ..motions import motions
+
         if reason := self.why_read_only():
             raise Refusal(reason)
         motions.store(assembly)
@@ -171,6 +180,8 @@ class MotionEditor(bpy.types.PropertyGroup):
         self.refresh()
 
     def edit(self, owner: type, change: Callable[[Any], Any]) -> None:
+        from ...motion.assemblies import editing
+
         assembly, (phase, move), part = self.assembly(), self.place(), self.part(owner)
         if part is None:
             return
@@ -188,6 +199,8 @@ class MotionEditor(bpy.types.PropertyGroup):
 
     def refresh(self) -> None:
         """A shown pose follows what is chosen and changed."""
+        from ..motions import preview as motion_preview
+
         self.problem = ""
         try:
             if self.shown_on:

@@ -11,9 +11,9 @@ from bpy.props import (
     StringProperty,
 )
 
+from ...capture.captured import LONGEST_RECORDING
 from ...capture.devices import SIMULATED_SOURCE, SOURCES, Options
 from ...capture.devices.flock import MOST_BIRDS
-from ...capture.recording import LONGEST
 from ...capture.wires.flock import HEMISPHERES, RECORDS
 from ..cast import is_character
 
@@ -84,7 +84,7 @@ class RecordingSettings(bpy.types.PropertyGroup):
         max=60, options=set())
     seconds: FloatProperty(
         name="Length", description="Stop by itself after this many seconds. With 0 it goes on until you stop it",
-        unit="TIME_ABSOLUTE", min=0, max=LONGEST, step=100, precision=1, options=set())
+        unit="TIME_ABSOLUTE", min=0, max=LONGEST_RECORDING, step=100, precision=1, options=set())
     in_range: BoolProperty(
         name="Play the Scene", options=set(),
         description="Record over the frame range, or the preview range if that is on, while the scene plays")

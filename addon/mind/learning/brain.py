@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .goal import MENU, Goal
+from .goal import Goal
+from .menu import MENU
 from .network import activations
 
 FORMS = ("policy", "priority", "neighbours")

@@ -13,7 +13,8 @@ import numpy as np
 from ...errors import Refusal
 from ...files import JsonFormat, staged
 from .brain import FORMS, Brain, Verdict
-from .goal import GAITS, MENU, MOST_WISHES, TURNS, moves_of
+from .goal import moves_of
+from .menu import GAITS, MENU, MOST_WISHES, TURNS
 from .troupe import OWN_INPUTS
 from .wishes import VIEWS
 

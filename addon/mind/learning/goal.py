@@ -1,23 +1,17 @@
 """What a character wants, and the moves that it may choose among."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ...motion.catalog import Motion
 from ..tree import Step
+from .menu import GAITS, TURNS
 
 if TYPE_CHECKING:
     from .brain import Brain
 
 BEAT = 0.4  # seconds from one decision to the next
-MOST_WISHES = 8
-# A .blend stores a wish, a gait and a turn by its position, so add new ones at the end.
-MENU = {"near": "Get Near", "away": "Keep Away", "hide": "Stay Out of Sight", "group": "Keep With the Group",
-        "drive": "Drive to a Place", "effort": "Save Effort"}
-GAITS = ("stand", "walk", "run")
-TURNS = {"veer": math.radians(22), "turn": math.radians(60), "about": math.radians(140)}
 ENTRY = Motion("walk", "Goal", "Move so as to meet its wishes", ("speed", "seconds"))
 
 
