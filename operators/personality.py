@@ -13,7 +13,7 @@ from ..addon.mind.feelings.presets import LAYERS, MOST_LETTERS, Preset
 from .base import GuardedOperator, Operator, SavesJson
 
 
-def _preset_names(_operator: Operator, _context: bpy.types.Context, _text: str) -> list[str]:
+def _preset_names(_operator: bpy.types.Operator, _context: bpy.types.Context, _text: str) -> list[str]:
     from ..addon.blender.feelings import personality
 
     return [*presets.shipped(), *personality.saved()]

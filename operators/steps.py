@@ -10,14 +10,14 @@ from ..addon.errors import Refusal
 from .base import GuardedOperator
 
 
-def _motion_names(_operator: Operator, _context: bpy.types.Context, _text: str) -> list[str]:
+def _motion_names(_operator: bpy.types.Operator, _context: bpy.types.Context, _text: str) -> list[str]:
     from ..addon.blender.motions import motions
     from ..addon.blender.trees import steps
 
     return [*motions.entries(), steps.WAIT, steps.ACHIEVE, steps.GOAL]
 
 
-def _tree_names(_operator: Operator, _context: bpy.types.Context, _text: str) -> list[str]:
+def _tree_names(_operator: bpy.types.Operator, _context: bpy.types.Context, _text: str) -> list[str]:
     from ..addon.blender.trees import ready as ready_trees
 
     return list(ready_trees.shipped())

@@ -113,13 +113,15 @@ def _draw_fault(context: bpy.types.Context, layout: bpy.types.UILayout, text: st
 
 
 def _draw_curve() -> None:
+    context = bpy.context
+    if not overlays.training and not context.scene.personae.learning.show_curve:
+        return
     from ..addon.mind.learning.curve import HEIGHT, WIDTH, chart
 
-    context = bpy.context
     if overlays.training:
         progress = overlays.training[0]
         draw_chart(context, chart(progress.doing, progress.curve, progress.points), WIDTH, HEIGHT)
-    elif context.scene.personae.learning.show_curve and context.space_data.show_region_ui and (node := _node(context)):
+    elif context.space_data.show_region_ui and (node := _node(context)):
         try:
             brain = node.stored_brain()
         except Refusal:  # the panel says why

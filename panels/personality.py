@@ -181,11 +181,11 @@ def _headings(row: bpy.types.UILayout, headings: Sequence[str]) -> None:
 
 
 def _draw_plot() -> None:
-    from ..addon.blender.feelings import report
-    from ..addon.mind.feelings.plot import HEIGHT, WIDTH
-
     context = bpy.context
     if context.scene.personae.feelings.show_plot and context.space_data.overlay.show_overlays:
+        from ..addon.blender.feelings import report
+        from ..addon.mind.feelings.plot import HEIGHT, WIDTH
+
         with suppress(Refusal):  # nothing is baked, as the panel says
             draw_chart(context, report.chart(context.scene, active_character(context), True), WIDTH, HEIGHT)
 

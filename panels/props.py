@@ -57,11 +57,11 @@ def _point(layout: bpy.types.UILayout, settings: bpy.types.PropertyGroup, name: 
 
 
 def _draw() -> None:
-    from ..addon.blender.props.sketch import sketch
-
     context = bpy.context
     for obj in context.view_layer.objects.selected:
         if obj.personae.prop.is_marked:
+            from ..addon.blender.props.sketch import sketch
+
             draw_lines(sketch(obj, 1 / context.scene.unit_settings.scale_length), COLOUR, depth_test="NONE")
 
 

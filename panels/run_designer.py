@@ -52,12 +52,12 @@ def _row(table: bpy.types.UILayout, label: str) -> bpy.types.UILayout:
 
 
 def _draw_chart() -> None:
-    from ..addon.motion.round_angle.chart import HEIGHT, WIDTH, chart
-
     context = bpy.context
     design = context.scene.personae_run
     if not design.show_chart or design.version > FORMAT_VERSION or not context.space_data.show_region_ui:
         return
+    from ..addon.motion.round_angle.chart import HEIGHT, WIDTH, chart
+
     draw_chart(context, chart(design.design()), WIDTH, HEIGHT)
 
 

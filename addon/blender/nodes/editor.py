@@ -28,13 +28,13 @@ def show(area: bpy.types.Area, tree: bpy.types.NodeTree) -> None:
 
 
 def refresh() -> float:
-    from ..read.tree import Survey
-
     fresh = {}
     for window in bpy.context.window_manager.windows:
         for area in editors(window):
             _follow(area, active_character(window))
             if tree := area.spaces.active.edit_tree:
+                from ..read.tree import Survey
+
                 fresh[tree.name_full] = Survey(tree, window.scene).marks()
                 if fresh[tree.name_full] != marks.get(tree.name_full):
                     area.tag_redraw()
