@@ -46,10 +46,10 @@ class Job:
 
     def finished(self) -> Report | None:
         """Its report, if the result is there and was baked from the source as it is now."""
+        report = read_receipt(self.receipt)
         try:
-            (report,) = json.loads(self.receipt.read_text(encoding="utf-8"))["bakes"]
-            return report if self.out.is_file() and report["inputs"] == self.inputs() else None
-        except (OSError, ValueError, KeyError, TypeError):
+            return report if report and self.out.is_file() and report.get("inputs") == self.inputs() else None
+        except OSError:
             return None
 
     def outcome(self, code: int, messages: str) -> Report:
@@ -79,6 +79,17 @@ def plan(sources: Sequence[Path], out: Path, seed: int | None, takes: int | None
     if clash := next((path for path, count in taken.items() if count > 1), None):
         raise Refusal(f"{clash} would be written twice, or over a source. Rename a file, or give --out another folder")
     return jobs
+
+
+def read_receipt(path: Path) -> Report | None:
+    """Nothing for one that is missing, damaged or newer."""
+    try:
+        match json.loads(path.read_bytes()):
+            case {"version": int(version), "bakes": [dict(report)]} if version <= REPORT_VERSION:
+                return report
+    except (OSError, ValueError, RecursionError):
+        pass
+    return None
 
 
 def as_json(reports: Sequence[Report]) -> str:

@@ -1,6 +1,6 @@
 """Installs this machine's zip into a clean Blender profile, bakes with it, and plays the result without it.
 
-Each stage is a process of its own, as each would be a start of Blender.
+It also opens the samples that Blender 4.2 saved, and bakes them again. Each stage is a process of its own, as each would be a start of Blender.
 """
 
 import importlib
@@ -8,6 +8,7 @@ import json
 import math
 import os
 import platform
+import runpy
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,7 @@ from pathlib import Path
 from build import zip_path
 
 MODULE = "bl_ext.user_default.personae"
+SAMPLES = Path(__file__).resolve().parents[1] / "tests" / "support" / "stored.py"
 
 
 def main() -> None:
@@ -52,6 +54,23 @@ def bake() -> None:
         assert origin.is_relative_to(Path("profile").resolve()), f"{name} came from {origin}, and not from the zip"
     Path("joints.json").write_text(json.dumps(_joints()))
     bpy.ops.wm.save_as_mainfile(filepath=str(Path("baked.blend").resolve()))
+    _bake_samples()
+
+
+def _bake_samples() -> None:
+    import bpy
+    import numpy as np
+
+    stored = runpy.run_path(str(SAMPLES))
+    for name, walker in (("cast-2.blend", "Ann"), ("street-2.blend", "Keyed 001")):
+        saved = stored["open_sample"](name)
+        found, seen = stored["settings"](), stored["played"]()
+        lost = [path for path, value in saved["settings"].items() if found.get(path) != value]
+        assert not lost, f"{name} lost {lost}"
+        for obj, frames in saved["played"].items():
+            assert np.allclose(seen[obj], frames, atol=1e-3), f'"{obj}" of {name} plays differently'
+        assert bpy.ops.personae.clear_bake() == bpy.ops.personae.bake() == {"FINISHED"}
+        assert np.allclose(stored["played"]()[walker], seen[walker], atol=0.3), f"{name} bakes differently"
 
 
 def play() -> None:
