@@ -1,6 +1,7 @@
 """Installs this machine's zip into a clean Blender profile, bakes with it, and plays the result without it.
 
-It also opens the samples that Blender 4.2 saved, and bakes them again. Each stage is a process of its own, as each would be a start of Blender.
+It also opens the samples that Blender 4.2 saved, and bakes them again.
+Each stage is a process of its own, as each would be a start of Blender.
 """
 
 import importlib

@@ -56,7 +56,8 @@ def settings():
             return sorted(value)
         return value if value is None or isinstance(value, str) else np.round(np.array(value, float), 4).tolist()
 
-    found = {path: plain(getattr(owner, name)) for root, struct in roots() for path, owner, name in fields(struct, root)}
+    found = {path: plain(getattr(owner, name)) for root, struct in roots()
+             for path, owner, name in fields(struct, root)}
     return found | {f"{tree.name} links": sorted(f"{link.from_node.name}>{link.to_node.name}" for link in tree.links)
                     for tree in bpy.data.node_groups if tree.bl_idname == "PersonaeTree"}
 
@@ -69,8 +70,8 @@ def played():
         points = {}
         for each in bpy.context.evaluated_depsgraph_get().object_instances:
             obj, matrix = each.object, each.matrix_world
-            local = [bone.head for bone in obj.pose.bones] if obj.pose else (
-                [obj.data.vertices[at].co for at in range(0, len(obj.data.vertices), 400)] if obj.type == "MESH" else [])
+            vertices = obj.data.vertices[:] if obj.type == "MESH" else []
+            local = [bone.head for bone in obj.pose.bones] if obj.pose else [vertex.co for vertex in vertices[::400]]
             found = points.setdefault((each.parent if each.is_instance else obj).name, [])
             found += [matrix.translation[:], *((matrix @ point)[:] for point in local)]
         for obj in bpy.context.scene.objects:
