@@ -1,3 +1,5 @@
+"""The step that plays a clip."""
+
 from dataclasses import dataclass
 
 from .tree import Step

@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 
 NOBODY = -1  # in place of a row
+SAME_MOMENT = 1e-6  # seconds by which two times, such as a pin and a tick, may differ and be one
 
 
 class Surroundings(Protocol):

@@ -46,6 +46,10 @@ class Tag:
 Ref = str | Tag  # an object's name, or a tag
 
 
+def is_kind(ref: Ref | None, kind: str) -> bool:
+    return isinstance(ref, Tag) and ref.kind == kind
+
+
 def is_steady(ref: Ref | None) -> bool:
     """Whether it means the same all through a tick, whatever trees do meanwhile."""
     return not isinstance(ref, Tag) or ref.kind in ("nearest", "farthest", "self", "home")
@@ -87,6 +91,10 @@ def find(minds: "Minds", ref: Ref | None, rows: np.ndarray) -> np.ndarray:
     return nearest(minds, rows, among, 1)[:, 0]
 
 
+def find_one(minds: "Minds", ref: Ref | None, row: int) -> int:
+    return int(find(minds, ref, np.array([row]))[0])
+
+
 def nearest(minds: "Minds", rows: np.ndarray, among: np.ndarray, most: int) -> np.ndarray:
     """(rows, most): the nearest first, never the character itself, and NOBODY where there are too few."""
     place, count = minds.world.place, min(most + 1, len(among))
@@ -110,7 +118,7 @@ def nearest(minds: "Minds", rows: np.ndarray, among: np.ndarray, most: int) -> n
 def choose(minds: "Minds", tag: Tag, row: int, chance: random.Random) -> int:
     """As `find`, for one who is about to act on it, and so passes over what others use."""
     if tag.kind not in ("nearest", "farthest", "random"):
-        return int(find(minds, tag, np.array([row]))[0])
+        return find_one(minds, tag, row)
     among = pool(minds, tag)
     among = among[np.argsort(np.abs(minds.world.place[among] - minds.world.place[row]), kind="stable")]
     order = among[::-1] if tag.kind == "farthest" else among

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
-from ..mind.running.runner import Run, runs
+from ..mind.running.run import Run, runs
 from ..mind.tags import Ref
 from ..mind.tree import Node, Status
 from ..motion.signals import smoothstep

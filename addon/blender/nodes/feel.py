@@ -38,7 +38,7 @@ class FeelNode(Targeted, SpeechNode, bpy.types.Node):
         return "optional"
 
     def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
-        from ...mind.feelings.feel import Feel
+        from ...mind.running.feel import Feel
 
         if self.feeling in OCCASIONS and self.strength < 0:
             lookup.faults.append("Only an emotion can be lowered. Choose one, or give a strength above zero")

@@ -16,8 +16,6 @@ RAISES = np.eye(len(EMOTIONS)) + SPREAD * (RELATIONS > 0)
 LOWERS = DAMPING * (RELATIONS < 0)
 ROUNDING = 1e-6  # of a record's single precision
 
-# A state's layers: the level at the last stimulus and its time; the share of the resting level lost, and when.
-PEAK, STIRRED_AT, DENT, DENTED_AT = range(4)
 
 
 @dataclass(frozen=True)
@@ -48,9 +46,10 @@ class Feelings:
         self.resting = inside(np.array([each.resting for each in temperaments], float))
         self._keyed = {row: each.keyed for row, each in enumerate(temperaments) if each.keyed is not None}
         self._kept: dict[int, np.ndarray] = {}
+        # Its layers: the level at the last stimulus and its time; the share of the resting level lost, and when.
         self._state = np.zeros((4, *self.resting.shape))
-        self._state[PEAK] = inside(np.array([each.start for each in temperaments], float))
-        self.levels = np.maximum(self._state[PEAK], self.resting)  # (cast, EMOTIONS), now; changed in place
+        self._state[0] = start = inside(np.array([each.start for each in temperaments], float))
+        self.levels = np.maximum(start, self.resting)  # (cast, EMOTIONS), now; changed in place
         self.is_still = bool((self.levels == self.resting).all())  # no level has changed, or is about to
         self._record = np.empty((0, *self.levels.shape), np.float32)
 

@@ -12,6 +12,11 @@ def default_hidden(inputs: int, outputs: int) -> tuple[int, int]:
     return 2 * inputs + 1, 2 * outputs + 1
 
 
+def layer_sizes(inputs: int, hidden: tuple[int, int], moves: int) -> list[int]:
+    """Up to the outputs. A hidden layer of no size gets the default."""
+    return [inputs, *(own or usual for own, usual in zip(hidden, default_hidden(inputs, moves), strict=True))]
+
+
 def new_layers(sizes: Sequence[int], rng: np.random.Generator) -> Layers:
     layers = []
     for before, after in pairwise(sizes):

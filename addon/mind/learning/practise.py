@@ -7,7 +7,7 @@ import numpy as np
 
 from .brain import Brain, normalisation
 from .episodes import Episodes, Lesson
-from .network import Adam, activations, default_hidden, new_layers, softmax
+from .network import Adam, activations, layer_sizes, new_layers, softmax
 from .trial import EPISODES, TRAINING, Progress, verdict
 
 AT_ONCE, BEATS = 384, 24  # episodes, and the beats of each in a round
@@ -25,8 +25,8 @@ def practise(lesson: Lesson, progress: Progress, seed: int = 0, rounds: int = 80
     rng, goal = np.random.default_rng((seed, TRAINING)), lesson.troupe.goals[0]
     episodes, moves = Episodes(lesson, AT_ONCE, rng), len(goal.moves)
     mean, spread = _usual_inputs(episodes, rng)
-    sizes = [own or usual for own, usual in zip(hidden, default_hidden(len(mean), moves), strict=True)]
-    actor, critic = (Adam(new_layers([len(mean), *sizes, outputs], rng)) for outputs in (moves, 1))
+    sizes = layer_sizes(len(mean), hidden, moves)
+    policy, critic = (Adam(new_layers([*sizes, outputs], rng)) for outputs in (moves, 1))
     progress.points, tried, wins, ends = rounds, 0, 0.0, 0.0
 
     def sense() -> np.ndarray:
@@ -37,7 +37,7 @@ def practise(lesson: Lesson, progress: Progress, seed: int = 0, rounds: int = 80
         played = []
         for _ in range(BEATS):
             inputs, before = sense(), episodes.score
-            odds = softmax(activations(actor.layers, inputs)[-1])
+            odds = softmax(activations(policy.layers, inputs)[-1])
             chosen = np.minimum((odds.cumsum(axis=1) < rng.random((AT_ONCE, 1))).sum(axis=1), moves - 1)
             over, won = episodes.step(chosen)
             reward = GAIN * (episodes.score - before) + LEVEL * episodes.score + over * np.where(won, 1.0, -1.0)
@@ -51,14 +51,14 @@ def practise(lesson: Lesson, progress: Progress, seed: int = 0, rounds: int = 80
         advantage = (advantage - advantage.mean()) / (advantage.std() + 1e-6)
         rate = RATE * (1 - 0.9 * done / rounds)
         for batch in np.concatenate([rng.permutation(len(inputs)) for _ in range(EPOCHS)]).reshape(-1, BATCH):
-            found = activations(actor.layers, inputs[batch])
-            actor.descend(found, _slope(found[-1], chosen[batch], odds[batch], advantage[batch]), rate)
+            found = activations(policy.layers, inputs[batch])
+            policy.descend(found, _slope(found[-1], chosen[batch], odds[batch], advantage[batch]), rate)
             found = activations(critic.layers, inputs[batch])
             critic.descend(found, found[-1] - returns[batch, None], rate)
         progress.curve.append(float(wins / max(ends, 1)))
         wins, ends = 0.7 * wins, 0.7 * ends
         yield LEARNING * (done + 1) / rounds
-    brain = Brain("priority", goal.senses, goal.options, mean, spread, actor.layers, True, tuple(progress.curve))
+    brain = Brain("priority", goal.senses, goal.options, mean, spread, policy.layers, True, tuple(progress.curve))
     progress.doing = "Trying it on fresh episodes"
     return replace(brain, verdict=(yield from verdict(lesson, brain, seed, LEARNING, judged_on)))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from .brain import Brain, normalisation
 from .episodes import Episodes, Lesson
-from .network import Adam, activations, default_hidden, new_layers, softmax
+from .network import Adam, activations, layer_sizes, new_layers, softmax
 from .planner import Planner
 from .trial import EPISODES, TRAINING, WATCHING, Progress, by_brain, trial, verdict
 
@@ -28,14 +28,13 @@ def teach(lesson: Lesson, progress: Progress, seed: int = 0, decisions: int = 10
     mirrored = [goal.moves.index(replace(move, turn=-move.turn)) for move in goal.moves]
     seen: list[np.ndarray] = []
     wanted: list[np.ndarray] = []
-    brain = descent = None
+    brain = learner = None
     progress.points = ROUNDS
     for done in range(ROUNDS):
         for beat in range(beats):
             progress.doing = f"Watching the planner: {(done * beats + beat) * AT_ONCE:,} decisions"
             (inputs, signs), worth = episodes.team.inputs(episodes.state), planner.priorities(episodes.state)
-            priorities = np.exp((worth - worth.max(axis=1, keepdims=True))
-                                / (SHARPNESS * worth.std(axis=1, keepdims=True) + 1e-3)).astype(np.float32)
+            priorities = _priorities(worth)
             seen += [inputs, inputs * signs]
             wanted += [priorities, priorities[:, mirrored]]
             chosen = worth.argmax(axis=1)
@@ -50,12 +49,11 @@ def teach(lesson: Lesson, progress: Progress, seed: int = 0, decisions: int = 10
         if form == "neighbours":
             arrays = [each.astype(np.float16).astype(np.float32) for each in (inputs, targets)]  # as they are stored
         else:
-            sizes = [own or usual for own, usual in zip(hidden, default_hidden(len(mean), moves), strict=True)]
-            descent = descent or Adam(new_layers([len(mean), *sizes, moves], rng))
+            learner = learner or Adam(new_layers([*layer_sizes(len(mean), hidden, moves), moves], rng))
             for epoch in range(EPOCHS):
-                _epoch(descent, form, inputs, targets, RATE * (1 - epoch / EPOCHS), rng)
+                _epoch(learner, form, inputs, targets, RATE * (1 - epoch / EPOCHS), rng)
                 yield share
-            arrays = descent.layers
+            arrays = learner.layers
         brain = Brain(form, goal.senses, goal.options, mean, spread, arrays)
         progress.curve.append((yield from trial(lesson, by_brain(brain), min(AT_ONCE, judged_on), (seed, WATCHING),
                                                 (share, share))))
@@ -65,13 +63,19 @@ def teach(lesson: Lesson, progress: Progress, seed: int = 0, decisions: int = 10
     return replace(brain, curve=tuple(progress.curve), verdict=judged)
 
 
-def _epoch(descent: Adam, form: str, inputs: np.ndarray, targets: np.ndarray, rate: float,
+def _priorities(worth: np.ndarray) -> np.ndarray:
+    """From 1 for the best move down to 0, whatever the scale of the planner's points."""
+    behind = worth.max(axis=1, keepdims=True) - worth
+    return np.exp(-behind / (SHARPNESS * worth.std(axis=1, keepdims=True) + 1e-3)).astype(np.float32)
+
+
+def _epoch(learner: Adam, form: str, inputs: np.ndarray, targets: np.ndarray, rate: float,
            rng: np.random.Generator) -> None:
     """A policy learns which move is best. A priority function learns how good each is, from 0.1 to 0.9."""
     for batch in np.array_split(rng.permutation(len(inputs)), -(-len(inputs) // BATCH)):
-        found, target = activations(descent.layers, inputs[batch]), targets[batch]
+        found, target = activations(learner.layers, inputs[batch]), targets[batch]
         if form == "policy":
             slope = softmax(found[-1]) - target / target.sum(axis=1, keepdims=True)
         else:
             slope = found[-1] - (0.1 + 0.8 * target)
-        descent.descend(found, slope, rate)
+        learner.descend(found, slope, rate)

@@ -1,4 +1,4 @@
-"""Tries a mover on fresh episodes."""
+"""Tries a way of choosing moves on fresh episodes."""
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from .planner import Planner
 EPISODES = 100
 TRAINING, WATCHING, JUDGING = range(3)  # streams of chance, so that no episode of a verdict was trained on
 
-Mover = Callable[[Episodes], np.ndarray]
+Chooser = Callable[[Episodes], np.ndarray]
 
 
 @dataclass(eq=False)
@@ -25,17 +25,17 @@ class Progress:
     points: int = 1  # that the curve will have
 
 
-def by_brain(brain: Brain) -> Mover:
+def by_brain(brain: Brain) -> Chooser:
     return lambda episodes: brain.priorities(episodes.team.inputs(episodes.state)[0]).argmax(axis=1)
 
 
-def trial(lesson: Lesson, mover: Mover, count: int, seed: tuple[int, int], share: tuple[float, float],
+def trial(lesson: Lesson, chooser: Chooser, count: int, seed: tuple[int, int], share: tuple[float, float],
           ) -> Generator[float, None, float]:
     """Returns the share won. Yields from the first `share` of some longer work to the second."""
     episodes, wins = Episodes(lesson, count, np.random.default_rng(seed)), 0
     beats = int(lesson.troupe.goals[0].limit / BEAT) + 1
     for beat in range(beats):
-        over, won = episodes.step(mover(episodes))
+        over, won = episodes.step(chooser(episodes))
         wins += int(won.sum())
         if over.all():
             break

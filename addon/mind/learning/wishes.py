@@ -56,7 +56,12 @@ class View:
         return values[0] if len(values) == 1 else np.take_along_axis(values, self.gaps.argmin(axis=0)[None], 0)[0]
 
     def told(self, place: np.ndarray) -> list[np.ndarray]:
+        """The inputs that give a place: its direction, and its distance."""
         return [unit(place - self.place), np.log1p(np.abs(place - self.place))]
+
+    def told_of_nearest(self) -> list[np.ndarray]:
+        other = self.nearest(self.others)
+        return [*self.told(other), self.arena.way(self.place, other), self.nearest(self.velocities)]
 
 
 class Near(View):
@@ -78,8 +83,7 @@ class Near(View):
         return way * np.clip(hurry, 0, 1)
 
     def inputs(self) -> list[np.ndarray]:
-        other = self.nearest(self.others)
-        return [*self.told(other), self.arena.way(self.place, other), self.nearest(self.velocities)]
+        return self.told_of_nearest()
 
 
 class Away(View):
@@ -96,8 +100,7 @@ class Away(View):
         return (unit(self.place - self.others) * alarm).sum(axis=0)
 
     def inputs(self) -> list[np.ndarray]:
-        other = self.nearest(self.others)
-        return [*self.told(other), self.arena.way(self.place, other), self.nearest(self.velocities)]
+        return self.told_of_nearest()
 
 
 class Hide(View):

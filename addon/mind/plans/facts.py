@@ -1,6 +1,6 @@
 """World facts. Each is an entry of the shared memory, under its own words: "Ann has Dish"."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 
@@ -28,8 +28,8 @@ class Fact:
         return f'"{self.key}"' if self.true else f'not "{self.key}"'
 
 
-Holds = Callable[[Fact], bool]
+IsTrue = Callable[[Fact], bool]
 
 
-def listed(facts: "tuple[Fact, ...] | list[Fact] | frozenset[Fact]") -> str:
+def listed(facts: Iterable[Fact]) -> str:
     return " and ".join(map(str, sorted(facts)))

@@ -8,7 +8,7 @@ from itertools import count
 
 from .casting import NoPlan, providers, relevant
 from .event import Casting, Event
-from .facts import Fact, Holds, listed
+from .facts import Fact, IsTrue, listed
 
 LONGEST_PLAN = 64  # events
 CAREFUL_TRIES = 5_000  # chains tried in search of the cheapest plan
@@ -20,7 +20,7 @@ Offers = dict[Fact, list[Casting]]
 
 
 def plan(
-    events: Collection[Event], goal: Wants, holds: Holds, planner: str = "", failed: Collection[Casting] = (),
+    events: Collection[Event], goal: Wants, holds: IsTrue, planner: str = "", failed: Collection[Casting] = (),
     remoteness: Callable[[str], float] = lambda _name: 0.0,
 ) -> list[Casting]:
     """The events to act, first to last, leaving out those that have `failed`. Raises NoPlan."""
@@ -44,7 +44,7 @@ def plan(
     raise NoPlan(f"no plan was found among {CAREFUL_TRIES + HASTY_TRIES:,} chains of events", SPLIT)
 
 
-def flaw(castings: Iterable[Casting], goal: Wants, holds: Holds) -> Fact | None:
+def flaw(castings: Iterable[Casting], goal: Wants, holds: IsTrue) -> Fact | None:
     """The first fact that would be missing if these events were acted from now on."""
     made: set[Fact] = set()
     for casting in (*castings, None):
@@ -56,7 +56,7 @@ def flaw(castings: Iterable[Casting], goal: Wants, holds: Holds) -> Fact | None:
     return None
 
 
-def useful(castings: list[Casting], goal: Wants, holds: Holds) -> list[Casting]:
+def useful(castings: list[Casting], goal: Wants, holds: IsTrue) -> list[Casting]:
     """A sound plan without the events whose work is done already."""
     for index in reversed(range(len(castings))):
         if flaw(shorter := castings[:index] + castings[index + 1:], goal, holds) is None:
@@ -64,7 +64,7 @@ def useful(castings: list[Casting], goal: Wants, holds: Holds) -> list[Casting]:
     return castings
 
 
-def _costs(offers: Offers, holds: Holds, join: Callable[[list[float]], float]) -> dict[Fact, float]:
+def _costs(offers: Offers, holds: IsTrue, join: Callable[[list[float]], float]) -> dict[Fact, float]:
     """Of each fact that could be had if no event undid anything. `join` gives the cost of several needs."""
     castings = list(dict.fromkeys(each for offered in offers.values() for each in offered))
     waiting, users = {each: len(each.needs) for each in castings}, defaultdict(list)

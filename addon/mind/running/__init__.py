@@ -1,3 +1,3 @@
 """How each kind of node runs. Importing a module declares its runs."""
 
-from . import decorators, flow, leaves, selector, speech  # noqa: F401
+from . import decorators, feel, flow, leaves, selector, speech  # noqa: F401

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from ..tags import Tag, pool
 from ..tree import Condition, Decorator, Status
 from .flow import SequenceRun
-from .runner import Run, Runner, is_ready, runs
+from .run import Run, is_ready, runs
+from .runner import Runner
 
 FEW = 10  # stands for the number of people or props, which a tree does not know
 

@@ -4,9 +4,11 @@ import math
 
 from ..outlook import opening, outlook, riders, travels
 from ..story import State
+from ..surroundings import SAME_MOMENT
 from ..tree import Condition, Node, Parallel, Repeat, Sequence, Status, Step
 from .leaves import StepRun, must_last
-from .runner import NEXT_TICK, ROUNDING, Entered, Run, Runner, enter, is_ready, runs
+from .run import Entered, Run, enter, is_ready, runs
+from .runner import NEXT_TICK, Runner
 
 
 def _has_lapsed(run: Run, conditions: list[Condition]) -> bool:
@@ -71,7 +73,7 @@ class SequenceRun(Run[Sequence]):
                 return Status.RUNNING
             self.rounds_left -= 1
             if self.rounds_left > 0:
-                self._begin_round(self.runner.now + ROUNDING)
+                self._begin_round(self.runner.now + SAME_MOMENT)
         return Status.SUCCESS
 
     def _tick_round(self) -> Status:

@@ -6,10 +6,11 @@ from typing import Any
 
 from ..outlook import travels
 from ..questions import Heard
-from ..surroundings import NOBODY
+from ..surroundings import NOBODY, SAME_MOMENT
 from ..tags import PLACES
 from ..tree import Condition, Status, Step, Task, Wait
-from .runner import NEXT_TICK, ROUNDING, Run, Runner, runs
+from .run import Run, runs
+from .runner import NEXT_TICK, Runner
 
 SHORTEST_REST = 0.1  # seconds that are left of a resumed step
 
@@ -82,7 +83,7 @@ class StepRun(Run[Step]):
         if self.after is None or self.after.start is None:
             return self.after
         earliest_end = self.runner.now if self.node.end is None else max(self.runner.now, self.node.end)
-        return self.after if self.after.start <= earliest_end + ROUNDING else None
+        return self.after if self.after.start <= earliest_end + SAME_MOMENT else None
 
     def cancel(self) -> None:
         if self.task is not None and self.task.status is Status.RUNNING:

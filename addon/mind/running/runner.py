@@ -2,25 +2,21 @@
 
 import math
 import random
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
-from ..messages import Message
 from ..minds import Gate, Minds
 from ..questions import Heard, Question
-from ..story import State
-from ..surroundings import NOBODY
+from ..surroundings import NOBODY, SAME_MOMENT
 from ..tags import Ref, Tag, choose, locate
 from ..tree import Actor, Node, Status, Step, Task
 from ..watches import Watched
+from .run import Entered, enter
 
-ROUNDING = 1e-6  # seconds: a pin and a tick that differ by less are the same moment
 NEXT_TICK = 1e-3  # seconds: shorter than any tick
 MOST_REASONS = 3
 ITEM = Tag("item")
 
-N = TypeVar("N", bound=Node)
 T = TypeVar("T")
 
 
@@ -64,13 +60,13 @@ class Runner:
             self.tick(self.now)
 
     def has_reached(self, time: float) -> bool:
-        return self.now >= time - ROUNDING
+        return self.now >= time - SAME_MOMENT
 
     def waits_for(self, time: float | None) -> bool:
         """Whether `time` is still to come. If so, the runner asks to be woken then."""
         if time is None or self.has_reached(time):
             return False
-        self.wake_at = min(self.wake_at, time - ROUNDING)
+        self.wake_at = min(self.wake_at, time - SAME_MOMENT)
         return True
 
     def begin(self, step: Step, following: Step | None) -> Task:
@@ -96,7 +92,7 @@ class Runner:
             self._watched[question, self.row] = found != NOBODY
         return found
 
-    def heed(self, question: Question, found: int, run: "Entered | None") -> None:
+    def heed(self, question: Question, found: int, run: Entered | None) -> None:
         """The question holds, and is a reason for what `run` does next."""
         question = self.bound(question)
         if run:
@@ -138,146 +134,3 @@ class Runner:
     def _decide_row(self, found: int, node: Node | None) -> int:
         world = self.minds.world
         return world.rows.get(self.decide("" if found == NOBODY else world.names[found], node), NOBODY)
-
-
-class Run(Generic[N]):
-    """`after` is the step that comes next if this run succeeds. Start pins up to `spent` have had their turn."""
-
-    def __init__(self, node: N, runner: Runner, after: Step | None, spent: float) -> None:
-        self.node = node
-        self.runner = runner
-        self.after = after
-        self.spent = spent
-        self.has_acted = False  # it has got past its leading conditions
-
-    @classmethod
-    def is_ready(cls, node: N, runner: Runner, draws: bool) -> bool:
-        """Whether its leading conditions hold, which are watched from now. Luck is taken as good unless it `draws`."""
-        return True
-
-    def tick(self) -> Status:
-        raise NotImplementedError
-
-    def cancel(self) -> None:
-        """Stop whatever it has begun."""
-
-    def suspend(self) -> bool:
-        """Stop for now. Returns whether its next tick goes on from here; if not, the node is entered anew."""
-        self.cancel()
-        return False
-
-
-R = TypeVar("R", bound=type[Run])
-_RUNS: dict[type[Node], type[Run]] = {}
-
-
-def runs(kind: type[Node]) -> Callable[[R], R]:
-    """Declares the Run of a kind of node, and of its subclasses."""
-    def declare(run: R) -> R:
-        _RUNS[kind] = run
-        return run
-
-    return declare
-
-
-def _run_of(node: Node) -> type[Run]:
-    return _RUNS.get(type(node)) or next(_RUNS[kind] for kind in type(node).__mro__ if kind in _RUNS)
-
-
-def _inflictor(node: Node, runner: Runner) -> int:
-    if node.inflictor is None:
-        return runner.row
-    row = runner.minds.world.rows.get(runner.resolve(node.inflictor, node) or "", NOBODY)
-    return row if row < runner.minds.count else NOBODY
-
-
-def is_ready(node: Node, runner: Runner, draws: bool = False) -> bool:
-    """Whether it would act if it were entered now."""
-    outer, runner.row = runner.row, _inflictor(node, runner)
-    ready = runner.row != NOBODY
-    for subject in node.triggers:
-        ready = ready and runner.ask(Heard(subject=subject), True, node) != NOBODY
-    ready = ready and _run_of(node).is_ready(node, runner, draws)
-    runner.row = outer
-    return ready
-
-
-class Entered(Run[Node]):
-    """Wraps every run with what all nodes share: inflictor, trigger, aim and state. So no node knows of the trace."""
-
-    def __init__(self, node: Node, runner: Runner, after: Step | None, spent: float) -> None:
-        super().__init__(node, runner, after, spent)
-        self.parent = runner.current
-        self.reasons: dict[object, str] = {}  # for what it does next
-        self.run: Run | None = None
-        self.state: State | None = None
-        self._row: int | None = None
-        self._awaited = node.triggers
-
-    def tick(self) -> Status:
-        runner = self.runner
-        outer = runner.current, runner.row
-        runner.current = self
-        if self._row is None:
-            self._row = _inflictor(self.node, runner)
-        if self._row == NOBODY:
-            runner.tell(f'Leaves out "{self.node.name}"', why := f"{self.node.inflictor} is no character that acts")
-            status = runner.fail(self.node, why)
-            self._trace(State.FAILURE)
-        else:
-            runner.row = self._row
-            status = self._tick()
-        runner.current, runner.row = outer
-        return status
-
-    def _tick(self) -> Status:
-        runner = self.runner
-        while self._awaited:
-            heard = Heard(subject=self._awaited[0])
-            if (sender := runner.ask(heard, watch=True)) == NOBODY:
-                self._trace(State.WAITING)
-                return Status.RUNNING
-            runner.heed(heard, sender, self)
-            self._awaited = self._awaited[1:]
-        run = self.run = self.run or _run_of(self.node)(self.node, runner, self.after, self.spent)
-        status = run.tick()
-        self.has_acted = run.has_acted
-        if status is Status.RUNNING:
-            self._trace(State.RUNNING if run.has_acted else State.WAITING)
-        else:
-            self._trace(State.SUCCESS if status is Status.SUCCESS else State.FAILURE)
-        for aim in self.node.aims if status is Status.SUCCESS else ():
-            runner.minds.post.send(Message(aim, runner.now, runner.row, echoes=True))
-        return status
-
-    def cancel(self) -> None:
-        if self.state in (State.RUNNING, State.WAITING):
-            self._stop(State.STOPPED)
-
-    def suspend(self) -> bool:
-        if self.state in (State.RUNNING, State.WAITING):
-            self._stop(State.WAITING)
-        return True
-
-    def _stop(self, state: State) -> None:
-        runner = self.runner
-        outer = runner.current, runner.row
-        runner.current, runner.row = self, runner.row if self._row is None else self._row
-        if self.run and state is State.STOPPED:
-            self.run.cancel()
-        elif self.run and not self.run.suspend():
-            self.run = None
-        self._trace(state)
-        runner.current, runner.row = outer
-
-    def _trace(self, state: State) -> None:
-        if state is not self.state:
-            self.state, runner = state, self.runner
-            runner.minds.story.trace(runner.row, runner.now, self.node, state)
-            if runner.row != runner.owner:
-                runner.minds.story.trace(runner.owner, runner.now, self.node, state)
-
-
-def enter(node: Node, runner: Runner, after: Step | None, spent: float) -> Entered:
-    is_same_body = after is not None and after.inflictor == node.inflictor
-    return Entered(node, runner, after if is_same_body else None, spent)

@@ -11,7 +11,8 @@ from ..minds import Minds
 from ..questions import Question
 from ..surroundings import NOBODY
 from ..tree import Node, Selector, Sequence, Status, Step, Wait
-from .runner import Entered, Run, Runner, enter, is_ready, runs
+from .run import Entered, Run, enter, is_ready, runs
+from .runner import Runner
 
 MARGIN = 0.05  # by which another child must outscore the running one, so that two near equals don't take turns
 WATCH = Wait(tree="", name="Watch", seconds=math.inf)

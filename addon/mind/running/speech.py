@@ -9,7 +9,7 @@ from ..questions import Heard
 from ..surroundings import NOBODY
 from ..tags import Ref
 from ..tree import Node, Status, Step, Task
-from .runner import Run, runs
+from .run import Run, runs
 
 PROMISE = 0.4  # of the feeling that help itself gives
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ...mind.running.runner import Entered, Run, enter, runs
+from ...mind.running.run import Entered, Run, enter, runs
 from ...mind.tree import Node, Status, Step
 from ..places.questions import actor_of, doable, motion_of, places_of
 from ..places.steps import DoHere

@@ -8,8 +8,9 @@ from ...mind.memory import SHARED
 from ...mind.plans import search
 from ...mind.plans.casting import NoPlan
 from ...mind.plans.event import Achieve, Casting, Event, Repertoire
-from ...mind.plans.facts import Fact, Holds, listed
-from ...mind.running.runner import NEXT_TICK, Run, runs
+from ...mind.plans.facts import Fact, IsTrue, listed
+from ...mind.running.run import Run, runs
+from ...mind.running.runner import NEXT_TICK
 from ...mind.tree import Status
 from ..system import System
 from .coincidence import Watch, reasons
@@ -63,7 +64,7 @@ class Events(System):
     def pending(self) -> list[Casting]:
         return [*self._preparing, *(each.casting for each in self.occurrences if each.status is Status.RUNNING)]
 
-    def plan(self, actor: "Actor", goal: frozenset[Fact], holds: Holds, failed: Collection[Casting]) -> list[Casting]:
+    def plan(self, actor: "Actor", goal: frozenset[Fact], holds: IsTrue, failed: Collection[Casting]) -> list[Casting]:
         asked, world = (actor, goal, tuple(failed)), self.director.world
         if (known := self._impossible.get(asked)) and known[0] == self.changes:
             raise known[1].with_traceback(None)

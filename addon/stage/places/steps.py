@@ -7,7 +7,7 @@ import numpy as np
 from ...errors import Refusal
 from ...mind.clip_step import ClipStep
 from ...mind.running.leaves import StepRun
-from ...mind.running.runner import Entered, Run, enter, runs
+from ...mind.running.run import Entered, Run, enter, runs
 from ...mind.surroundings import NOBODY
 from ...mind.tree import Node, Status, Step
 from ...motion.catalog import Motion

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from ..running.runner import Run, runs
+from ..feelings import OCCASIONS
 from ..tags import Ref
 from ..tree import Node, Status
-from .occasions import OCCASIONS
+from .run import Run, runs
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
