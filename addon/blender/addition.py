@@ -42,6 +42,10 @@ class Addition:
         """Must not fail. Returns notes for the animator."""
         return []
 
+    def foresee(self, director: Director) -> list[str]:
+        """Check Scene calls only this after `read`: refuse as `draft` would, and return what `commit` would warn of."""
+        return []
+
     def show(self, director: Director, seconds: float) -> None:
         """Live calls this on each frame, after `read`: set on the scene what `commit` would key."""
 

@@ -71,7 +71,7 @@ def _check(scene: Scene, reading: Reading, intended: list[Poses], frames: np.nda
     """What keeps each rig from moving as intended, on the first of `frames` where anything does."""
     found: dict[str, list[str]] = {}
     # Evaluating a cast's skins is slow, so it is spared where only our keys can move the bones.
-    suspects = [each for each in zip(reading.rigs, reading.fits, intended, strict=True) if _has_other_movers(each[0])]
+    suspects = [each for each in zip(reading.rigs, reading.fits, intended, strict=True) if has_other_movers(each[0])]
     if not suspects:
         return []
     with frame_kept(scene):
@@ -82,8 +82,9 @@ def _check(scene: Scene, reading: Reading, intended: list[Poses], frames: np.nda
     return [warning for warnings in found.values() for warning in warnings]
 
 
-def _has_other_movers(rig: Object) -> bool:
+def has_other_movers(rig: Object) -> bool:
     animation = rig.animation_data
     return bool(
-        rig.constraints or rig.rigid_body or may_move(rig.parent) or animation.drivers or animation.nla_tracks
-        or rig.data.pose_position == "REST" or any(bone.constraints for bone in rig.pose.bones))
+        rig.constraints or rig.rigid_body or may_move(rig.parent) or rig.data.pose_position == "REST"
+        or (animation and (animation.drivers or animation.nla_tracks))
+        or any(bone.constraints for bone in rig.pose.bones))

@@ -77,3 +77,14 @@ def clear_shape_keys(obj: bpy.types.Object) -> None:
     identity = obj.data.shape_keys.session_uid
     obj.shape_key_clear()
     bpy.data.batch_remove([key for key in bpy.data.shape_keys if key.session_uid == identity])
+
+
+def modifier_inputs(modifier: bpy.types.Modifier) -> list[tuple[str, Any]]:
+    """The paths and values of what a Geometry Nodes modifier is given. They were custom properties before 5.2."""
+    if modifier.type != "NODES":
+        return []
+    if not hasattr(modifier, "properties"):
+        return [(f'{modifier.path_from_id()}["{name}"]', value) for name, value in modifier.items()]
+    inputs = modifier.properties.inputs if modifier.properties else None
+    given = [getattr(inputs, field.identifier) for field in inputs.bl_rna.properties] if inputs else []
+    return [(each.path_from_id("value"), each.value) for each in given if hasattr(each, "value")]

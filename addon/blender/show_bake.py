@@ -41,7 +41,7 @@ class ShowBake(Addition):
     def note(self, rig: Object, part: Part, poses: Poses, draft: output.Draft) -> None:
         self._stamps[part.role.name] = output.stamp(draft.action)
 
-    def draft(self, director: Director, seconds: np.ndarray) -> None:
+    def foresee(self, director: Director) -> list[str]:
         showings = director.system(Showings)
         assert showings is not None
         for name, changes in showings.changes.items():
@@ -49,7 +49,14 @@ class ShowBake(Addition):
             if obj is None or obj.type == "ARMATURE" or name in director.props.moved:
                 raise Refusal(f'{changes[0].by} shows or hides "{name}", which is a character or is moved by one. '
                               "Show an object that hangs from it instead")
-            if obj.type != "CAMERA":
+        return []
+
+    def draft(self, director: Director, seconds: np.ndarray) -> None:
+        self.foresee(director)
+        showings = director.system(Showings)
+        assert showings is not None
+        for name, changes in showings.changes.items():
+            if (obj := self._objects[name]).type != "CAMERA":
                 scale = Channel("", "delta_scale", self._scale(showings, name, seconds), TOLERANCE)
                 memo = {"moved_by": " ".join(sorted({self._stamps[change.by] for change in changes}))}
                 self._drafts.append(output.draft_bake(obj, [scale], self.scene.frame_start, self.from_frame, memo))

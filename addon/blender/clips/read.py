@@ -108,12 +108,18 @@ def _clip_keys(root: Node) -> set[ClipKey]:
     return {node.clip for node in nodes if isinstance(node, ClipStep)}
 
 
+def gait_fault(rig: Object, gait: str) -> str:
+    chosen = getattr(rig.personae.gaits, gait)
+    fault = source_fault(chosen.action, chosen.source) if chosen.action else ""
+    return fault and f'The {gait} of "{rig.name}", in the Clips panel: {fault}'
+
+
 def _gait_keys(rig: Object) -> dict[str, ClipKey]:
     keys = {}
     for gait in GAITS:
         chosen = getattr(rig.personae.gaits, gait)
         if chosen.action:
-            if fault := source_fault(chosen.action, chosen.source):
-                raise Refusal(f'The {gait} of "{rig.name}", under Personae > Clips: {fault}')
+            if fault := gait_fault(rig, gait):
+                raise Refusal(fault)
             keys[gait] = chosen.action.name_full, chosen.source.name_full
     return keys

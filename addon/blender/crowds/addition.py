@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Object, PropertyGroup, Scene
 
 from ...errors import Refusal
 from ...stage.crowds.plan import CrowdOrder, CrowdPlan
@@ -30,13 +30,21 @@ def order_targets(scene: Scene) -> dict[str, Object]:
     for crowd in members.crowds(scene):
         members.check_version(crowd)
     for crowd in members.unlocked(scene):
-        for order in (each for each in crowd.personae.crowd.orders if each.kind in ("GO", "FLEE")):
-            if order.target is not None and scene.objects.get(order.target.name) == order.target:
+        for order in crowd.personae.crowd.orders:
+            if fault := order_fault(scene, crowd, order):
+                raise Refusal(fault)
+            if order.target is not None and order.kind in ("GO", "FLEE"):
                 targets[order.target.name_full] = order.target
-            elif order.target is not None or order.kind == "FLEE" or not order.place.strip():
-                raise Refusal(f'The order to "{crowd.name}" on frame {order.frame} has no object in this scene. '
-                              f"Choose one{', or a place' * (order.kind == 'GO')}, or remove the order")
     return targets
+
+
+def order_fault(scene: Scene, crowd: Object, order: PropertyGroup) -> str:
+    is_aimed = (scene.objects.get(order.target.name) == order.target if order.target
+                else order.kind == "GO" and order.place.strip())
+    if is_aimed or order.kind not in ("GO", "FLEE"):
+        return ""
+    return (f'The order to "{crowd.name}" on frame {order.frame} has no object in this scene. '
+            f"Choose one{', or a place' * (order.kind == 'GO')}, or remove the order")
 
 
 @dataclass(eq=False)
@@ -83,11 +91,15 @@ class CrowdBake(Addition):
         samples = np.rint((frames - first) * rate).astype(int).clip(0, len(trails.points) - 1)
         return Trails(trails.points[samples], trails.heading[samples], trails.state[samples])
 
+    def foresee(self, director: Director) -> list[str]:
+        system = director.system(Crowds)
+        return [note for errands in (system.errands if system else ()) for note in errands.notes]
+
     def draft(self, director: Director, seconds: np.ndarray) -> None:
         if (system := director.system(Crowds)) is None:
             return
+        self._notes += self.foresee(director)
         for index, (crowd, errands) in enumerate(zip(self._crowds, system.errands, strict=True)):
-            self._notes += errands.notes
             if len(errands.plan.marks) and errands.plan.kept_until < math.inf:
                 trails = system.trails(index, math.ceil(seconds[-1] / SAMPLE) + 2)
                 draft = store.TrackDraft.of(crowd, trails, 1 / director.stage.metres_per_unit)

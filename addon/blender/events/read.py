@@ -35,18 +35,28 @@ def read_events(scene: Scene) -> tuple[Repertoire, dict[str, Object]]:
         events.append(_Reader(lookup, each).event())
         if lookup.faults:
             raise Refusal(f'Event "{each.name}": {lookup.faults[0]}')
-    facts = tuple(Fact(tidy(each.words), lookup.named(each.subject, "subject") or "",
-                       lookup.named(each.object, "object") or "") for each in stored.facts if tidy(each.words))
-    if lookup.faults:
-        raise Refusal(f"A starting fact, in the Events panel: {lookup.faults[0]}")
+    if faults := starting_faults(scene):
+        raise Refusal(faults[0])
+    facts = _starting_facts(lookup)
     return Repertoire(tuple(events), facts), lookup.targets
+
+
+def starting_faults(scene: Scene) -> list[str]:
+    _starting_facts(lookup := Lookup(scene))
+    return [f"A starting fact, in the Events panel: {fault}" for fault in lookup.faults]
+
+
+def _starting_facts(lookup: Lookup) -> tuple[Fact, ...]:
+    return tuple(Fact(tidy(each.words), lookup.named(each.subject, "subject") or "",
+                      lookup.named(each.object, "object") or "")
+                 for each in lookup.scene.personae.events.facts if tidy(each.words))
 
 
 def remarks(scene: Scene, stored: Any) -> Iterator[tuple[str, bool]]:
     """On one event, and whether each keeps the scene from being baked."""
     lookup, events = Lookup(scene), scene.personae.events
     event = _Reader(lookup, stored).event()
-    yield from ((fault, True) for fault in lookup.faults[:1])
+    yield from ((fault, True) for fault in dict.fromkeys(lookup.faults))
     if event.start == "plan" and not event.effects:
         yield "No plan will use it until it has an effect", False
     made = [*events.facts, *(fact for each in events.all if each.use for fact in each.effects if not fact.invert)]

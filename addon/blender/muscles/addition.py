@@ -5,12 +5,22 @@ from collections.abc import Sequence
 from bpy.types import Object, Scene
 
 from ...errors import Refusal
+from ...stage.director import Director
 from ..addition import Addition
 from ..progress import finish
-from .bake import bake_muscles, clear_muscle_bake
+from .bake import bake_muscles, clear_muscle_bake, ready_setup
 
 
 class MuscleBake(Addition):
+    def foresee(self, director: Director) -> list[str]:
+        notes = []
+        for rig in (rig for rig in self.rigs if rig.personae.muscles.with_bake and rig.personae.muscles.muscles):
+            try:
+                ready_setup(self.scene, rig)
+            except Refusal as refusal:
+                notes.append(str(refusal))
+        return notes
+
     def commit(self) -> list[str]:
         notes = []
         for rig in self.rigs:

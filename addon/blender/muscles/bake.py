@@ -53,9 +53,8 @@ class Setup:
                        for number, layer in enumerate(self.layers) if rows[number] < rows[number + 1]]
 
 
-def bake_muscles(scene: Scene, rig: Object) -> Work[list[str]]:
-    """Over the scene's frames. Returns notes. Closed early, or refused, it changes nothing."""
-    settings, attached = rig.personae.muscles, meshes.attached(scene, rig)
+def ready_setup(scene: Scene, rig: Object) -> Setup:
+    """Refuses all that can be known before the animation is read."""
     if (frames := scene.frame_end - scene.frame_start + 1) > MOST_FRAMES:
         raise Refusal(f'"{scene.name}" has {frames:,} frames, and muscles take {MOST_FRAMES:,}. Shorten its range')
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
@@ -63,10 +62,16 @@ def bake_muscles(scene: Scene, rig: Object) -> Work[list[str]]:
     if not setup.shares:
         raise Refusal(f'No muscle of "{rig.name}" reaches its skin. Turn on Anatomy View, and give them bulk or move '
                       "their points under the skin")
-    for mesh in attached:
+    for mesh in meshes.attached(scene, rig):
         shape_keys.check_clearable(mesh)
     for layer, _, _ in setup.shares:
         meshes.check_layer(layer, rig)
+    return setup
+
+
+def bake_muscles(scene: Scene, rig: Object) -> Work[list[str]]:
+    """Over the scene's frames. Returns notes. Closed early, or refused, it changes nothing."""
+    settings, attached, setup = rig.personae.muscles, meshes.attached(scene, rig), ready_setup(scene, rig)
     animation = yield from portion(read_animation(scene, rig, setup.bones), 0.05, 0.3)
     flesh = yield from portion(make_flesh(
         setup.bellies, setup.binding, animation, store.tissue_of(rig), setup.metre, settings.use_drivers), 0.3, 0.95)

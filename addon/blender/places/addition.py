@@ -67,6 +67,9 @@ class PlacesAddition(Addition):
         return bool(marked(self.scene) or crowds(self.scene)
                     or any(getattr(node, "menu", "") == "Places" for node in nodes))
 
+    def foresee(self, director: Director) -> list[str]:
+        return self._keys.notes if self._keys else []
+
     def draft(self, director: Director, seconds: np.ndarray) -> None:
         if self._keys:
             self._keys.draft(seconds, self.from_frame)

@@ -3,6 +3,7 @@
 import numpy as np
 from bpy.types import Object, Scene
 
+from ...stage.director import Director
 from ...stage.props.paths import prop_path
 from ...stage.props.props import Thing
 from ...stage.stage import Part
@@ -53,8 +54,7 @@ class PropBake:
         for name, thing in self._things.items():
             found = self._found[name]
             if found.obj in self._kept:
-                self._notes.append(f'"{found.obj.name}" keeps its keys, as a character that was not baked moves it. '
-                                   f"Unlock that one, or clear its bake, to let {thing.messages[0].by} move it")
+                self._notes.append(_why_kept(found.obj, thing))
             elif thing.messages[0].time <= self._seconds[-1]:
                 moved[found.obj] = name, displacement(found, prop_path(thing, self._parts, self._seconds))
         for obj in sorted(moved, key=lambda obj: len(ancestors(obj))):
@@ -79,6 +79,18 @@ class PropBake:
         """Returns notes for the animator."""
         notes = [note for draft in self._drafts for note in draft.commit()]
         return notes + [note for obj in self._unused for note in output.clear_bake(obj)] + self._notes
+
+
+def foresee_props(scene: Scene, rigs: list[Object], found: dict[str, Found], director: Director) -> list[str]:
+    """What a PropBake would warn of."""
+    kept = set(baked_props(scene)) - set(free_props(scene, rigs))
+    moved = [(found[name].obj, thing) for name, thing in director.props.moved.items()]
+    return [note for obj, thing in moved for note in ([_why_kept(obj, thing)] if obj in kept else _hindrances(obj))]
+
+
+def _why_kept(obj: Object, thing: Thing) -> str:
+    return (f'"{obj.name}" keeps its keys, as a character that was not baked moves it. '
+            f"Unlock that one, or clear its bake, to let {thing.messages[0].by} move it")
 
 
 def _hindrances(obj: Object) -> list[str]:

@@ -16,6 +16,7 @@ from ..addition import Addition
 from ..additions import ADDITIONS
 from ..avoidance import Avoiding, bystanders, swallowers
 from ..cast import cast
+from ..checks.inputs import InputsNote
 from ..clips.read import with_clips
 from ..crowds import members
 from ..crowds.addition import CrowdBake, order_targets
@@ -90,7 +91,7 @@ def read_stage(
     trees = dict.fromkeys(events.players, NO_STEPS) | trees
     if not trees and needs_cast:
         raise Refusal("No unlocked character has steps, or a role in an event. Press Add Step")
-    _check_range(scene, max(len(trees), 1), from_frame)
+    check_range(scene, max(len(trees), 1), from_frame)
     foreseen = events.foreseen(trees)
     guests = [rig for rig in invited(scene, foreseen, library) if rig not in trees]
     objects |= events.objects | unnamed_ledges(scene, foreseen, library) | ({} if is_alone else order_targets(scene))
@@ -100,7 +101,7 @@ def read_stage(
     memos = [None if from_frame is None else history.read_memo(rig) for rig in rigs]
     from_frame = None if from_frame is None else history.resume_frame(from_frame, memos)
     additions = [kind(scene, rigs, from_frame) for kind in ALL_ADDITIONS
-                 if not (is_alone and kind in (Avoiding, CrowdBake))]
+                 if not (is_alone and kind in (Avoiding, CrowdBake, InputsNote))]
 
     with members.unseen(scene), output.muted([*rigs, *free_props(scene, rigs)]), frame_kept(scene):
         scene.frame_set(scene.frame_start)
@@ -154,7 +155,7 @@ def view_layer(scene: Scene) -> bpy.types.ViewLayer:
     return bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
 
 
-def _check_range(scene: Scene, characters: int, from_frame: int | None) -> None:
+def check_range(scene: Scene, characters: int, from_frame: int | None) -> None:
     frames, most = scene.frame_end - scene.frame_start + 1, min(MOST_FRAMES, MOST_CHARACTER_FRAMES // characters)
     if frames > most:
         raise Refusal(f'Scene "{scene.name}" has {frames:,} frames, and this cast can be baked for {most:,}. '

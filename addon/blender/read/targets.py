@@ -73,7 +73,7 @@ def _sight(obj: Object, scene: Scene, depsgraph: Depsgraph) -> _Sighting:
     matrix, yaw = np.array(evaluated.matrix_world), _yaw(evaluated)
     target, centre = Target("point", np.zeros(1), np.array([yaw])), np.array([0.0, 0, 0, 1])
     if obj.type == "CURVE":
-        route = _route(obj, matrix)
+        route = route_of(obj, matrix)
         return _placed(
             replace(target, route=route),
             obj,
@@ -121,7 +121,7 @@ def _yaw(obj: Object) -> float:
     return float(np.arctan2(axis.y, axis.x))
 
 
-def _route(obj: Object, matrix: np.ndarray) -> np.ndarray:
+def route_of(obj: Object, matrix: np.ndarray) -> np.ndarray:
     """The centre line of the curve's first spline, as seen from above."""
     curve = obj.data.copy()
     bare = bpy.data.objects.new("Route", curve)

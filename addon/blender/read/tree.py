@@ -51,12 +51,22 @@ class Survey:
         return self.root.first_fault()
 
     def targets(self) -> dict[str, bpy.types.Object]:
-        """Of the nodes that run, by name. The tree must be without faults."""
-        drafts = [self.root]
-        for draft in drafts:  # grows on the way, to MAX_SIZE at most
-            drafts += [child for child in draft.children if not child.muted]
-        names = set().union(*(self._used.get(draft, ()) for draft in set(drafts) if not draft.muted))
+        """Of the nodes that run, by name."""
+        names = set().union(*(self._used.get(draft, ()) for draft in self._reached()))
         return {name: self.lookup.targets[name] for name in sorted(names)}
+
+    def faults(self) -> list[tuple[bpy.types.Node, str]]:
+        """Of all the nodes that would run, in subtrees too."""
+        reached = self._reached()
+        return [(node, fault) for node, draft in self._drafts.items() if draft in reached for fault in draft.faults]
+
+    def _reached(self) -> set[Draft]:
+        ahead, reached = [self.root], set()
+        while ahead:
+            if (draft := ahead.pop()) not in reached and not draft.muted:
+                reached.add(draft)
+                ahead += draft.children
+        return reached
 
     def marks(self) -> dict[str, list[str]]:
         """The faults of the tree's own nodes, by their names. A Subtree shows the first fault inside it."""

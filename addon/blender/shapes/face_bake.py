@@ -49,8 +49,12 @@ class FaceBake(Addition):
             kept = self.from_frame if actor.role.history else None
             for mesh, curves in self._curves(actor, seconds).items():
                 self._drafts.append(output.draft_shapes(mesh, OWNER, curves, self.scene.frame_start, kept, TOLERANCE))
-            if self._barred[actor.row] and not director.expression.felt(actor.row).is_neutral:
-                self._notes.append(f"{actor.role.name}: its face shows no feelings. {self._barred[actor.row][0]}")
+        self._notes = self.foresee(director)
+
+    def foresee(self, director: Director) -> list[str]:
+        return [f"{actor.role.name}: its face shows no feelings. {self._barred[actor.row][0]}"
+                for actor in director.actors
+                if self._barred[actor.row] and not director.expression.felt(actor.row).is_neutral]
 
     def discard(self) -> None:
         for draft in self._drafts:

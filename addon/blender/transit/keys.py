@@ -42,6 +42,10 @@ class TransitKeys:
         self._drafts: list[output.Draft] = []
         self._shown: dict[Object, dict] = {}
 
+    @property
+    def notes(self) -> list[str]:
+        return self._network.notes
+
     def draft(self, seconds: np.ndarray, from_frame: int | None) -> None:
         for obj, keys in self._channels(seconds).items():
             self._drafts.append(output.draft_bake(obj, keys, self._scene.frame_start, from_frame, {"moved_by": ""}))
@@ -54,7 +58,7 @@ class TransitKeys:
         keyed = {draft.rig for draft in self._drafts}
         notes = [note for draft in self._drafts for note in draft.commit()]
         idle = [rest.obj for rest in self._rests.values() if rest.obj not in keyed and rest.obj.library is None]
-        return notes + [note for obj in idle for note in output.clear_bake(obj)] + self._network.notes
+        return notes + [note for obj in idle for note in output.clear_bake(obj)] + self.notes
 
     def show(self, seconds: float) -> None:
         for obj, keys in self._channels(np.array([seconds])).items():

@@ -1,3 +1,5 @@
+import re
+
 import bpy
 import pytest
 from support import scenes
@@ -12,6 +14,11 @@ def shot(scene):
     node = scenes.add_step(rig, "walk", mark)
     scene.frame_end = 20
     return rig, mark, node
+
+
+def linked(name, data=None):
+    bpy.context.scene.collection.objects.link(obj := bpy.data.objects.new(name, data))
+    return obj
 
 
 def check():
@@ -42,6 +49,50 @@ def test_what_would_go_wrong_in_the_bake_is_listed(shot, scene):
     assert "top speed" in scene.personae.checks.problems[0].text
 
 
+def test_faults_of_every_feature_are_listed_at_once(shot, scene):
+    rig, mark, _ = shot
+    inner = bpy.data.node_groups.new("Inner", "PersonaeTree")
+    inner.links.new(inner.nodes.new("PersonaeRoot").outputs[0], inner.nodes.new("PersonaeSay").inputs[0])
+    nodes = rig.personae.tree.nodes
+    scenes.add_step(rig, "follow_curve", linked("Rail", bpy.data.curves.new("Rail", "CURVE")))
+    rig.personae.tree.links.new(nodes["Sequence"].outputs[-1], nodes.new("PersonaeSubtree").inputs[0])
+    nodes["Subtree"].tree = inner
+    nodes.new("PersonaeAsk")  # faulty too, but it never runs
+    rig.personae.gaits.walk.action = bpy.data.actions.new("Empty")
+    for name in ("Tea", "Coffee"):
+        event = scene.personae.events.all.add()
+        event.name, event.start = name, "reflex"
+    crowd = linked("Crowd")
+    crowd.personae.crowd.version, crowd.personae.learning.model = 1, scenes.character("Bob", at=(2, 2, 0))
+    for frame in (3, 7):
+        crowd.personae.crowd.orders.add().frame = frame
+    bpy.data.objects["Wall"].personae.place.whole.kind = "lava"
+    scenes.block("Bell", (0, 5, 0), (1, 1, 1)).personae.place.lure.kind = "CLIP"
+    mark.personae.smart.kind, mark.personae.smart.version = "SIGNAL", 99
+    check()
+    found = [(each.object, each.tree, each.node) for each in scene.personae.checks.problems if each.stops]
+    assert sorted(found) == sorted([("Ann", "Inner", "Say"), ("Ann", "", ""), ("", "", ""), ("", "", ""), *(
+        (name, "", "") for name in ("Rail", "Crowd", "Crowd", "Crowd", "Wall", "Bell", "Mark"))])
+
+
+def test_a_rehearsal_warns_of_what_the_bake_does_and_changes_nothing(shot, scene):
+    rig, mark, node = shot
+    node.speed = 30
+    rig.pose.bones["hips"].constraints.new("COPY_LOCATION").target = mark
+    cup = scenes.block("Cup", (2.2, 1.6, 1), (0.08, 0.08, 0.1))
+    cup.constraints.new("LIMIT_SCALE")
+    scenes.add_step(bob := scenes.character("Bob", at=(2, 2, 0)), "pick_up", cup)
+    bob.pose.bones["head"].constraints.new("LIMIT_SCALE")  # which does no harm
+    bob.pose.bones["thigh.L"].keyframe_insert("rotation_quaternion", frame=1)
+    scene.frame_end, own = 50, bob.animation_data.action
+    assert sorted(check()) == [(False, "Ann"), (False, "Ann"), (False, "Cup")]
+    assert scene.personae.checks.problems[0].node == node.name
+    assert (bob.animation_data.action, list(bpy.data.actions)) == (own, [own])
+    assert all(bone.matrix_basis.is_identity for bone in (*rig.pose.bones, *bob.pose.bones))
+    foreseen = {re.sub(r"[\d.]+ units", "", each.text) for each in scene.personae.checks.problems}
+    assert set(re.sub(r"[\d.]+ units", "", scenes.bake()).splitlines()) == foreseen
+
+
 def test_a_bake_is_out_of_date_after_what_it_read_changes_and_not_otherwise(shot, scene):
     rig, mark, node = shot
     wall, lamp = bpy.data.objects["Wall"], scenes.mark("Lamp", 0, 0)
@@ -50,23 +101,55 @@ def test_a_bake_is_out_of_date_after_what_it_read_changes_and_not_otherwise(shot
     rig.personae.personality.override.fear = 0.1
     rig.keyframe_insert("personae.personality.override.fear", frame=20)
     node.speed, scene.personae.seed = 1, 1
+    bevel, spin = wall.modifiers.new("Bevel", "BEVEL"), mark.constraints.new("LIMIT_LOCATION")
+    mark.driver_add("location", 2).driver.expression = "frame / 1000"
+    bush = scenes.block("Bush", (5, 5, 0), (1, 1, 1))
+    bush.personae.place.is_dressing = True
+    shaper = wall.modifiers.new("Shaper", "NODES").node_group = bpy.data.node_groups.new("Shaper", "GeometryNodeTree")
+    shaper.interface.new_socket("Height", socket_type="NodeSocketFloat")
+    number = shaper.nodes.new("ShaderNodeMath").inputs[0]
     scenes.bake()
     scene.frame_set(12)
-    lamp.location.x, node.unfolded, node.location.x = 4, True, 99
+    lamp.location.x, node.unfolded, node.location.x, bush.location.x, bevel.show_expanded = 4, True, 99, 9, False
+    rig.hide_set(True)
+    rig.personae.tree.nodes.new("PersonaeWait")
+    scene.timeline_markers.new("Note", frame=3)
+    rig.animation_data.nla_tracks.new().strips.new("Bake", 1, rig.animation_data.action)
+    rig.animation_data.action = None
+    rig.pose.bones["hand.L"].keyframe_insert("rotation_quaternion")
     assert changed_since_bake(scene) == ""
     for owner, name, value, culprit in (
         (mark.location, "x", 1, '"Mark"'), (rig.location, "x", 1, '"Ann"'), (node, "speed", 2, '"Ann Behavior"'),
         (wall.data.vertices[3].co, "z", 5, '"Wall"'), (scene.personae, "seed", 2, "the frame range, the seed"),
+        (bevel, "segments", 3, '"Wall"'), (spin, "use_min_x", True, '"Mark"'), (wall, "hide_render", True, '"Wall"'),
+        (mark.animation_data.drivers[0].driver, "expression", "1", '"Mark"'), (number, "default_value", 2, '"Shaper"'),
+        (wall.delta_location, "z", 1, '"Wall"'), (bush.personae.place, "is_dressing", False, '"Bush"'),
+        (node, "distance", 1, '"Ann Behavior"'), (node, "mute", True, '"Ann Behavior"'),
+        (rig.personae.muscles, "with_bake", True, '"Ann"'),
     ):
         before = getattr(owner, name)
         setattr(owner, name, value)
         assert changed_since_bake(scene).startswith(culprit)
         setattr(owner, name, before)
         assert changed_since_bake(scene) == ""
+    bpy.context.view_layer.objects.active = rig
     bpy.ops.personae.set_personality(preset="gloomy")
     assert changed_since_bake(scene) == '"Ann"'
     bpy.ops.personae.clear_bake()
     assert changed_since_bake(scene) == ""
+
+
+def test_a_change_to_a_locked_character_counts_once_it_is_unlocked(shot, scene):
+    rig, mark, _ = shot
+    scenes.add_step(scenes.character("Bob", at=(2, 2, 0)), "nod")
+    scenes.bake(5)
+    rig.personae.locked, mark.location.x = True, 1
+    assert changed_since_bake(scene) == ""
+    scenes.bake()
+    rig.personae.locked = False
+    assert changed_since_bake(scene) == '"Mark"'
+    bpy.ops.personae.bake_motion(motion="wave")
+    assert changed_since_bake(scene) == '"Mark"'
 
 
 def test_a_crowds_own_tracks_leave_its_bake_up_to_date(scene):
@@ -76,5 +159,5 @@ def test_a_crowds_own_tracks_leave_its_bake_up_to_date(scene):
     scenes.bake()
     scene.frame_set(5)
     assert changed_since_bake(scene) == ""
-    crowd.personae.crowd.orders.add()
-    assert changed_since_bake(scene) == '"Crowd"'
+    crowd.personae.learning.model = scenes.mark("Model")
+    assert changed_since_bake(scene) .startswith('"Crowd"')

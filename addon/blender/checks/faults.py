@@ -1,0 +1,112 @@
+"""What would stop a bake, asked of each thing by itself so that one fault hides no other."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from bpy.types import NodeTree, Object, Scene
+
+from ...errors import Refusal
+from ...mind.learning.goal import Goal
+from ...mind.tree import walk
+from ..cast import cast
+from ..clips.read import gait_fault
+from ..clips.sources import source_fault
+from ..crowds import members
+from ..crowds.addition import order_fault
+from ..events import read as events
+from ..events.editing import require_known
+from ..feelings.personality import temperament_of
+from ..nodes.tree import is_behavior_tree
+from ..output import output
+from ..places import tags
+from ..places.hierarchy import Hierarchy
+from ..props import marks as props
+from ..read import stage
+from ..read.targets import route_of
+from ..read.tree import Survey, read_tree
+from ..rigs.rigs import read_fit
+from ..transit import marks as transit
+from .problem import Problem, refused
+
+
+def find_faults(scene: Scene) -> Iterator[Problem]:
+    acting = stage.to_bake(scene)
+    if reason := "" if stage.has_extras(scene) else stage.why_nothing_to_bake(scene):
+        yield Problem(reason, True)
+    yield from refused(None, stage.check_range, scene, max(len(acting), 1), None)
+    for rig in cast(scene):
+        if not rig.personae.locked:  # without steps, it is only baked if a step or an event calls on it
+            yield from (replace(problem, stops=bool(rig.personae.tree)) for problem in _of_rig(rig))
+    for tree, rig in {rig.personae.tree: rig for rig in reversed(acting)}.items():
+        yield from _of_tree(tree, rig, scene)
+    yield from _of_events(scene)
+    yield from _of_crowds(scene, acting)
+    yield from _of_set(scene)
+
+
+def _of_rig(rig: Object) -> Iterator[Problem]:
+    for attempt in (output.check_writable, read_fit, temperament_of):
+        yield from refused(rig, attempt, rig)
+    yield from (Problem(fault, True, rig.name_full) for gait in ("walk", "run") if (fault := gait_fault(rig, gait)))
+
+
+def _of_tree(tree: NodeTree, rig: Object, scene: Scene) -> Iterator[Problem]:
+    if not is_behavior_tree(tree):
+        yield from refused(rig, read_tree, tree, scene)
+        return
+    survey = Survey(tree, scene)
+    for node, fault in survey.faults():
+        text = f'"{node.label or node.name}" in "{node.id_data.name}": {fault}'
+        yield Problem(text, True, rig.name_full, node.id_data.name_full, node.name)
+    if survey.refusal and not survey.faults():
+        yield Problem(survey.refusal, True, rig.name_full, tree.name_full)
+    for curve in (obj for obj in survey.targets().values() if obj.type == "CURVE"):
+        yield from refused(curve, route_of, curve, np.array(curve.matrix_world))
+
+
+def _of_events(scene: Scene) -> Iterator[Problem]:
+    if unknown := list(refused(None, require_known, scene)):
+        yield from unknown
+        return
+    for event in (each for each in scene.personae.events.all[:events.MOST_EVENTS] if each.use):
+        for text, stops in events.remarks(scene, event):
+            yield Problem(f'Event "{event.name}": {text}', stops, event=event.name)
+    yield from (Problem(fault, True) for fault in events.starting_faults(scene))
+
+
+def _of_crowds(scene: Scene, acting: list[Object]) -> Iterator[Problem]:
+    crowds = members.crowds(scene)
+    yield from refused(None, members.check_size, scene, sum(members.instanced_count(scene, each) for each in crowds))
+    for crowd in crowds:
+        yield from refused(crowd, members.check_version, crowd)
+    for crowd in members.unlocked(scene):
+        yield from (Problem(fault, True, crowd.name_full) for order in crowd.personae.crowd.orders
+                    if (fault := order_fault(scene, crowd, order)))
+        model = crowd.personae.learning.model
+        if model and not (model in acting and _may_act_goal(model.personae.tree, scene)):
+            yield Problem(f'"{crowd.name}" thinks like "{model.name}", who acts no Goal in this scene. Give that '
+                          "character one and turn off its Lock, or clear Thinks Like", True, crowd.name_full)
+
+
+def _may_act_goal(tree: NodeTree, scene: Scene) -> bool:
+    try:
+        return any(isinstance(node, Goal) for node in walk(read_tree(tree, scene)[0]))
+    except Refusal:  # which is listed by itself
+        return True
+
+
+def _of_set(scene: Scene) -> Iterator[Problem]:
+    unusable = list(refused(None, tags.types_of, scene))
+    yield from unusable
+    places = None if unusable else Hierarchy(scene)
+    for obj in scene.objects:
+        own = obj.personae
+        yield from refused(obj, props.check_version, obj) if own.prop.is_marked else ()
+        yield from refused(obj, transit.check_version, obj) if own.smart.kind != "NONE" else ()
+        yield from refused(obj, tags.check_version, obj)
+        for tag in (own.place.whole, *own.place.faces) if places and obj.type == "MESH" else ():
+            is_used = tag.kind and (not tag.mark or tag.mark in tags.marks_of(obj.data))
+            yield from refused(obj, places.add_tag, obj, tag, np.eye(4), None) if is_used else ()
+        if own.place.lure.kind == "CLIP" and (fault := source_fault(own.place.lure.action, own.place.lure.source)):
+            yield Problem(f'The lure "{obj.name}": {fault}', True, obj.name_full)
