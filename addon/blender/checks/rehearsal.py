@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import numpy as np
 from bpy.types import Object, Scene
 
-from ...body.body import Channel
+from ...body.channel import Channel
 from ...errors import Refusal
 from ...motion.pose import pose
 from ...stage.director import Director
