@@ -65,8 +65,8 @@ def _draw_in_add_menu(menu: bpy.types.Menu, _context: bpy.types.Context) -> None
     offer_dog(menu.layout, "Personae Dog")
 
 
-def offer_dog(layout: bpy.types.UILayout, text: str) -> None:
-    button = layout.operator(AddCharacter.bl_idname, text=text, icon="OUTLINER_OB_ARMATURE")
+def offer_dog(layout: bpy.types.UILayout, text: str, icon: str = "OUTLINER_OB_ARMATURE") -> None:
+    button = layout.operator(AddCharacter.bl_idname, text=text, icon=icon)
     button.kind, button.name = "dog", "Dog"
 
 

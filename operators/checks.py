@@ -28,8 +28,19 @@ class CheckScene(LongOperator):
         return []
 
 
+class HideProblems(Operator):
+    """Put the list away"""
+
+    bl_idname = "personae.hide_problems"
+    bl_label = "Hide Problems"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        context.scene.personae.checks.forget_problems()
+
+
 class SelectCulprit(Operator):
-    """Select the object, and the node, that this is about"""
+    """Select the object, the node or the event that this is about"""
 
     bl_idname = "personae.select_culprit"
     bl_label = "Select"
@@ -38,22 +49,16 @@ class SelectCulprit(Operator):
     index: IntProperty(name="Problem", description="Its place in the list", min=0)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.mannequin import leave_mode
+        from ..addon.blender.checks.culprits import select_culprit
 
-        problems, objects = context.scene.personae.checks.problems, context.view_layer.objects
-        problem = problems[self.index] if self.index < len(problems) else None
-        culprit = next((obj for obj in objects if problem and obj.name_full == problem.object), None)
-        if culprit is None or problem is None:
-            raise Refusal("That object is no longer in view, or has another name. Press Check Scene again")
-        leave_mode(context)
-        for obj in objects:
-            obj.select_set(obj == culprit)
-        objects.active = culprit
-        tree = next((tree for tree in bpy.data.node_groups if tree.name_full == problem.tree), None)
-        if tree and problem.node in tree.nodes:
-            for node in tree.nodes:
-                node.select = node.name == problem.node
-            tree.nodes.active = tree.nodes[problem.node]
+        problems = context.scene.personae.checks.problems
+        if self.index >= len(problems):
+            raise Refusal("The list has no such problem. Press Check Scene again")
+        unlisted = select_culprit(context, problems[self.index])
+        if unlisted and context.area:
+            bpy.ops.personae.open_tree(tree=unlisted.name_full)
+        if problems[self.index].event:
+            self.report({"INFO"}, "It is chosen under Events and Learning > Events")
 
 
-CLASSES = (CheckScene, SelectCulprit)
+CLASSES = (CheckScene, HideProblems, SelectCulprit)

@@ -1,14 +1,19 @@
+"""The Bake panel, and Bake in the viewport's header, where no scrolling hides it."""
+
 import bpy
 
 from ..addon.blender import overlays
 from ..addon.blender.cast import cast
-from .base import SidebarPanel, paragraph
+from ..addon.blender.nodes.tree import is_behavior_tree
+from .base import SidebarPanel, fields, main_row, paragraph
+from .checks import draw_problems, out_of_date
 
 MOST_NOTES = 4
 
 
 class PERSONAE_PT_bake(SidebarPanel):
     bl_label = "Bake"
+    bl_description = "Turn the steps into keyframes"
     bl_order = 30
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -19,37 +24,52 @@ class PERSONAE_PT_bake(SidebarPanel):
         layout, scene = self.layout, context.scene
         reason = "" if has_extras(scene) else why_nothing_to_bake(scene)
         baked = any(map(output.has_bake, cast(scene))) or any(map(members.has_tracks, members.crowds(scene)))
-        if reason:
-            paragraph(layout, context, reason, "INFO")
-
-        column = layout.column()
+        column = layout.column(align=True)
         column.active = not reason  # still clickable, and the click says what is missing
-        row = column.row(align=True)
-        row.operator("personae.preview", icon="ANIM_DATA")
+        main_row(column).operator("personae.bake", icon="ACTION")
+        if baked and scene.frame_start < scene.frame_current <= scene.frame_end:
+            text = f"Bake From Frame {scene.frame_current}"
+            column.operator("personae.bake", text=text, icon="NEXT_KEYFRAME").from_frame = scene.frame_current
+        if reason:
+            paragraph(layout, context, reason)
+        elif changed := out_of_date(context):
+            paragraph(layout.box(), context, f"The bake is out of date: {changed} changed", "FILE_REFRESH")
+
+        grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        row = grid.row(align=True)
+        row.operator("personae.preview")
         if scene.name_full in overlays.paths:
             row.operator("personae.hide_preview", text="", icon="X")
-        row = column.row()
-        row.scale_y = 1.6
-        row.operator("personae.bake", icon="ACTION")
-        if baked and scene.frame_start < scene.frame_current <= scene.frame_end:
-            resume = column.operator(
-                "personae.bake", text=f"Bake From Frame {scene.frame_current}", icon="NEXT_KEYFRAME"
-            )
-            resume.from_frame = scene.frame_current
-
-        row = layout.row(align=True)
-        row.operator("personae.clear_bake", icon="TRASH")
-        row.operator("personae.export", text="Export", icon="EXPORT")
-        notes = scene.personae.notes.splitlines() if baked else []
-        for note in notes[:MOST_NOTES]:
-            paragraph(layout.box(), context, note, "INFO")
-        if len(notes) > MOST_NOTES:
-            layout.label(text=f"{len(notes) - MOST_NOTES} more in the Info editor")
-
-        column = layout.column()
-        column.use_property_split, column.use_property_decorate = True, False
-        column.prop(scene.personae, "seed")
-        column.prop(scene.personae, "ground")
+        grid.operator("personae.check_scene")
+        grid.operator("personae.clear_bake")
+        grid.operator("personae.export", text="Export…")
+        if scene.personae.checks.has_run:
+            draw_problems(layout, context)
+        elif baked:
+            notes = scene.personae.notes.splitlines()
+            for note in notes[:MOST_NOTES]:
+                paragraph(layout.box(), context, note, "INFO")
+            if len(notes) > MOST_NOTES:
+                layout.label(text=f"{len(notes) - MOST_NOTES} more in the Info editor")
 
 
-CLASSES = (PERSONAE_PT_bake,)
+class PERSONAE_PT_bake_settings(SidebarPanel):
+    bl_parent_id = "PERSONAE_PT_bake"
+    bl_label = "Seed and Ground"
+    bl_description = "Which take is baked, and what is walked on"
+    bl_order = 1
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        column = fields(self.layout)
+        column.prop(context.scene.personae, "seed")
+        column.prop(context.scene.personae, "ground", placeholder="All meshes")
+
+
+def draw_header(header: bpy.types.Header, context: bpy.types.Context) -> None:
+    if context.space_data.show_region_ui and any(map(is_behavior_tree, bpy.data.node_groups)):
+        header.layout.operator("personae.bake", icon="ACTION")
+
+
+CLASSES = (PERSONAE_PT_bake, PERSONAE_PT_bake_settings)
+MENU_ENTRIES = {bpy.types.VIEW3D_HT_header: draw_header}

@@ -10,7 +10,7 @@ from ..addon.blender.recording import connection
 from ..addon.capture.devices import SOURCES
 from ..addon.capture.devices.serial_port import list_ports
 from ..addon.capture.raw import SENSORS
-from .base import SidebarPanel, paragraph
+from .base import SidebarPanel, fault, fields, main_row, paragraph
 
 if TYPE_CHECKING:
     from ..addon.blender.recording.studio import Studio
@@ -34,7 +34,8 @@ class PERSONAE_MT_ports(bpy.types.Menu):
 
 class PERSONAE_PT_capture(SidebarPanel):
     bl_label = "Capture"
-    bl_order = 55
+    bl_description = "Record a performer, or import a BVH file"
+    bl_order = 70
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -47,15 +48,15 @@ class PERSONAE_PT_capture(SidebarPanel):
             layout.operator("personae.calibrate", icon="OUTLINER_OB_ARMATURE")
         else:
             if not active_character(context) and not settings.first.character:
-                paragraph(layout, context, "Select a character to record onto", "INFO")
+                paragraph(layout, context, "Select a character to record onto")
             for index, source in enumerate(settings.sources):
                 _draw_source(layout.box() if settings.more else layout, source, index, bool(settings.more))
             row = layout.row(align=True)
             row.operator("personae.connect", icon="LINKED")
             row.operator("personae.add_source", text="", icon="ADD")
 
-        row, busy = layout.row(), bool(studio and (studio.recording or studio.task))
-        row.scale_y, row.alert = 1.6, bool(studio and studio.recording)
+        row, busy = main_row(layout), bool(studio and (studio.recording or studio.task))
+        row.alert = bool(studio and studio.recording)
         if busy:
             row.operator("personae.stop_recording", icon="SNAP_FACE")
         else:
@@ -65,20 +66,13 @@ class PERSONAE_PT_capture(SidebarPanel):
         for message in connection.messages[:MOST_MESSAGES]:
             paragraph(layout.box(), context, message, "INFO")
 
-        column = _settings_column(layout)
-        column.enabled = not busy
-        column.prop(settings, "countdown")
-        row = column.row()
-        row.active = not settings.in_range
-        row.prop(settings, "seconds")
-        column.prop(settings, "in_range")
+        if not busy:
+            column = fields(layout)
+            column.prop(settings, "countdown")
+            column.prop(settings, "in_range")
+            if not settings.in_range:
+                column.prop(settings, "seconds")
         _draw_orphans(layout, context)
-
-
-def _settings_column(layout: bpy.types.UILayout) -> bpy.types.UILayout:
-    column = layout.column()
-    column.use_property_split, column.use_property_decorate = True, False
-    return column
 
 
 def _draw_source(layout: bpy.types.UILayout, source: bpy.types.PropertyGroup, index: int, several: bool) -> None:
@@ -86,7 +80,7 @@ def _draw_source(layout: bpy.types.UILayout, source: bpy.types.PropertyGroup, in
     row.prop(source, "source", text="")
     if index:
         row.operator("personae.remove_source", text="", icon="X").index = index
-    column, device = _settings_column(layout), SOURCES.get(source.source)
+    column, device = fields(layout), SOURCES.get(source.source)
     if device is None:
         column.prop(source, "imitates")
     else:
@@ -118,7 +112,7 @@ def _draw_health(layout: bpy.types.UILayout, context: bpy.types.Context, studio:
         if silent and len(silent) < len(sensors):
             paragraph(box, context, f"Silent: {', '.join(silent[:16])}", "ERROR")
     for problem in studio.problems()[:MOST_MESSAGES]:
-        paragraph(layout.box(), context, problem, "ERROR")
+        fault(layout, context, problem)
     for note in studio.session.notes()[:MOST_MESSAGES]:
         paragraph(layout.box(), context, note, "INFO")
 

@@ -1,31 +1,74 @@
+"""Check Scene's list, and whether the bake is out of date."""
+
+import time
+
 import bpy
 
-from .base import SidebarPanel, paragraph
+from ..addon.blender.live import running
+from .base import fault, paragraph
 
-MOST_SHOWN = 12
+MOST_SHOWN = 30
+REST = 20  # times as long as a look took, before the next
+LEAST_REST = 0.2  # seconds
 
-
-class PERSONAE_PT_checks(SidebarPanel):
-    bl_label = "Check"
-    bl_parent_id = "PERSONAE_PT_bake"
-    bl_options = {"HIDE_HEADER"}
-
-    def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.checks.inputs import changed_lately
-
-        layout, checks = self.layout, context.scene.personae.checks
-        if changed := changed_lately(context.scene, may_look=not context.screen.is_animation_playing):
-            paragraph(layout.box(), context, f"The bake is out of date: {changed} changed", "FILE_REFRESH")
-        layout.operator("personae.check_scene", icon="CHECKMARK")
-        if checks.has_run and not checks.problems:
-            layout.label(text="The last check found nothing")
-        for index, problem in enumerate(checks.problems[:MOST_SHOWN]):
-            box = layout.box()
-            paragraph(box, context, problem.text, "ERROR" if problem.stops else "INFO")
-            if problem.object:
-                box.operator("personae.select_culprit", text=f"Select {problem.object}", translate=False).index = index
-        if len(checks.problems) > MOST_SHOWN:
-            layout.label(text=f"And {len(checks.problems) - MOST_SHOWN} more")
+_found: dict[str, tuple[str, str]] = {}  # by scene: the bake's inputs, and what had changed at the last look
+_rest = [0.0]
 
 
-CLASSES = (PERSONAE_PT_checks,)
+def draw_problems(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    problems, row = context.scene.personae.checks.problems, layout.row()
+    stops = sum(problem.stops for problem in problems)
+    counts = [f"{count} {word}{'s' * (count > 1)}"
+              for count, word in ((stops, "fault"), (len(problems) - stops, "warning")) if count]
+    row.label(text=f"Checked: {', '.join(counts) or 'nothing is wrong'}", icon="NONE" if problems else "CHECKMARK")
+    row.operator("personae.hide_problems", text="", icon="X", emboss=False)
+    for index, problem in enumerate(problems[:MOST_SHOWN]):
+        if problem.stops:
+            box = fault(layout, context, problem.text)
+        else:
+            paragraph(box := layout.box(), context, problem.text, "INFO")
+        if culprit := problem.node or problem.event or problem.object:
+            box.operator("personae.select_culprit", text=f"Select {culprit}", translate=False,
+                         icon="RESTRICT_SELECT_OFF").index = index
+    if len(problems) > MOST_SHOWN:
+        paragraph(layout, context, f"And {len(problems) - MOST_SHOWN} more. Mend these, and check again")
+
+
+def out_of_date(context: bpy.types.Context) -> str:
+    """What had changed at the last look. Drawing only asks for another, and not while anything plays."""
+    inputs = context.scene.personae.checks.inputs
+    if not inputs:
+        return ""
+    if not (_is_playing(context.screen) or bpy.app.timers.is_registered(look)):
+        bpy.app.timers.register(look, first_interval=max(LEAST_REST, _rest[0]))
+    looked_at, changed = _found.get(context.scene.name_full, ("", ""))
+    return changed if looked_at == inputs else ""
+
+
+def look() -> None:
+    """It redraws only if it finds news, and so an idle window comes to rest."""
+    from ..addon.blender.checks.inputs import changed_since_bake
+
+    began = time.monotonic()
+    for window in bpy.context.window_manager.windows:
+        scene = window.scene
+        is_at_work = any(each.bl_idname.startswith("PERSONAE") for each in window.modal_operators)  # with bakes muted
+        if is_at_work or _is_playing(window.screen):
+            continue
+        with bpy.context.temp_override(window=window):
+            found = scene.personae.checks.inputs, changed_since_bake(scene)
+        if found != _found.get(scene.name_full):
+            _found[scene.name_full] = found
+            for area in (area for area in window.screen.areas if area.type == "VIEW_3D"):
+                area.tag_redraw()
+    _rest[0] = REST * (time.monotonic() - began)
+
+
+def _is_playing(screen: bpy.types.Screen) -> bool:
+    return screen.is_animation_playing or running.now.session is not None
+
+
+def unregister() -> None:
+    if bpy.app.timers.is_registered(look):
+        bpy.app.timers.unregister(look)
+    _found.clear()

@@ -1,12 +1,14 @@
 import bpy
 
 from ..addon.blender.cast import active_character
-from .base import SidebarPanel, paragraph
+from .base import SidebarPanel, fields, paragraph
 
 
 class PERSONAE_PT_clips(SidebarPanel):
     bl_label = "Clips"
-    bl_order = 45
+    bl_description = "Play your own actions as steps, or as the walk and the run"
+    bl_parent_id = "PERSONAE_PT_library"
+    bl_order = 2
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -15,16 +17,17 @@ class PERSONAE_PT_clips(SidebarPanel):
 
         layout, rig = self.layout, active_character(context)
         if rig is None:
-            paragraph(layout, context, "Select a character to give it clips", "INFO")
+            paragraph(layout, context, "Select a character to give it clips")
         elif stored_skeleton(rig).kind == "human":
             layout.operator("personae.add_clip", text="Add Clip Step…", icon="ACTION")
             for gait in GAITS:
-                chosen, column = getattr(rig.personae.gaits, gait), layout.column(align=True)
-                column.use_property_split, column.use_property_decorate = True, False
+                chosen, column = getattr(rig.personae.gaits, gait), fields(layout, align=True)
                 column.prop(chosen, "action", text=f"{gait.title()} As")
                 if chosen.action:
                     column.prop(chosen, "source")
-        layout.operator("personae.export_cycle", text="Export Cycle…", icon="FILE_REFRESH")
+        else:
+            paragraph(layout, context, "Clips are for people. Select one to give it clips")
+        layout.operator("personae.export_cycle", text="Export Cycle…", icon="EXPORT")
 
 
 CLASSES = (PERSONAE_PT_clips,)

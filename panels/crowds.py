@@ -5,7 +5,9 @@ from .base import SidebarPanel, paragraph
 
 class PERSONAE_PT_crowds(SidebarPanel):
     bl_label = "Crowds"
-    bl_order = 70
+    bl_description = "Fill the set with people"
+    bl_parent_id = "PERSONAE_PT_set"
+    bl_order = 4
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -15,7 +17,7 @@ class PERSONAE_PT_crowds(SidebarPanel):
         crowds, crowd = members.crowds(scene), members.active_crowd(context)
         layout.operator("personae.add_crowd", icon="COMMUNITY")
         if not crowds:
-            paragraph(layout, context, "Add Crowd fills the floor, or the tagged places, with people", "INFO")
+            paragraph(layout, context, "Add Crowd fills the floor, or the tagged places, with people")
             return
         column = layout.column(align=True)
         for each in crowds:
@@ -23,7 +25,7 @@ class PERSONAE_PT_crowds(SidebarPanel):
             row.operator("personae.select_crowd", text=each.name, depress=each == crowd).name = each.name
             row.prop(settings, "locked", text="", icon="LOCKED" if settings.locked else "UNLOCKED")
         if crowd is None:
-            paragraph(layout, context, "Click on a crowd to see its settings", "INFO")
+            paragraph(layout, context, "Click a crowd to see its settings")
             return
         counts = {"keyed": len(members.keyed(scene, crowd)), "instanced": members.instanced_count(scene, crowd)}
         layout.label(text=", ".join(f"{count:,} {form}" for form, count in counts.items() if count) or "Nobody is left")

@@ -6,13 +6,15 @@ import bpy
 
 from ..addon.blender.nodes.fields import labelled
 from ..addon.errors import Refusal
-from .base import SidebarPanel, paragraph
+from .base import SidebarPanel, fault, paragraph
 
 
 class EventsPanel(SidebarPanel):
     bl_idname = "PERSONAE_PT_events"
     bl_label = "Events"
-    bl_order = 22
+    bl_description = "What can happen, for characters to plan with"
+    bl_parent_id = "PERSONAE_PT_plans"
+    bl_order = 1
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -23,7 +25,7 @@ class EventsPanel(SidebarPanel):
         try:
             editing.require_known(context.scene)
         except Refusal as refusal:
-            paragraph(layout, context, str(refusal), "ERROR")
+            fault(layout, context, str(refusal))
             return
         if not stored.all:
             layout.operator("personae.add_event", icon="ADD")
@@ -43,9 +45,10 @@ class EventsPanel(SidebarPanel):
             if event.start == "plan":
                 row.prop(event, "cost")
             for text, is_fault in remarks(context.scene, event):
-                box = layout.box()
-                box.alert = is_fault
-                paragraph(box, context, text, "ERROR" if is_fault else "INFO")
+                if is_fault:
+                    fault(layout, context, text)
+                else:
+                    paragraph(layout.box(), context, text, "INFO")
 
 
 class PartPanel(SidebarPanel):

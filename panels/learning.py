@@ -8,7 +8,7 @@ from ..addon.blender import overlays
 from ..addon.blender.cast import active_character
 from ..addon.blender.nodes.goal import GoalNode
 from ..addon.errors import Refusal
-from .base import SidebarPanel, paragraph
+from .base import SidebarPanel, fault, main_row, paragraph
 from .chart import draw_chart
 
 if TYPE_CHECKING:
@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 class PERSONAE_PT_learning(SidebarPanel):
     bl_label = "Learning"
-    bl_order = 75
+    bl_description = "Train a character to meet its wishes"
+    bl_parent_id = "PERSONAE_PT_plans"
+    bl_order = 2
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -37,14 +39,13 @@ class PERSONAE_PT_learning(SidebarPanel):
             layout.operator("personae.add_step", text="Add Goal", icon="ADD").motion = steps.GOAL
             return
         layout.label(text=node.label or node.summary(), icon=node.icon, translate=False)
-        row = layout.row(align=True)
-        row.scale_y = 1.3
+        row = main_row(layout)
         row.operator("personae.teach")
         row.operator("personae.practise")
         try:
             _draw_brain(context, layout, node)
         except Refusal as refusal:
-            _draw_fault(context, layout, str(refusal))
+            fault(layout, context, str(refusal))
         row = layout.row(align=True)
         row.operator("personae.load_brain", text="Load")
         row.operator("personae.save_brain", text="Save")
@@ -92,7 +93,7 @@ def _draw_brain(context: bpy.types.Context, layout: bpy.types.UILayout, node: Go
         paragraph(layout, context, f"No brain yet: it {'plans each move' if node.depth else 'acts on impulse'}. "
                   "You can bake it as it is")
     elif reason := training.misfit(brain, node, context.scene):
-        _draw_fault(context, layout, f"{reason}. Teach it again, or press Forget")
+        fault(layout, context, f"{reason}. Teach it again, or press Forget")
     else:
         box = layout.box()
         box.label(text=_title(brain))
@@ -104,12 +105,6 @@ def _draw_brain(context: bpy.types.Context, layout: bpy.types.UILayout, node: Go
         if brain.form != "policy":
             layout.prop(node, "chance")
         layout.prop(context.scene.personae.learning, "show_curve")
-
-
-def _draw_fault(context: bpy.types.Context, layout: bpy.types.UILayout, text: str) -> None:
-    box = layout.box()
-    box.alert = True
-    paragraph(box, context, text, "ERROR")
 
 
 def _draw_curve() -> None:

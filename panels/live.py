@@ -1,22 +1,23 @@
 import bpy
 
 from ..addon.blender.live import running
-from .base import SidebarPanel, paragraph
+from .base import SidebarPanel, main_row, paragraph
 
 MOST_NAMES = 4
 
 
 class PERSONAE_PT_live(SidebarPanel):
     bl_label = "Live"
-    bl_order = 34
+    bl_description = "Watch the cast react while you drag its targets"
+    bl_parent_id = "PERSONAE_PT_bake"
+    bl_order = 2
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, now = self.layout, running.now
         if now.notice:
             paragraph(layout.box(), context, now.notice, "INFO")
-        row = layout.row(align=True)
-        row.scale_y = 1.6
+        row = main_row(layout)
         if now.session is None:
             row.operator("personae.live", icon="PLAY")
             paragraph(layout, context, "The cast acts while you drag its targets. Keep makes the run a bake")

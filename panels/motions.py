@@ -7,7 +7,7 @@ from ..addon.blender.motions.words import joint_label
 from ..addon.blender.properties.motion_editor import need_name
 from ..addon.motion import parts
 from ..addon.motion.assemblies.assembly import Primitive, Use
-from .base import SidebarPanel, paragraph
+from .base import SidebarPanel, fault, paragraph
 from .motion_menus import draw_columns, headed_column
 
 MOST_ROWS = 9  # a longer list folds into a menu
@@ -17,7 +17,8 @@ class MotionsPanel(SidebarPanel):
     bl_idname = "PERSONAE_PT_motions"
     bl_label = "Motions"
     bl_description = "Look through the motions, and make your own"
-    bl_order = 40
+    bl_parent_id = "PERSONAE_PT_library"
+    bl_order = 1
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -33,13 +34,9 @@ class MotionsPanel(SidebarPanel):
         row.operator("personae.mirror_motion", icon="MOD_MIRROR")
         row = column.row(align=True)
         row.operator("personae.play_motion", icon="PLAY")
-        row.operator("personae.bake_motion", text="Bake", icon="KEYINGSET")
-        if editor.why_read_only():
-            layout.label(text="Duplicate it to edit it", icon="LOCKED")
+        row.operator("personae.bake_motion")
         if editor.problem:
-            box = layout.box()
-            box.alert = True
-            paragraph(box, context, editor.problem, "ERROR")
+            fault(layout, context, editor.problem)
 
 
 class MotionSubpanel(SidebarPanel):
@@ -54,13 +51,15 @@ class PhasesPanel(MotionSubpanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, editor = self.layout, context.scene.personae_motions
         assembly, (phase, move) = editor.assembly(), editor.place()
+        _say_read_only(layout, editor)
         buttons = _draw_list(layout, editor, "phase", len(assembly.phases))
         buttons.operator("personae.add_phase", text="", icon="ADD")
         buttons.operator("personae.remove_phase", text="", icon="REMOVE")
         row = _editable(layout, editor).row(align=True)
-        name = row.row(align=True)
-        name.enabled = assembly.is_free_form
-        name.prop(editor, "phase_name", text="")
+        if assembly.is_free_form:
+            row.prop(editor, "phase_name", text="")
+        else:
+            row.label(text=assembly.phases[phase].name, translate=False)
         row.prop(editor, "phase_seconds", text="")
         row.operator("personae.move_phase", text="", icon="TRIA_UP").direction = "up"
         row.operator("personae.move_phase", text="", icon="TRIA_DOWN").direction = "down"
@@ -85,11 +84,13 @@ class ChartPanel(MotionSubpanel):
     bl_idname = "PERSONAE_PT_motion_chart"
     bl_label = "Body Parts"
     bl_description = "What the motion needs. Two run side by side unless both find one part essential"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         from ..addon.motion.catalog import BUILT_IN, catalog
 
         layout, editor = self.layout, context.scene.personae_motions
+        _say_read_only(layout, editor)
         assembly, column = editor.assembly(), layout.column(align=True)
         heading = column.split(factor=0.27, align=True)
         heading.label()
@@ -124,10 +125,13 @@ class SettingsPanel(MotionSubpanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         editor = context.scene.personae_motions
+        _say_read_only(self.layout, editor)
         assembly, layout = editor.assembly(), _editable(self.layout, editor)
         for name, label in (("label", "Name"), ("about", "Tooltip"), ("category", "Menu")):
             layout.prop(editor, name, text=label)
         layout.separator()
+        if not assembly.is_free_form:
+            paragraph(layout, context, "It deals with the world, which decides how it repeats")
         modes = layout.row(align=True)
         modes.enabled = assembly.is_free_form
         modes.prop(editor, "mode", expand=True)
@@ -139,6 +143,11 @@ class SettingsPanel(MotionSubpanel):
             name, label = ("times", "Times") if assembly.mode == "iterated" else ("seconds", "Duration")
             layout.prop(editor, name, text=label)
         layout.prop(editor, "recovery", text="Recovery")
+
+
+def _say_read_only(layout: bpy.types.UILayout, editor: bpy.types.PropertyGroup) -> None:
+    if editor.why_read_only():
+        layout.label(text="Duplicate it to edit it", icon="LOCKED")
 
 
 def _editable(layout: bpy.types.UILayout, editor: bpy.types.PropertyGroup) -> bpy.types.UILayout:

@@ -10,7 +10,7 @@ from gpu_extras.batch import batch_for_shader
 from ..addon.blender.cast import active_character, armature_of
 from ..addon.errors import Refusal
 from ..addon.muscle.tissue import Tissue
-from .base import SidebarPanel, paragraph
+from .base import SidebarPanel, main_row, paragraph
 
 HANDLE_COLORS = ((0.2, 1.0, 0.6, 1.0), (1.0, 1.0, 1.0, 1.0))  # and selected
 _DIAMOND = np.array([(1, 0, 0), (0, 1, 0), (-1, 0, 0), (-1, 0, 0), (0, -1, 0), (1, 0, 0)])
@@ -35,7 +35,8 @@ class PERSONAE_MT_muscles(bpy.types.Menu):
 
 class PERSONAE_PT_muscles(SidebarPanel):
     bl_label = "Muscles"
-    bl_order = 60
+    bl_description = "Make the skin bulge and jiggle"
+    bl_order = 80
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -48,8 +49,7 @@ class PERSONAE_PT_muscles(SidebarPanel):
         settings, row = rig.personae.muscles, layout.row(align=True)
         row.operator("personae.add_muscles", icon="ADD")
         row.menu("PERSONAE_MT_muscles", text="", icon="DOWNARROW_HLT")
-        row = layout.row(align=True)
-        row.scale_y = 1.3
+        row = main_row(layout)
         row.operator("personae.bake_muscles", icon="SHAPEKEY_DATA")
         row.operator("personae.clear_muscle_bake", text="", icon="X")
         if not settings.muscles:
@@ -115,6 +115,8 @@ class PERSONAE_PT_action_line(MusclesPart):
             layout.prop(settings, "belly", text=f"Belly, of {len(bellies)}")
         belly, column = bellies[min(settings.belly, len(bellies)) - 1], layout.column(align=True)
         column.enabled = not handles.handles_of(rig)
+        if not column.enabled:
+            paragraph(layout, context, "Press Done, under Each Muscle, to choose other bones")
         last = len(belly.line) - 1
         for index, point in enumerate((*belly.line, belly.bed)):
             split = column.split(factor=0.3, align=True)

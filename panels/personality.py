@@ -56,20 +56,23 @@ class PERSONAE_MT_personality_files(bpy.types.Menu):
 
 class PERSONAE_PT_personality(SidebarPanel):
     bl_label = "Personality"
-    bl_order = 15
+    bl_description = "Its traits, and what it feels"
+    bl_parent_id = "PERSONAE_PT_character"
+    bl_order = 1
     bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(active_character(context) or context.scene.personae.feelings.castings or _is_group(context))
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, rig = self.layout, active_character(context)
         _draw_castings(layout, context.scene)
-        if sum(map(is_character, {armature_of(obj) for obj in context.view_layer.objects.selected})) > 1:
+        if _is_group(context):
             layout.menu("PERSONAE_MT_group_personalities", icon="COMMUNITY")
         if rig is None:
             paragraph(layout, context, "Select a character to give it a personality")
             return
-        row = layout.row(align=True)
-        row.menu("PERSONAE_MT_personalities", text=_preset_label(rig), translate=False)
-        row.menu("PERSONAE_MT_personality_files", text="", icon="DOWNARROW_HLT")
         own, column = rig.personae.personality, layout.column(align=True)
         for name in TRAITS:
             column.prop(own, name)
@@ -145,6 +148,16 @@ class PERSONAE_PT_matrix(bpy.types.Panel):
             for name in EMOTIONS:
                 _row(table, name.title(), 0.11).prop(group, name, text="", slider=True)
         self.layout.operator("personae.reset_matrix", icon="LOOP_BACK")
+
+
+def draw_presets(layout: bpy.types.UILayout, rig: bpy.types.Object) -> None:
+    row = layout.row(align=True)
+    row.menu("PERSONAE_MT_personalities", text=_preset_label(rig), icon="HEART", translate=False)
+    row.menu("PERSONAE_MT_personality_files", text="", icon="DOWNARROW_HLT")
+
+
+def _is_group(context: bpy.types.Context) -> bool:
+    return sum(map(is_character, {armature_of(obj) for obj in context.view_layer.objects.selected})) > 1
 
 
 def _draw_castings(layout: bpy.types.UILayout, scene: bpy.types.Scene) -> None:

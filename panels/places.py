@@ -6,7 +6,7 @@ import numpy as np
 from ..addon.blender import overlays
 from ..addon.blender.properties.places import LURES
 from ..addon.errors import Refusal
-from .base import SidebarPanel, paragraph
+from .base import SidebarPanel, fault, paragraph
 from .preview import draw_lines
 
 OPACITY = 0.55
@@ -28,19 +28,22 @@ class PERSONAE_MT_place_types(bpy.types.Menu):
 
 class PERSONAE_PT_places(SidebarPanel):
     bl_label = "Places"
-    bl_order = 65
+    bl_description = "Say what is a sidewalk, a road or a shop, or import a map"
+    bl_parent_id = "PERSONAE_PT_set"
+    bl_order = 2
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         from ..addon.blender.places import tags
 
         layout, obj, settings = self.layout, context.object, context.scene.personae.places
+        layout.operator("personae.import_map", text="Import Map…", icon="IMPORT")
         try:
             tags.types_of(context.scene)
             if obj:
                 tags.check_version(obj)
         except Refusal as refusal:
-            paragraph(layout, context, str(refusal), "ERROR")
+            fault(layout, context, str(refusal))
         else:
             row = layout.row(align=True)
             row.menu("PERSONAE_MT_place_types", icon="WORLD")
@@ -50,7 +53,7 @@ class PERSONAE_PT_places(SidebarPanel):
             elif obj and (tag := tags.active_tag(obj)):
                 _tag(layout.box(), obj, tag)
             else:
-                paragraph(layout, context, "Select objects or faces and tag them, or name them like Sidewalk.001.")
+                paragraph(layout, context, "Select objects or faces and tag them, or name them like Sidewalk.001")
                 if obj:
                     layout.prop(obj.personae.place, "is_dressing")
         layout.label(text="Add Lure")
@@ -98,7 +101,7 @@ def _overlay(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     column = layout.column(align=True)
     for field in ("start", "via", "goal", "fastest"):
         column.prop(settings, field)
-    paragraph(layout, context, sketch.verdict or "Pick two objects to test a route.",
+    paragraph(layout, context, sketch.verdict or "Pick two objects to test a route",
               "ERROR" if len(sketch.cross) else "NONE")
 
 

@@ -3,7 +3,7 @@
 import bpy
 
 from ..addon.blender.properties.prop import KINDS, PROP_VERSION
-from .base import SidebarPanel, paragraph
+from .base import SidebarPanel, fault, paragraph
 from .preview import draw_lines
 
 COLOUR = (0.2, 1.0, 0.55, 1.0)
@@ -11,7 +11,9 @@ COLOUR = (0.2, 1.0, 0.55, 1.0)
 
 class PERSONAE_PT_props(SidebarPanel):
     bl_label = "Props"
-    bl_order = 25
+    bl_description = "Things to carry, doors and seats"
+    bl_parent_id = "PERSONAE_PT_set"
+    bl_order = 1
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -23,13 +25,13 @@ class PERSONAE_PT_props(SidebarPanel):
         for kind, label, *_ in KINDS:
             row.operator("personae.mark_prop", text=label, depress=bool(settings and settings.kind == kind)).kind = kind
         if settings is None:
-            paragraph(layout, context, "Any mesh works as a target. Mark one to see and adjust its grips.")
+            paragraph(layout, context, "Any mesh works as a target. Mark one to see and adjust its grips")
             return
         row = layout.row()
-        row.label(text=obj.name, icon="OBJECT_DATA")
+        row.label(text=obj.name, icon="OBJECT_DATA", translate=False)
         row.operator("personae.unmark_prop", text="", icon="X")
         if settings.version > PROP_VERSION:
-            paragraph(layout, context, "It was marked by a newer Personae. Update the add-on.", "ERROR")
+            fault(layout, context, "It was marked by a newer Personae. Update the add-on")
         elif settings.kind == "PORTABLE":
             layout.prop(settings, "rolls")
             layout.prop(settings, "use_grip")

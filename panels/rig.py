@@ -6,7 +6,7 @@ from ..addon.blender.cast import armature_of
 from ..addon.body.dog.skeleton import FORE, HIND, TAIL
 from ..addon.body.rig.mapping import CONTROLS, field_of, missing
 from ..addon.body.skeleton import FINGERS, HUMAN, INDEX
-from .base import SidebarPanel, paragraph
+from .base import SidebarPanel, fault, paragraph
 
 
 def _both(*joints: str) -> list[str]:
@@ -30,6 +30,8 @@ class BonesPanel(SidebarPanel):
     bl_idname = "PERSONAE_PT_bones"
     bl_parent_id = "PERSONAE_PT_character"
     bl_label = "Bones"
+    bl_description = "Which of the rig's bones is which joint"
+    bl_order = 3
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
@@ -52,9 +54,11 @@ class BonesPanel(SidebarPanel):
         row.operator("personae.load_mapping", text="", icon="FILE_FOLDER")
         row.operator("personae.save_mapping", text="", icon="FILE_TICK")
         if mapping and faulty:
-            paragraph(layout, context, f"Choose a bone for {', '.join(faulty)}", "ERROR")
+            fault(layout, context, f"Choose a bone for {', '.join(faulty)}")
         elif mapping:
             paragraph(layout, context, f"{len(mapping)} mapped" + (f" ({settings.source})" if settings.source else ""))
+        else:
+            paragraph(layout, context, "Press Recognise Bones, or choose them here")
         layout.prop(settings, "kind")
         for title, slots in SECTIONS[settings.kind].items():
             header, body = layout.panel(f"personae_bones_{title}", default_closed=title in CLOSED)

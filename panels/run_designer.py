@@ -10,7 +10,9 @@ from .chart import draw_chart
 
 class PERSONAE_PT_run_designer(SidebarPanel):
     bl_label = "Run Designer"
-    bl_order = 50
+    bl_description = "Make a run cycle from its joint angles"
+    bl_parent_id = "PERSONAE_PT_library"
+    bl_order = 3
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:

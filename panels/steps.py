@@ -10,7 +10,7 @@ from ..addon.blender.nodes.base import BehaviorNode
 from ..addon.blender.nodes.leaves import StepNode, WaitNode
 from ..addon.blender.nodes.tree import is_behavior_tree
 from ..operators.steps import chosen_step, selected_target
-from .base import SidebarPanel, paragraph
+from .base import SidebarPanel, fault, paragraph
 from .motion_menus import draw_columns, headed_column
 
 if TYPE_CHECKING:
@@ -23,20 +23,20 @@ DEEPEST, FAULTY, SKIPPED = 0b111, 1 << 3, 1 << 4
 class StepsPanel(SidebarPanel):
     bl_idname = "PERSONAE_PT_steps"
     bl_label = "Steps"
+    bl_description = "What the active character does, in order"
     bl_order = 20
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return active_character(context) is not None
-
     def draw(self, context: bpy.types.Context) -> None:
+        if active_character(context) is None:
+            paragraph(self.layout, context, "Select a character to say what it does")
+            return
         from ..addon.blender.read.tree import Survey
         from ..addon.blender.trees import steps
 
         layout, settings = self.layout, require_character(context).personae
         tree = settings.tree if is_behavior_tree(settings.tree) else None
         row = layout.row(align=True)
-        row.prop(settings, "tree", text="")
+        row.prop(settings, "tree", text="", placeholder="No tree yet")
         if tree:
             row.operator("personae.open_tree", text="", icon="NODETREE")
             _draw_ownership(context, layout, tree)
@@ -46,7 +46,7 @@ class StepsPanel(SidebarPanel):
         if tree and steps.listed(tree):
             _draw_list(context, layout, tree)
         else:
-            paragraph(layout, context, "To give a step a target, select that first, then Shift-click the character")
+            paragraph(layout, context, "Press Add Step. For a target, first select that, then Shift-click the character")
         if tree:
             _draw_chosen(context, layout, Survey(tree, context.scene))
 
@@ -65,11 +65,8 @@ class StepSettingsPanel(SidebarPanel):
         return isinstance(chosen_step(context), StepNode)
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.trees import steps
-
         if node := chosen_step(context):
-            self.layout.enabled = not steps.is_linked(node.id_data)
-            node.draw_folded(context, self.layout)
+            node.draw_folded(context, _editable(self.layout, node, context))
 
 
 class FactorsPanel(SidebarPanel):
@@ -84,11 +81,18 @@ class FactorsPanel(SidebarPanel):
         return isinstance(chosen_step(context), BehaviorNode)
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.trees import steps
-
         if node := chosen_step(context):
-            self.layout.enabled = not steps.is_linked(node.id_data)
-            node.draw_factors(self.layout)
+            node.draw_factors(_editable(self.layout, node, context))
+
+
+def _editable(layout: bpy.types.UILayout, node: bpy.types.Node, context: bpy.types.Context) -> bpy.types.UILayout:
+    from ..addon.blender.trees import steps
+
+    if is_linked := steps.is_linked(node.id_data):
+        paragraph(layout, context, "The tree is linked. Press Make Own Copy to edit it", "LINKED")
+    column = layout.column()
+    column.enabled = not is_linked
+    return column
 
 
 def _draw_ownership(context: bpy.types.Context, layout: bpy.types.UILayout, tree: bpy.types.NodeTree) -> None:
@@ -119,10 +123,8 @@ def _draw_chosen(context: bpy.types.Context, layout: bpy.types.UILayout, survey:
 
     node = chosen_step(context)
     faults = survey.marks().get(node.name, []) if node else []
-    for fault in faults or filter(None, [survey.refusal]):
-        box = layout.box()
-        box.alert = True
-        paragraph(box, context, fault, "ERROR")
+    for text in faults or filter(None, [survey.refusal]):
+        fault(layout, context, text)
     if isinstance(node, BehaviorNode):
         column = layout.column()
         column.enabled = not steps.is_linked(node.id_data)

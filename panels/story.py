@@ -8,7 +8,7 @@ from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProp
 
 from ..addon.blender.cast import active_character, cast
 from ..addon.errors import Refusal
-from .base import SidebarPanel, paragraph
+from .base import SidebarPanel, fault, paragraph
 
 if TYPE_CHECKING:
     from ..addon.blender.story import Line
@@ -62,7 +62,9 @@ def refresh(context: bpy.types.Context) -> StoryView:
 class StoryPanel(SidebarPanel):
     bl_idname = "PERSONAE_PT_story"
     bl_label = "Story"
-    bl_order = 32
+    bl_description = "What each character did in the bake, and why"
+    bl_parent_id = "PERSONAE_PT_bake"
+    bl_order = 3
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -73,7 +75,7 @@ class StoryPanel(SidebarPanel):
         try:
             view = refresh(context)
         except Refusal as refusal:
-            paragraph(layout, context, str(refusal), "ERROR")
+            fault(layout, context, str(refusal))
             return
         if not _shown:
             is_nobody = view.whose == "active" and active_character(context) is None

@@ -6,7 +6,7 @@ from ..addon.blender.cast import active_character, require_character
 from ..addon.body.rig.mapping import field_of
 from ..addon.capture.captured import PARTS
 from ..addon.capture.converter.layouts import WEARABLE, worn_on
-from .base import SidebarPanel, paragraph
+from .base import SidebarPanel, fields, paragraph
 
 
 class CharacterCapturePanel(SidebarPanel):
@@ -19,11 +19,6 @@ class CharacterCapturePanel(SidebarPanel):
 
         rig = active_character(context)
         return rig is not None and stored_skeleton(rig).kind == "human"
-
-    def fields(self) -> bpy.types.UILayout:
-        column = self.layout.column()
-        column.use_property_split, column.use_property_decorate = True, False
-        return column
 
 
 class PERSONAE_MT_layouts(bpy.types.Menu):
@@ -74,12 +69,12 @@ class PERSONAE_PT_calibration(CharacterCapturePanel):
         row.operator("personae.calibrate", text="Calibrate").facing = False
         row.operator("personae.calibrate", text="Set Facing").facing = True
         row.operator("personae.forget_calibration", text="", icon="X")
-        fields = self.fields()
-        fields.prop(settings, "height")
-        lengths = fields.column(align=True)
+        column = fields(layout)
+        column.prop(settings, "height")
+        lengths = column.column(align=True)
         for segment in SEGMENT_ENDS:
             lengths.prop(settings, segment)
-        fields.prop(settings, "emitter_height")
+        column.prop(settings, "emitter_height")
         layout.prop(settings, "knows_emitter")
         if settings.knows_emitter:
             layout.row().prop(settings, "emitter", text="")
@@ -113,11 +108,11 @@ class PERSONAE_PT_takes(CharacterCapturePanel):
         layout, rig = self.layout, require_character(context)
         layout.operator("personae.import_capture", text="Import BVH…", icon="IMPORT")
         if not any(map(is_take, bpy.data.actions)):
-            paragraph(layout, context, "No takes yet. Record one, or drop a BVH file on the viewport", "INFO")
+            paragraph(layout, context, "No takes yet. Record one, or drop a BVH file on the viewport")
             return
         layout.template_list("PERSONAE_UL_takes", "", bpy.data, "actions", rig.personae.capture, "take_row", rows=3)
         if chosen_take(rig) is None:
-            paragraph(layout, context, "Click a take to play it or add it to the tree", "INFO")
+            paragraph(layout, context, "Click a take to play it or add it to the tree")
             return
         row = layout.row(align=True)
         row.operator("personae.play_take", text="Play")
@@ -142,9 +137,9 @@ class PERSONAE_PT_cleanup(CharacterCapturePanel):
     bl_order = 5
 
     def draw(self, context: bpy.types.Context) -> None:
-        settings, fields = require_character(context).personae.capture, self.fields()
+        settings, column = require_character(context).personae.capture, fields(self.layout)
         for name in ("smoothing", "longest_gap", "thinning", "lock_feet", "joint_limits", "clear_arms"):
-            fields.prop(settings, name)
+            column.prop(settings, name)
         self.layout.operator("personae.redo_take", icon="FILE_REFRESH")
 
 

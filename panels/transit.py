@@ -1,4 +1,4 @@
-"""Smart objects and traffic, under Places."""
+"""Smart objects and traffic."""
 
 import bpy
 
@@ -12,7 +12,10 @@ FIELDS = {"DOOR": ("swings", "has_queue"), "GATE": ("front", "wait"), "ESCALATOR
 
 class PERSONAE_PT_transit(SidebarPanel):
     bl_label = "Smart Objects and Traffic"
-    bl_parent_id = "PERSONAE_PT_places"
+    bl_description = "Doors, gates, escalators and lifts that work, and vehicles"
+    bl_parent_id = "PERSONAE_PT_set"
+    bl_order = 3
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, obj = self.layout, context.object
@@ -27,7 +30,7 @@ class PERSONAE_PT_transit(SidebarPanel):
             for field in FIELDS.get(smart.kind, ()):
                 box.prop(smart, field, **({"text": "Speed: Auto"} if field == "speed" and not smart.speed else {}))
         else:
-            paragraph(layout, context, "Select a door, gate, escalator, lift or vehicle, and make it smart.")
+            paragraph(layout, context, "Select a door, gate, escalator, lift or vehicle, and make it smart")
         column = layout.column(align=True)
         for name in ("add_signal", "add_traffic", "add_bus_line"):
             column.operator(f"personae.{name}")

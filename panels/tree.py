@@ -1,4 +1,4 @@
-"""What the node editor gains for behavior trees: the Add menu and a header button."""
+"""What the node editor gains for behavior trees: the Add menu and header buttons."""
 
 import bpy
 
@@ -43,6 +43,7 @@ def draw_add_menu(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
 def draw_header(header: bpy.types.Header, context: bpy.types.Context) -> None:
     if context.space_data.tree_type == TREE_TYPE:
         header.layout.operator("personae.tidy_tree", icon="NODETREE")
+        header.layout.operator("personae.bake", icon="ACTION")
 
 
 CLASSES = (AddMotionMenu,)

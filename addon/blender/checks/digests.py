@@ -1,7 +1,7 @@
 """A digest of each thing that a bake follows from. None of them changes with the frame."""
 
 import zlib
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -45,7 +45,8 @@ class Digests:
         self._fields: dict[str, list[tuple[str, str, object]]] = {}
         self._shapes: dict[ID, object] = {}
         actors = [obj for obj in scene.objects if is_character(obj) or obj.personae.crowd.version]
-        self._actors, self._set = set(actors), set(self._parts_of_set())
+        self._actors = set(actors)
+        self._set = set(self._parts_of_set())
         self.roots = sorted(f'"{self._name(block)}"' for block in self._actors | self._set)
         self.by_name = {SHOT: _crc(scene.frame_start, scene.frame_end, scene.render.fps, scene.render.fps_base,
                                    scene.unit_settings.scale_length, self._settings(scene.personae))}
@@ -121,7 +122,8 @@ class Digests:
 
     def _object(self, obj: Object) -> object:
         curves, keyed = self._animation(obj)
-        placement = [getattr(obj, path)[:] for path in sorted(stack.TRANSFORMS - keyed)]
+        placement = [value for path in sorted(stack.TRANSFORMS) for index, value in enumerate(getattr(obj, path))
+                     if f"{path}[{index}]" not in keyed]
         parent = obj.parent and (self._name(obj.parent), obj.parent_bone, _plain(obj.matrix_parent_inverse, str))
         movers = [self._settings(each, keyed, is_ours=False) for each in obj.constraints]
         own = None if obj in self._actors else (curves, self._settings(obj.personae, keyed))
@@ -139,14 +141,14 @@ class Digests:
             players.append((obj.personae.bake.displaced, None))
         total, keyed, timing = 0, set(), []
         for action, strip in (player for player in players if player[0]):
-            curves = {curve: curve.data_path for curve in compat.curves(action)}
-            keyed.update(path for path in curves.values() if not path.startswith("pose."))
+            curves = compat.curves(action)
+            keyed |= _paths(curve for curve in curves if not curve.data_path.startswith("pose."))
             own = list(filter(keys.is_setting, curves) if is_acted or "personae" in action else curves)
             total += sum(map(keys.digest, own))
             if own and strip and "personae" not in action:
                 timing.append((strip.frame_start, strip.frame_end, strip.action_frame_start, strip.scale, strip.repeat))
         drivers = [curve for curve in animation.drivers if not (is_acted and curve.data_path.startswith("pose."))]
-        keyed.update(curve.data_path for curve in drivers)
+        keyed |= _paths(drivers)
         rules = [(curve.data_path, curve.array_index, curve.driver.expression,
                   [(self._name(target.id), target.data_path, target.transform_type)
                    for variable in curve.driver.variables for target in variable.targets]) for curve in drivers]
@@ -194,6 +196,11 @@ class Digests:
             if value not in ([], "", None, default):
                 values.append((name, value))
         return values
+
+
+def _paths(curves: Iterable[bpy.types.FCurve]) -> set[str]:
+    """Each with its index and without."""
+    return {path for curve in curves for path in (curve.data_path, f"{curve.data_path}[{curve.array_index}]")}
 
 
 def _is_locked(actor: Object) -> bool:

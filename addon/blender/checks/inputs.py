@@ -17,7 +17,9 @@ class InputsNote(Addition):
         """The locked were not baked, so they go on following from what they did."""
         now, earlier = Digests(self.scene), _stored(self.scene).get("digests", {})
         digests = now.by_name | {name: earlier.get(name) for name in now.locked}
-        self.scene.personae.checks.inputs = json.dumps({"version": VERSION, "digests": digests, "roots": now.roots})
+        checks = self.scene.personae.checks
+        checks.inputs = json.dumps({"version": VERSION, "digests": digests, "roots": now.roots})
+        checks.forget_problems()  # the bake's own notes take their place
         return []
 
     @classmethod

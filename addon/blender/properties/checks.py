@@ -10,12 +10,17 @@ class Problem(bpy.types.PropertyGroup):
     object: StringProperty(options={"HIDDEN"})
     tree: StringProperty(options={"HIDDEN"})
     node: StringProperty(options={"HIDDEN"})
+    event: StringProperty(options={"HIDDEN"})
 
 
 class Checks(bpy.types.PropertyGroup):
     problems: CollectionProperty(type=Problem)
     has_run: BoolProperty(options={"HIDDEN"})
     inputs: StringProperty(options={"HIDDEN"})  # JSON: its version, and a digest of each thing that the bake read
+
+    def forget_problems(self) -> None:
+        self.problems.clear()
+        self.has_run = False
 
 
 CLASSES = (Problem, Checks)

@@ -57,6 +57,8 @@ def test_faults_of_every_feature_are_listed_at_once(shot, scene):
     scenes.add_step(rig, "follow_curve", linked("Rail", bpy.data.curves.new("Rail", "CURVE")))
     rig.personae.tree.links.new(nodes["Sequence"].outputs[-1], nodes.new("PersonaeSubtree").inputs[0])
     nodes["Subtree"].tree = inner
+    achieve = scenes.add_step(rig, "achieve", words="has", subject=linked("Cake"))
+    bpy.data.objects.remove(achieve.subject)
     nodes.new("PersonaeAsk")  # faulty too, but it never runs
     rig.personae.gaits.walk.action = bpy.data.actions.new("Empty")
     for name in ("Tea", "Coffee"):
@@ -71,8 +73,10 @@ def test_faults_of_every_feature_are_listed_at_once(shot, scene):
     mark.personae.smart.kind, mark.personae.smart.version = "SIGNAL", 99
     check()
     found = [(each.object, each.tree, each.node) for each in scene.personae.checks.problems if each.stops]
-    assert sorted(found) == sorted([("Ann", "Inner", "Say"), ("Ann", "", ""), ("", "", ""), ("", "", ""), *(
-        (name, "", "") for name in ("Rail", "Crowd", "Crowd", "Crowd", "Wall", "Bell", "Mark"))])
+    assert sorted(found) == sorted([("Ann", "Inner", "Say"), ("Ann", "Ann Behavior", achieve.name), *(
+        (name, "", "") for name in ("Ann", "", "", "Rail", "Crowd", "Crowd", "Crowd", "Wall", "Bell", "Mark"))])
+    bpy.ops.personae.select_culprit(index=[each.event for each in scene.personae.checks.problems].index("Coffee"))
+    assert scene.personae.events.chosen == 1
 
 
 def test_a_rehearsal_warns_of_what_the_bake_does_and_changes_nothing(shot, scene):
@@ -90,7 +94,8 @@ def test_a_rehearsal_warns_of_what_the_bake_does_and_changes_nothing(shot, scene
     assert (bob.animation_data.action, list(bpy.data.actions)) == (own, [own])
     assert all(bone.matrix_basis.is_identity for bone in (*rig.pose.bones, *bob.pose.bones))
     foreseen = {re.sub(r"[\d.]+ units", "", each.text) for each in scene.personae.checks.problems}
-    assert set(re.sub(r"[\d.]+ units", "", scenes.bake()).splitlines()) == foreseen
+    notes = re.sub(r"[\d.]+ units", "", scenes.bake()).splitlines()
+    assert {note for note in notes if "took the place of" not in note} == foreseen
 
 
 def test_a_bake_is_out_of_date_after_what_it_read_changes_and_not_otherwise(shot, scene):
@@ -159,5 +164,5 @@ def test_a_crowds_own_tracks_leave_its_bake_up_to_date(scene):
     scenes.bake()
     scene.frame_set(5)
     assert changed_since_bake(scene) == ""
-    crowd.personae.learning.model = scenes.mark("Model")
+    crowd.personae.learning.model = scenes.mark("Model", 0, 0)
     assert changed_since_bake(scene) .startswith('"Crowd"')
