@@ -46,7 +46,7 @@ class StepsPanel(SidebarPanel):
         if tree and steps.listed(tree):
             _draw_list(context, layout, tree)
         else:
-            paragraph(layout, context, "Press Add Step. For a target, first select that, then Shift-click the character")
+            paragraph(layout, context, "Press Add Step. For a target, select that, then Shift-click the character")
         if tree:
             _draw_chosen(context, layout, Survey(tree, context.scene))
 

@@ -140,7 +140,9 @@ class Digests:
         if not is_acted and output.has_bake(obj):
             players.append((obj.personae.bake.displaced, None))
         total, keyed, timing = 0, set(), []
-        for action, strip in (player for player in players if player[0]):
+        for action, strip in players:
+            if action is None:
+                continue
             curves = compat.curves(action)
             keyed |= _paths(curve for curve in curves if not curve.data_path.startswith("pose."))
             own = list(filter(keys.is_setting, curves) if is_acted or "personae" in action else curves)

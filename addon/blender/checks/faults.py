@@ -105,8 +105,8 @@ def _of_set(scene: Scene) -> Iterator[Problem]:
         yield from refused(obj, props.check_version, obj) if own.prop.is_marked else ()
         yield from refused(obj, transit.check_version, obj) if own.smart.kind != "NONE" else ()
         yield from refused(obj, tags.check_version, obj)
-        for tag in (own.place.whole, *own.place.faces) if places and obj.type == "MESH" else ():
-            is_used = tag.kind and (not tag.mark or tag.mark in tags.marks_of(obj.data))
-            yield from refused(obj, places.add_tag, obj, tag, np.eye(4), None) if is_used else ()
+        for tag in (own.place.whole, *own.place.faces) if obj.type == "MESH" else ():
+            if places and tag.kind and (not tag.mark or tag.mark in tags.marks_of(obj.data)):
+                yield from refused(obj, places.add_tag, obj, tag, np.eye(4), None)
         if own.place.lure.kind == "CLIP" and (fault := source_fault(own.place.lure.action, own.place.lure.source)):
             yield Problem(f'The lure "{obj.name}": {fault}', True, obj.name_full)
