@@ -1,13 +1,14 @@
 import bpy
 from bpy.props import IntProperty
 
+from ..addon.blender import loans
 from ..addon.blender.live import running
-from ..addon.blender.progress import finish
+from ..addon.blender.progress import Work
 from ..addon.errors import Refusal
-from .base import GuardedOperator
+from .base import GuardedOperator, LongOperator
 
 
-class StartLive(GuardedOperator):
+class StartLive(GuardedOperator, LongOperator):
     """Let the cast act in the viewport now. Drag a ball or a target, and they react"""
 
     bl_idname = "personae.live"
@@ -21,10 +22,11 @@ class StartLive(GuardedOperator):
         if reason := why_nothing_to_bake(context.scene):
             raise Refusal(reason)
 
-    def run(self, context: bpy.types.Context) -> None:
+    def work(self, context: bpy.types.Context) -> Work[list[str]]:
         if context.screen and context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
-        running.start(context.scene)
+        yield from running.start(context.scene)
+        return []
 
 
 class DuringLive(GuardedOperator):
@@ -61,23 +63,17 @@ class StepLive(DuringLive):
         context.view_layer.update()
 
 
-class KeepLive(DuringLive):
+class KeepLive(DuringLive, LongOperator):
     """Make this run the bake, and key what you dragged. The scene grows to hold a long run"""
 
     bl_idname = "personae.keep_live"
     bl_label = "Keep"
     bl_options = {"UNDO"}
 
-    def run(self, context: bpy.types.Context) -> None:
-        session = running.now.session
-        assert session is not None
-        session.check_keepable()
-        running.detach()
-        warnings = finish(session.keep())
-        session.scene.personae.notes = "\n".join(warnings)
-        self.report({"INFO"}, f"Baked to frame {session.scene.frame_end}")
-        for warning in warnings:
-            self.report({"WARNING"}, warning)
+    def work(self, context: bpy.types.Context) -> Work[list[str]]:
+        warnings = yield from running.keep()
+        self.report({"INFO"}, f"Baked to frame {context.scene.frame_end}")
+        return warnings
 
 
 class DiscardLive(DuringLive):
@@ -96,3 +92,4 @@ def unregister() -> None:
 
 
 CLASSES = (StartLive, PauseLive, StepLive, KeepLive, DiscardLive)
+HANDLERS = loans.HANDLERS

@@ -1,6 +1,7 @@
 """The objects that the animator can drag during Live, and the keys that Keep gives them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
 import bpy
 import numpy as np
@@ -39,24 +40,34 @@ class Drags:
                 if getattr(obj, path)[:] != value:
                     setattr(obj, path, value)
 
-    def keep(self, first_frame: int, metre: float) -> None:
-        """Keys what was dragged, in the place of an earlier run's keys."""
-        for row, (obj, paths) in enumerate(zip(self.objects, self._paths, strict=True)):
-            places, turns = (np.array(each) for each in zip(*(frame[row] for frame in self._frames), strict=True))
-            was_dragged = np.ptp(places, axis=0).any() or np.ptp(turns, axis=0).any()
-            earlier = _own_action(obj)
-            if not was_dragged and earlier is None:
-                continue
-            output.clear_bake(obj)
-            if was_dragged:
+    @contextmanager
+    def keyed(self, first_frame: int, metre: float) -> Iterator[None]:
+        """Keys what was dragged, in the place of an earlier run's keys. They stay unless the bake within fails."""
+        swapped = []
+        with ExitStack() as unless_finished:
+            for row, (obj, paths) in enumerate(zip(self.objects, self._paths, strict=True)):
+                places, turns = (np.array(each) for each in zip(*(frame[row] for frame in self._frames), strict=True))
                 moves = Channel("", paths[0], places, TOLERANCE * metre), Channel("", paths[1], turns, TOLERANCE)
-                key_run(obj, moves, first_frame)
-            else:
-                obj.animation_data.action = None
+                was_dragged, earlier = np.ptp(places, axis=0).any() or np.ptp(turns, axis=0).any(), _own_action(obj)
+                if not was_dragged and earlier is None:
+                    continue
+                run = _run_action(obj, moves, first_frame) if was_dragged else None
+                if run:
+                    unless_finished.callback(bpy.data.actions.remove, run)
+                if obj.animation_data is None:
+                    unless_finished.callback(obj.animation_data_clear)
+                unless_finished.callback(_play, obj, earlier)
+                _play(obj, run)
+                swapped.append((obj, earlier, run, obj.personae.bake.action))
+            yield
+            unless_finished.pop_all()
+        for obj, earlier, run, bake in swapped:
+            if bake is not None and obj.personae.bake.action == bake:  # a locked character's, which hides the run
+                output.clear_bake(obj)
             if earlier is not None and not earlier.users:
                 bpy.data.actions.remove(earlier)
-            if was_dragged:
-                obj.animation_data.action.name = f"{obj.name} Live"
+            if run:
+                run.name = f"{obj.name} Live"
 
 
 def is_free(obj: Object) -> bool:
@@ -82,6 +93,19 @@ def _is_run(action: Action) -> bool:
 
 def key_run(obj: Object, channels: Sequence[Channel], first_frame: int) -> None:
     """Keys that the next run may drag over and replace."""
+    _play(obj, _run_action(obj, channels, first_frame))
+
+
+def _run_action(obj: Object, channels: Sequence[Channel], first_frame: int) -> Action:
     action = compat.new_action(f"{obj.name} Live", obj.name)
     action[LABEL] = {"version": LABEL_VERSION, "fingerprint": keys.write_channels(action, channels, first_frame)}
-    compat.assign(obj.animation_data or obj.animation_data_create(), action)
+    return action
+
+
+def _play(obj: Object, action: Action | None) -> None:
+    """As its own action, which under a bake is the one that the bake displaces."""
+    if output.has_bake(obj):
+        record = obj.personae.bake
+        record.displaced, record.displaced_slot = action, action.slots[0].handle if action and compat.HAS_SLOTS else 0
+    else:
+        compat.assign(obj.animation_data or obj.animation_data_create(), action)

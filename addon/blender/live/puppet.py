@@ -4,6 +4,7 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
 
+from ...body.rig.turns import rotation_path
 from ...stage.live.reel import Reel
 from ..output import pose as output_pose
 from ..rigs.rigs import Fit
@@ -14,7 +15,9 @@ class Puppet:
         self.rig, self._fit, self.reel = rig, fit, reel
         self._basis = rig.matrix_basis.copy()
         self._rows = {bone.name: row for row, bone in enumerate(rig.pose.bones)}
-        self._before: output_pose.Values = {}
+        posed = [(bone, path, False) for bone, mode in fit.modes.items() for path in ("location", rotation_path(mode))]
+        posed += [(knee.control, "scale", False) for knee in fit.knees]
+        self.before = output_pose.read(rig, [*posed, *((each.bone, each.path, each.custom) for each in fit.fixed)])
         self._columns: dict[str, np.ndarray] = {}  # (frames, bones, components) by property
         self._switches: list[tuple[str, str, np.ndarray]] = []  # custom properties of bones
         # A drift moves the bones that hang from nothing but the object.
@@ -27,8 +30,6 @@ class Puppet:
         """After each refill of the reel."""
         assert self.reel.poses is not None
         bones, channels = self.rig.pose.bones, self._fit.channels(self.reel.poses)
-        if not self._before:
-            self._before = output_pose.read(self.rig, ((each.bone, each.path, each.custom) for each in channels))
         self._columns, self._switches = {}, []
         for channel in channels:
             if channel.custom:
@@ -56,4 +57,4 @@ class Puppet:
         rig.update_tag(refresh={"DATA"})
 
     def let_go(self) -> None:
-        output_pose.write(self.rig, self._before)
+        output_pose.write(self.rig, self.before)

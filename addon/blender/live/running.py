@@ -8,6 +8,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ...errors import Refusal
+from ..progress import Work
 
 if TYPE_CHECKING:
     from .session import Session
@@ -26,11 +27,11 @@ class Running:
 now = Running()
 
 
-def start(scene: bpy.types.Scene) -> None:
-    from .session import Session
+def start(scene: bpy.types.Scene) -> Work[None]:
+    from .session import open_session
 
     discard()
-    now.session, now.notice = Session(scene), ""
+    now.session, now.notice = (yield from open_session(scene)), ""
     for name in ENDED_BY:
         getattr(bpy.app.handlers, name).append(_interrupt)
     advance()
@@ -40,13 +41,28 @@ def start(scene: bpy.types.Scene) -> None:
 def advance() -> None:
     """One frame. A run whose scene was changed under it is discarded."""
     session = now.session
-    if session is None or session.is_full:
+    if session is None or session.why_over:
         return
     try:
         session.advance()
-    except (ReferenceError, Refusal) as error:
+    except (ReferenceError, KeyError, Refusal) as error:
         discard()
-        now.notice = str(error) if isinstance(error, Refusal) else "Live ended, because something in it was deleted"
+        now.notice = str(error) if isinstance(error, Refusal) else (
+            "Live ended, because something in it was deleted or renamed. Press Live again")
+
+
+def keep() -> Work[list[str]]:
+    session = now.session
+    assert session is not None
+    session.check_keepable()
+    pause(True)
+    try:
+        warnings = yield from session.keep()
+    finally:
+        now.notice = session.why_over
+    _detach()
+    session.scene.personae.notes, now.notice = "\n".join(warnings), ""
+    return warnings
 
 
 def pause(paused: bool) -> None:
@@ -57,7 +73,7 @@ def pause(paused: bool) -> None:
         bpy.app.timers.register(_beat)
 
 
-def detach() -> "Session | None":
+def _detach() -> "Session | None":
     session, now.session = now.session, None
     pause(False)
     for handlers in (getattr(bpy.app.handlers, name) for name in ENDED_BY):
@@ -67,7 +83,7 @@ def detach() -> "Session | None":
 
 
 def discard() -> None:
-    if session := detach():
+    if session := _detach():
         session.discard()
 
 
@@ -79,8 +95,8 @@ def _beat() -> float | None:
             area.tag_redraw()
     if now.session is None:
         return None
-    if now.session.is_full:
-        now.paused, now.notice = True, "This is as long as a run can be. Keep it, or discard it"
+    if reason := now.session.why_over:
+        now.paused, now.notice = True, reason
         return None
     return max(1 / now.session.take.rate - (time.perf_counter() - began), LEAST_PAUSE)
 

@@ -1,23 +1,25 @@
 """One run of Live. It changes no animation, only present values, so that discarding it gives the scene back."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 
-from bpy.types import Object, Scene
+from bpy.types import ID, Object, Scene
 
 from ...errors import Refusal
 from ...stage.director import Director
 from ...stage.live.moves import Moves, with_room_to_move
 from ...stage.live.take import LiveTake
+from .. import loans
 from ..bake import finish_take
 from ..output import output
-from ..progress import Work, finish, portion
+from ..progress import Work, portion
 from ..props.bake import free_props
 from ..props.read import Found, ancestors, read_props
-from ..read.stage import MOST_CHARACTER_FRAMES, frame_kept, read_stage, view_layer
+from ..read.stage import MOST_CHARACTER_FRAMES, Reading, frame_kept, read_stage, view_layer
 from ..read.targets import frame_rate
+from ..transit.marks import marked
 from .drags import Drags, is_free
 from .held import MovedProps
 from .puppet import Puppet
@@ -27,10 +29,15 @@ LONGEST = 600  # seconds, unless the scene itself is longer
 LARGEST_LOOSE = 1.2  # metres; a larger target is scenery, which stays where it was
 
 
+def open_session(scene: Scene) -> Work["Session"]:
+    return Session(scene, (yield from read_stage(scene, is_loose=partial(_is_loose, scene))))
+
+
 class Session:
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, reading: Reading) -> None:
         self.scene, self._frame_before, rate = scene, scene.frame_current, frame_rate(scene)
-        self._reading = reading = finish(read_stage(scene, is_loose=partial(_is_loose, scene)))
+        self._reading = reading
+        self._last_frame: int | None = None  # of the bake, once Keep has been pressed
         own = scene.frame_end - scene.frame_start + 1
         self.most_frames = max(own, min(int(LONGEST * rate), MOST_CHARACTER_FRAMES // len(reading.rigs)))
         free = {name for name, obj in reading.targets.items() if is_free(obj) and name in reading.stage.targets}
@@ -42,22 +49,27 @@ class Session:
         self._puppets = [Puppet(*each) for each in zip(reading.rigs, reading.fits, self.take.reels, strict=True)]
         self._props = MovedProps(scene, reading)
         self.drags = Drags(list(reading.targets.values()))
+        cast = [obj for obj in scene.objects if {obj, obj.find_armature(), *ancestors(obj)} & {*reading.rigs}]
+        self._lent = self._borrow(cast)
         self._set_frame(0)
         self.drags.note()
         self._watch = Watch(reading)
         self._clock = scene.frame_start, rate
-        cast = [obj for obj in scene.objects if {obj, obj.find_armature(), *ancestors(obj)} & {*reading.rigs}]
         self._objects = {obj.name: obj for obj in (*cast, *reading.targets.values(), *self.drags.objects)}
         self._bones = {rig: rig.data.bones.keys() for rig in reading.rigs}
 
     @property
-    def is_full(self) -> bool:
-        return self.take.frame + 1 >= self.most_frames
+    def why_over(self) -> str:
+        """Empty while it can go on."""
+        if self._last_frame is not None:
+            return "The run has ended, and is not kept yet. Keep it, or discard it"
+        return "This is as long as a run can be. Keep it, or discard it" * (self.take.frame + 1 >= self.most_frames)
 
     def advance(self) -> None:
         """Acts one frame. Blender evaluates and draws it afterwards."""
         take = self.take
         self._check_clock()
+        self._check_bones()
         if take.frame >= 0:
             self.drags.note()
             self._set_frame(take.frame + 1, keep_drags=True)
@@ -72,36 +84,67 @@ class Session:
 
     def discard(self) -> None:
         """Whatever was deleted meanwhile needs no putting back."""
+        if self._last_frame is not None:  # Keep has put it all back
+            return
         undo: list[Callable[[], None]] = [puppet.let_go for puppet in self._puppets]
         undo += [self._props.put_back, partial(self.drags.put, 0), *(each.hide for each in self._reading.additions)]
         for step in undo:
             with suppress(ReferenceError):
                 step()
-        self.scene.frame_set(self._frame_before)
+        loans.forget(self._lent, "live")
+        loans.call_in("live")
+        with suppress(ReferenceError):
+            self.scene.frame_set(self._frame_before)
 
     def check_keepable(self) -> None:
-        """Keep changes the scene before it bakes, so whatever would stop it is refused beforehand."""
+        """Keep ends the run, so whatever would stop it is refused beforehand."""
         self._check_clock()
         for name, obj in self._objects.items():
             try:
                 obj.name  # noqa: B018
             except ReferenceError:
                 raise Refusal(f'"{name}" was deleted during the run. Discard it, and press Live again') from None
-        for rig, bones in self._bones.items():
-            if rig.data.bones.keys() != bones:
-                raise Refusal(f'The bones of "{rig.name}" changed during the run. Discard it, and press Live again')
+        self._check_bones()
+        for rig in self._bones:
             output.check_writable(rig)
 
     def keep(self) -> Work[list[str]]:
-        """Bakes the run as it was seen. A short one is acted on to the scene's end, and a long one moves that end."""
+        """Bakes the run as it was seen. A short one is acted on to the scene's end, and a long one moves that end.
+
+        Closed early, it leaves the scene as it was before Live. The run can't go on then, but can still be kept.
+        """
         scene, take = self.scene, self.take
-        self.discard()
-        scene.frame_end = max(scene.frame_end, scene.frame_start + take.frame)
-        self.drags.keep(scene.frame_start, 1 / scene.unit_settings.scale_length)
-        self._moves.let_go()
-        take.director.end_at((scene.frame_end - scene.frame_start) / take.rate)
-        props = yield from portion(self._props_as_keyed(), 0, 0.1)
-        return (yield from portion(finish_take(scene, replace(self._reading, props=props), take.director), 0.1, 1))
+        if self._last_frame is None:
+            self.discard()
+            self._last_frame = max(scene.frame_end, scene.frame_start + take.frame)
+            self._moves.let_go()
+            take.director.end_at((self._last_frame - scene.frame_start) / take.rate)
+        with frame_kept(scene), ExitStack() as unless_finished:
+            unless_finished.callback(self.drags.put, 0)
+            unless_finished.callback(setattr, scene, "frame_end", scene.frame_end)
+            scene.frame_end = self._last_frame
+            with self.drags.keyed(scene.frame_start, 1 / scene.unit_settings.scale_length):
+                reading = replace(self._reading, props=(yield from portion(self._props_as_keyed(), 0, 0.1)))
+                warnings = yield from portion(finish_take(scene, reading, take.director), 0.1, 1)
+            unless_finished.pop_all()
+        return warnings
+
+    def _borrow(self, cast: list[Object]) -> list[ID]:
+        reading = self._reading
+        things = {*reading.targets.values(), *free_props(self.scene, reading.rigs), *marked(self.scene)}
+        keys = {obj.data.shape_keys for obj in cast if obj.type == "MESH"} - {None}
+        for puppet in self._puppets:
+            loans.lend_pose(puppet.rig, "live", puppet.before)
+        for obj in things:
+            loans.lend_deltas(obj, "live")
+        for key in keys:
+            loans.lend_shapes(key, "live")
+        return [*reading.rigs, *things, *keys]
+
+    def _check_bones(self) -> None:
+        for rig, bones in self._bones.items():
+            if rig.data.bones.keys() != bones:
+                raise Refusal(f'The bones of "{rig.name}" changed during the run. Discard it, and press Live again')
 
     def _check_clock(self) -> None:
         if (self.scene.frame_start, frame_rate(self.scene)) != self._clock:
