@@ -24,8 +24,8 @@ from personae.addon.body.skeleton import FINGERS, INDEX, JOINTS, bend
 from personae.addon.capture.converter.layouts import layouts
 from personae.addon.capture.converter.performer import performer_body
 from personae.addon.capture.converter.vmc import to_unity
-from personae.addon.capture.raw import ROOT, SENSORS, VMC, Frame, RawTake, Track
-from personae.addon.motion.course import Track as Way
+from personae.addon.capture.raw import ROOT, SENSORS, VMC, Frame, RawTake, RawTrack
+from personae.addon.motion.course import RawTrack as Way
 from personae.addon.motion.gait import Scale
 from personae.addon.motion.locomotion import plan_locomotion
 from personae.addon.motion.pose import pose
@@ -48,11 +48,11 @@ def walk(rate: int) -> Poses:
     return poses
 
 
-def tracks(samples: dict[str, np.ndarray], rate: int) -> dict[str, Track]:
+def tracks(samples: dict[str, np.ndarray], rate: int) -> dict[str, RawTrack]:
     chance, times, found = np.random.default_rng(0), np.arange(SECONDS * rate) / rate, {}
     for name, values in samples.items():
         noise = chance.normal(0, NOISE / 2 / 3**0.5, (len(times), values.shape[1]))
-        found[name] = Track(times, np.resize(values, noise.shape) + noise)
+        found[name] = RawTrack(times, np.resize(values, noise.shape) + noise)
     return found
 
 

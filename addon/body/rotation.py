@@ -78,6 +78,16 @@ def between(start: np.ndarray, end: np.ndarray) -> np.ndarray:
     return unit(turn)
 
 
+def angle_between(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Of the shortest turn from one rotation to another."""
+    return 2 * np.arccos(np.minimum(np.abs(dot(a, b)), 1))
+
+
+def mean(turns: np.ndarray) -> np.ndarray:
+    """Over the first axis, whatever their signs."""
+    return np.linalg.eigh(np.einsum("f...i,f...k->...ik", turns, turns))[1][..., -1]
+
+
 def frame(up: np.ndarray, forward: np.ndarray) -> np.ndarray:
     """The turn that takes z along `up`, and x as near to `forward` as it then can be."""
     up = unit(up)

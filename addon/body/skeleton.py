@@ -134,3 +134,8 @@ class Skeleton:
 
 HUMAN = Skeleton.of("human", _CENTRE, _SIDE, ("thigh", "shin", "foot", "toe"))
 JOINTS, INDEX, PARENTS, bend = HUMAN.joints, HUMAN.index, HUMAN.parents, HUMAN.bend
+
+
+def other_side(name: str) -> str:
+    """The same name where it has no side."""
+    return name[:-1] + {"L": "R", "R": "L"}[name[-1]] if name.endswith((".L", ".R")) else name

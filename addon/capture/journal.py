@@ -1,6 +1,6 @@
 """A log on disk, written as it grows, so that a recording outlives Blender.
 
-After MAGIC come entries: two sizes and a checksum, a JSON label, and numbers. The first label is the `Heading`. Each
+After MAGIC come entries: two sizes and a checksum, a JSON label, and numbers. The first label is the `Header`. Each
 later one names the column that its numbers continue. Reading stops at the first entry that is not whole.
 """
 
@@ -26,7 +26,7 @@ _SIZES = struct.Struct("<III")
 
 
 @dataclass(frozen=True)
-class Heading:
+class Header:
     character: str
     kind: str
     calibration: str = ""
@@ -36,11 +36,11 @@ class Heading:
 class Journal:
     """Raises OSError where the disk refuses."""
 
-    def __init__(self, folder: Path, heading: Heading, log: Log) -> None:
+    def __init__(self, folder: Path, header: Header, log: Log) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         handle, name = tempfile.mkstemp(SUFFIX, "take-", folder)
         self.path, self._file, self._log = Path(name), os.fdopen(handle, "wb", buffering=0), log
-        self._unwritten = MAGIC + _entry(json.dumps({"version": VERSION, **asdict(heading)}).encode(), b"")
+        self._unwritten = MAGIC + _entry(json.dumps({"version": VERSION, **asdict(header)}).encode(), b"")
         self._labels: dict[tuple[Stream, Key], bytes] = {}
         self._written: dict[tuple[Stream, Key], int] = {}
 
@@ -66,12 +66,12 @@ class Journal:
             self.path.unlink(missing_ok=True)
 
 
-def read_journal(path: Path) -> tuple[Heading, Log]:
+def read_journal(path: Path) -> tuple[Header, Log]:
     log = Log()
     try:
         with path.open("rb") as file:
             entries = _entries(file)
-            heading = _heading(path, next(entries, (None, b""))[0])
+            header = _header(path, next(entries, (None, b""))[0])
             for label, numbers in entries:
                 match label:
                     case [int(port), str(stream), str(group), str(name)] if group in WIDTHS or (group, name) == TIMING:
@@ -79,7 +79,7 @@ def read_journal(path: Path) -> tuple[Heading, Log]:
                         column.frombytes(numbers[:len(numbers) // column.itemsize * column.itemsize])
     except OSError as error:
         raise Refusal(f"{path} can't be read: {error.strerror}. Check that it is there, and yours to read") from error
-    return heading, log
+    return header, log
 
 
 def _entry(label: bytes, numbers: bytes) -> bytes:
@@ -99,11 +99,11 @@ def _entries(file: BinaryIO) -> Iterator[tuple[Any, bytes]]:
             return
 
 
-def _heading(path: Path, label: Any) -> Heading:
+def _header(path: Path, label: Any) -> Header:
     match label:
         case {"version": int(version)} if version > VERSION:
             raise Refusal(f"{path.name} was recorded by a newer Personae. Update the add-on")
         case {"character": str(name), "kind": str(kind), "calibration": str(text), "first_frame": int(frame)}:
             if kind in (SENSORS, VMC):
-                return Heading(name, kind, text, frame)
+                return Header(name, kind, text, frame)
     raise Refusal(f"{path.name} is not the journal of a recording, or its start is damaged. Discard it")

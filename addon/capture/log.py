@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from .clock import sample_times
-from .raw import SENSORS, WIDTHS, RawTake, Track
+from .raw import SENSORS, WIDTHS, RawTake, RawTrack
 from .wires.packet import Key, Packet
 
 Stream = tuple[int, str]  # the port's number among the performer's, and the packets' stream
@@ -44,17 +44,17 @@ class Log:
                  if len(timing) >= max(min(FEWEST_PACKETS, busiest), busiest / 500, 1)}
         start = min((each.min() for each in times.values()), default=0.0)
         names = track_names({stream: self.streams[stream] for stream in times}, kind)
-        pieces: dict[Key, list[Track]] = {}
+        pieces: dict[Key, list[RawTrack]] = {}
         for (stream, key), name in names.items():
             rows = _rows(self.streams[stream][key], 1 + WIDTHS[key[0]])
             rows = rows[(rows[:, 0] >= 0) & (rows[:, 0] < len(times[stream]))]  # a journal may end inside a packet
             if len(rows):
-                track = Track(times[stream][rows[:, 0].astype(int)] - start, rows[:, 1:])
+                track = RawTrack(times[stream][rows[:, 0].astype(int)] - start, rows[:, 1:])
                 pieces.setdefault((key[0], name), []).append(track)
-        groups: dict[str, dict[str, Track]] = {group: {} for group in WIDTHS}
+        groups: dict[str, dict[str, RawTrack]] = {group: {} for group in WIDTHS}
         for (group, name), tracks in pieces.items():
             groups[group][name] = _joined(tracks)
-        return RawTake(kind, groups["turns"], groups["places"], groups["shapes"], groups["glove"])
+        return RawTake(kind, calibration="", **groups)
 
 
 def track_names(streams: Mapping[Stream, Iterable[Key]], kind: str) -> dict[tuple[Stream, Key], str]:
@@ -75,9 +75,9 @@ def track_names(streams: Mapping[Stream, Iterable[Key]], kind: str) -> dict[tupl
 
 def first_seconds(raw: RawTake, seconds: float) -> RawTake:
     """The sample that follows stands for the last moment."""
-    def cut(tracks: Mapping[str, Track]) -> dict[str, Track]:
+    def cut(tracks: Mapping[str, RawTrack]) -> dict[str, RawTrack]:
         ends = {name: np.searchsorted(track.times, seconds) + 1 for name, track in tracks.items()}
-        return {name: Track(np.minimum(track.times[:ends[name]], seconds + 1e-4), track.values[:ends[name]])
+        return {name: RawTrack(np.minimum(track.times[:ends[name]], seconds + 1e-4), track.values[:ends[name]])
                 for name, track in tracks.items()}
 
     return replace(raw, turns=cut(raw.turns), places=cut(raw.places), shapes=cut(raw.shapes), glove=cut(raw.glove))
@@ -87,8 +87,8 @@ def _rows(column: array, width: int) -> np.ndarray:
     return np.array(column)[:len(column) // width * width].reshape(-1, width)
 
 
-def _joined(tracks: list[Track]) -> Track:
+def _joined(tracks: list[RawTrack]) -> RawTrack:
     if len(tracks) == 1 and (np.diff(tracks[0].times) > 0).all():
         return tracks[0]
     times, order = np.unique(np.concatenate([track.times for track in tracks]), return_index=True)
-    return Track(times, np.concatenate([track.values for track in tracks])[order])
+    return RawTrack(times, np.concatenate([track.values for track in tracks])[order])

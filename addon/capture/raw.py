@@ -20,7 +20,7 @@ WIDTHS = {"turns": 4, "places": 3, "shapes": 1, "glove": 1}
 
 
 @dataclass(frozen=True, eq=False)
-class Track:
+class RawTrack:
     times: np.ndarray  # (samples,) seconds, on a clock that all tracks of a take share. Gaps are allowed
     values: np.ndarray  # (samples, width). A sample that is no number counts as lost
 
@@ -28,10 +28,10 @@ class Track:
 @dataclass(frozen=True, eq=False)
 class RawTake:
     kind: str
-    turns: Mapping[str, Track] = field(default_factory=dict)
-    places: Mapping[str, Track] = field(default_factory=dict)
-    shapes: Mapping[str, Track] = field(default_factory=dict)
-    glove: Mapping[str, Track] = field(default_factory=dict)
+    turns: Mapping[str, RawTrack] = field(default_factory=dict)
+    places: Mapping[str, RawTrack] = field(default_factory=dict)
+    shapes: Mapping[str, RawTrack] = field(default_factory=dict)
+    glove: Mapping[str, RawTrack] = field(default_factory=dict)
     calibration: str = ""  # as `Calibration.to_text` gives it. Without one, the take's first moments serve
 
     @property

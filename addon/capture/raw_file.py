@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from ..errors import Refusal
-from .raw import SENSORS, VMC, WIDTHS, RawTake, Track
+from .raw import SENSORS, VMC, WIDTHS, RawTake, RawTrack
 
 VERSION = 1
 TIME, VALUE = np.dtype("<f8"), np.dtype("<f4")
@@ -32,7 +32,7 @@ def unpack(data: bytes) -> RawTake:
         header = json.loads(data[:start])
         if header["version"] > VERSION:
             raise Refusal("The raw take is from a newer Personae. Update the add-on")
-        groups: dict[str, dict[str, Track]] = {group: {} for group in WIDTHS}
+        groups: dict[str, dict[str, RawTrack]] = {group: {} for group in WIDTHS}
         times = np.empty(0)
         for group, name, count, same_times in header["tracks"]:
             if not same_times:
@@ -40,7 +40,7 @@ def unpack(data: bytes) -> RawTake:
                 start += times.nbytes
             values = np.frombuffer(data, VALUE, count * WIDTHS[group], start)
             start += values.nbytes
-            groups[group][str(name)] = Track(times, values.reshape(len(times), WIDTHS[group]))
+            groups[group][str(name)] = RawTrack(times, values.reshape(len(times), WIDTHS[group]))
         if header["kind"] not in (SENSORS, VMC):
             raise ValueError(header["kind"])
         return RawTake(header["kind"], calibration=str(header["calibration"]), **groups)

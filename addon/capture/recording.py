@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .captured import LONGEST_RECORDING
 from .feed import Feed
-from .journal import Heading, Journal
+from .journal import Header, Journal
 from .log import Log
 
 JOURNAL_EVERY = 0.5  # seconds
@@ -16,19 +16,19 @@ class Recording:
     """Its time runs from the first packet, unless `since` is set."""
 
     def __init__(
-        self, feeds: Mapping[str, Feed], headings: Mapping[str, Heading], folder: Path, seconds: float
+        self, feeds: Mapping[str, Feed], headers: Mapping[str, Header], folder: Path, seconds: float
     ) -> None:
-        self.headings, self.seconds = headings, seconds or LONGEST_RECORDING
+        self.headers, self.seconds = headers, seconds or LONGEST_RECORDING
         self.since: float | None = None
-        self.logs = {character: Log() for character in headings}
+        self.logs = {character: Log() for character in headers}
         self.journals: dict[str, Journal] = {}
         self.notes: list[str] = []
         self._feeds, self._folder, self._written_at = feeds, folder, 0.0
-        self._lost_before = {character: feeds[character].lost for character in headings}
+        self._lost_before = {character: feeds[character].lost for character in headers}
         for character, log in self.logs.items():
             feeds[character].logs.append(log)
             try:
-                self.journals[character] = Journal(folder, headings[character], log)
+                self.journals[character] = Journal(folder, headers[character], log)
             except OSError as error:
                 self._warn(error)
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from ..body.plane import xy
 from .memory import ASKER, NOTICED, SHARED, SUBJECT
 from .surroundings import NOBODY
 
@@ -101,7 +102,7 @@ def nearest(minds: "Minds", rows: np.ndarray, among: np.ndarray, most: int) -> n
     if len(rows) * len(among) > MOST_PAIRS:
         from scipy.spatial import cKDTree
 
-        points = np.c_[place.real, place.imag]
+        points = xy(place)
         order = cKDTree(points[among], balanced_tree=False).query(points[rows], list(range(1, count + 1)))[1]
     else:
         apart = np.abs(place[rows, None] - place[among])

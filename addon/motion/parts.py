@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Literal
 
-from ..body.skeleton import FINGERS
+from ..body.skeleton import FINGERS, other_side
 
 Need = Literal["essential", "optional"]  # a part that a chart leaves out is unused
 Chart = Mapping[str, Need]
@@ -22,10 +22,6 @@ def part_of(joint: str) -> str:
     stem, _, side = joint.partition(".")
     stem = stem.rstrip("0123456789")
     return f"arm.{side}" if stem in _ARM else _CENTRE.get(stem, "legs")
-
-
-def other_side(name: str) -> str:
-    return name[:-1] + {"L": "R", "R": "L"}[name[-1]] if name.endswith((".L", ".R")) else name
 
 
 def mirrored(chart: Chart) -> Chart:

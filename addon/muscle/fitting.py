@@ -30,15 +30,15 @@ def fit(plans: Sequence[MusclePlan], limbs: Limbs | None, spaces: Spaces, skin: 
         placed = [belly for each in plan.bellies if (belly := _belly(each, limbs, spaces)).length > 0]
         if placed:
             muscles.append(Muscle(plan.name, tuple(placed), plan.bulk, plan.tone))
-    return [inside(muscle, skin) for muscle in muscles]
+    return [pared(muscle, skin) for muscle in muscles]
 
 
-def inside(muscle: Muscle, skin: Surface | None) -> Muscle:
+def pared(muscle: Muscle, skin: Surface | None) -> Muscle:
     """With its bellies pared down wherever they would break the skin."""
     if skin is None:
         return muscle
     bones = {point.bone: 0 for belly in muscle.bellies for point in (*belly.line, belly.bed)}
-    pared = []
+    bellies = []
     for belly in muscle.bellies:
         grid = (len(belly.shape), len(belly.shape[0])) if belly.shape else ()
         one = Bellies([Muscle("", (belly,))], bones, *grid)
@@ -47,8 +47,8 @@ def inside(muscle: Muscle, skin: Surface | None) -> Muscle:
             if hit := skin.cast(one.centres[0, index[0] + 1], one.rays[0][index], radii[index] / BELLY_ROOM):
                 radii[index] = hit[0] * BELLY_ROOM
         full = ellipse(belly, np.arctan2(one.star[:, 1], one.star[:, 0])) * belly.length
-        pared.append(belly if (radii == one.radii[0]).all() else replace(belly, shape=as_shape(radii / full)))
-    return replace(muscle, bellies=tuple(pared))
+        bellies.append(belly if (radii == one.radii[0]).all() else replace(belly, shape=as_shape(radii / full)))
+    return replace(muscle, bellies=tuple(bellies))
 
 
 def plan_of(muscle: Muscle, limbs: Limbs | None, spaces: Spaces) -> MusclePlan:

@@ -53,8 +53,3 @@ def as_shape(radii: np.ndarray) -> Shape:
 
 def mirrored_shape(shape: Shape) -> Shape:
     return tuple((ring[0], *ring[:0:-1]) for ring in shape)
-
-
-def other_side(name: str) -> str:
-    """The same name where it has no side."""
-    return name[:-1] + {"L": "R", "R": "L"}[name[-1]] if name.endswith((".L", ".R")) else name

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from ..body.kinds import SKELETONS
+from ..body.skeleton import other_side
 from ..errors import Refusal
 from ..files import JsonFormat, staged
 from .limbs import LIMBS
-from .muscle import MOST_BELLIES, MOST_MUSCLES, MOST_POINTS, Shape, Vector, mirrored_shape, other_side
+from .muscle import MOST_BELLIES, MOST_MUSCLES, MOST_POINTS, MOST_TENDON, Shape, Vector, mirrored_shape
 
 FORMAT, VERSION = "personae-muscles", 1
 FILE = JsonFormat("set of muscles", "Save Muscles", 4 * 1024 * 1024)
@@ -91,7 +92,7 @@ def _muscle(entry: Any) -> MusclePlan:
 def _belly(entry: Any) -> BellyPlan:
     if not isinstance(entry, dict):
         raise ValueError("a belly must have a line and a bed")
-    first, last = (_number(share, 0, 0.9, "a tendon") for share in _list(entry.get("tendons"), 2, 2, "tendons"))
+    first, last = (_number(share, 0, MOST_TENDON, "a tendon") for share in _list(entry.get("tendons"), 2, 2, "tendons"))
     rings = _list(entry.get("shape", []), 0, MOST_RADII, "slices")
     points = len(_list(rings[0], 3, MOST_RADII, "radii")) if rings else 0
     return BellyPlan(

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..body.rig.turns import from_matrix
 from ..body.rotation import dot, length, rotate, unit
+from ..motion.signals import smoothstep
 from .bellies import Bellies
 
 Weights = tuple[np.ndarray, np.ndarray, np.ndarray]  # vertex, bone and weight. A vertex's add up to 1 or 0
@@ -46,14 +47,8 @@ class Binding:
         from scipy.sparse import csr_matrix
 
         weights = csr_matrix((skin.weights[2], skin.weights[:2]), shape=(len(skin.points), bones), dtype=np.float32)
-        found = []
-        for belly, own in enumerate(kin):
-            belongs = weights @ np.isin(np.arange(bones), own).astype(np.float32)
-            near = np.flatnonzero(belongs > 0)
-            hold, ways, shares = _reach(bellies, belly, skin.points[near])
-            hold *= _smooth(belongs[near])
-            felt = (hold > 1e-4) & (bellies.girth[belly] > 0)
-            found.append((near[felt], np.full(felt.sum(), belly), hold[felt], ways[felt], shares[felt]))
+        found = [_felt(bellies, belly, skin.points, weights @ np.isin(np.arange(bones), own).astype(np.float32))
+                 for belly, own in enumerate(kin)]
         vertex, belly_of, hold, ways, shares = map(np.concatenate, zip(*found, strict=True))
         self.moved, row = np.unique(vertex, return_inverse=True)
         # Where bellies overlap, the skin takes their mean, in which thick ones count for more.
@@ -105,6 +100,15 @@ class Binding:
         return columns.swapaxes(1, 2).reshape(-1, 9) * (weights @ sizes)[:, None]
 
 
+def _felt(bellies: Bellies, belly: int, points: np.ndarray, belongs: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The vertices that feel a belly, that belly for each, and their `_reach`. `belongs` is their weight on its kin."""
+    near = np.flatnonzero(belongs > 0)
+    hold, ways, shares = _reach(bellies, belly, points[near])
+    hold *= smoothstep(belongs[near])
+    felt = (hold > 1e-4) & (bellies.girth[belly] > 0)
+    return near[felt], np.full(felt.sum(), belly), hold[felt], ways[felt], shares[felt]
+
+
 def _reach(bellies: Bellies, belly: int, points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each point: how much it feels the belly, the way that it is pushed, and how far along the belly it is."""
     centres, chord, outward = bellies.centres[belly], bellies.chord[belly], bellies.outward[belly]
@@ -116,12 +120,7 @@ def _reach(bellies: Bellies, belly: int, points: np.ndarray) -> tuple[np.ndarray
     distance, ways = length(away), unit(away)
     top = height + radii[:, 0].max()
     arc = np.clip(2.4 * radii.max() / height, *ARCS)
-    lengthwise = _smooth((0.5 + OVERHANG - np.abs(shares - 0.5)) / (0.5 + OVERHANG))
-    around = _smooth(1 - np.arccos(np.clip(ways @ outward, -1, 1)) / arc)
-    outwards = _smooth((FADE[1] - distance / top) / (FADE[1] - FADE[0])) * _smooth(distance / (0.6 * height))
+    lengthwise = smoothstep((0.5 + OVERHANG - np.abs(shares - 0.5)) / (0.5 + OVERHANG))
+    around = smoothstep(1 - np.arccos(np.clip(ways @ outward, -1, 1)) / arc)
+    outwards = (1 - smoothstep(distance / top, *FADE)) * smoothstep(distance, 0, 0.6 * height)
     return lengthwise * around * outwards, ways, np.clip(shares, 0, 1)
-
-
-def _smooth(share: np.ndarray) -> np.ndarray:
-    share = np.clip(share, 0, 1)
-    return share * share * (3 - 2 * share)

@@ -14,7 +14,7 @@ from personae.addon.body.skeleton import INDEX
 from personae.addon.capture.bvh.convert import convert_bvh
 from personae.addon.capture.cleanup.options import Cleanup
 from personae.addon.capture.converter.performer import calibration_pose, performer_body
-from personae.addon.capture.raw import SENSORS, RawTake, Track
+from personae.addon.capture.raw import SENSORS, RawTake, RawTrack
 
 UNTOUCHED = Cleanup(smoothing=0, lock_feet=False, clear_arms=False)
 
@@ -57,9 +57,10 @@ class Suit:
             segment, emitter = Rotation.from_quat(np.roll(world[:, INDEX[joint]], -1, axis=1)), self.emitters[sensor]
             noise = Rotation.from_rotvec(self.chance.normal(0, np.radians(self.noise) / 3**0.5, (len(at), 3)))
             seen = emitter.inv() * segment * self.straps[sensor] * noise
-            turns[sensor] = Track(times, np.roll(seen.as_quat(), 1, axis=1))
+            turns[sensor] = RawTrack(times, np.roll(seen.as_quat(), 1, axis=1))
             worn = {"head": (0, 0, 0.12), "hips": (-0.12, 0, 0)}.get(joint, (0, 0, -0.22 * joint.startswith("shin")))
-            places[sensor] = Track(times, emitter.inv().apply(at[:, INDEX[joint]] + segment.apply(worn) - (1, 2, 0.7)))
+            in_room = at[:, INDEX[joint]] + segment.apply(worn)
+            places[sensor] = RawTrack(times, emitter.inv().apply(in_room - (1, 2, 0.7)))
         return RawTake(SENSORS, turns, places if self.places else {})
 
 

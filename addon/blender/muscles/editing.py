@@ -9,12 +9,12 @@ import numpy as np
 from bpy.types import Context, Object
 
 from ...body.rays import Surface
-from ...body.rig.mapping import other_side as other_joint
 from ...body.rotation import length
+from ...body.skeleton import other_side
 from ...errors import Refusal
 from ...muscle import fitting, making, sets
 from ...muscle.limbs import Limbs
-from ...muscle.muscle import MOST_POINTS, Belly, Muscle, Point, other_side, vector
+from ...muscle.muscle import MOST_POINTS, Belly, Muscle, Point, vector
 from ..rigs.read import read_bones
 from ..rigs.rigs import source_fit
 from ..shapes.points import places
@@ -64,7 +64,7 @@ def add_between(context: Context, rig: Object, first: str, last: str, side: Sequ
     skin = _skin(context, rig)
     way = np.array(rig.matrix_world.inverted_safe())[:3, :3] @ np.array(side)
     belly = making.between(first, last, store.spaces(rig), way, skin)
-    _put(rig, fitting.inside(Muscle(_unused(rig, name or f"Muscle {first}"), (belly,)), skin))
+    _put(rig, fitting.pared(Muscle(_unused(rig, name or f"Muscle {first}"), (belly,)), skin))
 
 
 def mirror(rig: Object) -> None:
@@ -72,7 +72,7 @@ def mirror(rig: Object) -> None:
     muscle, bones = _active(rig), read_bones(rig)
     joints = body.joints_of(rig, bones)
     twins = {bone: twin for bone in bones.parents if (twin := bpy.utils.flip_name(bone)) in bones and twin != bone}
-    twins |= {bone: twin for joint, bone in joints.items() if (twin := joints.get(other_joint(joint), bone)) != bone}
+    twins |= {bone: twin for joint, bone in joints.items() if (twin := joints.get(other_side(joint), bone)) != bone}
     centre, normal = np.zeros(3), np.array([1.0, 0, 0])
     if twins:
         ours, theirs = bones.heads(list(twins)), bones.heads(list(twins.values()))

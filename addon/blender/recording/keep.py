@@ -28,11 +28,11 @@ def keep_recording(studio: Studio) -> Work[list[str]]:
     scene, began = studio.scene, min(log.began for log in logs.values())
     notes, refusals = [*problems, *studio.session.notes(), *recording.notes], []
     for number, (character, log) in enumerate(logs.items()):
-        heading, feed = recording.headings[character], studio.session.feeds[character]
+        header, feed = recording.headers[character], studio.session.feeds[character]
         late = round((log.began - began) * frame_rate(scene))
-        raw = first_seconds(log.raw(heading.kind), max(recording.seconds - late / frame_rate(scene), 0))
+        raw = first_seconds(log.raw(header.kind), max(recording.seconds - late / frame_rate(scene), 0))
         try:
-            making = make_take(studio.rig(character), scene, raw, first_frame=heading.first_frame + late)
+            making = make_take(studio.rig(character), scene, raw, first_frame=header.first_frame + late)
             notes += yield from portion(making, number / len(logs), (number + 1) / len(logs))
         except Refusal as refusal:
             refusals.append(f"{refusal}. The recording is kept: put that right, and press Recover Take")
@@ -40,9 +40,9 @@ def keep_recording(studio: Studio) -> Work[list[str]]:
         if journal := recording.journals.get(character):
             journal.path.unlink(missing_ok=True)
         if lost := recording.lost(character):
-            notes.append(f"{heading.character}: {lost} of the packets got lost or damaged, and the gaps are filled in")
+            notes.append(f"{header.character}: {lost} of the packets got lost or damaged, and the gaps are filled in")
         if not problems and (silent := [name for name, live in feed.sensors(studio.now).items() if not live]):
-            notes.append(f"{heading.character}: these fell silent before the end: {', '.join(silent[:16])}")
+            notes.append(f"{header.character}: these fell silent before the end: {', '.join(silent[:16])}")
     if len(refusals) == len(logs):
         raise Refusal(refusals[0])
     return notes + refusals
@@ -50,12 +50,12 @@ def keep_recording(studio: Studio) -> Work[list[str]]:
 
 def recover(context: Context, path: Path) -> Work[list[str]]:
     """Onto the character that was recorded, or if that is not in the scene, the active one."""
-    heading, log = read_journal(path)
-    rig = context.scene.objects.get(heading.character)
+    header, log = read_journal(path)
+    rig = context.scene.objects.get(header.character)
     rig = rig if is_character(rig) else require_character(context)
-    raw = log.raw(heading.kind)
-    if heading.calibration:  # the rig's own may have been lost with the unsaved file
-        found = Calibration.from_text(heading.calibration)
+    raw = log.raw(header.kind)
+    if header.calibration:  # the rig's own may have been lost with the unsaved file
+        found = Calibration.from_text(header.calibration)
         if found.kind == raw.kind and not found.joints.keys().isdisjoint(raw.turns):
-            raw = replace(raw, calibration=heading.calibration)
-    return (yield from make_take(rig, context.scene, raw, first_frame=heading.first_frame))
+            raw = replace(raw, calibration=header.calibration)
+    return (yield from make_take(rig, context.scene, raw, first_frame=header.first_frame))

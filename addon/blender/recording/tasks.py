@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 import bpy
 from bpy.types import Scene
 
-from ...capture.journal import Heading
+from ...capture.journal import Header
 from ...capture.log import Log
 from ...capture.raw import SENSORS, RawTake
 from ...capture.recording import Recording
@@ -96,11 +96,11 @@ def first_packets(studio: Studio, patience: float) -> Iterator[str]:
 
 
 def _begin(studio: Studio, seconds: float, first_frame: int) -> Recording:
-    feeds, headings = studio.session.feeds, {}
+    feeds, headers = studio.session.feeds, {}
     for character, feed in feeds.items():
         rig = studio.rig(character)
-        headings[character] = Heading(rig.name, feed.kind, rig.personae.capture.calibration, first_frame)
-    studio.recording = Recording(feeds, headings, journal_folder(), seconds)
+        headers[character] = Header(rig.name, feed.kind, rig.personae.capture.calibration, first_frame)
+    studio.recording = Recording(feeds, headers, journal_folder(), seconds)
     return studio.recording
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..rig.bones import Bones
-from ..rig.mapping import SPINE, Mapping, other_side
+from ..rig.mapping import SPINE, Mapping
 from ..rig.measure import Figure, Skin, skin_shares, squared_up
 from ..rotation import unit
-from ..skeleton import SIDES
+from ..skeleton import SIDES, other_side
 from .body import DogBody
 from .recognise import girdles
 from .skeleton import DOG, TAIL

@@ -30,10 +30,6 @@ def field_of(slot: str) -> str:
     return slot.replace(".", "_").lower()
 
 
-def other_side(slot: str) -> str:
-    return slot[:-1] + {"L": "R", "R": "L"}[slot[-1]] if "." in slot else slot
-
-
 def missing(mapping: Mapping, skeleton: Skeleton = HUMAN) -> list[str]:
     wrists = ("hand.L", "hand.R") if "hand" in skeleton.legs else ()
     absent = [joint for joint in (*REQUIRED, *wrists) if joint not in mapping]

@@ -6,10 +6,10 @@ import numpy as np
 
 from ..body import Body
 from ..rotation import Z, unit
-from ..skeleton import FINGERS, HUMAN, INDEX, JOINTS, SIDES, Skeleton
+from ..skeleton import FINGERS, HUMAN, INDEX, JOINTS, SIDES, Skeleton, other_side
 from .bones import Bones
 from .flesh import arm_spread, face, sole_of_bones, sole_of_skin
-from .mapping import CONTROLS, SPINE, Mapping, other_side
+from .mapping import CONTROLS, SPINE, Mapping
 from .rest import RELAXED_THUMB, Points, rest_frames
 
 # For each bone that moves any skin, those (points, 3) at rest in armature space.

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Body, Poses
+from ...body.plane import flat
 from ...body.rig.measure import Figure, measure
 from ...body.rig.tables import Table
 from ...body.rig.turns import from_matrix
@@ -22,7 +23,7 @@ from ..converter.performer import at_ease
 from ..converter.unsensed import follow_arm
 from .parse import Fault, parse
 from .skeleton import Moving, in_motion, lead_in
-from .stance import body_up, find_stance, mean_turn
+from .stance import body_up, find_stance
 
 MOST_TURNS = 20_000_000  # the scene's frames times the file's joints
 AXES = np.concatenate([np.eye(3), -np.eye(3)])
@@ -104,7 +105,7 @@ def _level_feet(body: Body, poses: Poses, rate: float, stance_given: bool) -> No
         places, turns = leg_frames(body, side, poses)
         ankle, foot = places[2], turns[2]
         speed = rotation.length(np.diff(ankle, axis=0)) * rate
-        turning = 2 * np.arccos(np.minimum(np.abs(rotation.dot(foot[1:], foot[:-1])), 1)) * rate
+        turning = rotation.angle_between(foot[1:], foot[:-1]) * rate
         effort = np.maximum(speed / STANDING[0], turning / STANDING[1])
         effort += 10 * np.maximum(ankle[1:, 2] - np.percentile(ankle[:, 2], 10) - 0.04, 0) / 0.04
         still = effort <= max(np.percentile(effort, 10), 1)
@@ -117,14 +118,14 @@ def _level_feet(body: Body, poses: Poses, rate: float, stance_given: bool) -> No
         tilt = rotation.frame(up, X)
         ankle_joint, toe_joint = INDEX[f"foot.{side}"], INDEX[f"toe.{side}"]
         toes = poses.rotations[:, toe_joint]
-        flat = mean_turn(toes[1:][still]) if up[0] else rotation.IDENTITY
+        unbend = rotation.inverse(rotation.mean(toes[1:][still])) if up[0] else rotation.IDENTITY
         poses.rotations[:, ankle_joint] = rotation.multiply(poses.rotations[:, ankle_joint], tilt)
-        poses.rotations[:, toe_joint] = rotation.multiply(rotation.inverse(tilt), toes, rotation.inverse(flat), tilt)
+        poses.rotations[:, toe_joint] = rotation.multiply(rotation.inverse(tilt), toes, unbend, tilt)
 
 
 def _on_origin(body: Body, poses: Poses, rate: float) -> Poses:
     """Starting over the origin, facing +x, with the floor at zero."""
-    ground = poses.hips[:, :2] @ (1, 1j)
+    ground = flat(poses.hips)
     facing = float(np.angle(np.exp(1j * yaw_of(poses.rotations[:int(rate / 2) + 1, 0])).sum()))
     way = complex(ground[min(int(3 * rate), len(ground) - 1)] - ground[0])
     if abs(way) > LEG and abs(rotation.wrap(np.angle(way) - facing)) < STRAIGHT_ON:

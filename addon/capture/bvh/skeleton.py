@@ -9,7 +9,7 @@ from ...body import rotation
 from ...body.rig.bones import Bones
 from ..cleanup.options import Cleanup
 from ..cleanup.resample import FARTHEST, resample
-from ..raw import Track
+from ..raw import RawTrack
 from .parse import Bvh, Fault, Joint
 
 LEAD_IN = np.radians(25), 4.0  # a first frame that jumps by this, and by so many times the next steps, is no motion
@@ -57,7 +57,7 @@ def lead_in(bvh: Bvh) -> np.ndarray | None:
     if len(bvh.values) < 3 or not (np.abs(bvh.values[:5]) < FARTHEST).all():
         return None
     turns = _turns(bvh.joints, bvh.values[:5])
-    steps = 2 * np.arccos(np.minimum(np.abs(rotation.dot(turns[1:], turns[:-1])), 1))
+    steps = rotation.angle_between(turns[1:], turns[:-1])
     jumps = steps[0].max() > LEAD_IN[0] and steps[0].sum() > LEAD_IN[1] * steps[1:].sum(axis=1).max()
     return turns[0] if jumps and bvh.frame_time < 0.1 else None
 
@@ -77,7 +77,7 @@ def in_motion(bvh: Bvh, skipped: int, times: np.ndarray, cleanup: Cleanup) -> Mo
               values[:, [each for _, each in bvh.joints[row].position]].any()]
 
     def read(samples: np.ndarray, are_turns: bool) -> np.ndarray:
-        found = resample(Track(clock, samples), times + clock[0], cleanup, are_turns)
+        found = resample(RawTrack(clock, samples), times + clock[0], cleanup, are_turns)
         assert found is not None
         return found
 

@@ -34,7 +34,7 @@ def find_stance(moving: Moving, lead_in: np.ndarray | None, tables: Sequence[Tab
         mapping, _ = recognise(bones := stance.bones(), tables, saved)
         if not fault(bones, mapping) and _stands(bones, mapping):
             return stance, mapping, True
-    usual = moving.posed(_unturned(moving, mean_turn(moving.turns)))
+    usual = moving.posed(_unturned(moving, rotation.mean(moving.turns)))
     # Where names say nothing, the limbs are found by their symmetry, which a single frame may have more of.
     frames = np.unique(np.linspace(0, len(moving.turns) - 1, MOST_TRIED * (len(zero) < MOST_SEARCHED)).astype(int))
     for tried in (usual, *(moving.posed(_unturned(moving, moving.turns[frame])) for frame in frames)):
@@ -97,10 +97,6 @@ def _unturned(moving: Moving, turns: np.ndarray) -> np.ndarray:
 def _squared(turn: np.ndarray) -> np.ndarray:
     nearness = np.abs(_SQUARE_TURNS @ turn)
     return _SQUARE_TURNS[nearness.argmax()] if nearness.max() > np.cos(NEAR_SQUARE / 2) else turn
-
-
-def mean_turn(turns: np.ndarray) -> np.ndarray:
-    return np.linalg.eigh(np.einsum("f...i,f...k->...ik", turns, turns))[1][..., -1]
 
 
 def _middle(bones: Bones, mapping: Mapping, joint: str) -> np.ndarray:

@@ -1,3 +1,5 @@
+"""What the animator can choose of the clean-up."""
+
 from dataclasses import dataclass
 
 

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ...body import rotation
-from ..raw import Track
+from ..raw import RawTrack
 from .options import Cleanup
 
 FARTHEST = 1e9  # a greater number is garbage
+LEAST_SIZE = 0.1  # of four numbers that are taken for a rotation
 GAP = 2.5  # times the usual interval
 FASTEST = 500  # samples a second with which a gap is filled
 MOST_FILLED = 64  # samples in one gap
@@ -20,17 +21,17 @@ TOGETHER = 8  # tracks. More outgrow the processor's cache
 BOLDER = 3  # the power by which smoothing above the default may move a rotation further than its noise
 
 
-def valid(track: Track, turns: bool = False) -> Track:
+def valid(track: RawTrack, turns: bool = False) -> RawTrack:
     """In order of time, without lost samples. `turns` are rows of quaternions: they come back as continuous units."""
     times = np.asarray(track.times, float)
     if not len(times):
-        return Track(times, np.empty((0, 4)))
+        return RawTrack(times, np.empty((0, 4)))
     values = np.asarray(track.values, float).reshape(len(times), -1)
     with np.errstate(all="ignore"):
         if turns:
             values = values.reshape(len(times), -1, 4)
             sizes = rotation.length(values)
-            good = ((sizes > 0.1) & (sizes < FARTHEST)).all(axis=1)
+            good = ((sizes > LEAST_SIZE) & (sizes < FARTHEST)).all(axis=1)
             values = values / sizes[..., None]
         else:
             good = (np.abs(values) < FARTHEST).all(axis=1)
@@ -45,15 +46,15 @@ def valid(track: Track, turns: bool = False) -> Track:
         if flips.any():
             values[1:] *= np.cumprod(1 - 2 * flips, axis=0)[..., None]
         values = values.reshape(len(times), -1)
-    return Track(times, values)
+    return RawTrack(times, values)
 
 
-def resample(track: Track, times: np.ndarray, cleanup: Cleanup, turns: bool = False) -> np.ndarray | None:
+def resample(track: RawTrack, times: np.ndarray, cleanup: Cleanup, turns: bool = False) -> np.ndarray | None:
     """(times, width), holding before the first sample and after the last. None if every sample was lost."""
     return _resampled(valid(track, turns), times, cleanup, turns)
 
 
-def resample_all(tracks: Mapping[str, Track], times: np.ndarray, cleanup: Cleanup, turns: bool
+def resample_all(tracks: Mapping[str, RawTrack], times: np.ndarray, cleanup: Cleanup, turns: bool
                  ) -> dict[str, np.ndarray]:
     """Those that have a sample. Whole tracks that share their times are read together, which is quicker."""
     sharing: dict[int, list[str]] = {}
@@ -62,7 +63,7 @@ def resample_all(tracks: Mapping[str, Track], times: np.ndarray, cleanup: Cleanu
     found: dict[str, np.ndarray | None] = {}
     for names in (each[first:first + TOGETHER] for each in sharing.values() for first in range(0, len(each), TOGETHER)):
         clock = tracks[names[0]].times
-        joined = valid(Track(clock, np.hstack([tracks[name].values for name in names])), turns)
+        joined = valid(RawTrack(clock, np.hstack([tracks[name].values for name in names])), turns)
         if len(joined.times) == len(clock) and (values := _resampled(joined, times, cleanup, turns)) is not None:
             found |= zip(names, np.hsplit(values, len(names)), strict=True)
         else:
@@ -70,7 +71,7 @@ def resample_all(tracks: Mapping[str, Track], times: np.ndarray, cleanup: Cleanu
     return {name: values for name, values in found.items() if values is not None}
 
 
-def _resampled(track: Track, times: np.ndarray, cleanup: Cleanup, turns: bool) -> np.ndarray | None:
+def _resampled(track: RawTrack, times: np.ndarray, cleanup: Cleanup, turns: bool) -> np.ndarray | None:
     if not len(track.times):
         return None
     if len(track.times) == 1:
@@ -94,7 +95,7 @@ def _within_noise(change: np.ndarray, boldness: float) -> np.ndarray:
     return change * np.minimum(boldness * noise / sizes, 1)[..., None]
 
 
-def _filled(track: Track, interval: float, longest: float) -> Track:
+def _filled(track: RawTrack, interval: float, longest: float) -> RawTrack:
     """A short gap is bridged by a curve that keeps the speed at both ends."""
     times, values = track.times, track.values
     gaps = np.flatnonzero(np.diff(times) > GAP * interval)
@@ -116,7 +117,7 @@ def _filled(track: Track, interval: float, longest: float) -> Track:
 
     made = values[before] + t * t * (3 - 2 * t) * (values[before + 1] - values[before])
     made += t * (1 - t) * ((1 - t) * slope(before - 2, before) - t * slope(before + 1, before + 3))
-    return Track(np.insert(times, before + 1, times[before] + into), np.insert(values, before + 1, made, axis=0))
+    return RawTrack(np.insert(times, before + 1, times[before] + into), np.insert(values, before + 1, made, axis=0))
 
 
 def _kernel(sigma: float) -> np.ndarray:

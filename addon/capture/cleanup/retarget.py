@@ -11,8 +11,10 @@ from ...body.skeleton import INDEX, SIDES
 from ...motion.gait import LEG, reference_body
 from ...motion.signals import smoothstep
 from ..captured import Captured
-from .feet import blurred, carried_by_feet, contacts, locked
+from .feet import carried_by_feet, contacts
+from .filters import blurred
 from .limits import within_limits
+from .locking import locked
 from .options import Cleanup
 from .stepping import stepping
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Body, Poses
+from ...body.plane import flat
 from ...body.rotation import Z
 from ...body.skeleton import INDEX, SIDES
 from ...motion.clips.clip import yaw_of
@@ -13,7 +14,7 @@ from ...motion.gait import LEG, Scale
 from ...motion.locomotion import plan_locomotion
 from ...motion.pose import LEG_JOINTS, pose
 from ...motion.signals import smoothstep
-from .feet import blurred
+from .filters import blurred
 
 SWAY = 0.22  # seconds: quicker movement of the hips is sway, which the feet do not follow
 RUNNING = 2.0, 2.6  # metres a second
@@ -27,7 +28,7 @@ def stepping(body: Body, poses: Poses, rate: float) -> Poses:
     if len(poses.hips) < 3:
         return standing(body, poses)
     reach = min(int(3 * SWAY * rate), len(poses.hips) - 1)
-    ground = np.pad(poses.hips[:, :2] @ (1, 1j), reach, "reflect", reflect_type="odd")  # keeps its speed at the ends
+    ground = np.pad(flat(poses.hips), reach, "reflect", reflect_type="odd")  # keeps its speed at the ends
     place = blurred(ground, SWAY * rate)[reach:len(ground) - reach]
     heading = blurred(np.unwrap(yaw_of(poses.rotations[:, 0])), SWAY * rate)
     speed, still = np.abs(np.gradient(place)) * rate, np.zeros(len(place))

@@ -15,8 +15,7 @@ def moved_sensor(moving: RawTake) -> str:
     swings = {}
     for sensor, track in moving.turns.items():
         if len(turns := valid(track, turns=True).values):
-            nearness = np.minimum(np.abs(turns @ rotation.unit(turns.mean(axis=0))), 1)
-            swings[sensor] = float(np.degrees(2 * np.arccos(nearness)).mean())
+            swings[sensor] = float(np.degrees(rotation.angle_between(turns, rotation.unit(turns.mean(axis=0)))).mean())
     ranked = sorted(swings, key=lambda sensor: -swings[sensor])
     if not ranked or swings[ranked[0]] < LEAST_SWING:
         raise Refusal("No sensor moved. Swing that part of the body to and fro, or turn its sensor by hand")

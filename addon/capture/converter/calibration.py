@@ -19,7 +19,7 @@ from ...body.rotation import Z
 from ...body.skeleton import INDEX
 from ...errors import Refusal
 from ..cleanup.resample import FARTHEST, valid
-from ..raw import SENSORS, VMC, Frame, RawTake
+from ..raw import SENSORS, VMC, Frame, RawTake, RawTrack
 from .performer import SEGMENT_ENDS, calibration_pose, performer_body
 
 VERSION = 1
@@ -105,18 +105,17 @@ class Calibration:
 
 def mean_frame(still: RawTake, until: float = np.inf) -> tuple[Frame, list[str]]:
     """The mean of the samples up to a time, or a late track's first, and the sensors that moved meanwhile."""
-    means: dict[str, dict] = {"turns": {}, "places": {}}
-    restless = []
-    for group, found in means.items():
-        for name, whole in getattr(still, group).items():
-            track = valid(whole, group == "turns")
-            if len(values := track.values[:max(int(np.searchsorted(track.times, until)), 1)]):
-                found[name] = values.mean(axis=0)
-                if group == "turns":
-                    found[name] = rotation.unit(found[name])
-                    sway = np.degrees(2 * np.arccos(np.minimum(np.abs(values @ found[name]), 1)))
-                    restless += [name] * bool(np.percentile(sway, 90) > MOST_SWAY)
-    return Frame(still.kind, means["turns"], means["places"]), restless
+    def samples(tracks: Mapping[str, RawTrack], are_turns: bool) -> dict[str, np.ndarray]:
+        whole = {name: valid(track, are_turns) for name, track in tracks.items()}
+        return {name: track.values[:max(int(np.searchsorted(track.times, until)), 1)]
+                for name, track in whole.items() if len(track.times)}
+
+    held = samples(still.turns, True)
+    turns = {name: rotation.unit(values.mean(axis=0)) for name, values in held.items()}
+    places = {name: values.mean(axis=0) for name, values in samples(still.places, False).items()}
+    restless = [name for name, values in held.items()
+                if np.degrees(np.percentile(rotation.angle_between(values, turns[name]), 90)) > MOST_SWAY]
+    return Frame(still.kind, turns, places), restless
 
 
 def calibrate(frame: Frame, layout: Mapping[str, str], setup: Setup) -> Calibration:

@@ -14,7 +14,7 @@ from ...motion.gait import LEG, reference_body
 from ..captured import Captured, frame_times
 from ..cleanup.feet import carried_by_feet
 from ..cleanup.options import Cleanup
-from ..cleanup.resample import FARTHEST, resample_all
+from ..cleanup.resample import FARTHEST, LEAST_SIZE, resample_all
 from ..cleanup.stepping import standing
 from ..raw import ROOT, VMC, WIDTHS, Frame, RawTake
 from .calibration import Calibration
@@ -117,6 +117,6 @@ def _sound(samples: Mapping, group: str) -> dict[str, np.ndarray]:
     values = np.array(list(samples.values()), float).reshape(len(samples), 1, WIDTHS[group])
     with np.errstate(all="ignore"):
         sizes = rotation.length(values)[:, 0]
-        good = (sizes < FARTHEST) & (sizes > (0.1 if group == "turns" else -1))
+        good = (sizes < FARTHEST) & (sizes > (LEAST_SIZE if group == "turns" else -1))
         values = values / sizes[:, None, None] if group == "turns" else values
     return {name: value for name, value, sound in zip(samples, values, good.tolist(), strict=True) if sound}

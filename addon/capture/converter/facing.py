@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...body import rotation
+from ...body.plane import flat
 from ...body.rig.instant import in_world
 from ...body.rotation import Z
 from ...body.skeleton import INDEX, SIDES
@@ -44,7 +45,7 @@ def aimed_by_hinges(calibration: Calibration, turns: Mapping[str, np.ndarray]) -
     for upper, lower, sign in HINGES[:None if calibration.pose == "STAND" else 1]:
         bends = [rotation.multiply(rotation.inverse(changes[f"{upper}.{side}"]), changes[f"{lower}.{side}"])
                  for side in SIDES if {f"{upper}.{side}", f"{lower}.{side}"} <= changes.keys()]
-        axes = [bend[:, 1:3] @ (1, 1j) * np.sign(bend[:, 0]) for bend in bends]
+        axes = [flat(bend[:, 1:]) * np.sign(bend[:, 0]) for bend in bends]
         lefts = [left / abs(left) for axis in axes if abs(left := sign * axis[np.abs(axis) > LEAST_LEAN].sum())]
         if lefts:
             emitter = rotation.about(Z, np.pi / 2 - np.angle(sum(lefts)))
@@ -57,7 +58,7 @@ def _in_world(calibration: Calibration, turns: np.ndarray) -> np.ndarray:
 
 
 def _lean(turns: np.ndarray) -> np.ndarray:
-    return rotation.rotate(rotation.unit(turns), Z)[:, :2] @ (1, 1j)
+    return flat(rotation.rotate(rotation.unit(turns), Z))
 
 
 def _turned(calibration: Calibration, headings: np.ndarray) -> Calibration:

@@ -6,8 +6,7 @@ import numpy as np
 
 from ...body.skeleton import FINGERS, INDEX, bend
 from ...motion.anatomy import ANGLES
-
-FINGERTIP = 2 / 3  # a last joint without a sensor bends by this share of the one before
+from ..wires.glove import TIP_FOLLOWS
 
 
 def wear_glove(rotations: np.ndarray, angles: Mapping[str, np.ndarray]) -> None:
@@ -19,6 +18,6 @@ def wear_glove(rotations: np.ndarray, angles: Mapping[str, np.ndarray]) -> None:
             joints.setdefault(joint, {})[angle] = degrees
     for joint, given in list(joints.items()):
         if "2" in joint and "flex" in given:
-            joints.setdefault(joint.replace("2", "3"), {"flex": FINGERTIP * given["flex"]})
+            joints.setdefault(joint.replace("2", "3"), {"flex": TIP_FOLLOWS * given["flex"]})
     for joint, given in joints.items():
         rotations[:, INDEX[joint]] = bend(joint, **given)

@@ -35,15 +35,10 @@ class Flock(SerialDevice):
         else:
             self.send(wire.RUN)
 
-        inches = options.inches
-        if any(flags & wire.EXTENDED_RANGE for flags in units.values()):
-            inches = 144
-        elif not inches:
-            scaling = yield from self._examine(wire.SCALING)
-            inches = 72 if len(scaling) == 2 and any(scaling) else 36
+        inches = yield from self._full_scale(units)
         record = wire.RECORDS[options.record]
         commands = [record.command, wire.HEMISPHERE + wire.HEMISPHERES[options.hemisphere], wire.NO_BUTTON]
-        if options.inches and inches != 144:
+        if options.inches and inches != wire.EXTENDED_INCHES:
             commands.append(wire.CHANGE + wire.SCALING + bytes([inches == 72, 0]))
         if birds:
             self.send(wire.CHANGE + wire.GROUP_MODE + b"\x01")
@@ -78,6 +73,15 @@ class Flock(SerialDevice):
         yield ANSWER
         yield 0.0
         return self.reply
+
+    def _full_scale(self, units: dict[int, int]) -> Generator[float, None, int]:
+        """In inches."""
+        if any(flags & wire.EXTENDED_RANGE for flags in units.values()):
+            return wire.EXTENDED_INCHES
+        if self.options.inches:
+            return self.options.inches
+        scaling = yield from self._examine(wire.SCALING)
+        return 72 if len(scaling) == 2 and any(scaling) else 36
 
     def _birds(self, units: dict[int, int]) -> tuple[int, ...]:
         """The addresses of those with sensors. None for a lone bird that is not on a bus."""

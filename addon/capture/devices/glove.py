@@ -1,3 +1,5 @@
+"""The CyberGlove on a serial port."""
+
 from collections.abc import Iterator
 
 from ..wires import glove

@@ -9,7 +9,6 @@ from ..wires import flock as wire
 from .encoders import flock_record
 from .gear import Gear
 
-INCHES = 144
 _RECORDS = {record.command: record for record in wire.RECORDS.values()}
 _ARGUMENTS = {wire.HEMISPHERE: 2, wire.NO_BUTTON[:1]: 1, wire.EXAMINE: 1, wire.CHANGE: 2}
 
@@ -37,7 +36,7 @@ class Birds(Gear):
 
     def encode(self, poses: Poses, counts: np.ndarray) -> list[bytes]:
         birds = range(1, min(self._running, len(self.sensors)) + 1) if self._grouped else [1]
-        return [b"".join(flock_record(self._records[bird], INCHES, turns[bird - 1], places[bird - 1])
+        return [b"".join(flock_record(self._records[bird], wire.EXTENDED_INCHES, turns[bird - 1], places[bird - 1])
                          + bytes([bird] * self._grouped) for bird in birds)
                 for turns, places in zip(*self.measure(poses), strict=True)]
 

@@ -9,6 +9,7 @@ from ...body.rig.turns import from_matrix
 from .packet import Decoder, Key, Packet, Quaternion, from_angles, unit
 
 INCH = 0.0254
+EXTENDED_INCHES = 144  # the full scale with an extended-range controller
 
 
 class Record(NamedTuple):

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ...body.plane import xy
 from ...motion.gait import RUN_SPEED, TOP_SPEED, WALK_SPEED
 from .arena import Arena, polar
 from .goal import Goal
@@ -104,7 +105,7 @@ class Team:
         if len(members) > MOST_HEEDED + 1:
             from scipy.spatial import cKDTree
 
-            points = np.c_[state.place[:, 0].real, state.place[:, 0].imag]
+            points = xy(state.place[:, 0])
             found = members[cKDTree(points[members]).query(points[self.rows], count + 1)[1].T]
         else:
             found = np.repeat(members[:, None], len(self.rows), axis=1)

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
+from ...body.skeleton import other_side
 from ...errors import Refusal
-from ..parts import Chart, mirrored, other_side
+from ..parts import Chart, mirrored
 
 Vector = tuple[float, float, float]  # forward, left, up
 NEAR_THE_BODY, WITHIN_REACH = 0.15, 0.52  # reference metres from a landmark to a hand

@@ -94,7 +94,7 @@ def angles_of(joint: str, turn: np.ndarray) -> np.ndarray:
 
 
 def _apart(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    return 2 * np.degrees(np.arccos(np.minimum(np.abs(rotation.dot(one, other)), 1)))
+    return np.degrees(rotation.angle_between(one, other))
 
 
 def _hinged(turns: np.ndarray) -> np.ndarray:

@@ -52,7 +52,7 @@ class Clip:
     def mismatch(self) -> float:
         """The most by which a joint's last pose differs from its first, in radians."""
         first, last = self.poses.rotations[[0, -1], 1:]
-        return float(2 * np.arccos(np.clip(np.abs(rotation.dot(first, last)), 0, 1)).max())
+        return float(rotation.angle_between(first, last).max())
 
     @property
     def is_loop(self) -> bool:

@@ -211,7 +211,7 @@ def _step_over(body: Body, poses: Poses, clip: Poses, ramp: np.ndarray, stepwise
         (ours, turns), (theirs, clip_turns) = leg_frames(body, side, poses), leg_frames(body, side, clip)
         share = np.clip((ramp - begins * stepwise) / (1 - 0.45 * stepwise), 0, 1)
         across, way = signals.smoothstep(share, 0.18 * stepwise, 1 - 0.18 * stepwise), theirs[2] - ours[2]
-        swivel = 2 * np.arccos(np.clip(np.abs(rotation.dot(turns[2], clip_turns[2])), 0, 1))
+        swivel = rotation.angle_between(turns[2], clip_turns[2])
         lift = 0.04 * np.tanh((np.hypot(way[:, 0], way[:, 1]) + 0.15 * swivel) / 0.03) * (4 * share * (1 - share)) ** 2
         goals.append((ours[2] + across[:, None] * way + lift[:, None] * Z,
                       rotation.mix(turns[2], clip_turns[2], across)))

@@ -8,13 +8,14 @@ from personae.addon.body import rotation
 from personae.addon.body.body import Mark, Poses
 from personae.addon.body.skeleton import INDEX, bend
 from personae.addon.capture.captured import Captured
-from personae.addon.capture.cleanup.feet import contacts, locked
+from personae.addon.capture.cleanup.feet import contacts
 from personae.addon.capture.cleanup.limits import joint_angles, within_limits
+from personae.addon.capture.cleanup.locking import locked
 from personae.addon.capture.cleanup.options import Cleanup
 from personae.addon.capture.cleanup.resample import resample, resample_all
 from personae.addon.capture.cleanup.retarget import retarget
 from personae.addon.capture.converter.performer import performer_body
-from personae.addon.capture.raw import Track
+from personae.addon.capture.raw import RawTrack
 from personae.addon.motion.clips.feet import soles
 from personae.addon.motion.gait import reference_body
 
@@ -27,33 +28,33 @@ def wave(times):
 
 
 def test_smoothing_removes_noise_and_keeps_the_peaks():
-    noisy = Track(TIMES, wave(TIMES) + np.random.default_rng(0).normal(0, 0.05, (480, 1)))
+    noisy = RawTrack(TIMES, wave(TIMES) + np.random.default_rng(0).normal(0, 0.05, (480, 1)))
     rough, smooth = (np.std(resample(noisy, FRAMES, Cleanup(smoothing=each)) - wave(FRAMES)) for each in (0, 0.1))
     assert smooth < 0.45 * rough
-    assert np.abs(resample(Track(TIMES, wave(TIMES)), FRAMES, Cleanup(smoothing=0.1)) - wave(FRAMES)).max() < 0.005
+    assert np.abs(resample(RawTrack(TIMES, wave(TIMES)), FRAMES, Cleanup(smoothing=0.1)) - wave(FRAMES)).max() < 0.005
 
 
 def test_a_short_gap_is_bridged_and_a_long_one_holds():
     values = wave(TIMES)
     values[(TIMES > 0.15) & (TIMES < 0.35)] = np.nan  # over a crest, which a straight line would miss by 0.19
     kept = (TIMES <= 2.25) | (TIMES >= 3.6)
-    read = resample(Track(TIMES[kept], values[kept]), FRAMES, Cleanup(smoothing=0))
+    read = resample(RawTrack(TIMES[kept], values[kept]), FRAMES, Cleanup(smoothing=0))
     assert np.abs(read - wave(FRAMES))[FRAMES < 2].max() < 0.03
     assert read[(FRAMES > 2.25) & (FRAMES < 3.45)] == pytest.approx(1, abs=0.01)
-    assert resample(Track(TIMES, np.full((480, 1), np.inf)), FRAMES, Cleanup()) is None
+    assert resample(RawTrack(TIMES, np.full((480, 1), np.inf)), FRAMES, Cleanup()) is None
 
 
 def test_a_track_loses_nothing_by_the_losses_of_one_that_is_read_with_it():
     holed = np.where(TIMES[:, None] < 2, wave(TIMES), np.nan)
     for other in (-wave(TIMES), holed, holed * np.nan):
-        read = resample_all({"a": Track(TIMES, wave(TIMES)), "b": Track(TIMES, other)}, FRAMES, Cleanup(), False)
+        read = resample_all({"a": RawTrack(TIMES, wave(TIMES)), "b": RawTrack(TIMES, other)}, FRAMES, Cleanup(), False)
         assert read["a"] == pytest.approx(wave(FRAMES), abs=0.005) and ("b" in read) == np.isfinite(other).any()
 
 
 def test_signs_sizes_and_order_of_samples_do_not_matter():
     chance, turns = np.random.default_rng(1), rotation.about(rotation.Z, 3 * TIMES)
     order = np.r_[chance.permutation(480), 5, 5]
-    track = Track(TIMES[order], (turns * chance.choice([-2, 1, -1], (480, 1)))[order])
+    track = RawTrack(TIMES[order], (turns * chance.choice([-2, 1, -1], (480, 1)))[order])
     read = resample(track, FRAMES, Cleanup(), True)
     assert degrees_between(read, rotation.about(rotation.Z, 3 * FRAMES)).max() < 0.01
 
@@ -81,7 +82,7 @@ def test_a_drifting_foot_is_locked_and_a_gliding_one_is_not():
 
 def test_the_default_smoothing_spares_a_jolt_and_a_stronger_one_flattens_it():
     angles = np.random.default_rng(0).normal(0, 0.5, 480) + 10 * (np.arange(480) == 240)
-    track, off = Track(TIMES, rotation.about(rotation.Z, np.radians(angles))), {}
+    track, off = RawTrack(TIMES, rotation.about(rotation.Z, np.radians(angles))), {}
     for smoothing in (0, 0.04, 0.2):
         off[smoothing] = degrees_between(resample(track, FRAMES, Cleanup(smoothing=smoothing), True), rotation.IDENTITY)
     assert np.median(off[0.04]) < 0.75 * np.median(off[0]) and off[0.04].max() > 9 and off[0.2].max() < 1

@@ -17,7 +17,7 @@ from personae.addon.capture.converter.facing import aimed_by_pose
 from personae.addon.capture.converter.layouts import WEARABLE, fitting_layout, layouts
 from personae.addon.capture.converter.performer import performer_body
 from personae.addon.capture.converter.vmc import BONES, calibrate_bones, to_unity
-from personae.addon.capture.raw import ROOT, SENSORS, VMC, Frame, RawTake, Track
+from personae.addon.capture.raw import ROOT, SENSORS, VMC, Frame, RawTake, RawTrack
 from personae.addon.capture.raw_file import pack, unpack
 from personae.addon.errors import Refusal
 from personae.addon.motion.clips.feet import soles
@@ -164,7 +164,7 @@ def test_vmc_bones_that_are_not_normalised_are_calibrated():
                                         own[BONES[bone]]) for bone, turns in to_unity(poses)[0].items()}
 
     found = calibrate_bones(Frame(VMC, {bone: turns[0] for bone, turns in sent(held("A", 1)).items()}), "A")
-    raw = RawTake(VMC, {bone: Track(np.arange(len(turns)) / 3, turns) for bone, turns in sent(walk).items()})
+    raw = RawTake(VMC, {bone: RawTrack(np.arange(len(turns)) / 3, turns) for bone, turns in sent(walk).items()})
     assert degrees_between(convert_take(raw, found, 3, UNTOUCHED).poses.rotations, walk.rotations).max() < 0.01
 
 
@@ -178,7 +178,7 @@ def test_a_glove_bends_the_fingers_and_a_lost_sample_holds():
 
 def test_a_raw_take_is_stored_whole_and_damage_is_refused():
     suit = Suit(layouts()["three"].joints, places=True)
-    raw = replace(suit.sense(held("T", 5)), shapes={"é=\n": Track(np.array([7.0]), np.array([[0.5]]))},
+    raw = replace(suit.sense(held("T", 5)), shapes={"é=\n": RawTrack(np.array([7.0]), np.array([[0.5]]))},
                   calibration=calibrated(suit).to_text())
     data, chance = pack(raw), np.random.default_rng(0)
     back = unpack(data)

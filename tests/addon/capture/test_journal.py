@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from personae.addon.capture import journal
-from personae.addon.capture.journal import Heading, Journal, read_journal
+from personae.addon.capture.journal import Header, Journal, read_journal
 from personae.addon.capture.log import Log
 from personae.addon.capture.raw import SENSORS
 from personae.addon.capture.wires.packet import TURN, Packet
 from personae.addon.errors import Refusal
 
-HEADING = Heading('Zoë "1"', SENSORS, "{}", -4)
+HEADING = Header('Zoë "1"', SENSORS, "{}", -4)
 
 
 def write(folder):
@@ -29,10 +29,10 @@ def test_a_journal_cut_anywhere_gives_what_came_before(tmp_path):
     data, counts = path.read_bytes(), []
     for end in [*range(400, len(data), 97), len(data)]:
         path.write_bytes(data[:end])
-        heading, log = read_journal(path)
+        header, log = read_journal(path)
         if track := log.raw(SENSORS).turns.get("7"):
             counts.append(len(track.times))
-            assert heading == HEADING and track.values[:, 3] * 128 == pytest.approx(np.arange(counts[-1]))
+            assert header == HEADING and track.values[:, 3] * 128 == pytest.approx(np.arange(counts[-1]))
             assert track.times == pytest.approx(np.arange(counts[-1]) / 100)
     assert sorted(set(counts)) == list(range(10, 101, 10))
 

@@ -22,7 +22,7 @@ from personae.addon.body import rotation
 from personae.addon.body.skeleton import INDEX, bend
 from personae.addon.capture.converter.layouts import layouts
 from personae.addon.capture.converter.vmc import BONES
-from personae.addon.capture.raw import VMC, Frame, RawTake, Track
+from personae.addon.capture.raw import VMC, Frame, RawTake, RawTrack
 
 pytestmark = pytest.mark.filterwarnings("ignore:Gimbal lock")
 HALF = 0.5**0.5
@@ -181,9 +181,9 @@ def test_a_face_is_keyed_and_shown_live(scene):
     puppet.show(rig, Frame(VMC, shapes={"JawOpen": 0.7}))
     assert jaw.value == pytest.approx(0.7)
     puppet.close()
-    raw = RawTake(VMC, shapes={"JawOpen": Track(times, times[:, None])})
+    raw = RawTake(VMC, shapes={"JawOpen": RawTrack(times, times[:, None])})
     finish(make_take(rig, scene, raw))
-    finish(make_take(rig, scene, replace(raw, shapes={"JawOpen": Track(times, np.full((61, 1), 0.1))})))
+    finish(make_take(rig, scene, replace(raw, shapes={"JawOpen": RawTrack(times, np.full((61, 1), 0.1))})))
     for expected in (0.1, 0.5):
         scene.frame_set(13)
         assert jaw.value == pytest.approx(expected, abs=0.02)
@@ -211,7 +211,7 @@ def test_the_live_view_poses_as_the_keys_do_and_gives_the_pose_back(scene, kind)
     live = posed()
     puppet.close()
     assert posed() == pytest.approx(rest, abs=1e-4)
-    finish(make_take(rig, scene, RawTake(VMC, *({name: Track(np.zeros(1), np.array([value])) for name, value in
+    finish(make_take(rig, scene, RawTake(VMC, *({name: RawTrack(np.zeros(1), np.array([value])) for name, value in
                                                  group.items()} for group in (frame.turns, frame.places)))))
     assert posed() == pytest.approx(live, abs=1e-4 * float(np.abs(live).max()))
     puppet = Puppet(rig)
