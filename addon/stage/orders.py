@@ -4,18 +4,19 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
+from ..body.arrays import some
 from ..body.rotation import wrap
-from ..motion.gait import TOP_SPEED, WALK_SPEED
+from ..motion.gait import WALK_SPEED
 from ..world.slopes import Slopes
-from ..world.steering import CORNERING, HARDEST_BRAKE, SHUFFLE_GAIN, SLOW_DOWN, SPEED_UP, TICK, TURN_GAIN, Movers, Wish
+from ..world.steering import CORNERING, SHUFFLE_GAIN, TICK, TURN_GAIN, Movers, Wish
+from .pace import STANDING, speed_for
 from .whereabouts import Whereabouts
 
 NOWHERE = -1
 # Reference metres and seconds.
 ARRIVED = 0.012
 CLOSE = 0.07  # no step is taken, and no turn made, for less than this
-SLOWEST_WALK = 0.45  # with more time than this needs, a pinned walk sets off later
-LET_GO = 0.35  # a standing follower lets its target get this much further before it sets off
+SETTLED = 0.25  # rad/s, below which a turn is over
 FACING = np.radians(3)
 BEHIND = np.radians(125)  # a gaze lets go of what is further round than this
 SHUFFLE, BACKWARD, SIDEWAYS = 0.5, 0.65, 0.34  # m/s: the usual pace of a shuffle, and the most that the feet manage
@@ -71,6 +72,8 @@ class Orders:
         count = len(movers.place)
         for column in fields(Order):
             setattr(self, column.name, np.full(count, column.default))
+        self._arrived, self._close = ARRIVED * movers.size, CLOSE * movers.size
+        self._slow, self._settled = STANDING * movers.unit_speed, SETTLED / movers.tempo
         self.look = np.full(count, NOWHERE)
         self.alarm = np.zeros(count)  # a character need not be asked before this time, unless it arrives or faces
         self._held_until, self._held_at = np.zeros(count), np.zeros(count, complex)
@@ -132,69 +135,96 @@ class Orders:
         aim, room, _, _ = self._way()
         return aim, room
 
-    def _way(self) -> tuple[np.ndarray, ...]:
+    def _way(self) -> tuple[np.ndarray, np.ndarray, np.ndarray | float, np.ndarray]:
+        """Also the speed that the coming bend allows, and how far along its route each has come."""
         movers, world, aimed = self.movers, self.world, self.target != NOWHERE
         aim = np.where(aimed, world.place[self.target], self.point) - movers.place
-        room = np.where(aimed, world.distance(movers.place, self.target), np.abs(aim)) - self.gap
-        bend_speed, along = np.full(len(aim), np.inf), self.along
-        if (onward := ~aimed & ~self.to_point & ~self.on_route).any():
+        room = np.abs(aim)
+        if some(world.half[self.target]):
+            room = np.where(aimed, world.distance(movers.place, self.target), room)
+        room -= self.gap
+        bend_speed: np.ndarray | float = np.inf
+        along = self.along
+        if some(onward := ~(aimed | self.to_point | self.on_route)):
             heading = np.where(np.isnan(self.bearing), movers.heading, self.bearing)
             aim, room = np.where(onward, np.exp(1j * heading), aim), np.where(onward, np.inf, room)
-        if self.on_route.any():
+        if some(self.on_route):
             aim, room, bend_speed, along = self._along_routes(aim, room)
-        if self.detouring.any():
+        if some(self.detouring):
             aim = np.where(self.detouring, self.via - movers.place, aim)
             room = np.where(self.detouring, np.abs(aim) + self.beyond_via, room)
             bend_speed = np.where(self.detouring, self.bend_speed, bend_speed)
         return aim, room, bend_speed, along
 
     def wish(self, tick: int) -> Wish:
-        movers, world = self.movers, self.world
+        """What nobody is doing is not worked out: a tick's cost is in the number of array operations."""
+        movers, count = self.movers, len(self.target)
         held = (self._held_until > tick * TICK) | self.halted
-        aimed = self.target != NOWHERE
-        going = (aimed | self.to_point | self.on_route | self.detouring) & ~held
-        aim, room, bend_speed, self.along = self._way()
-        room = np.where(going, np.maximum(room - self.keep_off, 0), np.inf)
-
-        distance, close = np.abs(aim), CLOSE * movers.size
-        # So close that it no longer steers, all that is left is to draw level with the goal.
-        level = np.maximum((aim * np.exp(-1j * movers.heading)).real, 0)
-        room = np.where(going & (room <= close) & (distance <= close), np.minimum(room, level), room)
-        direction = aim / np.maximum(distance, 1e-9)
-        receding = np.where(aimed, (world.velocity[self.target] / np.where(distance > 0, direction, 1)).real, 0)
-        # Two who close on each other share the room between them. Whoever stands already gets half.
-        closing = np.where(self.target < len(room), np.maximum(-receding, 0), 0)
-        own = np.maximum(movers.speed, closing) + 1e-9
-        room = room * own / (own + closing)
-        speed = self._speed(room, np.maximum(receding, 0), tick * TICK)
-        speed = np.minimum(speed, np.minimum(bend_speed, self.safe_speed))
-        speed = np.where(held | self.shuffling, 0, speed)
+        free = ~held
+        going = ((self.target != NOWHERE) | self.to_point | self.on_route | self.detouring) & free
         # A heading that was asked for is reached the way round that was asked for, however far that is.
-        turning = ~np.isnan(self.bearing) & ~held
-        to_turn = np.where(turning, np.clip(self.bearing - movers.heading, -3, 3), 0)
-        to_turn = np.where(turning & self.shuffling, wrap(self.bearing - movers.heading), to_turn)
-        to_turn = np.where(going & (distance > close), wrap(np.angle(aim) - movers.heading), to_turn)
-        if self.veer.any():
-            to_turn = to_turn + self.veer * self.walking(tick)
+        turning, to_turn = ~np.isnan(self.bearing) & free, np.zeros(count)
+        if some(turning):
+            asked = self.bearing - movers.heading
+            to_turn[turning] = np.where(self.shuffling, wrap(asked), np.minimum(np.maximum(asked, -3.0), 3.0))[turning]
+        if some(going) or some(self.cruise) or some(self.on_route) or some(np.isfinite(self.deadline)):
+            speed, room, orbit = self._go(tick, going, to_turn)
+            speed[held | self.shuffling] = 0
+        else:
+            speed, room, orbit = np.zeros(count), np.full(count, np.inf), np.full(count, np.inf)
+        if some(self.veer):
+            to_turn += self.veer * self.walking(tick)
+        to_shuffle = np.zeros(count, complex)
+        if some(held | self.shuffling):
+            to_shuffle = np.where(held, (self._held_at - movers.place) * ~self.halted,
+                                  (self.point - movers.place) * self.shuffling)
 
-        slow = movers.speed + np.abs(movers.shuffle) < 0.1 * movers.unit_speed
-        settled = slow & (np.abs(movers.turn) < 0.25 / movers.tempo)
-        there = (room < np.maximum(ARRIVED * movers.size, 1.5 * TICK * self.exit_speed)) | ((room < close) & slow)
-        there &= ~self.following | ((tick >= world.rests_from[self.target]) & slow)
-        to_shuffle = np.where(held, (self._held_at - movers.place) * ~self.halted,
-                              (self.point - movers.place) * self.shuffling)
-        in_place = settled & ~held & (np.abs(to_turn) < FACING) & (np.abs(to_shuffle) < ARRIVED * movers.size)
-        self.reached = np.where(going, there, in_place)
+        slow = movers.speed + np.abs(movers.shuffle) < self._slow
+        settled = slow & (np.abs(movers.turn) < self._settled)
+        self.reached = self._is_there(tick, room, slow) & going
+        if some(in_place := settled & free & ~going):
+            self.reached |= in_place & (np.abs(to_turn) < FACING) & (np.abs(to_shuffle) < self._arrived)
         self.arrived = self.reached & ~self.diverted
-        if (self.look != NOWHERE).any() or self.attention.any():
-            to_turn = self._look(to_turn, free=~going & ~turning & ~held, settled=settled)
+        if some(self.look != NOWHERE) or some(self.attention):
+            to_turn = self._look(to_turn, free=free & ~(going | turning), settled=settled)
             self.facing |= held & (self.attention > 0.95)
-        # A point that runs ahead along a curve is harder to circle.
-        orbit = np.where(
-            going & (distance > close), np.where(self.on_route, np.minimum(room, 2 * distance), distance), np.inf
-        )
-        return Wish(movers.heading + to_turn, speed, orbit, np.where(self.exit_speed > 0, np.inf, room), self.running,
-                    self._shuffle(to_shuffle, held) if to_shuffle.any() else to_shuffle)
+        if some(self.exit_speed):
+            room[self.exit_speed > 0] = np.inf
+        return Wish(movers.heading + to_turn, speed, orbit, room, self.running,
+                    self._shuffle(to_shuffle, held) if some(to_shuffle) else to_shuffle)
+
+    def _go(self, tick: int, going: np.ndarray, to_turn: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each one's speed, how far it may go, and how far off the point is that it must not circle.
+
+        `to_turn` is overwritten for those who steer for a point.
+        """
+        movers, world = self.movers, self.world
+        aim, room, bend_speed, self.along = self._way()
+        room = np.where(going, np.maximum(room - self.keep_off, 0.0), np.inf)
+        distance = np.abs(aim)
+        steers = going & (distance > self._close)
+        np.copyto(to_turn, wrap(np.arctan2(aim.imag, aim.real) - movers.heading), where=steers)
+        # So close that it no longer steers, all that is left is to draw level with the goal.
+        if some(levelling := going ^ steers):
+            level = np.maximum((aim * np.exp(-1j * movers.heading)).real, 0.0)
+            room = np.where(levelling & (room <= self._close), np.minimum(room, level), room)
+        receding = np.zeros(len(room))
+        if some(velocity := world.velocity[self.target] * (self.target != NOWHERE)):
+            receding = (velocity / np.where(distance > 0, aim / np.maximum(distance, 1e-9), 1)).real
+            # Two who close on each other share the room between them. Whoever stands already gets half.
+            closing = np.where(self.target < len(room), np.maximum(-receding, 0.0), 0.0)
+            own = np.maximum(movers.speed, closing) + 1e-9
+            room, receding = room * own / (own + closing), np.maximum(receding, 0.0)
+        speed = np.minimum(speed_for(self, room, receding, tick * TICK), np.minimum(bend_speed, self.safe_speed))
+        if some(self.on_route):  # a point that runs ahead along a curve is harder to circle
+            distance = np.where(self.on_route, np.minimum(room, 2.0 * distance), distance)
+        return speed, room, np.where(steers, distance, np.inf)
+
+    def _is_there(self, tick: int, room: np.ndarray, slow: np.ndarray) -> np.ndarray:
+        there = (room < np.maximum(self._arrived, 1.5 * TICK * self.exit_speed)) | ((room < self._close) & slow)
+        if some(self.following):
+            there &= ~self.following | ((tick >= self.world.rests_from[self.target]) & slow)
+        return there
 
     def _shuffle(self, way: np.ndarray, held: np.ndarray) -> np.ndarray:
         movers, distance = self.movers, np.abs(way)
@@ -205,37 +235,6 @@ class Orders:
         left = distance / movers.size
         stoppable = np.minimum(np.sqrt(1.4 * SHUFFLE_GAIN * left), 7 * left)
         return direction * movers.unit_speed * np.min([speed, stoppable, 1 / np.maximum(strain, 1e-9)], axis=0)
-
-    def _speed(self, room: np.ndarray, receding: np.ndarray, now: float) -> np.ndarray:
-        movers = self.movers
-        slow_down = movers.limit(SLOW_DOWN)
-        speed = np.where(self.eases, self.cruise * self.slopes.pace * self.pace, self.cruise)
-        standing = movers.speed < 0.1 * movers.unit_speed
-        if self.following.any():
-            catching_up = np.minimum(1.2 * room / movers.tempo + 0.15 * movers.unit_speed * (room > 0),
-                                     np.maximum(WALK_SPEED * movers.unit_speed - receding, 0.3 * receding))
-            keeping_up = receding * np.minimum(room / (0.15 * movers.size), 1) + catching_up
-            waiting = standing & (receding > 0) & (room < LET_GO * movers.size)
-            speed = np.where(self.following, np.where(waiting, 0, np.minimum(keeping_up, speed)), speed)
-        pinned = np.isfinite(self.deadline)
-        if pinned.any():
-            left = np.clip(self.deadline - now, TICK, 1e6)
-            needed = self._speed_on_time(np.where(pinned, room, 0), left)
-            early = standing & (needed < SLOWEST_WALK * movers.unit_speed) & (left > 1.5 * movers.tempo)
-            speed = np.where(pinned, np.where(early, 0, needed), speed)
-        exit_speed = np.where(pinned & (self.exit_speed > 0), speed, self.exit_speed)
-        slow_down = np.where(pinned, HARDEST_BRAKE * 0.95, 1) * slow_down  # a reserve to make up lost time with
-        stoppable = receding + np.sqrt(exit_speed**2 + 2 * slow_down * room)
-        return np.minimum(np.minimum(speed, stoppable), TOP_SPEED * movers.unit_speed)
-
-    def _speed_on_time(self, room: np.ndarray, seconds: np.ndarray) -> np.ndarray:
-        """The steady speed v that arrives on time: room = v t - (v - v₀)² / 2a - v² / 2b. Infinite if there is none."""
-        movers = self.movers
-        gaining = np.where(movers.speed * seconds < room, 0.5 / movers.limit(SPEED_UP), 1e-9)
-        a = gaining + np.where(self.exit_speed > 0, 0, 0.5 / movers.limit(SLOW_DOWN))
-        b, c = seconds + 2 * gaining * movers.speed, room + gaining * movers.speed**2
-        spare = b**2 - 4 * a * c
-        return np.where(spare > 0, 2 * c / (b + np.sqrt(np.abs(spare))), np.inf)
 
     def _along_routes(self, aim: np.ndarray, room: np.ndarray) -> tuple[np.ndarray, ...]:
         """Each aims at a point a little ahead on its curve, and slows for the bend that is coming."""
@@ -265,11 +264,11 @@ class Orders:
         """Turns the gaze to what each looks at, and the whole body where the legs are free."""
         movers = self.movers
         offset = self.world.place[self.look] - movers.place
-        looking = (self.look != NOWHERE) & (np.abs(offset) > CLOSE * movers.size)
+        looking = (self.look != NOWHERE) & (np.abs(offset) > self._close)
         off_course = np.where(looking, wrap(np.angle(offset) - movers.heading), 0)
         self.facing = free & settled & (np.abs(off_course) < FACING)
         kept = looking & (free | (np.abs(off_course) < BEHIND))
         response = 1 - np.exp(-TICK / (0.08 * movers.tempo))
-        self.gaze += (np.clip(off_course, -1.4, 1.4) * kept - self.gaze) * response
+        self.gaze += (np.minimum(np.maximum(off_course, -1.4), 1.4) * kept - self.gaze) * response
         self.attention += (kept - self.attention) * response
         return np.where(free & looking, off_course, to_turn)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...body.arrays import some
 from ...body.rotation import wrap
 from ...world.avoidance.choice import FORESIGHT, NOBODY, Neighbours, crosses, crowding, time_to_touch, veer, walling
 from ...world.avoidance.walls import Nearby
@@ -51,44 +52,47 @@ class Dodging:
         pace = np.maximum(movers.speed, np.minimum(orders.cruise, 3 * movers.unit_speed))[rows]
         apart = np.abs(place[:, None] - place[rows]) - bodies.radius[:, None]
         seen = apart < (pace + np.abs(velocity)[:, None]) * FORESIGHT * movers.tempo[rows] + movers.size[rows]
-        seen &= counts[:, None] & self._matters(rows)
+        discs, columns = np.divmod(np.flatnonzero(seen), len(rows))
+        seen[discs, columns] = counts[discs] & self._matters(discs, rows[columns])
         orders.keep_off[:] = 0
         if not (busy := seen.any(axis=0)).any():
             return
-        rows, seen, apart = rows[busy], seen[:, busy], apart[:, busy]
+        rows, seen, apart = rows[busy], seen.compress(busy, axis=1), apart.compress(busy, axis=1)
         aim, room = (each[rows] for each in orders.way())
+        aim, size, unit_speed = unit(aim), movers.size[rows], movers.unit_speed[rows]
         self._leave_to_scripts(rows, seen)
         self._stop_short(rows, seen, place, velocity, aim, room)
-        swing = self._skirt(rows, seen, apart, velocity, unit(aim) * np.minimum(room, 20 * movers.size[rows]))
-        heeded = np.argsort(np.where(seen, apart, np.inf), axis=0, kind="stable")[:HEEDED]
-        seen = np.take_along_axis(seen, heeded, axis=0)
+        swing = self._skirt(rows, seen, apart, velocity, aim * np.minimum(room, 20 * size))
+        heeded, seen = _nearest(seen, apart)
 
-        size, unit_speed, way = movers.size[rows], movers.unit_speed[rows], unit(aim) * np.exp(1j * swing)
-        offset = (place[heeded] - place[rows]) * way.conj() / size
-        squeeze = np.interp(self._stuck[rows], (SQUEEZES_AFTER, PUSHES_AFTER), (1, 0.6))
+        way, is_person, stuck = aim * np.exp(1j * swing), bodies.is_person[heeded], self._stuck[rows]
+        offset = place[heeded] - place[rows]
+        squeeze = np.interp(stuck, (SQUEEZES_AFTER, PUSHES_AFTER), (1, 0.6))
         touch = (bodies.radius[heeded] + bodies.radius[rows]) / size * squeeze
-        # Discs bulge out of a thing's box, and must not cover a goal beside it.
-        to_goal = np.abs(place[heeded] - place[rows] - unit(aim) * np.minimum(room, 1e3 * size)) / size
-        touch = np.where(bodies.is_person[heeded], touch, np.clip(to_goal - 0.1, 0.7 * touch, touch))
+        if some(seen & ~is_person):  # discs bulge out of a thing's box, and must not cover a goal beside it
+            to_goal = np.abs(offset - aim * np.minimum(room, 1e3 * size)) / size
+            touch = np.where(is_person, touch, np.clip(to_goal - 0.1, 0.7 * touch, touch))
+        offset = offset * way.conj() / size
         # Whoever comes from behind must look out. Two who start in one spot simply walk apart.
-        seen &= (offset.real > -0.5 * touch) & ((np.abs(offset) > 0.5 * touch) | ~bodies.is_person[heeded])
-        seen &= self._stuck[rows] < PUSHES_AFTER
+        seen &= (offset.real > -0.5 * touch) & ((np.abs(offset) > 0.5 * touch) | ~is_person) & (stuck < PUSHES_AFTER)
         near = Neighbours(np.where(seen, offset, NOBODY), velocity[heeded] * way.conj() / unit_speed, touch,
-                          np.where(bodies.is_person[heeded], SPACE * orders.space[rows], THINGS_SPACE))
+                          np.where(is_person, SPACE * orders.space[rows], THINGS_SPACE))
         own, left = movers.speed[rows] / unit_speed, np.maximum(room - orders.keep_off[rows], 0) / size
         left = np.where(orders.following[rows] | (orders.exit_speed[rows] > 0), left + 0.5 * own, left)
         pace = np.minimum(own + 0.8, np.where(orders.following[rows], own + 0.3, orders.cruise[rows] / unit_speed))
         pace = np.maximum(pace, np.maximum(own, 0.1))
         heading = wrap(movers.heading[rows] - np.angle(way))
         cost = crowding(near, pace, np.minimum(left / pace, FORESIGHT))
-        is_astray = (cost[len(cost) // 2] > 0) | (orders.leeway[rows] > 0) | (self._stuck[rows] > 0)
-        walls = self._walls(rows, is_astray).seen(way * size)
-        angle = swing + veer(cost + WALL_CARE * walling(walls, np.minimum(left, PROBE * np.maximum(own, 1))), heading)
-        angle += _edge_away(walls, np.exp(1j * heading))
+        facing, is_astray = np.exp(1j * heading), (cost[len(cost) // 2] > 0) | (orders.leeway[rows] > 0) | (stuck > 0)
+        safe, is_held_up = _safe_speed(near, facing, pace, left)
+        if walls := self._walls(rows, is_astray):
+            walls = walls.seen(way * size)
+            cost = cost + WALL_CARE * walling(walls, np.minimum(left, PROBE * np.maximum(own, 1)))
+            _slow_for_walls(safe, walls, facing, pace)
+        angle = swing + veer(cost, heading) + (_edge_away(walls, facing) if walls else 0.0)
         angle = np.where(np.abs(angle) + np.abs(veered[rows]) > 0.01, 0.6 * angle + 0.4 * veered[rows], 0)
         orders.veer[rows] = angle
         orders.leeway[rows] = np.where(np.abs(angle) > 0.02, 2 * size, orders.leeway[rows])
-        safe, is_held_up = _safe_speed(near, walls, np.exp(1j * heading), pace, left)
         orders.safe_speed[rows] = safe * unit_speed
         self._lose_patience(rows, is_held_up & (own < 0.25), own > 0.5, ticks * TICK)
 
@@ -101,20 +105,21 @@ class Dodging:
             size = movers.size[row]
             inside = np.abs(Nearby.nearest(passage.entry - place, np.array(passage.exit - passage.entry))) < 0.35 * size
             inside &= ((place - movers.place[row]) * np.conj(passage.way)).real > 0
-            inside &= stands & (np.abs(velocity) < 0.3 * size) & self._matters(np.array([row]))[:, 0]
+            inside &= stands & (np.abs(velocity) < 0.3 * size)
+            inside &= self._matters(np.arange(len(place)), np.full(len(place), row))
             if inside.any() and self._stuck[row] < PUSHES_AFTER:
                 room = max(np.abs(place[inside] - movers.place[row]).min() / size - WAITS_BEHIND, 0)
                 orders.veer[row], orders.safe_speed[row] = 0, np.sqrt(1.2 * room) * movers.unit_speed[row]
 
-    def _matters(self, rows: np.ndarray) -> np.ndarray:
-        """(discs, rows): it is at the walker's level, and is neither the walker, its target, nor round it."""
+    def _matters(self, discs: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """For each pair: the disc is at the walker's level, and is neither the walker, its target, nor round it."""
         bodies, world, size = self._bodies, self._world, self._movers.size[rows]
-        middle = world.height[bodies.row, None] - np.take(self._director.slopes.heights, rows)
-        half = bodies.half_height[:, None]
+        owners, half = bodies.row[discs], bodies.half_height[discs]
+        middle = world.height[owners] - np.take(self._director.slopes.heights, rows)
         matters = (middle + half > STEPPED_OVER * size) & (middle - half < OVERHEAD * size)
-        matters &= (bodies.row[:, None] != rows) & (bodies.row[:, None] != self._orders.target[rows])
-        if len(things := np.flatnonzero(~bodies.is_person)):
-            matters[things] &= world.distance(self._movers.place[rows], bodies.row[things, None]) > 0
+        matters &= (owners != rows) & (owners != self._orders.target[rows])
+        if some(things := ~bodies.is_person[discs]):
+            matters[things] &= world.distance(self._movers.place[rows[things]], owners[things]) > 0
         return matters
 
     def _leave_to_scripts(self, rows: np.ndarray, seen: np.ndarray) -> None:
@@ -129,13 +134,13 @@ class Dodging:
                 seen[:, column] &= ~(its_own | (at_goal & ~bodies.is_person))
 
     def _stop_short(self, rows: np.ndarray, seen: np.ndarray, place: np.ndarray, velocity: np.ndarray,
-                    aim: np.ndarray, room: np.ndarray) -> None:
+                    way: np.ndarray, room: np.ndarray) -> None:
         """Where the goal is taken, or will be by someone nearer to it, the walk ends at the first free spot before."""
         orders, bodies, size = self._orders, self._bodies, self._movers.size[rows]
         closing = room < 4 * size
         if not closing.any():
             return
-        way, own_room = unit(aim), np.where(closing, room, 0)
+        own_room = np.where(closing, room, 0)
         rests, first = place.copy(), np.where(np.abs(velocity) < 0.2 * size[:, None], True, False).T
         stops = closing & (orders.exit_speed[rows] == 0) & ~orders.following[rows]
         rests[rows[stops]] += (way * own_room)[stops]
@@ -153,6 +158,8 @@ class Dodging:
                way: np.ndarray) -> np.ndarray:
         """For each, the angle that leads round the nearest resting thing in its way."""
         bodies, swing = self._bodies, np.zeros(len(rows))
+        if bodies.is_person.all():
+            return swing
         resting = seen & ~bodies.is_person[:, None] & (np.abs(velocity)[:, None] < 0.2 * self._movers.size[rows])
         for column in np.flatnonzero(resting.any(axis=0) & (way != 0)).tolist():
             actor, discs = self._director.actors[rows[column]], np.flatnonzero(resting[:, column])
@@ -161,13 +168,17 @@ class Dodging:
             swing[column] = next(filter(None, angles), 0.0)
         return swing
 
-    def _walls(self, rows: np.ndarray, wanted: np.ndarray) -> Nearby:
-        found = [Nearby(np.zeros(0, int), np.zeros(0, complex), np.zeros(0, complex))]
+    def _walls(self, rows: np.ndarray, wanted: np.ndarray) -> Nearby | None:
+        if self._scenery.is_bare:
+            return None
+        found = []
         for column in np.flatnonzero(wanted).tolist():
             actor = self._director.actors[rows[column]]
             if layout := self._scenery.around(actor):
                 near = layout.walls.near(np.array([actor.place]), np.array([actor.floor]))
                 found.append(Nearby(near.who + column, near.start, near.along))
+        if not any(len(each.who) for each in found):
+            return None
         return Nearby(*(np.concatenate([getattr(each, name) for each in found]) for name in ("who", "start", "along")))
 
     def _lose_patience(self, rows: np.ndarray, held_up: np.ndarray, under_way: np.ndarray, seconds: float) -> None:
@@ -183,6 +194,17 @@ class Dodging:
                            f"{actor.now:.1f} s, and pushes through. Widen the way, or move what stands in it")
 
 
+def _nearest(seen: np.ndarray, apart: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(HEEDED at most, walkers): the discs that each sees, nearest first, and which of those places are filled."""
+    walkers, discs = np.divmod(np.flatnonzero(seen.T), len(seen))
+    discs = discs[np.lexsort((apart[discs, walkers], walkers))]
+    counts = np.bincount(walkers, minlength=seen.shape[1])
+    places = np.arange(min(max(counts.max(), 1), HEEDED))[:, None]
+    filled, heeded = places < counts, np.zeros((len(places), len(counts)), int)
+    heeded[filled] = discs[(places + np.cumsum(counts) - counts)[filled]]
+    return heeded, filled
+
+
 def _edge_away(walls: Nearby, facing: np.ndarray) -> np.ndarray:
     """The angle by which to turn off a wall, such as a door's jamb, that the next step would brush."""
     own = walls.seen(facing)
@@ -194,15 +216,18 @@ def _edge_away(walls: Nearby, facing: np.ndarray) -> np.ndarray:
     return left + right
 
 
-def _safe_speed(near: Neighbours, walls: Nearby, facing: np.ndarray, pace: np.ndarray,
+def _safe_speed(near: Neighbours, facing: np.ndarray, pace: np.ndarray,
                 left: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """From which it can stop in time as it now faces, and whether something that stands is close in front."""
     ahead = (near.offset * facing.conj()).real > 0
     seconds = np.where(ahead, time_to_touch(near, facing * pace), np.inf)
     seconds = np.where(seconds * pace < left + 0.1, seconds, np.inf)
     speed = (pace * seconds / (0.7 + 0.3 * pace)).min(axis=0)
+    stands = (np.abs(near.offset) < near.touch + 0.6) & (np.abs(near.velocity) < 0.3) & (near.offset.real > 0)
+    return speed, stands.any(axis=0)
+
+
+def _slow_for_walls(speed: np.ndarray, walls: Nearby, facing: np.ndarray, pace: np.ndarray) -> None:
     runs_in = crosses((facing * (0.25 + 0.5 * pace))[walls.who], walls.start, walls.along)
     free = np.abs(Nearby.nearest(walls.start, walls.along))[runs_in] - 0.22
     np.minimum.at(speed, walls.who[runs_in], 2.5 * np.maximum(free, 0))
-    stands = (np.abs(near.offset) < near.touch + 0.6) & (np.abs(near.velocity) < 0.3) & (near.offset.real > 0)
-    return speed, stands.any(axis=0)

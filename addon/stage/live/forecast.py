@@ -13,6 +13,7 @@ from ...world.steering import (
     TURN_GAIN,
     TURN_LAG,
     TURN_RATE,
+    TURNING_PACE,
     Wish,
 )
 from ..orders import Orders
@@ -29,7 +30,7 @@ def forecast(orders: Orders, wish: Wish, ticks: int) -> np.ndarray:
     heading = movers.heading + np.sign(error) * turned
 
     braking = movers.limit(SLOW_DOWN)
-    wanted = wish.speed * np.interp(np.abs(error) - turned, (0.35, 1.0, 1.6), (1, 0.55, 0))
+    wanted = wish.speed * np.interp(np.abs(error) - turned, *TURNING_PACE)
     speed = np.clip(wanted, movers.speed - braking * seconds, movers.speed + movers.limit(SPEED_UP) * seconds)
     there = np.cumsum(speed, axis=0) * TICK >= wish.room
     reached = there.argmax(axis=0)

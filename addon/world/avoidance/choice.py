@@ -20,6 +20,7 @@ NOBODY = 1e3  # the offset of an empty place in a list of neighbours
 KEEP_RIGHT, ONCOMING_RIGHT = 0.05, 0.1
 RESOLVE = 0.3  # the weight of keeping to the side already chosen
 WALL_WEIGHT = 4.0
+MOST_AT_ONCE = 6000  # pairs times directions: few calls for a cast, and arrays that stay in the cache for a crowd
 
 FAN = np.radians([-88, -62, -41, -24, -11, 0, 11, 24, 41, 62, 88]).astype(np.float32)
 _AHEAD = len(FAN) // 2
@@ -42,12 +43,13 @@ def crowding(near: Neighbours, speed: np.ndarray, foresight: np.ndarray) -> np.n
     closeness = 1 / (near.touch + near.space + oncoming)  # widened, so that the shift costs no room
     already = np.maximum(1 - np.sqrt(x * x + y * y) * closeness, 0) ** 2
     cost = np.empty((len(FAN), len(speed)), np.float32)
-    for index in range(len(FAN)):
-        u, v = speed * _COS[index] - their_x, speed * _SIN[index] - their_y
+    at_once = max(MOST_AT_ONCE // max(x.size, 1), 1)
+    for fan in (slice(first, first + at_once) for first in range(0, len(FAN), at_once)):
+        u, v = speed * _COS[fan, None] - their_x, speed * _SIN[fan, None] - their_y
         when = np.minimum(np.maximum((x * u + y * v) / (u * u + v * v + 1e-6), 0), foresight)
         u, v = x - u * when, y - v * when
         intrusion = np.maximum(1 - np.sqrt(u * u + v * v) * closeness, 0) ** 2 - already
-        cost[index] = (np.maximum(intrusion, 0) * (1.1 * FORESIGHT - when) / (when + 0.6)).sum(axis=0)
+        cost[fan] = (np.maximum(intrusion, 0) * (1.1 * FORESIGHT - when) / (when + 0.6)).sum(axis=1)
     return cost * (3 / FORESIGHT)
 
 
