@@ -5,6 +5,7 @@ from ..addon.blender import overlays
 from ..addon.blender.cast import armature_of
 from ..addon.blender.progress import Work
 from ..addon.blender.properties.places import LURES, PLACE_VERSION
+from ..addon.blender.units import metre_in
 from ..addon.errors import Refusal
 from .base import GuardedOperator, LongOperator, Operator
 
@@ -92,7 +93,7 @@ class PERSONAE_OT_add_lure(GuardedOperator):
             raise Refusal("Go to Object Mode")
 
     def run(self, context: bpy.types.Context) -> None:
-        obj, metre = context.object, 1 / context.scene.unit_settings.scale_length
+        obj, metre = context.object, metre_in(context.scene)
         owner = obj if obj in _selection(context) and obj.type == "MESH" and self.kind != "CLIP" else None
         if owner and owner.personae.place.lure.kind != "NONE":  # a second lure for the same thing
             owner = owner.parent

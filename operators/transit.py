@@ -4,6 +4,7 @@ from bpy.props import EnumProperty, IntProperty
 from ..addon.blender.cast import armature_of
 from ..addon.blender.properties.transit import KINDS
 from ..addon.blender.transit import marks
+from ..addon.blender.units import metres_per_unit
 from ..addon.errors import Refusal
 from .base import GuardedOperator
 
@@ -57,7 +58,7 @@ class PERSONAE_OT_add_signal(_InObjectMode):
         from ..addon.blender.transit.make import add_signal
 
         scene = context.scene
-        add_signal(scene.collection, scene.cursor.location * scene.unit_settings.scale_length)
+        add_signal(scene.collection, scene.cursor.location * metres_per_unit(scene))
 
 
 class PERSONAE_OT_add_traffic(_InObjectMode):

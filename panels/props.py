@@ -3,6 +3,7 @@
 import bpy
 
 from ..addon.blender.properties.prop import KINDS, PROP_VERSION
+from ..addon.blender.units import metre_in
 from .base import SidebarPanel, fault, paragraph
 from .preview import draw_lines
 
@@ -64,7 +65,7 @@ def _draw() -> None:
         if obj.personae.prop.is_marked:
             from ..addon.blender.props.sketch import sketch
 
-            draw_lines(sketch(obj, 1 / context.scene.unit_settings.scale_length), COLOUR, depth_test="NONE")
+            draw_lines(sketch(obj, metre_in(context.scene)), COLOUR, depth_test="NONE")
 
 
 CLASSES = (PERSONAE_PT_props,)

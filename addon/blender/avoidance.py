@@ -15,6 +15,7 @@ from .addition import Addition
 from .cast import armature_of, is_character
 from .read.targets import SOLIDS, may_move
 from .rigs.rigs import read_fit
+from .units import metre_in, metres_per_unit
 
 LARGEST_THING = 25.0  # metres. What is larger and moves is a sky, a sea or a ship, and is not walked round
 SMALLEST_ROOM, SHIN = 2.5, 0.3
@@ -34,7 +35,7 @@ def bystanders(scene: Scene, acting: Container[Object]) -> dict[str, Object]:
 
 def swallowers(scene: Scene, marks: Sequence[Mark]) -> set[Object]:
     """Small closed solids that someone starts inside, such as the default cube. They would be a prison."""
-    metre, found = 1 / scene.unit_settings.scale_length, set()
+    metre, found = metre_in(scene), set()
     shins = np.array([(*mark.position, 1) for mark in marks]).reshape(-1, 4) + np.array([0, 0, SHIN * metre, 0])
     for obj in scene.objects:
         if obj.type == "MESH" and max(obj.dimensions) < SMALLEST_ROOM * metre and not armature_of(obj):
@@ -64,7 +65,7 @@ def _is_onlooker(obj: Object) -> bool:
 def _is_moving_thing(obj: Object, scene: Scene) -> bool:
     if obj.type not in SOLIDS or not may_move(obj) or armature_of(obj) or not obj.visible_get():
         return False
-    return max(obj.dimensions) * scene.unit_settings.scale_length < LARGEST_THING and not _is_baked(obj)
+    return max(obj.dimensions) * metres_per_unit(scene) < LARGEST_THING and not _is_baked(obj)
 
 
 def _is_baked(obj: Object | None) -> bool:

@@ -16,6 +16,7 @@ from .read import history as read_history
 from .read.stage import Reading, frame_kept, has_extras, read_stage
 from .read.targets import frame_rate, may_move
 from .rigs.rigs import check_bake
+from .units import go_to, stretch_notes
 
 CHECKED_AT = (0.3, 0.7)  # shares of the frames baked anew
 
@@ -64,7 +65,7 @@ def finish_take(scene: Scene, reading: Reading, director: Director) -> Work[list
     warnings += props.commit()
     for addition in reading.additions:
         warnings += addition.commit()
-    return warnings + _check(scene, reading, intended, checked + scene.frame_start)
+    return warnings + stretch_notes(scene) + _check(scene, reading, intended, checked + scene.frame_start)
 
 
 def _check(scene: Scene, reading: Reading, intended: list[Poses], frames: np.ndarray) -> list[str]:
@@ -76,7 +77,7 @@ def _check(scene: Scene, reading: Reading, intended: list[Poses], frames: np.nda
         return []
     with frame_kept(scene):
         for sample, frame in enumerate(frames.tolist()):
-            scene.frame_set(frame)
+            go_to(scene, frame)
             for rig, fit, poses in suspects:
                 found[rig.name_full] = found.get(rig.name_full) or check_bake(rig, fit, poses, sample)
     return [warning for warnings in found.values() for warning in warnings]

@@ -17,6 +17,7 @@ from ..body.skeleton import FINGERS, HUMAN, Skeleton
 from ..errors import Refusal
 from .rigs.read import store_mapping
 from .rigs.rigs import make_character
+from .units import metres_per_unit
 
 Color = Sequence[float]  # linear red, green and blue
 
@@ -53,8 +54,7 @@ def _add(
 ) -> bpy.types.Object:
     collection = open_collection(context)
     leave_mode(context)
-    units = context.scene.unit_settings
-    to_scene = _TO_BLENDER / (1.0 if units.system == "NONE" else units.scale_length)
+    to_scene = _TO_BLENDER / metres_per_unit(context.scene)
 
     rig = bpy.data.objects.new(name, bpy.data.armatures.new(name))
     rig.location, rig.show_in_front = location, True

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+import bpy
 from bpy.types import Object, Scene
 
 from ..addition import Addition
@@ -20,7 +21,18 @@ class InputsNote(Addition):
         checks = self.scene.personae.checks
         checks.inputs = json.dumps({"version": VERSION, "digests": digests, "roots": now.roots})
         checks.forget_problems()  # the bake's own notes take their place
-        return []
+        return [note for other in bpy.data.scenes if other != self.scene for note in self._outdate(other)]
+
+    def _outdate(self, other: Scene) -> list[str]:
+        """An object has one bake, however many scenes it is in."""
+        then, present = _stored(other), set(other.objects)
+        shared = [rig for rig in self.rigs if rig in present]
+        if other.library or not (then and shared):
+            return []
+        then["digests"] |= {f'"{rig.name_full}"{DIRECTION}': None for rig in shared}
+        other.personae.checks.inputs = json.dumps(then)
+        return [f'"{shared[0].name}" is in scene "{other.name}" too, where it now plays this bake. To give each scene '
+                "its own, use Object > Relations > Make Single User > Object"]
 
     @classmethod
     def clear(cls, scene: Scene, rigs: Sequence[Object]) -> list[str]:

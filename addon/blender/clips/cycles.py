@@ -21,6 +21,7 @@ from ..progress import Work
 from ..read.stage import MOST_FRAMES
 from ..read.targets import frame_rate
 from ..rigs.rigs import Fit, read_fit
+from ..units import metres_per_unit
 from .read import read_clip, with_clips
 from .sources import source_fault
 
@@ -110,7 +111,7 @@ def _human_fit(rig: Object) -> Fit:
 
 
 def _role(rig: Object, fit: Fit, scene: Scene, **cycles: Cycle) -> Role:
-    return Role(rig.name_full, fit.body, Scale.of(fit.body, scene.unit_settings.scale_length), fit.mark,
+    return Role(rig.name_full, fit.body, Scale.of(fit.body, metres_per_unit(scene)), fit.mark,
                 Step(tree=CYCLE, name="Idle", motion="idle"), cycles=cycles)
 
 

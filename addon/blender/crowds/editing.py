@@ -21,6 +21,7 @@ from ..output import output
 from ..places.read import read_survey
 from ..progress import Work
 from ..rigs.rigs import read_fit
+from ..units import metre_in, metres_per_unit
 from . import members, store
 from .characters import enrol
 from .player import read_clock
@@ -34,14 +35,14 @@ GIRTH, NEAR_MISS = 0.3, 0.004  # metres, and radians beyond that
 def places_now(scene: Scene, crowd: Object) -> tuple[np.ndarray, np.ndarray]:
     """Of each member's feet (n, 3) on the current frame, and who is shown."""
     trails, (first, rate, _, _) = store.read_trails(crowd), read_clock(crowd.personae.crowd.people)
-    time = np.clip((scene.frame_current - first) * rate, 0, len(trails.points) - 1)
+    time = np.clip((scene.frame_current_final - first) * rate, 0, len(trails.points) - 1)
     before, after = trails.points[int(time)], trails.points[int(np.ceil(time))]
     return before + time % 1 * (after - before), trails.state[int(time)] != AWAY
 
 
 def member_under(scene: Scene, origin: np.ndarray, direction: np.ndarray) -> tuple[Object, int] | None:
     """The first that a ray meets."""
-    metre, found = 1 / scene.unit_settings.scale_length, []
+    metre, found = metre_in(scene), []
     for crowd in (each for each in members.crowds(scene) if members.instanced_count(scene, each)):
         feet, shown = places_now(scene, crowd)
         offsets = feet[:, None] + np.outer(HEIGHTS * metre, (0, 0, 1)) - origin
@@ -121,7 +122,7 @@ def _key(context: bpy.types.Context, rig: Object, crowd: Object, trails: Trails)
         raise Refusal(f'This member of "{crowd.name}" takes a ride. Clear the bake, promote it, and bake again')
     with members.unseen(scene):
         ground = Ground(read_survey(scene, context.evaluated_depsgraph_get()).ground)
-    fit, metres = read_fit(rig), scene.unit_settings.scale_length
+    fit, metres = read_fit(rig), metres_per_unit(scene)
     seconds = np.arange(int((samples - 1) / rate) + 1) * rate * SAMPLE
     seconds = seconds[:max(scene.frame_end - round(first) + 1, 2)]
     plan = plan_locomotion(fit.body, Scale.of(fit.body, metres), trails.track(0, 1 / metres), seconds[-1],

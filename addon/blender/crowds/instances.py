@@ -16,6 +16,7 @@ from .. import compat
 from ..feelings.personality import temperament_of
 from ..output import keys
 from ..progress import Work, portion
+from ..units import metres_per_unit
 from . import store
 from .player import player, pose_maker
 from .wardrobe import Model, Wardrobe, copied, remove
@@ -94,7 +95,7 @@ def _role(model: Model, body: int) -> Role:
         raise Refusal(f'"{name}" {"walks on four legs" if skins else "has no mesh"}, so it can\'t be instanced. '
                       "Take it out of the collection, or choose Keyed")
     manner = temperament_of(model.rig) if model.source else presets.shipped()[MANNERS[body]].temperament
-    return sitter(name, fit.body, Scale.of(fit.body, bpy.context.scene.unit_settings.scale_length), manner)
+    return sitter(name, fit.body, Scale.of(fit.body, metres_per_unit(bpy.context.scene)), manner)
 
 
 def _pose_all(model: Model, book: Flipbook, base: Mesh, positions: Mesh) -> Work[None]:

@@ -16,6 +16,7 @@ from ..mannequin import leave_mode, open_collection
 from ..places.read import read_walkable
 from ..progress import Work, finish, portion
 from ..properties.crowds import FORMAT_VERSION
+from ..units import metres_per_unit
 from . import members, store
 from .characters import enrol
 from .instances import add_instances, instance_blocks
@@ -43,7 +44,7 @@ def adding(context: bpy.types.Context, name: str, settings: dict[str, Any]) -> W
         parent.children.link(collection)
         collection.objects.link(crowd)
         crowd.location, crowd.empty_display_type = scene.cursor.location, "SPHERE"
-        crowd.empty_display_size = 0.3 / scene.unit_settings.scale_length
+        crowd.empty_display_size = 0.3 / metres_per_unit(scene)
         for field, value in {**settings, "version": FORMAT_VERSION, "collection": collection}.items():
             setattr(crowd.personae.crowd, field, value)
         yield from populate(context, crowd)

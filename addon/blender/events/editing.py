@@ -7,6 +7,7 @@ from bpy.types import Collection, Object, Scene
 from ...errors import Refusal
 from ..cast import is_character
 from ..properties.events import EVENTS_VERSION
+from ..units import scale_defaults
 
 MOST_EVENTS = 500
 MOST_ROWS = 64  # of each part of an event
@@ -74,6 +75,7 @@ def _add(rows: Any, most: int, what: str, fields: dict[str, Any]) -> Any:
         raise Refusal(f"There are {most:,} {what} already, which is the limit. Remove one first")
     rows.id_data.personae.events.version = EVENTS_VERSION
     row = rows.add()
+    scale_defaults(row, rows.id_data)
     for name, value in fields.items():
         setattr(row, name, value)
     return row

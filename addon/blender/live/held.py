@@ -15,11 +15,12 @@ from ..props.bake import free_props
 from ..props.channels import channels, displacement
 from ..props.read import Found, ancestors, turn_path
 from ..read.stage import Reading
+from ..units import metre_in
 
 
 class MovedProps:
     def __init__(self, scene: Scene, reading: Reading) -> None:
-        self._found, self._metre = reading.props, 1 / scene.unit_settings.scale_length
+        self._found, self._metre = reading.props, metre_in(scene)
         self._unbaked = {obj: output_pose.recall(obj) for obj in free_props(scene, reading.rigs)}
         self._grips: dict[Held, Placement] = {}  # of what rides between two hands
 

@@ -12,6 +12,7 @@ from ...world.maps.town import Town, build_town
 from ..mannequin import leave_mode
 from ..places.tags import tag, types_of
 from ..progress import Work, portion
+from ..units import metre_in
 from .build import add_town
 from .looks import material
 
@@ -37,7 +38,7 @@ def import_map(context: Context, path: Path, width: float, side: str) -> Work[li
         scene.collection.children.link(collection)
         root = bpy.data.objects.new(f"{name} Map", None)
         collection.objects.link(root)
-        root.scale = (1 / scene.unit_settings.scale_length,) * 3
+        root.scale = (metre_in(scene),) * 3
         tag(root, "quarter", name=name)
         yield from portion(add_town(context, town, collection, root), 0.8, 1)
         _credit(collection, root, district)

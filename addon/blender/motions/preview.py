@@ -22,6 +22,7 @@ from ..output import pose as output_pose
 from ..progress import finish
 from ..rigs.pose import read_poses
 from ..rigs.rigs import Fit, read_fit
+from ..units import metres_per_unit
 from . import motions
 
 FPS = 30
@@ -128,7 +129,7 @@ def _library(assembly: Assembly) -> dict[str, Assembly]:
 
 
 def _scale(scene: Scene, fit: Fit) -> Scale:
-    return Scale.of(fit.body, scene.unit_settings.scale_length)
+    return Scale.of(fit.body, metres_per_unit(scene))
 
 
 def _settled(scene: Scene, fit: Fit, assembly: Assembly, phases: tuple[Phase, ...]) -> Poses:

@@ -16,6 +16,7 @@ from ..progress import Work, portion
 from ..read.targets import frame_rate
 from ..rigs.read import read_bones
 from ..shapes.output import muted
+from ..units import go_to
 from . import body, meshes, shape_keys, store
 from .shape_keys import OWNER, ShapeKey
 
@@ -116,7 +117,7 @@ def read_animation(scene: Scene, rig: Object, bones: Bones) -> Work[Animation]:
             undo.callback(setattr, rig, "hide_viewport", True)
             rig.hide_viewport = False
         for row, frame in enumerate(frames):
-            scene.frame_set(frame)
+            go_to(scene, frame)
             moves[row], tension[row] = reader.now(), store.tensions(rig)
             yield row / len(frames)
     if not np.isfinite(moves).all():

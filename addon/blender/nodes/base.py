@@ -8,6 +8,7 @@ import bpy
 from bpy.props import FloatVectorProperty, PointerProperty, StringProperty
 
 from ..cast import armature_of, is_character
+from ..units import scale_defaults
 from .fields import Lookup, labelled
 from .tag import draw_ref, is_lost, noting, ref_in_words, ref_rows, tag_field, tag_of
 from .tree import TREE_TYPE, BehaviorSocket
@@ -93,6 +94,7 @@ class BehaviorNode(NodeMixin):
     def init(self, _context: bpy.types.Context) -> None:
         self.id_data.stamp()
         self.use_custom_color, self.color = True, self.tint
+        scale_defaults(self, bpy.context.scene)
         if self.has_parent:
             self.inputs.new(BehaviorSocket.bl_idname, "Parent").link_limit = MAX_PARENTS
         if self.takes != "none":

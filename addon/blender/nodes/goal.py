@@ -17,6 +17,7 @@ from bpy.props import (
 
 from ...errors import Refusal
 from ...mind.learning.menu import GAITS, MENU, MOST_WISHES, TURNS
+from ..units import metre_in
 from .base import BehaviorNode
 from .fields import Lookup, labelled
 from .leaves import MAX_LENGTH
@@ -132,7 +133,7 @@ class GoalNode(BehaviorNode, bpy.types.Node):
         """With a distance that suits the scene's units."""
         wish = self.wishes.add()
         wish.kind, wish.many = kind, kind in ("group", "drive")
-        wish.distance *= (2 if wish.many else 1) / bpy.context.scene.unit_settings.scale_length
+        wish.distance *= (2 if wish.many else 1) * metre_in(bpy.context.scene)
         return cast(GoalWish, wish)
 
     def stored_brain(self) -> "Brain | None":

@@ -14,6 +14,7 @@ from ...stage.transit.system import Transit
 from ...world.places.walkable import Walkable
 from ...world.transit.network import Equipment, Network
 from ..addition import Addition
+from ..cast import cast
 from ..clips.read import read_clip
 from ..crowds.members import crowds
 from ..progress import Work
@@ -63,9 +64,17 @@ class PlacesAddition(Addition):
         return self._found
 
     def _asks_for_places(self) -> bool:
-        nodes = (node for tree in bpy.data.node_groups for node in tree.nodes)
-        return bool(marked(self.scene) or crowds(self.scene)
-                    or any(getattr(node, "menu", "") == "Places" for node in nodes))
+        """What another scene's trees ask for has no say."""
+        rows = (row for event in self.scene.personae.events.all for row in (*event.rules, *event.steps))
+        trees = [*{*(rig.personae.tree for rig in cast(self.scene)), *(row.tree for row in rows)} - {None}]
+        seen = set(trees)
+        for node in (node for tree in trees for node in tree.nodes):  # `trees` grows on the way
+            if getattr(node, "menu", "") == "Places":
+                return True
+            if (subtree := getattr(node, "tree", None)) is not None and subtree not in seen:
+                seen.add(subtree)
+                trees.append(subtree)
+        return bool(marked(self.scene) or crowds(self.scene))
 
     def foresee(self, director: Director) -> list[str]:
         return self._keys.notes if self._keys else []

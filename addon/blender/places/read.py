@@ -13,6 +13,7 @@ from ...world.surface.arrays import fingerprint
 from ...world.surface.floors import OBSTACLE, UNTAGGED
 from ..clips.sources import source_fault
 from ..read.ground import MOST_TRIANGLES, read_ground, triangles, world_of
+from ..units import metre_in
 from .hierarchy import Hierarchy
 from .tags import check_version, marks_of
 
@@ -35,7 +36,7 @@ def read_walkable(scene: Scene, depsgraph: Depsgraph) -> Walkable:
 def read_survey(scene: Scene, depsgraph: Depsgraph) -> Survey:
     marked = [obj for obj in scene.objects if obj.personae.prop.is_marked and obj.personae.prop.kind != "SEAT"]
     ground = read_ground(scene, depsgraph, {part for obj in marked for part in (obj, *obj.children_recursive)})
-    return read_places(scene, depsgraph, ground) or Survey(Walkable(ground, _metre(scene)), ground)
+    return read_places(scene, depsgraph, ground) or Survey(Walkable(ground, metre_in(scene)), ground)
 
 
 def read_places(scene: Scene, depsgraph: Depsgraph, ground: np.ndarray, is_asked_for: bool = True) -> Survey | None:
@@ -48,13 +49,9 @@ def read_places(scene: Scene, depsgraph: Depsgraph, ground: np.ndarray, is_asked
     own = np.concatenate([NO_TRIANGLES, *(part for part, _ in reader.parts)])
     rest = _without(ground, [own, *reader.replaced, *reader.stood_in_for])
     tags = np.concatenate([np.full(len(rest), UNTAGGED), *(tags for _, tags in reader.parts)])
-    walkable = Walkable(np.r_[rest, own], _metre(scene), tags=tags, places=reader.hierarchy.places)
+    walkable = Walkable(np.r_[rest, own], metre_in(scene), tags=tags, places=reader.hierarchy.places)
     feet = np.concatenate([_without(ground, reader.replaced), *reader.steps]) if reader.steps else ground
     return Survey(walkable, feet, reader.clips, reader.hierarchy.misfits())
-
-
-def _metre(scene: Scene) -> float:
-    return 1 / scene.unit_settings.scale_length
 
 
 def _is_lure(obj: Object) -> bool:
@@ -81,7 +78,7 @@ def _shapes(hierarchy: Hierarchy, depsgraph: Depsgraph) -> Iterator[tuple[Object
 
 class _Reader:
     def __init__(self, hierarchy: Hierarchy) -> None:
-        self.hierarchy, self._metre = hierarchy, _metre(hierarchy.scene)
+        self.hierarchy, self._metre = hierarchy, metre_in(hierarchy.scene)
         self.parts: list[tuple[np.ndarray, np.ndarray]] = []  # triangles and their tags
         self.stood_in_for: list[np.ndarray] = []  # by obstacle lures: not in the way, but still seen and stood on
         self.replaced: list[np.ndarray] = []  # by `steps`

@@ -1,5 +1,6 @@
 """The props' share of a bake. A prop's bake notes the bakes of those who moved it, so that their lock keeps it too."""
 
+import bpy
 import numpy as np
 from bpy.types import Object, Scene
 
@@ -9,8 +10,11 @@ from ...stage.props.props import Thing
 from ...stage.stage import Part
 from ..cast import armature_of, cast, is_character
 from ..output import output
-from .channels import channels, displacement
+from ..units import metre_in
+from .channels import channels, displacement, lever
 from .read import Found, ancestors
+
+FAR_ORIGIN = 20  # metres. Turned about one that is further, a prop is right on each frame but swings out between them
 
 
 def baked_props(scene: Scene) -> list[Object]:
@@ -24,9 +28,12 @@ def movers(obj: Object, rigs: list[Object]) -> list[Object]:
 
 
 def free_props(scene: Scene, rigs: list[Object]) -> list[Object]:
-    """The baked props that no character but `rigs` moves."""
-    others = list(set(cast(scene)) - set(rigs))
-    return [obj for obj in baked_props(scene) if obj.library is None and not movers(obj, others)]
+    """The baked props that no character but `rigs` moves, in this scene or in another that shares them."""
+    free = [obj for obj in baked_props(scene) if obj.library is None]
+    for each in bpy.data.scenes if free else ():
+        others, present = list(set(cast(each)) - set(rigs)), set(each.objects)
+        free = [obj for obj in free if not (obj in present and movers(obj, others))]
+    return free
 
 
 class PropBake:
@@ -63,10 +70,10 @@ class PropBake:
             carried = next((moved[each][1] for each in ancestors(obj) if each in moved), unmoved)
             untouched = self._seconds < messages[0].time
             matrices[untouched] = carried[untouched]  # exactly, where ticks only come near the animator's keys
-            keys = channels(self._found[name], matrices, carried, 1 / scene.unit_settings.scale_length)
+            keys = channels(self._found[name], matrices, carried, metre_in(scene))
             memo = {"moved_by": " ".join(sorted({self._stamps[message.by] for message in messages}))}
             self._drafts.append(output.draft_bake(obj, keys, scene.frame_start, self._from_frame, memo))
-            self._notes += _hindrances(obj)
+            self._notes += _hindrances(obj, lever(self._found[name]) / metre_in(scene))
         self._unused = [obj for obj in self._unused if obj not in moved and obj.personae.smart.kind == "NONE"]
         for obj in self._unused:
             output.check_writable(obj)
@@ -93,7 +100,7 @@ def _why_kept(obj: Object, thing: Thing) -> str:
             f"Unlock that one, or clear its bake, to let {thing.messages[0].by} move it")
 
 
-def _hindrances(obj: Object) -> list[str]:
+def _hindrances(obj: Object, metres_to_origin: float) -> list[str]:
     causes = {
         "is an active rigid body": (
             "Turn on Animated in its rigid body settings",
@@ -101,6 +108,8 @@ def _hindrances(obj: Object) -> list[str]:
         ),
         "has constraints": ("Turn them off", any(each.enabled and each.influence for each in obj.constraints)),
         "hangs from a character": ("Clear its parent", is_character(armature_of(obj))),
+        f"has its origin {metres_to_origin:,.0f} m away": (
+            "Use Object > Set Origin > Origin to Geometry", metres_to_origin > FAR_ORIGIN),
     }
     return [f'"{obj.name}" {cause}, so it may stray from its baked path. {remedy}, and bake again'
             for cause, (remedy, holds) in causes.items() if holds]

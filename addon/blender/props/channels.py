@@ -31,10 +31,17 @@ def channels(found: Found, moved: np.ndarray, parent_moved: np.ndarray, metre: f
     middle = (local @ (*found.centre, 1))[:, :3]
     origin = middle - (turns @ found.basis[:, :3, :3]) @ found.centre
     stretch = max(np.linalg.norm(parent[0, :3, :3], axis=0).max(), 1e-9)
+    # An origin that lies far from the shape, as after Apply Location, is a long lever for any error in the turn.
+    slack = min(TURN_TOLERANCE, SHIFT_TOLERANCE * metre / max(lever(found), 1e-9))
     return [
         Channel("", "delta_location", found.shift + origin - found.basis[:, :3, 3], SHIFT_TOLERANCE * metre / stretch),
-        Channel("", turn_path(found.obj), _spelled(turns, found.turn, found.obj.rotation_mode), TURN_TOLERANCE),
+        Channel("", turn_path(found.obj), _spelled(turns, found.turn, found.obj.rotation_mode), slack),
     ]
+
+
+def lever(found: Found) -> float:
+    """How far its origin is from its middle."""
+    return float(np.linalg.norm(found.world[0, :3, :3] @ found.centre))
 
 
 def _spelled(turns: np.ndarray, own: np.ndarray, mode: str) -> np.ndarray:

@@ -15,6 +15,7 @@ from ..cast import is_character
 from ..properties.prop import PROP_VERSION
 from ..read.ground import triangles
 from ..read.targets import SOLIDS
+from ..units import metre_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +55,7 @@ def measure(obj: Object, scene: Scene, depsgraph: Depsgraph) -> Measured | None:
     to_own[:3] = axes.T @ to_own[:3]
     to_own[:3, 3] -= middle
     shape = Shape([piece - middle for piece in pieces], half, to_own[:3, 3], Z @ axes,
-                  1 / scene.unit_settings.scale_length)
+                  metre_in(scene))
     return Measured(shape, Placement(axes @ middle, np.array(turn)), to_own)
 
 

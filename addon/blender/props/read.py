@@ -13,6 +13,7 @@ from ...motion.assemblies.assembly import Library
 from ...world.props.prop import Kind, Placement, Prop
 from ...world.steering import TICK
 from ..read.targets import frame_rate, may_move
+from ..units import go_to
 from .marks import Measured, can_be_prop, describe, measure
 
 MOVING = (
@@ -62,11 +63,11 @@ def read_props(
     samples = {name: [_sample(objects[name], depsgraph)] for name in shapes}
     if moving := [name for name in shapes if may_move(objects[name])]:
         for frame in range(scene.frame_start + 1, scene.frame_end + 1):
-            scene.frame_set(frame)
+            go_to(scene, frame)
             for name in moving:
                 samples[name].append(_sample(objects[name], depsgraph))
             yield (frame - scene.frame_start) / (scene.frame_end - scene.frame_start)
-        scene.frame_set(scene.frame_start)
+        go_to(scene, scene.frame_start)
     uses = _uses(trees, library, shapes)
     found = {name: _found(objects[name], shapes[name], uses[name], samples[name], frame_rate(scene)) for name in shapes}
     for name, each in found.items():

@@ -12,6 +12,7 @@ from ...mind.tree import Node, Sequence, walk
 from ...motion.assemblies.assembly import Library
 from ...stage.partners.choice import SCRIPTS, two_person_steps
 from ..cast import armature_of, cast
+from ..units import metres_per_unit
 
 NO_STEPS = Sequence(tree="", name="Root")
 THINNEST_LEDGE = 0.15  # metres
@@ -51,7 +52,7 @@ def unnamed_ledges(scene: Scene, trees: dict[Object, Node], library: Library) ->
         if step.target is None or step.target in characters
         for each in (rig, characters.get(step.partner or step.target or "", rig))}
     blocks = [obj for obj in scene.objects if people and obj.type == "MESH" and not obj.hide_render
-              and armature_of(obj) is None and min(obj.dimensions) * scene.unit_settings.scale_length > THINNEST_LEDGE]
+              and armature_of(obj) is None and min(obj.dimensions) * metres_per_unit(scene) > THINNEST_LEDGE]
     return {obj.name_full: obj for rig in people for obj in sorted(blocks, key=partial(_gap, rig))[:LEDGES_TRIED]}
 
 

@@ -28,6 +28,7 @@ from ..props.marks import marked
 from ..props.read import Found, loose, read_props
 from ..rigs.rigs import Fit, read_fit
 from ..transit.marks import has_vehicles
+from ..units import go_to, metres_per_unit
 from . import history
 from .ground import read_ground
 from .partners import NO_STEPS, invited, unnamed_ledges
@@ -104,7 +105,7 @@ def read_stage(
                  if not (is_alone and kind in (Avoiding, CrowdBake, InputsNote))]
 
     with members.unseen(scene), output.muted([*rigs, *free_props(scene, rigs)]), frame_kept(scene):
-        scene.frame_set(scene.frame_start)
+        go_to(scene, scene.frame_start)
         depsgraph = view_layer(scene).depsgraph
         fits = [read_fit(rig) for rig in rigs]
         others = {name: obj for name, obj in (marked(scene) | objects).items() if obj not in rigs}
@@ -114,7 +115,7 @@ def read_stage(
         others = others if is_alone else bystanders(scene, rigs) | others
         targets = yield from read_targets(others, scene, depsgraph)
         roles = [
-            Role(rig.name_full, fit.body, Scale.of(fit.body, scene.unit_settings.scale_length), fit.mark,
+            Role(rig.name_full, fit.body, Scale.of(fit.body, metres_per_unit(scene)), fit.mark,
                  trees.get(rig, NO_STEPS), rig.personae.enter_moving,
                  history.from_memo(memo, rig, fit.mark, scene) if memo else None, rig.personae.joins_in)
             for rig, fit, memo in zip(rigs, fits, memos, strict=True)
@@ -124,9 +125,9 @@ def read_stage(
             for frame in (scene.frame_end, scene.frame_start if from_frame is None else from_frame))
         stage = Stage(
             roles, seconds, targets, ground, library, scene.personae.seed, resume_at,
-            props={name: each.prop for name, each in props.items()}, metres_per_unit=scene.unit_settings.scale_length)
-        if scene.frame_current != scene.frame_start:
-            scene.frame_set(scene.frame_start)
+            props={name: each.prop for name, each in props.items()}, metres_per_unit=metres_per_unit(scene))
+        if scene.frame_current_final != scene.frame_start:
+            go_to(scene, scene.frame_start)
         for addition in additions:
             yield from addition.prepare(stage)
             stage = addition.read(stage)

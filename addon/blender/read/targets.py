@@ -13,6 +13,7 @@ from ...world.steering import TICK
 from ...world.targets import Target
 from ..cast import is_character
 from ..rigs.rigs import joint_bones, read_fit
+from ..units import go_to, metres_per_unit
 
 SOLIDS = {"MESH", "SURFACE", "META", "FONT"}
 FLAT = 0.08  # metres; a rug or a painted mark is walked onto
@@ -49,7 +50,7 @@ def read_targets(
     frames = range(scene.frame_start, scene.frame_end + 1)
     seen = np.empty((len(moving), len(frames), 4))
     for index, frame in enumerate(frames):
-        scene.frame_set(frame)
+        go_to(scene, frame)
         for row, sighting in enumerate(moving.values()):
             evaluated = sighting.obj.evaluated_get(depsgraph)
             seen[row, index] = *sighting.locate(evaluated)[:3], _yaw(evaluated)
@@ -85,7 +86,7 @@ def _sight(obj: Object, scene: Scene, depsgraph: Depsgraph) -> _Sighting:
         centre[:3] = corners.mean(axis=0)
         spread = (corners - centre[:3]) @ matrix[:3, :3].T
         along = spread[:, :2] @ (1, 1j) * np.exp(-1j * yaw)
-        if 2 * spread[:, 2].max() * scene.unit_settings.scale_length > FLAT:
+        if 2 * spread[:, 2].max() * metres_per_unit(scene) > FLAT:
             target = replace(target, kind="solid", half=complex(along.real.max(), along.imag.max()),
                              half_height=float(spread[:, 2].max()))
     return _placed(target, obj, evaluated, lambda now: np.array(now.matrix_world) @ centre)

@@ -10,6 +10,7 @@ from ...body.body import Poses
 from ...body.rig.fit import Fit
 from ...body.rig.turns import from_matrix
 from ...body.skeleton import INDEX, PARENTS
+from ..units import go_to
 
 
 def read_poses(
@@ -44,7 +45,7 @@ def _at_frames(
     current, subframe, samples = scene.frame_current, scene.frame_subframe, []
     try:
         for frame in frames:
-            scene.frame_set(int(frame // 1), subframe=frame % 1)
+            go_to(scene, frame)
             samples.append(_matrices(rig, bones, layer.depsgraph))
     finally:
         scene.frame_set(current, subframe=subframe)

@@ -12,6 +12,7 @@ from ..output import output
 from ..output import pose as output_pose
 from ..props.channels import channels
 from ..props.read import Found, turn_path
+from ..units import metre_in
 from .marks import marked
 
 
@@ -30,14 +31,14 @@ class _Rest:
     @classmethod
     def of(cls, obj: Object) -> "_Rest":
         values = obj.matrix_world, obj.matrix_basis, obj.delta_location, getattr(obj, turn_path(obj)), obj.delta_scale
-        return cls(obj, np.zeros(3), *(np.array(each, float)[None] for each in values))
+        return cls(obj, np.mean(obj.bound_box, axis=0), *(np.array(each, float)[None] for each in values))
 
 
 class TransitKeys:
     """Make it while earlier bakes are muted. Then draft, and commit or discard."""
 
     def __init__(self, scene: Scene, network: Network) -> None:
-        self._scene, self._network, self._metre = scene, network, 1 / scene.unit_settings.scale_length
+        self._scene, self._network, self._metre = scene, network, metre_in(scene)
         self._rests = {obj.name_full: _Rest.of(obj) for obj in marked(scene)}
         self._drafts: list[output.Draft] = []
         self._shown: dict[Object, dict] = {}

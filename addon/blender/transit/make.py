@@ -16,6 +16,7 @@ from ...world.transit.tours import Guide
 from ..mannequin import Color
 from ..places.read import read_survey
 from ..properties.transit import VEHICLES
+from ..units import metre_in
 from . import models
 from .marks import MOST_VEHICLES, mark, marked
 from .models import DARK, LIGHTS, STEEL, Blocks, add_part
@@ -31,7 +32,7 @@ TRIES = 8  # for each vehicle, to find it a free place
 
 def add_vehicle(collection: Collection, kind: str, at: Sequence[float], heading: float = 0.0,
                 colour: Color | None = None) -> Object:
-    metre = _metre()
+    metre = metre_in(bpy.context.scene)
     colour = colour or (BUS_PAINT if kind == "bus" else PAINTS[0])
     shape = {"car": models.car, "bus": models.bus, "bicycle": models.bicycle}[kind](colour)
     obj = mark(shape.add(collection, kind.title(), at, heading, metre=metre), kind.upper())
@@ -48,7 +49,7 @@ def add_vehicle(collection: Collection, kind: str, at: Sequence[float], heading:
 
 def add_signal(collection: Collection, at: Sequence[float], heading: float = 0.0) -> Object:
     """Its lamps for vehicles face `heading`, and those for people face both ways across that."""
-    metre = _metre()
+    metre = metre_in(bpy.context.scene)
     post = Blocks().box((0, 0, 1.3), (0.09, 0.09, 2.6), STEEL).box((0, 0, 3.05), (0.24, 0.32, 0.9), DARK)
     obj = mark(post.box((0, 0, 2.2), (0.28, 0.2, 0.56), DARK).add(collection, "Signal", at, heading, metre=metre),
                "SIGNAL")
@@ -141,7 +142,3 @@ def _collection(context: Context) -> Collection:
         children.link(collection := bpy.data.collections.new("Traffic"))
         return collection
     return found[0]
-
-
-def _metre() -> float:
-    return 1 / bpy.context.scene.unit_settings.scale_length

@@ -1,7 +1,7 @@
 """Builds nodes from plain data, for ready trees and examples.
 
 A spec is `{"node": kind, field: value, ..., "children": [spec, ...]}`. The kind is a motion, or a node's bl_idname
-without "Personae". A field that points at an object also takes a tag's fields, as a dict.
+without "Personae". A field that points at an object also takes a tag's fields, as a dict. Lengths are metres.
 """
 
 from collections.abc import Mapping
@@ -13,6 +13,7 @@ from ..nodes import KINDS, layout
 from ..nodes.branches import RootNode
 from ..nodes.leaves import MotionNode
 from ..nodes.tree import TREE_TYPE
+from ..units import LENGTHS, metre_in
 
 Spec = Mapping[str, Any]
 
@@ -51,4 +52,4 @@ def _fill(owner: bpy.types.bpy_struct, fields: Spec) -> None:
             for each in value:
                 _fill(getattr(owner, name).add(), each)
         else:
-            setattr(owner, name, value)
+            setattr(owner, name, value * metre_in(bpy.context.scene) if field.unit in LENGTHS else value)

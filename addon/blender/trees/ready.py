@@ -12,6 +12,7 @@ import bpy
 from bpy.types import Object, Scene
 
 from ...errors import Refusal
+from ..units import metres_per_unit
 from . import steps
 from .grow import Spec
 
@@ -72,7 +73,7 @@ def _posts(rig: Object, scene: Scene, targets: list[Object]) -> bpy.types.Collec
 
 def _post(rig: Object, scene: Scene, number: int) -> Object:
     post = bpy.data.objects.new(f"{rig.name} Post {number + 1}", None)
-    offset = cmath.rect(ROUND / scene.unit_settings.scale_length, (number - 0.5) * math.pi / 2)
+    offset = cmath.rect(ROUND / metres_per_unit(scene), (number - 0.5) * math.pi / 2)
     x, y, z = rig.matrix_world.translation
     post.location, post.empty_display_size = (x + offset.real, y + offset.imag, z), abs(offset) / 10
     return post
