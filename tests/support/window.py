@@ -5,17 +5,23 @@ A script is a generator. Each `yield` hands control back to Blender for one pass
 
 import importlib.util
 import os
+import runpy
 import subprocess
 import sys
 import time
 import traceback
 from pathlib import Path
+from types import SimpleNamespace
 
 import bpy
 
+buttons = SimpleNamespace(**runpy.run_path(str(Path(__file__).with_name("buttons.py"))))
+
 CHECKOUT = Path(__file__).resolve().parents[2]
 PICTURE = CHECKOUT / "out" / "window-failure.png"
-ROW = 24  # pixels from one button of the sidebar to the next
+NOTCH = 40  # pixels that the wheel scrolls
+DIGITS = ("ZERO", "ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE")
+KEYS = {".": "PERIOD", "-": "MINUS", "\t": "TAB", "\n": "RET", **{str(digit): key for digit, key in enumerate(DIGITS)}}
 PATIENCE = 30  # seconds, for one thing to happen on a busy machine
 
 
@@ -40,8 +46,8 @@ class Tracebacks:
         sys.__stderr__.flush()
 
 
-def play(script):
-    """Load the add-on, run `script` from a timer and end Blender: with status 0 only if there was no traceback."""
+def play(script, loads=True):
+    """Load the checkout as the add-on, run `script` from a timer and end Blender: with status 1 on any traceback."""
     sys.stderr = tracebacks = Tracebacks()
     preferences = bpy.context.preferences
     preferences.view.show_splash = preferences.view.show_tooltips = False
@@ -49,7 +55,8 @@ def play(script):
     preferences.system.viewport_aa = "OFF"  # the virtual screen is drawn in software
 
     def whole():
-        load_addon()  # in here, so that a failure ends Blender too
+        if loads:
+            load_addon()  # in here, so that a failure ends Blender too
         yield from script
 
     steps = whole()
@@ -66,8 +73,7 @@ def play(script):
         try:
             print(f"FAILED. The window: {PICTURE}" if tracebacks.seen else "PASSED", flush=True)
             if tracebacks.seen:
-                PICTURE.parent.mkdir(exist_ok=True)
-                subprocess.run(["import", "-window", "root", PICTURE], timeout=20)  # Blender's own comes out black
+                screenshot(PICTURE)
         finally:
             os._exit(int(tracebacks.seen))
 
@@ -78,8 +84,13 @@ def window():
     return bpy.context.window_manager.windows[0]
 
 
+def front():
+    """The window that takes the input: a file browser or the preferences, if one is open."""
+    return bpy.context.window_manager.windows[-1]
+
+
 def area(ui_type):
-    return next((area for area in window().screen.areas if area.ui_type == ui_type), None)
+    return next((area for area in front().screen.areas if area.ui_type == ui_type), None)
 
 
 def region(ui_type, kind):
@@ -91,7 +102,7 @@ def middle(region):
 
 
 def inside(ui_type, kind="WINDOW"):
-    return bpy.context.temp_override(window=window(), area=area(ui_type), region=region(ui_type, kind))
+    return bpy.context.temp_override(window=front(), area=area(ui_type), region=region(ui_type, kind))
 
 
 def settle(passes=3):
@@ -99,36 +110,45 @@ def settle(passes=3):
         yield
 
 
-def until(holds, what):
-    give_up = time.monotonic() + PATIENCE
+def until(holds, what, patience=PATIENCE):
+    give_up = time.monotonic() + patience
     while not holds():
         assert time.monotonic() < give_up, f"gave up waiting until {what}"
         yield
     yield from settle()
 
 
+def send(key, value, at, **modifiers):
+    front().event_simulate(key, value, x=at[0], y=at[1], **modifiers)
+
+
 def move(at):
     for x in (at[0] + 2, at[0]):  # one move to leave the last button, and one to light the next
-        window().event_simulate("MOUSEMOVE", "NOTHING", x=x, y=at[1])
-        yield
+        send("MOUSEMOVE", "NOTHING", (x, at[1]))
+    yield
 
 
 def press(key, at, **modifiers):
-    window().event_simulate(key, "PRESS", x=at[0], y=at[1], **modifiers)
-    yield
-    window().event_simulate(key, "RELEASE", x=at[0], y=at[1])
+    send(key, "PRESS", at, **modifiers)
+    send(key, "RELEASE", at)
     yield
 
 
-def click(at):
+def click(at, **modifiers):
     yield from move(at)
-    yield from press("LEFTMOUSE", at)
+    yield from press("LEFTMOUSE", at, **modifiers)
     yield from settle()
 
 
-def type_text(text, at):
+def send_text(text, at):
     for letter in text:
-        yield from press(letter.upper(), at, unicode=letter)
+        key = KEYS.get(letter, letter.upper() if letter.isalpha() else "SPACE")
+        send(key, "PRESS", at, **({"unicode": letter} if letter.isprintable() else {}))
+        send(key, "RELEASE", at)
+
+
+def type_text(text, at):
+    send_text(text, at)
     yield from settle()
 
 
@@ -140,44 +160,85 @@ def open_sidebar(tab="Personae"):
     yield from settle()
 
 
-def hovered():
-    """The sidebar's button under the pointer: an operator's Python command or a property's path."""
-    with inside("VIEW_3D", "UI"):
-        if bpy.ops.ui.copy_python_command_button.poll():
-            bpy.ops.ui.copy_python_command_button()
-            return bpy.context.window_manager.clipboard
-        return bpy.context.property[1] if bpy.context.property else ""
+def sidebar():
+    return buttons.in_region(region("VIEW_3D", "UI"))
 
 
-def find(start, across=0.3, near=None):
-    """Where the sidebar's button is whose `hovered` begins with `start`.
-
-    Blender tells no positions, so feel for it: down from the top, or outwards from the point `near`.
-    """
-    sidebar = region("VIEW_3D", "UI")
-    x, top = sidebar.x + int(across * sidebar.width), sidebar.y + sidebar.height - 30
-    for y in sorted(range(top, sidebar.y, -16), key=lambda y: abs(y - (near[1] if near else top))):
-        yield from move((x, y))
-        if hovered().startswith(start):
-            return x, y
-    raise AssertionError(f"the sidebar shows no enabled button for {start}")
+def popups():
+    return buttons.in_popups(front())
 
 
-def below(at):
-    """The middle of the row under the button at `at`."""
-    (x, y), button = at, hovered()
-    while hovered() == button:
-        y -= 3
-        yield from move((x, y))
-    return x, y - ROW // 2
+def top_bar():
+    return buttons.in_top_bar(front())
 
 
-def click_operator(name, **where):
-    at = yield from find(f"bpy.ops.personae.{name}(", **where)
-    yield from click(at)
-    return at
+def editor(ui_type):
+    """A place to look for buttons, as `sidebar` is."""
+    return lambda: [button for each in area(ui_type).regions if min(each.width, each.height) > 1
+                    for button in buttons.in_region(each)]
+
+
+def find(wanted, place=sidebar, kind="control", number=0):
+    """The button with that label, operator or property, scrolled into sight. Of several, `number` from the top."""
+    def matches():
+        found = [each for each in place() if wanted in (each.label, each.name) and each.kind.endswith(kind)]
+        return sorted(found, key=lambda each: -each.at[1])[number:]
+
+    give_up = time.monotonic() + PATIENCE
+    while not (found := matches()) or found[0].scrolled:
+        assert time.monotonic() < give_up, f'no "{wanted}" in sight, among {[each.label for each in place()]}'
+        if found:
+            (left, _, bottom, top), away = found[0].region, found[0].scrolled
+            yield from move(at := (left + 12, (bottom + top) // 2))  # beside any list, which would take the wheel
+            for _ in range(abs(away) // NOTCH + 3):
+                send("WHEELUPMOUSE" if away > 0 else "WHEELDOWNMOUSE", "PRESS", at)
+        yield from settle()
+    return found[0]
+
+
+def push(wanted, place=sidebar, **which):
+    button = yield from find(wanted, place, **which)
+    yield from click(button.at)
+    return button.at
+
+
+def click_operator(name, **which):
+    return (yield from push(f"PERSONAE_OT_{name}", **which))
+
+
+def choose(menu, *entries, place=sidebar):
+    yield from push(menu, place)
+    for entry in entries:
+        yield from push(entry, popups)
+
+
+def fill(wanted, text, place=sidebar, **which):
+    at = yield from push(wanted, place, **which)
+    yield from press("A", at, ctrl=True)
+    yield from type_text(f"{text}\n", at)
+
+
+def unfold(*panels):
+    for panel in panels:
+        if (header := (yield from find(panel, kind="panel"))).kind == "closed panel":
+            yield from click(header.at)
+            yield from _still()
+
+
+def _still():
+    """Panels slide into their places."""
+    before, since = None, time.monotonic()
+    while time.monotonic() < since + 0.35:
+        if (now := sidebar()) != before:
+            before, since = now, time.monotonic()
+        yield
+
+
+def screenshot(path):
+    path.parent.mkdir(exist_ok=True)
+    subprocess.run(["import", "-window", "root", path], timeout=20)  # Blender's own comes out black
 
 
 def running():
     """The modal operators at work."""
-    return [operator.bl_idname for operator in window().modal_operators]
+    return [operator.bl_idname for each in bpy.context.window_manager.windows for operator in each.modal_operators]

@@ -12,7 +12,6 @@ import bpy
 ui = SimpleNamespace(**runpy.run_path(str(Path(__file__).resolve().parents[1] / "support" / "window.py")))
 
 DOOR = (1.0, -3.0, 0.0)
-RIGHT_EDGE = 0.84  # of the sidebar, where the small buttons are
 EDITOR = "PersonaeTree"
 
 
@@ -50,10 +49,9 @@ def undo(**modifiers):
     yield from ui.settle()
 
 
-def work(name, near):
-    at = yield from ui.click_operator(name, near=near)
+def work(name):
+    yield from ui.click_operator(name)
     yield from ui.until(lambda: not ui.running(), f"{name} ends")
-    return at
 
 
 def set_the_scene():
@@ -71,40 +69,34 @@ def add_a_character_and_a_step():
     yield from ui.click_operator("add_character")
     yield from ui.until(lambda: "Character" in bpy.data.objects, "there is a character")
     bpy.data.objects["Door"].select_set(True)
-    at = yield from ui.find("tree")  # a menu tells nothing when hovered, but Add Step lies under this field
-    x, y = yield from ui.below(at)
-    yield from ui.click((x, y))
-    yield from ui.press("W", (x, y - ui.ROW))  # for Walk
+    yield from ui.choose("Add Step", "Walk")
     yield from ui.until(tree, "the character has a tree")
     assert (tree().nodes.active.motion, tree().nodes.active.target.name) == ("walk", "Door")
-    return at
 
 
-def preview(near):
+def preview():
     from personae.addon.blender.overlays import paths as shown
 
-    at = yield from work("preview", near)
+    yield from work("preview")
     assert len(shown["Scene"].left_feet), "Preview shows no footsteps"
     assert not bpy.data.actions, "Preview wrote keys"
-    return at
 
 
-def bake_and_undo(near):
-    at = yield from work("bake", near)
+def bake_and_undo():
+    yield from work("bake")
     assert hips_to_door() < 0.1, "the hips did not arrive"
     yield from undo()
     assert not action() and hips_to_door() > 3, "one Ctrl+Z did not undo the bake"
     assert "Walk" in tree().nodes, "one Ctrl+Z undid more than the bake"
     yield from undo(shift=True)
     assert hips_to_door() < 0.1, "redo did not bring the bake back"
-    return at
 
 
-def cancel_a_long_bake(near):
+def cancel_a_long_bake():
     scene, door = bpy.context.scene, bpy.data.objects["Door"]
     door.driver_add("location", 0).driver.expression = "1 + sin(frame / 50)"
     scene.frame_end, before = 30_000, animation()
-    at = yield from ui.click_operator("bake", near=near)
+    at = yield from ui.click_operator("bake")
     assert ui.running() == ["PERSONAE_OT_bake"], "the long bake is not running"
     yield from ui.press("ESC", at)
     yield from ui.until(lambda: not ui.running(), "Esc cancels the bake")
@@ -113,9 +105,9 @@ def cancel_a_long_bake(near):
     scene.frame_end, door.location = 150, DOOR
 
 
-def clear_the_bake(near):
+def clear_the_bake():
     assert hips_to_door() < 0.1
-    yield from ui.click_operator("clear_bake", near=near)
+    yield from ui.click_operator("clear_bake")
     yield from ui.until(lambda: not action(), "the bake is cleared")
     assert hips_to_door() > 3 and not bpy.data.actions
 
@@ -141,20 +133,20 @@ def make_a_motion():
     if not bpy.data.texts:  # the first Return only ended the typing
         yield from ui.press("RET", at)
     yield from ui.until(lambda: editor.motion == "hi", "the copy is chosen")
-    at = yield from work("play_motion", near=at)
+    yield from work("play_motion")
     assert not editor.shown_on and not bpy.data.actions, "Play left something behind"
-    at = yield from ui.click_operator("show_phase", near=(0, at[1] - 7 * ui.ROW))
+    yield from ui.click_operator("show_phase")
     pose = [bone.matrix.copy() for bone in rig().pose.bones]
-    yield from ui.click((yield from ui.find("has_flex", across=0.06, near=(0, at[1] - 6 * ui.ROW))))
+    yield from ui.push("has_flex")
     assert [bone.matrix for bone in rig().pose.bones] != pose, "the shown pose did not follow the edit"
     yield from undo()
     assert bpy.context.scene.personae_motions.has_flex, "one Ctrl+Z did not undo the edit"
-    yield from ui.click_operator("show_phase", near=at)
+    yield from ui.click_operator("show_phase")
     yield from ui.open_sidebar()
 
 
-def add_a_node_in_the_editor(near):
-    yield from ui.click_operator("open_tree", across=RIGHT_EDGE, near=near)
+def add_a_node_in_the_editor():
+    yield from ui.click_operator("open_tree")
     yield from ui.until(lambda: ui.area(EDITOR), "an editor is open")
     assert ui.area(EDITOR).spaces.active.edit_tree == tree()
     x, y = ui.middle(ui.region(EDITOR, "WINDOW"))
@@ -211,13 +203,13 @@ def draw_every_kind():
 
 def script():
     yield from set_the_scene()
-    steps_at = yield from add_a_character_and_a_step()
-    at = yield from preview(near=(0, steps_at[1] - 9 * ui.ROW))
-    at = yield from bake_and_undo(near=at)
-    yield from cancel_a_long_bake(near=at)
-    yield from clear_the_bake(near=at)
+    yield from add_a_character_and_a_step()
+    yield from preview()
+    yield from bake_and_undo()
+    yield from cancel_a_long_bake()
+    yield from clear_the_bake()
     yield from make_a_motion()
-    yield from add_a_node_in_the_editor(near=steps_at)
+    yield from add_a_node_in_the_editor()
     yield from reorder_by_the_arrow()
     yield from draw_every_kind()
 

@@ -44,7 +44,7 @@ def script():
     ui.area("VIEW_3D").tag_redraw()
     yield from picture("learning.png")
     before = node.brain
-    at = yield from ui.click_operator("practise", across=0.65)
+    at = yield from ui.click_operator("practise")
     yield from ui.until(lambda: training and len(training[0].curve) > 1, "it has a curve")
     yield from picture("practising.png")
     yield from ui.press("ESC", at)

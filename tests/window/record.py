@@ -66,9 +66,8 @@ def show_sources():
     settings().more[0].source = "cyberglove"
     yield from picture("sources")
     if HAS_SERIAL:
-        at = yield from ui.find("bpy.ops.personae.remove_source", across=0.82, near=(0, 520))
-        at = yield from ui.below(at)
-        yield from ui.click((at[0], at[1] - 4))
+        x, y = (yield from ui.find("PERSONAE_OT_remove_source")).at
+        yield from ui.click(at := (x, y - 24))  # the menu of ports, which has no label, lies under that
         yield from picture("ports")
         yield from ui.press("ESC", at)
     settings().more.clear()
@@ -79,12 +78,12 @@ def show_sources():
 
 def record_by_clicks():
     rest = hand()
-    at = yield from ui.click_operator("connect")
+    yield from ui.click_operator("connect")
     yield from ui.until(lambda: (hand() - rest).length > 0.3, "the rig follows")
     yield from press("record")
     yield from ui.until(lambda: studio().recording and studio().recording.elapsed(studio().now) > 2, "it records")
     yield from picture("recording")
-    yield from ui.click_operator("stop_recording", near=(0, at[1] - 3 * ui.ROW))
+    yield from ui.click_operator("stop_recording")
     yield from ui.until(lambda: bpy.data.actions and len(ui.running()) == 1, "the take is made")
     assert len(bpy.data.actions) == 1 and not settings().follow and not studio().session.feeds["Ann"].lost
 

@@ -46,7 +46,7 @@ def script():
     yield from shoot("story")
 
     before, sidebar = scene.frame_current, ui.region("VIEW_3D", "UI")
-    yield from ui.click((sidebar.x + sidebar.width // 2, sidebar.y + sidebar.height - 4 * ui.ROW))
+    yield from ui.click((sidebar.x + sidebar.width // 2, sidebar.y + sidebar.height - 96))  # the fourth row
     assert scene.frame_current != before, "a click on a line goes to its frame"
 
     tests = [{"node": "Condition", "test": test} for test in ("inside", "sees", "feels", "memory", "message")]
