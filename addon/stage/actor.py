@@ -177,6 +177,13 @@ class Actor:
         claims = [act.play.claimed for act in self.acts if act.play and act.play is not asker]
         return set(self.occupied).union(*claims, () if self.legs in (None, asker) else ["legs"])
 
+    def why_taken(self, part: str) -> str:
+        """Goes on from the name of a busy part."""
+        for thing in self.props.held_by(self).values():
+            if self.occupied.get(part) is thing:
+                return f'which holds "{thing.name}". Have that put down or given away first'
+        return "which something else is using"
+
     def warn(self, node: Node, text: str) -> None:
         warning = f'{self.role.name}: "{node.name}" in "{node.tree}" {text}'
         if warning not in self.warnings:

@@ -60,7 +60,7 @@ class Play:
             if not busy:
                 self.claimed = parts.essential(self.chart)
                 return
-        raise Failure(f"needs the {parts.PARTS[min(busy)]}, which something else is using")
+        raise Failure(f"needs the {parts.PARTS[min(busy)]}, {self.actor.why_taken(min(busy))}")
 
     def cue(self) -> Cue:
         actor = self.actor

@@ -60,7 +60,7 @@ def claim(play: Play, side: str) -> None:
     except Failure:
         part = min(parts.essential(play.chart) & play.actor.busy_parts(play))
         name = play.actor.role.name
-        raise Failure(f'needs the {parts.PARTS[part]} of "{name}", which something else is using') from None
+        raise Failure(f'needs the {parts.PARTS[part]} of "{name}", {play.actor.why_taken(part)}') from None
 
 
 def free_side(*plays: Play) -> str:

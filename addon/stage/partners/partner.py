@@ -161,7 +161,7 @@ class Meetings:
             return
         gap = actor.place - partner.place
         coming = (actor.world.velocity[partner.row] * gap.conjugate()).real > 0.7 * partner.speed * abs(gap) > 0
-        request.waited += 0 if engaged or coming else TICK
+        request.waited += 0 if engaged or coming or _will_arrive(partner) else TICK
         if request.waited > PATIENCE or actor.now > request.asked + LONGEST_WAIT:
             self._waiting.remove(request)
             request.end(f'waited {actor.now - request.asked:.0f} s for "{partner.role.name}", who {reason}')
@@ -192,6 +192,12 @@ class Meetings:
             self.guests.remove(guest.row)
             if not failure:
                 self._visited[guest.row] = meeting.requests[0], guest.now
+
+
+def _will_arrive(actor: "Actor") -> bool:
+    """Whether it travels to somewhere, and so will be free of itself."""
+    return any(act.step.motion in CRUISE and act.step.motion != "follow" and act.step.end is None
+               and (act.step.target or act.step.distance) for act in actor.acts)
 
 
 def _on_their_feet(duet: Duet, host: Play, guest: Play) -> Script:

@@ -50,6 +50,12 @@ def test_a_busy_partner_is_waited_for_and_then_named():
     assert ben.speed[60:].min() > 1
 
 
+def test_a_partner_who_walks_away_to_a_mark_is_waited_for():
+    ann, ben = perform(role(step("handshake", "Ben")), role(step("walk", "Mark"), name="Ben", at=2 + 0j),
+                       targets={"Mark": point(10 + 0j)}, seconds=18, fps=10)
+    assert succeeded(ann) == succeeded(ben) == [True]
+
+
 def test_a_partner_who_is_busy_for_a_moment_joins_afterwards():
     ann, ben = perform(role(step("handshake", "Ben")), role(step("wave"), name="Ben", at=1 + 0j), seconds=9)
     assert succeeded(ann) == succeeded(ben) == [True]
@@ -104,3 +110,10 @@ def test_a_load_falls_when_its_step_is_cut_short():
     heights = paths([take.part for take in takes], takes[0].times)["Crate"].position[:, 2]
     assert heights.max() > 0.7
     assert heights[-1] == pytest.approx(0.2, abs=0.01)
+
+
+def test_a_handshake_with_both_hands_full_names_the_load():
+    target, prop = boxed("Box", (0.6, 0, 0.15), (0.3, 0.3, 0.3))
+    ann, _ = perform(role(step("pick_up", "Box"), step("handshake", "Ben")), role(name="Ben", at=1 + 1.5j),
+                     targets={"Box": target}, props={"Box": prop}, seconds=9, fps=5)
+    assert 'of "Ann", which holds "Box". Have that put down' in ann.part.warnings[0]
