@@ -129,10 +129,14 @@ def closed(centres: np.ndarray, rings: np.ndarray) -> np.ndarray:
 
 
 def volume(centres: np.ndarray, rings: np.ndarray) -> np.ndarray:
-    grid = closed(centres, rings) - centres[..., :1, None, :]
-    turned = np.roll(grid, -1, axis=-2)
-    a, b, c, d = grid[..., :-1, :, :], turned[..., :-1, :, :], turned[..., 1:, :, :], grid[..., 1:, :, :]
-    return np.abs(np.einsum("...spi,...spi->...", a + b + c + d, np.cross(c - a, d - b))) / 24
+    # With the coordinate first and the bellies last, each product runs along memory.
+    grid = np.moveaxis(closed(centres, rings) - centres[..., :1, None, :], (-1, -3, -2), (0, 1, 2)).copy()
+    turned = np.roll(grid, -1, axis=2)
+    sums = grid + turned
+    (x, y, z), one, other = sums[:, :-1] + sums[:, 1:], turned[:, 1:] - grid[:, :-1], grid[:, 1:] - turned[:, :-1]
+    cones = (x * (one[1] * other[2] - one[2] * other[1]) + y * (one[2] * other[0] - one[0] * other[2])
+             + z * (one[0] * other[1] - one[1] * other[0]))
+    return np.abs(cones.sum(axis=(0, 1))) / 24
 
 
 def square_to(vectors: np.ndarray, axes: np.ndarray) -> np.ndarray:
