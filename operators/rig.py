@@ -4,6 +4,7 @@ import bpy
 from bpy.props import StringProperty
 
 from ..addon.blender.cast import armature_of
+from ..addon.blender.rigs.tied import set_aside, why_tied
 from ..addon.body.rig.mapping import missing, slots_of
 from ..addon.errors import Refusal
 from .base import Operator
@@ -36,8 +37,19 @@ class MakeCharacter(RigOperator):
         rig = self.rig(context)
         make_character(rig)
         self.report({"INFO"}, f'"{rig.name}" is a character, with {len(stored_mapping(rig))} bones mapped')
-        if warning := import_warning(rig):
+        for warning in filter(None, (import_warning(rig), why_tied(rig))):
             self.report({"WARNING"}, warning)
+
+
+class SetActionAside(RigOperator):
+    """Stop playing the action that keys this object's place, so that it stays where you put it. The action is kept"""
+
+    bl_idname = "personae.set_action_aside"
+    bl_label = "Set Action Aside"
+
+    def run(self, context: bpy.types.Context) -> None:
+        action = set_aside(self.rig(context))
+        self.report({"INFO"}, f'"{action.name}" is kept in the file. A Clip step can play it')
 
 
 class RecogniseBones(RigOperator):
@@ -102,4 +114,4 @@ def _active_bone(rig: bpy.types.Object | None) -> str:
     return bone.name if bone else ""
 
 
-CLASSES = (MakeCharacter, RecogniseBones, PickBone, RemoveCharacter)
+CLASSES = (MakeCharacter, SetActionAside, RecogniseBones, PickBone, RemoveCharacter)

@@ -43,6 +43,8 @@ class PERSONAE_PT_bake(SidebarPanel):
         grid.operator("personae.check_scene")
         grid.operator("personae.clear_bake")
         grid.operator("personae.export", text="Export…")
+        if baked:
+            layout.operator("personae.add_fix_layer", icon="NLA_PUSHDOWN")
         if scene.personae.checks.has_run:
             draw_problems(layout, context)
         elif baked:

@@ -1,6 +1,7 @@
 import bpy
 
 from ..addon.blender.cast import active_character, armature_of, require_character
+from ..addon.blender.rigs.tied import why_tied
 from ..operators.add_character import offer_dog
 from .base import SidebarPanel, paragraph
 from .personality import draw_presets
@@ -31,6 +32,9 @@ class CharacterPanel(SidebarPanel):
             draw_presets(layout, rig)
         else:
             layout.operator("personae.make_character", icon="USER")
+        if not rig.library and rig.personae.is_character and (reason := why_tied(rig)):
+            paragraph(layout, context, reason, "ERROR")
+            layout.operator("personae.set_action_aside")
         if rig.library:
             paragraph(layout, context, "It is linked, so it can't be changed or baked. Use Object > Library Override "
                       "> Make", "LINKED")

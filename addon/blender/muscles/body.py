@@ -92,7 +92,8 @@ class Moves:
         posed = {name: index for index, name in enumerate(rig.pose.bones.keys())}
         self._order = [posed[name] for name in bones.parents]
 
-    def now(self) -> np.ndarray:
-        matrices = np.empty((len(self._rig.pose.bones), 4, 4), np.float32)
-        self._rig.pose.bones.foreach_get("matrix", matrices.ravel())
-        return np.array(self._rig.matrix_world) @ matrices[self._order].transpose(0, 2, 1) @ self._from_rest
+    def now(self, evaluated: Object | None = None) -> np.ndarray:
+        rig = evaluated or self._rig
+        matrices = np.empty((len(rig.pose.bones), 4, 4), np.float32)
+        rig.pose.bones.foreach_get("matrix", matrices.ravel())
+        return np.array(rig.matrix_world) @ matrices[self._order].transpose(0, 2, 1) @ self._from_rest

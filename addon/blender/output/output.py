@@ -17,6 +17,7 @@ from bpy.types import Action, Object
 from ...body.channel import Channel
 from ...errors import Refusal
 from .. import compat
+from ..takes.label import is_take
 from . import keys, pose, settings, stack
 from .splice import splice
 
@@ -93,7 +94,7 @@ class Draft:
                 stack.give_back(rig)
             stack.displace(rig)
         compat.assign(animation, self.action)
-        if active is None or not _is_rig(rig):
+        if active is None or not _is_rig(rig) or is_take(active):  # a take stays in sight, in its list
             return []
         return [f'{rig.name}: the bake took the place of "{active.name}". Clear Bake brings it back']
 

@@ -87,6 +87,19 @@ def give_back(rig: Object) -> None:
         animation.nla_tracks[record.solo_track].is_solo = True
 
 
+def add_layer(rig: Object) -> Action:
+    """Push the active action down, and make a new one active that adds to it."""
+    leave_tweak_mode(rig)
+    animation = rig.animation_data
+    action, slot = animation.action, compat.slot_of(animation)
+    track = animation.nla_tracks.new()
+    track.name = action.name
+    compat.assign(track.strips.new(action.name, int(action.frame_range[0]), action), action, slot)
+    compat.assign(animation, compat.new_action(f"{rig.name} Fixes", rig.name))
+    animation.use_nla, animation.action_blend_type = True, "COMBINE"
+    return animation.action
+
+
 def swap_strip(strip: NlaStrip, action: Action) -> None:
     """An end of the strip that the animator trimmed stays; one at the old action's end follows the new action's."""
     old_start, old_end = strip.action.frame_range

@@ -1,0 +1,31 @@
+import bpy
+
+from ..addon.blender.cast import require_character
+from ..addon.blender.output import stack
+from ..addon.errors import Refusal
+from .base import GuardedOperator
+
+
+class AddFixLayer(GuardedOperator):
+    """Push the character's bake down the NLA, and start an action above it. Keys set there outlast the next bake"""
+
+    bl_idname = "personae.add_fix_layer"
+    bl_label = "Add Fix Layer"
+
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        rig = require_character(context)
+        bake = rig.personae.bake.action
+        if rig.library:
+            raise Refusal(f'"{rig.name}" is linked from another file. Use Object > Library Override > Make first')
+        if stack.strips_playing(rig, bake):
+            raise Refusal(f'The bake of "{rig.name}" is in the NLA already. Key your fixes above it, in Pose Mode')
+        if bake is None or stack.active_action(rig) != bake:
+            raise Refusal(f'"{rig.name}" plays no bake. Press Bake first')
+
+    def run(self, context: bpy.types.Context) -> None:
+        layer = stack.add_layer(require_character(context))
+        self.report({"INFO"}, f'Pose a bone and press I. The keys go to "{layer.name}", and add to the bake')
+
+
+CLASSES = (AddFixLayer,)
