@@ -61,3 +61,9 @@ def crosses(ray: np.ndarray, start: np.ndarray, along: np.ndarray) -> np.ndarray
 def outside_rectangle(own: np.ndarray, half: np.ndarray | complex) -> np.ndarray:
     """How far from a rectangle places are, given in its axes and from its centre. Zero inside it."""
     return np.hypot(np.maximum(np.abs(own.real) - half.real, 0), np.maximum(np.abs(own.imag) - half.imag, 0))
+
+
+def braking_ahead(limits: np.ndarray, along: np.ndarray, braking: float) -> np.ndarray:
+    """Speed limits at distances `along` a way, each lowered so that there is room to brake for those after it."""
+    lost = 2 * braking * along
+    return np.sqrt(np.minimum.accumulate((limits**2 + lost)[::-1])[::-1] - lost)

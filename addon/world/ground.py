@@ -4,7 +4,9 @@ from itertools import accumulate
 
 import numpy as np
 
+from ..body.plane import raised
 from ..body.rays import Surface
+from .arrays import quads
 
 STEP_UP, STEP_DOWN = 0.55, 1.2  # in leg lengths: a table top is not ground, and neither is the foot of a cliff
 STEEPEST = 0.35  # the least upward share of a walkable face's normal
@@ -21,8 +23,7 @@ class Ground:
 
     def add(self, corners: np.ndarray, height: float) -> None:
         """Makes a level rectangle walkable, such as the top of a crate. `corners` go round it."""
-        points = np.c_[corners.real, corners.imag, np.full(4, height)]
-        self._added.append(Surface(points[[(0, 1, 2), (0, 2, 3)], :]))
+        self._added.append(Surface(quads(raised(corners, height))))
         self.is_level = False
 
     def find(self, place: complex, near: float, leg: float) -> float | None:

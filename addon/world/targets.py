@@ -5,6 +5,8 @@ from typing import Literal
 
 import numpy as np
 
+from ..body.plane import distances_along, outside_rectangle
+
 
 @dataclass(frozen=True, eq=False)
 class Target:
@@ -28,8 +30,7 @@ class Target:
 
 def distance_to_edge(offset: np.ndarray, yaw: np.ndarray, half: np.ndarray) -> np.ndarray:
     """From a place at `offset` from a rectangle's centre to the rectangle. Zero inside it."""
-    local = offset * np.exp(-1j * yaw)
-    return np.hypot(np.maximum(np.abs(local.real) - half.real, 0), np.maximum(np.abs(local.imag) - half.imag, 0))
+    return outside_rectangle(offset * np.exp(-1j * yaw), half)
 
 
 class Routes:
@@ -41,7 +42,7 @@ class Routes:
         self.spans: dict[str, tuple[float, float]] = {}
         marks, points, start = [np.array([-self.GAP])], [np.zeros(1, complex)], 0.0
         for name, route in routes.items():
-            along = start + np.concatenate([[0], np.cumsum(np.abs(np.diff(route)))])
+            along = start + distances_along(route)
             marks.append(along)
             points.append(route)
             self.spans[name] = start, float(along[-1])

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.spatial import cKDTree
 
-from personae.addon.world.avoidance.choice import RADIUS, crosses
+from personae.addon.body.plane import crosses
+from personae.addon.world.avoidance.choice import RADIUS
 from personae.addon.world.avoidance.crowd import STEP, Crowd
 from personae.addon.world.avoidance.tracks import Recorder
 

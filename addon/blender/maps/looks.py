@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import bpy
 import numpy as np
 
-from ...world.surface.arrays import fingerprint
+from ...world.arrays import fingerprint
 from ..mannequin import plain_material
 
 COLOURS = {

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from bpy.types import Depsgraph, Scene
 
+from ...body.plane import raised
 from ...world.places.scatter import inside_things
 from ...world.places.walkable import Walkable
 from ...world.routes.route import Route, Unreachable
-from ...world.surface.arrays import raised
 from ...world.surface.floors import OPEN
 from ..transit.marks import marked
 from ..transit.read import equip

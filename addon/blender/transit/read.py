@@ -6,9 +6,9 @@ import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
 from ...errors import Refusal
+from ...world.arrays import fingerprint
 from ...world.places.place import MOVERS
 from ...world.places.walkable import Walkable
-from ...world.surface.arrays import fingerprint
 from ...world.surface.floors import OBSTACLE
 from ...world.transit.box import Box, Piece
 from ...world.transit.crossings import Signal

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ...body import rotation
+from ...motion.signals import smoothstep
+from ...world.arrays import spans
 from ..raw import RawTrack
 from .options import Cleanup
 
@@ -101,10 +103,10 @@ def _filled(track: RawTrack, interval: float, longest: float) -> RawTrack:
     gaps = np.flatnonzero(np.diff(times) > GAP * interval)
     if not len(gaps):
         return track
-    spans = times[gaps + 1] - times[gaps]
-    counts = np.minimum(np.round(spans / interval) - 1, MOST_FILLED).astype(int)
-    before, span, count = (np.repeat(each, counts) for each in (gaps, spans, counts))
-    number = np.arange(len(before)) - np.repeat(np.cumsum(counts) - counts, counts) + 1
+    lengths = times[gaps + 1] - times[gaps]
+    counts = np.minimum(np.round(lengths / interval) - 1, MOST_FILLED).astype(int)
+    gap, number = spans(1, counts)
+    before, span, count = gaps[gap], lengths[gap], counts[gap]
     bridged = span <= longest
     # A hold needs samples only near its end.
     into = np.where(bridged, span * number / (count + 1), span - (count + 1 - number) * interval)
@@ -115,7 +117,7 @@ def _filled(track: RawTrack, interval: float, longest: float) -> RawTrack:
         seconds = np.maximum(times[last] - times[first], interval)
         return (values[last] - values[first]) * (bridged * span / seconds)[:, None]
 
-    made = values[before] + t * t * (3 - 2 * t) * (values[before + 1] - values[before])
+    made = values[before] + smoothstep(t) * (values[before + 1] - values[before])
     made += t * (1 - t) * ((1 - t) * slope(before - 2, before) - t * slope(before + 1, before + 3))
     return RawTrack(np.insert(times, before + 1, times[before] + into), np.insert(values, before + 1, made, axis=0))
 

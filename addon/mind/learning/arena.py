@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from ...world.arrays import spans
+
 CELL, MOST_CELLS = 0.25, 96  # along a side
 FINE = 3  # pixels to a cell, of the rasters that rays are marched on
 RAYS = 48
@@ -18,6 +20,7 @@ _ANGLES = (np.arange(RAYS) * 2 * np.pi / RAYS).astype(np.float32)
 
 
 def unit(way: np.ndarray) -> np.ndarray:
+    """As `plane.unit`, with a product in place of its complex division, which training would wait on."""
     return way * (1 / (np.abs(way) + np.float32(1e-6)))
 
 
@@ -138,9 +141,8 @@ class Arena:
         pixel, empty = self.cell / FINE, np.ones((self.shape[0] * FINE, self.shape[1] * FINE), bool)
         start, end = (segments.T - self.low) / pixel
         counts = np.minimum(2 * np.abs(end - start), 20_000).astype(int) + 2
-        each = np.repeat(np.arange(len(counts)), counts)
-        share = (np.arange(len(each)) - (np.cumsum(counts) - counts)[each]) / (counts[each] - 1)
-        points = start[each] + share * (end - start)[each]
+        each, nth = spans(0, counts)
+        points = start[each] + nth / (counts[each] - 1) * (end - start)[each]
         points = points[(points.real >= 0) & (points.imag >= 0) & (points.real < empty.shape[0])
                         & (points.imag < empty.shape[1])]
         empty[points.real.astype(int), points.imag.astype(int)] = False

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...body.arrays import some
+from ...body.plane import crosses, nearest_to_zero, unit
 from ...body.rotation import wrap
-from ...world.avoidance.choice import FORESIGHT, NOBODY, Neighbours, crosses, crowding, time_to_touch, veer, walling
+from ...world.avoidance.choice import FORESIGHT, NOBODY, Neighbours, crowding, time_to_touch, veer, walling
 from ...world.avoidance.walls import Nearby
-from ...world.avoidance.waypoints import unit
 from ...world.steering import TICK
 from ..play import Play
 from .bodies import Bodies
@@ -103,7 +103,8 @@ class Dodging:
         stands = bodies.is_person & ~np.isin(bodies.row, np.flatnonzero(walking))
         for row, passage in passages.items():
             size = movers.size[row]
-            inside = np.abs(Nearby.nearest(passage.entry - place, np.array(passage.exit - passage.entry))) < 0.35 * size
+            to_passage = nearest_to_zero(passage.entry - place, np.array(passage.exit - passage.entry))
+            inside = np.abs(to_passage) < 0.35 * size
             inside &= ((place - movers.place[row]) * np.conj(passage.way)).real > 0
             inside &= stands & (np.abs(velocity) < 0.3 * size)
             inside &= self._matters(np.arange(len(place)), np.full(len(place), row))
@@ -208,7 +209,7 @@ def _nearest(seen: np.ndarray, apart: np.ndarray) -> tuple[np.ndarray, np.ndarra
 def _edge_away(walls: Nearby, facing: np.ndarray) -> np.ndarray:
     """The angle by which to turn off a wall, such as a door's jamb, that the next step would brush."""
     own = walls.seen(facing)
-    nearest = Nearby.nearest(own.start - 0.5, own.along)
+    nearest = nearest_to_zero(own.start - 0.5, own.along)
     push = -unit(nearest).imag * np.maximum(1 - np.abs(nearest) / 0.38, 0)
     left, right = np.zeros((2, len(facing)))
     np.maximum.at(left, own.who, push)
@@ -229,5 +230,5 @@ def _safe_speed(near: Neighbours, facing: np.ndarray, pace: np.ndarray,
 
 def _slow_for_walls(speed: np.ndarray, walls: Nearby, facing: np.ndarray, pace: np.ndarray) -> None:
     runs_in = crosses((facing * (0.25 + 0.5 * pace))[walls.who], walls.start, walls.along)
-    free = np.abs(Nearby.nearest(walls.start, walls.along))[runs_in] - 0.22
+    free = np.abs(nearest_to_zero(walls.start, walls.along))[runs_in] - 0.22
     np.minimum.at(speed, walls.who[runs_in], 2.5 * np.maximum(free, 0))

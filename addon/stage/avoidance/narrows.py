@@ -7,8 +7,8 @@ from itertools import permutations
 
 import numpy as np
 
-from ...world.avoidance.walls import Nearby, Walls
-from ...world.avoidance.waypoints import unit
+from ...body.plane import nearest_to_zero, unit
+from ...world.avoidance.walls import Walls
 from ..orders import Orders
 
 # Reference metres.
@@ -30,7 +30,7 @@ class Narrows:
     @classmethod
     def along(cls, places: np.ndarray, heights: np.ndarray, walls: Walls, size: float) -> "Narrows":
         near, free = walls.near(places, heights), np.full((2, len(places)), np.inf)
-        nearest = Nearby.nearest(near.start, near.along)
+        nearest = nearest_to_zero(near.start, near.along)
         aside = (nearest * unit(np.diff(places, append=places[-1]))[near.who].conj()).imag
         abeam = np.abs(aside) > 0.8 * np.abs(nearest)
         np.minimum.at(free, ((aside[abeam] > 0).astype(int), near.who[abeam]), np.abs(nearest[abeam]))

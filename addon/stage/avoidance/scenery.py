@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...world.avoidance.walls import Nearby, Walls, segments_of
+from ...body.plane import nearest_to_zero
+from ...world.avoidance.walls import Walls, segments_of
 from ...world.places.walkable import Walkable
 from ...world.surface.walls import BORDER, DROP, SOLID
 from ..places.system import Places
@@ -79,7 +80,7 @@ class Scenery:
 
     def _is_steep_near(self, places: np.ndarray, heights: np.ndarray, within: float, size: float) -> bool:
         centre, radius, low, high = self._steep
-        apart = np.abs(Nearby.nearest(places[0] - centre, places[-1] - places[0])) - radius
+        apart = np.abs(nearest_to_zero(places[0] - centre, places[-1] - places[0])) - radius
         is_level_with = (high > heights.min() - 0.3 * size) & (low < heights.max() + HEAD * size)
         return bool((is_level_with & (apart < within)).any())
 

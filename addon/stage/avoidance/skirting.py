@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...world.avoidance.choice import crosses
+from ...body.plane import crosses
 from ...world.avoidance.detour import SPACING, clearance, line
 from .scenery import Layout
 

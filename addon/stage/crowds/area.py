@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...body.plane import cross, flat, raised
 from ...errors import Refusal
 from ...world.places.walkable import Walkable
-from ...world.surface.arrays import cross, plan, raised
 from ...world.surface.floors import OPEN, UNTAGGED
 from ...world.surface.mesh import NONE
 
@@ -29,8 +29,8 @@ def with_floor(walkable: Walkable, centres: np.ndarray, sides: np.ndarray) -> Wa
     triangles, size = walkable.triangles, walkable.size
     if walkable.is_tagged or (len(triangles) and not _is_bare(walkable)):
         return walkable
-    flat = plan(triangles)
-    upward = cross(flat[:, 1] - flat[:, 0], flat[:, 2] - flat[:, 0]) / 2 / size**2
+    corners = flat(triangles)
+    upward = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2 / size**2
     heights, level = np.unique(triangles[..., 2].min(axis=1).round(2), return_inverse=True)
     areas = np.bincount(level, upward.clip(0))
     # The roof of a house that stands on nothing is no floor.
@@ -85,7 +85,7 @@ def spread(walkable: Walkable, count: int, grouped: float, places: list[int] | N
     """
     size, area = walkable.size, square_metres(walkable, places)
     drawn = likely_points(walkable, DRAWS * min(count, int(3 * area)) + 200, places, rng) / size
-    headings = np.angle(plan(np.roll(drawn, 1, axis=0) - drawn))  # toward somewhere that there is to go
+    headings = np.angle(flat(np.roll(drawn, 1, axis=0) - drawn))  # toward somewhere that there is to go
     ranks = _ranks(walkable, drawn, headings)
     for apart in (APART * each for each in ROOMY if each == 1 or count * (APART * each) ** 2 < 0.35 * area):
         room = _Room(apart, taken / size)
@@ -112,7 +112,7 @@ def _ranks(walkable: Walkable, firsts: np.ndarray, headings: np.ndarray) -> list
     clear, widest = walkable.terrain().clearance(FROM_WALLS), GROUP_SIZES[0][-1]
     points, room, is_open = [firsts], np.ones(len(firsts), int), np.ones(len(firsts), bool)
     for half in range(1, 2 * widest - 1):
-        spots = clear.find(raised(plan(firsts) + 0.5j * half * ABREAST * np.exp(1j * headings), firsts[:, 2]))
+        spots = clear.find(raised(flat(firsts) + 0.5j * half * ABREAST * np.exp(1j * headings), firsts[:, 2]))
         is_open &= (spots.cell != NONE) & (np.abs(spots.points[:, 2] - firsts[:, 2]) < 0.3)
         if half % 2 == 0:
             points.append(spots.points)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection
 
 import numpy as np
 
+from ...body.plane import flat
 from ...errors import Refusal
-from ...world.surface.arrays import plan as flat
 from .area import DRAWS, likely_points, usual_places
 from .plan import CrowdOrder, CrowdPlan
 from .throng import Throng

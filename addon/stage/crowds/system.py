@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...body.plane import flat, raised
 from ...world.avoidance.choice import RADIUS
 from ...world.avoidance.crowd import STEP
 from ...world.places.walkable import Walkable
 from ...world.routes.route import Link
 from ...world.steering import BREAK_INTO_RUN, TICK, Wish
-from ...world.surface.arrays import plan as flat
-from ...world.surface.arrays import raised
 from ..places.system import Places
 from ..system import System
 from .area import with_floor

@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection
 
 import numpy as np
 
+from ...body.plane import raised
 from ...world.avoidance.crowd import Crowd
 from ...world.avoidance.walls import segments_of
 from ...world.places.walkable import ALL_LINKS, Walkable
 from ...world.routes.route import Link, Route, Unreachable
 from ...world.slopes import HALVING_SLOPE
-from ...world.surface.arrays import raised
 from ...world.surface.floors import OPEN
 from ...world.surface.mesh import NONE
 

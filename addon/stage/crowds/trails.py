@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...body.plane import flat
 from ...body.rotation import wrap
 from ...motion.course import Track
 from ...motion.signals import smoothstep
 from ...world.avoidance.crowd import STEP
 from ...world.avoidance.tracks import Tracks
-from ...world.surface.arrays import plan
 
 STEPS_TO_A_SAMPLE = 2
 SAMPLE = STEPS_TO_A_SAMPLE * STEP
@@ -41,7 +41,7 @@ class Trails:
         is_even = (np.abs(moves).max(axis=2) < JUMP * metre) & (self.state[1:] != AWAY) & (self.state[:-1] != AWAY)
         inner = is_even[1:] & is_even[:-1] & (self.state[1:-1] == AFOOT)
         points[1:-1] += np.diff(moves, axis=0) / 4 * inner[..., None]
-        way = plan(points[2:] - points[:-2]) * np.exp(-1j * heading[1:-1]) / (2 * SAMPLE * metre)
+        way = flat(points[2:] - points[:-2]) * np.exp(-1j * heading[1:-1]) / (2 * SAMPLE * metre)
         heading[1:-1] += inner * np.arctan2(way.imag, np.abs(way.real) + 0.12) * np.clip(0.5 + 8 * way.real, -1, 1)
         heading[1:-1] += np.diff(heading, 2, axis=0) / 4 * inner
         return Trails(points, heading, self.state)
@@ -51,7 +51,7 @@ class Trails:
         samples = np.arange(len(self.points))
         steps = np.arange(STEPS_TO_A_SAMPLE * (len(samples) - 1) + 1) / STEPS_TO_A_SAMPLE
         place, heading = (np.interp(steps, samples, each)[:, None]
-                          for each in (plan(self.points[:, member].astype(float)) / metre, self.heading[:, member]))
+                          for each in (flat(self.points[:, member].astype(float)) / metre, self.heading[:, member]))
         track = Tracks(place, place.real, heading, place.real).track(0)
         return Track(track.tick, track.place * metre, track.heading, track.speed * metre, track.run, track.gaze,
                      track.attention)
@@ -70,7 +70,7 @@ class Strides:
         """The feet cover the ground that the body does. `lengths` is each member's whole cycle."""
         heading, count = trails.heading, len(lengths)
         afoot = (trails.state[1:] == AFOOT) & (trails.state[:-1] == AFOOT)
-        way = plan(np.diff(trails.points, axis=0)) * np.exp(-0.5j * (heading[1:] + heading[:-1])) / lengths
+        way = flat(np.diff(trails.points, axis=0)) * np.exp(-0.5j * (heading[1:] + heading[:-1])) / lengths
         way *= afoot & (np.abs(way) < 1)
         turned = PIVOT * np.abs(wrap(np.diff(heading, axis=0))) * afoot
         cycles = np.where(way.real < -0.3 * np.abs(way), -1, 1) * np.maximum(np.abs(way), 0.4 * turned)

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...body.plane import raised
 from ...mind.tree import Node
 from ...world.places.lures import ClipLure
 from ...world.places.walkable import Walkable
 from ...world.routes.route import Link
-from ...world.surface.arrays import raised
 from ..system import System
 
 if TYPE_CHECKING:

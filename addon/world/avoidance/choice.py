@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...body.plane import crosses, nearest_to_zero
 from .walls import Nearby
 
 RADIUS = 0.22  # of a body
@@ -85,17 +86,5 @@ def time_to_touch(near: Neighbours, velocity: np.ndarray) -> np.ndarray:
     return np.where((toward > 0) & (inside > 0), np.maximum(toward - np.sqrt(np.abs(inside)), 0) / rate, np.inf)
 
 
-def crosses(ray: np.ndarray, start: np.ndarray, along: np.ndarray) -> np.ndarray:
-    """Whether the segment from 0 to `ray` meets the one from `start` to `start + along`."""
-    turn = _cross(ray, along)
-    sign, size = np.sign(turn), np.abs(turn)
-    on_ray, on_wall = _cross(start, along) * sign, _cross(start, ray) * sign
-    return (on_ray > 0) & (on_ray <= size) & (on_wall >= 0) & (on_wall <= size)
-
-
-def _cross(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    return one.real * other.imag - one.imag * other.real
-
-
 def _distance(point: np.ndarray, along: np.ndarray) -> np.ndarray:
-    return np.abs(Nearby.nearest(-point, along))
+    return np.abs(nearest_to_zero(-point, along))

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .choice import crosses
+from ...body.plane import crosses, nearest_to_zero
+from ..arrays import summed
 from .walls import Nearby
 
 ROUNDS = 3
@@ -31,7 +32,7 @@ class Contacts:
             distance = np.abs(apart)
             push = apart * (np.maximum(touch - distance, 0) * share / distance)
             if touching := push.any():
-                shove = total(both, np.concatenate([push, -push]), len(place)) * self._yields
+                shove = summed(both, np.concatenate([push, -push]), len(place)) * self._yields
                 place += shove * (HARDEST_SHOVE / np.maximum(np.abs(shove), HARDEST_SHOVE))
             self._leave_walls(place)
             if not touching:
@@ -40,15 +41,11 @@ class Contacts:
         place[self._who[through]] = before[self._who[through]]
 
     def _leave_walls(self, place: np.ndarray) -> None:
-        nearest = Nearby.nearest(self._start - place[self._who], self._along)
+        nearest = nearest_to_zero(self._start - place[self._who], self._along)
         distance = np.abs(nearest) + 1e-9
         inside = np.flatnonzero((distance < self._radius) & (self._yields[self._who] > 0))
         if len(inside):
             # Weighted by depth, so that a wall in many pieces pushes no harder than a whole one.
             who, depth = self._who[inside], self._radius[inside] - distance[inside]
             push = -nearest[inside] / distance[inside] * np.minimum(depth, 2 * HARDEST_SHOVE)
-            place += total(who, push * depth / np.bincount(who, depth)[who], len(place))
-
-
-def total(who: np.ndarray, vectors: np.ndarray, count: int) -> np.ndarray:
-    return np.bincount(who, vectors.real, count) + 1j * np.bincount(who, vectors.imag, count)
+            place += summed(who, push * depth / np.bincount(who, depth)[who], len(place))

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .choice import FORESIGHT, NOBODY, WALL_SPACE, Neighbours, crosses, crowding, time_to_touch, veer, walling
+from ...body.plane import crosses, nearest_to_zero, raised, unit
+from ..arrays import summed
+from .choice import FORESIGHT, NOBODY, WALL_SPACE, Neighbours, crowding, time_to_touch, veer, walling
 from .company import keep_together
-from .contact import Contacts, total
+from .contact import Contacts
 from .turns import JAMMED, precedence, take_turns
 from .walls import Nearby
-from .waypoints import unit
 
 if TYPE_CHECKING:
     from .crowd import Crowd
@@ -78,7 +79,7 @@ class Decider:
                                         rank[heeded[:, jammed]] - rank[rows[jammed]])
             wish[jammed] = np.where(aside != 0, aside, np.where(presses, PRESS * unit(1 + turn[jammed]), wish[jammed]))
             yields[rows[jammed[presses]]] = FIRM
-        close = np.abs(Nearby.nearest(walls.start, walls.along)) < (crowd.radius + 0.25 * crowd.speed + 0.2)[
+        close = np.abs(nearest_to_zero(walls.start, walls.along)) < (crowd.radius + 0.25 * crowd.speed + 0.2)[
             rows[walls.who]]
         contacts = Contacts(pairs, crowd.place, crowd.radius, yields,
                             Nearby(rows[walls.who[close]], walls.start[close], walls.along[close]))
@@ -133,10 +134,10 @@ class Decider:
 
         crowd = self._crowd
         place, height = crowd.place[rows], crowd.height[rows]
-        tree = cKDTree(np.c_[place.real, place.imag, height], balanced_tree=False, compact_nodes=False)
+        tree = cKDTree(raised(place, height), balanced_tree=False, compact_nodes=False)
         if self._decisions % DECISIONS_TO_A_LOOK == 0 and len(rows):
             focus = place + crowd.velocity[rows] * LOOK_AHEAD
-            found = tree.query(np.c_[focus.real, focus.imag, height], HEEDED + 1, distance_upper_bound=SIGHT)[1].T
+            found = tree.query(raised(focus, height), HEEDED + 1, distance_upper_bound=SIGHT)[1].T
             own = np.arange(len(rows))
             found = np.where(found[:-1] == own, found[-1], found[:-1])
             found = np.where(found < len(rows), found, own)
@@ -150,18 +151,18 @@ class Decider:
 
 def _along_walls(way: np.ndarray, walls: Nearby) -> tuple[np.ndarray, np.ndarray]:
     """Turns each way off the walls that it would scrape. Also returns who is that near one."""
-    nearest = Nearby.nearest(walls.start, walls.along)
+    nearest = nearest_to_zero(walls.start, walls.along)
     depth = np.clip((WALL_SPACE + 0.08 - np.abs(nearest)) / 0.18, 0, 1)
     toward = unit(nearest)
     push = -toward * depth * (0.9 * np.maximum((way[walls.who] * toward.conj()).real, 0) + 0.1)
     weight = np.bincount(walls.who, depth, len(way))
-    return unit(way + total(walls.who, push * depth, len(way)) / np.maximum(weight, 1e-9)), weight > 0
+    return unit(way + summed(walls.who, push * depth, len(way)) / np.maximum(weight, 1e-9)), weight > 0
 
 
 def _is_hemmed_in(way: np.ndarray, walls: Nearby) -> np.ndarray:
     """Whether walls run close along both sides of the next step."""
     own = walls.seen(way)
-    aside = Nearby.nearest(own.start - 0.4, own.along)
+    aside = nearest_to_zero(own.start - 0.4, own.along)
     beside = (np.abs(aside.real) < 0.3 * np.abs(aside.imag)) & (np.abs(aside) < 0.85)
     beside &= np.abs(own.along.real) > np.abs(own.along.imag)
     return walls.any(beside & (aside.imag > 0), len(way)) & walls.any(beside & (aside.imag < 0), len(way))

@@ -4,13 +4,12 @@ import cmath
 
 import numpy as np
 
+from ...body.plane import braking_ahead, crosses, distances_along, nearest_to_zero, unit
 from ...motion.gait import LEG
+from ..arrays import summed
 from ..ground import Ground
 from ..steering import CORNERING, SLOW_DOWN, TURN_GAIN, TURN_RATE
-from .choice import crosses
-from .contact import total
-from .walls import Nearby, Walls
-from .waypoints import unit
+from .walls import Walls
 
 # Reference metres.
 SPACING = 0.2
@@ -24,7 +23,7 @@ class Detour:
         places = line(corners, SPACING * size)
         self.heights = ground.along(places, height, LEG * size)
         self.places = _eased(places, walls, self.heights, size)
-        self._along = np.r_[0, np.cumsum(np.abs(np.diff(self.places)))]
+        self._along = distances_along(self.places)
         self._speeds = _bend_speeds(self.places / size, self._along / size) * size / tempo
         self._size, self._tempo, self._at = size, tempo, 0
         self.left, self.off = float(self._along[-1]), 0.0  # as of the last `follow`
@@ -48,7 +47,7 @@ class Detour:
 
 def line(corners: np.ndarray, spacing: float) -> np.ndarray:
     """Evenly spaced places from the first corner to the last."""
-    along = np.r_[0, np.cumsum(np.abs(np.diff(corners)))]
+    along = distances_along(corners)
     return np.interp(np.linspace(0, along[-1], min(int(along[-1] / spacing), 20_000) + 2), along, corners)
 
 
@@ -56,7 +55,7 @@ def clearance(walls: Walls, places: np.ndarray, heights: np.ndarray) -> np.ndarr
     """From each place on a way to the nearest wall, and 0 where the step to the next goes through one."""
     near, clear = walls.near(places, heights), np.full(len(places), np.inf)
     through = crosses(np.diff(places, append=places[-1])[near.who], near.start, near.along)
-    np.minimum.at(clear, near.who, np.abs(Nearby.nearest(near.start, near.along)) * ~through)
+    np.minimum.at(clear, near.who, np.abs(nearest_to_zero(near.start, near.along)) * ~through)
     return clear
 
 
@@ -66,9 +65,9 @@ def _eased(places: np.ndarray, walls: Walls, heights: np.ndarray, size: float) -
     nth = np.arange(len(places))
     comfort = size * np.minimum(COMFORT, 0.25 + 0.06 * np.minimum(nth, nth[::-1]))[near.who]
     for _ in range(ROUNDS):
-        nearest = Nearby.nearest(near.start - shift[near.who], near.along)
+        nearest = nearest_to_zero(near.start - shift[near.who], near.along)
         depth = np.maximum(comfort - np.abs(nearest), 0)
-        push = total(near.who, -unit(nearest) * depth**3, len(places))
+        push = summed(near.who, -unit(nearest) * depth**3, len(places))
         push /= np.bincount(near.who, depth**2, len(places)) + 1e-12 * size**2
         now = places + shift
         shift[1:-1] += 0.3 * (now[:-2] + now[2:] - 2 * now[1:-1]) + 0.35 * push[1:-1]
@@ -82,5 +81,4 @@ def _bend_speeds(places: np.ndarray, along: np.ndarray) -> np.ndarray:
     chords = places[2:] - places[:-2]
     bend = np.abs(np.angle(chords[2:] * chords[:-2].conj())) / np.maximum(along[3:-1] - along[1:-3], 0.1) + 1e-6
     speed = np.pad(np.clip(np.minimum(np.sqrt(CORNERING[0] / bend), 0.9 * TURN_RATE / bend), 0.6, 50), 2, "edge")
-    braking = 2 * SLOW_DOWN[0] * along
-    return np.sqrt(np.minimum.accumulate((speed**2 + braking)[::-1])[::-1] - braking)
+    return braking_ahead(speed, along, SLOW_DOWN[0])

@@ -5,7 +5,7 @@ Whose turn it is follows from the direction of each one's goal and from the time
 
 import numpy as np
 
-from .waypoints import unit
+from ...body.plane import unit
 
 JAMMED = 1.0  # seconds without getting nearer
 CYCLE = 50.0  # seconds in which every direction has its turn

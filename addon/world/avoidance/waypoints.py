@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .choice import crosses
+from ...body.plane import crosses, distances_along, flat, unit
 from .walls import Nearby
 
 ROUNDING = 0.45  # metres from a corner at which one already turns for the next
@@ -22,8 +22,8 @@ class Waypoints:
         """Each path (k, 3) leads on from its start (3,)."""
         lengths = np.array([len(path) + 1 for path in paths])
         points = np.concatenate([part for pair in zip(starts[:, None], paths, strict=True) for part in pair])
-        place, ends = points[:, :2] @ (1, 1j), np.cumsum(lengths) - 1
-        walked = np.concatenate([[0], np.cumsum(np.abs(np.diff(place)))])
+        place, ends = flat(points), np.cumsum(lengths) - 1
+        walked = distances_along(place)
         self.last[rows] = len(self.place) + ends
         self.first[rows] = self.last[rows] - lengths + 1
         self.next[rows] = self._furthest[rows] = self.first[rows] + 1
@@ -55,7 +55,3 @@ class Waypoints:
         at = self.next[rows]
         left = np.maximum(np.abs(self.place[at] - place) - ROUNDING / 2, 0)
         return height + (self.height[at] - height) * moved / np.maximum(left + moved, 1e-9)
-
-
-def unit(way: np.ndarray) -> np.ndarray:
-    return way / np.maximum(np.abs(way), 1e-9)

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..surface.arrays import cross
+from ...body.plane import cross, nearest_share, nearest_to_zero
 from .district import DETAIL
 from .network import Segments
-from .shapes import corners_of, nearest_on
+from .shapes import corners_of
 from .values import says
 from .ways import Line
 
@@ -25,8 +25,7 @@ def raise_bridges(lines: list[Line]) -> None:
     if spans:
         middles = np.array([middle for middle, *_ in spans])[:, None]
         for line in lines:
-            start, end = line.points[:-1], line.points[1:]
-            if np.abs(start + nearest_on(start, end, middles) * (end - start) - middles).min() < REACH:
+            if np.abs(nearest_to_zero(line.points[:-1] - middles, np.diff(line.points))).min() < REACH:
                 _divide(line)
         heights = _spread(lines, spans)
     for line in lines:
@@ -43,13 +42,13 @@ def height_on(lines: list[Line], places: np.ndarray) -> np.ndarray:
     pieces = [(line, at) for line in lines for at in np.flatnonzero(line.heights[:-1] + line.heights[1:])]
     if not pieces:
         return np.zeros(len(places))
-    ends = np.array([line.points[at:at + 2] for line, at in pieces])
+    start, end = np.array([line.points[at:at + 2] for line, at in pieces]).T
     low, high = np.array([line.heights[at:at + 2] for line, at in pieces]).T
     halves = np.array([line.width / 2 for line, _ in pieces])
     found = np.zeros(len(places))
     for row, place in enumerate(places):
-        share = nearest_on(ends[:, 0], ends[:, 1], place)
-        best = (np.abs(ends[:, 0] + share * (ends[:, 1] - ends[:, 0]) - place) - 0.1 * halves).argmin()
+        share = nearest_share(start - place, end - start)
+        best = (np.abs(start + share * (end - start) - place) - 0.1 * halves).argmin()
         found[row] = low[best] + share[best] * (high[best] - low[best])
     return found
 

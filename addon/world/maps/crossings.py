@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..surface.arrays import cross
+from ...body.plane import cross, unit
 from .district import District
 from .network import Segments
 from .patch import WALKED, Patch
-from .shapes import inside, rectangle, unit, walk
+from .shapes import inside, rectangle, walk
 from .streets import Streets
 from .ways import Line, has_signals, is_crossing, is_marked, kind_of
 

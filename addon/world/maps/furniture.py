@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..surface.arrays import cross
+from ...body.plane import cross
 from .crossings import WIDTH, Crossing
 from .district import District
 from .network import Segments

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ..surface.arrays import spans
+from ...body.plane import unit, xy
+from ..arrays import sampled
 from ..surface.mesh import NONE
 from .bridges import height_on
 from .patch import DRIVEN, WALKED, Group, Patch
 from .paving import Layer
-from .shapes import rectangle, unit
+from .shapes import rectangle
 from .ways import PATH, Line
 
 LONGEST = 80.0
@@ -34,14 +35,13 @@ def link_islands(ground: Layer, raised: Layer | None, lines: list[Line]) -> list
                 landing = int(island[np.abs(points - rim[foot]).argmin()])
                 joined.merge(landings.setdefault(bridge[foot], landing), landing)
 
-    corners = Delaunay(np.c_[points.real, points.imag], qhull_options="QJ").simplices
+    corners = Delaunay(xy(points), qhull_options="QJ").simplices
     pairs = np.unique(np.sort(np.r_[corners[:, :2], corners[:, 1:], corners[:, ::2]]), axis=0)
     pairs = pairs[(island[pairs[:, 0]] != island[pairs[:, 1]]) & (np.abs(np.diff(points[pairs]))[:, 0] < LONGEST)]
     start, end = points[pairs].T
     length = np.abs(end - start)
-    counts = np.ceil(length).astype(int).clip(1)
-    pair, step = spans(np.zeros(len(pairs), int), counts)
-    top = ground.tops(ground.cover.at(start[pair] + (end - start)[pair] * (step + 0.5) / counts[pair]))[0]
+    pair, passed = sampled(start, end, 1.0)
+    top = ground.tops(ground.cover.at(passed))[0]
     is_open = np.bincount(pair, ground.which("is_barrier")[top], len(pairs)) == 0
     cost = length + ROAD_COST * np.bincount(pair, ground.which("coat", DRIVEN)[top], len(pairs))
     group = Group("Added Paths", "street")
@@ -54,7 +54,5 @@ def _rims(layer: Layer) -> tuple[np.ndarray, np.ndarray]:
     """Points round the islands, and the island of each."""
     mesh, islands = layer.mesh, layer.islands()
     edges = np.flatnonzero((islands != NONE)[:, None] & ((mesh.twin == NONE) | (islands[mesh.across] == NONE)))
-    start, end = mesh.ends(edges)
-    counts = np.ceil(np.abs(end - start) / APART).astype(int).clip(1)
-    edge, step = spans(np.zeros(len(edges), int), counts)
-    return start[edge] + (end - start)[edge] * (step + 0.5) / counts[edge], islands[edges // 3][edge]
+    edge, points = sampled(*mesh.ends(edges), APART)
+    return points, islands[edges // 3][edge]

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...body.plane import cross, dot, nearest_share, unit, xy
 from ...errors import Refusal
-from ..surface.arrays import cross, dot, spans
+from ..arrays import sampled
 from .district import DETAIL, District
-from .shapes import corners_of, nearest_on, unit
+from .shapes import corners_of
 from .values import says
 from .ways import SIDEWALK, Line, is_crossing, kind_of, line_of, sidewalk_tag
 
@@ -29,18 +30,15 @@ class Segments:
         self.start = np.array([point for line in lines for point in line.points[:-1]], complex)
         self.end = np.array([point for line in lines for point in line.points[1:]], complex)
         self.along = unit(self.end - self.start)
-        counts = np.ceil(np.abs(self.end - self.start) / APART).astype(int).clip(1)
-        self.sampled, index = spans(np.zeros(len(counts), int), counts)
-        self.samples = self.start[self.sampled] + (self.end - self.start)[self.sampled] * (
-            (index + 0.5) / counts[self.sampled])
-        self._tree = cKDTree(np.c_[self.samples.real, self.samples.imag])
+        self.sampled, self.samples = sampled(self.start, self.end, APART)
+        self._tree = cKDTree(xy(self.samples))
 
     def nearest(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each place, a segment and the point on it. There must be a segment."""
-        found = self._tree.query(np.c_[places.real, places.imag], k=[1, 2, 3, 4])[1]
+        found = self._tree.query(xy(places), k=[1, 2, 3, 4])[1]
         segment = self.sampled[np.minimum(found, len(self.sampled) - 1)]
         start, end = self.start[segment], self.end[segment]
-        points = start + nearest_on(start, end, places[:, None]) * (end - start)
+        points = start + nearest_share(start - places[:, None], end - start) * (end - start)
         best = np.arange(len(places)), np.abs(points - places[:, None]).argmin(axis=1)
         return segment[best], points[best]
 

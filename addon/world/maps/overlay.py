@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ...body.plane import cross
 from ...body.rays import triangulate
-from ..surface.arrays import NEXT, components, cross, least
+from ..arrays import NEXT, components, least
 from ..surface.grid import Grid, anticlockwise
 from ..surface.mesh import ASIDE, NONE, Mesh, twins
 from .patch import COATS, Patch

@@ -4,13 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..surface.arrays import cross, dot
+from ...body.plane import cross, nearest_to_zero, unit
 
 Box = tuple[complex, complex]  # the least and the greatest corner
-
-
-def unit(way: np.ndarray) -> np.ndarray:
-    return way / np.maximum(np.abs(way), 1e-12)
 
 
 def area(ring: np.ndarray) -> float:
@@ -61,11 +57,6 @@ def walk(line: np.ndarray, distance: float) -> tuple[complex, complex]:
     return line[at + 1] - along * (ends[at] - distance), complex(along)
 
 
-def nearest_on(starts: np.ndarray, ends: np.ndarray, place: complex | np.ndarray) -> np.ndarray:
-    """The share of the way along each segment at which it is nearest to the place."""
-    return np.clip(dot(place - starts, ends - starts) / np.maximum(np.abs(ends - starts) ** 2, 1e-12), 0, 1)
-
-
 def corners_of(line: np.ndarray, pinned: np.ndarray, tolerance: float) -> np.ndarray:
     """Which points keep the line within `tolerance` (Douglas and Peucker), besides its ends and the `pinned`."""
     kept = pinned.copy()
@@ -75,7 +66,7 @@ def corners_of(line: np.ndarray, pinned: np.ndarray, tolerance: float) -> np.nda
         first, last = waiting.pop()
         if last - first > 1:
             between, start, end = line[first + 1:last], line[first], line[last]
-            off = np.abs(start + nearest_on(start, end, between) * (end - start) - between)
+            off = np.abs(nearest_to_zero(start - between, end - start))
             if off.max() > tolerance:
                 kept[far := first + 1 + off.argmax()] = True
                 waiting += [(first, far), (far, last)]

@@ -2,20 +2,11 @@
 
 import numpy as np
 
-from ..surface.arrays import raised, spans
-from .shapes import unit
+from ...body.plane import raised, unit
+from ..arrays import quads, spans
 
 WINDOWS_APART, WINDOW, SILL = 3.0, (1.5, 1.5), 1.0
 Heights = np.ndarray | float
-
-
-def quads(corners: np.ndarray) -> np.ndarray:
-    """Of corners (n, 4, 3)."""
-    return corners[:, [(0, 1, 2), (0, 2, 3)]].reshape(-1, 3, 3)
-
-
-def flat(places: np.ndarray, heights: Heights) -> np.ndarray:
-    return raised(places, np.broadcast_to(heights, places.shape))
 
 
 def walls(start: np.ndarray, end: np.ndarray, bottom: Heights, top: Heights) -> np.ndarray:
@@ -27,7 +18,7 @@ def walls(start: np.ndarray, end: np.ndarray, bottom: Heights, top: Heights) -> 
 def prism(ring: np.ndarray, bottom: float, top: float) -> np.ndarray:
     """Over a convex ring that goes round anticlockwise."""
     fan = np.c_[np.full(len(ring) - 2, ring[0]), ring[1:-1], ring[2:]]
-    return np.r_[walls(ring, np.roll(ring, -1), bottom, top), flat(fan, top), flat(fan[:, ::-1], bottom)]
+    return np.r_[walls(ring, np.roll(ring, -1), bottom, top), raised(fan, top), raised(fan[:, ::-1], bottom)]
 
 
 def windows(start: np.ndarray, end: np.ndarray, bottom: np.ndarray, top: np.ndarray, storey: float,
@@ -39,7 +30,7 @@ def windows(start: np.ndarray, end: np.ndarray, bottom: np.ndarray, top: np.ndar
     width = np.full(len(start), WINDOW[0])
     if (rows * columns).sum() > most:
         columns, width, rows = np.ones_like(columns), length - 1.5, rows * (rows.sum() <= most)
-    wall, index = spans(np.zeros(len(start), int), rows * columns)
+    wall, index = spans(0, rows * columns)
     row, column = np.divmod(index, columns[wall])
     along = unit(end - start)[wall]
     middle = start[wall] + along * (length[wall] * (column + 0.5) / columns[wall] - 0.04j)
@@ -50,7 +41,10 @@ def windows(start: np.ndarray, end: np.ndarray, bottom: np.ndarray, top: np.ndar
 def crown(place: complex, size: float) -> np.ndarray:
     """A tree's leaves, above head height."""
     turns = np.exp(2j * np.pi * (np.arange(7) + np.arange(5)[:, None] / 2) / 7 + 1j * place.real)
-    rings = flat(place + size * np.array((0, 1.3, 1.8, 1.2, 0))[:, None] * turns,
-                 2.5 + size * np.array((0, 0.4, 1.7, 3.1, 3.7))[:, None])
+    rings = raised(place + size * np.array((0, 1.3, 1.8, 1.2, 0))[:, None] * turns,
+                   2.5 + size * np.array((0, 0.4, 1.7, 3.1, 3.7))[:, None])
     after = np.roll(rings, -1, axis=1)
     return np.stack([rings[:-1], after[:-1], rings[1:], after[:-1], after[1:], rings[1:]], axis=2).reshape(-1, 3, 3)
+
+
+flat = raised

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ...body.plane import raised
 from ...errors import Refusal
-from ..surface.arrays import Buckets
+from ..arrays import Buckets, quads
 from ..surface.mesh import NONE
 from . import markings, solids
 from .bridges import height_on, raise_bridges
@@ -57,9 +58,9 @@ def build_town(district: District) -> Generator[float, None, Town]:
     if sum(len(ring) for patch in patches for ring in patch.rings) > MOST_CORNERS:
         raise Refusal(f"The map's shapes have over {MOST_CORNERS:,} corners. Lower Width, or export less")
     low, high = ([patch for patch in patches if patch.rings and patch.is_raised == wanted] for wanted in (False, True))
-    ground, raised = Layer(low), Layer(high) if high else None
+    ground, bridges = Layer(low), Layer(high) if high else None
     yield 0.5
-    if links := link_islands(ground, raised, lines):
+    if links := link_islands(ground, bridges, lines):
         yield 0.6
         ground = Layer(low + links)
     yield 0.75
@@ -68,11 +69,11 @@ def build_town(district: District) -> Generator[float, None, Town]:
     yield 0.9
     _add_kerbs(town, paving, _add_floors(town, paving, np.zeros(paving.mesh.corners.shape)))
     _add_buildings(town, paving)
-    if raised:
-        _add_bridges(town, raised.pave(), lines)
+    if bridges:
+        _add_bridges(town, bridges.pave(), lines)
     for rings, height, look in ((markings.stripes(crossings), -KERB, "paint"), (markings.treads(lines), 0, "kerb"),
                                 (markings.lane_lines(streets, ground), -KERB, "paint")):
-        town.dressing.append(Part(solids.quads(solids.flat(rings, height + PAINT)), look))
+        town.dressing.append(Part(quads(raised(rings, height + PAINT)), look))
     _add_trees_and_signs(town, furniture.trees(ground), furniture.signs)
     return town
 
@@ -81,7 +82,7 @@ def _add_floors(town: Town, paving: Paving, heights: np.ndarray) -> np.ndarray:
     """Returns whether each cell lies under the kerbs."""
     mesh, owners = paving.mesh, paving.owners
     sunk = np.array([floor.coat == DRIVEN or floor.kind == "crosswalk" for floor in paving.floors] + [False])[owners]
-    triangles = solids.flat(mesh.corners, heights - KERB * sunk[:, None])
+    triangles = raised(mesh.corners, heights - KERB * sunk[:, None])
     owner, cells = Buckets(owners + 1, len(paving.floors) + 1).find(np.arange(len(paving.floors)) + 1)
     for floor, own in zip(paving.floors, np.split(cells, np.searchsorted(owner, range(1, len(paving.floors)))),
                           strict=True):
@@ -113,8 +114,8 @@ def _add_buildings(town: Town, paving: Paving) -> None:
         own, hanging = cells[rows], cells[bottom[cells] > 0]
         town.groups[each] += [
             Part(np.r_[solids.walls(*mesh.ends(3 * own + side), bottom[own], upto[own, side]),
-                       solids.flat(mesh.corners[hanging, ::-1], bottom[hanging, None])], "wall"),
-            Part(solids.flat(mesh.corners[cells], top[cells, None]), "roof")]
+                       raised(mesh.corners[hanging, ::-1], bottom[hanging, None])], "wall"),
+            Part(raised(mesh.corners[cells], top[cells, None]), "roof")]
     is_built = np.array([floor.coat == BUILT for floor in paving.floors] + [False])[owners]
     edges = np.flatnonzero(walled & is_built[:, None] & (beyond == NONE))
     town.dressing.append(Part(

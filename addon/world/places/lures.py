@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...body.plane import flat
+from ..arrays import quads
+
 RISE = 0.17  # metres to a step, unless the number of steps is given
 MOST_STEPS = 500
 ABOVE_OR_BELOW = 0.6  # metres: one whose feet are this near its box is in a lure
@@ -22,7 +25,7 @@ class ClipLure:
 
     def holds(self, points: np.ndarray, size: float) -> np.ndarray:
         offset = points - self.centre
-        local = (offset[..., 0] + 1j * offset[..., 1]) * np.exp(-1j * self.yaw)
+        local = flat(offset) * np.exp(-1j * self.yaw)
         return ((np.abs(local.real) <= self.half[0]) & (np.abs(local.imag) <= self.half[1])
                 & (np.abs(offset[..., 2]) <= self.half[2] + ABOVE_OR_BELOW * size))
 
@@ -31,10 +34,10 @@ def flight(low: np.ndarray, high: np.ndarray, steps: int) -> np.ndarray:
     """Triangles (n, 3, 3) of solid stairs that fill a box and climb along its Y axis."""
     ys, zs = np.linspace(low[1], high[1], steps + 1), np.linspace(low[2], high[2], steps + 1)
     (left, _, bottom), (right, back, top) = low, high
-    quads = [[(right, back, bottom), (left, back, bottom), (left, back, top), (right, back, top)]]
+    faces = [[(right, back, bottom), (left, back, bottom), (left, back, top), (right, back, top)]]
     for near, far, under, over in zip(ys, ys[1:], zs, zs[1:], strict=False):
-        quads += [[(left, near, over), (right, near, over), (right, far, over), (left, far, over)],
+        faces += [[(left, near, over), (right, near, over), (right, far, over), (left, far, over)],
                   [(left, near, under), (right, near, under), (right, near, over), (left, near, over)],
                   [(left, far, bottom), (left, near, bottom), (left, near, over), (left, far, over)],
                   [(right, near, bottom), (right, far, bottom), (right, far, over), (right, near, over)]]
-    return np.array(quads)[:, [(0, 1, 2), (0, 2, 3)]].reshape(-1, 3, 3)
+    return quads(np.array(faces))

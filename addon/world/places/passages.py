@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..surface.arrays import components, fingerprint, least, raised
+from ...body.plane import raised
+from ..arrays import components, fingerprint, least, summed
 from ..surface.floors import UNTAGGED, Floors
 from ..surface.mesh import NONE
 
@@ -33,8 +34,7 @@ def find_passages(floors: Floors, size: float) -> list[Passage]:
     stretch = components(joints.max() + 1, *joints)[joints[0]]
     length, way = np.abs(end - start), end - start
     width = np.bincount(stretch, length)
-    moment = (start + end) / 2 * length
-    middle = ((np.bincount(stretch, moment.real) + 1j * np.bincount(stretch, moment.imag)) / width)[stretch]
+    middle = (summed(stretch, (start + end) / 2 * length) / width)[stretch]
     nearest = start + way * np.clip(((middle - start) / way).real, 0, 1)
     points = raised(nearest, floors.height(cells, nearest)) * size
     return [Passage((int(first[at]), int(second[at])), points[at], float(width[stretch[at]]) * size)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...body.plane import flat, raised
 from ...errors import Refusal
 from ..routes.terrain import Terrain
-from ..surface.arrays import raised
 from ..surface.floors import OPEN, Floors
 from ..surface.mesh import NONE
 
@@ -31,7 +31,7 @@ def scatter(terrain: Terrain, radius: float, count: int, rng: np.random.Generato
         drawn = rng.choice(cells, draws, p=floors.areas[cells] / floors.areas[cells].sum())
         at = (floors.corners[drawn] * rng.dirichlet((1, 1, 1), draws)).sum(axis=1)
         if bare:
-            at = rng.uniform(-AROUND, AROUND, (draws, 2)) @ (1, 1j)
+            at = flat(rng.uniform(-AROUND, AROUND, (draws, 2)))
         spots = clear.find(raised(at, floors.height(drawn, at)))
         found = np.r_[found, spots.points[(spots.cell != NONE) & wanted[spots.floor]]]
     if len(found) < count:

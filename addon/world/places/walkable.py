@@ -6,13 +6,13 @@ from functools import cached_property, reduce
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...body.plane import cross, flat
 from ...errors import Refusal
 from ..routes.answers import answer
 from ..routes.breaks import Breaks
 from ..routes.network import Network
 from ..routes.route import Link, Route, Unreachable
 from ..routes.terrain import PLACES_ONLY, Terrain
-from ..surface.arrays import cross, plan
 from ..surface.columns import STEP
 from ..surface.floors import OPEN, UNTAGGED, Floors, find_floors, finding_floors
 from ..surface.mesh import NONE
@@ -92,7 +92,7 @@ class Walkable:
         """Of the floor under each point (n, 3). Where there is none, the point's own."""
         points = self._metres(points)
         cells = self.floors.locate(points)
-        return np.where(cells == NONE, points[:, 2], self.floors.height(cells, plan(points))) * self.size
+        return np.where(cells == NONE, points[:, 2], self.floors.height(cells, flat(points))) * self.size
 
     def lineage(self, place: int | None) -> list[int]:
         """A place and those that it lies in, from the inside out."""
@@ -205,7 +205,7 @@ class Walkable:
         """Of its own, as against a few obstacles that stand on nothing."""
         floors, triangles = self.floors, self.triangles / self.size
         joined = np.isin(floors.islands, floors.islands[floors.tag == OPEN]) & (floors.tag != OPEN)
-        low = plan(triangles[triangles[..., 2].max(axis=1) < self.level / self.size + STEP])
+        low = flat(triangles[triangles[..., 2].max(axis=1) < self.level / self.size + STEP])
         upward = cross(low[:, 1] - low[:, 0], low[:, 2] - low[:, 0]).clip(0) / 2  # a box's bottom faces down
         return bool(max(floors.areas[joined].sum(), upward.sum()) >= PERCH)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..surface.arrays import plan
+from ...body.plane import flat
 from .breaks import Breaks
 from .journeys import describe
 from .network import Network
@@ -22,7 +22,7 @@ def answer(network: Network, breaks: Breaks, starts: np.ndarray, goals: np.ndarr
         cut_off = np.flatnonzero((here == island) & ~np.isin(there, reached))
         last[cut_off] = clear.nearest(goals[cut_off], reached)
     out_of_reach = np.maximum(np.abs(last.height - goals[:, 2]) - ARM, 0)
-    arrives = np.hypot(np.abs(last.place - plan(goals)), out_of_reach) <= slack
+    arrives = np.hypot(np.abs(last.place - flat(goals)), out_of_reach) <= slack
     tried = np.flatnonzero(arrives | final)
     chains = dict(zip(tried.tolist(), network.search(first[tried], last[tried]), strict=True))
     rows = np.array([row for row, chain in chains.items() if chain is not None], int)

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from ...body.plane import raised
+from ..arrays import spans
 from ..places.place import Place
-from ..surface.arrays import raised, spans
 from ..surface.clearance import Spots
 from ..surface.floors import ABOVE, OPEN
 from ..surface.mesh import NONE
@@ -106,6 +107,6 @@ class Breaks:
         wanted = np.flatnonzero(np.isin(clear.islands[start.cell], islands))
         way = (end.place - start.place)[wanted]
         count = np.ceil(np.abs(way) / max(np.abs(way).sum() / RIM_POINTS, 0.05)).astype(int)
-        edge, index = spans(np.zeros(len(count), int), count)
+        edge, index = spans(0, count)
         cells, places = start.cell[wanted[edge]], start.place[wanted[edge]] + way[edge] * index / count[edge]
         return clear.spots(cells, places + (clear.centres[cells] - places) * 1e-5)

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..surface.arrays import raised
+from ...body.plane import raised
 from ..surface.clearance import Spots
 from .network import Network
 from .route import Route

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..surface.arrays import Buckets, least
+from ..arrays import Buckets, least
 from ..surface.clearance import Spots
 from ..surface.mesh import NONE
 from .route import Link

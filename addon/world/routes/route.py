@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...body.plane import flat
 from ...errors import Refusal
-from ..surface.arrays import plan
 
 Point = tuple[float, float, float]
 
@@ -36,7 +36,7 @@ class Route:
 
     @property
     def path(self) -> np.ndarray:
-        return plan(self.points)
+        return flat(self.points)
 
     def then(self, other: "Route") -> "Route":
         """This route, and another that starts where it ends."""

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..surface.arrays import NEXT, Buckets, cross
+from ...body.plane import cross
+from ..arrays import NEXT, Buckets
 from ..surface.clearance import INSIDE, Clearance, Spots
 from ..surface.mesh import ASIDE, NONE
 

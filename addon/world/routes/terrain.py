@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from ...body.plane import dot, raised
+from ..arrays import fingerprint, spans
 from ..places.place import MOVERS, Place
-from ..surface.arrays import dot, fingerprint, raised, spans
 from ..surface.clearance import Clearance, Spots, find_clearance
 from ..surface.floors import Floors
 from ..surface.mesh import NONE
@@ -68,7 +69,7 @@ class Terrain:
         start, end = floors.ends(edges)
         length = np.abs(end - start)
         count = 2 * np.ceil(length / GATES_APART / 2).astype(int) + 1
-        edge, index = spans(np.zeros(len(edges), int), count)
+        edge, index = spans(0, count)
         along = index / (count[edge] - 1) * (length[edge] + 2 * BESIDE) - BESIDE
         places = start[edge] + ((end - start) / np.maximum(length, 1e-30))[edge] * (along + 1j * BESIDE)
         points = raised(places, floors.height(edges[edge] // 3, places))

@@ -8,8 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
+from ...body.plane import dot, flat, raised
 from ...body.rays import triangulate
-from .arrays import Buckets, dot, least, plan, raised, spans
+from ..arrays import Buckets, least, spans
 from .columns import EPSILON
 from .floors import ABOVE, Floors
 from .grid import Grid, anticlockwise
@@ -58,7 +59,7 @@ class Clearance(Mesh):
 
     def find(self, points: np.ndarray) -> Spots:
         """Each point (n, 3) on the floor under it. Its cell is NONE where that is not clear."""
-        places, floor = plan(points) + ASIDE, self.floors.locate(points)
+        places, floor = flat(points) + ASIDE, self.floors.locate(points)
         found = Spots(places, np.where(floor == NONE, points[:, 2], self.floors.height(floor, places)),
                       np.full(len(points), NONE), floor)
         rows, cells = self.grid.containing(places)
@@ -79,7 +80,7 @@ class Clearance(Mesh):
         if islands is not None:
             wanted = np.isin(self.islands[start.cell], islands)
             start, end = start[wanted], end[wanted]
-        way, places = end.place - start.place, plan(points) + ASIDE
+        way, places = end.place - start.place, flat(points) + ASIDE
         scaled = way / np.maximum(np.abs(way) ** 2, 1e-30)
         cells, found = np.zeros(len(points), int), np.zeros(len(points), complex)
         for row, (place, height) in enumerate(zip(places, points[:, 2], strict=True)):
@@ -110,18 +111,18 @@ def find_clearance(floors: Floors, usable: np.ndarray, walls: Walls, radius: flo
         return Clearance(np.zeros((0, 3), complex), np.zeros((0, 3), int), floors, np.zeros(0, int))
     outline, band, wall = _bands(walls, radius)
     points, faces, _ = triangulate(outline[np.abs(outline[:, 1] - outline[:, 0]) > 0], EPSILON)
-    flat = Mesh(points[faces], twins(faces))
-    column, floor = floors.grid.containing(flat.centres + ASIDE)
+    mesh = Mesh(points[faces], twins(faces))
+    column, floor = floors.grid.containing(mesh.centres + ASIDE)
     column, floor = column[usable[floor]], floor[usable[floor]]
-    height = floors.height(floor, flat.centres[column])
-    rows, bands = Grid(anticlockwise(band)).containing(flat.centres[column])
+    height = floors.height(floor, mesh.centres[column])
+    rows, bands = Grid(anticlockwise(band)).containing(mesh.centres[column])
     beside = (height[rows] > walls.low[wall[bands]] - ABOVE) & (height[rows] < walls.high[wall[bands]] + ABOVE)
     clear = np.bincount(rows[beside], minlength=len(column)) == 0
     column, floor = column[clear], floor[clear]
 
     # Two cells are joined where the floor leads from the centre of each to the same height on their common edge.
-    middles, beyond = flat.middles[column].ravel(), flat.twin[column].ravel()
-    under = floors.reach(np.repeat(floor, 3), np.repeat(flat.centres[column] + ASIDE, 3), middles)[0]
+    middles, beyond = mesh.middles[column].ravel(), mesh.twin[column].ravel()
+    under = floors.reach(np.repeat(floor, 3), np.repeat(mesh.centres[column] + ASIDE, 3), middles)[0]
     height = floors.height(under, middles)
     rows, others = Buckets(column, len(faces) + 1).find(beyond // 3)
     others = 3 * others + beyond[rows] % 3
@@ -129,7 +130,7 @@ def find_clearance(floors: Floors, usable: np.ndarray, walls: Walls, radius: flo
     joined = (np.abs(height[others] - height[rows]) < ABOVE) & (island[others] == island[rows])
     twin = np.full(len(middles), NONE)
     twin[rows[joined]] = others[joined]
-    return Clearance(flat.corners[column], mutual(twin), floors, floor)
+    return Clearance(mesh.corners[column], mutual(twin), floors, floor)
 
 
 def _bands(walls: Walls, radius: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -142,7 +143,7 @@ def _bands(walls: Walls, radius: float) -> tuple[np.ndarray, np.ndarray, np.ndar
     count = np.where(turn < 0, np.ceil(-turn / ARC - 0.01).clip(1), 1).astype(int)
     each = np.where(mitred, turn / count, 0)
 
-    corner, index = spans(np.zeros(len(count), int), count)
+    corner, index = spans(0, count)
     arc = walls.end[corner] + (normal / np.cos(each / 2))[corner] * np.exp(1j * each[corner] * (index + 0.5))
     outer_end, outer_start = arc[index == 0], np.zeros(len(count), complex)
     outer_start[after] = np.where(mitred, arc[index == count[corner] - 1], walls.end + normal[after])

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from ...body.plane import cross, dot, flat
 from ...body.rays import triangulate
 from ...errors import Refusal
-from .arrays import NEXT, Buckets, cross, dot, fingerprint, plan
+from ..arrays import NEXT, Buckets, fingerprint
 from .grid import Grid
 from .mesh import Mesh, twins
 
@@ -22,12 +23,12 @@ class Columns:
         sizes = np.linalg.norm(normals, axis=1)
         lying, fence = np.abs(normals[:, 2]) > UPRIGHT * sizes, np.abs(normals[:, 2]) <= UPRIGHT * sizes
         faces = np.where(normals[lying, 2, None, None] < 0, triangles[lying, ::-1], triangles[lying])
-        slope = -plan(normals[lying]) / normals[lying, 2]
+        slope = -flat(normals[lying]) / normals[lying, 2]
         fences = triangles[fence]
 
-        feet = np.stack([plan(fences), plan(fences)[:, NEXT]], axis=-1).reshape(-1, 2)
+        feet = np.stack([flat(fences), flat(fences)[:, NEXT]], axis=-1).reshape(-1, 2)
         levels = _levels(faces, slope, sizes[lying], level)
-        frame = _frame(plan(triangles).ravel(), margin)
+        frame = _frame(flat(triangles).ravel(), margin)
         segments, segment = _distinct(np.concatenate([feet, _outlines(faces, slope, tags[lying]),
                                                       _contours(faces, levels), frame]))
         if len(segments) > MOST_EDGES:
@@ -37,9 +38,9 @@ class Columns:
         self.faces, self.mesh = cut, Mesh(points[cut], twins(cut))
 
         # Where the faces cross the middle of each column. A face's height at p is base + dot(slope, p).
-        self.column, face = Grid(plan(faces)).containing(self.mesh.centres)
+        self.column, face = Grid(flat(faces)).containing(self.mesh.centres)
         self.slope, self.tag = slope[face], tags[lying][face]
-        self.base = faces[face, 0, 2] - dot(self.slope, plan(faces[face, 0]))
+        self.base = faces[face, 0, 2] - dot(self.slope, flat(faces[face, 0]))
         self.height = self.base + dot(self.slope, self.mesh.centres[self.column])
         self._hits = Buckets(self.column, len(cut))
 
@@ -72,14 +73,15 @@ def _outlines(faces: np.ndarray, slope: np.ndarray, tags: np.ndarray) -> np.ndar
     keys = fingerprint(np.minimum(corner, corner[:, NEXT]), np.maximum(corner, corner[:, NEXT]), plane[:, None])
     _, first, edge = np.unique(keys.ravel(), return_index=True, return_inverse=True)
     unmatched = np.bincount(edge, np.where(corner < corner[:, NEXT], 1, -1).ravel(), len(first)) != 0
-    return np.stack([plan(faces), plan(faces)[:, NEXT]], axis=-1).reshape(-1, 2)[first[unmatched]]
+    return np.stack([flat(faces), flat(faces)[:, NEXT]], axis=-1).reshape(-1, 2)[first[unmatched]]
 
 
 def _levels(faces: np.ndarray, slope: np.ndarray, sizes: np.ndarray, level: float) -> np.ndarray:
     """The heights at which a sloping face meets one of the main floors, stops being a step, and clears the head."""
-    flat = np.abs(slope) < 1e-3
-    heights, which = np.unique(np.round(faces[flat, 0, 2], 2), return_inverse=True)
-    main = np.r_[round(level, 2), heights[np.argsort(-np.bincount(which, sizes[flat], len(heights)))[:MOST_LEVELS]]]
+    is_level = np.abs(slope) < 1e-3
+    heights, which = np.unique(np.round(faces[is_level, 0, 2], 2), return_inverse=True)
+    largest = np.argsort(-np.bincount(which, sizes[is_level], len(heights)))[:MOST_LEVELS]
+    main = np.r_[round(level, 2), heights[largest]]
     return np.unique(main[:, None] + (0, STEP - 0.02, HEADROOM))
 
 
@@ -91,7 +93,7 @@ def _contours(faces: np.ndarray, levels: np.ndarray) -> np.ndarray:
     (low, middle, high), height = np.moveaxis(faces[face], 1, 0), levels[level]
 
     def crossing(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return plan(a) + plan(b - a) * (height - a[:, 2]) / (b[:, 2] - a[:, 2])
+        return flat(a) + flat(b - a) * (height - a[:, 2]) / (b[:, 2] - a[:, 2])
 
     return np.c_[crossing(low, high), crossing(middle, np.where((height < middle[:, 2])[:, None], low, high))]
 
@@ -116,8 +118,8 @@ def _distinct(segments: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _section(fences: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The bottom and top of each upright triangle at a place along it."""
-    corners, heights = plan(fences), fences[..., 2]
-    normal = plan(np.cross(fences[:, 1] - fences[:, 0], fences[:, 2] - fences[:, 0]))
+    corners, heights = flat(fences), fences[..., 2]
+    normal = flat(np.cross(fences[:, 1] - fences[:, 0], fences[:, 2] - fences[:, 0]))
     along = cross((normal / np.maximum(np.abs(normal), 1e-30))[:, None], corners - places[:, None])
     along -= np.clip(0, along.min(axis=1), along.max(axis=1))[:, None]
     run = along - along[:, NEXT]

@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .arrays import NEXT, Buckets, cross, dot, least, plan
+from ...body.plane import cross, dot, flat
+from ..arrays import NEXT, Buckets, least
 from .columns import HEADROOM, STEP, Columns
 from .mesh import ASIDE, NONE, Mesh, mutual
 from .simplify import simplify
@@ -41,7 +42,7 @@ class Floors(Mesh):
 
     def locate(self, points: np.ndarray) -> np.ndarray:
         """The cell under each point (n, 3), or else the lowest over it, or else NONE."""
-        places = plan(points) + ASIDE
+        places = flat(points) + ASIDE
         rows, cells = self.grid.containing(places)
         drop = points[rows, 2] + ABOVE - self.height(cells, places[rows])
         best = least(rows, np.where(drop >= 0, drop, 1e6 - drop))

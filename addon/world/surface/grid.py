@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .arrays import NEXT, Buckets, cross, spans
+from ...body.plane import cross
+from ..arrays import NEXT, Buckets, spans
 
 MOST_LINES = 400
 AT_ONCE = 50_000  # points, to bound the memory

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import NEXT, components, cross
+from ...body.plane import cross
+from ..arrays import NEXT, components
 from .grid import Grid
 
 NONE = -1

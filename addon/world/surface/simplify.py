@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import NEXT, fingerprint
+from ..arrays import NEXT, fingerprint
 
 BUDGET = 12_000  # triangles; a set with fewer is left as it is
 FINE = 0.04, 0.08, 0.16  # the sizes of detail that go, in turn

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import components
+from ..arrays import components
 from .floors import MARGIN, OPEN, Floors
 from .mesh import NONE
 

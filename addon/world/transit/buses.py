@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
+from ...body.plane import flat, raised
 from ...errors import Refusal
 from ..routes.route import Link
-from ..surface.arrays import plan, raised
 from .box import Box, Piece, slid
 from .cabins import Cabin, Standing, Stop
 from .riders import Doing, Fixture, People, Queue, Ride, Rider, link, logged
@@ -39,17 +39,17 @@ class Shelter:
             raise Refusal(f'the stop "{name}" has no floor. Tag a piece of the sidewalk')
         middle = complex(np.average(floors.centres[cells], weights=floors.areas[cells]))
         height = float(floors.height(cells, floors.centres[cells]).mean())
-        berth = guide.nearest(raised(np.array(middle), np.array(height)))
-        if not 0.01 < abs(out := middle - complex(plan(berth))) < KERB_WITHIN:
+        berth = guide.nearest(raised(middle, height))
+        if not 0.01 < abs(out := middle - complex(flat(berth))) < KERB_WITHIN:
             raise Refusal(f'the stop "{name}" is not beside a road for buses. Move it to the kerb')
         out /= abs(out)
         own = complex(roads.terrain.direction[floors.locate(berth[None])[0]])
         way = out / roads.side
-        kerb = complex(plan(berth)) + out * float(roads.room(berth[None], np.array([out]), KERB_WITHIN)[0])
+        kerb = complex(flat(berth)) + out * float(roads.room(berth[None], np.array([out]), KERB_WITHIN)[0])
         return cls(berth, -way if (own / way).real < 0 else way, kerb, height)
 
     def stop(self) -> Stop:
-        out = self.kerb - complex(plan(self.berth))
+        out = self.kerb - complex(flat(self.berth))
         out /= abs(out)
         return Stop(Queue(self.kerb + 0.7 * out - 0.9 * self.way, self.height, -out, -self.way),
                     self.kerb + 1.1 * out + 0.9 * self.way)

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from ...body.plane import flat, raised
+from ..arrays import components
 from ..places.walkable import Walkable
-from ..surface.arrays import components, plan, raised
 from .box import Box
 from .riders import People
 
@@ -66,7 +67,7 @@ def find_crossings(walkable: Walkable, signals: Sequence[Signal]) -> dict[Signal
     corners, governed = floors.corners[cells], {}
     heights = floors.height(cells, floors.centres[cells])
     for signal in signals:
-        away = np.abs(np.c_[corners, floors.middles[cells]] - plan(signal.point)).min(axis=1)
+        away = np.abs(np.c_[corners, floors.middles[cells]] - flat(signal.point)).min(axis=1)
         away += 100 * (np.abs(heights - signal.point[2]) > 4)
         if away.min() < GOVERNS:
             governed[signal] = int(floors.tag[cells[away.argmin()]])
@@ -97,6 +98,5 @@ def _box_of(walkable: Walkable, place: int) -> Box:
     axes = np.exp(1j * np.unique(np.angle(corners - np.roll(corners, 1, axis=1)).round(3) % (np.pi / 2)))[:200]
     box = min((Box.round(points, axis) for axis in axes), key=lambda box: box.half.real * box.half.imag).lengthwise
     sides = box.at(np.array([box.half.real + 0.4, 1j * (box.half.imag + 0.4)]) * [[1], [-1]]).ravel()
-    is_road = (walkable.terrain("car").usable & ~walkable.terrain().usable)[floors.locate(
-        raised(sides, np.full(4, box.high)))]
+    is_road = (walkable.terrain("car").usable & ~walkable.terrain().usable)[floors.locate(raised(sides, box.high))]
     return box.turned(1j) if is_road[::2].sum() > is_road[1::2].sum() else box

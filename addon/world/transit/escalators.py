@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
+from ...body.plane import cross, flat
 from ...errors import Refusal
+from ...motion.signals import smoothstep
 from ..routes.route import Link
 from ..steering import TICK
-from ..surface.arrays import cross, plan
-from .box import Box, Piece, eased, shifted
+from .box import Box, Piece, shifted
 from .riders import Doing, Fixture, People, Queue, Ride, Rider, link
 
 TREAD = 0.4
@@ -83,7 +84,7 @@ class Escalator(Fixture):
         tread = (self._marks[0] + speed * self._now) % self._tread  # the one that has just come out
         while (along := self._along(rider.place)) < length + OUTSIDE - 0.3:
             tread += speed * TICK
-            share = eased((along + 1.5 * RAMP) / (2 * RAMP)) * eased((length + 0.5 * RAMP - along) / (2 * RAMP))
+            share = smoothstep(along / RAMP, -1.5, 0.5) * smoothstep((length - along) / RAMP, -0.5, 1.5)
             height = float(self._top(tread))
             rider.carry(rider.place + share * speed * TICK * axis, height, belt=speed * axis)
             if tread < length - 0.7:
@@ -96,7 +97,7 @@ class Escalator(Fixture):
 
 def levels_at(triangles: np.ndarray, place: complex) -> list[float]:
     """The heights of all faces over and under a place, from the lowest up."""
-    corners = plan(triangles) - (place + 1e-4 + 2e-4j)  # off any seam
+    corners = flat(triangles) - (place + 1e-4 + 2e-4j)  # off any seam
     areas = cross(corners[:, [1, 2, 0]], corners[:, [2, 0, 1]])
     hit = (areas > 0).all(axis=1) | (areas < 0).all(axis=1)
     return sorted(((areas[hit] * triangles[hit, :, 2]).sum(axis=1) / areas[hit].sum(axis=1)).tolist())

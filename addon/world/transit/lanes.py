@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from ...body.plane import braking_ahead, distances_along, flat, raised
+from ...motion.signals import smoothstep
 from ..places.walkable import Walkable
 from ..routes.terrain import AGAINST
-from ..surface.arrays import plan, raised
 from ..surface.mesh import NONE
 
 # Metres.
@@ -19,6 +20,7 @@ CORNER = 1.5  # this near a turn, the kerb tells nothing
 SETTLES = 10  # in which a vehicle gets from where it stands into its lane
 CORNERING = 2.5  # m/s²
 BRAKE = 2.5
+CRAWL = 2.0  # m/s, round the tightest bend
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +43,8 @@ class Lane:
     def top_speed(self) -> np.ndarray:
         """For its bends, with the braking before them."""
         bend = np.abs(np.gradient(np.unwrap(np.angle(self.way))))
-        gained = 2 * 0.7 * BRAKE * np.arange(len(bend))
-        squared = np.maximum(CORNERING / np.maximum(bend, 1e-4), 4)
-        return np.sqrt(np.minimum.accumulate((squared + gained)[::-1])[::-1] - gained)
+        limits = np.maximum(np.sqrt(CORNERING / np.maximum(bend, 1e-4)), CRAWL)
+        return braking_ahead(limits, np.arange(len(bend)), 0.7 * BRAKE)
 
     def at(self, along: Any) -> tuple[Any, Any]:
         """Place and height. Past its ends it goes straight on."""
@@ -67,7 +68,7 @@ class Roads:
         """How far the road goes on from each point in its way. With a `sign`, only with or against the traffic."""
         cells, room = self.terrain.floors.locate(points), np.zeros(len(points))
         on = np.flatnonzero((cells != NONE) & self.terrain.usable[cells])
-        starts = plan(points[on])
+        starts = flat(points[on])
         is_open = np.ones(len(on), bool)
         for rows, passed, _, left in self.terrain.floors.trace(cells[on], starts, starts + most * ways[on]):
             is_open[rows] &= sign * (self.terrain.direction[passed] / ways[on[rows]]).real > AGAINST
@@ -78,13 +79,13 @@ class Roads:
         """Along a route's corners (k, 3). With the `start` and its way, it begins exactly there."""
         from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-        corners = corners[np.r_[True, np.abs(np.diff(plan(corners))) > 1e-3]]
-        marks = np.r_[0, np.cumsum(np.abs(np.diff(plan(corners))))]
+        corners = corners[np.r_[True, np.abs(np.diff(flat(corners))) > 1e-3]]
+        marks = distances_along(flat(corners))
         along = np.linspace(0, marks[-1], max(int(marks[-1]) + 1, 2))
-        place = np.interp(along, marks, plan(corners))
+        place = np.interp(along, marks, flat(corners))
         height = self.walkable.heights(raised(place, np.interp(along, marks, corners[:, 2])) * self.walkable.size)
         height /= self.walkable.size
-        ways = np.exp(1j * np.angle(np.diff(plan(corners))))
+        ways = np.exp(1j * np.angle(np.diff(flat(corners))))
         way, points = ways[np.searchsorted(marks[1:-1], along, "right")], raised(place, height)
         cells = self.terrain.floors.locate(points)
         # A route cuts across its lane, so the way of the kerb is found from how its distance changes.
@@ -99,7 +100,7 @@ class Roads:
         is_open = (near > WIDEST - 0.1) | self._is_crossed[cells]
         is_open |= (np.abs(along[:, None] - turns) < CORNER).any(axis=1)
         # Where the way is wide open throughout, as on a car park, the route stays as it is.
-        place = np.where(near > WIDEST - 0.1, plan(points), place)
+        place = np.where(near > WIDEST - 0.1, flat(points), place)
         is_open &= (maximum_filter1d(~is_open, 41) > 0) & (along > 0) & (along < along[-1])
         kept = np.flatnonzero(~is_open)
         pieces = [(place[:1], height[:1], [False])]
@@ -113,7 +114,7 @@ class Roads:
         place = (gaussian_filter1d(padded.real, 1.2) + 1j * gaussian_filter1d(padded.imag, 1.2))[8:-8]
         if start:
             metres = np.arange(min(SETTLES, len(place)))
-            straight_on = (1 - metres / SETTLES) ** 2 * (1 + 2 * metres / SETTLES)
+            straight_on = 1 - smoothstep(metres, 0, SETTLES)
             tangent = np.exp(1j * np.angle(place[1] - place[0]))
             way_off = (start[1] - tangent) * metres * ((start[1] / tangent).real > 0)
             place[metres] += (start[0] - place[0] + way_off) * straight_on
@@ -129,6 +130,6 @@ def _curve(ends: np.ndarray, ways: np.ndarray) -> np.ndarray:
 
 
 def _evenly(place: np.ndarray, height: np.ndarray, flags: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    marks = np.r_[0, np.cumsum(np.abs(np.diff(place)))]
+    marks = distances_along(place)
     along = np.linspace(0, marks[-1], max(round(marks[-1]) + 1, 2))
     return np.interp(along, marks, place), np.interp(along, marks, height), np.interp(along, marks, flags * 1.0) > 0.3

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...body.plane import flat, raised
 from ...errors import Refusal
 from ..places.place import MOVERS
 from ..routes.route import Route
-from ..surface.arrays import plan, raised
 from .box import Box
 from .lanes import Lane, Roads
 
@@ -89,7 +89,7 @@ class Guide:
         lanes, calls = self._lanes(stretches, box), [(-1, 0.0, 0)]
         for index, stop in visits:
             lane, (point, way) = lanes[index], berths[stop]
-            own = (lane.place - plan(point)) / way
+            own = (lane.place - flat(point)) / way
             passes = (own.real[:-1] <= 0) & (own.real[1:] > 0) & (np.abs(own.imag[1:]) < OFF_ROAD)
             passes &= np.arange(lane.length) > (calls[-1][1] if calls[-1][0] == index else -1)
             if passes.any():
@@ -97,10 +97,10 @@ class Guide:
         return Tour(lanes, calls[1:])
 
     def _approach(self, point: np.ndarray, way: complex) -> np.ndarray:
-        return np.array([self.nearest(raised(plan(point) + side * BERTH * way, point[2])) for side in (-1, 1)])
+        return np.array([self.nearest(raised(flat(point) + side * BERTH * way, point[2])) for side in (-1, 1)])
 
     def _start(self, box: Box) -> np.ndarray:
-        point = raised(np.array(box.centre), np.array(box.low))
+        point = raised(box.centre, box.low)
         if np.linalg.norm((nearest := self.nearest(point)) - point) > OFF_ROAD:
             raise Refusal(f"it is not on a road for {MOVERS[self.roads.mover].plural}. Move it on to one")
         return nearest[None]
@@ -118,7 +118,7 @@ class Guide:
         tries = sign * (own or way) * np.exp(1j * np.radians(np.arange(-20, 21, 0.5)))
         room = self.roads.room(np.tile(point, (len(tries), 1)), tries, 200.0, sign)
         best = len(tries) // 2 if own else int(room.argmax())
-        end = raised(plan(point) + tries[best] * max(room[best] - 3, 0), point[2])
+        end = raised(flat(point) + tries[best] * max(room[best] - 3, 0), point[2])
         return np.array([point, self.nearest(end)])
 
     def _entry(self, point: np.ndarray, way: complex) -> np.ndarray:
@@ -128,18 +128,18 @@ class Guide:
 
 
 def _length(corners: np.ndarray) -> float:
-    return float(np.abs(np.diff(plan(corners))).sum())
+    return float(np.abs(np.diff(flat(corners))).sum())
 
 
 def _turns_back(corners: np.ndarray) -> bool:
     """By a U-turn."""
-    pieces = np.diff(plan(corners))
+    pieces = np.diff(flat(corners))
     marks, ways = np.cumsum(np.abs(pieces)), np.unwrap(np.angle(pieces))
     return bool((np.abs(ways[np.minimum(np.searchsorted(marks, marks + 9), len(ways) - 1)] - ways) > 2.5).any())
 
 
 def _way(corners: np.ndarray) -> complex:
     """Of the last piece that has a length; zero without one."""
-    pieces = np.diff(plan(corners))
+    pieces = np.diff(flat(corners))
     pieces = pieces[np.abs(pieces) > 1e-3]
     return complex(pieces[-1] / abs(pieces[-1])) if len(pieces) else 0j

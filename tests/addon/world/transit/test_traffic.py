@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from support import sets
 
+from personae.addon.body.plane import raised
 from personae.addon.world.steering import TICK
-from personae.addon.world.surface.arrays import raised
 from personae.addon.world.transit.box import Box, Piece
 from personae.addon.world.transit.network import Equipment, Network, Parked
 from personae.addon.world.transit.riders import People
