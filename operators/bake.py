@@ -3,6 +3,7 @@ from bpy.props import IntProperty
 
 from ..addon.blender import overlays
 from ..addon.blender.live import running
+from ..addon.blender.nodes.fields import FRAMES
 from ..addon.blender.progress import Work
 from .base import LongOperator
 
@@ -15,7 +16,7 @@ class PERSONAE_OT_bake(LongOperator):
 
     from_frame: IntProperty(
         name="From Frame", description="Keep the baked frames before this one. Unset, all frames are baked",
-        options={"SKIP_SAVE"})
+        options={"SKIP_SAVE"}, **FRAMES)
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:

@@ -5,6 +5,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 
 from ..addon.blender.cast import active_character, require_character
 from ..addon.blender.clips.sources import guess_source, keyed_bones, source_fault
+from ..addon.blender.nodes.fields import FRAMES
 from ..addon.blender.progress import finish
 from ..addon.errors import Refusal
 from .base import GuardedOperator
@@ -86,11 +87,11 @@ class ExportCycle(GuardedOperator):
     motion: StringProperty(name="Motion", description="The motion to make a cycle of", default="walk", search=_motions)
     speed: FloatProperty(
         name="Speed", description="How fast a walk or run goes. At zero, its natural speed", unit="VELOCITY", min=0,
-        soft_max=10, max=1e6)
+        soft_max=1000, max=1e6)
     action: StringProperty(name="Action", description="The action to make a cycle of", search=_actions)
     source: StringProperty(name="Source", description=SOURCE, search=_armatures, options={"SKIP_SAVE"})
-    first: IntProperty(name="First Frame", description="The baked frame at which the cycle starts", default=1)
-    last: IntProperty(name="Last Frame", description="The baked frame at which it has come round", default=25)
+    first: IntProperty(name="First Frame", description="The baked frame at which the cycle starts", default=1, **FRAMES)
+    last: IntProperty(name="Last Frame", description="The baked frame at which it has come round", default=25, **FRAMES)
     in_place: BoolProperty(
         name="In Place", description="Stay on the spot. Turned off, the cycle keeps its root motion", default=True)
 

@@ -24,7 +24,7 @@ class PERSONAE_OT_edit_member(GuardedOperator):
     crowd: StringProperty(name="Crowd", description="Its name. Without one, the active crowd", options={"SKIP_SAVE"})
     number: IntProperty(name="Number", description="The person's vertex, from 0", options={"SKIP_SAVE"})
     to: FloatVectorProperty(name="To", description="Where it is to be on the current frame", subtype="TRANSLATION",
-                            options={"SKIP_SAVE"})
+                            soft_min=-1e6, soft_max=1e6, options={"SKIP_SAVE"})
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:

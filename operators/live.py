@@ -54,7 +54,8 @@ class StepLive(DuringLive):
     bl_idname = "personae.step_live"
     bl_label = "Next Frame"
 
-    frames: IntProperty(name="Frames", description="How many frames to act", default=1, min=1, options={"SKIP_SAVE"})
+    frames: IntProperty(name="Frames", description="How many frames to act", default=1, min=1, soft_max=1000,
+                        options={"SKIP_SAVE"})
 
     def run(self, context: bpy.types.Context) -> None:
         running.pause(True)

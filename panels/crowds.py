@@ -61,6 +61,7 @@ class _CrowdPanel(SidebarPanel):
 
 class PERSONAE_PT_crowd_people(_CrowdPanel):
     bl_label = "People"
+    bl_description = "How many there are, where they start and what they look like"
 
     def draw_settings(self, context: bpy.types.Context, settings: bpy.types.PropertyGroup) -> None:
         column = self.layout.column()
@@ -78,6 +79,7 @@ class PERSONAE_PT_crowd_people(_CrowdPanel):
 
 class PERSONAE_PT_crowd_behavior(_CrowdPanel):
     bl_label = "Errands and Orders"
+    bl_description = "Where the crowd goes by itself, and what it is told to do"
 
     def draw_settings(self, context: bpy.types.Context, settings: bpy.types.PropertyGroup) -> None:
         column = self.layout.column()

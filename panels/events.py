@@ -95,6 +95,7 @@ class PartPanel(SidebarPanel):
 class RolesPanel(PartPanel):
     bl_idname = "PERSONAE_PT_event_roles"
     bl_label = "Roles"
+    bl_description = "Who and what takes part"
     part, hint = "roles", "Select the characters and things that take part, and press +"
 
     def draw_row(self, _context: bpy.types.Context, layout: bpy.types.UILayout, event: Any, role: Any) -> None:
@@ -112,6 +113,7 @@ class RolesPanel(PartPanel):
 class RulesPanel(PartPanel):
     bl_idname = "PERSONAE_PT_event_rules"
     bl_label = "When"
+    bl_description = "What must coincide for the event to start by itself"
     part, hint = "rules", "Press + to say what must coincide"
 
     @classmethod
@@ -142,12 +144,14 @@ class RulesPanel(PartPanel):
 class NeedsPanel(PartPanel):
     bl_idname = "PERSONAE_PT_event_needs"
     bl_label = "Needs"
+    bl_description = "The facts that must hold before the event can start"
     part, hint = "needs", "Nothing. Press + to add a fact that must hold first"
 
 
 class EventStepsPanel(PartPanel):
     bl_idname = "PERSONAE_PT_event_steps"
     bl_label = "Steps"
+    bl_description = "What the roles do"
     part, hint = "steps", "Press + to give a role something to do"
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -170,12 +174,14 @@ class EventStepsPanel(PartPanel):
 class EffectsPanel(PartPanel):
     bl_idname = "PERSONAE_PT_event_effects"
     bl_label = "Effects"
+    bl_description = "The facts that the event brings about"
     part, hint = "effects", "Press + to add a fact that the event brings about"
 
 
 class StartingFactsPanel(PartPanel):
     bl_idname = "PERSONAE_PT_starting_facts"
     bl_label = "Starting Facts"
+    bl_description = "The facts that hold on the first frame"
     bl_options = {"DEFAULT_CLOSED"}
     part, hint = "facts", "Every fact is false at first. Press + to add one that holds"
 

@@ -54,6 +54,7 @@ class PERSONAE_PT_learning(SidebarPanel):
 
 class PERSONAE_PT_learning_settings(SidebarPanel):
     bl_label = "Training"
+    bl_description = "How long Teach and Practise go on, and what they make"
     bl_parent_id = "PERSONAE_PT_learning"
     bl_options = {"DEFAULT_CLOSED"}
 

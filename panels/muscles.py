@@ -79,6 +79,7 @@ class MusclesPart(SidebarPanel):
 
 class PERSONAE_PT_each_muscle(MusclesPart):
     bl_label = "Each Muscle"
+    bl_description = "Add, remove and adjust single muscles"
 
     def draw(self, context: bpy.types.Context) -> None:
         from ..addon.blender.muscles import handles
@@ -100,6 +101,7 @@ class PERSONAE_PT_each_muscle(MusclesPart):
 
 class PERSONAE_PT_action_line(MusclesPart):
     bl_label = "Action Line"
+    bl_description = "The bones that the chosen muscle holds on to, and its belly's shape"
 
     def draw(self, context: bpy.types.Context) -> None:
         from ..addon.blender.muscles import handles
@@ -134,6 +136,7 @@ class PERSONAE_PT_action_line(MusclesPart):
 
 class PERSONAE_PT_muscle_simulation(MusclesPart):
     bl_label = "Simulation"
+    bl_description = "How the flesh springs and settles"
 
     def draw(self, context: bpy.types.Context) -> None:
         from ..addon.blender.muscles.body import require_rig

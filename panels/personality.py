@@ -96,6 +96,7 @@ class PersonalityPart(SidebarPanel):
 
 class PERSONAE_PT_feelings(PersonalityPart):
     bl_label = "Feelings"
+    bl_description = "What it feels on the current frame of the bake, and a plot of that"
     bl_options = set()
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -118,6 +119,7 @@ class PERSONAE_PT_feelings(PersonalityPart):
 
 class PERSONAE_PT_overrides(PersonalityPart):
     bl_label = "Keyed Emotions"
+    bl_description = "Set an emotion yourself, by keyframes"
 
     def draw(self, context: bpy.types.Context) -> None:
         paragraph(self.layout, context, "Key one to set it yourself, from its first key to its last")

@@ -38,6 +38,7 @@ class PERSONAE_PT_run_designer(SidebarPanel):
 
 class PERSONAE_PT_run_lengths(SidebarPanel):
     bl_label = "Lengths"
+    bl_description = "The proportions of the figure in the chart"
     bl_parent_id = "PERSONAE_PT_run_designer"
     bl_options = {"DEFAULT_CLOSED"}
 

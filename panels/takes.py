@@ -39,6 +39,7 @@ class PERSONAE_MT_layouts(bpy.types.Menu):
 
 class PERSONAE_PT_sensors(CharacterCapturePanel):
     bl_label = "Sensors"
+    bl_description = "Which sensor is worn where"
     bl_order = 2
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -55,6 +56,7 @@ class PERSONAE_PT_sensors(CharacterCapturePanel):
 
 class PERSONAE_PT_calibration(CharacterCapturePanel):
     bl_label = "Calibration"
+    bl_description = "The performer's pose and size"
     bl_order = 3
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -99,6 +101,7 @@ class PERSONAE_UL_takes(bpy.types.UIList):
 
 class PERSONAE_PT_takes(CharacterCapturePanel):
     bl_label = "Takes"
+    bl_description = "What has been recorded or imported"
     bl_order = 1
     bl_options: set[str] = set()
 
@@ -122,6 +125,7 @@ class PERSONAE_PT_takes(CharacterCapturePanel):
 
 class PERSONAE_PT_recorded_parts(CharacterCapturePanel):
     bl_label = "Body Parts"
+    bl_description = "The parts that a take moves"
     bl_order = 4
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -134,6 +138,7 @@ class PERSONAE_PT_recorded_parts(CharacterCapturePanel):
 
 class PERSONAE_PT_cleanup(CharacterCapturePanel):
     bl_label = "Clean-up"
+    bl_description = "How samples are made into keys"
     bl_order = 5
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -10,7 +10,7 @@ from personae.addon.blender.nodes import KINDS
 UNBOUNDED = 1e7
 MEASURES = re.compile(r"\b(in (metres|seconds|degrees)|^Seconds|^Metres|^How (far|long|close)|a second)\b")
 NAMED_UNIT = re.compile(r"\((m|m/s|s|Hz|°)\)$")  # of what is measured in the real world, whatever the scene's scale
-IN_OTHER_UNITS = {"spread", "flight", "thinning", "baud", "depth"}  # shares and counts, though their tooltips sound so
+IN_OTHER_UNITS = {"spread", "flight", "thinning", "baud", "rounds"}  # shares and counts, though their tooltips sound so
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ from ..output import keys, output, stack
 from ..places.hierarchy import Hierarchy
 from ..places.tags import marks_of
 from ..read.targets import SOLIDS, may_move
+from ..units import metres_per_unit
 
 SHOT = "the frame range, the seed or another setting"
 DIRECTION = "\n"  # after a name: the digest of what a character or crowd is told to do, which its Lock sets aside
@@ -49,7 +50,7 @@ class Digests:
         self._set = set(self._parts_of_set())
         self.roots = sorted(f'"{self._name(block)}"' for block in self._actors | self._set)
         self.by_name = {SHOT: _crc(scene.frame_start, scene.frame_end, scene.render.fps, scene.render.fps_base,
-                                   scene.unit_settings.scale_length, self._settings(scene.personae))}
+                                   metres_per_unit(scene), self._settings(scene.personae))}
         self._follow([obj for obj in actors if not _is_locked(obj)])
         heeded = set(self.by_name)
         self._follow(list(filter(_is_locked, actors)))

@@ -26,6 +26,7 @@ from ..read import stage
 from ..read.targets import route_of
 from ..read.tree import Survey, read_tree
 from ..rigs.rigs import read_fit
+from ..rigs.tied import why_tied
 from ..transit import marks as transit
 from .problem import Problem, refused
 
@@ -38,6 +39,7 @@ def find_faults(scene: Scene) -> Iterator[Problem]:
     for rig in cast(scene):
         if not rig.personae.locked:  # without steps, it is only baked if a step or an event calls on it
             yield from (replace(problem, stops=bool(rig.personae.tree)) for problem in _of_rig(rig))
+            yield from [Problem(reason, False, rig.name_full)] if (reason := why_tied(rig)) else ()
     for tree, rig in {rig.personae.tree: rig for rig in reversed(acting)}.items():
         yield from _of_tree(tree, rig, scene)
     yield from _of_events(scene)

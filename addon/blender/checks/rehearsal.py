@@ -20,6 +20,7 @@ from ..props.bake import foresee_props
 from ..read.stage import Reading, frame_kept, read_stage, view_layer
 from ..read.targets import frame_rate
 from ..rigs.check import check_bake
+from ..units import go_to, stretch_notes
 from .problem import Problem, from_message
 
 
@@ -33,7 +34,8 @@ def rehearse(scene: Scene) -> Work[list[Problem]]:
     del director.actors[len(reading.rigs):]  # an understudy has no rig
     problems = [from_message(warning, False, scene, actor.role.name) for actor in director.actors
                 for warning in director.warnings[actor.row]]
-    warnings = [*foresee_props(scene, reading.rigs, reading.props, director), *_overridden(scene, reading, director)]
+    warnings = [*foresee_props(scene, reading.rigs, reading.props, director), *_overridden(scene, reading, director),
+                *stretch_notes(scene)]
     for addition in reading.additions:
         try:
             warnings += addition.foresee(director)
@@ -52,7 +54,7 @@ def _overridden(scene: Scene, reading: Reading, director: Director) -> Iterator[
         return
     frames = int(CHECKED_AT[0] * (scene.frame_end - scene.frame_start + 1))
     with frame_kept(scene), output.muted(reading.rigs), ExitStack() as undo:
-        scene.frame_set(scene.frame_start + frames)
+        go_to(scene, scene.frame_start + frames)
         for rig, fit, actor in suspects:
             poses = pose(director.part(actor).locomotion, np.array([frames / frame_rate(scene)]))
             _hold(rig, fit.channels(poses), undo)

@@ -98,7 +98,8 @@ def _slider(axis: str, least: float, most: float) -> Any:
     is_angle = axis in (*ANGLES, "heel", "elbow")
     unit = math.radians(1) if is_angle else 1.0
     return FloatProperty(
-        name=axis.title(), description=AXES[axis], subtype="ANGLE" if is_angle else "NONE", options=set(),
+        name=axis.title() + " (m)" * (not is_angle), description=AXES[axis], options=set(),
+        subtype="ANGLE" if is_angle else "NONE",
         min=least * unit, max=most * unit, precision=0 if is_angle else 2, step=100 if is_angle else 1,
         get=lambda editor: _goal(editor).get(axis, 0.0) * unit,
         set=lambda editor, value: _set_goal(editor, axis, value / unit))

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, Po
 
 from .base import BehaviorNode
 from .fields import MAX_FRAME, Lookup, Targeted, when_field
-from .leaves import MAX_LENGTH, MAX_SECONDS
+from .leaves import MAX_LENGTH, MAX_SECONDS, SOFT_LENGTH
 from .tag import FEELINGS, draw_ref, noting, ref_in_words, ref_rows, tag_field
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class ConditionNode(Targeted, BehaviorNode, bpy.types.Node):
         update=noting("of"))
     of_tag: tag_field()
     distance: FloatProperty(
-        name="Within", description="How close it must be", unit="LENGTH", default=2, min=0, soft_max=20,
+        name="Within", description="How close it must be", unit="LENGTH", default=2, min=0, soft_max=SOFT_LENGTH,
         max=MAX_LENGTH, step=10, options=set())
     cone: FloatProperty(
         name="Cone", description="How wide the character sees, from one side to the other", subtype="ANGLE",
@@ -67,7 +67,7 @@ class ConditionNode(Targeted, BehaviorNode, bpy.types.Node):
             SIGNS.items(), ("More than", "At least", "Less than", "At most", "Equal to", "Other than"), strict=True))])
     value: FloatProperty(
         name="Value", description="What to compare with. Feelings go from 0 to 1", default=0.5, min=-1e9, max=1e9,
-        step=5, options=set())
+        soft_min=-100, soft_max=100, step=5, options=set())
     key: StringProperty(name="Name", description="The remembered number. One that was never set is zero")
     over: StringProperty(
         name="Divided By", description="Another remembered number, for a ratio. Over zero, that is zero")

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ...mind.tags import Ref
 
 MAX_FRAME = 1_048_574  # Blender's own
+FRAMES = {"soft_min": -MAX_FRAME, "soft_max": MAX_FRAME}
 MOST_MEMBERS = 2_000  # of a collection that a tag chooses among
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_SECONDS = 86_400.0
 MAX_LENGTH = 1e6  # world units; also a second, for speeds
+SOFT_LENGTH = 10_000.0  # how far one is dragged: 100 m in a scene of centimetres
 
 
 class StepNode(Pinned, BehaviorNode):
@@ -108,12 +109,12 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
     source: PointerProperty(type=bpy.types.Text, options={"HIDDEN"})  # of an own motion, so that Append brings it along
     speed: FloatProperty(
         name="Speed", description="How fast to go. At zero it follows from the length of the legs",
-        unit="VELOCITY", min=0, soft_max=10, max=MAX_LENGTH, step=10, options=set())
+        unit="VELOCITY", min=0, soft_max=SOFT_LENGTH, max=MAX_LENGTH, step=10, options=set())
     seconds: FloatProperty(
         name="Duration", description="How long to go on, in seconds. At zero the motion decides",
         unit="TIME_ABSOLUTE", min=0, soft_max=60, max=MAX_SECONDS, step=10, options=set())
     distance: FloatProperty(
-        name="Distance", unit="LENGTH", min=0, soft_max=10, max=MAX_LENGTH, step=10, options=set(),
+        name="Distance", unit="LENGTH", min=0, soft_max=SOFT_LENGTH, max=MAX_LENGTH, step=10, options=set(),
         description="How far from the target to stay; at zero, on an empty, or a natural way from a mesh or a person. "
                     "Without a target, how far to go")
     angle: FloatProperty(

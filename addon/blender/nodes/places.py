@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from ...errors import Refusal
 from .base import BehaviorNode
 from .fields import Lookup, Targeted, when_field
-from .leaves import MAX_LENGTH, MAX_SECONDS, StepNode
+from .leaves import MAX_LENGTH, MAX_SECONDS, SOFT_LENGTH, StepNode
 
 if TYPE_CHECKING:
     from ...mind.tree import Node
@@ -44,7 +44,7 @@ class GoToNode(StepNode, bpy.types.Node):
     fastest: BoolProperty(name="Fastest", description="Take the fastest way. Off, the shortest", options=set())
     speed: FloatProperty(
         name="Speed", description="How fast to go. At zero it follows from the length of the legs", unit="VELOCITY",
-        min=0, soft_max=10, max=MAX_LENGTH, step=10, options=set())
+        min=0, soft_max=SOFT_LENGTH, max=MAX_LENGTH, step=10, options=set())
 
     def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
         from ...stage.places.steps import GoTo

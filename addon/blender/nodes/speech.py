@@ -33,7 +33,8 @@ class RememberNode(Targeted, SpeechNode, bpy.types.Node):
         items=(("set", "Set To", "Store the number", 0), ("add", "Add", "Add the number to what is stored", 1),
                ("thing", "Object", "Store the target. As a number it is 1", 2),
                ("forget", "Forget", "Store nothing, which as a number is 0", 3)))
-    value: FloatProperty(name="Value", description="The number", default=1, min=-1e9, max=1e9, step=100, options=set())
+    value: FloatProperty(name="Value", description="The number", default=1, min=-1e9, max=1e9, soft_min=-100,
+                         soft_max=100, step=100, options=set())
     shared: BoolProperty(name="Shared", description="In the memory that all characters share", options=set())
 
     def target_need(self) -> str:

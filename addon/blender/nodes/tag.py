@@ -67,8 +67,8 @@ class TagSettings(Among, bpy.types.PropertyGroup):
         name="Feeling", description="What to compare by", items=FEELINGS, default="anger", options=set())
     key: StringProperty(name="Name", description="The name that it was remembered under")
     radius: FloatProperty(
-        name="Range", description="How far to go at most", unit="LENGTH", default=4, min=0.1, soft_max=30, max=1e6,
-        step=10, options=set())
+        name="Range", description="How far to go at most", unit="LENGTH", default=4, min=0.1, soft_max=10_000,
+        max=1e6, step=10, options=set())
     # Removing an object empties the pointer without a word, and the node would then mean something else.
     needs_object: BoolProperty(
         name="Needs Object", description="Its object was deleted. Turn this off to go without one", options=set())

@@ -11,6 +11,7 @@ from bpy.props import (
     StringProperty,
 )
 
+from ..nodes.fields import FRAMES
 from ..nodes.places import place_words
 
 FORMAT_VERSION = 1
@@ -25,7 +26,8 @@ def places_field(name: str, description: str) -> StringProperty:
 
 
 class CrowdOrder(bpy.types.PropertyGroup):
-    frame: IntProperty(name="Frame", description="From when the order holds, until a later one", options=set())
+    frame: IntProperty(name="Frame", description="From when the order holds, until a later one", options=set(),
+                       **FRAMES)
     kind: EnumProperty(
         name="Order", description="What the crowd is to do", options=set(),
         items=(("GO", "Go To", "Gather round an object and follow it, or go to a place and stay in it", 0),
@@ -67,14 +69,14 @@ class CrowdSettings(bpy.types.PropertyGroup):
                                 "the crowd is of mannequins", type=bpy.types.Collection)
     own_trees: BoolProperty(name="Their Own Trees", options=set(), description="Keyed copies act the tree and have "
                             "the personality of their original. Off, they go on errands")
-    vary_colours: BoolProperty(name="Vary Colours", default=True, options=set(), description="Give copies other "
+    vary_colours: BoolProperty(name="Vary Colors", default=True, options=set(), description="Give copies other "
                                "hues in the materials that are named as clothes, or else lighter and darker shades")
     grouped: FloatProperty(name="In Groups", description="The share that walks in twos, threes and fours",
                            subtype="FACTOR", default=0.35, min=0, max=1, options=set())
     form: EnumProperty(name="Form", description="What the people are made of", items=FORMS, options=set())
     seed: IntProperty(name="Seed", description="The same seed gives the same people", min=0, options=set())
-    speed: FloatProperty(name="Speed", description="The average pace of an adult, in metres a second", default=1.3,
-                         min=0.4, max=1.8, step=5, options=set())
+    speed: FloatProperty(name="Speed (m/s)", description="The average pace of an adult, in metres a second",
+                         default=1.3, min=0.4, max=1.8, step=5, options=set())
     goals: places_field("Errands To", "Names, types or labels of places, with commas between. Without any, everywhere")
     orders: CollectionProperty(type=CrowdOrder)
     locked: BoolProperty(name="Lock", description="Keep this crowd's animation when baking. The others still see it",

@@ -66,7 +66,8 @@ def _loop_end(end: int, **options: Any) -> Any:
         loop = (min(first, index), index) if end else (index, max(last, index))
         editor.edit(Assembly, lambda assembly: replace(assembly, loop=loop))
 
-    return IntProperty(min=1, options=set(), get=lambda editor: editor.assembly().loop[end] + 1, set=put, **options)
+    return IntProperty(min=1, soft_max=50, options=set(), get=lambda editor: editor.assembly().loop[end] + 1, set=put,
+                       **options)
 
 
 def need_name(part: str) -> str:

@@ -58,7 +58,8 @@ def _set_tissue(settings: "MuscleSettings", number: int) -> None:
 class MusclePoint(bpy.types.PropertyGroup):
     bone: StringProperty(name="Bone", description="The bone that carries this point", update=_stay_in_place)
     measured_in: StringProperty(options={"HIDDEN"})
-    place: FloatVectorProperty(name="Place", description="In the bone's axes and length", subtype="XYZ", options=set())
+    place: FloatVectorProperty(name="Place", description="In the bone's axes and length", subtype="XYZ", soft_min=-2,
+                               soft_max=2, options=set())
     handle: PointerProperty(type=bpy.types.Object, options={"HIDDEN"})  # stands for it while it is edited
 
 

@@ -1,3 +1,5 @@
+import math
+
 import bpy
 from bpy.props import (
     BoolProperty,
@@ -41,7 +43,7 @@ class PlaceTag(bpy.types.PropertyGroup):
     one_way: BoolProperty(name="One Way", description="Routes pass it in one direction only", **FIXED)
     heading: FloatProperty(
         name="Direction", description="The way that it is passed, from the object's X axis", subtype="ANGLE", step=1500,
-        **FIXED)
+        soft_min=-math.tau, soft_max=math.tau, **FIXED)
 
 
 class Lure(bpy.types.PropertyGroup):
@@ -81,9 +83,9 @@ class ScenePlaces(bpy.types.PropertyGroup):
                ("ALWAYS", "Always", "Every object or collection that is named for a type is a place", 1),
                ("NEVER", "Never", "Only what is tagged is a place", 2)))
     colours: EnumProperty(
-        name="Colours", description="What the overlay's colours tell", options=set(),
-        items=(("TYPES", "Types", "A colour for each type of place", 0),
-               ("ISLANDS", "Islands", "A colour for each part that the mover can't leave", 1)))
+        name="Colors", description="What the overlay's colors tell", options=set(),
+        items=(("TYPES", "Types", "A color for each type of place", 0),
+               ("ISLANDS", "Islands", "A color for each part that the mover can't leave", 1)))
     show_links: BoolProperty(
         name="Links", description="Join each place to its neighbours, through their entry points", default=True,
         options=set())

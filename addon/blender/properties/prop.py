@@ -5,6 +5,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProp
 
 PROP_VERSION = 1
 FIXED = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}  # can't be animated
+POINT = {"subtype": "TRANSLATION", "soft_min": -10_000, "soft_max": 10_000, **FIXED}
 KINDS = (
     ("PORTABLE", "Portable", "Can be picked up, handed over, thrown or kicked", "MESH_UVSPHERE", 1),
     ("DOOR", "Door", "Swings on a hinge, by its handle", "MOD_SOLIDIFY", 2),
@@ -23,14 +24,14 @@ class PropSettings(bpy.types.PropertyGroup):
         **FIXED,
     )
     grip: FloatVectorProperty(
-        name="Grip", description="Where the hand holds it, in the object's own space", subtype="TRANSLATION", **FIXED)
+        name="Grip", description="Where the hand holds it, in the object's own space", **POINT)
     rolls: BoolProperty(name="Rolls", description="Bounce and roll like a ball. Off, it tumbles and slides", **FIXED)
     hinge: FloatVectorProperty(
         name="Hinge", description="A point on the upright line that it swings round, in the object's own space",
-        subtype="TRANSLATION", **FIXED)
+        **POINT)
     handle: FloatVectorProperty(
         name="Handle", description="Where a hand holds it, in the object's own space. The other face gets one too",
-        subtype="TRANSLATION", **FIXED)
+        **POINT)
     clockwise: FloatProperty(
         name="Clockwise", description="How far it can swing clockwise, seen from above", subtype="ANGLE",
         default=math.pi / 2, min=0, max=math.pi, **FIXED)
@@ -38,11 +39,10 @@ class PropSettings(bpy.types.PropertyGroup):
         name="Anticlockwise", description="How far it can swing anticlockwise, seen from above", subtype="ANGLE",
         default=math.pi / 2, min=0, max=math.pi, **FIXED)
     surface: FloatVectorProperty(
-        name="Surface", description="The middle of what is sat on, in the object's own space", subtype="TRANSLATION",
-        **FIXED)
+        name="Surface", description="The middle of what is sat on, in the object's own space", **POINT)
     facing: FloatProperty(
         name="Facing", description="The way that a sitter faces, from the object's front", subtype="ANGLE", step=1500,
-        **FIXED)
+        soft_min=-math.tau, soft_max=math.tau, **FIXED)
     has_back: BoolProperty(
         name="One Way Only", description="Always sit facing this way. Off, any side will do, as on a stool", **FIXED)
 

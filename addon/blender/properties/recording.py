@@ -45,7 +45,7 @@ class CaptureSource(bpy.types.PropertyGroup):
         name="Baud Rate", description="Bits a second, as set on the device. With 0 an IMU's is searched for, and any "
                                       "other device's is 115200", min=0, max=4_000_000, options=set())
     rate: FloatProperty(
-        name="Rate", description="Samples a second, for a device that has no clock. With 0 it is measured",
+        name="Rate (Hz)", description="Samples a second, for a device that has no clock. With 0 it is measured",
         min=0, max=2000, precision=1, options=set())
     birds: IntProperty(
         name="Birds", description="How many have sensors. With 0 the flock is asked", min=0, max=MOST_BIRDS,
@@ -80,8 +80,8 @@ class RecordingSettings(bpy.types.PropertyGroup):
         name="Follow", description="Show the performer on the rig. Turn it off to see the rig's own animation",
         default=True, options=set())
     countdown: IntProperty(
-        name="Countdown", description="Seconds to get into place before calibrating or recording", default=3, min=0,
-        max=60, options=set())
+        name="Countdown (s)", description="Seconds to get into place before calibrating or recording", default=3,
+        min=0, max=60, options=set())
     seconds: FloatProperty(
         name="Length", description="Stop by itself after this many seconds. With 0 it goes on until you stop it",
         unit="TIME_ABSOLUTE", min=0, max=LONGEST_RECORDING, step=100, precision=1, options=set())

@@ -15,7 +15,7 @@ KINDS = (
     ("BUS", "Bus", "Drives round its stops, and takes passengers. Its moving parts slide open", 7),
     ("BICYCLE", "Bicycle", "Rides about the roads and cycle paths", 8),
     ("PART", "Moving Part", "A flap, a leaf or a step of the smart object that is its parent", 9),
-    ("LAMP", "Lamp", "Is shown only while the signal that is its parent gives its colour", 10),
+    ("LAMP", "Lamp", "Is shown only while the signal that is its parent gives its color", 10),
 )
 VEHICLES = ("CAR", "BUS", "BICYCLE")
 
@@ -28,7 +28,7 @@ class SmartSettings(bpy.types.PropertyGroup):
         name="Front", description="The side that a vehicle drives toward, a lift opens on, or a gate is entered from",
         items=[(name, name, f"Its own {name} axis", at) for at, name in enumerate(("-Y", "Y", "X", "-X"))], **FIXED)
     speed: FloatProperty(name="Speed", description="How fast it goes. At zero, as is usual for its kind",
-                         unit="VELOCITY", min=0, soft_max=15, max=10_000, step=10, **FIXED)
+                         unit="VELOCITY", min=0, soft_max=2500, max=10_000, step=10, **FIXED)
     wait: FloatProperty(name="Wait", description="Seconds that each stands at the gate before it opens", default=0.8,
                         unit="TIME_ABSOLUTE", min=0, soft_max=10, max=600, step=10, **FIXED)
     green: FloatProperty(name="Green", description="Seconds for which vehicles may go", default=12,
