@@ -1,7 +1,6 @@
 import bpy
 
 from ..addon.blender.cast import require_character
-from ..addon.blender.output import stack
 from ..addon.errors import Refusal
 from .base import GuardedOperator
 
@@ -14,6 +13,8 @@ class AddFixLayer(GuardedOperator):
 
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
+        from ..addon.blender.output import stack
+
         rig = require_character(context)
         bake = rig.personae.bake.action
         if rig.library:
@@ -24,6 +25,8 @@ class AddFixLayer(GuardedOperator):
             raise Refusal(f'"{rig.name}" plays no bake. Press Bake first')
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.output import stack
+
         layer = stack.add_layer(require_character(context))
         self.report({"INFO"}, f'Pose a bone and press I. The keys go to "{layer.name}", and add to the bake')
 

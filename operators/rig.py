@@ -4,7 +4,6 @@ import bpy
 from bpy.props import StringProperty
 
 from ..addon.blender.cast import armature_of
-from ..addon.blender.rigs.tied import set_aside, why_tied
 from ..addon.body.rig.mapping import missing, slots_of
 from ..addon.errors import Refusal
 from .base import Operator
@@ -33,6 +32,7 @@ class MakeCharacter(RigOperator):
         from ..addon.blender.rigs.misplaced import import_warning
         from ..addon.blender.rigs.read import stored_mapping
         from ..addon.blender.rigs.rigs import make_character
+        from ..addon.blender.rigs.tied import why_tied
 
         rig = self.rig(context)
         make_character(rig)
@@ -48,6 +48,8 @@ class SetActionAside(RigOperator):
     bl_label = "Set Action Aside"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.rigs.tied import set_aside
+
         action = set_aside(self.rig(context))
         self.report({"INFO"}, f'"{action.name}" is kept in the file. A Clip step can play it')
 
