@@ -2,7 +2,6 @@ import bpy
 from bpy.props import IntProperty
 
 from ..addon.blender import overlays
-from ..addon.blender.live import running
 from ..addon.blender.nodes.fields import FRAMES
 from ..addon.blender.progress import Work
 from .base import LongOperator
@@ -27,7 +26,6 @@ class PERSONAE_OT_bake(LongOperator):
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
         from ..addon.blender.bake import bake
 
-        running.discard()
         return bake(context.scene, self.from_frame if self.properties.is_property_set("from_frame") else None)
 
     def conclude(self, context: bpy.types.Context, warnings: list[str]) -> None:

@@ -1,9 +1,14 @@
 import time
+import traceback
+from collections.abc import Callable
+from pathlib import Path
 
 import bpy
 from bpy.props import BoolProperty
 
+from ..addon.blender.live import running
 from ..addon.blender.progress import Work, finish
+from ..addon.blender.recording import connection
 from ..addon.errors import Refusal
 
 SLICE = 0.1  # seconds of work between two looks at the keyboard
@@ -13,20 +18,50 @@ class Operator(bpy.types.Operator):
     """One undo step that reports a Refusal as an error. Subclasses write `run`."""
 
     bl_options = {"REGISTER", "UNDO"}
+    needs_true_poses = False  # Live is discarded first, and performers let go of their rigs
+    changes_scene = True  # if it is an undo step
 
     def run(self, context: bpy.types.Context) -> None:
         raise NotImplementedError
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        try:
+        def whole() -> set[str]:
+            self.make_ready(context)
             self.run(context)
+            return {"FINISHED"}
+
+        return self.attempt(whole)
+
+    def make_ready(self, context: bpy.types.Context) -> None:
+        scene = context.scene
+        if self.changes_scene and "UNDO" in type(self).bl_options and (scene.library or scene.override_library):
+            raise Refusal(f'Scene "{scene.name}" is linked from another file. Open that file, or work in a local scene')
+        if self.needs_true_poses:
+            running.discard()
+            if connection.studio:
+                connection.studio.let_go()
+
+    def attempt(self, step: Callable[[], set[str]]) -> set[str]:
+        try:
+            return step()
         except Refusal as refusal:
             return self.refuse(refusal)
-        return {"FINISHED"}
+        except Exception as error:  # noqa: BLE001
+            return self.own_up(error)
 
     def refuse(self, refusal: Refusal) -> set[str]:
         self.report({"ERROR"}, str(refusal))
         return {"CANCELLED"}
+
+    def own_up(self, error: Exception) -> set[str]:
+        """For a fault of ours. It may have left half its work, so it counts as an undo step. Tests raise it again."""
+        where = traceback.extract_tb(error.__traceback__)[-1]
+        if bpy.app.debug_python:
+            traceback.print_exception(error)
+        undo = "Undo once to take back what it began, and report" if "UNDO" in type(self).bl_options else "Report"
+        self.report({"ERROR"}, f"{self.bl_label} met a fault in Personae ({type(error).__name__}: {error}, in "
+                    f"{Path(where.filename).name} line {where.lineno}). {undo} this with the file")
+        return {"FINISHED"}
 
 
 class SavesJson:
@@ -63,6 +98,7 @@ class LongOperator(Operator):
     """Clicked, it shows its progress and Esc cancels it. From a script it runs to its end."""
 
     bl_options = {"UNDO"}  # no redo panel, which would do the work again on each change
+    needs_true_poses = True
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
         raise NotImplementedError
@@ -79,6 +115,10 @@ class LongOperator(Operator):
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         if bpy.app.background:
             return self.execute(context)
+        return self.attempt(lambda: self._begin(context))
+
+    def _begin(self, context: bpy.types.Context) -> set[str]:
+        self.make_ready(context)
         if context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
         self._work = self.work(context)
@@ -97,7 +137,7 @@ class LongOperator(Operator):
             return {"RUNNING_MODAL"}
         result = {"CANCELLED"}
         try:
-            result = self._advance(context)
+            result = self.attempt(lambda: self._advance(context))
         finally:
             if result != {"RUNNING_MODAL"}:
                 self.cancel(context)
@@ -118,8 +158,6 @@ class LongOperator(Operator):
         except StopIteration as stop:
             self.conclude(context, stop.value)
             return {"FINISHED"}
-        except Refusal as refusal:
-            return self.refuse(refusal)
         context.window_manager.progress_update(100 * share)
         context.workspace.status_text_set(f"{self.bl_label}: {share:.0%}. Esc cancels")
         return {"RUNNING_MODAL"}

@@ -1,7 +1,6 @@
 import bpy
 
 from ..addon.blender.cast import cast
-from ..addon.blender.live import running
 from .base import Operator
 
 
@@ -10,6 +9,7 @@ class PERSONAE_OT_clear_bake(Operator):
 
     bl_idname = "personae.clear_bake"
     bl_label = "Clear Bake"
+    needs_true_poses = True
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.crowds import members
@@ -17,7 +17,6 @@ class PERSONAE_OT_clear_bake(Operator):
         from ..addon.blender.props.bake import free_props
         from ..addon.blender.read.stage import ALL_ADDITIONS
 
-        running.discard()
         baked = [rig for rig in cast(context.scene) if output.has_record(rig)]
         locked = [rig for rig in baked if rig.personae.locked]
         free = [rig for rig in baked if not rig.personae.locked and rig.library is None]

@@ -3,7 +3,6 @@ import numpy as np
 from bpy.props import EnumProperty, FloatVectorProperty, IntProperty, StringProperty
 from bpy_extras import view3d_utils
 
-from ..addon.blender.live import running
 from ..addon.errors import Refusal
 from .base import GuardedOperator
 from .crowds import require_crowd
@@ -15,6 +14,7 @@ class PERSONAE_OT_edit_member(GuardedOperator):
     bl_idname = "personae.edit_member"
     bl_label = "Edit Member"
     bl_options = {"UNDO"}
+    needs_true_poses = True
 
     ACTIONS = (("PROMOTE", "Promote", "Click on an instanced person to make it a keyed character with planted feet"),
                ("MOVE", "Move", "Click on an instanced person, and then where it should be. Its whole track follows"),
@@ -46,7 +46,6 @@ class PERSONAE_OT_edit_member(GuardedOperator):
         if crowd is None:
             raise Refusal(f'There is no crowd "{self.crowd}" in this scene. Choose another')
         editing.check_member(context.scene, crowd, self.number)
-        running.discard()
         if self.action == "PROMOTE":
             self.report({"INFO"}, f'"{editing.promote(context, crowd, self.number).name}" is a keyed character')
         elif self.action == "MOVE":

@@ -1,7 +1,6 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
-from ..addon.blender.live import running
 from ..addon.blender.progress import Work
 from ..addon.blender.properties.crowds import FORMS, places_field
 from ..addon.errors import Refusal
@@ -14,8 +13,8 @@ def require_crowd(context: bpy.types.Context) -> bpy.types.Object:
     crowd = members.active_crowd(context)
     if crowd is None:
         raise Refusal("No crowd is active. Press Add Crowd, or select one")
-    if crowd.library is not None:
-        raise Refusal(f'"{crowd.name}" is linked from another file. Change it there')
+    if members.is_linked(crowd):
+        raise Refusal(f'"{crowd.name}" is linked from another file. Change it there, or append its collection')
     members.check_version(crowd)
     return crowd
 
@@ -68,7 +67,6 @@ class PERSONAE_OT_add_crowd(LongOperator):
         collection = bpy.data.collections.get(self.characters)
         if self.characters and collection is None:
             raise Refusal(f'There is no collection "{self.characters}". Choose one, or none for mannequins')
-        running.discard()
         settings = {"count": self.count, "characters": collection, "where": self.where, "form": self.form}
         if self.density:
             settings |= {"amount": "DENSITY", "density": self.density}
@@ -86,7 +84,6 @@ class PERSONAE_OT_repopulate_crowd(_OnCrowd, LongOperator):
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
         from ..addon.blender.crowds.populate import populate
 
-        running.discard()
         yield from populate(bpy.context, require_crowd(context))
         return []
 
@@ -100,7 +97,6 @@ class PERSONAE_OT_bake_crowd(_OnCrowd, LongOperator):
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
         from ..addon.blender.crowds.editing import bake_alone
 
-        running.discard()
         return bake_alone(context.scene, require_crowd(context))
 
 
@@ -109,11 +105,11 @@ class PERSONAE_OT_remove_crowd(_OnCrowd):
 
     bl_idname = "personae.remove_crowd"
     bl_label = "Remove Crowd"
+    needs_true_poses = True
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.crowds.populate import remove_crowd
 
-        running.discard()
         remove_crowd(context.scene, require_crowd(context))
 
 

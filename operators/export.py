@@ -14,6 +14,7 @@ class PERSONAE_OT_export(Operator):
     bl_idname = "personae.export"
     bl_label = "Export"
     bl_options: set[str] = set()
+    needs_true_poses = True
 
     filepath: StringProperty(name="File Path", description="The file to write", subtype="FILE_PATH")
     check_existing: BoolProperty(default=True, options={"HIDDEN"})

@@ -6,7 +6,6 @@ import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..addon.blender.cast import require_character
-from ..addon.blender.live import running
 from ..addon.blender.nodes.goal import WISH_ITEMS, GoalNode
 from ..addon.blender.progress import Work
 from ..addon.errors import Refusal
@@ -78,7 +77,6 @@ class Training(GoalOperator, LongOperator):
         raise NotImplementedError
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
-        running.discard()
         return self._train(context.scene, require_character(context), require_goal(context))
 
     def _train(self, scene: bpy.types.Scene, rig: bpy.types.Object, node: GoalNode) -> Work[list[str]]:

@@ -70,6 +70,7 @@ class KeepLive(DuringLive, LongOperator):
     bl_idname = "personae.keep_live"
     bl_label = "Keep"
     bl_options = {"UNDO"}
+    needs_true_poses = False
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
         warnings = yield from running.keep()

@@ -131,6 +131,7 @@ class PERSONAE_OT_show_places(LongOperator):
     bl_idname = "personae.show_places"
     bl_label = "Show Places"
     bl_options = {"REGISTER"}
+    needs_true_poses = False
 
     show: BoolProperty(name="Show", description="Off, hide them", default=True, options={"SKIP_SAVE"})
 

@@ -162,6 +162,7 @@ class PERSONAE_OT_stop_recording(LongOperator, GuardedOperator):
 
     bl_idname = "personae.stop_recording"
     bl_label = "Stop"
+    needs_true_poses = False
 
     @classmethod
     def require(cls, _context: bpy.types.Context) -> None:

@@ -2,9 +2,9 @@ import bpy
 from bpy.props import BoolProperty
 
 from ..addon.blender.cast import require_character
-from ..addon.blender.progress import finish
+from ..addon.blender.progress import Work
 from ..addon.errors import Refusal
-from .base import GuardedOperator, Operator
+from .base import GuardedOperator, LongOperator, Operator
 
 
 class ResetRun(Operator):
@@ -17,7 +17,7 @@ class ResetRun(Operator):
         context.scene.personae_run.reset()
 
 
-class DesignOperator(GuardedOperator):
+class DesignOperator(GuardedOperator, LongOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
         from ..addon.blender.rigs.read import stored_skeleton
@@ -34,16 +34,18 @@ class BakeRunCycle(DesignOperator):
 
     bl_idname = "personae.bake_run_cycle"
     bl_label = "Bake Cycle"
+    bl_options = {"REGISTER", "UNDO"}  # In Place is set in the redo panel
 
     in_place: BoolProperty(
         name="In Place", description="Stay on the spot. Turned off, the cycle keeps its root motion", default=True)
 
-    def run(self, context: bpy.types.Context) -> None:
+    def work(self, context: bpy.types.Context) -> Work[list[str]]:
         from ..addon.blender.clips.cycles import bake_design
 
         rig, scene = require_character(context), context.scene
-        action = finish(bake_design(rig, scene, scene.personae_run.design(), self.in_place))
+        action = yield from bake_design(rig, scene, scene.personae_run.design(), self.in_place)
         self.report({"INFO"}, f'Baked "{rig.name}". One stride of it is the action "{action.name}"')
+        return []
 
 
 class UseRunStyle(DesignOperator):
@@ -52,12 +54,13 @@ class UseRunStyle(DesignOperator):
     bl_idname = "personae.use_run_style"
     bl_label = "Use as Run"
 
-    def run(self, context: bpy.types.Context) -> None:
+    def work(self, context: bpy.types.Context) -> Work[list[str]]:
         from ..addon.blender.clips.cycles import run_as_designed
 
         rig, scene = require_character(context), context.scene
-        action = finish(run_as_designed(rig, scene, scene.personae_run.design()))
+        action = yield from run_as_designed(rig, scene, scene.personae_run.design())
         self.report({"INFO"}, f'"{rig.name}" now runs as in "{action.name}". Press Bake')
+        return []
 
 
 CLASSES = (ResetRun, BakeRunCycle, UseRunStyle)

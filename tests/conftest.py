@@ -2,6 +2,7 @@ import bpy
 import pytest
 
 import personae
+from personae.operators import base
 
 
 @pytest.fixture
@@ -10,3 +11,12 @@ def scene():
     personae.register()
     bpy.ops.wm.read_homefile(use_empty=True)
     return bpy.context.scene
+
+
+@pytest.fixture(autouse=True)
+def _faults_are_raised(monkeypatch):
+    """Users get a message for a fault in an operator, and tests its traceback."""
+    def raise_again(_operator, error):
+        raise error
+
+    monkeypatch.setattr(base.Operator, "own_up", raise_again)

@@ -20,7 +20,13 @@ def crowds(scene: Scene) -> list[Object]:
 
 
 def unlocked(scene: Scene) -> list[Object]:
-    return [crowd for crowd in crowds(scene) if not crowd.personae.crowd.locked and crowd.library is None]
+    return [crowd for crowd in crowds(scene) if not crowd.personae.crowd.locked and not is_linked(crowd)]
+
+
+def is_linked(crowd: Object) -> bool:
+    """An override too: its people and their tracks are meshes, which stay in the library."""
+    tracks = crowd.personae.crowd.tracks
+    return bool(crowd.library or crowd.override_library or (tracks and tracks.data.library))
 
 
 def keyed(scene: Scene, crowd: Object) -> list[Object]:
