@@ -1,1 +1,1 @@
-"""The ground, targets and steering."""
+"""What characters move in and handle: ground, places, routes, traffic and props. Places are x + yi."""

@@ -7,9 +7,9 @@ import numpy as np
 from bpy.types import Depsgraph, Mesh, Object, Scene
 
 from ...errors import Refusal
+from ...world.arrays import fingerprint
 from ...world.places.lures import MOST_STEPS, RISE, ClipLure, flight
 from ...world.places.walkable import Walkable
-from ...world.surface.arrays import fingerprint
 from ...world.surface.floors import OBSTACLE, UNTAGGED
 from ..clips.sources import source_fault
 from ..read.ground import MOST_TRIANGLES, read_ground, triangles, world_of

@@ -52,10 +52,7 @@ class Decider:
         """For each of `rows`, which would go `way` at `speed`: the velocity to take, and the direction to face."""
         crowd, pairs = self._crowd, self._look(rows, walls)
         way, beside_wall = _along_walls(way, walls)
-        if (members := np.flatnonzero((crowd.group[rows] >= 0) & (speed > 0))).size:
-            way[members], together = keep_together(crowd.group[rows[members]], crowd.place[rows[members]], way[members],
-                                                   crowd.speed[rows[members]], ~beside_wall[members])
-            speed[members] *= together / crowd.speed[rows[members]]
+        self._keep_company(rows, way, speed, beside_wall)
         self._way[rows] = 0
         self._way[rows[speed > 0]] = way[speed > 0]
         speed, back = speed.astype(np.float32), way.conj().astype(np.complex64)
@@ -64,9 +61,7 @@ class Decider:
 
         left = crowd.left[rows].astype(np.float32)
         chosen = self._choose(rows, heeded, near, their_way, way, speed, left, walls)
-        distance = np.abs(near.offset) + 1e-6
-        elbow = ELBOW * np.exp(np.minimum(near.touch - distance, 0) / ELBOW_RANGE) / distance
-        aside = -(elbow * near.offset.imag).sum(axis=0) * np.minimum(left, 1)
+        aside = _elbow_room(near) * np.minimum(left, 1)
         self._veer[rows] += (1 - STEADINESS) * (np.clip(chosen + aside, -1.55, 1.55) - self._veer[rows])
         turn = np.exp(1j * self._veer[rows])
 
@@ -79,11 +74,23 @@ class Decider:
                                         rank[heeded[:, jammed]] - rank[rows[jammed]])
             wish[jammed] = np.where(aside != 0, aside, np.where(presses, PRESS * unit(1 + turn[jammed]), wish[jammed]))
             yields[rows[jammed[presses]]] = FIRM
-        close = np.abs(nearest_to_zero(walls.start, walls.along)) < (crowd.radius + 0.25 * crowd.speed + 0.2)[
-            rows[walls.who]]
-        contacts = Contacts(pairs, crowd.place, crowd.radius, yields,
-                            Nearby(rows[walls.who[close]], walls.start[close], walls.along[close]))
+        contacts = Contacts(pairs, crowd.place, crowd.radius, yields, self._walls_within_reach(rows, walls))
         return way * wish, way * (wish + CALM * np.exp(-speed)), contacts
+
+    def _keep_company(self, rows: np.ndarray, way: np.ndarray, speed: np.ndarray, beside_wall: np.ndarray) -> None:
+        """Changes the `way` and `speed` of those who walk in a group."""
+        crowd = self._crowd
+        if (members := np.flatnonzero((crowd.group[rows] >= 0) & (speed > 0))).size:
+            own = rows[members]
+            way[members], together = keep_together(crowd.group[own], crowd.place[own], way[members], crowd.speed[own],
+                                                   ~beside_wall[members])
+            speed[members] *= together / crowd.speed[own]
+
+    def _walls_within_reach(self, rows: np.ndarray, walls: Nearby) -> Nearby:
+        """Those that may be touched before the next decision, by the rows of the whole crowd."""
+        who, reach = rows[walls.who], self._crowd.radius + 0.25 * self._crowd.speed + 0.2
+        close = np.abs(nearest_to_zero(walls.start, walls.along)) < reach[who]
+        return Nearby(who[close], walls.start[close], walls.along[close])
 
     def _choose(self, rows: np.ndarray, heeded: np.ndarray, near: Neighbours, their_way: np.ndarray, way: np.ndarray,
                 speed: np.ndarray, left: np.ndarray, walls: Nearby) -> np.ndarray:
@@ -147,6 +154,13 @@ class Decider:
             self._heeded[:, rows] = rows[np.where(unseen, own, found)]
         self._decisions += 1
         return rows[tree.query_pairs(2 * crowd.radius.max(initial=0) + 0.35, output_type="ndarray")]
+
+
+def _elbow_room(near: Neighbours) -> np.ndarray:
+    """The angle by which each edges away from those who all but touch it."""
+    distance = np.abs(near.offset) + 1e-6
+    push = ELBOW * np.exp(np.minimum(near.touch - distance, 0) / ELBOW_RANGE) / distance
+    return -(push * near.offset.imag).sum(axis=0)
 
 
 def _along_walls(way: np.ndarray, walls: Nearby) -> tuple[np.ndarray, np.ndarray]:

@@ -7,7 +7,7 @@ import numpy as np
 from ...body.plane import crosses, distances_along, flat, unit
 from .walls import Nearby
 
-ROUNDING = 0.45  # metres from a corner at which one already turns for the next
+CORNER_CUT = 0.45  # metres from a corner at which one already turns for the next
 MOST_RETREAT = 2  # points
 
 
@@ -41,7 +41,7 @@ class Waypoints:
             through = unit(corner - self.place[np.maximum(at - 1, first)]) + unit(self.place[onward] - corner)
             # One who has had to turn back must really come to the corner that it missed.
             is_beyond = (((place - corner) * through.conj()).real > 0) & (at != self._furthest[rows] - 1)
-            passed = (np.abs(place - corner) < ROUNDING) | is_beyond
+            passed = (np.abs(place - corner) < CORNER_CUT) | is_beyond
             passed &= (at < last) & ~barred(onward)
             if not passed.any():
                 break
@@ -53,5 +53,5 @@ class Waypoints:
     def height_at(self, rows: np.ndarray, place: np.ndarray, height: np.ndarray, moved: np.ndarray) -> np.ndarray:
         """After a move of that length, on an even slope to the next point."""
         at = self.next[rows]
-        left = np.maximum(np.abs(self.place[at] - place) - ROUNDING / 2, 0)
+        left = np.maximum(np.abs(self.place[at] - place) - CORNER_CUT / 2, 0)
         return height + (self.height[at] - height) * moved / np.maximum(left + moved, 1e-9)

@@ -20,14 +20,14 @@ GENTLE = 0.12
 
 def raise_bridges(lines: list[Line]) -> None:
     """Gives every line its heights."""
-    spans = _spans(lines)
+    overpasses = _overpasses(lines)
     heights: dict[str, float] = {}
-    if spans:
-        middles = np.array([middle for middle, *_ in spans])[:, None]
+    if overpasses:
+        middles = np.array([middle for middle, *_ in overpasses])[:, None]
         for line in lines:
             if np.abs(nearest_to_zero(line.points[:-1] - middles, np.diff(line.points))).min() < REACH:
                 _divide(line)
-        heights = _spread(lines, spans)
+        heights = _heights_of_nodes(lines, overpasses)
     for line in lines:
         line.heights = np.array([heights.get(key, 0.0) for key in line.nodes])
         slopes = np.diff(line.heights) / np.abs(np.diff(line.points))
@@ -53,7 +53,7 @@ def height_on(lines: list[Line], places: np.ndarray) -> np.ndarray:
     return found
 
 
-def _spans(lines: list[Line]) -> list[tuple[complex, Line, Line, float]]:
+def _overpasses(lines: list[Line]) -> list[tuple[complex, Line, Line, float]]:
     """Where a bridge passes over a road, those two, and how far along the bridge the road reaches."""
     bridges = [line for line in lines if says(line.tags, "bridge")]
     if not bridges:
@@ -80,15 +80,15 @@ def _divide(line: Line) -> None:
     line.nodes, line.points = nodes, np.array(points)
 
 
-def _spread(lines: list[Line], spans: list[tuple[complex, Line, Line, float]]) -> dict[str, float]:
+def _heights_of_nodes(lines: list[Line], overpasses: list[tuple[complex, Line, Line, float]]) -> dict[str, float]:
     from scipy.sparse import csr_matrix
     from scipy.sparse.csgraph import dijkstra
 
     def near(line: Line, place: complex, reach: float) -> list[str]:
         return [key for key, point in zip(line.nodes, line.points, strict=True) if abs(point - place) <= reach]
 
-    tops = {key for middle, bridge, _, reach in spans for key in near(bridge, middle, max(reach + 2, PIECE))}
-    grounded = {key for middle, bridge, road, _ in spans for key in near(road, middle, bridge.width + 2 * PIECE)}
+    tops = {key for middle, bridge, _, reach in overpasses for key in near(bridge, middle, max(reach + 2, PIECE))}
+    grounded = {key for middle, bridge, road, _ in overpasses for key in near(road, middle, bridge.width + 2 * PIECE)}
     index = {key: at for at, key in enumerate(dict.fromkeys(key for line in lines for key in line.nodes))}
     drops = {(index[first], index[second]): length * SLOPES.get(line.kind, GENTLE) for line in lines
              for (first, second), length in zip(pairwise(line.nodes), np.abs(np.diff(line.points)), strict=True)

@@ -8,7 +8,7 @@ from ...body.plane import cross, unit
 from .district import District
 from .network import Segments
 from .patch import WALKED, Patch
-from .shapes import inside, rectangle, walk
+from .shapes import inside, point_along, rectangle
 from .streets import Streets
 from .ways import Line, has_signals, is_crossing, is_marked, kind_of
 
@@ -39,7 +39,7 @@ def find_crossings(district: District, streets: Streets) -> list[Crossing]:
     found = _mapped(district, Segments(streets.roads))
     for arms in streets.junctions:
         for arm in arms if sum(not arm.road.is_minor for arm in arms) > 2 else ():
-            middle, along = walk(arm.points, arm.setback + WIDTH / 2 + 0.3)
+            middle, along = point_along(arm.points, arm.setback + WIDTH / 2 + 0.3)
             if all(arm.sidewalks) and not arm.height and arm.length > 2 * arm.setback + WIDTH and not any(
                     each.road is arm.road and abs(each.middle - middle) < TAKEN for each in found):
                 found.append(Crossing(middle, 1j * along, along, arm.road, True, False))

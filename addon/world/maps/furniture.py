@@ -87,7 +87,7 @@ class Furniture:
                 choices[row] = [Thing(place if abs(place - middle) > least else middle + out * least, -out),
                                 Thing(middle - out * least, out)]
         things = [(row, thing) for row, some in enumerate(choices) for thing in some]
-        top = ground.tops(ground.cover.at(np.array([thing.place for _, thing in things], complex)))[0]
+        top = ground.top_at(np.array([thing.place for _, thing in things], complex))
         is_free = (ground.which("coat", LAND) | ground.which("kind", "square")) & ~ground.which("is_barrier")
         benches: dict[int, Thing] = {}
         for (row, thing), is_clear in zip(things, is_free[top], strict=True):
@@ -97,7 +97,7 @@ class Furniture:
 
     def trees(self, ground: Layer) -> np.ndarray:
         places = self._find(lambda tags: tags.get("natural") == "tree")[1]
-        top = ground.tops(ground.cover.at(places))[0]
+        top = ground.top_at(places)
         return places[(ground.which("coat", LAND) | ground.which("kind", "square"))[top]]
 
     def _beside_walks(self, found: list[Tags], places: np.ndarray) -> list[tuple[Tags, complex, int, complex]]:

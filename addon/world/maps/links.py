@@ -17,7 +17,7 @@ ROAD_COST = 3.0  # on top of its width, so that roads are crossed seldom, and st
 SHORE = 1.0  # a path reaches so far into each island
 
 
-def link_islands(ground: Layer, raised: Layer | None, lines: list[Line]) -> list[Patch]:
+def link_islands(ground: Layer, bridges: Layer | None, lines: list[Line]) -> list[Patch]:
     """The shortest that join all that can be joined (Kruskal), round buildings, water, tracks and motorways."""
     from scipy.cluster.hierarchy import DisjointSet
     from scipy.spatial import Delaunay
@@ -26,8 +26,8 @@ def link_islands(ground: Layer, raised: Layer | None, lines: list[Line]) -> list
     if len(np.unique(island)) < 2:
         return []
     joined = DisjointSet(island.tolist())
-    if raised:
-        rim, bridge = _rims(raised)
+    if bridges:
+        rim, bridge = _rims(bridges)
         feet = np.flatnonzero(height_on(lines, rim) < 0.05)
         landings: dict[int, int] = {}
         for foot in feet:
@@ -41,7 +41,7 @@ def link_islands(ground: Layer, raised: Layer | None, lines: list[Line]) -> list
     start, end = points[pairs].T
     length = np.abs(end - start)
     pair, passed = sampled(start, end, 1.0)
-    top = ground.tops(ground.cover.at(passed))[0]
+    top = ground.top_at(passed)
     is_open = np.bincount(pair, ground.which("is_barrier")[top], len(pairs)) == 0
     cost = length + ROAD_COST * np.bincount(pair, ground.which("coat", DRIVEN)[top], len(pairs))
     group = Group("Added Paths", "street")

@@ -4,7 +4,7 @@ import numpy as np
 
 from .crossings import WIDTH, Crossing
 from .paving import Layer
-from .shapes import offset, rectangle, walk
+from .shapes import offset, point_along, rectangle
 from .streets import Streets
 from .ways import Line
 
@@ -27,7 +27,7 @@ def lane_lines(streets: Streets, ground: Layer) -> np.ndarray:
     rings = np.array([dash for road in streets.roads if not road.is_minor for lane in range(1, sum(road.lanes))
                       for dash in _dashes(offset(road.points, streets.divide(road, lane)), DASHES_APART, DASH, LINE)],
                      complex).reshape(-1, 4)
-    top = ground.tops(ground.cover.at(rings.ravel()))[0]
+    top = ground.top_at(rings.ravel())
     return rings[ground.which("kind", "road")[top].reshape(-1, 4).all(axis=1)]
 
 
@@ -37,5 +37,5 @@ def treads(lines: list[Line]) -> np.ndarray:
 
 
 def _dashes(line: np.ndarray, apart: float, length: float, width: float) -> list[np.ndarray]:
-    return [rectangle(*walk(line, distance), length, width)
+    return [rectangle(*point_along(line, distance), length, width)
             for distance in np.arange(apart / 2, np.abs(np.diff(line)).sum(), apart)]

@@ -96,11 +96,15 @@ def _fit_roads(lines: list[Line]) -> None:
                     np.abs(points - own.samples) < road.width / 2 + BESIDE)
                 if is_drawn := bool(beside.mean() > 0.4):
                     room = min(room, float(np.quantile((off - halves[segment])[beside], 0.2)))
-            is_bare &= not is_drawn and sidewalk_tag(road.tags, side) is False
             said = sidewalk_tag(road.tags, side)
-            is_separate = "separate" in (road.tags.get(f"sidewalk{end}") for end in ("", ":both", f":{side}"))
-            is_usual = not (road.is_minor or road.is_fast or road.tags.get("foot") in ("no", "use_sidepath")
-                            or road.tags["highway"].endswith("_link") or (is_separate and bool(paths.lines)))
-            sides.append(not is_drawn and (is_usual if said is None else said))
+            is_bare &= not is_drawn and said is False
+            sides.append(not is_drawn and (_usually_has_sidewalk(road, side, paths) if said is None else said))
         road.sidewalks, road.is_shared = (sides[0], sides[1]), is_bare
         road.width = max(2 * room, min(road.width, max(2.8 * sum(road.lanes), 3.4)))
+
+
+def _usually_has_sidewalk(road: Line, side: str, paths: Segments) -> bool:
+    """One that is said to be drawn by itself is not, in a file that has no paths at all."""
+    is_separate = "separate" in (road.tags.get(f"sidewalk{end}") for end in ("", ":both", f":{side}"))
+    return not (road.is_minor or road.is_fast or road.tags.get("foot") in ("no", "use_sidepath")
+                or road.tags["highway"].endswith("_link") or (is_separate and bool(paths.lines)))

@@ -49,6 +49,10 @@ class Layer:
             top = np.where(coat == NONE, top, coat)
         return np.where((spot != NONE) & (driven == NONE) & ((built == NONE) | (walked != NONE)), spot, top), crosses
 
+    def top_at(self, places: np.ndarray) -> np.ndarray:
+        """The patch that shows at each place."""
+        return self.tops(self.cover.at(places))[0]
+
     def islands(self) -> np.ndarray:
         """For each cell, the part that a pedestrian can't leave, or NONE."""
         walkable = np.array([patch.kind in WALKABLE for patch in self.patches] + [False])[self.tops(self._coats)[0]]

@@ -49,7 +49,7 @@ def strip(line: np.ndarray, right: float, left: float) -> list[np.ndarray]:
     return [hull(quad) for quad in np.c_[one[:-1], one[1:], other[1:], other[:-1]]]
 
 
-def walk(line: np.ndarray, distance: float) -> tuple[complex, complex]:
+def point_along(line: np.ndarray, distance: float) -> tuple[complex, complex]:
     """The point so far along a line, and the way that it runs there."""
     ends = np.cumsum(np.abs(np.diff(line)))
     at = min(int(np.searchsorted(ends, distance)), len(ends) - 1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .patch import DRIVEN, WALKED, Group, Patch
-from .shapes import hull, offset, strip, walk
+from .shapes import hull, offset, point_along, strip
 from .values import name_of
 from .ways import SIDEWALK, Line, is_crossing
 
@@ -28,7 +28,7 @@ class Arm:
         return float(np.abs(np.diff(self.points)).sum())
 
     def section(self, distance: float, sidewalk: float = 0.0) -> list[complex]:
-        middle, along = walk(self.points, distance)
+        middle, along = point_along(self.points, distance)
         return [middle + sign * along * (self.road.width / 2 + sidewalk * has)
                 for sign, has in zip((1j, -1j), self.sidewalks, strict=True)]
 
@@ -113,8 +113,8 @@ class Streets:
         def setback(arm: Arm) -> float:
             if len(arms) == 2:
                 return min(1 + widths[1] - widths[0], arm.length / 2)
-            along = walk(arm.points, 0)[1]
-            across = [other.road.width for other in arms if abs((walk(other.points, 0)[1] / along).imag) > 0.3]
+            along = point_along(arm.points, 0)[1]
+            across = [other.road.width for other in arms if abs((point_along(other.points, 0)[1] / along).imag) > 0.3]
             return min(max(across, default=widths[-1]) / 2 + CORNER, arm.length / 2)
 
         main = [replace(arm, setback=setback(arm)) for arm in main]

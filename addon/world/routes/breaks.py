@@ -84,10 +84,10 @@ class Breaks:
 
     def _closest(self, reached: np.ndarray, far: int) -> tuple[str, np.ndarray]:
         """Where the two sides come closest."""
-        from scipy.spatial import KDTree
+        from scipy.spatial import cKDTree
 
         ours, theirs = self._rim(reached), self._rim(np.array([far]))
-        distance, nearest = KDTree(theirs.points).query(ours.points)
+        distance, nearest = cKDTree(theirs.points).query(ours.points)
         here, there = ours[distance.argmin():][:1], theirs[nearest[distance.argmin()]:][:1]
         first, second = self._name(here.floor[0]), self._name(there.floor[0])
         where = f"on {first}" if first == second else f"between {first} and {second}"

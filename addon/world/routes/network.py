@@ -33,28 +33,33 @@ class Network:
         self.posts = posts = all_round(stops + gates[gates.cell != NONE]) + corners(clear)
         self._filed = Buckets(posts.spots.cell, len(clear.twin))
 
-        first, second = in_sight(clear, posts, posts, self._filed)
-        count = len(posts.spots)
-        pairs = np.unique((np.minimum(first, second) * count + np.maximum(first, second))[first != second])
-        first, second = np.divmod(pairs, max(count, 1))
-        there, back = terrain.costs(posts.spots[first], posts.spots.place[second], fastest)
-
+        count, (source, target, cost) = len(posts.spots), self._straight_lines()
+        lines = len(cost)
         near = (np.linalg.norm(stops.points - ends, axis=1) <= LINK_REACH).reshape(-1, 2).all(axis=1)
         rides = {(2 * index + way, 2 * index + 1 - way): link for index, link in enumerate(links) if near[index]
                  for way in range(1 + link.both_ways)}
         boards, alights = np.array(list(rides), int).reshape(-1, 2).T
         fares = [link.seconds if fastest else self.length_of(link) for link in rides.values()]
-        source, target, cost = np.r_[first, second, boards], np.r_[second, first, alights], np.r_[there, back, fares]
+        source, target, cost = np.r_[source, boards], np.r_[target, alights], np.r_[cost, fares]
         best = least(source * count + target, cost)  # a walk beside a link is taken unless the link is better
         best = best[np.isfinite(cost[best])]
         self.rides = {pair: rides[pair] for pair in
-                      ((int(source[at]), int(target[at])) for at in best[best >= 2 * len(first)])}
-        walks = best[best < 2 * len(first)]
+                      ((int(source[at]), int(target[at])) for at in best[best >= lines])}
+        walks = best[best < lines]
         spare = _redundant(source[walks], target[walks], cost[walks], posts.spots.place)
         best = np.setdiff1d(best, walks[spare], assume_unique=True)
         self._backward = csr_matrix((cost[best] + 1e-9, (target[best], source[best])), shape=(count, count))
         self._ferries = clear.islands[stops.cell[boards]], clear.islands[stops.cell[alights]]
         self._views: dict[tuple[complex, int], np.ndarray] = {}
+
+    def _straight_lines(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """From post to post, each way: the source, the target and the cost."""
+        spots, count = self.posts.spots, len(self.posts.spots)
+        first, second = in_sight(self.clear, self.posts, self.posts, self._filed)
+        pairs = np.unique((np.minimum(first, second) * count + np.maximum(first, second))[first != second])
+        first, second = np.divmod(pairs, max(count, 1))
+        there, back = self.terrain.costs(spots[first], spots.place[second], self.fastest)
+        return np.r_[first, second], np.r_[second, first], np.r_[there, back]
 
     def length_of(self, link: Link) -> float:
         return (math.dist(link.start, link.end) if link.length is None else link.length) / self.size
@@ -88,18 +93,14 @@ class Network:
         at_once = int(np.clip(MOST_DISTANCES // count, 1, 256))
         for low in range(0, len(distinct), at_once):
             some = (arrival >= low) & (arrival < low + at_once)
-            left, following = self._spread(arrival[some] - low, final[some], from_final[some],
-                                           min(at_once, len(distinct) - low))
+            left, following = self._to_goals(arrival[some] - low, final[some], from_final[some],
+                                             min(at_once, len(distinct) - low))
             lines = np.flatnonzero((goal[walker] >= low) & (goal[walker] < low + at_once))
             total = to_first[lines] + left[goal[walker[lines]] - low, first[lines]]
             for at in least(walker[lines], total):
                 row, post = walker[lines[at]], int(first[lines[at]])
                 if total[at] < best[rest[row]] - 1e-6:
-                    chain, onward = [], following[goal[row] - low]
-                    while post < count:
-                        chain.append(post)
-                        post = onward.item(post)
-                    found[rest[row]] = chain
+                    found[rest[row]] = _chain(post, following[goal[row] - low], count)
         return found
 
     def _views_from(self, spots: Spots) -> list[np.ndarray]:
@@ -115,7 +116,7 @@ class Network:
             self._views.update(zip(new, np.split(lines[np.argsort(eye, kind="stable")], ends[:-1]), strict=True))
         return [self._views[key] for key in keys]
 
-    def _spread(self, goal: np.ndarray, post: np.ndarray, cost: np.ndarray, goals: int) -> tuple[np.ndarray, ...]:
+    def _to_goals(self, goal: np.ndarray, post: np.ndarray, cost: np.ndarray, goals: int) -> tuple[np.ndarray, ...]:
         """For each goal and each post: the cost of the rest of the way, and the next post on it."""
         from scipy.sparse import csr_matrix
         from scipy.sparse.csgraph import dijkstra
@@ -126,6 +127,15 @@ class Network:
         grown = csr_matrix((np.r_[graph.data, cost[order] + 1e-9], np.r_[graph.indices, post[order]], rows),
                            shape=(count + goals, count + goals))
         return dijkstra(grown, indices=count + np.arange(goals), return_predecessors=True)
+
+
+def _chain(post: int, following: np.ndarray, posts: int) -> list[int]:
+    """From that post on to a goal. Goals are numbered after the posts."""
+    chain = []
+    while post < posts:
+        chain.append(post)
+        post = following.item(post)
+    return chain
 
 
 def _sightlines(views: list[np.ndarray], way: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

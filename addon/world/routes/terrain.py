@@ -22,10 +22,10 @@ class Terrain:
     def __init__(self, whole: Floors, places: Sequence[Place], mover: str, strays: int) -> None:
         self.whole, self.mover = whole, MOVERS[mover]
         tag, beyond = whole.tag, whole.across
-        self.allowed = np.array([mover in place.users for place in places] + [False, True, True])[tag] & (tag >= strays)
+        self.allowed = whole.by_place([mover in place.users for place in places], True) & (tag >= strays)
         self.usable = self.allowed & (np.abs(whole.slope) <= self.mover.slope)
-        self.slowness = 1 / (self.mover.speed * np.array([place.speed for place in places] + [1] * 3)[tag])
-        self.direction = np.array([place.direction / (abs(place.direction) or 1) for place in places] + [0j] * 3)[tag]
+        self.slowness = 1 / (self.mover.speed * whole.by_place([place.speed for place in places], 1))
+        self.direction = whole.by_place([place.direction / (abs(place.direction) or 1) for place in places], 0j)
         self.is_one_way = bool(self.direction[self.usable].any())
         self.is_even = not self.usable.any() or np.ptp(self.slowness[self.usable]) == 0
 

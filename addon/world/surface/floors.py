@@ -15,7 +15,7 @@ from .columns import HEADROOM, STEP, Columns
 from .mesh import ASIDE, NONE, Mesh, mutual
 from .simplify import simplify
 
-# Tags other than a place's index. Being negative, they index the last three entries of a table of places.
+# Tags other than a place's index. Being negative, they index the last three entries of a table: see `by_place`.
 UNTAGGED, OPEN, OBSTACLE = -1, -2, -3  # a plain face; no face, but level open ground; never to be walked on or through
 STEEPEST = 1.2  # rise over run
 GAP = 0.12  # the widest crack that is stepped over
@@ -34,6 +34,10 @@ class Floors(Mesh):
 
     def height(self, cells: np.ndarray, places: np.ndarray) -> np.ndarray:
         return self.base[cells] + dot(self.slope[cells], places)
+
+    def by_place(self, values: list, elsewhere: object) -> np.ndarray:
+        """For each cell, the one of `values` that is its place's."""
+        return np.array([*values, elsewhere, elsewhere, elsewhere])[self.tag]
 
     def rises(self) -> np.ndarray:
         """(n, 3): the height of the step at each joined edge."""

@@ -61,7 +61,7 @@ class Crossing:
 def find_crossings(walkable: Walkable, signals: Sequence[Signal]) -> dict[Signal, Crossing]:
     """For each signal that has a crosswalk to govern."""
     floors = walkable.floors
-    cells = np.flatnonzero(np.array([each.kind == "crosswalk" for each in walkable.places] + [False] * 3)[floors.tag])
+    cells = np.flatnonzero(floors.by_place([each.kind == "crosswalk" for each in walkable.places], False))
     if not len(cells) or not signals:
         return {}
     corners, governed = floors.corners[cells], {}

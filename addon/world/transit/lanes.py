@@ -61,7 +61,7 @@ class Roads:
     def __init__(self, walkable: Walkable, mover: str, keeps_left: bool) -> None:
         self.walkable, self.mover, self.side = walkable, mover, 1j if keeps_left else -1j
         self.terrain = walkable.terrain(mover)
-        kinds = np.array([place.kind for place in walkable.places] + [""] * 3)[walkable.floors.tag]
+        kinds = walkable.floors.by_place([place.kind for place in walkable.places], "")
         self._is_crossed = np.isin(kinds, ("junction", "crosswalk"))
 
     def room(self, points: np.ndarray, ways: np.ndarray, most: float, sign: int = 0) -> np.ndarray:
@@ -80,45 +80,52 @@ class Roads:
         from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
         corners = corners[np.r_[True, np.abs(np.diff(flat(corners))) > 1e-3]]
-        marks = distances_along(flat(corners))
+        marks, size = distances_along(flat(corners)), self.walkable.size
         along = np.linspace(0, marks[-1], max(int(marks[-1]) + 1, 2))
         place = np.interp(along, marks, flat(corners))
-        height = self.walkable.heights(raised(place, np.interp(along, marks, corners[:, 2])) * self.walkable.size)
-        height /= self.walkable.size
+        height = self.walkable.heights(raised(place, np.interp(along, marks, corners[:, 2])) * size) / size
         ways = np.exp(1j * np.angle(np.diff(flat(corners))))
-        way, points = ways[np.searchsorted(marks[1:-1], along, "right")], raised(place, height)
+        way = ways[np.searchsorted(marks[1:-1], along, "right")]
+        place, way, is_open = self._beside_kerb(raised(place, height), way)
+        turns = marks[1:-1][np.abs(np.angle(ways[1:] / ways[:-1])) > 0.35]
+        is_open |= (np.abs(along[:, None] - turns) < CORNER).any(axis=1)
+        is_open &= (maximum_filter1d(~is_open, 41) > 0) & (along > 0) & (along < along[-1])
+        place, height, keep_clear = _evenly(*_curved_across(is_open, place, way, height))
+        place = gaussian_filter1d(np.pad(place, 8, "reflect", reflect_type="odd"), 1.2)[8:-8]
+        if start:
+            _set_out_from(*start, place)
+        return Lane(*_evenly(place, gaussian_filter1d(height, 1.2), keep_clear))
+
+    def _beside_kerb(self, points: np.ndarray, way: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """A route's points moved to the middle of their lane, the kerb's way, and where there is no kerb to go by."""
         cells = self.terrain.floors.locate(points)
         # A route cuts across its lane, so the way of the kerb is found from how its distance changes.
-        near, before, after = (self.room(points, way * self.side * np.exp(1j * tilt), WIDEST) for tilt in (0, -.1, .1))
+        before, after = (self.room(points, way * self.side * np.exp(1j * tilt), WIDEST) for tilt in (-0.1, 0.1))
         skew = np.arctan2((before - after) / np.tan(0.1), before + after)
         way = way * np.exp(1j * skew * ((np.abs(skew) < 0.9) & (np.maximum(before, after) < WIDEST - 0.1)))
         near, far = (self.room(points, way * side, WIDEST) for side in (self.side, -self.side))
         share = np.where(self.terrain.direction[cells] != 0, 0.5, 0.25)
         wanted = np.clip(share * (near + far), 0.65 * FROM_KERB[self.mover], FROM_KERB[self.mover])
-        place = place + (near - np.minimum(wanted, (near + far) / 2)) * way * self.side
-        turns = marks[1:-1][np.abs(np.angle(ways[1:] / ways[:-1])) > 0.35]
-        is_open = (near > WIDEST - 0.1) | self._is_crossed[cells]
-        is_open |= (np.abs(along[:, None] - turns) < CORNER).any(axis=1)
-        # Where the way is wide open throughout, as on a car park, the route stays as it is.
-        place = np.where(near > WIDEST - 0.1, flat(points), place)
-        is_open &= (maximum_filter1d(~is_open, 41) > 0) & (along > 0) & (along < along[-1])
-        kept = np.flatnonzero(~is_open)
-        pieces = [(place[:1], height[:1], [False])]
-        for first, last in pairwise(kept):
-            curve = place[last:last + 1] if last == first + 1 else _curve(place[[first, last]], way[[first, last]])
-            pieces.append((curve, np.linspace(height[first], height[last], len(curve)),
-                           [last > first + 1] * len(curve)))
-        place, height, keep_clear = (np.concatenate(column) for column in zip(*pieces, strict=True))
-        place, height, keep_clear = _evenly(place, height, keep_clear)
-        padded = np.pad(place, 8, "reflect", reflect_type="odd")
-        place = (gaussian_filter1d(padded.real, 1.2) + 1j * gaussian_filter1d(padded.imag, 1.2))[8:-8]
-        if start:
-            metres = np.arange(min(SETTLES, len(place)))
-            straight_on = 1 - smoothstep(metres, 0, SETTLES)
-            tangent = np.exp(1j * np.angle(place[1] - place[0]))
-            way_off = (start[1] - tangent) * metres * ((start[1] / tangent).real > 0)
-            place[metres] += (start[0] - place[0] + way_off) * straight_on
-        return Lane(*_evenly(place, gaussian_filter1d(height, 1.2), keep_clear))
+        is_wide = near > WIDEST - 0.1  # as on a car park, where the route stays as it is
+        shift = (near - np.minimum(wanted, (near + far) / 2)) * way * self.side
+        return flat(points) + np.where(is_wide, 0, shift), way, is_wide | self._is_crossed[cells]
+
+
+def _curved_across(is_open: np.ndarray, place: np.ndarray, way: np.ndarray, height: np.ndarray) -> list[np.ndarray]:
+    """Places and heights with a curve for each stretch that `is_open`, and which of them are on a curve."""
+    pieces = [(place[:1], height[:1], [False])]
+    for first, last in pairwise(np.flatnonzero(~is_open)):
+        curve = place[last:last + 1] if last == first + 1 else _curve(place[[first, last]], way[[first, last]])
+        pieces.append((curve, np.linspace(height[first], height[last], len(curve)), [last > first + 1] * len(curve)))
+    return [np.concatenate(column) for column in zip(*pieces, strict=True)]
+
+
+def _set_out_from(start: complex, way: complex, place: np.ndarray) -> None:
+    """Bends the first places, so that they begin where the vehicle stands and as it faces."""
+    metres = np.arange(min(SETTLES, len(place)))
+    tangent = np.exp(1j * np.angle(place[1] - place[0]))
+    way_off = (way - tangent) * metres * ((way / tangent).real > 0)
+    place[metres] += (start - place[0] + way_off) * (1 - smoothstep(metres, 0, SETTLES))
 
 
 def _curve(ends: np.ndarray, ways: np.ndarray) -> np.ndarray:

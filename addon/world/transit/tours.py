@@ -7,7 +7,6 @@ import numpy as np
 
 from ...body.plane import flat, raised
 from ...errors import Refusal
-from ..places.place import MOVERS
 from ..routes.route import Route
 from .box import Box
 from .lanes import Lane, Roads
@@ -28,14 +27,14 @@ class Tour:
 class Guide:
     def __init__(self, roads: Roads, seed: int) -> None:
         self.roads, self._size, terrain = roads, roads.walkable.size, roads.terrain
-        self._clear = terrain.clearance(MOVERS[roads.mover].radius) if roads.walkable.is_tagged else None
-        if self._clear is None or not len(self._clear.twin):
-            raise Refusal(f"there is no road for {MOVERS[roads.mover].plural}, or none wide enough. Tag one in the "
+        clear = terrain.clearance(terrain.mover.radius) if roads.walkable.is_tagged else None
+        if clear is None or not len(clear.twin):
+            raise Refusal(f"there is no road for {terrain.mover.plural}, or none wide enough. Tag one in the "
                           "Places panel")
+        self._clear = clear
         self.goals = roads.walkable.random_points(GOALS, np.random.default_rng(seed), roads.mover) / self._size
 
     def nearest(self, point: np.ndarray) -> np.ndarray:
-        assert self._clear is not None
         return self._clear.snap(point[None]).points[0]
 
     def ways(self, starts: np.ndarray, goals: np.ndarray) -> list[np.ndarray]:
@@ -86,15 +85,8 @@ class Guide:
             stretches[-1] = np.r_[stretches[-1], ends[stop]]
             driven += sum(map(_length, legs[key])) + 2 * BERTH
             stop = (stop + 1) % len(berths)
-        lanes, calls = self._lanes(stretches, box), [(-1, 0.0, 0)]
-        for index, stop in visits:
-            lane, (point, way) = lanes[index], berths[stop]
-            own = (lane.place - flat(point)) / way
-            passes = (own.real[:-1] <= 0) & (own.real[1:] > 0) & (np.abs(own.imag[1:]) < OFF_ROAD)
-            passes &= np.arange(lane.length) > (calls[-1][1] if calls[-1][0] == index else -1)
-            if passes.any():
-                calls.append((index, passes.argmax() - own.real[passes.argmax()], stop))
-        return Tour(lanes, calls[1:])
+        lanes = self._lanes(stretches, box)
+        return Tour(lanes, _calls(lanes, visits, berths))
 
     def _approach(self, point: np.ndarray, way: complex) -> np.ndarray:
         return np.array([self.nearest(raised(flat(point) + side * BERTH * way, point[2])) for side in (-1, 1)])
@@ -102,7 +94,7 @@ class Guide:
     def _start(self, box: Box) -> np.ndarray:
         point = raised(box.centre, box.low)
         if np.linalg.norm((nearest := self.nearest(point)) - point) > OFF_ROAD:
-            raise Refusal(f"it is not on a road for {MOVERS[self.roads.mover].plural}. Move it on to one")
+            raise Refusal(f"it is not on a road for {self.roads.terrain.mover.plural}. Move it on to one")
         return nearest[None]
 
     def _lanes(self, stretches: list[np.ndarray], box: Box) -> list[Lane]:
@@ -125,6 +117,21 @@ class Guide:
         """The longest way that leads to a point."""
         corners = max(self.ways(self.goals, point), key=_length, default=point[None])
         return np.r_[self._to_the_end(corners[0], _way(corners[:2]) or way, -1)[1:], corners]
+
+
+def _calls(lanes: list[Lane], visits: list[tuple[int, int]], berths: Sequence[tuple[np.ndarray, complex]]
+           ) -> list[tuple[int, float, int]]:
+    """For each visit, a lane and a stop: where that lane next passes the stop's berth, if it does."""
+    calls: list[tuple[int, float, int]] = []
+    for index, stop in visits:
+        lane, (point, way) = lanes[index], berths[stop]
+        own = (lane.place - flat(point)) / way
+        passes = (own.real[:-1] <= 0) & (own.real[1:] > 0) & (np.abs(own.imag[1:]) < OFF_ROAD)
+        if calls and calls[-1][0] == index:
+            passes &= np.arange(lane.length) > calls[-1][1]
+        if passes.any():
+            calls.append((index, passes.argmax() - own.real[passes.argmax()], stop))
+    return calls
 
 
 def _length(corners: np.ndarray) -> float:
