@@ -13,7 +13,7 @@ class Group(SidebarPanel):
 
 
 class PERSONAE_PT_set(Group):
-    bl_label = "Set and Crowds"
+    bl_label = "Props, Places and Crowds"
     bl_description = "What the cast moves among: props, places, traffic and crowds"
     bl_order = 40
 

@@ -16,22 +16,9 @@ def picture(name):
     subprocess.run(["import", "-window", "root", ui.PICTURE.with_name(name)], timeout=60, check=True)
 
 
-def show_only(panels, *names):
-    for panel in sorted(panels, key=lambda kind: not getattr(kind, "bl_parent_id", "")):
-        if panel.is_registered:
-            bpy.utils.unregister_class(panel)
-    for name in names:
-        panel = next(kind for kind in panels if kind.__name__ == name)
-        panel.bl_options = set()
-        bpy.utils.register_class(panel)
-
-
 def script():
     from personae.addon.blender.overlays import training
 
-    kinds = [getattr(bpy.types, name) for name in dir(bpy.types)]
-    panels = [kind for kind in kinds if getattr(kind, "bl_category", "") == "Personae"]
-    show_only(panels, "StepsPanel")
     with ui.inside("VIEW_3D"):
         bpy.ops.personae.add_example(name="tag")
     ui.area("VIEW_3D").spaces.active.region_3d.view_perspective = "CAMERA"
@@ -39,7 +26,7 @@ def script():
     node.id_data.nodes.active = node
     yield from ui.open_sidebar()
     yield from picture("goal.png")
-    show_only(panels, "PERSONAE_PT_learning", "PERSONAE_PT_learning_settings")
+    yield from ui.unfold("Events and Learning", "Learning", "Training")
     ui.window().scene.personae.learning.show_curve = True
     ui.area("VIEW_3D").tag_redraw()
     yield from picture("learning.png")

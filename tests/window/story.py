@@ -20,7 +20,7 @@ def shoot(name):
 def script():
     from personae.addon.blender.nodes import KINDS, editor
     from personae.addon.blender.trees.grow import grow
-    from personae.panels.story import StoryPanel, refresh
+    from personae.panels.story import refresh
 
     scenes = runpy.run_path(str(SUPPORT / "scenes.py"))
     add_step, character, mark, scene = *map(scenes.get, ("add_step", "character", "mark")), bpy.context.scene
@@ -31,22 +31,20 @@ def script():
     add_step(ann, "wave")
     bpy.ops.personae.add_ready_tree(name="flee", target="Bo")
     bpy.ops.personae.bake()
-    bpy.utils.unregister_class(StoryPanel)
-    StoryPanel.bl_category, StoryPanel.bl_options = "Story", set()  # open, and at the top of a tab
-    bpy.utils.register_class(StoryPanel)
     view = ui.area("VIEW_3D").spaces.active
     view.region_3d.view_distance, view.region_3d.view_location, view.overlay.show_extras = 9, (1, 3, 1), False
     with ui.inside("VIEW_3D"):
         bpy.ops.personae.open_tree()
-    yield from ui.open_sidebar("Story")
+    yield from ui.open_sidebar()
+    yield from ui.unfold("Story")
     yield from ui.settle(10)
     line = next(index for index, row in enumerate(refresh(bpy.context).rows) if "Run away" in row.name)
     refresh(bpy.context).index = line
     assert scene.frame_current > 1
     yield from shoot("story")
 
-    before, sidebar = scene.frame_current, ui.region("VIEW_3D", "UI")
-    yield from ui.click((sidebar.x + sidebar.width // 2, sidebar.y + sidebar.height - 96))  # the fourth row
+    before = scene.frame_current
+    yield from ui.push("1", kind="label")  # the first line, by its frame
     assert scene.frame_current != before, "a click on a line goes to its frame"
 
     tests = [{"node": "Condition", "test": test} for test in ("inside", "sees", "feels", "memory", "message")]
