@@ -1,6 +1,8 @@
 """Characters and their animation as glTF or FBX, through Blender's own exporters."""
 
+import json
 import math
+import struct
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -16,6 +18,7 @@ from .cast import armature_of, cast
 from .output.keys import data_path
 from .output.stack import untweaked
 from .props.bake import baked_props, movers
+from .units import metres_per_unit
 
 EXPORTERS = {".glb": "glTF 2.0 format", ".gltf": "glTF 2.0 format", ".fbx": "FBX format"}  # as Preferences names them
 
@@ -58,6 +61,23 @@ def _write_gltf(path: Path, collection: Collection, deform_only: bool) -> None:
         collection=collection.name, use_active_scene=True, export_def_bones=deform_only, export_apply=True,
         export_animation_mode="SCENE", export_anim_scene_split_object=False, export_frame_range=True,
         export_optimize_animation_keep_anim_object=True)
+    if (scale := metres_per_unit(bpy.context.scene)) != 1:
+        _scale_gltf(path, scale)
+
+
+def _scale_gltf(path: Path, scale: float) -> None:
+    """glTF is in metres, and Blender's exporter ignores the Unit Scale. So all hangs from one scaled node."""
+    data = path.read_bytes()
+    is_binary = data.startswith(b"glTF")
+    start, end = (20, 20 + int.from_bytes(data[12:16], "little")) if is_binary else (0, len(data))
+    tree = json.loads(data[start:end])
+    for scene in tree["scenes"]:
+        tree["nodes"].append({"name": "Metres", "scale": [scale] * 3, "children": scene["nodes"]})
+        scene["nodes"] = [len(tree["nodes"]) - 1]
+    text = json.dumps(tree).encode()
+    text += b" " * (-len(text) % 4)
+    lengths = struct.pack("<II", start + len(text) + len(data) - end, len(text))
+    path.write_bytes(data[:8] + lengths + b"JSON" + text + data[end:] if is_binary else text)
 
 
 def _write_fbx(path: Path, collection: Collection, deform_only: bool) -> None:

@@ -11,6 +11,7 @@ from ..mind.story import Entry, State
 from ..stage.chronicle import Chronicle, NodeName
 from .output import output
 from .read import history as read_history
+from .units import frame_shown
 
 MOST_LINES = 5_000  # in the list of the whole cast's story
 
@@ -76,4 +77,4 @@ def node_states(rig: Object | None, scene: Scene) -> dict[NodeName, tuple[State,
         story = story_of(rig) if rig else None
     except Refusal:  # the Story panel says so
         return {}
-    return story.states_on(scene.frame_current) if story else {}
+    return story.states_on(frame_shown(scene)) if story else {}

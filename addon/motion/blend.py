@@ -65,12 +65,14 @@ def blend(cues: Sequence[Cue], course: Course, scale: Scale) -> Blend:
         span = slice(*np.searchsorted(seconds, (cue.start, last)))
         left = {part: share[span] for part, share in free.items() if cue.parts.get(part) != "essential"}
         if cue.parts.get("legs") != "essential" and any(part_of(_joint(each)) == "legs" for each in cue.controls):
-            left["legs"] = left.get("legs", 1) * _standing(travel, int(np.searchsorted(seconds, cue.end)))[span]
+            left["legs"] = left.get("legs", 1) * _standing(travel, span, int(np.searchsorted(seconds, cue.end)))
         for control, weight, goal in _faded(cue, seconds[span], left, steps, scale.tempo):
             if control == "look" or control.endswith("@world"):
                 goal[:, :3] /= scale.size
-            weights = mixed.weights.setdefault(control, np.zeros(len(seconds)))
-            goals = mixed.goals.setdefault(control, np.zeros((len(seconds), goal.shape[1])))
+            if control not in mixed.goals:
+                mixed.weights[control] = np.zeros(len(seconds))
+                mixed.goals[control] = np.zeros((len(seconds), goal.shape[1]))
+            weights, goals = mixed.weights[control], mixed.goals[control]
             weights[span] += weight * (1 - weights[span])
             goals[span] += weight[:, None] * (goal - goals[span])
     _enliven(mixed)
@@ -135,21 +137,27 @@ def _shift(cue: Cue, control: str, seconds: np.ndarray) -> np.ndarray:
     return weight * goal[:, 0]
 
 
-def _standing(travel: np.ndarray, end: int) -> np.ndarray:
+def _standing(travel: np.ndarray, span: slice, end: int) -> np.ndarray:
     """1 while no travel needs the legs. What sets off after the sample `end`, when a cue is over, is no rival."""
-    known, last = travel.copy(), max(end - round(FORESIGHT * signals.RATE), 0)
+    first = max(span.start - 2 * signals.RATE, 0)  # beyond the reach of the filters
+    known = travel[first:span.stop + 2 * signals.RATE].copy()
+    last = max(end - first - round(FORESIGHT * signals.RATE), 0)
     known[last:] = np.minimum.accumulate(known[last:])
-    return 1 - signals.smooth(signals.smoothstep(signals.widen(known, 0.3), 0.05, 0.3), 0.15)
+    moving = signals.smooth(signals.smoothstep(signals.widen(known, 0.3), 0.05, 0.3), 0.15)
+    return 1 - moving[span.start - first:span.stop - first]
 
 
 def _free_parts(cues: Sequence[Cue], seconds: np.ndarray, tempo: float) -> dict[str, np.ndarray]:
     """For each part that is ever essential, 1 while it is not."""
     free: dict[str, np.ndarray] = {}
     for cue in cues:
-        taken = signals.smoothstep(seconds - cue.start, 0, TAKEOVER * tempo)
-        taken *= 1 - signals.smoothstep(seconds - min(cue.end, seconds[-1]), 0, cue.recovery)
+        span = slice(*np.searchsorted(seconds, (cue.start, cue.end + cue.recovery)))
+        taken = signals.smoothstep(seconds[span] - cue.start, 0, TAKEOVER * tempo)
+        taken *= 1 - signals.smoothstep(seconds[span] - min(cue.end, seconds[-1]), 0, cue.recovery)
         for part in essential(cue.parts):
-            free[part] = free.get(part, 1) * (1 - taken)
+            if part not in free:
+                free[part] = np.ones(len(seconds))
+            free[part][span] *= 1 - taken
     return free
 
 

@@ -17,6 +17,7 @@ from ..crowds.addition import order_fault
 from ..events import read as events
 from ..events.editing import require_known
 from ..feelings.personality import temperament_of
+from ..limits import check_cast
 from ..nodes.tree import is_behavior_tree
 from ..output import output
 from ..places import tags
@@ -35,7 +36,7 @@ def find_faults(scene: Scene) -> Iterator[Problem]:
     acting = stage.to_bake(scene)
     if reason := "" if stage.has_extras(scene) else stage.why_nothing_to_bake(scene):
         yield Problem(reason, True)
-    yield from refused(None, stage.check_range, scene, max(len(acting), 1), None)
+    yield from refused(None, check_cast, scene, len(acting))
     for rig in cast(scene):
         if not rig.personae.locked:  # without steps, it is only baked if a step or an event calls on it
             yield from (replace(problem, stops=bool(rig.personae.tree)) for problem in _of_rig(rig))

@@ -15,10 +15,10 @@ from ...motion.round_angle.design import Design
 from ...stage.cycles import GAITS, clip_cycle, motion_cycle
 from ...stage.stage import Role
 from .. import compat
+from ..limits import check_cast
 from ..motions import motions
 from ..output import keys, output
 from ..progress import Work
-from ..read.stage import MOST_FRAMES
 from ..read.targets import frame_rate
 from ..rigs.rigs import Fit, read_fit
 from ..units import metres_per_unit
@@ -62,10 +62,7 @@ def bake_design(rig: Object, scene: Scene, design: Design, in_place: bool) -> Wo
     """Bakes it round and round over the scene's frames, and returns one stride of it."""
     fit, frames = _human_fit(rig), scene.frame_end - scene.frame_start + 1
     output.check_writable(rig)
-    if frames > MOST_FRAMES:
-        raise Refusal(
-            f'Scene "{scene.name}" has {frames:,} frames, and {MOST_FRAMES:,} can be baked. Shorten its range'
-        )
+    check_cast(scene, 1)
     poses = yield from _designed(rig, fit, scene, design, in_place)
     rounds, rows = np.divmod(np.arange(frames), len(poses.hips) - 1)
     hips = poses.hips[rows] + rounds[:, None] * (poses.hips[-1] - poses.hips[0])

@@ -12,6 +12,7 @@ from bpy.types import Object, Scene
 from ...errors import Refusal
 from ...stage.crowds import area
 from ..cast import cast
+from ..limits import check_keyed_crowd
 from ..mannequin import leave_mode, open_collection
 from ..places.read import read_walkable
 from ..progress import Work, finish, portion
@@ -110,6 +111,8 @@ def _is_keyed(scene: Scene, crowd: Object, count: int) -> bool:
     form, frames = crowd.personae.crowd.form, scene.frame_end - scene.frame_start + 1
     if form == "KEYED" and count > MOST_KEYED:
         raise Refusal(f'"{crowd.name}" can have {MOST_KEYED} keyed people, and not {count:,}. Choose Instanced')
+    if form == "KEYED":
+        check_keyed_crowd(scene, count)
     if form == "KEYED" or (form == "AUTO" and count <= KEYED_UP_TO and count * frames <= KEYED_FRAMES):
         return True
     others = [members.instanced_count(scene, other) for other in members.crowds(scene) if other != crowd]

@@ -13,6 +13,7 @@ from ...mind.feelings.plot import COLOURS, Pane, plot, svg
 from ...motion.round_angle.chart import Chart
 from ..cast import cast
 from ..read.targets import frame_rate
+from ..units import frame_shown
 from . import curves
 
 MOST_POINTS = 400  # of a plotted line
@@ -40,7 +41,7 @@ def chart(scene: Scene, active: Object | None, with_playhead: bool = False) -> C
         more = f" ({len(shown)} of {len(rigs)} characters; select those to see)" * (len(rigs) > len(shown))
         panes = [Pane(f"{kind.title()} mood{more}", [(name, both[:, number]) for name, both in moods.items()])
                  for number, kind in enumerate(MOODS)]
-    now = (scene.frame_current - scene.frame_start) / frame_rate(scene)
+    now = (frame_shown(scene) - scene.frame_start) / frame_rate(scene)
     return plot(panes, (count - 1) / frame_rate(scene), now if with_playhead else None)
 
 

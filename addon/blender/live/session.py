@@ -13,13 +13,15 @@ from ...stage.live.moves import Moves, with_room_to_move
 from ...stage.live.take import LiveTake
 from .. import loans
 from ..bake import finish_take
+from ..limits import MOST_CHARACTER_FRAMES
 from ..output import output
 from ..progress import Work, portion
 from ..props.bake import free_props
 from ..props.read import Found, ancestors, read_props
-from ..read.stage import MOST_CHARACTER_FRAMES, Reading, frame_kept, read_stage, view_layer
+from ..read.stage import Reading, frame_kept, read_stage, view_layer
 from ..read.targets import frame_rate
 from ..transit.marks import marked
+from ..units import go_to, metre_in, metres_per_unit
 from .drags import Drags, is_free
 from .held import MovedProps
 from .puppet import Puppet
@@ -123,7 +125,7 @@ class Session:
             unless_finished.callback(self.drags.put, 0)
             unless_finished.callback(setattr, scene, "frame_end", scene.frame_end)
             scene.frame_end = self._last_frame
-            with self.drags.keyed(scene.frame_start, 1 / scene.unit_settings.scale_length):
+            with self.drags.keyed(scene.frame_start, metre_in(scene)):
                 reading = replace(self._reading, props=(yield from portion(self._props_as_keyed(), 0, 0.1)))
                 warnings = yield from portion(finish_take(scene, reading, take.director), 0.1, 1)
             unless_finished.pop_all()
@@ -154,13 +156,13 @@ class Session:
     def _props_as_keyed(self) -> Work[dict[str, Found]]:
         scene, reading = self.scene, self._reading
         with output.muted(free_props(scene, reading.rigs)), frame_kept(scene):
-            scene.frame_set(scene.frame_start)
+            go_to(scene, scene.frame_start)
             return (yield from read_props({name: each.obj for name, each in reading.props.items()},
                                           [role.tree for role in reading.stage.roles],
                                           reading.stage.library, scene, view_layer(scene).depsgraph))
 
     def _set_frame(self, frame: int, keep_drags: bool = False) -> None:
-        self.scene.frame_set(self.scene.frame_start + frame)
+        go_to(self.scene, self.scene.frame_start + frame)
         if keep_drags:
             self.drags.put(-1)
         self._props.put_back()
@@ -168,4 +170,4 @@ class Session:
 
 
 def _is_loose(scene: Scene, obj: Object) -> bool:
-    return max(obj.dimensions) * scene.unit_settings.scale_length < LARGEST_LOOSE
+    return max(obj.dimensions) * metres_per_unit(scene) < LARGEST_LOOSE

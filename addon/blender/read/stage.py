@@ -21,6 +21,7 @@ from ..clips.read import with_clips
 from ..crowds import members
 from ..crowds.addition import CrowdBake, order_targets
 from ..events.staging import StagedEvents, starts_any
+from ..limits import check_cast, check_things
 from ..motions import motions
 from ..output import output
 from ..props.bake import free_props
@@ -28,16 +29,15 @@ from ..props.marks import marked
 from ..props.read import Found, loose, read_props
 from ..rigs.rigs import Fit, read_fit
 from ..transit.marks import has_vehicles
+from ..transit.marks import marked as smart_objects
 from ..units import go_to, metres_per_unit
 from . import history
 from .ground import read_ground
 from .partners import NO_STEPS, invited, unnamed_ledges
-from .targets import frame_rate, read_targets
+from .targets import frame_rate, may_move, read_targets
 from .tree import read_tree
 
 ALL_ADDITIONS: tuple[type[Addition], ...] = (*ADDITIONS, CrowdBake)  # crowds walk on the set as the others leave it
-MOST_FRAMES = 100_000
-MOST_CHARACTER_FRAMES = 2_000_000  # about 4 GB of keys
 
 
 @dataclass(frozen=True)
@@ -92,11 +92,13 @@ def read_stage(
     trees = dict.fromkeys(events.players, NO_STEPS) | trees
     if not trees and needs_cast:
         raise Refusal("No unlocked character has steps, or a role in an event. Press Add Step")
-    check_range(scene, max(len(trees), 1), from_frame)
+    _check_resumable(scene, from_frame)
     foreseen = events.foreseen(trees)
     guests = [rig for rig in invited(scene, foreseen, library) if rig not in trees]
     objects |= events.objects | unnamed_ledges(scene, foreseen, library) | ({} if is_alone else order_targets(scene))
     rigs = sorted([*trees, *guests], key=lambda rig: rig.name_full)
+    check_cast(scene, len(rigs))
+    check_things(scene, len({*smart_objects(scene), *filter(may_move, (marked(scene) | objects).values())} - {*rigs}))
     for rig in rigs:
         output.check_writable(rig)
     memos = [None if from_frame is None else history.read_memo(rig) for rig in rigs]
@@ -156,11 +158,7 @@ def view_layer(scene: Scene) -> bpy.types.ViewLayer:
     return bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
 
 
-def check_range(scene: Scene, characters: int, from_frame: int | None) -> None:
-    frames, most = scene.frame_end - scene.frame_start + 1, min(MOST_FRAMES, MOST_CHARACTER_FRAMES // characters)
-    if frames > most:
-        raise Refusal(f'Scene "{scene.name}" has {frames:,} frames, and this cast can be baked for {most:,}. '
-                      "Shorten the frame range, or lock some characters")
+def _check_resumable(scene: Scene, from_frame: int | None) -> None:
     if from_frame is not None and not scene.frame_start <= from_frame <= scene.frame_end:
         raise Refusal(f"Frame {from_frame} is outside the scene's range. "
                       f"Bake from a frame between {scene.frame_start} and {scene.frame_end}")

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 import bpy
 from bpy.types import Scene
 
+from ...capture.captured import LONGEST_RECORDING, MOST_FRAMES
 from ...capture.journal import Header
 from ...capture.log import Log
 from ...capture.raw import SENSORS, RawTake
@@ -52,6 +53,7 @@ def assign(studio: Studio, character: str, joint: str) -> Task:
 
 def record_at_once(studio: Studio, seconds: float) -> Task:
     """For scripts. It ends when the time is up, or the devices are gone."""
+    _check_length(studio.scene, seconds)
     while studio.session.is_starting:
         yield ""
     recording = _begin(studio, seconds, studio.scene.frame_start)
@@ -65,19 +67,23 @@ def record_at_once(studio: Studio, seconds: float) -> Task:
 
 def start_recording(studio: Studio, seconds: float) -> Task:
     """Sensors that have not been calibrated since connecting are calibrated first."""
+    scene = studio.scene
+    first = scene.frame_start
+    if scene.personae.recording.in_range:
+        first, last = frame_range(scene)
+        seconds = max(last - first, 1) / frame_rate(scene)
+    _check_length(scene, seconds)
     yield from first_packets(studio, MOST_PATIENCE)
     notes = []
     if new := [character for character, feed in studio.session.feeds.items()
                if feed.kind == SENSORS and feed.sensors(studio.now) and character not in studio.calibrated]:
         notes = yield from calibrate(studio, new)
     yield from _count_down(studio, "Recording in")
-    scene = studio.scene
-    first = scene.frame_start
+    scene = studio.scene  # an undo meanwhile would have replaced it
     if scene.personae.recording.in_range:
-        first, last = frame_range(scene)
-        seconds, studio.playing = max(last - first, 1) / frame_rate(scene), _play(scene, first)
+        studio.playing = _play(scene, first)
         studio.drain()
-    _begin(studio, seconds, first).since = studio.now
+    _begin(studio, seconds or _longest(scene), first).since = studio.now
     return notes
 
 
@@ -93,6 +99,17 @@ def first_packets(studio: Studio, patience: float) -> Iterator[str]:
         if studio.session.is_lost or studio.now - max(began, studio.quiet_since) > patience:
             raise Refusal(". ".join(studio.session.problems(studio.now)[:3]))
         yield "Waiting for the performer"
+
+
+def _longest(scene: Scene) -> int:
+    """Seconds, of which a take can still be made."""
+    return int(min(LONGEST_RECORDING, (MOST_FRAMES - 1) / frame_rate(scene)))
+
+
+def _check_length(scene: Scene, seconds: float) -> None:
+    if seconds > _longest(scene):
+        raise Refusal(f'A recording in scene "{scene.name}" can last {_longest(scene):,} s, and not {seconds:,.0f}. '
+                      "Record it in pieces")
 
 
 def _begin(studio: Studio, seconds: float, first_frame: int) -> Recording:

@@ -24,6 +24,7 @@ from ..rigs.presets import built_in_tables, saved_tables
 from ..rigs.rigs import check_bake, read_fit
 from ..shapes.faces import face_of
 from ..shapes.output import clear_shapes
+from ..units import frame_shown
 from .label import LABEL, VERSION, free_name, label_of, owned_by, rig_of
 from .sensors import calibration_for, left_out
 from .settings import cleanup_of, for_parts, require_human, require_parts
@@ -153,8 +154,9 @@ def _make(rig: Object, scene: Scene, order: _Order) -> Work[list[str]]:
     if not stack.strips_playing(rig, action):
         notes += play(rig, action)
     rig.personae.capture.take = action
-    shown = scene.frame_current - order.first_frame
-    if order.parts == PARTS and stack.active_action(rig) == action and 0 <= shown < len(poses.hips):
+    shown = frame_shown(scene) - order.first_frame
+    is_on_a_key = scene.frame_current_final == frame_shown(scene)
+    if is_on_a_key and order.parts == PARTS and stack.active_action(rig) == action and 0 <= shown < len(poses.hips):
         notes += check_bake(rig, fit, poses, shown) if cleanup.thinning <= 5 else []
     return notes
 
