@@ -91,8 +91,9 @@ class PropBake:
 def foresee_props(scene: Scene, rigs: list[Object], found: dict[str, Found], director: Director) -> list[str]:
     """What a PropBake would warn of."""
     kept = set(baked_props(scene)) - set(free_props(scene, rigs))
-    moved = [(found[name].obj, thing) for name, thing in director.props.moved.items()]
-    return [note for obj, thing in moved for note in ([_why_kept(obj, thing)] if obj in kept else _hindrances(obj))]
+    moved = [(found[name], thing) for name, thing in director.props.moved.items()]
+    return [note for prop, thing in moved for note in (
+        [_why_kept(prop.obj, thing)] if prop.obj in kept else _hindrances(prop.obj, lever(prop) / metre_in(scene)))]
 
 
 def _why_kept(obj: Object, thing: Thing) -> str:
