@@ -13,10 +13,10 @@ from ...muscle.flesh import Flesh, make_flesh
 from ...muscle.simulation import Animation
 from ...muscle.skin import Binding
 from ..progress import Work, portion
+from ..read.alone import played_alone
 from ..read.targets import frame_rate
 from ..rigs.read import read_bones
 from ..shapes.output import muted
-from ..units import go_to
 from . import body, meshes, shape_keys, store
 from .shape_keys import OWNER, ShapeKey
 
@@ -111,14 +111,14 @@ def read_animation(scene: Scene, rig: Object, bones: Bones) -> Work[Animation]:
     moves = np.empty((len(frames), len(bones.index), 4, 4))
     tension = np.empty((len(frames), len(rig.personae.muscles.muscles)))
     with ExitStack() as undo:
-        undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+        on_frame = undo.enter_context(played_alone(scene, rig))
         undo.enter_context(muted(meshes.attached(scene, rig), OWNER))
         if rig.hide_viewport:  # it would not be evaluated
             undo.callback(setattr, rig, "hide_viewport", True)
             rig.hide_viewport = False
         for row, frame in enumerate(frames):
-            go_to(scene, frame)
-            moves[row], tension[row] = reader.now(), store.tensions(rig)
+            posed = on_frame(frame)
+            moves[row], tension[row] = reader.now(posed), store.tensions(posed)
             yield row / len(frames)
     if not np.isfinite(moves).all():
         raise Refusal(f'"{rig.name}" has a pose that is not a number. Check its drivers and constraints')

@@ -5,11 +5,14 @@ import numpy as np
 import pytest
 from support.bakes import reload
 from support.muscles import LIMB, baked_offsets, flexing_limb, limb, simulated_offsets, skins, tube
-from support.scenes import skin_points
+from support.scenes import mark, skin_points
 
 from personae.addon.blender import compat
 from personae.addon.blender.muscles import store
-from personae.addon.blender.muscles.bake import bake_muscles
+from personae.addon.blender.muscles.bake import bake_muscles, read_animation
+from personae.addon.blender.muscles.body import Moves
+from personae.addon.blender.progress import finish
+from personae.addon.blender.rigs.read import read_bones
 from personae.addon.muscle.bellies import Bellies
 
 FRAMES = range(1, 41)
@@ -244,3 +247,26 @@ def test_a_subdivided_skin_works_and_bad_meshes_are_refused_with_the_remedy(scen
     bpy.data.objects.remove(bpy.data.objects["Coat"])
     skin.vertex_groups.clear()
     refused('"Skin" has no weights.*Automatic Weights')
+
+
+def test_the_rig_is_read_with_what_moves_it_and_without_the_rest_of_the_scene(scene):
+    rig, skin = flexing_limb()
+    carrier = mark("Carrier", 0)
+    for frame in (1, 40):
+        carrier.location.z = frame
+        carrier.keyframe_insert("location", frame=frame)
+    rig.constraints.new("COPY_LOCATION").target = carrier
+    evaluated = set()
+
+    def note(_scene, depsgraph):
+        if depsgraph.scene.frame_current > 1:
+            evaluated.update(depsgraph.objects.keys())
+
+    bpy.app.handlers.frame_change_post.append(note)
+    animation = finish(read_animation(scene, rig, read_bones(rig)))
+    bpy.app.handlers.frame_change_post.remove(note)
+    assert rig.name in evaluated and skin.name not in evaluated
+    assert list(bpy.data.scenes) == [scene] and scene.frame_current == 1
+    for frame in (20, 40):
+        scene.frame_set(frame)
+        assert np.allclose(animation.moves[frame - 1], Moves(rig, read_bones(rig)).now(), atol=1e-5)
