@@ -6,7 +6,7 @@ import numpy as np
 
 from ...body.plane import cross, nearest_share, nearest_to_zero
 from .district import DETAIL
-from .network import Segments
+from .lines import Segments
 from .shapes import corners_of
 from .values import says
 from .ways import Line

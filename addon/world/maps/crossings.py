@@ -6,7 +6,7 @@ import numpy as np
 
 from ...body.plane import cross, unit
 from .district import District
-from .network import Segments
+from .lines import Segments
 from .patch import WALKED, Patch
 from .shapes import inside, point_along, rectangle
 from .streets import Streets

@@ -9,7 +9,7 @@ import numpy as np
 from ...body.plane import cross
 from .crossings import WIDTH, Crossing
 from .district import District
-from .network import Segments
+from .lines import Segments
 from .osm import Tags
 from .patch import LAND, SPOT, Patch
 from .paving import Layer

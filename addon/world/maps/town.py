@@ -16,8 +16,8 @@ from .crossings import crossing_patches, find_crossings
 from .district import District
 from .furniture import Furniture, Thing, signals
 from .land import STOREY, land_patches
+from .lines import find_lines
 from .links import link_islands
-from .network import find_lines
 from .patch import BUILT, DRIVEN, Group, Patch
 from .paving import Layer, Paving
 from .shapes import rectangle

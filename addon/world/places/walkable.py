@@ -10,7 +10,7 @@ from ...body.plane import cross, flat
 from ...errors import Refusal
 from ..routes.answers import answer
 from ..routes.breaks import Breaks
-from ..routes.network import Network
+from ..routes.graph import Graph
 from ..routes.route import Link, Route, Unreachable
 from ..routes.terrain import PLACES_ONLY, Terrain
 from ..surface.columns import STEP
@@ -37,7 +37,7 @@ class Walkable:
         self.tags = np.full(len(triangles), UNTAGGED) if tags is None else tags
         self.links: list[Link] = []
         self._terrains: dict[tuple[str, int], Terrain] = {}
-        self._networks: dict[tuple, tuple[Network, Breaks]] = {}
+        self._graphs: dict[tuple, tuple[Graph, Breaks]] = {}
 
     def resized(self, size: float) -> "Walkable":
         """The same set for bodies of another size, without the links."""
@@ -125,7 +125,7 @@ class Walkable:
                 and min(link.seconds, link.length or 0) >= 0):
             raise Refusal(f'The {link.kind} "{link.name}" has a bad end, time or length. Give it numbers from 0 up')
         self.links.append(link)
-        self._networks.clear()
+        self._graphs.clear()
 
     def random_points(self, count: int, rng: np.random.Generator, mover: str = "pedestrian",
                       places: Sequence[int] | None = None, radius: float | None = None) -> np.ndarray:
@@ -169,23 +169,23 @@ class Walkable:
             last = np.where((needed == OPEN) | (not self.is_tagged), tiers[-1], max(tiers[-1], UNTAGGED))
             rows = np.flatnonzero(waiting & (strays >= last) & ((needed >= strays) | (not may_skip)))
             if len(rows) and len(self.terrain(mover, strays).clearance(metres).twin):
-                network, breaks = self._network(mover, strays, metres, fastest, avoid)
-                answers = answer(network, breaks, starts[rows], goals[rows], slack[rows], last[rows] == strays)
+                graph, breaks = self._graph(mover, strays, metres, fastest, avoid)
+                answers = answer(graph, breaks, starts[rows], goals[rows], slack[rows], last[rows] == strays)
                 for row, each in zip(rows, answers, strict=True):
                     if each is not None:
                         found[row], waiting[row] = each, False
         return found
 
-    def _network(self, mover: str, strays: int, radius: float, fastest: bool,
-                 avoid: tuple[str, ...]) -> tuple[Network, Breaks]:
+    def _graph(self, mover: str, strays: int, radius: float, fastest: bool,
+                 avoid: tuple[str, ...]) -> tuple[Graph, Breaks]:
         avoid = avoid if self.links else ()
         key = mover, strays, radius, fastest, avoid
-        if key not in self._networks:
+        if key not in self._graphs:
             links = [link for link in self.links if mover in link.movers and not {link.kind, ALL_LINKS} & set(avoid)
                      and (fastest or not link.fastest_only)]
-            network = Network(self.terrain(mover, strays), radius, fastest, links, self.size)
-            self._networks[key] = network, Breaks(network, self.places)
-        return self._networks[key]
+            graph = Graph(self.terrain(mover, strays), radius, fastest, links, self.size)
+            self._graphs[key] = graph, Breaks(graph, self.places)
+        return self._graphs[key]
 
     @cached_property
     def _called(self) -> dict[str, list[int]]:

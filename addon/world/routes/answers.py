@@ -4,29 +4,29 @@ import numpy as np
 
 from ...body.plane import flat
 from .breaks import Breaks
-from .journeys import describe
-from .network import Network
+from .describe import describe
+from .graph import Graph
 from .route import Route, Unreachable
 
 ARM = 1.6  # a goal this far above or below the floor is still at hand
 
 
-def answer(network: Network, breaks: Breaks, starts: np.ndarray, goals: np.ndarray, slack: np.ndarray,
+def answer(graph: Graph, breaks: Breaks, starts: np.ndarray, goals: np.ndarray, slack: np.ndarray,
            final: np.ndarray) -> list[Route | Unreachable | None]:
     """None where there is no way, unless this is the `final` try."""
-    clear, size = network.clear, network.size
+    clear, size = graph.clear, graph.size
     first, last = clear.snap(starts), clear.snap(goals)
     here, there = clear.islands[first.cell], clear.islands[last.cell]
     for island in np.unique(here[here != there]):
-        reached = network.islands_from(island)
+        reached = graph.islands_from(island)
         cut_off = np.flatnonzero((here == island) & ~np.isin(there, reached))
         last[cut_off] = clear.nearest(goals[cut_off], reached)
     out_of_reach = np.maximum(np.abs(last.height - goals[:, 2]) - ARM, 0)
     arrives = np.hypot(np.abs(last.place - flat(goals)), out_of_reach) <= slack
     tried = np.flatnonzero(arrives | final)
-    chains = dict(zip(tried.tolist(), network.search(first[tried], last[tried]), strict=True))
+    chains = dict(zip(tried.tolist(), graph.search(first[tried], last[tried]), strict=True))
     rows = np.array([row for row, chain in chains.items() if chain is not None], int)
-    routes = dict(zip(rows.tolist(), describe(network, first[rows], last[rows], [chains[row] or [] for row in rows]),
+    routes = dict(zip(rows.tolist(), describe(graph, first[rows], last[rows], [chains[row] or [] for row in rows]),
                       strict=True))
     answers: list[Route | Unreachable | None] = []
     for row in range(len(starts)):

@@ -11,23 +11,23 @@ from ..places.place import Place
 from ..surface.clearance import Spots
 from ..surface.floors import ABOVE, OPEN
 from ..surface.mesh import NONE
-from .network import Network
+from .graph import Graph
 
 TRESPASS = 1000  # what a metre that is not for the mover counts for, in looking for the least of them
 RIM_POINTS = 20_000
 
 
 class Breaks:
-    def __init__(self, network: Network, places: Sequence[Place]) -> None:
-        self.network, self.terrain, self.places = network, network.terrain, places
+    def __init__(self, graph: Graph, places: Sequence[Place]) -> None:
+        self.graph, self.terrain, self.places = graph, graph.terrain, places
         self._known: dict[tuple[int, int], tuple[str, np.ndarray]] = {}
 
     def between(self, start: Spots, goal: np.ndarray, stop: Spots) -> tuple[str, np.ndarray]:
         """The cause with its remedy, and the point of the break. One gets no nearer to `goal` than `stop`."""
-        clear, whole = self.network.clear, self.terrain.whole
+        clear, whole = self.graph.clear, self.terrain.whole
         floor, near = int(whole.locate(goal[None])[0]), clear.snap(goal[None])
         island, far = int(clear.islands[start.cell[0]]), int(clear.islands[near.cell[0]])
-        reached = self.network.islands_from(island)
+        reached = self.graph.islands_from(island)
         if floor != NONE and not self.terrain.allowed[floor]:
             return f"The goal is on {self._name(floor)}, which is not for {self.terrain.mover.plural}. Move the " \
                    "goal, or let them use that place", goal
@@ -53,15 +53,15 @@ class Breaks:
         from scipy.sparse import csr_matrix
         from scipy.sparse.csgraph import dijkstra
 
-        terrain, whole, clear = self.terrain, self.terrain.whole, self.network.clear
+        terrain, whole, clear = self.terrain, self.terrain.whole, self.graph.clear
         cell, side = np.nonzero(whole.twin != NONE)
         other, middle = whole.across[cell, side], whole.middles[cell, side]
         length = np.abs(middle - whole.centres[cell]) + np.abs(middle - whole.centres[other]) + 1e-6
         barred = terrain.floors.twin[cell, side] == NONE
         bare = (whole.tag[cell] == OPEN) | (whole.tag[other] == OPEN)
         cost = length + barred * TRESPASS * np.where(bare, 1e6, 1 + length)
-        graph = csr_matrix((cost, (cell, other)), shape=(len(whole.tag),) * 2)
-        left, following = dijkstra(graph, indices=goal.floor[0], return_predecessors=True)
+        costs = csr_matrix((cost, (cell, other)), shape=(len(whole.tag),) * 2)
+        left, following = dijkstra(costs, indices=goal.floor[0], return_predecessors=True)
         own = clear.floor[np.isin(clear.islands, reached)]
         way = [int(own[left[own].argmin()])]
         if left[way[0]] >= TRESPASS * 1e6:
@@ -91,7 +91,7 @@ class Breaks:
         here, there = ours[distance.argmin():][:1], theirs[nearest[distance.argmin()]:][:1]
         first, second = self._name(here.floor[0]), self._name(there.floor[0])
         where = f"on {first}" if first == second else f"between {first} and {second}"
-        at, floors, radius = (here.points[0] + there.points[0]) / 2, self.terrain.floors, self.network.radius
+        at, floors, radius = (here.points[0] + there.points[0]) / 2, self.terrain.floors, self.graph.radius
         if floors.islands[here.floor[0]] == floors.islands[there.floor[0]]:
             return f"The way {where} is narrower than the {2 * radius:.2g} m that is needed. Widen it", at
         if (rise := abs(here.height[0] - there.height[0])) > ABOVE / 2:
@@ -102,7 +102,7 @@ class Breaks:
         return f"There is a gap of {max(distance.min() - 2 * radius, 0):.2g} m {where}. Close it with a floor", at
 
     def _rim(self, islands: np.ndarray) -> Spots:
-        clear = self.network.clear
+        clear = self.graph.clear
         _, _, start, end = clear.shore
         wanted = np.flatnonzero(np.isin(clear.islands[start.cell], islands))
         way = (end.place - start.place)[wanted]

@@ -22,7 +22,7 @@ MOST_DISTANCES = 4_000_000  # held at once
 MOST_VIEWS = 2000  # ends of routes whose lines of sight are kept, since walkers and vehicles share their goals
 
 
-class Network:
+class Graph:
     def __init__(self, terrain: Terrain, radius: float, fastest: bool, links: Sequence[Link], size: float) -> None:
         from scipy.sparse import csr_matrix
 
