@@ -8,7 +8,7 @@ from bpy.types import Depsgraph, Mesh, Object, Scene
 
 from ...errors import Refusal
 from ...world.arrays import fingerprint
-from ...world.places.lures import MOST_STEPS, RISE, ClipLure, flight
+from ...world.places.lures import MOST_STEPS, RISE, ClipLure, solid_stairs
 from ...world.places.walkable import Walkable
 from ...world.surface.floors import OBSTACLE, UNTAGGED
 from ..clips.sources import source_fault
@@ -134,7 +134,7 @@ class _Reader:
             self.parts.append((_placed(local, matrix), np.full(len(local), OBSTACLE)))
         elif lure.kind == "STAIRS":
             count = lure.steps or int(np.clip(round(2 * half[2] / (RISE * self._metre)), 1, MOST_STEPS))
-            self.steps.append(steps := _placed(flight(low, high, count), matrix))
+            self.steps.append(steps := _placed(solid_stairs(low, high, count), matrix))
             place = hierarchy.add_kind(obj.name, "stairs", (), hierarchy.around(obj))
             self.parts.append((steps, np.full(len(steps), place)))
         elif fault := source_fault(lure.action, lure.source):

@@ -30,7 +30,7 @@ class ClipLure:
                 & (np.abs(offset[..., 2]) <= self.half[2] + ABOVE_OR_BELOW * size))
 
 
-def flight(low: np.ndarray, high: np.ndarray, steps: int) -> np.ndarray:
+def solid_stairs(low: np.ndarray, high: np.ndarray, steps: int) -> np.ndarray:
     """Triangles (n, 3, 3) of solid stairs that fill a box and climb along its Y axis."""
     ys, zs = np.linspace(low[1], high[1], steps + 1), np.linspace(low[2], high[2], steps + 1)
     (left, _, bottom), (right, back, top) = low, high
