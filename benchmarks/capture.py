@@ -23,9 +23,9 @@ from personae.addon.blender.recording.tasks import record_at_once
 from personae.addon.blender.takes.make import make_take
 from personae.addon.capture.converter.layouts import layouts
 from personae.addon.capture.log import TIMING, Log
-from personae.addon.capture.performer import encoders, gear
-from personae.addon.capture.performer.flock import Birds
 from personae.addon.capture.session import Input
+from personae.addon.capture.simulated import encoders, gear
+from personae.addon.capture.simulated.flock import Birds
 from personae.addon.capture.wires import vmc
 from personae.addon.capture.wires.flock import RECORDS, FlockRecords
 from personae.addon.capture.wires.packet import Decoder

@@ -11,9 +11,9 @@ from .devices import SIMULATED_SOURCE, SOURCES, Device, Options
 from .devices.serial_device import SerialDevice
 from .devices.serial_port import SIMULATED
 from .feed import Feed
-from .performer.performer import Performer
-from .performer.tracker import SimulatedVmc
 from .raw import SENSORS, VMC
+from .simulated.performer import Performer
+from .simulated.tracker import SimulatedVmc
 
 MOST_PORTS = 40
 ONE_TO_A_PORT = ("teapot", "rvc", "witmotion")

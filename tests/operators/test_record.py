@@ -17,7 +17,7 @@ from support.wires import Cable, bone, bundle, clock, free_port, osc, rvc, udp
 import personae
 from personae.addon.blender.recording import connection
 from personae.addon.capture.devices import SOURCES
-from personae.addon.capture.performer import performer
+from personae.addon.capture.simulated import performer
 
 
 @pytest.fixture(autouse=True)

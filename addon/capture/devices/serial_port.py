@@ -30,7 +30,7 @@ def open_port(address: str, baud: int) -> Any:
     if "://" in address and not address.lower().startswith(URLS):
         raise Refusal(f'"{address}" is not a kind of address that can be recorded from. '
                       f"Give a port's name, or a URL that starts with {' or '.join(URLS)}")
-    handlers = f"{__name__.rsplit('.', 2)[0]}.performer"
+    handlers = f"{__name__.rsplit('.', 2)[0]}.simulated"
     serial.protocol_handler_packages.append(handlers)
     try:
         port = serial.serial_for_url(address, baud, timeout=0, write_timeout=0.02, exclusive=True, do_not_open=True)
