@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 if TYPE_CHECKING:
-    from ..addon.motion.round_angle.chart import Chart
+    from ..addon.chart import Chart
 
 MARGIN = 12  # pixels
 BACKDROP = (0.07, 0.07, 0.07, 0.92)

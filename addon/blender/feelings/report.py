@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 from bpy.types import Object, Scene
 
+from ...chart import Chart
 from ...errors import Refusal
 from ...files import staged
 from ...mind.feelings import EMOTIONS, MOODS
 from ...mind.feelings.plot import COLOURS, Pane, plot, svg
-from ...motion.round_angle.chart import Chart
 from ..cast import cast
 from ..read.targets import frame_rate
 from ..units import frame_shown

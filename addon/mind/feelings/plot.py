@@ -8,7 +8,7 @@ from html import escape
 
 import numpy as np
 
-from ...motion.round_angle.chart import GREY, WHITE, Chart, Colour
+from ...chart import GREY, WHITE, Chart, Colour
 
 WIDTH, HEIGHT = 760, 330  # with y up
 LEFT, RIGHT = 40, 650

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...motion.round_angle.chart import Chart
+from ...chart import Chart
 from .brain import Verdict
 
 WIDTH, HEIGHT = 440, 200

@@ -1,9 +1,9 @@
 """The designer's picture, as lines and words: a strip of key poses, and each joint's x and y through the stride."""
 
-from dataclasses import dataclass, field
 
 import numpy as np
 
+from ...chart import GREY, WHITE, Chart
 from .design import PARTS, Design
 
 KEY_POSES = 8
@@ -12,16 +12,8 @@ PLOTS = ("ABC", "DEF", "GHI", "JKL")  # as in the paper's figures 7 to 10
 NAMES = {"A": "neck", "B": "elbow L", "C": "hand L", "D": "elbow R", "E": "hand R", "F": "knee R", "G": "ankle R",
          "H": "toe R", "I": "knee L", "J": "ankle L", "K": "toe L", "L": "head"}
 
-Colour = tuple[float, float, float]
-WHITE, GREY = (0.92, 0.92, 0.92), (0.45, 0.45, 0.45)
 SIDE_COLOURS = {"left": (0.25, 0.65, 1.0), "right": (1.0, 0.4, 0.3)}
 TRACK_COLOURS = ((1.0, 0.8, 0.2), (0.4, 0.9, 0.5), (0.85, 0.55, 1.0))
-
-
-@dataclass(frozen=True)
-class Chart:
-    lines: list[tuple[np.ndarray, Colour]] = field(default_factory=list)  # each through points x + yi
-    words: list[tuple[complex, str, Colour]] = field(default_factory=list)
 
 
 def chart(design: Design) -> Chart:
