@@ -82,7 +82,7 @@ class PERSONAE_OT_assign_sensor(TaskOperator):
 
     def task(self, context: bpy.types.Context, studio: "Studio") -> "Task":
         from ..addon.blender.recording.tasks import assign
-        from ..addon.capture.converter.layouts import WEARABLE
+        from ..addon.capture.converter.wearable import WEARABLE
 
         if self.joint not in WEARABLE:
             raise Refusal(f'No sensor can be worn on "{self.joint}". Choose one of {", ".join(WEARABLE)}')

@@ -5,7 +5,7 @@ import bpy
 from ..addon.blender.cast import active_character, require_character
 from ..addon.body.rig.mapping import field_of
 from ..addon.capture.captured import PARTS
-from ..addon.capture.converter.layouts import WEARABLE, worn_on
+from ..addon.capture.converter.wearable import WEARABLE, worn_on
 from .base import SidebarPanel, fields, paragraph
 
 

@@ -13,7 +13,8 @@ from bpy.types import Object, Scene, Text
 
 from ...errors import Refusal
 from ...mind.feelings import EMOTIONS, TRAITS, Temperament, presets
-from ...mind.feelings.presets import LAYERS, MOST_LETTERS, Preset, shipped
+from ...mind.feelings.presets import LAYERS, Preset, shipped
+from ...mind.feelings.temperament import MOST_LETTERS
 from ..cast import cast
 from ..properties.personality import FORMAT_VERSION
 

@@ -14,7 +14,7 @@ from bpy.props import (
 from ...body.rig.mapping import field_of
 from ...capture.captured import PARTS
 from ...capture.cleanup.options import Cleanup
-from ...capture.converter.layouts import WEARABLE, worn_on
+from ...capture.converter.wearable import WEARABLE, worn_on
 
 KEPT = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
 POSES = (("STAND", "Stand", "Upright with the feet parallel, the arms hanging and the palms to the thighs", 0),

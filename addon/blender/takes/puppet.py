@@ -15,7 +15,7 @@ from ...body.rig.mapping import field_of
 from ...body.rig.turns import rotation_path
 from ...capture.cleanup.retarget import on_body, on_mark
 from ...capture.converter.convert import Converter
-from ...capture.converter.layouts import WEARABLE
+from ...capture.converter.wearable import WEARABLE
 from ...capture.raw import SENSORS, Frame
 from ...motion.gait import reference_body
 from ..output import pose as output_pose

@@ -9,9 +9,10 @@ from ...capture.converter import calibration as calibrating
 from ...capture.converter.assign import moved_sensor
 from ...capture.converter.calibration import Calibration, Setup, mean_frame
 from ...capture.converter.facing import aimed_by_pose
-from ...capture.converter.layouts import WEARABLE, fitting_layout, worn_on
+from ...capture.converter.layouts import fitting_layout
 from ...capture.converter.performer import SEGMENT_ENDS
 from ...capture.converter.vmc import calibrate_bones
+from ...capture.converter.wearable import WEARABLE, worn_on
 from ...capture.raw import SENSORS, VMC, Frame, RawTake
 from ...errors import Refusal
 from .settings import layout_of, require_human, store_layout

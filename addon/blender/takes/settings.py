@@ -12,7 +12,8 @@ from ...body.rig.fit import Fit
 from ...body.rig.mapping import field_of
 from ...capture.captured import PART_OF, PARTS
 from ...capture.cleanup.options import Cleanup
-from ...capture.converter.layouts import WEARABLE, Layout, layouts, read_layout, worn_on, write_layout
+from ...capture.converter.layouts import Layout, layouts, read_layout, write_layout
+from ...capture.converter.wearable import WEARABLE, worn_on
 from ...errors import Refusal
 from ..rigs.read import stored_skeleton
 

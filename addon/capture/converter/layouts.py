@@ -7,18 +7,13 @@ from functools import cache
 from pathlib import Path
 
 from ...body.rig.names import split
-from ...body.skeleton import SIDES
 from ...errors import Refusal
 from ...files import staged
+from .wearable import WEARABLE
 
 FORMAT, VERSION = "personae-layout", 1
 MOST_BYTES = 64 * 1024
 FOLDER = Path(__file__).resolve().parents[3] / "presets" / "layouts"
-# The joints whose segments can wear a sensor.
-WEARABLE = ("hips", "spine", "chest", "upper_chest", "head", *(
-    f"{joint}.{side}" for joint in ("shoulder", "upper_arm", "forearm", "hand", "thigh", "shin", "foot")
-    for side in SIDES))
-_PLACES = {"hips": "pelvis", "spine": "lower back", "chest": "middle back", "upper_chest": "upper back"}
 _OTHER_NAMES = {word: joint for joint, words in {
     "hips": "hip pelvis waist", "spine": "lowerback", "upper_chest": "upperchest upperback torso",
     "upper_arm": "upperarm arm", "forearm": "lowerarm wrist", "thigh": "upperleg upleg",
@@ -79,9 +74,3 @@ def _named_for(sensor: str) -> str:
     side, words = split(sensor)
     joint = _OTHER_NAMES.get(word := "".join(words), word) + (f".{side}" if side else "")
     return joint if joint in WEARABLE else ""
-
-
-def worn_on(joint: str) -> str:
-    """In the performer's words: `Left Upper Arm`."""
-    name, _, side = joint.partition(".")
-    return ({"L": "left ", "R": "right ", "": ""}[side] + _PLACES.get(name, name).replace("_", " ")).title()

@@ -12,12 +12,11 @@ import numpy as np
 from ...errors import Refusal
 from ...files import JsonFormat
 from .equations import EMOTIONS, TRAITS
-from .temperament import MATRIX, MOST_WEIGHT, Temperament
+from .temperament import MATRIX, MOST_LETTERS, MOST_WEIGHT, Temperament
 
 FORMAT = "personae-personality"
 VERSION = 1
 FILE = JsonFormat("personality", "Export Personality", 64 * 1024)
-MOST_LETTERS = 48
 LAYERS = ("gain", "fading")  # of the matrix
 FOLDER = Path(__file__).parents[3] / "presets" / "personalities"
 

@@ -9,6 +9,7 @@ from .equations import EMOTIONS, TRAITS
 # The paper's v for an average personality, per second. Half of an emotion is gone after 1.44 / v seconds.
 FADING = np.array([0.12, 0.08, 0.12, 0.2, 0.8, 0.1])
 
+MOST_LETTERS = 48  # in a personality's name
 MOST_WEIGHT = 2.0
 # A trait at 1 multiplies u or v by e to this power, and at 0 divides it by as much.
 MATRIX = np.array([

@@ -14,9 +14,10 @@ from personae.addon.capture.converter.assign import moved_sensor
 from personae.addon.capture.converter.calibration import Calibration, Setup, calibrate, mean_frame
 from personae.addon.capture.converter.convert import Converter, convert_take
 from personae.addon.capture.converter.facing import aimed_by_pose
-from personae.addon.capture.converter.layouts import WEARABLE, fitting_layout, layouts
+from personae.addon.capture.converter.layouts import fitting_layout, layouts
 from personae.addon.capture.converter.performer import performer_body
 from personae.addon.capture.converter.vmc import BONES, calibrate_bones, to_unity
+from personae.addon.capture.converter.wearable import WEARABLE
 from personae.addon.capture.raw import ROOT, SENSORS, VMC, Frame, RawTake, RawTrack
 from personae.addon.capture.raw_file import pack, unpack
 from personae.addon.errors import Refusal
