@@ -23,6 +23,7 @@ from .stride import Stride
 UPPER = ("trunk", "head", "arm.L", "arm.R")
 TRAVELLING = 0.5  # m/s at which a clip runs on through its fade, where a slower one comes to rest
 STEPS, HURRY = 1.6, 0.6  # times the blend
+BEYOND = 4  # samples that a layer has on either side, for the splines through them
 MOST_TWIST = np.radians(45)  # of the clip's hips, that the spine makes up for when the legs are not the clip's
 
 _PARTS = np.array([part_of(joint) for joint in INDEX])
@@ -47,6 +48,7 @@ class Layer:
     joints: np.ndarray
     poses: Callable[[signals.Sampler], Poses]
     stepwise: np.ndarray | float = 0.0  # 1 where its stance is stepped into or out of, a foot at a time
+    first: int = 0  # the sample at which its own begin. It has none far from where it shows
 
 
 def plan_layers(
@@ -62,19 +64,24 @@ def plan_layers(
     free["head"] = free["head"] * (1 - course.attention)
     layers = [Layer({part: stride.weight * free[part] for part in UPPER}, stride.cycle.joints, _striding(stride))
               for stride in strides]
+    last, ground = seconds[-1], signals.smooth(floor, 0.15)
+    slowest = STEPS * max((cue.recovery for cue in clips), default=0)
     for number, cue in enumerate(clips):
-        weights = {}
-        enters, leaves = _stands_still(cue, seconds[-1])
+        # Its own two fades and its heir's take no longer than three of the slowest.
+        first, stop = np.searchsorted(seconds, (cue.start, cue.end + 3 * slowest + 0.1)).tolist()
+        span = slice(max(first - BEYOND, 0) if cue.start > 0 else 0, stop + BEYOND)
+        own, weights = seconds[span], {}
+        enters, leaves = _stands_still(cue, last)
         stepwise = enters + (leaves - enters) * signals.smoothstep(
-            seconds - cue.start - _fades(cue, "legs", seconds[-1])[0], 0, 0.05
-        )
+            own - cue.start - _fades(cue, "legs", last)[0], 0, 0.05)
         for part, need in cue.parts.items():
-            ramp = _ramp(cue, part, clips[number + 1:], seconds)
+            ramp = _ramp(cue, part, clips[number + 1:], own, last)
             for earlier in clips[:number] if need == "optional" else ():
                 if earlier.parts.get(part) == "essential" and earlier.end > cue.start:
-                    ramp = ramp * (1 - _ramp(earlier, part, [], seconds))
-            weights[part] = ramp if part == "legs" else signals.smoothstep(ramp) * free[part]
-        layers.append(Layer(weights, cue.clip.joints, _playing(cue, body, scale, seconds, floor), stepwise))
+                    ramp = ramp * (1 - _ramp(earlier, part, [], own, last))
+            weights[part] = ramp if part == "legs" else signals.smoothstep(ramp) * free[part][span]
+        playing = _playing(cue, body, scale, own, ground[span])
+        layers.append(Layer(weights, cue.clip.joints, playing, stepwise, span.start))
     return layers
 
 
@@ -82,13 +89,13 @@ def _striding(stride: Stride) -> Callable[[signals.Sampler], Poses]:
     return lambda read: stride.poses(read(stride.phase), read(stride.vigour))
 
 
-def _ramp(cue: ClipCue, part: str, later: Sequence[ClipCue], seconds: np.ndarray) -> np.ndarray:
+def _ramp(cue: ClipCue, part: str, later: Sequence[ClipCue], seconds: np.ndarray, last: float) -> np.ndarray:
     """A clip that another follows stays until that has faded in, or the stand would show between them."""
     # A short clip holds its last pose until the feet have arrived.
-    end = max(min(cue.end, seconds[-1]), cue.start + _fades(cue, part, seconds[-1])[0])
+    end = max(min(cue.end, last), cue.start + _fades(cue, part, last)[0])
     heir = next((other for other in later if part in other.parts and abs(other.start - cue.end) < 0.1), None)
-    end = max(heir.start + _fades(heir, part, seconds[-1])[0], end) if heir else end
-    fade_in, fade_out = _fades(cue, part, seconds[-1])
+    end = max(heir.start + _fades(heir, part, last)[0], end) if heir else end
+    fade_in, fade_out = _fades(cue, part, last)
     # A clip that opens the shot is there from its first frame.
     entered = np.clip((seconds - cue.start) / fade_in, 0, 1) if cue.start > 0 else 1.0
     return entered * np.clip(1 - (seconds - end) / fade_out, 0, 1)
@@ -117,7 +124,7 @@ def _stands_still(cue: ClipCue, last: float) -> tuple[bool, bool]:
 
 
 def _playing(
-    cue: ClipCue, body: Body, scale: Scale, seconds: np.ndarray, floor: np.ndarray
+    cue: ClipCue, body: Body, scale: Scale, seconds: np.ndarray, ground: np.ndarray
 ) -> Callable[[signals.Sampler], Poses]:
     clip = cue.clip
     played = min((min(cue.end, seconds[-1]) - cue.start) * cue.pace, cue.length)
@@ -134,7 +141,7 @@ def _playing(
         poses = moved(poses, cue.place / scale.size, cue.heading)
     else:
         poses = _twisted_at_the_waist(poses, clip.marks(rounds)[-1][1])
-    poses, ground = Poses(poses.hips, continuous(poses.rotations)), signals.smooth(floor, 0.15)
+    poses = Poses(poses.hips, continuous(poses.rotations))
 
     # Each joint's sign is settled once for each fade, or one that passes half a turn in it would jump.
     first, last = np.where(poses.rotations[[0, round(played / clip.seconds * clip.frames)], :, :1] < 0, -1, 1)
@@ -172,11 +179,11 @@ def overlay(
     index = course.index(times)
     for layer in layers:
         shown = np.max(list(layer.weights.values()), axis=0)
-        rows = np.flatnonzero(np.interp(index, np.arange(len(shown)), shown) > 0)
+        rows = np.flatnonzero(np.interp(index - layer.first, np.arange(len(shown)), shown) > 0)
         if not len(rows):
             continue
-        read = signals.Sampler(index[rows], len(shown))
-        poses, clip = Poses(hips[rows], rotations[:, rows].transpose(1, 0, 2)), layer.poses(read)
+        read, read_own = course.sampler(times[rows]), signals.Sampler(index[rows] - layer.first, len(shown))
+        poses, clip = Poses(hips[rows], rotations[:, rows].transpose(1, 0, 2)), layer.poses(read_own)
         chest = _chest(poses)
         for joint in _SPINE:
             added = bend(joint, *(read(mixed.added(f"{joint}/{axis}")) for axis in ANGLES))
@@ -185,9 +192,9 @@ def overlay(
             added = bend(joint, *(read(mixed.bearing.get(f"{joint}/{axis}", 0.0)) for axis in ANGLES))
             clip.rotations[:, INDEX[joint]] = rotation.multiply(clip.rotations[:, INDEX[joint]], added)
         for part, weights in layer.weights.items():
-            weight = np.clip(read(weights), 0, 1)
+            weight = np.clip(read_own(weights), 0, 1)
             if part == "legs":
-                _step_over(body, poses, clip, weight, read(layer.stepwise))
+                _step_over(body, poses, clip, weight, read_own(layer.stepwise))
             else:
                 joints = (part == _PARTS) & layer.joints
                 ours = poses.rotations[:, joints] * np.where(poses.rotations[:, joints, :1] < 0, -1, 1)

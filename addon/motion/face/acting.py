@@ -93,9 +93,12 @@ def _acted(cues: Sequence[Cue], seconds: np.ndarray) -> Weights:
 
     def add(looks: dict[str, float], start: float, end: float, ease: float) -> None:
         if start < seconds[-1] and end + ease > seconds[0]:
-            share = signals.smoothstep(seconds - start, 0, ease) - signals.smoothstep(seconds - min(end, 1e9), 0, ease)
+            span = slice(*np.searchsorted(seconds, (start, end + ease)))
+            entered, left = (signals.smoothstep(seconds[span] - time, 0, ease) for time in (start, min(end, 1e9)))
             for name, weight in looks.items():
-                acted[name] = acted.get(name, 0.0) + weight * share
+                if name not in acted:
+                    acted[name] = np.zeros(len(seconds))
+                acted[name][span] += weight * (entered - left)
 
     for cue in cues:
         score = MOTIONS.get(cue.motion, SPEAKING if cue.parts.get("mouth") == "essential" and cue.phases else {})
