@@ -37,6 +37,7 @@ class PERSONAE_PT_bake(SidebarPanel):
 
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         row = grid.row(align=True)
+        row.active = not reason
         row.operator("personae.preview")
         if scene.name_full in overlays.paths:
             row.operator("personae.hide_preview", text="", icon="X")

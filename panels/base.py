@@ -1,6 +1,11 @@
 import textwrap
+from functools import lru_cache
 
+import blf
 import bpy
+
+MARGINS, ICON = 68, 24  # pixels of a region's width that the tabs, a panel and a box take, and that an icon does
+FEWEST_LETTERS = 12
 
 
 class SidebarPanel(bpy.types.Panel):
@@ -13,11 +18,22 @@ class SidebarPanel(bpy.types.Panel):
 
 def paragraph(layout: bpy.types.UILayout, context: bpy.types.Context, text: str, icon: str = "NONE") -> None:
     """Labels don't wrap, so break `text` to the region's width. What to do next has no icon; news has INFO."""
-    letters = int(context.region.width / (context.preferences.system.ui_scale or 1) / 6.6) - 10
+    scale = context.preferences.system.ui_scale or 1
+    room = context.region.width - scale * (MARGINS + ICON * (icon != "NONE"))
     column = layout.column(align=True)
     column.scale_y = 0.8
-    for number, line in enumerate(textwrap.wrap(text, max(letters, 16))):
-        column.label(text=line, icon=icon if number == 0 or icon == "NONE" else "BLANK1")
+    for number, line in enumerate(_lines(text, room, scale * context.preferences.ui_styles[0].widget.points)):
+        column.label(text=line, icon=icon if number == 0 or icon == "NONE" else "BLANK1", translate=False)
+
+
+@lru_cache(maxsize=256)
+def _lines(text: str, room: float, size: float) -> list[str]:
+    blf.size(0, size)
+    for letters in range(int(room / size * 2.4), FEWEST_LETTERS, -1):
+        lines = textwrap.wrap(text, letters)
+        if all(blf.dimensions(0, line)[0] <= room for line in lines):
+            return lines
+    return textwrap.wrap(text, FEWEST_LETTERS)
 
 
 def fault(layout: bpy.types.UILayout, context: bpy.types.Context, text: str) -> bpy.types.UILayout:

@@ -47,8 +47,9 @@ class PERSONAE_PT_capture(SidebarPanel):
             row.prop(settings, "follow", toggle=True, icon="ARMATURE_DATA")
             layout.operator("personae.calibrate", icon="OUTLINER_OB_ARMATURE")
         else:
-            if not active_character(context) and not settings.first.character:
-                paragraph(layout, context, "Select a character to record onto")
+            rig = settings.first.character or active_character(context)
+            if rig is None or rig.personae.rig.kind != "human":
+                paragraph(layout, context, "Select a human character to record onto, or to import a BVH file for")
             for index, source in enumerate(settings.sources):
                 _draw_source(layout.box() if settings.more else layout, source, index, bool(settings.more))
             row = layout.row(align=True)

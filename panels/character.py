@@ -1,7 +1,6 @@
 import bpy
 
 from ..addon.blender.cast import active_character, armature_of, require_character
-from ..addon.blender.rigs.tied import why_tied
 from ..operators.add_character import offer_dog
 from .base import SidebarPanel, paragraph
 from .personality import draw_presets
@@ -32,14 +31,21 @@ class CharacterPanel(SidebarPanel):
             draw_presets(layout, rig)
         else:
             layout.operator("personae.make_character", icon="USER")
-        if not rig.library and rig.personae.is_character and (reason := why_tied(rig)):
-            paragraph(layout, context, reason, "ERROR")
-            layout.operator("personae.set_action_aside")
+        if rig.personae.is_character and not rig.library:
+            _offer_to_untie(layout, context, rig)
         if rig.library:
             paragraph(layout, context, "It is linked, so it can't be changed or baked. Use Object > Library Override "
                       "> Make", "LINKED")
         elif rig.personae.locked:
             paragraph(layout, context, "Locked: Bake leaves it as it is", "LOCKED")
+
+
+def _offer_to_untie(layout: bpy.types.UILayout, context: bpy.types.Context, rig: bpy.types.Object) -> None:
+    from ..addon.blender.rigs.tied import why_tied
+
+    if reason := why_tied(rig):
+        paragraph(layout, context, reason, "ERROR")
+        layout.operator("personae.set_action_aside")
 
 
 class PERSONAE_PT_habits(SidebarPanel):

@@ -28,7 +28,7 @@ def draw_problems(layout: bpy.types.UILayout, context: bpy.types.Context) -> Non
         else:
             paragraph(box := layout.box(), context, problem.text, "INFO")
         if culprit := problem.node or problem.event or problem.object:
-            box.operator("personae.select_culprit", text=f"Select {culprit}", translate=False,
+            box.operator("personae.select_culprit", text=f'Select "{culprit}"', translate=False,
                          icon="RESTRICT_SELECT_OFF").index = index
     if len(problems) > MOST_SHOWN:
         paragraph(layout, context, f"And {len(problems) - MOST_SHOWN} more. Mend these, and check again")

@@ -89,7 +89,7 @@ class PERSONAE_PT_crowd_behavior(_CrowdPanel):
             box = self.layout.box().column()
             box.use_property_split = False
             row = box.row(align=True)
-            row.prop(order, "frame", text="")
+            row.prop(order, "frame")
             row.prop(order, "kind", text="")
             row.operator("personae.remove_crowd_order", text="", icon="X").index = index
             if order.kind in ("GO", "FLEE"):

@@ -99,13 +99,14 @@ class RolesPanel(PartPanel):
     part, hint = "roles", "Select the characters and things that take part, and press +"
 
     def draw_row(self, _context: bpy.types.Context, layout: bpy.types.UILayout, event: Any, role: Any) -> None:
-        row = layout.split(factor=0.42, align=True)
+        row = layout.split(factor=0.34, align=True)
         row.prop(role, "name", text="")
         row = row.row(align=True)
-        is_named = role.filled_by in ("object", "collection")
-        row.prop(role, "filled_by", text="", icon_only=is_named)
-        if is_named:
-            row.prop(role, role.filled_by, text="", icon="NONE")
+        if role.filled_by in ("object", "collection"):
+            row.prop(role, role.filled_by, text="")
+            row.prop_menu_enum(role, "filled_by", text="", icon="DOWNARROW_HLT")
+        else:
+            row.prop(role, "filled_by", text="")
         if role.filled_by != "object" and any(each.tree for each in (*event.steps, *event.rules)):
             layout.prop(role, "object", text="", placeholder="Stand-in, for trees")
 

@@ -47,8 +47,8 @@ class PERSONAE_PT_learning(SidebarPanel):
         except Refusal as refusal:
             fault(layout, context, str(refusal))
         row = layout.row(align=True)
-        row.operator("personae.load_brain", text="Load")
-        row.operator("personae.save_brain", text="Save")
+        row.operator("personae.load_brain", text="Load…")
+        row.operator("personae.save_brain", text="Save…")
         row.operator("personae.forget_brain")
 
 

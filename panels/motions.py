@@ -30,7 +30,7 @@ class MotionsPanel(SidebarPanel):
         paragraph(layout, context, editor.assembly().description)
         column = layout.column(align=True)
         row = column.row(align=True)
-        row.operator("personae.duplicate_motion", text="Duplicate", icon="DUPLICATE")
+        row.operator("personae.duplicate_motion", text="Duplicate…", icon="DUPLICATE")
         row.operator("personae.mirror_motion", icon="MOD_MIRROR")
         row = column.row(align=True)
         row.operator("personae.play_motion", icon="PLAY")
@@ -101,7 +101,7 @@ class ChartPanel(MotionSubpanel):
         for part, label in parts.PARTS.items():
             if part != "tail" or assembly.kind == "dog":
                 row = rows.split(factor=0.27, align=True)
-                row.label(text=label.capitalize())
+                row.label(text=label.title())
                 cells = row.grid_flow(row_major=True, columns=3, even_columns=True, align=True)
                 for need in ("essential", "optional", "unused"):
                     is_set = assembly.parts.get(part, "unused") == need

@@ -113,8 +113,8 @@ class PERSONAE_PT_feelings(PersonalityPart):
         row.prop(scene.personae.feelings, "show_plot", icon="GRAPH")
         row.prop(scene.personae.feelings, "plotted", text="")
         row = layout.row(align=True)
-        row.operator("personae.save_feelings_plot")
-        row.operator("personae.export_feelings")
+        row.operator("personae.save_feelings_plot", text="Save Plot…")
+        row.operator("personae.export_feelings", text="Export CSV…")
 
 
 class PERSONAE_PT_overrides(PersonalityPart):

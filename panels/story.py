@@ -82,7 +82,7 @@ class StoryPanel(SidebarPanel):
             paragraph(layout, context, "Select a character" if is_nobody else
                       "Press Bake, and this lists what each character did and why")
             return
-        layout.template_list(StoryList.bl_idname, "", view, "rows", view, "index", rows=8)
+        layout.template_list(StoryList.bl_idname, "", view, "rows", view, "index", rows=min(len(_shown), 8))
         if len(_shown) == story.MOST_LINES:
             paragraph(layout, context, f"Only the first {story.MOST_LINES:,} lines are listed", "INFO")
         if view.index >= 0:

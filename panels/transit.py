@@ -3,7 +3,7 @@
 import bpy
 
 from ..addon.blender.cast import is_character
-from .base import SidebarPanel, paragraph
+from .base import SidebarPanel, fields, paragraph
 
 FIELDS = {"DOOR": ("swings", "has_queue"), "GATE": ("front", "wait"), "ESCALATOR": ("speed", "reverse"),
           "LIFT": ("front", "speed"), "SIGNAL": ("green",), "CAR": ("front", "speed"), "BICYCLE": ("front", "speed"),
@@ -25,8 +25,8 @@ class PERSONAE_PT_transit(SidebarPanel):
         if is_character(obj):
             layout.prop(obj.personae.smart, "wheelchair")
         elif obj and (smart := obj.personae.smart).kind != "NONE":
-            box = layout.box()
-            box.prop(smart, "kind", text="")
+            box = fields(layout.box())
+            box.prop(smart, "kind")
             for field in FIELDS.get(smart.kind, ()):
                 box.prop(smart, field, **({"text": "Speed: Auto"} if field == "speed" and not smart.speed else {}))
         else:

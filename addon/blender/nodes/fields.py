@@ -195,7 +195,7 @@ class Targeted:
     needs_target: BoolProperty(
         name="Needs Target", description="Its target was deleted. Turn this off to go without one", options=set())
 
-    def draw_target(self, layout: bpy.types.UILayout, without: str = "No target: straight ahead") -> None:
+    def draw_target(self, layout: bpy.types.UILayout, without: str = "Straight ahead") -> None:
         is_optional = self.target_need() == "optional"
         draw_ref(self, layout, "target", without if is_optional else "Target")
         if is_optional and self.needs_target and self.target is None and not tag_of(self, "target"):

@@ -147,7 +147,9 @@ class GoalNode(BehaviorNode, bpy.types.Node):
     def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
         from ...mind.learning.goal import Goal
 
-        if not 0 < len(self.wishes) <= MOST_WISHES:
+        if not self.wishes:
+            lookup.faults.append("It has no wishes. Press Add Wish")
+        elif len(self.wishes) > MOST_WISHES:
             lookup.faults.append(f"It has {len(self.wishes)} wishes. Give it from 1 to {MOST_WISHES}")
         elif not any(wish.weight > 0 for wish in self.wishes):
             lookup.faults.append("None of its wishes has any weight. Give one some")

@@ -215,7 +215,7 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
         if not self._known():
             layout.prop_menu_enum(self, "choice", text="Choose a Motion")
         elif self.target_need() != "none":
-            self.draw_target(layout, "No target: straight ahead" if self.entry().travels else "No target")
+            self.draw_target(layout, "Straight ahead" if self.entry().travels else "No target")
         elif self.entry().settings:
             self.draw_setting(layout, self.entry().settings[0])
         if self.entry().partner:

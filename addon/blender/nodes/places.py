@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
 from ...errors import Refusal
 from .base import BehaviorNode
-from .fields import Lookup, Targeted, when_field
+from .fields import Lookup, Targeted, labelled, when_field
 from .leaves import MAX_LENGTH, MAX_SECONDS, SOFT_LENGTH, StepNode
 
 if TYPE_CHECKING:
@@ -64,6 +64,8 @@ class GoToNode(StepNode, bpy.types.Node):
     def draw_setting(self, layout: bpy.types.UILayout, setting: str) -> None:
         if setting == "speed":
             super().draw_setting(layout, setting)
+        elif setting == "via":
+            labelled(layout, "Via").prop(self, setting, text="", placeholder="Any way")
         else:
             layout.prop(self, setting)
 

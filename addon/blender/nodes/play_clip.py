@@ -49,7 +49,7 @@ class ClipNode(StepNode, bpy.types.Node):
         name="Hold Last Pose", options=set(),
         description="Stay as the clip ends, as after a fall: for the Duration, or else until the step is broken off")
     pace: FloatProperty(
-        name="Pace", description="How fast to play it; 1 is as it was made", default=1, min=0.1, max=10, soft_max=3,
+        name="Speed", description="How fast to play it; 1 is as it was made", default=1, min=0.1, max=10, soft_max=3,
         options=set())
     blend: FloatProperty(
         name="Blend", description="Seconds to flow into the clip, and out of it", unit="TIME_ABSOLUTE", default=0.5,

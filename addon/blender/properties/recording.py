@@ -83,7 +83,7 @@ class RecordingSettings(bpy.types.PropertyGroup):
         name="Countdown (s)", description="Seconds to get into place before calibrating or recording", default=3,
         min=0, max=60, options=set())
     seconds: FloatProperty(
-        name="Length", description="Stop by itself after this many seconds. With 0 it goes on until you stop it",
+        name="Duration", description="Stop by itself after this many seconds. At zero it goes on until you stop it",
         unit="TIME_ABSOLUTE", min=0, max=LONGEST_RECORDING, step=100, precision=1, options=set())
     in_range: BoolProperty(
         name="Play the Scene", options=set(),

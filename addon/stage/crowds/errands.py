@@ -126,7 +126,7 @@ class Errands:
         lost = throng.send(rows, goals[party], first[party], kinds, reach)
         if lost.any() and order.kind == "GO":
             note = (f'{self.plan.name}: some can\'t reach "{order.target or order.place}", and go as near as they can. '
-                    "Use Test Route in the Places panel to find the break")
+                    "Use Places > Test Route to find the break")
             self.notes += [note] * (note not in self.notes)
 
     def _appeal(self, goals: np.ndarray, here: np.ndarray, heading: np.ndarray, order: CrowdOrder) -> np.ndarray:
