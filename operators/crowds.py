@@ -13,9 +13,7 @@ def require_crowd(context: bpy.types.Context) -> bpy.types.Object:
     crowd = members.active_crowd(context)
     if crowd is None:
         raise Refusal("No crowd is active. Press Add Crowd, or select one")
-    if members.is_linked(crowd):
-        raise Refusal(f'"{crowd.name}" is linked from another file. Change it there, or append its collection')
-    members.check_version(crowd)
+    members.check_editable(crowd)
     return crowd
 
 

@@ -66,13 +66,14 @@ def floor_under(context: bpy.types.Context, crowd: Object, number: int, origin: 
 
 
 def check_member(scene: Scene, crowd: Object, number: int) -> None:
-    members.check_version(crowd)
+    members.check_editable(crowd)
     if not 0 <= number < (count := members.instanced_count(scene, crowd)):
         raise Refusal(f'"{crowd.name}" has {count:,} instanced people, and no number {number}. Click on one of them')
 
 
 def move(scene: Scene, crowd: Object, number: int, to: np.ndarray) -> None:
     """Shifts its whole track, so that it is at `to` on the current frame."""
+    store.unshare(crowd)
     people = crowd.personae.crowd.people
     shift = np.array(people.matrix_world.inverted_safe())[:3, :3] @ (to - places_now(scene, crowd)[0][number])
     people.data.vertices[number].co = np.add(people.data.vertices[number].co, shift)
@@ -82,6 +83,7 @@ def move(scene: Scene, crowd: Object, number: int, to: np.ndarray) -> None:
 def delete(crowd: Object, number: int) -> None:
     people, edited = crowd.personae.crowd.people, bmesh.new()
     store.read(people, "track")  # refuses Edit mode
+    store.unshare(crowd)
     edited.from_mesh(people.data)
     edited.verts.ensure_lookup_table()
     edited.verts.remove(edited.verts[number])

@@ -77,12 +77,18 @@ def add_instances(crowd: Object, collection: Collection, marks: store.Marks, war
 
 
 def instance_blocks(crowd: Object) -> list[Object]:
+    """Without those that a copy of the crowd, or its original, has too."""
+    others = [obj for obj in bpy.data.objects if obj != crowd and obj.personae.crowd.version and obj.users_collection]
+    return list(_blocks_of(crowd).difference(*map(_blocks_of, others)))
+
+
+def _blocks_of(crowd: Object) -> set[Object]:
     settings = crowd.personae.crowd
     looks = [look.poses for look in settings.looks if look.poses]
     positions = [node.inputs["Object"].default_value for look in looks for modifier in look.modifiers
                  if modifier.type == "NODES" and modifier.node_group
                  for node in modifier.node_group.nodes if node.type == "OBJECT_INFO"]
-    return list(filter(None, {settings.people, settings.tracks, *looks, *positions}))
+    return set(filter(None, (settings.people, settings.tracks, *looks, *positions)))
 
 
 def _skins(model: Model) -> list[Object]:

@@ -35,10 +35,15 @@ def keyed(scene: Scene, crowd: Object) -> list[Object]:
 
 
 def people_of(scene: Scene, crowd: Object) -> Object | None:
-    """The object that shows its instanced members, unless that was deleted."""
+    """The object that shows its instanced members, unless that was deleted, or the crowd's empty was copied alone."""
     settings = crowd.personae.crowd
     people = settings.people
-    return people if people is not None and settings.tracks and scene.objects.get(people.name) == people else None
+    if people is None or not settings.tracks or scene.objects.get(people.name) != people:
+        return None
+    if people.users - len(people.users_collection) <= 1:
+        return people
+    sharing = (each for each in crowds(scene) if each.personae.crowd.people == people)
+    return people if min(sharing, key=lambda each: (len(each.name), each.name), default=crowd) == crowd else None
 
 
 def instanced_count(scene: Scene, crowd: Object) -> int:
@@ -63,6 +68,12 @@ def active_crowd(context: bpy.types.Context) -> Object | None:
 def check_version(crowd: Object) -> None:
     if crowd.personae.crowd.version > FORMAT_VERSION:
         raise Refusal(f'The crowd "{crowd.name}" was made by a newer Personae. Update the add-on')
+
+
+def check_editable(crowd: Object) -> None:
+    if is_linked(crowd):
+        raise Refusal(f'"{crowd.name}" is linked from another file. Change it there, or append its collection')
+    check_version(crowd)
 
 
 def check_size(scene: Scene, count: int) -> None:

@@ -82,6 +82,17 @@ def _pose(graph: Graph, phase: NodeSocket, swing: NodeSocket, rest: NodeSocket) 
     return math("MULTIPLY_ADD", resting, math("MINIMUM", depth, 1), striding)
 
 
+def play_other_tracks(people: Object, old: Object, new: Object) -> None:
+    """With nodes of its own, since those hold the tracks and their clock."""
+    for modifier in (each for each in people.modifiers if each.type == "NODES" and each.node_group):
+        if all(name in modifier.node_group.nodes for name in CLOCK):
+            if modifier.node_group.users > 1:
+                modifier.node_group = modifier.node_group.copy()
+            for node in modifier.node_group.nodes:
+                if node.type == "OBJECT_INFO" and node.inputs["Object"].default_value == old:
+                    node.inputs["Object"].default_value = new
+
+
 def set_clock(people: Object, first_frame: int, frame_rate: float, samples: int, tracks: int) -> None:
     for socket, value in zip(_clock(people), (first_frame, 1 / (frame_rate * SAMPLE), samples, tracks), strict=True):
         socket.default_value = value

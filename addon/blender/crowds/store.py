@@ -5,12 +5,13 @@ A track is stored from its mark, so a member goes wherever its vertex is moved.
 
 from dataclasses import dataclass
 
+import bpy
 import numpy as np
 from bpy.types import Mesh, Object
 
 from ...errors import Refusal
 from ...stage.crowds.trails import AFOOT, AWAY, SAMPLE, Strides, Trails
-from .player import read_clock, set_clock
+from .player import play_other_tracks, read_clock, set_clock
 
 AT_ONCE = 1000  # members, which bounds the memory that their strides take
 _KINDS = {"FLOAT": ("value", np.float32), "INT": ("value", np.int32), "FLOAT_VECTOR": ("vector", np.float32)}
@@ -103,6 +104,7 @@ class TrackDraft:
 
     def commit(self, first_frame: int, rate: float) -> None:
         settings, (samples, count) = self.crowd.personae.crowd, self.rest.shape
+        unshare(self.crowd)
         mesh = settings.tracks.data
         mesh.clear_geometry()
         mesh.vertices.add(samples * count)
@@ -115,7 +117,23 @@ class TrackDraft:
         set_clock(settings.people, first_frame, rate, samples, count)
 
 
+def unshare(crowd: Object) -> None:
+    """A copy of a crowd, or of its scene, plays its original's tracks until either is changed."""
+    settings = crowd.personae.crowd
+    people, tracks = settings.people, settings.tracks
+    if people is None or tracks is None:
+        return
+    if any(other.personae.crowd.tracks == tracks and other.personae.crowd.people not in (None, people)
+           for other in bpy.data.objects):
+        settings.tracks = tracks.copy()
+        settings.tracks.data = tracks.data.copy()
+        play_other_tracks(people, tracks, settings.tracks)
+    if people.data.users > 1:
+        people.data = people.data.copy()
+
+
 def clear_tracks(crowd: Object) -> None:
+    unshare(crowd)
     mesh = crowd.personae.crowd.tracks.data
     mesh.clear_geometry()
     mesh.update_tag()

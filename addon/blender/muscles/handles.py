@@ -5,6 +5,7 @@ from bpy.types import Context, Object, PropertyGroup
 from mathutils import Matrix
 
 from ..properties.muscles import bone_space
+from ..rigs import renames
 
 MARK = "personae_muscle_handle"
 
@@ -22,6 +23,7 @@ def handles_of(rig: Object) -> list[Object]:
 def begin(context: Context, rig: Object, muscle: PropertyGroup, size: float) -> None:
     """`size` is in the armature's units."""
     finish(rig)
+    renames.catch_up(rig)
     for obj in context.selected_objects:
         obj.select_set(False)
     for number, belly in enumerate(muscle.bellies, start=1):

@@ -15,6 +15,7 @@ from ...muscle.tissue import Tissue
 from .. import compat
 from ..output.stack import clips
 from ..properties.muscles import bone_space
+from ..rigs import renames
 from . import handles
 
 VERSION = 1
@@ -48,14 +49,14 @@ def read_muscles(rig: Object, overall: bool = True) -> list[Muscle]:
     _check_version(rig)
     settings = rig.personae.muscles
     bulk, tone = (settings.bulk, settings.tone) if overall else (1, 1)
-    known = {bone.name: bone_space(bone) for bone in rig.data.bones}
+    known, renamed = {bone.name: bone_space(bone) for bone in rig.data.bones}, renames.renamed(rig)
 
     def point(stored: PropertyGroup, muscle: str) -> Point:
-        if stored.bone not in known:
+        if (bone := renamed.get(stored.bone, stored.bone)) not in known:
             raise Refusal(f'The muscle "{muscle}" of "{rig.name}" holds on to a bone "{stored.bone}", which is gone. '
                           "Choose its bone under Muscles > Action Line, or press Add Muscles again")
         handle = handles.handle_of(stored)
-        return Point(stored.bone, (known[stored.bone] @ (handle.location if handle else stored.place))[:])
+        return Point(bone, (known[bone] @ (handle.location if handle else stored.place))[:])
 
     return [Muscle(each.name, tuple(
         Belly(tuple(point(stored, each.name) for stored in belly.line), point(belly.bed, each.name),
@@ -71,6 +72,7 @@ def put_muscles(rig: Object, muscles: Sequence[Muscle]) -> None:
     if len({*settings.muscles.keys(), *(muscle.name for muscle in muscles)}) > MOST_MUSCLES:
         raise Refusal(f'"{rig.name}" would have more than {MOST_MUSCLES} muscles, which is the most. Remove some')
     handles.finish(rig)
+    renames.catch_up(rig)
     inverses = {bone.name: bone_space(bone).inverted_safe() for bone in rig.data.bones}
 
     def put(stored: PropertyGroup, point: Point) -> None:

@@ -17,6 +17,7 @@ from bpy.types import Action, Object
 from ...body.channel import Channel
 from ...errors import Refusal
 from .. import compat
+from ..rigs import renames
 from ..takes.label import is_take
 from . import keys, pose, settings, stack
 from .splice import splice
@@ -57,6 +58,7 @@ class Draft:
         """Make it the rig's bake, in the place of an earlier one. Returns notes for the animator."""
         rig, record = self.rig, self.rig.personae.bake
         old, replacing = record.action, has_bake(rig)
+        renames.catch_up(rig)
         notes = []
         if replacing:
             self._replace(old)
@@ -235,6 +237,7 @@ def clear_bake(rig: Object) -> list[str]:
     if not has_record(rig):
         return []
     check_writable(rig)
+    renames.catch_up(rig)
     notes, was_playing = [], has_bake(rig)
     animation = rig.animation_data or rig.animation_data_create()
     stack.leave_tweak_mode(rig)

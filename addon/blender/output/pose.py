@@ -6,6 +6,8 @@ from typing import Any
 
 import bpy
 
+from ..rigs.renames import renamed
+
 Property = tuple[str, str, bool]  # bone, path, custom: as in a Channel
 Values = dict[Property, Any]
 
@@ -39,7 +41,9 @@ def write(rig: bpy.types.Object, values: Values) -> None:
 
 
 def recall(rig: bpy.types.Object) -> Values:
-    return {(bone, path, custom): value for bone, path, custom, value in json.loads(rig.personae.bake.overwritten)}
+    names = renamed(rig)
+    return {(names.get(bone, bone), path, custom): value
+            for bone, path, custom, value in json.loads(rig.personae.bake.overwritten)}
 
 
 def remember(rig: bpy.types.Object, values: Values) -> None:

@@ -51,6 +51,7 @@ class RigSettings(bpy.types.PropertyGroup):
         name="Body", description="The standard body that the bones are mapped to", options=set(), override=OVERRIDABLE,
         items=[("human", "Human", "Two legs and two arms", 0), ("dog", "Dog", "Four legs", 1)])
     source: StringProperty(name="Recognised By", description="Where the mapping came from", override=OVERRIDABLE)
+    roster: StringProperty(options={"HIDDEN"}, override=OVERRIDABLE)  # JSON of the bones' names, and their parents
     floor: EnumProperty(
         name="Floor", description="The level that the character starts on", options=set(), override=OVERRIDABLE,
         items=[("SOLES", "Soles at Rest", "Where the soles are in the rest pose", 0),

@@ -11,6 +11,7 @@ from ...body.rig.turns import rotation_path
 from ...body.skeleton import Skeleton
 from ...errors import Refusal
 from .. import compat
+from . import renames
 
 MAX_BONES = 5000
 AT_REST = {
@@ -48,8 +49,9 @@ def stored_skeleton(rig: bpy.types.Object) -> Skeleton:
 
 
 def stored_mapping(rig: bpy.types.Object) -> Mapping:
-    names = rig.personae.rig.bones
-    return {slot: bone for slot in slots_of(stored_skeleton(rig)) if (bone := getattr(names, _FIELDS[slot]))}
+    names, renamed = rig.personae.rig.bones, renames.renamed(rig)
+    return {slot: renamed.get(bone, bone) for slot in slots_of(stored_skeleton(rig))
+            if (bone := getattr(names, _FIELDS[slot]))}
 
 
 def store_mapping(rig: bpy.types.Object, mapping: Mapping, source: str, skeleton: Skeleton | None = None) -> None:
@@ -58,6 +60,7 @@ def store_mapping(rig: bpy.types.Object, mapping: Mapping, source: str, skeleton
         raise Refusal(f'"{rig.name}" is linked from another file. Use Object > Library Override > Make on it first')
     if rig.override_library:
         rig.override_library.is_system_override = False
+    renames.catch_up(rig)
     for slot, field in _FIELDS.items():
         setattr(rig.personae.rig.bones, field, mapping.get(slot, ""))
     rig.personae.rig.source = source

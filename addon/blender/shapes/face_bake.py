@@ -113,6 +113,6 @@ class FaceBake(Addition):
         for face in self._faces:
             for mesh, shapes in face.items():
                 for block in map(mesh.data.shape_keys.key_blocks.get, shapes.values()):
-                    undo.callback(setattr, block, "value", block.value)
+                    undo.callback(output.put_back, block.id_data, block.path_from_id(), "value", block.value)
         undo.enter_context(output.muted(self._meshes, OWNER))
         return undo

@@ -6,7 +6,7 @@ touched and so have the last word. As with a bake, a draft plays nowhere until i
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,12 +43,12 @@ class ShapeDraft:
     def commit(self) -> list[str]:
         """Puts it in the place of the owner's earlier output. Returns notes for the animator."""
         key = self.mesh.data.shape_keys
-        animation = key.animation_data or key.animation_data_create()
+        record, animation = _record(key), key.animation_data or key.animation_data_create()
         with untweaked(animation):
             old = tracks.actions_of(key, self.owner)
             tracks.place(key, self.owner, self.action)
             notes = self.notes + _hindrances(self.mesh, self.owner, self.shapes)
-        _remember(key, self.owner, self.shapes)
+        _remember(key, record, self.owner, self.shapes)
         notes += [note for action in old for note in _retire(self.mesh, action)]
         self.action.name = f"{self.mesh.name} {self.owner.title()}"
         return notes
@@ -92,6 +92,7 @@ def clear_shapes(mesh: Object, owner: str) -> list[str]:
     if reason := why_unwritable(mesh):
         raise Refusal(reason)
     key, old = mesh.data.shape_keys, []
+    record = _record(key)
     if animation := key.animation_data:
         if animation.use_tweak_mode:
             animation.use_tweak_mode = False
@@ -99,7 +100,7 @@ def clear_shapes(mesh: Object, owner: str) -> list[str]:
         tracks.remove(key, owner)
         if not (animation.action or animation.nla_tracks or animation.drivers):
             key.animation_data_clear()
-    _remember(key, owner, None)
+    _remember(key, record, owner, None)
     return [note for action in old for note in _retire(mesh, action)]
 
 
@@ -116,9 +117,15 @@ def muted(meshes: Sequence[Object], owner: str) -> Iterator[None]:
             changes += [(key.key_blocks[name], "value", record["before"][name])
                         for name in record["keyed"].get(owner, ()) if name in key.key_blocks]
             for each, setting, value in changes:
-                undo.callback(setattr, each, setting, getattr(each, setting))
+                undo.callback(put_back, key, each.path_from_id(), setting, getattr(each, setting))
                 setattr(each, setting, value)
         yield
+
+
+def put_back(key: Key, path: str, setting: str, value: Any) -> None:
+    """By its path: during Live a shape or track may be deleted, and a reference to that would crash Blender."""
+    with suppress(ValueError):
+        setattr(key.path_resolve(path), setting, value)
 
 
 def check_keyable(mesh: Object) -> None:
@@ -179,11 +186,28 @@ def _record(key: Key) -> dict[str, dict]:
     """The shapes that each owner keys, and the value that each shape had before any did."""
     label = key.get(LABEL, {})
     known = "record" in label and label["version"] <= VERSION
-    return json.loads(label["record"]) if known else {"keyed": {}, "before": {}}
+    record = json.loads(label["record"]) if known else {"keyed": {}, "before": {}}
+    if not (names := _renamed(key, record)):
+        return record
+    return {"keyed": {owner: [names.get(name, name) for name in shapes] for owner, shapes in record["keyed"].items()},
+            "before": {names.get(name, name): value for name, value in record["before"].items()}}
 
 
-def _remember(key: Key, owner: str, shapes: list[str] | None) -> None:
-    record, blocks = _record(key), key.key_blocks
+def _renamed(key: Key, record: dict[str, dict]) -> dict[str, str]:
+    """Blender mends the paths of an owner's curves, which are in the order of its shapes."""
+    if all(name in key.key_blocks for name in record["before"]):
+        return {}
+    present, names = {value_path(name): name for name in key.key_blocks.keys()}, {}  # noqa: SIM118
+    for owner, shapes in record["keyed"].items():
+        for curves in map(compat.curves, tracks.actions_of(key, owner)):
+            if len(curves) == len(shapes):
+                names |= {old: present[curve.data_path] for old, curve in zip(shapes, curves, strict=True)
+                          if old not in key.key_blocks and curve.data_path in present}
+    return names
+
+
+def _remember(key: Key, record: dict[str, dict], owner: str, shapes: list[str] | None) -> None:
+    blocks = key.key_blocks
     keyed = {each: names for each, names in (record["keyed"] | {owner: shapes}).items() if names is not None}
     in_use = {name for names in keyed.values() for name in names if name in blocks}
     for name, value in record["before"].items():

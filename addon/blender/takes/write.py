@@ -12,6 +12,7 @@ from ...errors import Refusal
 from .. import compat
 from ..output import keys, output, stack
 from ..progress import Work
+from ..rigs import renames
 from ..shapes.faces import face_curves, face_of
 from ..shapes.output import ShapeDraft, draft_shapes
 from .label import LABEL, is_take
@@ -75,6 +76,7 @@ def play(rig: Object, take: Action) -> list[str]:
     """Make it the active action. Returns notes for the animator."""
     animation = rig.animation_data or rig.animation_data_create()
     stack.leave_tweak_mode(rig)
+    renames.catch_up(rig)
     displaced = animation.action
     stack.play_plainly(rig)
     compat.assign(animation, take)
