@@ -60,6 +60,7 @@ class Stage:
     props: dict[str, Prop] = field(default_factory=dict)  # each is among the targets too
     metres_per_unit: float = 1.0
     systems: tuple[Starter, ...] = ()
+    deeds: dict[str, list[Node]] = field(default_factory=dict)  # by role: what events may ask of it, beside its tree
 
     @property
     def resume_tick(self) -> int:

@@ -127,7 +127,8 @@ def read_stage(
             for frame in (scene.frame_end, scene.frame_start if from_frame is None else from_frame))
         stage = Stage(
             roles, seconds, targets, ground, library, scene.personae.seed, resume_at,
-            props={name: each.prop for name, each in props.items()}, metres_per_unit=metres_per_unit(scene))
+            props={name: each.prop for name, each in props.items()}, metres_per_unit=metres_per_unit(scene),
+            deeds=events.deeds)
         if scene.frame_current_final != scene.frame_start:
             go_to(scene, scene.frame_start)
         for addition in additions:

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from ..learning.goal import Goal
 from ..questions import Question
 from ..tree import Branch, Condition, Node
 from .facts import Fact
 
 OWN_PRIORITY = 0  # of the steps of a character's own tree
 ROLE = "\0"  # no object's name has it
+NAMING = ("target", "partner", "destination", "inflictor", "of", "about")  # the fields that name an object
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,12 +138,15 @@ class Achieve(Node):
 
 def _renamed(node: Node, names: Mapping[str, str]) -> Node:
     def renames(owner: object) -> dict:
-        return {name: names[value] for name in ("target", "partner", "destination", "inflictor", "of")
-                if (value := getattr(owner, name, "")) in names}
+        return {field: names[value] for field in NAMING if (value := getattr(owner, field, "")) in names}
 
     changes = renames(node)
     if isinstance(node, Condition) and isinstance(node.test, Question):
         changes["test"] = replace(node.test, **renames(node.test))
+    if isinstance(node, Goal):
+        changes["wishes"] = tuple(replace(wish, subjects=tuple(names.get(each, each) for each in wish.subjects),
+                                          place=wish.place and names.get(wish.place, wish.place))
+                                  for wish in node.wishes)
     if isinstance(node, Branch):
         changes["children"] = tuple(_renamed(child, names) for child in node.children)
     return replace(node, **changes) if changes else node

@@ -23,9 +23,9 @@ STOREY = 1.2  # metres: walls further above or below are another floor's
 
 
 def goals_of(stage: Stage) -> Iterator[tuple[str, Goal]]:
-    """Each Goal node with the name of whoever is to act it, in running order."""
+    """Each Goal node with the name of whoever is to act it, in running order, and then those of its events."""
     for role in stage.roles:
-        nodes: list[tuple[str, Node]] = [(role.name, role.tree)]
+        nodes: list[tuple[str, Node]] = [(role.name, tree) for tree in (*stage.deeds.get(role.name, ()), role.tree)]
         while nodes:
             who, node = nodes.pop()
             who = node.inflictor if isinstance(node.inflictor, str) else who

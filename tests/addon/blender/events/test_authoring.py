@@ -2,7 +2,7 @@ import bpy
 import numpy as np
 import pytest
 from support.bakes import played, reload
-from support.scenes import character
+from support.scenes import add_step, character
 from support.trees import bare_character, new_object
 
 from personae.addon.blender.events import editing
@@ -53,7 +53,8 @@ def test_an_event_made_by_clicks_survives_renaming_and_saving_and_a_bake_from_fr
     assert (hips(rig, 100) - scene.objects["Door"].location.xy).length < 0.1
 
 
-def test_characters_without_trees_act_an_events_tree_for_whoever_fills_the_roles(scene):
+@pytest.mark.parametrize(("node", "within"), [("walk", 0.1), ("goal", 1.2)])
+def test_characters_without_trees_act_an_events_tree_for_whoever_fills_the_roles(scene, node, within):
     scene.frame_end = 80
     ann, things = character("Ann"), bpy.data.collections.new("Things")
     scene.collection.children.link(things)
@@ -66,9 +67,11 @@ def test_characters_without_trees_act_an_events_tree_for_whoever_fills_the_roles
     event.roles["What"].object = far
     editing.add_row(event, "rules", test="tree", subject="Who",
                     tree=grow("If", {"node": "Condition", "test": "near", "target": far, "distance": 2}))
-    editing.add_row(event, "steps", role="Who", motion="tree:", tree=grow("Go", {"node": "walk", "target": far}))
+    add_step(ann, node, far)
+    tree, ann.personae.tree = ann.personae.tree, None
+    editing.add_row(event, "steps", role="Who", motion="tree:", tree=tree)
     ops.bake()
-    assert (hips(ann, 80) - near.location.xy).length < 0.1
+    assert (hips(ann, 80) - near.location.xy).length < within
 
 
 @pytest.mark.parametrize(("spoil", "message"), [
