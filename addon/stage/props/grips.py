@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # Metres for a body of the reference size.
 HANDFUL = 0.15  # a thing that is thicker than this both ways takes two hands
+BULKY = 0.1, 0.2  # and so does one that is both this thick and this wide, such as a cake
 ARMFUL = 0.85
 LOW = 0.075  # a lower thing is taken from above
 FLAT = 0.045  # round a lower thing the fingers can close only once it is lifted
@@ -26,9 +27,9 @@ PITCHES = (-52, -42, -24, 0, 28, 60)  # degrees that the fingers point up at eac
 
 
 def needs_both_hands(thing: Thing, size: float) -> bool:
-
     thin, middle, _ = np.sort(2 * thing.prop.half) / size
-    return thing.prop.grip is None and bool(thin > HANDFUL or middle > 2 * HANDFUL)
+    is_bulky = thin > BULKY[0] and middle > BULKY[1]
+    return thing.prop.grip is None and bool(thin > HANDFUL or middle > 2 * HANDFUL or is_bulky)
 
 
 def is_low(thing: Thing, size: float) -> bool:
@@ -89,7 +90,7 @@ def stand_in_hand(thing: Thing, size: float, seconds: float) -> None:
         position = -rotation.rotate(turn, prop.grip)
     else:
         position = hand[3:6] * max(prop.skin(turn, Y) - PALM * size, 0)
-    thing.regrip(hand, Placement(position, turn), seconds)
+    thing.regrip(hand, Placement(position, turn), seconds, level=True)
 
 
 def lay_in_hand(thing: Thing, size: float, seconds: float) -> None:

@@ -13,7 +13,7 @@ from ...motion.pose import pose
 from ...motion.signals import smoothstep
 from ...world.props.prop import Placement, stacked
 from ..stage import Part
-from .props import Held, Moved, Thing
+from .props import SETTLE, Held, Moved, Thing
 
 Path = Callable[[np.ndarray], Placement]  # of seconds
 LEAST_RIGHTED, MOST_RIGHTED = np.radians([1, 45])  # the tilts that two hands take out of a thing
@@ -50,10 +50,19 @@ def _held(message: Held, part: Part, left: Placement, up: np.ndarray) -> Path:
         righted = rotation.multiply(rotation.between(tilted, rotation.Z), left.turn)
         settled, settle = Placement(left.position, righted).inverse @ left @ taken, RIGHTING
 
+    keeps_level = message.level and left.direction(up)[2] > np.cos(MOST_RIGHTED)
+
     def path(seconds: np.ndarray) -> Placement:
-        share = smoothstep(seconds - message.time, 0, settle)
-        return hand(seconds) @ Placement(taken.position + share[:, None] * (settled.position - taken.position),
-                                         rotation.mix(taken.turn, settled.turn, share)).inverse
+        since, held_at = seconds - message.time, hand(seconds)
+        share = smoothstep(since, 0, settle)
+        placed = held_at @ Placement(taken.position + share[:, None] * (settled.position - taken.position),
+                                     rotation.mix(taken.turn, settled.turn, share)).inverse
+        if not keeps_level:
+            return placed
+        weight = smoothstep(since, 0, SETTLE) * (1 - smoothstep(since, settle, settle + RIGHTING))
+        swing = rotation.mix(rotation.IDENTITY, rotation.between(placed.direction(up), rotation.Z), weight)
+        return Placement(held_at.position + rotation.rotate(swing, placed.position - held_at.position),
+                         rotation.multiply(swing, placed.turn))
 
     return path
 

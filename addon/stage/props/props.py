@@ -34,6 +34,7 @@ class Held:
     both: bool = False  # it rides level between the two hands
     grip: Placement | None = None  # where it comes to sit in the hand: x out of the palm, z along the fingers
     settle: float = SETTLE
+    level: bool = False  # it does not tip meanwhile, however the hand turns
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,11 +95,12 @@ class Thing:
         self.in_hand, self._on_body = _hand(goal).inverse @ at, stance(actor).inverse @ at
         actor.occupied.update({f"arm.{each}": self for each in ("LR" if both else side)})
 
-    def regrip(self, goal: np.ndarray, placement: Placement, seconds: float) -> None:
+    def regrip(self, goal: np.ndarray, placement: Placement, seconds: float, level: bool = False) -> None:
         """It shifts in the one hand that holds it, until a hand at the `hand_goal` would have it at `placement`."""
         if self.holder:
             self.in_hand = _hand(goal).inverse @ placement
-            self.messages.append(Held(self._props.now, self.holder.role.name, self.side, False, self.in_hand, seconds))
+            self.messages.append(
+                Held(self._props.now, self.holder.role.name, self.side, False, self.in_hand, seconds, level))
 
     def goal_for(self, placement: Placement) -> np.ndarray:
         """The `hand_goal` by which its holder puts it there."""

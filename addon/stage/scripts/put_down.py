@@ -52,7 +52,7 @@ def _put(play: Play, thing: Thing, target: int) -> Script:
         shape(play, fingers, "put_down", "lower flat" if is_flat(thing, actor.size) else "lower", sides) * slowness
     )
     if len(sides) == 1:
-        thing.regrip(goals[0], onto, seconds)
+        thing.regrip(goals[0], onto, seconds, level=True)
     yield from reach.to(lambda: goals, seconds)
     yield from reach.follow(lambda: goals, 0.1 * actor.tempo)
     thing.release(actor, onto)
