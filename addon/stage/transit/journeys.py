@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...world.avoidance.waypoints import ROUNDING
 from ...world.places.place import MOVERS
 from ...world.routes.route import Link, Route, Unreachable
+from ...world.steering import TICK
 from ...world.transit.network import Network
 from ...world.transit.riders import Doing
 from ..orders import NOWHERE, Order
@@ -21,12 +23,14 @@ if TYPE_CHECKING:
 
 GOAL_MOVED = 2.0  # metres, after which the way is thought out again
 WITHIN_REACH = 1.0
+ROUNDING_SECONDS = 15  # after which one who is held up on the way round a vehicle goes on as before
 
 
 @dataclass(eq=False)
 class _Journey:
     rider: CastRider
     doing: Doing
+    is_link: bool = True
 
 
 class Journeys:
@@ -54,9 +58,24 @@ class Journeys:
                                        "it is faster than walking" if link.kind == "bus" else "it is on the way")
                 self._advance(row)
 
+    def go_round(self, row: int, corners: list[complex]) -> None:
+        rider = CastRider(self._director.actors[row], self._metre)
+
+        def doing() -> Doing:
+            give_up = self._director.tick + round(ROUNDING_SECONDS / TICK)
+            for corner in corners:
+                while abs(corner - rider.place) > ROUNDING and self._director.tick < give_up:
+                    rider.go(corner, rider.height, led=False, passes=True)
+                    yield
+
+        self._under_way[row] = _Journey(rider, doing(), is_link=False)
+        self._advance(row)
+
     def advance(self) -> None:
         for row, journey in list(self._under_way.items()):
-            if not journey.rider.is_committed and self._has_other_plans(row, self._orders.told(row)):
+            told = self._orders.told(row)
+            if not journey.rider.is_committed and (
+                    self._has_other_plans(row, told) if journey.is_link else not told.cruise):
                 journey.doing.close()  # type: ignore[attr-defined]
             self._advance(row)
 
@@ -64,8 +83,9 @@ class Journeys:
         try:
             next(self._under_way[row].doing)
         except StopIteration:
-            del self._under_way[row]
             self._orders.resume(row)
+            if not self._under_way.pop(row).is_link:
+                return
             self._goals[row], actor = np.inf, self._director.actors[row]
             for act in actor.acts:
                 if self._taken.get(row) is act:  # the link was all of its way

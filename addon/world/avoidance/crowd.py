@@ -78,6 +78,16 @@ class Crowd:
         self.going[rows], self.leaves[rows], self.stalled[rows], self._least_left[rows] = True, leave, 0, np.inf
         self.left[rows] = self.waypoints.beyond[self.waypoints.first[rows]]
 
+    def send_by(self, row: int, places: Sequence[complex]) -> None:
+        """It passes these places first, and then takes up its path again beyond them."""
+        paths = self.waypoints
+        rest = np.arange(paths.next[row], paths.last[row] + 1)
+        is_beyond = np.abs(paths.place[rest] - places[-1]) < np.abs(paths.place[rest] - self.place[row])
+        rest = rest[is_beyond.argmax() if is_beyond.any() else -1:]
+        way = np.r_[places, paths.place[rest]]
+        heights = np.r_[np.full(len(places), self.height[row]), paths.height[rest]]
+        self.send(row, [np.c_[way.real, way.imag, heights]], self.leaves[row])
+
     def remove(self, rows: ArrayLike) -> None:
         rows = np.asarray(rows)
         self.present[rows], self.going[rows], self.velocity[rows], self._wish[rows] = False, False, 0, 0

@@ -13,6 +13,7 @@ from .box import Box, rotated, shifted
 from .crossings import Crossing
 from .lanes import BRAKE, Lane
 from .riders import People
+from .rounding import heads_into
 from .tours import Tour
 
 TICKS_BETWEEN_LOOKS = 6
@@ -22,6 +23,7 @@ BODY = 0.4  # metres from a person's middle that a vehicle keeps at its side
 AXLES = 0.5  # share of the half length
 PARALLEL, ALIGNED, ONCOMING = 0.995, 0.8, -0.9  # cosines
 SAME_LANE = 1.3  # metres
+STANDING, WALKING = 0.3, 2.0  # m/s
 
 
 class Vehicle:
@@ -40,6 +42,11 @@ class Vehicle:
     @property
     def way(self) -> complex:
         return self.lane.way[min(round(self.along), self.lane.length)]
+
+    @property
+    def body(self) -> Box:
+        place, _, heading, _ = self.pose(self.lane, self.along)
+        return Box(complex(place), complex(np.exp(1j * heading)), self.half, 0, 0)
 
     def pose(self, lane: Lane, along: np.ndarray | float) -> tuple[np.ndarray, ...]:
         """Place, height, heading and pitch, with both axles on the lane."""
@@ -78,9 +85,11 @@ class Traffic:
         self.vehicles, self._crossings = vehicles, list(dict.fromkeys(crossings))
         self._stop_lines: dict[Lane, list[tuple[int, Crossing]]] = {}
         self._places, self._waiting = np.zeros(len(vehicles), complex), np.zeros(0, bool)
+        self.in_the_way: dict[int, Box] = {}  # on this tick, a standing vehicle for each person who heads into one
 
     def step(self, tick: int, people: People) -> np.ndarray:
         """Returns who has to wait, for a signal or a vehicle."""
+        self.in_the_way = {}
         if tick % TICKS_BETWEEN_LOOKS == 0 or len(self._waiting) != len(people.place):
             self._waiting = np.zeros(len(people.place), bool)
             for crossing in self._crossings:
@@ -112,7 +121,11 @@ class Traffic:
                 vehicle.limit = min(vehicle.limit, vehicle.lane.length)
             if not tick:
                 vehicle.speed = vehicle.safe_speed(max(min(vehicle.limit, vehicle.halt_at), 0))
-            if person < sight and vehicle.speed < 0.3:
+            if len(near) and vehicle.speed < (WALKING if person < sight else STANDING):
+                body, free = vehicle.body, near[~self._waiting[near]]
+                self.in_the_way |= dict.fromkeys(
+                    free[heads_into(body, people.place[free], people.heading[free])].tolist(), body)
+            if person < sight and vehicle.speed < STANDING:
                 self._keep_out(vehicle, people, near[np.isinf(met)])  # or two would wait for each other
             elif len(near):
                 self._warn_off(vehicle, people, near)
@@ -188,9 +201,7 @@ class Traffic:
 
     def _keep_out(self, vehicle: Vehicle, people: People, near: np.ndarray) -> None:
         """People may pass before one that stands, and wait if it is itself in their way."""
-        place, _, heading, _ = vehicle.pose(vehicle.lane, vehicle.along)
-        body = Box(complex(place), complex(np.exp(1j * heading)), vehicle.half, 0, 0)
-        away = body.away(people.place[near] + np.exp(1j * people.heading[near]) * np.array([[0], [0.7], [1.3]]))
+        away = vehicle.body.away(people.place[near] + np.exp(1j * people.heading[near]) * np.array([[0], [0.7], [1.3]]))
         self._waiting[near] |= (away[1:].min(axis=0) < BODY / 2) & (away[0] > BODY / 2)
 
     def _warn_off(self, vehicle: Vehicle, people: People, near: np.ndarray) -> None:

@@ -15,6 +15,7 @@ from personae.addon.blender.read.stage import read_stage
 from personae.addon.blender.transit import make
 from personae.addon.stage.crowds.system import Crowds
 from personae.addon.stage.director import Director
+from personae.addon.stage.transit.system import Transit
 
 RATE = 10
 
@@ -84,6 +85,27 @@ def test_a_car_stops_for_someone_in_its_lane_and_a_second_bake_is_the_same(stree
     assert np.allclose(tracks(car)[0], first, atol=1e-4)
     bpy.ops.personae.clear_bake()
     assert car.animation_data is None and tuple(car.matrix_world.translation) == (-40, 1.75, 0)
+
+
+@pytest.mark.parametrize("form", ["CAST", "KEYED", "INSTANCED"])
+def test_one_who_meets_a_car_head_on_goes_round_it(scene, form):
+    slab("Lane", "crosswalk", -30, -3.5, 30, 3.5)  # both may use it
+    slab("Start", "sidewalk", 30, -2.2, 31, -1.3)
+    slab("Home", "square", -31, -2.2, -30, -1.3)
+    make.add_vehicle(scene.collection, "car", (10, -1.75, 0))
+    if form == "CAST":
+        walker("Ann", (30.5, -1.75, 0), (-30.5, -1.75, 0))
+    else:
+        order = add_crowd(bpy.context, 1, where="Start", form=form).personae.crowd.orders.add()
+        order.frame, order.kind, order.place = 1, "GO", "Home"
+    scene.frame_end = 16 * scene.render.fps
+    director = Director(finish(read_stage(scene, needs_cast=False)).stage)
+    (car,), gaps = director.system(Transit).network.traffic.vehicles, []
+    while director.tick < director.ticks:
+        director.step()
+        place = (director.system(Crowds).throng.crowd if form == "INSTANCED" else director.movers).place[-1]
+        gaps.append(car.body.away(place))
+    assert 0.25 < min(gaps) < 2 and place.real < 19
 
 
 def test_the_bus_is_taken_only_when_it_is_faster(street):
