@@ -4,8 +4,6 @@ from bpy.props import EnumProperty
 from ..addon.blender.examples import EXAMPLES, build_example
 from .base import Operator
 
-FILLING_ZOOM = 25  # the camera's frame nearly fills the view
-
 
 class AddExample(Operator):
     """Build an example in a new scene, ready to bake. Your own scenes stay as they are"""
@@ -19,10 +17,11 @@ class AddExample(Operator):
         items=[(name, name.title(), tooltip) for name, tooltip in EXAMPLES.items()])
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.examples.look import look_through_camera
+
         build_example(context, self.name)
         if context.area and context.area.type == "VIEW_3D":
-            context.space_data.region_3d.view_perspective = "CAMERA"
-            context.space_data.region_3d.view_camera_zoom = FILLING_ZOOM
+            look_through_camera(context.space_data)
 
 
 CLASSES = (AddExample,)

@@ -10,6 +10,7 @@ from bpy.types import Scene
 from ..errors import Refusal
 from .bake import bake
 from .examples import build_example
+from .examples.look import look_through_camera
 from .output import output
 from .progress import Work
 
@@ -22,7 +23,7 @@ def example(name: str) -> Scene:
     bpy.data.scenes.remove(empty)
     for area in bpy.data.screens["Layout"].areas:
         if area.type == "VIEW_3D":
-            area.spaces.active.region_3d.view_perspective = "CAMERA"
+            look_through_camera(area.spaces.active)
     return scene
 
 

@@ -91,6 +91,10 @@ def surrender() -> Span:
     return _alone("surrender", 2, 36)
 
 
+def flex() -> Span:
+    return _alone("flex", 4, 62)
+
+
 def crouch() -> Span:
     return _alone("crouch", 3, 28)
 

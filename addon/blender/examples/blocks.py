@@ -1,18 +1,23 @@
-"""Plain solids, and people among them. Lengths are metres."""
+"""Plain solids. Lengths are metres."""
 
-import math
 from collections.abc import Sequence
-from typing import Any
 
 import bmesh
 import bpy
+import numpy as np
 from mathutils import Matrix
 
-from ..mannequin import Color, add_mannequin, plain_material
-from .scenery import add_object
+from ..mannequin import Color, plain_material
 
 Place = tuple[float, float, float]
 Block = tuple[Place, Place, Color]  # its middle, its size and its color
+Lump = tuple[Place, Place, Color]  # its middle, its radii and its color
+
+
+def add_object(collection: bpy.types.Collection, name: str, data: bpy.types.ID | None = None) -> bpy.types.Object:
+    obj = bpy.data.objects.new(name, data)
+    collection.objects.link(obj)
+    return obj
 
 
 def add_blocks(collection: bpy.types.Collection, name: str, at: Place, blocks: Sequence[Block]) -> bpy.types.Object:
@@ -32,13 +37,20 @@ def add_ball(collection: bpy.types.Collection, name: str, at: Place, radius: flo
     return ball
 
 
-def add_person(
-    context: bpy.types.Context, name: str, x: float, y: float, turned: float, **looks: Any
-) -> bpy.types.Object:
-    """`turned` is in degrees, from facing the camera."""
-    rig = add_mannequin(context, name, (x, y, 0), **looks)
-    rig.rotation_euler.z = math.radians(turned)
-    return rig
+def add_lumps(collection: bpy.types.Collection, name: str, lumps: Sequence[Lump], detail: int = 2) -> bpy.types.Object:
+    """Smooth ellipsoids, as one object at the origin."""
+    ball, colors = bmesh.new(), list(dict.fromkeys(color for *_, color in lumps))
+    bmesh.ops.create_icosphere(ball, subdivisions=detail, radius=1)
+    points = np.array([vertex.co for vertex in ball.verts])
+    faces = np.array([[vertex.index for vertex in face.verts] for face in ball.faces])
+    ball.clear()
+    obj = _add(collection, name, (0, 0, 0), ball, colors)
+    obj.data.from_pydata(np.concatenate([middle + points * radii for middle, radii, _ in lumps]).tolist(), [],
+                         np.concatenate([faces + nth * len(points) for nth in range(len(lumps))]).tolist())
+    obj.data.polygons.foreach_set(
+        "material_index", np.repeat([colors.index(color) for *_, color in lumps], len(faces)).tolist())
+    obj.data.shade_smooth()
+    return obj
 
 
 def _add(

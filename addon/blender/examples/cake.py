@@ -9,12 +9,13 @@ from bpy.types import Object
 
 from ...mind.feelings import Temperament
 from ..feelings.personality import apply_casting, save_casting, set_temperament
-from ..mannequin import add_dog, add_mannequin
+from ..mannequin import add_dog
 from ..trees.grow import Spec, grow
+from . import troupe
+from .blocks import add_object
 from .cake_set import add_garden
-from .scenery import add_object
 
-SECONDS = 44
+SECONDS = 45
 ASKER = {"kind": "asker"}
 MARKS = {"Beside Jane": (-1.7, -0.15), "Under the Cake": (0.35, 1.3), "Waiting Spot": (-0.65, 0.45),
          "Front": (-0.35, -0.7), "Begging Spot": (-1.4, -0.75), "Jane's Place": (-0.95, 0.3),
@@ -47,17 +48,19 @@ def build(context: bpy.types.Context) -> None:
         "Cake": add_garden(scene, SECONDS),
         "Camera": scene.camera,
         "Halley": add_dog(context, "Halley", (-1.2, 1.6, 0), collar=(0.8, 0.1, 0.1)),
-        "Jane": add_mannequin(context, "Jane", (-2.35, 0.6, 0), height=1.68, build=0.35, color=(0.5, 0.1, 0.4),
-                              hair_color=(0.4, 0.14, 0.03)),
-        "Steve": add_mannequin(context, "Steve", (-0.2, -0.9, 0), height=1.2, build=0.45, color=(0.9, 0.6, 0.05)),
-        "Leo": add_mannequin(context, "Leo", (2.2, 0.3, 0), height=1.85),
+        "Jane": troupe.add_person(context, "Jane", -2.35, 0.6, 40, height=1.68, build=0.35, shirt=(0.5, 0.1, 0.4),
+                                  shorts=troupe.WHITE, skin=troupe.PALE, hair=troupe.GINGER, wears="bob"),
+        "Steve": troupe.add_person(context, "Steve", -0.2, -0.9, 20, height=1.2, build=0.45, shirt=(0.9, 0.6, 0.05),
+                                   shorts=troupe.DENIM, hair=troupe.BLOND),
+        "Leo": troupe.add_person(context, "Leo", 2.2, 0.3, -35, height=1.85),
     }
     for name, spot in MARKS.items():
         named[name] = mark = add_object(scene.collection, name)
         mark.location, mark.empty_display_size = (*spot, 0), 0.15
     tree = grow("Cake Story", _node("Parallel", *(part(named) for part in (_halley, _steve, _leo, _jane))), True)
-    for name, degrees in {"Halley": 100, "Jane": 40, "Steve": 20, "Leo": -35}.items():
-        named[name].rotation_euler.z, named[name].personae.tree = math.radians(degrees), tree
+    named["Halley"].rotation_euler.z = math.radians(100)
+    for name in ("Halley", "Jane", "Steve", "Leo"):
+        named[name].personae.tree = tree
     for label, temperaments in EXPERIMENTS.items():
         for name, temperament in temperaments.items():
             set_temperament(named[name], temperament)

@@ -7,18 +7,21 @@ import bpy
 from mathutils import Matrix
 
 from ..mannequin import plain_material
-from . import scenery, tableware
+from . import cameras, look, scenery, tableware
+from .blocks import Place, add_blocks, add_object
 
 SHELVES = (0.0, 1.9)
 TOP = 1.66  # within a grown-up's reach, and not a child's
 _CAKE_COLORS = {"Sponge": (0.85, 0.55, 0.22), "Icing": (0.95, 0.3, 0.45), "Cream": (0.95, 0.92, 0.85)}
 _LAYERS = ((0.11, 0.04, 0), (0.113, 0.016, 2), (0.11, 0.04, 0), (0.116, 0.03, 1))  # radius, height and colour
+_BOARDS = ((0.42, 0.6, 0.58), (0.37, 0.55, 0.53))
 _FLAG_COLORS = {"Red Flag": (0.8, 0.1, 0.1), "Yellow Flag": (0.95, 0.7, 0.1), "Blue Flag": (0.1, 0.35, 0.8)}
 
 
 def add_garden(scene: bpy.types.Scene, seconds: int) -> bpy.types.Object:
     """Returns the cake."""
-    garden = scene.personae.ground = scenery.open_set(scene, "Garden", seconds)  # the rest is only seen
+    garden = scene.personae.ground = look.open_set(scene, "Garden", seconds)  # the rest is only seen
+    look.add_countryside(scene)
     scenery.add_paving(garden, (-5, -3), columns=20, rows=11)
     scenery.add_shrubs(scene.collection, [(x, 3.5) for x in (-6.2, -4.4, -2.3, 2.1, 4.3, 6.1)])
     x, y = SHELVES
@@ -27,14 +30,14 @@ def add_garden(scene: bpy.types.Scene, seconds: int) -> bpy.types.Object:
     for across in (-0.25, -0.1, 0.24):
         tableware.add_bottle(scene.collection, (x + across, y + 0.05, 1.05))
     _add_bunting(scene.collection)
+    add_blocks(scene.collection, "Fence", (0, 4.6, 0), [  # plain, so that the cake stands out against it
+        ((0.4 * nth, 0.03 * (nth % 2), 1.05), (0.4, 0.04, 2.1), _BOARDS[nth % 2]) for nth in range(-20, 21)])
 
-    scene.camera = camera = scenery.add_object(scene.collection, "Camera", bpy.data.cameras.new("Camera"))
-    camera.location, camera.rotation_euler.x = (0, -7.6, 2.1), math.radians(82.0)
-    camera.data.lens, camera.data.clip_start = 50, 1
+    cameras.add_camera(scene, (0, -6.6, 1.5), (0, 0.4, 1.02), 45)
     return _add_cake(scene.collection, (x + 0.2, y - 0.05, TOP))
 
 
-def _add_cake(collection: bpy.types.Collection, base: tableware.Place) -> bpy.types.Object:
+def _add_cake(collection: bpy.types.Collection, base: Place) -> bpy.types.Object:
     shape, top = bmesh.new(), 0.0
 
     def paint(made: dict, color: int) -> None:
@@ -71,4 +74,4 @@ def _add_bunting(collection: bpy.types.Collection) -> None:
 def _add_painted(collection: bpy.types.Collection, mesh: bpy.types.Mesh, colors: dict) -> bpy.types.Object:
     for name, color in colors.items():
         mesh.materials.append(plain_material(name, color, 0.6))
-    return scenery.add_object(collection, mesh.name.partition(".")[0], mesh)
+    return add_object(collection, mesh.name.partition(".")[0], mesh)

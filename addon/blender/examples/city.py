@@ -3,13 +3,11 @@
 from typing import Any
 
 import bpy
-from mathutils import Vector
 
 from ..crowds.populate import add_crowd
 from ..transit import make
 from ..trees.grow import Spec, grow
-from . import scenery
-from .blocks import add_person
+from . import cameras, look, scenery, troupe
 from .city_set import STOPS, add_city
 
 SECONDS = 40
@@ -18,8 +16,7 @@ GREEN = 6  # seconds, so that the shot sees the signals change
 
 def build(context: bpy.types.Context) -> None:
     scene = context.scene
-    add_city(context, scenery.open_set(scene, "Lakeside", SECONDS))
-    _add_camera(scene)
+    add_city(context, look.open_set(scene, "Lakeside", SECONDS))
 
     make.add_bus_line(context, [f"{name} Stop" for name in STOPS], buses=2)
     make.add_traffic(context, 18)
@@ -36,9 +33,18 @@ def build(context: bpy.types.Context) -> None:
         ("Jogger", (-26.8, 8, 180), (0.85, 0.2, 0.6),
          (_go("square", runs=True), _go("park", runs=True), {"node": "walk", "target": mark}, _do("idle", 20))),
     )
-    for name, (x, y, heading), color, steps in cast:
-        rig = add_person(context, name, x, y, heading, color=color)
+    rigs = {}
+    for (name, (x, y, heading), color, steps), wears in zip(cast, ("bob", "sun hat", "cap", "ponytail"), strict=True):
+        rigs[name] = rig = troupe.add_person(context, name, x, y, heading, shirt=color, wears=wears)
         rig.personae.tree = grow(name, {"node": "Sequence", "children": steps})
+    roof = cameras.add_camera(scene, (-20, -23, 17), (-2, 13, 0), 33)
+    cameras.cut(scene, {
+        0: roof,
+        4: cameras.add_dolly(scene, [rigs["Commuter"]], (4.5, -6, 2.6), 1.2, 32, "Commuter Camera"),
+        13: cameras.add_dolly(scene, [rigs["Reader"]], (1.5, -6, 2), 1.1, 35, "Reader Camera"),
+        20: cameras.add_dolly(scene, [rigs["Jogger"]], (-2.5, -6.5, 2.4), 1.2, 32, "Jogger Camera"),
+        26: cameras.add_dolly(scene, [rigs["Shopper"]], (-0.5, -6.5, 2.1), 1.4, 32, "Shopper Camera"),
+        35: roof})
 
 
 def _go(place: str, **settings: Any) -> Spec:
@@ -47,11 +53,3 @@ def _go(place: str, **settings: Any) -> Spec:
 
 def _do(activity: str = "", seconds: float = 3) -> Spec:
     return {"node": "DoHere", "activity": activity, "seconds": seconds}
-
-
-def _add_camera(scene: bpy.types.Scene) -> None:
-    """As from a roof at the park's corner."""
-    scene.camera = camera = scenery.add_object(scene.collection, "Camera", bpy.data.cameras.new("Camera"))
-    camera.location = -20, -23, 17
-    camera.rotation_euler = (Vector((-2, 13, 0)) - camera.location).to_track_quat("-Z", "Y").to_euler()
-    camera.data.lens, camera.data.clip_start, camera.data.clip_end = 33, 2, 600

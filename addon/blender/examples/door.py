@@ -1,13 +1,11 @@
 """Walk up to a door, open it and go through"""
 
-import math
-
 import bpy
 
-from ..mannequin import Color, add_mannequin
+from ..mannequin import Color
 from ..props import marks as prop_marks
 from ..trees.steps import add_step
-from . import scenery
+from . import cameras, look, scenery, troupe
 from .blocks import Place, add_blocks
 
 SECONDS = 12
@@ -16,21 +14,22 @@ Box = tuple[Place, Place]  # its middle and its size
 
 def build(context: bpy.types.Context) -> None:
     scene = context.scene
-    garden = scenery.open_set(scene, "Garden", SECONDS)
+    garden = look.open_set(scene, "Garden", SECONDS)
+    look.add_countryside(scene)
     scenery.add_paving(garden, (-6, -3), columns=24, rows=11)
     scenery.add_shrubs(garden, [(x, 3.4) for x in (-8, -5.2, -2.4, 2.2, 5, 7.8)])
 
     # The wall runs away from the camera and is cut short on the near side, so that both sides of it are seen.
-    _add_blocks(garden, "Wall", (0.78, 0.5, 0.36), [((0, 2.05, 1.2), (0.12, 2.9, 2.4)),
+    _add_blocks(garden, "Wall", (0.72, 0.3, 0.17), [((0, 2.05, 1.2), (0.12, 2.9, 2.4)),
                                                     ((0, 0.01, 2.3), (0.12, 1.18, 0.2))])
     _add_blocks(garden, "Frame", (0.85, 0.82, 0.74), [*(((0, y, 1.05), (0.1, 0.1, 2.1)) for y in (-0.55, 0.55)),
                                                       ((0, 0, 2.15), (0.14, 1.2, 0.1))])
     door = _add_door(context)
 
-    rig = add_mannequin(context, "Visitor", (-4, -0.5, 0))
-    rig.rotation_euler.z = math.radians(90)
+    rig = troupe.add_person(context, "Visitor", -4, -0.5, 90, shirt=(0.45, 0.16, 0.6), shorts=troupe.WHITE,
+                            skin=troupe.BROWN, hair=troupe.BLACK, wears="curls")
     beyond = scenery.add_mark(scene.collection, "Walk Here", (3, -0.4), (0.9, 0.5, 0.05))
-    scenery.add_panning_camera(scene, (-2.2, -7.5, 1.9), tilt=5.8, lens=52, rig=rig)
+    cameras.add_dolly(scene, [rig], (-2.2, -5.4, 1.4), aim=1.08, lens=46)
 
     add_step(rig, "idle").seconds = 0.5
     add_step(rig, "open", door)

@@ -1,35 +1,33 @@
 """Two friends meet by chance, wave, shake hands and walk on. Neither one's steps know of it: it is an event"""
 
-import math
-
 import bpy
 
 from ..events.editing import add_event, add_roles, add_row
-from ..mannequin import add_mannequin
 from ..trees.steps import add_step
-from . import scenery
+from . import cameras, look, scenery, troupe
 
 SECONDS = 16
 
 
 def build(context: bpy.types.Context) -> None:
     scene = context.scene
-    park = scenery.open_set(scene, "Park", SECONDS)
+    park = look.open_set(scene, "Park", SECONDS)
+    look.add_countryside(scene)
     scenery.add_paving(park, (-12, -6), columns=48, rows=19)
     scenery.add_shrubs(park, [(x + 1.6, 5.2) for x in range(-15, 16, 3)])
 
     # Ann sees him too, but he is no friend of hers.
-    stranger = add_mannequin(context, "Stranger", (1, 2.2, 0), height=1.78, color=(0.35, 0.36, 0.38))
-    ben = add_mannequin(context, "Ben", (6, 0.9, 0), height=1.88, build=0.6, color=(0.75, 0.25, 0.08),
-                        skin_color=(0.3, 0.16, 0.09))
-    ann = add_mannequin(context, "Ann", (-6, -0.9, 0), height=1.64, build=0.35)
+    stranger = troupe.add_person(context, "Stranger", 1, 2.2, -90, height=1.78, build=0.8, shirt=(0.3, 0.32, 0.36),
+                                 shorts=troupe.KHAKI, hair=troupe.GREY, wears="cap")
+    ben = troupe.add_person(context, "Ben", 6, 0.9, -90, **troupe.BEN)
+    ann = troupe.add_person(context, "Ann", -6, -0.9, 90, **troupe.ANN)
     for rig, goal, color in ((stranger, (-11, 2.2), (0.4, 0.4, 0.42)), (ben, (-4, 2.2), (0.85, 0.16, 0.1)),
                              (ann, (3.2, -1.8), (0.9, 0.5, 0.05))):
-        rig.rotation_euler.z, rig.personae.enter_moving = math.radians(90 if rig == ann else -90), True
+        rig.personae.enter_moving = True
         add_step(rig, "walk", scenery.add_mark(scene.collection, f"{rig.name}'s Goal", goal, color))
-    camera = scenery.add_panning_camera(scene, (-1.2, -10, 1.9), tilt=6, lens=44, rig=ann)
-    camera.parent.constraints.clear()  # it stands still, so that both are seen coming
-    camera.parent.rotation_euler.z = math.radians(-6.5)
+    camera = cameras.add_dolly(scene, [ann, ben], (2.6, -5.2, 1.35), aim=1.0)
+    cameras.back_away(scene, camera, ann, ben, beyond=2.0, rate=1.15)
+    cameras.cut(scene, {0: cameras.add_dolly(scene, [ann], (-4.2, -1.7, 1.5), 1.0, 38, "Ann's Camera"), 3.4: camera})
 
     friends = bpy.data.collections.new("Friends")
     scene.collection.children.link(friends)

@@ -10,8 +10,8 @@ from bpy.types import Collection, Object
 from ...body.channel import Channel
 from ...motion.signals import smoothstep
 from ..live.drags import key_run
-from ..mannequin import add_mannequin
 from ..trees.grow import Spec, grow
+from . import troupe
 from .guide_set import BIN_HEIGHT, KINDS, Yard, add_sign, add_yard
 
 # Each level's least share of right answers, and most errors on one kind. Whoever meets none is weak.
@@ -25,7 +25,8 @@ ITEM = {"kind": "item"}
 def build(context: bpy.types.Context) -> None:
     scene = context.scene
     yard = add_yard(scene, round(FIRST_MOVE + TURN * len(GAME)))
-    rig = add_mannequin(context, "Guilly", (-0.85, 0.9, 0))
+    rig = troupe.add_person(context, "Guilly", -0.85, 0.9, 0, shirt=(0.9, 0.35, 0.03), shorts=troupe.KHAKI,
+                            skin=troupe.BROWN, hair=troupe.BLACK, wears="curls")
     welcome = add_sign(yard, "Welcome", "Drag each piece of litter\ninto its bin")
     judge, grade, answer = (
         _node("Subtree", tree=grow(name, spec), label=name)

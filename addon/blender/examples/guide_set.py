@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import bpy
 from bpy.types import Collection, Object, Scene
-from mathutils import Vector
 
 from ..mannequin import Color, plain_material
-from . import scenery
-from .blocks import Place, add_ball, add_blocks
+from . import cameras, look, scenery
+from .blocks import Place, add_ball, add_blocks, add_object
 from .tableware import add_table
 
 KINDS: dict[str, tuple[str, Color]] = {
@@ -42,7 +41,8 @@ class Yard:
 
 
 def add_yard(scene: Scene, seconds: int) -> Yard:
-    yard = scenery.open_set(scene, "Yard", seconds)
+    yard = look.open_set(scene, "Yard", seconds)
+    look.add_countryside(scene)
     scenery.add_paving(yard, (-3.5, -2), columns=14, rows=8)
     scenery.add_shrubs(yard, [(x, 3.6) for x in (-5.5, -3.2, 0.9, 6.2)])
     add_table(yard, TABLE, (1.0, 0.8, TABLE_HEIGHT))
@@ -55,8 +55,8 @@ def add_yard(scene: Scene, seconds: int) -> Yard:
         add_blocks(kinds[kind], f"{index + 1:02} {kind}", at, _LITTER[kind])
     pot = add_blocks(yard, "Meter", (2.6, 1.3, 0), [((0, 0, 0.16), (0.42, 0.42, 0.32), (0.55, 0.22, 0.1))])
     _add_tree(meter, pot.location.x, pot.location.y)
-    scene.camera = _add_camera(scene, "Camera", (0.1, -7.4, 2.3), (0.1, 0.4, 0.95), 45)
-    close_up = _add_camera(scene, "Close-Up", (0.9, -2.7, 2.3), (0.9, -0.5, 0.42), 42)
+    cameras.add_camera(scene, (0.2, -6.6, 1.9), (0.2, 0.4, 1.0), 40)
+    close_up = cameras.add_camera(scene, (0.9, -2.7, 2.3), (0.9, -0.5, 0.42), 42, "Close-Up")
     return Yard(bins, all_bins, litter, kinds, signs, meter, pot, scene.camera, close_up)
 
 
@@ -93,17 +93,10 @@ def _add_words(collection: Collection, parent: Object, words: str, at: Place, si
     text = bpy.data.curves.new(f"{parent.name} Words", "FONT")
     text.body, text.size, text.align_x, text.align_y = words, size, "CENTER", "CENTER"
     text.materials.append(plain_material("Words", color, 0.9))
-    obj = scenery.add_object(collection, text.name, text)
+    obj = add_object(collection, text.name, text)
     obj.parent, obj.location, obj.rotation_euler.x, obj.hide_select = parent, at, math.pi / 2, True
     obj.display.show_shadows = False
     return obj
-
-
-def _add_camera(scene: Scene, name: str, at: Place, aim: Place, lens: float) -> Object:
-    camera = scenery.add_object(scene.collection, name, bpy.data.cameras.new(name))
-    camera.location, camera.data.lens = at, lens
-    camera.rotation_euler = (Vector(at) - Vector(aim)).to_track_quat("Z", "Y").to_euler()
-    return camera
 
 
 def _group(parent: Collection, name: str) -> Collection:

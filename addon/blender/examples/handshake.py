@@ -1,32 +1,29 @@
 """Two of different heights meet on their way, shake hands and walk on"""
 
-import math
-
 import bpy
 
-from ..mannequin import add_mannequin
 from ..trees.steps import add_step
-from . import scenery
+from . import cameras, look, scenery, troupe
 
-SECONDS = 12
+SECONDS = 11
 
 
 def build(context: bpy.types.Context) -> None:
     scene = context.scene
-    park = scenery.open_set(scene, "Park", SECONDS)
+    park = look.open_set(scene, "Park", SECONDS)
+    look.add_countryside(scene)
     scenery.add_paving(park, (-9, -6), columns=36, rows=17)
     scenery.add_shrubs(park, [(x + 1.6, 4.2) for x in range(-12, 13, 3)])
 
     # Ben's tree knows nothing of the handshake: he joins in, and then goes on with his walk.
-    ben = add_mannequin(context, "Ben", (3.2, 0.5, 0), height=1.93, build=0.6, color=(0.75, 0.25, 0.08),
-                        skin_color=(0.3, 0.16, 0.09))
-    ben.rotation_euler.z, ben.personae.joins_in = math.radians(-99), True
-    add_step(ben, "walk", scenery.add_mark(scene.collection, "Ben's Goal", (-4.3, -0.9), (0.85, 0.16, 0.1)))
+    ben = troupe.add_person(context, "Ben", 2.6, 0.5, -99, **troupe.BEN)
+    ben.personae.joins_in = True
+    add_step(ben, "walk", scenery.add_mark(scene.collection, "Ben's Goal", (-2.4, -0.5), (0.85, 0.16, 0.1)))
 
-    ann = add_mannequin(context, "Ann", (-3.2, -0.5, 0), height=1.6, build=0.35)
-    ann.rotation_euler.z = math.radians(99)
+    ann = troupe.add_person(context, "Ann", -2.6, -0.4, 99, **troupe.ANN)
     setting_off = add_step(ann, "walk")
-    setting_off.distance, setting_off.ending = 1.5, "pass"
+    setting_off.distance, setting_off.ending = 1.0, "pass"
     add_step(ann, "handshake", ben)
-    add_step(ann, "walk", scenery.add_mark(scene.collection, "Ann's Goal", (3, 1), (0.9, 0.5, 0.05)))
-    scenery.add_panning_camera(scene, (0, -9, 1.9), tilt=6.2, lens=66, rig=ann)
+    add_step(ann, "walk", scenery.add_mark(scene.collection, "Ann's Goal", (2.2, 1.2), (0.9, 0.5, 0.05)))
+    camera = cameras.add_dolly(scene, [ann, ben], (-1.4, -5.4, 1.3), aim=1.0)
+    cameras.back_away(scene, camera, ann, ben, beyond=2.4, rate=1.15)

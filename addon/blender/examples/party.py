@@ -7,8 +7,8 @@ from bpy.types import Object, Scene
 
 from ..events.editing import add_event, add_roles, add_row, add_starting_fact
 from ..trees.steps import ACHIEVE, add_step
-from . import scenery, tableware
-from .blocks import add_ball, add_blocks, add_person
+from . import cameras, look, scenery, tableware, troupe
+from .blocks import add_ball, add_blocks
 
 SECONDS = 17
 THROW = 194  # the frame
@@ -17,8 +17,9 @@ WHITE, CRUST, CHERRY = (0.9, 0.9, 0.88), (0.78, 0.45, 0.16), (0.6, 0.04, 0.06)
 
 def build(context: bpy.types.Context) -> None:
     scene = context.scene
-    garden = scenery.open_set(scene, "Garden", SECONDS)
-    scenery.add_paving(garden, (-8, -4), columns=32, rows=10)
+    garden = look.open_set(scene, "Garden", SECONDS)
+    look.add_countryside(scene)
+    scenery.add_paving(garden, (-8, -4), columns=32, rows=19)
     scenery.add_shrubs(garden, [(x + 0.4, 6.5) for x in range(-15, 16, 3)])
     add_blocks(garden, "Stove", (-4.9, 0.3, 0), [((0, 0, 0.43), (0.6, 1.3, 0.86), (0.7, 0.72, 0.74)),
                                                  ((0, 0, 0.88), (0.64, 1.34, 0.04), (0.12, 0.12, 0.13))])
@@ -28,14 +29,20 @@ def build(context: bpy.types.Context) -> None:
         *(((x, y, 0.1), (0.04, 0.04, 0.03), CHERRY) for x in (-0.06, 0.06) for y in (-0.09, 0, 0.09))])
     ball = add_ball(scene.collection, "Ball", (2.25, 3.3, 0.07), 0.07, (0.9, 0.08, 0.05))
 
-    person = partial(add_person, context)
-    mia = person("Mia", 2.6, 3.6, -45, height=1.42, build=0.3, color=(0.9, 0.65, 0.05))
-    leo = person("Leo", -2.3, -1.6, 135, height=1.48, build=0.35, color=(0.15, 0.5, 0.2), skin_color=(0.3, 0.16, 0.09))
-    host = person("Host", 5.1, 0.2, -90, height=1.68, build=0.4, color=(0.55, 0.12, 0.4))
-    guest = person("Guest", 7, 4.5, -30, height=1.82, color=(0.15, 0.3, 0.6))
-    cook = person("Cook", -3.9, 0.2, -90, height=1.78, build=0.75, color=WHITE)
+    person = partial(troupe.add_person, context)
+    mia = person("Mia", 2.6, 3.6, -45, height=1.42, build=0.3, shirt=(0.9, 0.65, 0.05), shorts=troupe.DENIM,
+                 hair=troupe.GINGER, skin=troupe.PALE, wears="ponytail")
+    leo = person("Leo", -2.3, -1.6, 135, height=1.48, build=0.35, shirt=(0.8, 0.08, 0.05), skin=troupe.DARK, wears="cap")
+    host = person("Host", 5.1, 0.2, -90, height=1.68, build=0.4, shirt=(0.55, 0.12, 0.4), shorts=troupe.WHITE,
+                  hair=troupe.BLOND, wears="bob")
+    guest = person("Guest", 7, 4.5, -30, height=1.82, shirt=(0.1, 0.25, 0.65), shorts=troupe.KHAKI, skin=troupe.BROWN,
+                   hair=troupe.BLACK, wears="curls")
+    cook = person("Cook", -3.9, 0.2, -90, height=1.78, build=0.75, shirt=WHITE)
     place = scenery.add_mark(scene.collection, "Guest's Place", (4.3, 1.7), (0.15, 0.3, 0.6))
-    scenery.add_panning_camera(scene, (1.5, -10.5, 2.4), tilt=7.2, lens=54, rig=cook)
+    cameras.cut(scene, {
+        0: cameras.add_dolly(scene, [cook], (1.2, -5.4, 1.5), lens=45),
+        6: cameras.add_camera(scene, (-2.2, -6.6, 1.6), (-0.6, 0.6, 1.0), 40, "Game Camera"),
+        9.7: cameras.add_camera(scene, (2.9, -5.4, 1.6), (3.7, 0.6, 0.95), 46, "Table Camera")})
 
     add_step(mia, "pick_up", ball)
     add_step(mia, "face", leo)

@@ -11,8 +11,8 @@ import numpy as np
 from mathutils import Matrix
 
 from ..mannequin import Color, add_dog, plain_material
-from .blocks import Block, add_blocks
-from .scenery import Spot, add_object
+from .blocks import Block, add_blocks, add_object
+from .scenery import Spot
 
 BRAINS = Path(__file__).parents[3] / "presets" / "brains"
 _BETWEEN_POSTS = 1.6
@@ -46,6 +46,7 @@ def add_flock(context: bpy.types.Context, spots: Sequence[Spot]) -> list[bpy.typ
         fleece.data.transform(Matrix.Scale(height / heights[0], 4))
         fleece.data.shade_smooth()
         fleece.data.materials.append(plain_material("Wool", _WOOL, 1.0))
+        fleece.display.show_shadows = False  # the body casts one, at a tenth of the cost
         fleece.parent = fleece.modifiers.new("Armature", "ARMATURE").object = rig
     shape.free()
     return rigs
@@ -68,13 +69,6 @@ def _fleece(skin: bpy.types.Object, height: float) -> bmesh.types.BMesh:
         for vertex in ball["verts"]:
             vertex[weights][int(owners[at])] = 1.0
     return shape
-
-
-def add_overlook(scene: bpy.types.Scene, location: tuple[float, float, float], tilt: float, lens: float) -> None:
-    """A camera that stands still, `tilt` degrees down."""
-    scene.camera = camera = add_object(scene.collection, "Camera", bpy.data.cameras.new("Camera"))
-    camera.location, camera.rotation_euler.x = location, math.radians(90 - tilt)
-    camera.data.lens, camera.data.clip_start = lens, 1
 
 
 def shipped_brain(name: str) -> str:

@@ -1,19 +1,19 @@
 """Travellers queue at a gate, and take an escalator, the stairs or the lift to the platform"""
 
-import math
-
 import bpy
 
-from ..mannequin import add_mannequin
 from ..trees.grow import grow
-from . import scenery
+from . import cameras, look, troupe
 from . import station_set as parts
 from .station_set import UPPER
 
-SECONDS = 40
+SECONDS = 37
 SHIRTS = ((0.6, 0.08, 0.05), (0.02, 0.36, 0.46), (0.85, 0.55, 0.05), (0.12, 0.35, 0.1), (0.35, 0.12, 0.45),
           (0.8, 0.78, 0.7), (0.05, 0.1, 0.35))
-SKINS = ((0.78, 0.44, 0.27), (0.3, 0.15, 0.08), (0.85, 0.58, 0.42), (0.5, 0.28, 0.15))
+SKINS = (troupe.TAN, troupe.DARK, troupe.PALE, troupe.BROWN)
+SHORTS = (troupe.NAVY, troupe.KHAKI, troupe.DENIM)
+HEADS = ((troupe.GINGER, "bob"), (troupe.BLACK, ""), (troupe.BLOND, "ponytail"), (troupe.BLACK, "curls"),
+         (troupe.CHESTNUT, "bun"), (troupe.GREY, "cap"))
 # Name, where each starts, and the tree. Which way they take, and who goes first, is up to them.
 TRAVELLERS = (
     ("Ada", (-11.2, 0.6, 0), "Catch the Train"), ("Ben", (-12.4, -0.9, 0), "Hurry"),
@@ -26,7 +26,7 @@ TRAVELLERS = (
 
 def build(context: bpy.types.Context) -> None:
     scene = context.scene
-    station = scenery.open_set(scene, "Station", SECONDS)
+    station = look.open_set(scene, "Station", SECONDS)
     parts.add_floor(station, "Entrance", "square", (-20, -12), (-12, 6))
     parts.add_floor(station, "Concourse", "floor", (-12, 12), (-12, 6))
     parts.add_floor(station, "Gallery", "floor", (4, 8), (-4, 6), UPPER)
@@ -47,13 +47,19 @@ def build(context: bpy.types.Context) -> None:
     trees = {name: grow(name, spec) for name, spec in {
         "Catch the Train": errand("Platform"), "Hurry": errand("Platform", fastest=True),
         "Step-Free": errand("Platform"), "Go Home": errand("Entrance")}.items()}
-    for nth, (name, at, tree) in enumerate(TRAVELLERS):
-        rig = add_mannequin(context, name, at, 1.62 + 0.055 * (3 * nth % 5), color=SHIRTS[nth % len(SHIRTS)],
-                            skin_color=SKINS[nth % len(SKINS)])
-        rig.rotation_euler.z = math.radians(-90 if tree == "Go Home" else 90)
+    rigs = {}
+    for nth, (name, (x, y, z), tree) in enumerate(TRAVELLERS):
+        hair, wears = HEADS[nth % len(HEADS)]
+        rigs[name] = rig = troupe.add_person(
+            context, name, x, y, -90 if tree == "Go Home" else 90, floor=z, height=1.62 + 0.055 * (3 * nth % 5),
+            shirt=SHIRTS[nth % len(SHIRTS)], shorts=SHORTS[nth % len(SHORTS)], skin=SKINS[nth % len(SKINS)], hair=hair,
+            wears=wears)
         rig.personae.tree, rig.personae.enter_moving = trees[tree], True
         rig.personae.smart.wheelchair = tree == "Step-Free"
 
-    scene.camera = camera = scenery.add_object(scene.collection, "Camera", bpy.data.cameras.new("Camera"))
-    camera.location, camera.rotation_euler = (-11.5, -17.5, 9.5), (math.radians(67.5), 0, math.radians(-25))
-    camera.data.lens, camera.data.clip_start = 32, 1
+    cameras.cut(scene, {
+        0: cameras.add_camera(scene, (-14.5, -12.5, 5), (-6.5, 1, 1.6), 28),
+        4: cameras.add_camera(scene, (-12.6, -6.2, 1.9), (-10.6, 0.3, 1.15), 34, "Gate Camera"),
+        9.5: cameras.add_dolly(scene, [rigs["Ivo"]], (-5.2, 1.1, 1.0), 0.15, 35, "Lift Camera", climbs=True),
+        19: cameras.add_dolly(scene, [rigs["Cleo"]], (-2.4, -5.4, 1.9), 0.2, 35, "Escalator Camera", climbs=True),
+        31: cameras.add_camera(scene, (3.5, -9.5, 6.2), (7, 0, 3.9), 32, "Platform Camera")})

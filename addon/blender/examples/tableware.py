@@ -9,9 +9,9 @@ import bpy
 from mathutils import Matrix
 
 from ..mannequin import Color, plain_material
-from .scenery import Spot, add_object
+from .blocks import Place, add_object
+from .scenery import Spot
 
-Place = tuple[float, float, float]
 Outline = Sequence[tuple[float, float]]  # radius and height, from the bottom up
 
 _BOTTLE = ((0.026, 0), (0.031, 0.006), (0.031, 0.14), (0.025, 0.165), (0.013, 0.185), (0.013, 0.21))

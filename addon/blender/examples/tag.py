@@ -3,8 +3,8 @@
 import bpy
 
 from ..trees.grow import Spec, grow
-from . import pasture, scenery
-from .blocks import add_blocks, add_person
+from . import cameras, look, pasture, scenery, troupe
+from .blocks import add_blocks
 
 SECONDS = 20
 YARD = ((-8, -6), (8, -6), (8, 6), (-8, 6), (-8, -6))
@@ -17,17 +17,21 @@ HEAD_START = 3.0  # seconds
 
 def build(context: bpy.types.Context) -> None:
     scene = context.scene
-    yard = scenery.open_set(scene, "Yard", SECONDS)
+    yard = look.open_set(scene, "Yard", SECONDS)
+    look.add_countryside(scene, clearing=10)
     scenery.add_paving(yard, YARD[0], columns=32, rows=24)
     pasture.add_fence(yard, "Fence", YARD, (0.8, 0.78, 0.72))
     for name, spot, size, color in OBSTACLES:
         add_blocks(yard, name, (*spot, 0), [((0, 0, size[2] / 2), size, color)])
-    runner = add_person(context, "Runner", 0.5, 0.3, -90, height=1.64, build=0.35)
-    chaser = add_person(context, "Chaser", -5.5, -2.5, 90, color=(0.75, 0.12, 0.05), skin_color=(0.3, 0.16, 0.09))
+    runner = troupe.add_person(context, "Runner", 0.5, 0.3, -90, height=1.64, build=0.35, hair=troupe.BLOND,
+                               wears="ponytail")
+    chaser = troupe.add_person(context, "Chaser", -5.5, -2.5, 90, shirt=(0.75, 0.12, 0.05), shorts=troupe.WHITE,
+                               skin=troupe.DARK, hair=troupe.BLACK)
     for rig, other, turns in ((chaser, runner, (_chase, _flee)), (runner, chaser, (_flee, _chase))):
         rig.personae.tree = grow(f"{rig.name}'s Game", {"node": "Repeat", "forever": True, "children": [
             step for turn in turns for step in turn(other)]})
-    pasture.add_overlook(scene, (0, -18, 12), tilt=36, lens=35)
+    camera = cameras.add_dolly(scene, [runner, chaser], (0, -6, 2.1), aim=1.05, lens=35)
+    cameras.back_away(scene, camera, runner, chaser, beyond=2.5, rate=0.95)
 
 
 def _chase(other: bpy.types.Object) -> list[Spec]:

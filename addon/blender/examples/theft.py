@@ -8,17 +8,19 @@ from bpy.types import Object, Scene
 from ..events.editing import add_event, add_roles, add_row, add_starting_fact
 from ..trees.grow import grow
 from ..trees.steps import add_step
-from . import scenery
-from .blocks import add_blocks, add_person
+from . import cameras, look, scenery, troupe
+from .blocks import add_blocks, add_object
 
 SECONDS = 23
-BRICK, PLASTER, DARK, WOOD, BATTEN = ((0.55, 0.25, 0.17), (0.8, 0.74, 0.6), (0.07, 0.1, 0.14), (0.62, 0.42, 0.2),
+BRICK, PLASTER, DARK, WOOD, BATTEN = ((0.55, 0.25, 0.17), (0.9, 0.68, 0.36), (0.1, 0.2, 0.3), (0.62, 0.42, 0.2),
                                       (0.36, 0.22, 0.1))
+AWNING = (0.7, 0.08, 0.06)
 
 
 def build(context: bpy.types.Context) -> None:
     scene = context.scene
-    street = scenery.open_set(scene, "Street", SECONDS)
+    street = look.open_set(scene, "Street", SECONDS)
+    look.add_countryside(scene, clearing=40)
     scenery.add_paving(street, (-14, -7), columns=120, rows=22)
     scenery.add_shrubs(street, [(x, 5.4) for x in (-12, -9.5, 10, 13, 16)])
     _add_houses(street)
@@ -26,20 +28,21 @@ def build(context: bpy.types.Context) -> None:
         ((0, 0, 0.27), (0.98, 0.48, 0.54), WOOD),
         *(((x, 0, 0.275), (0.08, 0.5, 0.55), BATTEN) for x in (-0.46, 0, 0.46))])
 
-    person = partial(add_person, context)
+    person = partial(troupe.add_person, context)
 
     def mark(name: str, x: float, y: float) -> Object:
-        spot = scenery.add_object(scene.collection, name)
+        spot = add_object(scene.collection, name)
         spot.location, spot.empty_display_size = (x, y, 0), 0.4
         return spot
 
-    neighbor = person("Neighbor", 4.6, 3.4, -45, height=1.62, build=0.6, color=(0.75, 0.3, 0.45),
-                      hair_color=(0.7, 0.7, 0.7))
-    sly = person("Sly", 0.25, 0.6, 90, height=1.7, build=0.3, color=(0.3, 0.32, 0.2))
-    rex = person("Rex", 2.15, 0.6, -90, height=1.84, build=0.75, color=(0.09, 0.09, 0.1))
-    officer = person("Officer", 10, -2, -90, height=1.86, build=0.6, color=(0.03, 0.1, 0.42),
-                     skin_color=(0.3, 0.16, 0.09))
-    scenery.add_panning_camera(scene, (-1.2, -11, 2.3), tilt=6.4, lens=44, rig=rex)
+    neighbor = person("Neighbor", 4.6, 3.4, -45, height=1.62, build=0.6, shirt=(0.8, 0.2, 0.4), shorts=troupe.WHITE,
+                      skin=troupe.PALE, hair=troupe.GREY, wears="bun")
+    sly = person("Sly", 0.25, 0.6, 90, height=1.7, build=0.3, shirt=(0.2, 0.27, 0.1), skin=troupe.PALE, wears="beanie")
+    rex = person("Rex", 2.15, 0.6, -90, height=1.84, build=0.75, shirt=(0.07, 0.07, 0.08), shorts=troupe.KHAKI,
+                 wears="beanie")
+    officer = person("Officer", 10, -2, -90, height=1.86, build=0.6, shirt=(0.03, 0.12, 0.55), skin=troupe.DARK,
+                     hair=troupe.BLACK, wears="cap")
+    cameras.add_dolly(scene, [rex], (-0.9, -6.6, 1.5), aim=1.1, lens=42)
 
     add_starting_fact(scene, "thieves at large")
     hideout = mark("Hideout", -4.3, 0.6)
@@ -56,7 +59,9 @@ def build(context: bpy.types.Context) -> None:
 
 def _add_houses(street: bpy.types.Collection) -> None:
     windows = [((x, -1.0, z), (1.0, 0.06, 1.1), DARK) for x in (-3, -0.9, 3.2) for z in (1.6, 3.9)]
-    add_blocks(street, "Shop", (3.4, 5.2, 0), [((0, 0, 2.6), (9, 2, 5.2), PLASTER), *windows,
+    frames = [((x, -0.99, z), (1.2, 0.06, 1.3), troupe.WHITE) for (x, _, z), *_ in windows]
+    awning = [((x / 2 - 3.7, -1.3, 2.45), (0.5, 0.7, 0.16), (AWNING, troupe.WHITE)[x % 2]) for x in range(8)]
+    add_blocks(street, "Shop", (3.4, 5.2, 0), [((0, 0, 2.6), (9, 2, 5.2), PLASTER), *windows, *frames, *awning,
                                                 ((1.2, -1.0, 1.05), (1.0, 0.06, 2.1), (0.1, 0.3, 0.25))])
     # A yard with a gateway. Its near wall is low, so that the camera sees what the street does not.
     add_blocks(street, "Yard", (-2.6, 0.6, 0), [

@@ -2,12 +2,19 @@ import bpy
 import pytest
 from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
+from support.framing import size_in_picture, sizes
 
+from personae.addon.blender import batch
 from personae.addon.blender.cast import cast
 from personae.addon.blender.examples import EXAMPLES, build_example
+from personae.addon.blender.progress import finish
+from personae.addon.blender.read.stage import read_stage
 from personae.addon.errors import Refusal
+from personae.addon.stage.director import Director
+from personae.addon.world.steering import TICK
 
-LARGE = ("city", "station")  # slow to build, so only one copy is made
+WIDE_OPENINGS = {"city": 0.05, "station": 0.15, "sheepdog": 0.08, "tag": 0.25}  # to show the lie of the land
+LARGE = ("city", "plaza", "station")  # slow to build, so only one copy is made
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -20,6 +27,12 @@ def test_each_copy_is_a_new_scene_and_leaves_the_users_alone(scene, name):
         assert bpy.ops.personae.add_example(name=name) == {"FINISHED"}
         copies.append(bpy.context.scene)
         assert bpy.context.active_object in cast(bpy.context.scene)
+    example = copies[-1]
+    for marker in [each for each in example.timeline_markers if each.camera and each.camera.parent]:
+        example.frame_set(marker.frame)  # a camera that follows someone has them wherever they are
+        assert max(map(size_in_picture, cast(example))) > 0.35, marker.name
+    example.frame_set(1)
+    assert max(map(size_in_picture, cast(example))) > WIDE_OPENINGS.get(name, 0.35)
     assert [len(obj.data.polygons) for obj in scene.objects] == [24]
     assert len({scene, *copies}) == 1 + len(copies)
     assert all(len(obj.users_scene) == 1 for copy in copies for obj in copy.objects)
@@ -45,6 +58,31 @@ def test_baked_walk_visits_its_marks_in_full_view_and_ends_facing_the_camera(sce
     assert (path[-1] - example.objects["Run Here"].location.xy).length < 0.1
     front = (rig.matrix_world @ rig.pose.bones["hips"].matrix).to_3x3() @ Vector((0, 0, 1))
     assert front.xy.angle(example.camera.matrix_world.translation.xy - path[-1]) < 0.2
+
+
+def directed(name):
+    director = Director(finish(read_stage(build_example(bpy.context, name))).stage)
+    finish(director.run())
+    return director
+
+
+def test_the_visitor_stays_large_on_both_sides_of_the_door(scene):
+    assert sizes(director=directed("door")).min() > 0.6
+
+
+def test_gus_trudges_in_and_strides_off_with_the_present_in_full_view(scene):
+    director = directed("plaza")
+    speeds = director.states[:, 3, director.world.rows["Gus"]]
+    assert director.props.get("Present").holder.role.name == "Gus"
+    assert speeds[round(9 / TICK):].max() > 1.4 * speeds[:round(2 / TICK)].max()
+    assert sizes("Joy", "Gus", director=director, until=10).min() > 0.45
+
+
+def test_the_saved_example_opens_through_its_camera_in_daylight(scene):
+    example = batch.example("walk")
+    space = next(area.spaces.active for area in bpy.data.screens["Layout"].areas if area.type == "VIEW_3D")
+    assert space.region_3d.view_perspective == "CAMERA" and space.shading.background_type == "WORLD"
+    assert space.shading.show_shadows and space.shading.studio_light == example.display.shading.studio_light
 
 
 def test_unknown_example_is_refused(scene):

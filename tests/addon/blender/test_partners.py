@@ -3,6 +3,7 @@
 import bpy
 import numpy as np
 import pytest
+from support.framing import sizes
 from support.pairs import collisions, off_box, person, watch
 from support.scenes import add_step, bake, block, joints, mark
 
@@ -122,6 +123,7 @@ def test_in_the_example_both_reach_their_goals_after_the_handshake():
     assert np.linalg.norm(ann.palms["R"] - ben.palms["R"], axis=1).min() < 0.035
     for seen, goal in ((ann, "Ann's Goal"), (ben, "Ben's Goal")):
         assert np.linalg.norm(seen.hips[-1, :2] - scene.objects[goal].location.xy) < 0.1
+    assert sizes().min() > 0.4
 
 
 def test_a_load_comes_off_a_table_sideways_and_down_beside_it():

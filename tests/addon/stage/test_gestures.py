@@ -10,7 +10,7 @@ from personae.addon.motion.pose import pose
 from personae.addon.world.targets import Target
 
 GESTURES = ("wave", "nod", "shake_head", "point", "talk", "shrug", "clap", "cheer", "bow", "cry", "scold", "cower",
-            "surrender", "crouch", "jump", "dodge")
+            "surrender", "flex", "crouch", "jump", "dodge")
 
 
 def at(take, joint):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import bpy
 import numpy as np
 from mathutils.bvhtree import BVHTree
+from support.framing import sizes
 from support.scenes import skin_points
 
 from personae.addon.blender.progress import finish
@@ -45,6 +46,8 @@ def test_friends_shake_hands_and_walk_on_only_if_their_ways_cross(scene):
     assert 0.6 < np.abs(track(met, "Ann") - track(met, "Ben")).min() < 1.2
     for name in ("Ann", "Ben"):
         assert abs(track(met, name)[-1] - complex(*scene.objects[f"{name}'s Goal"].location.xy)) < 0.15
+    seen = sizes("Ann", "Ben", director=met)
+    assert seen[:, 0].min() > 0.3 and seen[4:].min() > 0.3 and seen[7:13].min() > 0.6
     for name in ("Ben", "Ben's Goal"):
         scene.objects[name].location.y += 9
     missed = directed(scene, 5)
@@ -75,6 +78,7 @@ def test_the_cook_ducks_under_the_ball_with_the_dish_in_hand_unless_the_throw_is
         assert dish.matrix_world.col[2].z > np.cos(np.radians(12))
     assert heights[0] - min(heights) > 0.12 and 0.03 < min(gaps) < 0.35
     assert np.diff(places[1:]).min() > 0.05  # he walks on meanwhile
+    assert sizes("Cook").min() > 0.4
 
 
 def test_the_theft_ends_by_where_the_officer_starts(scene):
@@ -82,6 +86,7 @@ def test_the_theft_ends_by_where_the_officer_starts(scene):
     near = directed(scene, 12)
     assert holds(near, "thieves arrested") and not holds(near, "loot hidden")
     assert 'Gives up "loot hidden"' in story(near, "Rex")
+    assert sizes("Rex", "Sly", director=near).min() > 0.45
     scene.objects["Officer"].location.x += 20
     far = directed(scene, 19)
     assert holds(far, "loot hidden") and holds(far, "theft reported") and holds(far, "thieves at large")

@@ -3,6 +3,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+from support.framing import sizes
 from support.scenes import add_step, bake, character
 
 from personae.addon.blender.feelings import curves
@@ -18,11 +19,13 @@ def test_the_helpers_settings_alone_decide_the_story(scene):
     first, second = cake.experiments()
     refusal, help_ = cake.directed(first, 0), cake.directed(cake.with_leo_of(first, second), 0)
     assert (cake.outcome(refusal), cake.outcome(help_)) == (cake.REFUSAL, cake.HELP)
+    assert sizes("Steve", "Jane", "Leo", director=refusal).min() > 0.28
     help_.end_at(help_.tick * TICK)
     finish(help_.run())
     parts = {actor.role.name: help_.part(actor) for actor in help_.actors if actor.role.name in ("Leo", "Steve")}
-    held = prop_path(help_.props.things["Cake"], parts, np.array([(help_.tick - 2) * TICK]))[0]
-    assert held.direction(Z)[2] > np.cos(np.radians(5))  # Steve has righted it
+    held = prop_path(help_.props.things["Cake"], parts, np.arange(0, help_.tick - 1, 2) * TICK)
+    tilts = np.degrees(np.arccos(held.direction(Z)[:, 2].clip(max=1)))
+    assert tilts.max() < 8 and tilts[-1] < 5  # from the shelf to Steve's hands
     felt = {(first.roles[stir.row].name, stir.emotion, stir.cause) for stir in refusal.feelings.stirs}
     assert felt >= {
         ("Steve", "sadness", "Pick Up failed"), ("Steve", "sadness", "Leo refused"),

@@ -4,6 +4,7 @@ import math
 import bpy
 import numpy as np
 import pytest
+from support.framing import sizes
 from support.scenes import add_step, bake, character, mark
 
 from personae.addon.blender import overlays
@@ -114,6 +115,7 @@ def test_the_sheepdog_pens_the_whole_flock_at_an_even_pace(scene):
     assert dog.now < SECONDS - 5 and (x[0, flock] < 0).all()
     assert (np.abs(x[-1, flock] - 7.8) < 1.8).all() and (np.abs(y[-1, flock]) < 1.9).all()
     assert speed[round(8 / TICK):round(16 / TICK), dog.row].min() > 0.3
+    assert sizes(director=director).min() > 0.06 and sizes("Sheepdog", director=director)[6:].min() > 0.12
 
 
 def test_the_chaser_catches_the_runner_without_running_into_it(scene):
@@ -124,3 +126,4 @@ def test_the_chaser_catches_the_runner_without_running_into_it(scene):
             for frame in range(1, bpy.context.scene.frame_end, 3)]
     caught = next(index for index, gap in enumerate(gaps) if gap < CAUGHT + 0.1)
     assert caught > 25 and max(gaps[caught:]) > 3 and min(gaps) > 0.5
+    assert sizes().min() > 0.2

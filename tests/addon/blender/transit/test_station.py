@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 import pytest
 from support import scenes
+from support.framing import sizes
 
 import personae
 from personae.addon.blender import compat
@@ -21,6 +22,8 @@ def shot():
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.ops.personae.add_example(name="station")
     scene = bpy.context.scene
+    for marker in scene.timeline_markers:
+        marker.frame = marker.frame * RATE // scene.render.fps
     scene.render.fps = RATE
     rigs = [obj for obj in scene.objects if obj.type == "ARMATURE"]
     things = [obj for obj in scene.objects if obj.personae.smart.kind in ("LIFT", "PART")]
@@ -34,7 +37,8 @@ def shot():
         places.append([(*obj.matrix_world.translation, obj.matrix_world.to_euler().z) for obj in things])
     bones, places = np.array(bones).swapaxes(0, 1), np.array(places).swapaxes(0, 1)
     return SimpleNamespace(
-        notes=notes, hips={rig.name: each[:, 0] for rig, each in zip(rigs, bones, strict=True)},
+        sizes=sizes(), notes=notes,
+        hips={rig.name: each[:, 0] for rig, each in zip(rigs, bones, strict=True)},
         toes={rig.name: each[:, 1:] for rig, each in zip(rigs, bones, strict=True)},
         things={obj.name: each for obj, each in zip(things, places, strict=True)},
         paths={curve.data_path for obj in things for curve in compat.curves(obj.animation_data.action)})
@@ -68,6 +72,10 @@ def test_the_flaps_are_open_for_each_and_shut_between(shot):
     passes = [np.argmax(hips[:, 0] > -8.5) for hips in shot.hips.values() if hips[0, 0] < -8.5 < hips[-1, 0]]
     assert len(passes) >= 5 and angle[passes].min() > 1.4
     assert all(angle[a:b].min() < 0.05 for a, b in pairwise(sorted(passes)))
+
+
+def test_after_the_wide_shot_somebody_is_always_large_in_the_picture(shot):
+    assert shot.sizes[5:].max(axis=1).min() > 0.4
 
 
 def test_nobody_walks_through_another(shot):

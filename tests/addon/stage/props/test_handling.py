@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from mathutils import Vector
 from support import rigs
+from support.framing import sizes
 from support.handling import film, outside
 from support.scenes import add_step, bake, block, character, each_frame, hips, joints, mark
 
@@ -55,6 +56,17 @@ def test_a_thing_goes_from_the_floor_onto_a_table(scene, height, size, hands):
     assert shot.centres[-1, 2] == pytest.approx(0.7 + size[2] / 2, abs=1e-3)
     assert shot.matrices[-1, 2, 2] == pytest.approx(1, abs=1e-4)
     assert (np.abs(shot.centres[-1, :2] - (1.3, -0.6)) < (0.35, 0.5)).all()
+
+
+@pytest.mark.parametrize("size", [BOTTLE, (0.23, 0.23, 0.14)])
+def test_a_thing_comes_off_a_high_shelf_without_tipping(scene, size):
+    rig, thing = character(), standing("Thing", -0.1, -0.52, 1.6, size)
+    block("Shelf", (0, -0.6, 1.58), (0.9, 0.4, 0.04))
+    add_step(rig, "pick_up", thing)
+    assert not bake(90)
+    bpy.data.objects.remove(rig.children[0])
+    matrices = np.array([thing.matrix_world.normalized() for _ in each_frame()])
+    assert matrices[-1, 2, 3] < 1.5 and matrices[:, 2, 2].min() > np.cos(np.radians(6))
 
 
 @pytest.mark.parametrize(("motion", "size", "height"), [
@@ -164,6 +176,7 @@ def test_the_jogger_takes_the_bottle_without_slowing_and_drinks(scene):
     assert np.diff(body[taken - 15:taken + 15, 0]).min() * 30 > 1.9
     assert np.linalg.norm(hand - middle, axis=1)[taken:].max() < 0.12
     assert np.linalg.norm(head - middle, axis=1).min() < 0.24
+    assert sizes().min() > 0.7
 
 
 def test_the_eater_eats_while_walking(scene):
@@ -173,6 +186,7 @@ def test_the_eater_eats_while_walking(scene):
     apple = np.array([bpy.data.objects["Apple"].matrix_world @ Vector((0, 0, 0.036)) for _ in each_frame()])
     biting = np.linalg.norm(head - apple, axis=1) < 0.105 + 0.04 + GRIP  # to the lips, and the radius
     assert (biting & (np.gradient(head[:, 0]) * 30 > 1)).sum() > 20
+    assert sizes().min() > 0.7
 
 
 def test_another_rig_picks_a_bottle_up(scene):
