@@ -27,7 +27,7 @@ def build(context: bpy.types.Context) -> None:
         add_step(rig, "walk", scenery.add_mark(scene.collection, f"{rig.name}'s Goal", goal, color))
     camera = cameras.add_dolly(scene, [ann, ben], (2.6, -5.2, 1.35), aim=1.0)
     cameras.back_away(scene, camera, ann, ben, beyond=2.0, rate=1.15)
-    cameras.cut(scene, {0: cameras.add_dolly(scene, [ann], (-4.2, -1.7, 1.5), 1.0, 38, "Ann's Camera"), 3.4: camera})
+    cameras.cut(scene, {0: cameras.add_dolly(scene, [ann], (-4.2, -1.7, 1.5), 1.0, 38, "Ann's Camera"), 4.1: camera})
 
     friends = bpy.data.collections.new("Friends")
     scene.collection.children.link(friends)

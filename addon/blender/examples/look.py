@@ -58,7 +58,7 @@ def add_countryside(scene: Scene, clearing: float = 24.0) -> None:
     _dress(add_lumps(scene.collection, "Trees", lumps))
 
     lumps = []
-    for near, height, haze in (150, 7, 0.4), (250, 17, 0.8):
+    for near, height, haze in (150, 7.0, 0.4), (250, 17.0, 0.8):
         lumps += [((at.real, at.imag, 0), (0.26 * near, 0.26 * near, height * rng.uniform(0.5, 1.1)), _hazy(LAWN, haze))
                   for at in ring(22, near, 1.15 * near)]
     for at in ring(22, 380, 460):

@@ -32,7 +32,8 @@ def build(context: bpy.types.Context) -> None:
     person = partial(troupe.add_person, context)
     mia = person("Mia", 2.6, 3.6, -45, height=1.42, build=0.3, shirt=(0.9, 0.65, 0.05), shorts=troupe.DENIM,
                  hair=troupe.GINGER, skin=troupe.PALE, wears="ponytail")
-    leo = person("Leo", -2.3, -1.6, 135, height=1.48, build=0.35, shirt=(0.8, 0.08, 0.05), skin=troupe.DARK, wears="cap")
+    leo = person("Leo", -2.3, -1.6, 135, height=1.48, build=0.35, shirt=(0.8, 0.08, 0.05), skin=troupe.DARK,
+                 wears="cap")
     host = person("Host", 5.1, 0.2, -90, height=1.68, build=0.4, shirt=(0.55, 0.12, 0.4), shorts=troupe.WHITE,
                   hair=troupe.BLOND, wears="bob")
     guest = person("Guest", 7, 4.5, -30, height=1.82, shirt=(0.1, 0.25, 0.65), shorts=troupe.KHAKI, skin=troupe.BROWN,

@@ -54,7 +54,8 @@ def add_shrubs(collection: bpy.types.Collection, spots: Sequence[Spot]) -> None:
             for nth in range(0 if index % 2 else round(40 * radius)):
                 up = (nth + 0.5) / (40 * radius)
                 out = at + cmath.rect(radius * size * math.sqrt(max(1 - up**2, 0)), 2.4 * nth)
-                blossoms.append(((out.real, out.imag, (z + radius * up) * size), (0.035,) * 3, _BLOSSOMS[index // 2 % 3]))
+                middle = out.real, out.imag, (z + radius * up) * size
+                blossoms.append((middle, (0.035,) * 3, _BLOSSOMS[index // 2 % 3]))
     add_lumps(collection, "Shrubs", balls, detail=3)
     flowers = add_lumps(collection, "Blossoms", blossoms, detail=1)
     flowers.personae.place.is_dressing, flowers.display.show_shadows = True, False

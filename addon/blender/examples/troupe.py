@@ -19,7 +19,8 @@ BLACK, CHESTNUT, GINGER, BLOND, GREY = ((0.015, 0.012, 0.012), (0.085, 0.04, 0.0
 NAVY, KHAKI, DENIM, WHITE = (0.035, 0.045, 0.075), (0.42, 0.32, 0.17), (0.06, 0.14, 0.32), (0.85, 0.85, 0.82)
 
 # These two meet in more than one example.
-ANN: dict[str, Any] = {"height": 1.62, "build": 0.35, "skin": PALE, "hair": GINGER, "shorts": WHITE, "wears": "ponytail"}
+ANN: dict[str, Any] = {"height": 1.62, "build": 0.35, "skin": PALE, "hair": GINGER, "shorts": WHITE,
+                       "wears": "ponytail"}
 BEN: dict[str, Any] = {"height": 1.9, "build": 0.6, "skin": DARK, "hair": BLACK, "shirt": (0.8, 0.22, 0.04)}
 
 # The middles and radii of lumps, for someone 1.75 m tall, from the crown of the head. The face looks along -y.

@@ -76,7 +76,7 @@ def fetch(play: Play, thing: Thing, sides: str | None = None) -> Script:
         reach.check(aim())
         seconds = shape(play, fingers, "pick_up", "lift", sides) * slowness
         take(play, thing, reach, seconds)
-        raised = raise_load(play, reach, reach.goals[0, 2])
+        raised = raise_load(play, thing, reach, reach.goals[0, 2])
         yield from reach.back(seconds)
         for cue in filter(None, (fingers, reach.cue)):
             cue.end = actor.now
@@ -134,7 +134,7 @@ def start_from_carrying(play: Play, thing: Thing, reach: Reach) -> None:
             home[:] = keys.values[-1] + np.pad(reach.chest, (0, 7))
 
 
-def raise_load(play: Play, reach: Reach, height: float) -> Cue | None:
+def raise_load(play: Play, thing: Thing, reach: Reach, height: float) -> Cue | None:
     """Where the hands would carry it below `height`, as a child's do at a table, holds it above that instead."""
     actor = play.actor
     lift = min((height - actor.floor) / actor.size + OVER_TABLE - reach.homes[0, 2], MOST_LIFT)
@@ -142,6 +142,7 @@ def raise_load(play: Play, reach: Reach, height: float) -> Cue | None:
         return None
     cue = arms_cue(play, reach.sides)
     cue.recovery = RAISING * actor.tempo
+    thing.raised_by.append(cue)
     reach.homes[:, 2] += lift
     for side, home in zip(reach.sides, reach.homes, strict=True):
         cue.move(f"hand.{side}@upper_chest", actor.now, actor.now + cue.recovery, home - np.pad(reach.chest, (0, 7)))

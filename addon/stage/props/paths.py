@@ -8,6 +8,7 @@ import numpy as np
 from ...body import rotation
 from ...body.body import Body, forward_kinematics
 from ...body.skeleton import INDEX
+from ...motion.cue import Cue
 from ...motion.landmarks import grip_point
 from ...motion.pose import pose
 from ...motion.signals import smoothstep
@@ -28,7 +29,8 @@ def prop_path(thing: Thing, parts: Mapping[str, Part], seconds: np.ndarray) -> P
     firsts = np.searchsorted(seconds, [*(message.time for message in messages), np.inf]).tolist()
     for message, first, last in zip(messages, firsts, firsts[1:], strict=False):
         left = path(np.array([message.time]))[0]
-        path = _held(message, parts[message.by], left, up) if isinstance(message, Held) else _moved(message, left)
+        path = (_held(message, parts[message.by], left, up, thing.raised_by) if isinstance(message, Held)
+                else _moved(message, left))
         if last > first:
             piece = path(seconds[first:last])
             whole.position[first:last], whole.turn[first:last] = piece.position, piece.turn
@@ -40,7 +42,7 @@ def _untouched(thing: Thing, parts: Mapping[str, Part], seconds: np.ndarray) -> 
     return prop_path(parent, parts, seconds) @ parent.prop.path.between_ticks(seconds).inverse @ own if parent else own
 
 
-def _held(message: Held, part: Part, left: Placement, up: np.ndarray) -> Path:
+def _held(message: Held, part: Part, left: Placement, up: np.ndarray, raised_by: list[Cue]) -> Path:
     """`up` is the prop's own direction that stood upright at first."""
     hand = partial(_both_hands, part) if message.both else partial(_hand, part, message.side)
     taken = left.inverse @ hand(np.array([message.time]))[0]  # the hand, as the prop sees it
@@ -59,7 +61,10 @@ def _held(message: Held, part: Part, left: Placement, up: np.ndarray) -> Path:
                                      rotation.mix(taken.turn, settled.turn, share)).inverse
         if not keeps_level:
             return placed
-        weight = smoothstep(since, 0, SETTLE) * (1 - smoothstep(since, settle, settle + RIGHTING))
+        spans = [(message.time, message.time + settle), *((cue.start, cue.end + cue.recovery) for cue in raised_by)]
+        weight = smoothstep(since, 0, SETTLE) * np.max(
+            [smoothstep(seconds - start, -SETTLE, 0) * (1 - smoothstep(np.maximum(seconds - end, 0), 0, RIGHTING))
+             for start, end in spans], axis=0)
         swing = rotation.mix(rotation.IDENTITY, rotation.between(placed.direction(up), rotation.Z), weight)
         return Placement(held_at.position + rotation.rotate(swing, placed.position - held_at.position),
                          rotation.multiply(swing, placed.turn))

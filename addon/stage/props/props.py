@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from ...body import rotation
 from ...body.rays import Surface
 from ...body.rotation import Z
+from ...motion.cue import Cue
 from ...motion.landmarks import hand_goal
 from ...world.props.flight import GRAVITY, Flight, fly
 from ...world.props.prop import Placement, Prop
@@ -59,6 +60,7 @@ class Thing:
         self.flight: Flight | None = None  # if that was its last message
         self.user: object = None  # for scripts to claim it by: who sits on it, or is on the way to it
         self.on_leaving: list[Callable[[], None]] = []  # each is called once, at its next message
+        self.raised_by: list[Cue] = []  # poses too high for a wrist to keep it level, in which the fingers do
         self.in_hand = self._on_body = prop.path[0]
 
     @property

@@ -39,7 +39,7 @@ def _put(play: Play, thing: Thing, target: int) -> Script:
     start_from_carrying(play, thing, reach)
 
     rough = Placement(middle, resting(thing))
-    raised, began = raise_load(play, reach, middle[2]), actor.now
+    raised, began = raise_load(play, thing, reach, middle[2]), actor.now
     yield from reach.approach(lambda: grips(actor, thing, rough, sides, cmath.phase(rough.place - actor.place)))
     yield from play.until(began + (raised.recovery if raised else 0))
     # It is set down turned as it lies in the hands.

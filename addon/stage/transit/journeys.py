@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...world.avoidance.waypoints import ROUNDING
 from ...world.places.place import MOVERS
 from ...world.routes.route import Link, Route, Unreachable
 from ...world.steering import TICK
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
 
 GOAL_MOVED = 2.0  # metres, after which the way is thought out again
 WITHIN_REACH = 1.0
+AT_CORNER = 0.45
 ROUNDING_SECONDS = 15  # after which one who is held up on the way round a vehicle goes on as before
 
 
@@ -64,7 +64,7 @@ class Journeys:
         def doing() -> Doing:
             give_up = self._director.tick + round(ROUNDING_SECONDS / TICK)
             for corner in corners:
-                while abs(corner - rider.place) > ROUNDING and self._director.tick < give_up:
+                while abs(corner - rider.place) > AT_CORNER and self._director.tick < give_up:
                     rider.go(corner, rider.height, led=False, passes=True)
                     yield
 

@@ -12,14 +12,16 @@ LOOKS_AHEAD = np.linspace(0.4, 2.4, 6)
 
 
 def heads_into(body: Box, places: np.ndarray, headings: np.ndarray) -> np.ndarray:
-    return (body.away(places + np.exp(1j * headings) * LOOKS_AHEAD[:, None]).min(axis=0) < 0.2) & (body.away(places) > 0)
+    ahead = places + np.exp(1j * headings) * LOOKS_AHEAD[:, None]
+    return (body.away(ahead).min(axis=0) < 0.2) & (body.away(places) > 0)
 
 
 def way_round(body: Box, place: complex, heading: float, height: float, walkable: Walkable) -> list[complex]:
-    """The corners to pass, on the nearer side that is all floor for walkers. None if there is no such side."""
+    """The corners to pass, on the nearer side that is all floor for walkers. Empty if there is no such side."""
     corners = body.at(CORNERS.real * (body.half.real + BERTH) + 1j * CORNERS.imag * (body.half.imag + BERTH))
     seen = (corners - place) * np.exp(-1j * heading)
-    sides = [[nth for nth in seen.real.argsort() if seen[nth].imag * side > 0 and seen[nth].real > 0] for side in (1, -1)]
+    sides = [[nth for nth in seen.real.argsort() if seen[nth].imag * side > 0 and seen[nth].real > 0]
+             for side in (1, -1)]
     floor = walkable.terrain().clearance(0.25)
     for side in sorted(filter(None, sides), key=lambda side: np.abs(seen[side].imag).max()):
         way = np.r_[place, corners[side]]

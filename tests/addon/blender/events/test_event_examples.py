@@ -47,7 +47,7 @@ def test_friends_shake_hands_and_walk_on_only_if_their_ways_cross(scene):
     for name in ("Ann", "Ben"):
         assert abs(track(met, name)[-1] - complex(*scene.objects[f"{name}'s Goal"].location.xy)) < 0.15
     seen = sizes("Ann", "Ben", director=met)
-    assert seen[:, 0].min() > 0.3 and seen[4:].min() > 0.3 and seen[7:13].min() > 0.6
+    assert seen[:, 0].min() > 0.3 and seen[5:].min() > 0.3 and seen[7:13].min() > 0.6
     for name in ("Ben", "Ben's Goal"):
         scene.objects[name].location.y += 9
     missed = directed(scene, 5)
