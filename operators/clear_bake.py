@@ -27,6 +27,7 @@ class PERSONAE_OT_clear_bake(Operator):
         notes = [note for kind in ALL_ADDITIONS for note in kind.clear(context.scene, rigs)]
         for note in notes + [note for rig in free for note in output.clear_bake(rig)]:
             self.report({"WARNING"}, note)
+        context.scene.personae.notes = ""
         context.view_layer.update()
         summary = f"Cleared {cleared} bake{'s' * (cleared != 1)}" if baked or cleared else "Nothing is baked"
         if locked:

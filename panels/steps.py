@@ -39,7 +39,7 @@ class StepsPanel(SidebarPanel):
         row.prop(settings, "tree", text="", placeholder="No tree yet")
         if tree:
             row.operator("personae.open_tree", text="", icon="NODETREE")
-            _draw_ownership(context, layout, tree)
+            _draw_ownership(layout, tree)
         row = layout.row(align=True)
         row.menu(AddStepMenu.bl_idname, icon="ADD")
         row.menu(ReadyTreeMenu.bl_idname)
@@ -95,10 +95,10 @@ def _editable(layout: bpy.types.UILayout, node: bpy.types.Node, context: bpy.typ
     return column
 
 
-def _draw_ownership(context: bpy.types.Context, layout: bpy.types.UILayout, tree: bpy.types.NodeTree) -> None:
+def _draw_ownership(layout: bpy.types.UILayout, tree: bpy.types.NodeTree) -> None:
     from ..addon.blender.trees import steps
 
-    sharers = sum(rig.personae.tree == tree for rig in cast(context.scene))
+    sharers = len({rig for scene in bpy.data.scenes for rig in cast(scene) if rig.personae.tree == tree})
     if steps.is_linked(tree):
         layout.label(text="Linked, so read-only", icon="LINKED")
     elif sharers > 1:

@@ -9,6 +9,7 @@ from ..body.body import Poses
 from ..mind.tree import Node
 from ..motion.pose import pose
 from ..stage.director import Director
+from .awake import awake
 from .output import output
 from .progress import Work, portion
 from .props.bake import PropBake
@@ -75,7 +76,7 @@ def _check(scene: Scene, reading: Reading, intended: list[Poses], frames: np.nda
     suspects = [each for each in zip(reading.rigs, reading.fits, intended, strict=True) if has_other_movers(each[0])]
     if not suspects:
         return []
-    with frame_kept(scene):
+    with awake(scene, [rig for rig, _, _ in suspects]), frame_kept(scene):
         for sample, frame in enumerate(frames.tolist()):
             go_to(scene, frame)
             for rig, fit, poses in suspects:

@@ -77,6 +77,7 @@ def populate(context: bpy.types.Context, crowd: Object) -> Work[None]:
         if _is_keyed(scene, crowd, len(points)):
             yield from portion(_add_keyed(scene, crowd, marks, wardrobe, made), 0.1, 1)
             settings.looks.clear()
+            settings.people = settings.tracks = None  # they may live on, as a copied crowd's
         else:
             yield from portion(add_instances(crowd, home(scene, crowd), marks, wardrobe, rng), 0.1, 1)
         on_failure.pop_all()

@@ -12,6 +12,7 @@ from ...stage.director import Director
 from ...stage.live.moves import Moves, with_room_to_move
 from ...stage.live.take import LiveTake
 from .. import loans
+from ..awake import awake
 from ..bake import finish_take
 from ..limits import MOST_CHARACTER_FRAMES
 from ..output import output
@@ -155,7 +156,7 @@ class Session:
 
     def _props_as_keyed(self) -> Work[dict[str, Found]]:
         scene, reading = self.scene, self._reading
-        with output.muted(free_props(scene, reading.rigs)), frame_kept(scene):
+        with output.muted(free_props(scene, reading.rigs)), awake(scene, reading.targets.values()), frame_kept(scene):
             go_to(scene, scene.frame_start)
             return (yield from read_props({name: each.obj for name, each in reading.props.items()},
                                           [role.tree for role in reading.stage.roles],

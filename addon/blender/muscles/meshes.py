@@ -91,9 +91,8 @@ def triangles_of(data: Mesh) -> np.ndarray:
 def check_layer(layer: Layer, rig: Object) -> None:
     """Refuses a mesh that can't take the shape keys."""
     obj = layer.mesh
+    shape_keys.check_local(obj)
     check_keyable(obj)
-    if obj.library:
-        raise Refusal(f'"{obj.name}" is linked from another file. Use Object > Relations > Make Local')
     if obj.data.shape_keys and not obj.data.shape_keys.use_relative:
         raise Refusal(f'"{obj.name}" has absolute shape keys, which can\'t be added up. Turn on Relative under them')
     if abs(np.linalg.det(layer.matrix[:3, :3])) < 1e-30:

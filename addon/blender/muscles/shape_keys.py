@@ -42,8 +42,16 @@ def check_clearable(mesh: Object) -> None:
     _check_version(mesh)
     if mesh.mode == "EDIT":
         raise Refusal(f'"{mesh.name}" is in Edit Mode. Leave that first')
+    check_local(mesh)
     if reason := why_unwritable(mesh):
         raise Refusal(reason)
+
+
+def check_local(mesh: Object) -> None:
+    """An override can't have shape keys added or taken away."""
+    if mesh.library or mesh.data.library or mesh.data.override_library:
+        raise Refusal(f'The mesh of "{mesh.name}" is linked from another file, so it can\'t take muscles\' shape keys. '
+                      "Select it and use Object > Relations > Make Local > Selected Objects and Data")
 
 
 def write_keys(mesh: Object, to_rig: np.ndarray, rig: Object, keys: list[ShapeKey], first_frame: int) -> list[str]:

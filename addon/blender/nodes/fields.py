@@ -119,7 +119,9 @@ class Lookup:
             return None
         target = self._in_scene(picked)
         if target is None:  # a node's pointer keeps a deleted object alive
-            self.faults.append(f'Its {role} "{picked.name}" is not in the scene. Pick another')
+            remedy = "Pick another" if not picked.users_scene else (
+                f'Press Make Own Copy if "{picked.users_scene[0].name}" shares the tree, or pick another')
+            self.faults.append(f'Its {role} "{picked.name}" is not in the scene. {remedy}')
             return None
         target = target.find_armature() or target  # a click on a character picks its skin
         self.targets[target.name_full] = target

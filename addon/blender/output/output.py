@@ -251,7 +251,7 @@ def clear_bake(rig: Object) -> list[str]:
     if was_playing:
         settings.hand_back(rig, old)
     pose.write(rig, before)
-    record.action = record.displaced = None
+    record.action, record.displaced, record.displaced_slot = None, None, 0
     pose.remember(rig, {})
     if not (animation.action or animation.nla_tracks or animation.drivers or rig.override_library):
         rig.animation_data_clear()

@@ -15,6 +15,7 @@ from ..nodes.fields import FRAMES
 from ..nodes.places import place_words
 
 FORMAT_VERSION = 1
+OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
 MOST_PEOPLE = 50_000
 FORMS = (("AUTO", "Automatic", "Keyed up to 300 people, and instanced beyond that or in a very long shot", 0),
          ("KEYED", "Keyed", "Each is an armature with a tree of its own and planted feet", 1),
@@ -84,13 +85,13 @@ class CrowdSettings(bpy.types.PropertyGroup):
 
     collection: PointerProperty(type=bpy.types.Collection)
     open_side: FloatProperty(options={"HIDDEN"})  # metres: of the square that it keeps to where there is no floor
-    people: PointerProperty(type=bpy.types.Object)  # the instanced members' marks, and their Geometry Nodes
+    people: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)  # the instanced members' marks, and nodes
     tracks: PointerProperty(type=bpy.types.Object)
     looks: CollectionProperty(type=CrowdLook)
 
 
 class Membership(bpy.types.PropertyGroup):
-    crowd: PointerProperty(type=bpy.types.Object)
+    crowd: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)
     party: IntProperty(name="Group", description="Members of a crowd with the same number keep together", min=0,
                        options=set())
     pace: FloatProperty(name="Pace", description="Its speed, as a share of the crowd's", default=1, min=0.3, max=1.6,

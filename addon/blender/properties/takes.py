@@ -95,7 +95,8 @@ class CaptureSettings(bpy.types.PropertyGroup):
 
     owner: StringProperty(options={"HIDDEN"}, override=KEPT["override"])  # by which its takes know it under any name
     take: PointerProperty(type=bpy.types.Action, override=KEPT["override"])
-    take_row: IntProperty(name="Take", description="The take that the buttons act on", get=_row, set=_choose, **KEPT)
+    take_row: IntProperty(name="Take", description="The take that the buttons act on", get=_row, set=_choose,
+                          options=set())  # not overridable: a row means another action in each session
 
 
 CLASSES = (WornSensors, RecordedParts, CaptureSettings)

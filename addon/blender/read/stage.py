@@ -15,7 +15,8 @@ from ...stage.stage import Role, Stage
 from ..addition import Addition
 from ..additions import ADDITIONS
 from ..avoidance import Avoiding, bystanders, swallowers
-from ..cast import cast
+from ..awake import awake
+from ..cast import cast, is_character
 from ..checks.inputs import InputsNote
 from ..clips.read import with_clips
 from ..crowds import members
@@ -65,6 +66,9 @@ def why_nothing_to_bake(scene: Scene) -> str:
     characters = cast(scene)
     if not characters and members.crowds(scene):
         return "The scene has no keyed character. Bake an unlocked crowd, or press Add Character"
+    if not characters and (instance := next(filter(_shows_a_character, scene.objects), None)):
+        return (f'"{instance.name}" is an instance of a collection, whose characters can\'t be keyed. Select it, and use '
+                "Object > Library Override > Make")
     if not characters:
         return "The scene has no character. Press Add Character, or select an armature and press Make Character"
     if starts_any(scene) and not all(rig.personae.locked for rig in characters):
@@ -72,6 +76,10 @@ def why_nothing_to_bake(scene: Scene) -> str:
     if not any(rig.personae.tree for rig in characters):
         return f'"{characters[0].name}" has no steps yet. Press Add Step'
     return "" if to_bake(scene) else "Every character with steps is locked. Turn off Lock on one"
+
+
+def _shows_a_character(obj: Object) -> bool:
+    return obj.instance_collection is not None and any(map(is_character, obj.instance_collection.all_objects))
 
 
 def read_stage(
@@ -106,7 +114,8 @@ def read_stage(
     additions = [kind(scene, rigs, from_frame) for kind in ALL_ADDITIONS
                  if not (is_alone and kind in (Avoiding, CrowdBake, InputsNote))]
 
-    with members.unseen(scene), output.muted([*rigs, *free_props(scene, rigs)]), frame_kept(scene):
+    with (members.unseen(scene), output.muted([*rigs, *free_props(scene, rigs)]),
+          awake(scene, [*rigs, *objects.values()]), frame_kept(scene)):
         go_to(scene, scene.frame_start)
         depsgraph = view_layer(scene).depsgraph
         fits = [read_fit(rig) for rig in rigs]

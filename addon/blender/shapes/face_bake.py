@@ -95,7 +95,7 @@ class FaceBake(Addition):
     def clear(cls, scene: Scene, rigs: Sequence[Object]) -> list[str]:
         shaped = shaped_meshes(scene.objects)
         meshes = [mesh for rig in rigs for mesh in shaped.get(rig, [])
-                  if output.has_shapes(mesh, OWNER) and not (mesh.data.library or mesh.data.override_library)]
+                  if output.has_shapes(mesh, OWNER) and not mesh.data.library]
         if reason := next(filter(None, map(output.why_unwritable, meshes)), ""):
             raise Refusal(reason)
         return [note for mesh in meshes for note in output.clear_shapes(mesh, OWNER)]

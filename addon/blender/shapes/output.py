@@ -98,7 +98,7 @@ def clear_shapes(mesh: Object, owner: str) -> list[str]:
             animation.use_tweak_mode = False
         old = tracks.actions_of(key, owner)
         tracks.remove(key, owner)
-        if not (animation.action or animation.nla_tracks or animation.drivers):
+        if not (animation.action or animation.nla_tracks or animation.drivers or mesh.data.override_library):
             key.animation_data_clear()
     _remember(key, record, owner, None)
     return [note for action in old for note in _retire(mesh, action)]
@@ -117,7 +117,7 @@ def muted(meshes: Sequence[Object], owner: str) -> Iterator[None]:
             changes += [(key.key_blocks[name], "value", record["before"][name])
                         for name in record["keyed"].get(owner, ()) if name in key.key_blocks]
             for each, setting, value in changes:
-                undo.callback(put_back, key, each.path_from_id(), setting, getattr(each, setting))
+                undo.callback(put_back, key, _path_of(each), setting, getattr(each, setting))
                 setattr(each, setting, value)
         yield
 
@@ -126,6 +126,12 @@ def put_back(key: Key, path: str, setting: str, value: Any) -> None:
     """By its path: during Live a shape or track may be deleted, and a reference to that would crash Blender."""
     with suppress(ValueError):
         setattr(key.path_resolve(path), setting, value)
+
+
+def _path_of(part: bpy.types.bpy_struct) -> str:
+    if isinstance(part, bpy.types.NlaTrack):  # Blender can follow a track's path, but not make it
+        return f"animation_data.nla_tracks[{part.id_data.animation_data.nla_tracks.values().index(part)}]"
+    return part.path_from_id()
 
 
 def check_keyable(mesh: Object) -> None:
@@ -149,9 +155,9 @@ def why_unkeyable(mesh: Object) -> str:
 
 def why_unwritable(mesh: Object) -> str:
     data = mesh.data
-    if data.library or data.override_library:
-        return (f'The mesh of "{mesh.name}" is linked from another file, so its shape keys can\'t be keyed. '
-                "Select it and use Object > Relations > Make Local > Selected Objects and Data")
+    if data.library:
+        return (f'The mesh of "{mesh.name}" is linked from another file, so its shape keys can\'t be keyed. Give it '
+                "an override: in its Data tab, Shift-click the chain. Or use Object > Relations > Make Local")
     if data.shape_keys and data.shape_keys.get(LABEL, {}).get("version", 0) > VERSION:
         return f'The shape keys of "{mesh.name}" were keyed by a newer Personae. Update the add-on to change them'
     return ""
@@ -187,10 +193,22 @@ def _record(key: Key) -> dict[str, dict]:
     label = key.get(LABEL, {})
     known = "record" in label and label["version"] <= VERSION
     record = json.loads(label["record"]) if known else {"keyed": {}, "before": {}}
+    if override := key.user.override_library:
+        return _with_overridden(record, key, override.reference.shape_keys)
     if not (names := _renamed(key, record)):
         return record
     return {"keyed": {owner: [names.get(name, name) for name in shapes] for owner, shapes in record["keyed"].items()},
             "before": {names.get(name, name): value for name, value in record["before"].items()}}
+
+
+def _with_overridden(record: dict[str, dict], key: Key, reference: Key) -> dict[str, dict]:
+    """An override keeps our tracks through saving, but not our record."""
+    names = {value_path(name): name for name in reference.key_blocks.keys()}  # noqa: SIM118
+    keyed = {owner: [names[curve.data_path] for action in actions for curve in compat.curves(action)
+                     if curve.data_path in names]
+             for owner in tracks.OWNERS if (actions := tracks.actions_of(key, owner))}
+    before = {name: reference.key_blocks[name].value for shapes in keyed.values() for name in shapes}
+    return {"keyed": keyed, "before": before | record["before"]}
 
 
 def _renamed(key: Key, record: dict[str, dict]) -> dict[str, str]:

@@ -17,6 +17,7 @@ from ...capture.raw import RawTake
 from ...capture.raw_file import pack, unpack
 from ...errors import Refusal
 from .. import compat
+from ..awake import awake
 from ..output import keys, output, stack
 from ..progress import Work, portion
 from ..read.targets import frame_rate
@@ -129,7 +130,8 @@ def _convert(rig: Object, scene: Scene, name: str, source: str, data: bytes) -> 
 
 def _make(rig: Object, scene: Scene, order: _Order) -> Work[list[str]]:
     bpy.context.view_layer.update()
-    fit, cleanup = for_parts(read_fit(rig), order.parts), cleanup_of(rig)
+    with awake(scene, [rig]):
+        fit, cleanup = for_parts(read_fit(rig), order.parts), cleanup_of(rig)
     converting = _convert(rig, scene, order.file or order.name, order.source, order.data)
     captured, notes = yield from portion(converting, 0, 0.3)
     yield 0.3
@@ -157,7 +159,7 @@ def _make(rig: Object, scene: Scene, order: _Order) -> Work[list[str]]:
     shown = frame_shown(scene) - order.first_frame
     is_on_a_key = scene.frame_current_final == frame_shown(scene)
     if is_on_a_key and order.parts == PARTS and stack.active_action(rig) == action and 0 <= shown < len(poses.hips):
-        notes += check_bake(rig, fit, poses, shown) if cleanup.thinning <= 5 else []
+        notes += check_bake(rig, fit, poses, shown) if cleanup.thinning <= 5 and rig.visible_get() else []
     return notes
 
 

@@ -18,6 +18,7 @@ from ...capture.converter.convert import Converter
 from ...capture.converter.wearable import WEARABLE
 from ...capture.raw import SENSORS, Frame
 from ...motion.gait import reference_body
+from .. import loans
 from ..output import pose as output_pose
 from ..rigs.rigs import read_fit
 from ..shapes.faces import face_curves, face_of
@@ -37,6 +38,7 @@ class Puppet:
         self._converted: Hashable = None
         self._bones_before: output_pose.Values = {}
         self._shapes_before: dict[tuple[str, str], float] = {}
+        self._face: dict[str, dict[str, str]] = {}
         self._shown: tuple[Poses, dict[str, np.ndarray]] | None = None
         self._fit_to(rig)
         bpy.app.handlers.frame_change_post.append(self._show_again)
@@ -81,6 +83,9 @@ class Puppet:
             *fixed, *((bone, rotation_path(fit.modes[bone]), False) for bone in turned),
             *((bone, "location", False) for bone in self._instant.moved),
             *((knee.control, "scale", False) for knee in fit.knees)])
+        loans.lend_pose(rig, "capture", self._bones_before)
+        for mesh in filter(None, map(_shaped, self._face)):
+            loans.lend_shapes(mesh.data.shape_keys, "capture")
         output_pose.write(rig, {each: type(self._bones_before[each])(value[0]) if each[2] else value
                                 for each, value in fixed.items()})
         self._fitted = fitted
@@ -122,6 +127,8 @@ class Puppet:
         for (mesh, name), value in self._shapes_before.items():
             if (found := _shaped(mesh)) and (block := found.data.shape_keys.key_blocks.get(name)):
                 block.value = value
+        meshes = filter(None, map(_shaped, self._face))
+        loans.forget(filter(None, [rig, *(mesh.data.shape_keys for mesh in meshes)]), "capture")
         self._bones_before, self._shapes_before, self._shown = {}, {}, None
 
 

@@ -19,6 +19,7 @@ from ..nodes.leaves import MotionNode, WaitNode
 from ..nodes.play_clip import ClipNode
 from ..nodes.tree import TREE_TYPE, TREE_VERSION, is_behavior_tree
 from ..nodes.wiring import Row, Wire, Wiring
+from .copies import aim_at_copies
 from .grow import Spec, graft
 
 WAIT = "wait"  # a step like any other to the animator, though it is no motion
@@ -154,6 +155,8 @@ def copy_tree(rig: bpy.types.Object) -> bpy.types.NodeTree:
     tree = rig.personae.tree.copy()
     tree = rig.personae.tree = tree.make_local() if tree.override_library else tree
     tree.name, tree.use_fake_user = f"{rig.name} Behavior", True
+    for scene in rig.users_scene[:1]:
+        aim_at_copies(tree, scene)
     return tree
 
 

@@ -1,0 +1,29 @@
+"""Blender does not evaluate what is disabled in viewports, or is excluded: it seems to be at the origin."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+
+import bpy
+from bpy.types import Object, Scene
+
+
+@contextmanager
+def awake(scene: Scene, objects: Iterable[Object]) -> Iterator[None]:
+    """Within it, they and their children are evaluated however they are hidden."""
+    layer = bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
+    hidden = [obj for obj in objects if not obj.visible_get(view_layer=layer)]
+    if not hidden or scene.library:
+        yield
+        return
+    present, at_the_top = set(scene.objects), set(scene.collection.objects)
+    with ExitStack() as undo:
+        undo.callback(layer.update)
+        for obj in {each for obj in hidden for each in (obj, *obj.children_recursive)} & present:
+            if obj.hide_viewport:
+                undo.callback(setattr, obj, "hide_viewport", True)
+                obj.hide_viewport = False
+            if obj not in at_the_top:
+                scene.collection.objects.link(obj)
+                undo.callback(scene.collection.objects.unlink, obj)
+        layer.update()
+        yield
