@@ -18,7 +18,7 @@ def awake(scene: Scene, objects: Iterable[Object]) -> Iterator[None]:
     present, at_the_top = set(scene.objects), set(scene.collection.objects)
     with ExitStack() as undo:
         undo.callback(layer.update)
-        for obj in {each for obj in hidden for each in (obj, *obj.children_recursive)} & present:
+        for obj in {part for each in hidden for part in (each, *each.children_recursive)} & present:
             if obj.hide_viewport:
                 undo.callback(setattr, obj, "hide_viewport", True)
                 obj.hide_viewport = False

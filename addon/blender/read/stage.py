@@ -67,8 +67,8 @@ def why_nothing_to_bake(scene: Scene) -> str:
     if not characters and members.crowds(scene):
         return "The scene has no keyed character. Bake an unlocked crowd, or press Add Character"
     if not characters and (instance := next(filter(_shows_a_character, scene.objects), None)):
-        return (f'"{instance.name}" is an instance of a collection, whose characters can\'t be keyed. Select it, and use '
-                "Object > Library Override > Make")
+        return (f'"{instance.name}" is an instance of a collection, whose characters can\'t be keyed. Select it, '
+                "and use Object > Library Override > Make")
     if not characters:
         return "The scene has no character. Press Add Character, or select an armature and press Make Character"
     if starts_any(scene) and not all(rig.personae.locked for rig in characters):
