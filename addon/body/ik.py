@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import rotation
-from .rotation import X, Y, Z
+from .rotation import Y
 
 SOFT_BEND = np.radians(7)  # a limb straighter than this gives up a little reach, so that it never snaps straight
 
@@ -38,10 +38,6 @@ def solve_leg(
 
     cos, sin = np.cos(knee_yaw), np.sin(knee_yaw)
     ahead, left = cos * reach[..., 0] + sin * reach[..., 1], cos * reach[..., 1] - sin * reach[..., 0]
-    thigh = rotation.multiply(
-        rotation.about(Z, knee_yaw),
-        rotation.about(Y, np.arctan2(-ahead, -reach[..., 2])),
-        rotation.about(X, np.arcsin(np.clip(left / distance, -1, 1))),
-        rotation.about(Y, -thigh_forward),
-    )
-    return thigh, bend
+    toward = rotation.yaw_pitch_roll(
+        knee_yaw, np.arctan2(-ahead, -reach[..., 2]), np.arcsin(np.clip(left / distance, -1, 1)))
+    return rotation.multiply(toward, rotation.about(Y, -thigh_forward)), bend

@@ -1,5 +1,7 @@
 """Unit quaternions as arrays of shape (..., 4), ordered w, x, y, z. Angles are radians. Leading axes broadcast."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -39,19 +41,37 @@ def multiply(first: np.ndarray, *others: np.ndarray) -> np.ndarray:
 
 
 def inverse(turn: np.ndarray) -> np.ndarray:
-    return turn * (1.0, -1.0, -1.0, -1.0)
+    undone = np.negative(turn, dtype=float)
+    undone[..., 0] = turn[..., 0]
+    return undone
 
 
 def rotate(turn: np.ndarray, vector: ArrayLike) -> np.ndarray:
-    points = np.asarray(vector, float)
-    pure = np.zeros((*points.shape[:-1], 4))
-    pure[..., 1:] = points
-    return multiply(turn, pure, inverse(turn))[..., 1:]
+    """`turn` times the vector times its inverse, in pairs of complex numbers as in `multiply`."""
+    pair, points = np.ascontiguousarray(turn, float).view(complex), np.asarray(vector, float)
+    a, b = pair[..., 0], pair[..., 1]
+    x, yz = 1j * points[..., 0], points[..., 1] + 1j * points[..., 2]
+    head, tail = a * x - b * yz.conj(), a * yz - b * x
+    across = tail * a - head * b
+    turned = np.empty((*across.shape, 3))
+    turned[..., 0], turned[..., 1], turned[..., 2] = (head * a.conj() + tail * b.conj()).imag, across.real, across.imag
+    return turned
 
 
 def yaw_pitch_roll(yaw: ArrayLike, pitch: ArrayLike, roll: ArrayLike) -> np.ndarray:
     """About z, then the turned y, then the turned x. Positive is to the left, nose down, and left side up."""
-    return multiply(about(Z, yaw), about(Y, pitch), about(X, roll))
+    halves = [np.multiply(angle, share) for angle, share in ((yaw, 0.5), (pitch, 0.5), (roll, -0.5))]
+    w, z, y, back = three_turns([np.cos(half) for half in halves], [np.sin(half) for half in halves])
+    turn = np.empty((*np.shape(w), 4))
+    turn[..., 0], turn[..., 1], turn[..., 2], turn[..., 3] = w, -back, y, z
+    return turn
+
+
+def three_turns(cosines: Iterable[np.ndarray], sines: Iterable[np.ndarray]) -> list[np.ndarray]:
+    """The w, x, y and z of turns about x, then the turned y, then the turned z, from their half angles."""
+    (c1, c2, c3), (s1, s2, s3) = cosines, sines
+    w, x, y, z = c1 * c2, s1 * c2, c1 * s2, s1 * s2
+    return [w * c3 - z * s3, x * c3 + y * s3, y * c3 - x * s3, z * c3 + w * s3]
 
 
 def unit(vector: np.ndarray) -> np.ndarray:

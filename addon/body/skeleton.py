@@ -115,21 +115,20 @@ class Skeleton:
     def bend_many(self, names: Sequence[str], angles: np.ndarray) -> np.ndarray:
         """`bend` for several joints at once: rotations (joints, n, 4) from angles (joints, 3, n)."""
         rows = [self.index[name] for name in names]
-        limits, products = (each[rows] for each in self._bending)
-        half = np.radians(np.clip(angles, limits[..., :1], limits[..., 1:])) / 2
-        flex, abduct, twist = np.stack([np.cos(half), np.sin(half)], axis=2).transpose(1, 0, 2, 3)
-        shares = (flex[:, :, None] * abduct[:, None])[:, :, :, None] * twist[:, None, None]
-        return shares.reshape(len(rows), 8, angles.shape[-1]).transpose(0, 2, 1) @ products
+        limits, axes, handedness = (each[rows] for each in self._bending)
+        held = np.minimum(np.maximum(angles, limits[..., :1]), limits[..., 1:])
+        sines = np.sin(held * (np.pi / 360 * handedness)).transpose(1, 0, 2)
+        cosines = np.sqrt(1.0 - sines * sines)  # no joint bends past a half turn
+        return np.array(rotation.three_turns(cosines, sines)).transpose(1, 2, 0) @ axes
 
     @cached_property
-    def _bending(self) -> tuple[np.ndarray, np.ndarray]:
-        """Limits, and the eight products of 1 or an axis that three turns in a row are a weighted sum of."""
-        factors = np.zeros((3, len(self.joints), 2, 4))
-        factors[:, :, 0, 0] = 1
-        factors[:, :, 1, 1:] = np.array([joint.axes for joint in self.joints]).transpose(1, 0, 2)
-        flex, abduct, twist = factors
-        products = rotation.multiply(flex[:, :, None, None], abduct[:, None, :, None], twist[:, None, None])
-        return np.array([joint.limits for joint in self.joints]), products.reshape(-1, 8, 4)
+    def _bending(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Limits; right-handed axes, as matrices that turn quaternions; and the signs of the angles about those."""
+        axes, handedness = np.zeros((len(self.joints), 4, 4)), np.ones((len(self.joints), 3, 1))
+        own = np.array([joint.axes for joint in self.joints])
+        handedness[:, 2, 0] = np.sign(np.linalg.det(own))
+        axes[:, 0, 0], axes[:, 1:, 1:] = 1, own * handedness
+        return np.array([joint.limits for joint in self.joints]), axes, handedness
 
 
 HUMAN = Skeleton.of("human", _CENTRE, _SIDE, ("thigh", "shin", "foot", "toe"))

@@ -18,6 +18,8 @@ from .footing import RISER, Sole
 from .footsteps import NEVER, Footstep
 
 SHAPE_POINTS = 4  # free control points in each curve of the swing
+DEGREE = SHAPE_POINTS + 3
+_BINOMIALS = np.array([[comb(DEGREE, index)] for index in range(DEGREE + 1)], float)
 PIVOT_BLEND = np.radians(14)  # in the air, the pivot passes from ball to heel over about this much pitch
 TOE_RELAXED_AT = 0.4  # share of the swing
 LONGEST_FOOT = 0.27  # from under the ankle to the tip, among people
@@ -64,13 +66,12 @@ class FootShift:
 
 
 def _bezier(points: np.ndarray, share: np.ndarray) -> np.ndarray:
-    """`points` is (degree + 1, n)."""
-    degree, rest = len(points) - 1, 1 - share
-    value, power = points[0], np.ones_like(share)
-    for index in range(1, degree + 1):
-        power = power * share
-        value = value * rest + comb(degree, index) * power * points[index]
-    return value
+    """(curves, n), from control points (curves, DEGREE + 1, n)."""
+    powers = np.empty((DEGREE + 1, 2, len(share)))
+    powers[0], powers[1] = 1, (share, 1.0 - share)
+    for index in range(2, DEGREE + 1):
+        np.multiply(powers[index - 1], powers[1], out=powers[index])
+    return np.einsum("ckn,kn->cn", points, _BINOMIALS * powers[:, 0] * powers[::-1, 1])
 
 
 class FootPath:
@@ -82,6 +83,7 @@ class FootPath:
         self.lift, self.land, self.bow, early, late = np.array([(s.lift, s.land, s.bow, *s.hurdles) for s in steps]).T
         self.place = np.array([step.spot.place for step in steps])
         self.stance = np.array([(s.spot.height, s.spot.yaw, s.spot.pitch, s.spot.roll) for s in steps]).T
+        self.is_tilted = bool(self.stance[2:].any())
         self.next_lift = np.append(self.lift[1:], NEVER)
 
         # A shuffling foot is lifted and set down as in stepping on the spot.
@@ -106,47 +108,39 @@ class FootPath:
         self.load_time, self.load_skew = landing["load_time"], landing["load_skew"]
 
         zero, one = np.zeros(len(steps)), np.ones(len(steps))
-        self.progress = np.array([zero, zero, *swing.curve("progress", SHAPE_POINTS), one, one])
-        self.clearance = np.array([zero, zero, *swing.curve("lift", SHAPE_POINTS), zero, zero])
-        self.clearance *= self.agility ** (0.5 * swing.run)
+        progress = np.array([zero, zero, *swing.curve("progress", SHAPE_POINTS), one, one])
+        clearance = np.array([zero, zero, *swing.curve("lift", SHAPE_POINTS), zero, zero])
+        clearance *= self.agility ** (0.5 * swing.run)
         # 1 where a riser stands just ahead of the foot, and -1 where it lands just past one going down.
         rise = self.stance[0] - np.roll(self.stance[0], 1)
         stair = signals.smoothstep(np.abs(rise), RISER, 2 * RISER)
         stair *= signals.smoothstep(np.where(rise > 0, early, late), 0.1, 0.2)
         self.stair = np.sign(rise) * stair
-        self.clearance[2:-2] += (1 - stair) * np.array([early, early, late, late]) + stair * STAIR_LIFT
+        clearance[2:-2] += (1 - stair) * np.array([early, early, late, late]) + stair * STAIR_LIFT
         # The second and the last but one point carry on the pitch's speed from the stance, and into it.
-        handle = (self.land - self.lift) / (SHAPE_POINTS + 3)
+        handle = (self.land - self.lift) / DEGREE
         aloft = np.radians(swing.curve("pitch", SHAPE_POINTS)) + np.outer((-0.5, 0.2, 0.7, 1), TOE_FIRST * backward)
-        self.pitch = np.array([
+        pitch = np.array([
             self.toe_off, self.toe_off * (1 + handle * self.rise_power / self.rise_time), *aloft * self.agility**2,
             -self.strike * (1 + handle * 2 / self.settle_time), -self.strike])
+        self.swings = np.array([pitch, progress, clearance])
 
     def at(self, times: np.ndarray, heel_lift: np.ndarray | float = 0.0) -> FootPose:
         """`heel_lift` pitches the foot further, by so many radians."""
         step = np.searchsorted(self.lift, times, "right") - 1
-        before, after = np.maximum(step - 1, 0), np.minimum(step + 1, len(self.lift) - 1)
-        share = np.minimum((times - self.lift[step]) / (self.land[step] - self.lift[step]), 1)
-        swinging = share < 1
-        since = np.maximum(times - self.land[step], 0)
+        after, lift, land = np.minimum(step + 1, len(self.lift) - 1), self.lift[step], self.land[step]
+        share = np.minimum((times - lift) / (land - lift), 1.0)
+        swinging = share < 1.0
+        since = np.maximum(times - land, 0.0)
 
-        rising = np.maximum(1 - (self.next_lift[step] - times) / self.rise_time[after], 0)
-        settling = np.maximum(1 - since / self.settle_time[step], 0)
-        rolling = self.toe_off[after] * rising ** self.rise_power[after] - self.strike[step] * settling**2
-        pitch = np.where(swinging, _bezier(self.pitch[:, step], share), rolling) + self.agility * heel_lift
-
-        progress = _bezier(self.progress[:, step], share)
-        # Upstairs a foot rises before it travels, and downstairs it travels before it drops.
-        lead = self.stair[step] * progress * (1 - progress)
-        progress, climbed = progress - lead, progress + lead
-        arch = 4 * progress * (1 - progress)
-        travel = self.place[step] - self.place[before]
-        place = self.place[before] + travel * (progress + 1j * arch * self.bow[step] / np.maximum(abs(travel), 1e-9))
-        height, yaw, slope, bank = self.stance[:, before] + climbed * (self.stance[:, step] - self.stance[:, before])
-        height += _bezier(self.clearance[:, step], share)
-
-        relaxed = np.where(swinging, self.agility**2 * signals.smoothstep(share, 0, TOE_RELAXED_AT), 0)
-        relaxed *= 1 - (self.strike[step] < 0) * signals.smoothstep(share, 1 - TOE_RELAXED_AT, 1)
+        rising = np.maximum(1.0 - (self.next_lift[step] - times) / self.rise_time[after], 0.0)
+        settling = np.maximum(1.0 - since / self.settle_time[step], 0.0)
+        pitch = self.toe_off[after] * rising ** self.rise_power[after] - self.strike[step] * settling**2
+        place, stance, relaxed = self.place[step], self.stance.take(step, axis=1), np.zeros(len(times))
+        if len(aloft := np.flatnonzero(swinging)):
+            place[aloft], stance[:, aloft], pitch[aloft], relaxed[aloft] = self._swing(step[aloft], share[aloft])
+        height, yaw, slope, bank = stance
+        pitch += self.agility * heel_lift
         if self.shift:
             read = self.course.sampler(times)
             up, kept = np.maximum(read(self.shift.up), 0), 1 - read(self.shift.rest_taken)
@@ -154,13 +148,30 @@ class FootPath:
             pitch = kept * pitch + read(self.shift.world_heel)
             place, height, pitch = place + read(self.shift.place), height + up, pitch + read(self.shift.heel)
             swinging, relaxed = swinging | (up > 0.02), np.maximum(relaxed, signals.smoothstep(up, 0, 0.15))
-        heel_up = (pitch + np.hypot(pitch, PIVOT_BLEND * 4 * share * (1 - share))) / 2
-        toe = np.maximum(pitch, 0) * (1 - relaxed)
-        ground = rotation.yaw_pitch_roll(yaw, slope, bank)
-        ankle = np.stack([place.real, place.imag, height], axis=-1)
-        ankle += rotation.rotate(ground, self._ankle_on_carrier(heel_up, heel_up - pitch, heel_up - toe))
+        heel_up = (pitch + np.sqrt(pitch**2 + (PIVOT_BLEND * 4 * share * (1.0 - share))**2)) / 2.0
+        toe = np.maximum(pitch, 0.0) * (1.0 - relaxed)
+        ground = rotation.yaw_pitch_roll(yaw, slope, bank) if self.is_tilted else rotation.about(rotation.Z, yaw)
+        ankle = rotation.rotate(ground, self._ankle_on_carrier(heel_up, heel_up - pitch, heel_up - toe))
+        for column, along in zip(ankle.T, (place.real, place.imag, height), strict=True):
+            column += along
         load = np.sin(np.pi * np.minimum(since / self.load_time[step], 1) ** self.load_skew[step])
         return FootPose(ankle, yaw, ground, pitch, toe, swinging, load)
+
+    def _swing(self, step: np.ndarray, share: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """The carrier's place and stance, the foot's pitch, and how far its toes have relaxed."""
+        before = np.maximum(step - 1, 0)
+        pitch, progress, clearance = _bezier(self.swings.take(step, axis=2), share)
+        # Upstairs a foot rises before it travels, and downstairs it travels before it drops.
+        lead = self.stair[step] * progress * (1.0 - progress)
+        progress, climbed = progress - lead, progress + lead
+        travel = self.place[step] - self.place[before]
+        aside = 4.0 * progress * (1.0 - progress) * self.bow[step] / np.maximum(abs(travel), 1e-9)
+        stance = self.stance.take(before, axis=1)
+        stance += climbed * (self.stance.take(step, axis=1) - stance)
+        stance[0] += clearance
+        relaxed = self.agility**2 * signals.smoothstep(share, 0, TOE_RELAXED_AT)
+        relaxed *= 1.0 - (self.strike[step] < 0) * signals.smoothstep(share, 1 - TOE_RELAXED_AT, 1)
+        return self.place[before] + travel * (progress + 1j * aside), stance, pitch, relaxed
 
     def _ankle_on_carrier(self, heel_up: np.ndarray, toes_up: np.ndarray, toes_down: np.ndarray) -> np.ndarray:
         sole = self.sole

@@ -10,10 +10,13 @@ import numpy as np
 from ..body.body import Body
 from .ascent import Ascent
 from .course import MARGIN, Course
+from .gait import LEG
 from .signals import RATE
 
 # The ground's height at a place, given a height that is known to be close. Reference units.
 Heights = Callable[[complex, float], float]
+# The same in the world's units, looked for within a given distance of that height.
+WorldHeights = Callable[[complex, float, float], float]
 
 EVEN = 0.008  # a sole lies well on ground that strays less than this from a plane
 STEEPEST = 0.6  # rise over run; more under one foot is an edge
@@ -57,8 +60,22 @@ class Spot:
     roll: float = 0.0
 
 
+def level(_place: complex, near: float) -> float:
+    """The heights of a level floor, on which there is nothing to probe."""
+    return near
+
+
+def reference_heights(ground: WorldHeights | None, size: float) -> Heights:
+    """None stands for a level floor."""
+    if ground is None:
+        return level
+    return lambda place, near: ground(place * size, near * size, LEG * size) / size
+
+
 def floor_along(course: Course, heights: Heights, start_height: float, ascents: Sequence[Ascent] = ()) -> np.ndarray:
     """The ground's height under each sample, followed outward from time zero so that it keeps to one storey."""
+    if heights is level and not ascents:
+        return np.full(len(course.place), start_height, float)
     travelled = np.cumsum(course.speed) / RATE
     _, probes = np.unique(np.floor(travelled / 0.2), return_index=True)
     first = int(MARGIN * RATE)
@@ -78,6 +95,8 @@ def floor_along(course: Course, heights: Heights, start_height: float, ascents: 
 
 def stand(sole: Sole, place: complex, yaw: float, near: float, heights: Heights) -> Spot:
     """The spot nearest to `place` where the whole sole is supported, or else most of it, or else the most even one."""
+    if heights is level:
+        return Spot(place, near, yaw)
     forward = cmath.exp(1j * yaw)
     length = sole.heel + sole.tip
     tries = []
@@ -93,10 +112,10 @@ def stand(sole: Sole, place: complex, yaw: float, near: float, heights: Heights)
         if fault < EVEN:
             break
         # On a short tread, one end of the foot hangs over the edge so that the other keeps clear of the riser.
-        for overhanging, level in ((heel, (0, sole.tip, sole.tip + ROOM / 2)),
+        for overhanging, on_tread in ((heel, (0, sole.tip, sole.tip + ROOM / 2)),
                                    (tip, (sole.ball, -sole.heel, -sole.heel - ROOM / 2))):
             if middle - overhanging > RISER and all(
-                    abs(heights(at + along * forward, near) - middle) < EVEN / 2 for along in level):
+                    abs(heights(at + along * forward, near) - middle) < EVEN / 2 for along in on_tread):
                 tries.append((EVEN, abs(shift), middle, 0.0, shift))
     _, _, height, slope, shift = min(tries)
     place += shift * forward
@@ -108,6 +127,8 @@ def stand(sole: Sole, place: complex, yaw: float, near: float, heights: Heights)
 
 def hurdles(sole: Sole, start: Spot, end: Spot, heights: Heights) -> tuple[float, float]:
     """What to add to the lift early and late in a swing, to take heel and toe over whatever lies between two spots."""
+    if heights is level:
+        return 0.0, 0.0
     forward = cmath.exp(0.5j * (start.yaw + end.yaw))
     rise, travel = end.height - start.height, end.place - start.place
 

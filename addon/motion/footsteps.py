@@ -3,10 +3,9 @@
 import cmath
 import math
 import random
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -29,8 +28,6 @@ TURNING_STEP = 0.44
 LEAST_STANCE = 0.1
 NEAR_ENOUGH, STRAIGHT_ENOUGH = 0.06, math.radians(12)  # a standing foot is left alone within these
 NEVER = 1e6
-
-Number = TypeVar("Number", float, complex)
 
 
 @dataclass(frozen=True)
@@ -69,10 +66,10 @@ class _Planner:
         turning = signals.smoothstep(signals.smooth(signals.widen(np.abs(course.turn), 0.25), 0.1), 0.6, 1.9)
         astray = course.shuffle
         step_time += astray.share * np.minimum(shuffle.STEP_TIME - step_time, 0)
-        self.shuffling, self.velocity = astray.share.tolist(), astray.velocity.tolist()
-        self.step_time = (step_time + turning * np.minimum(TURNING_STEP - step_time, 0)).tolist()
-        self.swing_share = (2 * (1 - course.style["duty"])).tolist()
-        self.lead = course.style["lead"].tolist()
+        self.shuffling, self.velocity = astray.share, astray.velocity
+        self.step_time = step_time + turning * np.minimum(TURNING_STEP - step_time, 0)
+        self.swing_share = 2 * (1 - course.style["duty"])
+        self.lead = course.style["lead"]
 
         hips_apart = body.offset("thigh.L")[1] - body.offset("thigh.R")[1]
         width = course.style["width"]
@@ -81,12 +78,11 @@ class _Planner:
         # Sideways, one foot steps out and the other only closes up to it.
         apart += astray.share * np.abs(astray.velocity.imag) * step_time
         under = -ANKLE_SETBACK - LEG * (0.35 * course.lean.real + 0.8j * course.lean.imag) * (1 - astray.share)
-        self.ideal = [(course.place + (under + 0.5j * out * apart) * course.forward).tolist() for out in OUTWARD]
-        self.heading, self.floor = course.heading.tolist(), floor.tolist()
+        self.ideal = [course.place + (under + 0.5j * out * apart) * course.forward for out in OUTWARD]
+        self.heading, self.floor = course.heading, floor
 
         moving = (course.speed > 0.07) | (np.abs(course.turn) > 0.3)
-        self.moving_times = course.times[moving].tolist()
-        self.still_times = course.times[~moving].tolist()
+        self.moving_times, self.still_times = course.times[moving], course.times[~moving]
 
     def plan(self, steps: list[Footstep], ascents: Sequence[Ascent]) -> list[Footstep]:
         steps = steps or [Footstep(side, -2 * NEVER, -NEVER, self.spot(side, self.start, None)) for side in (0, 1)]
@@ -95,7 +91,7 @@ class _Planner:
         while True:
             chance = random.Random(self.seed + len(steps))
             timing = self.next_timing(latest, steps[-1], chance)
-            ascent = next((each for each in ascents if given and given[0] in each.footholds), None)
+            ascent = next((each for each in ascents if given[0] in each.footholds), None) if given else None
             if ascent and (timing is None or timing[2] > ascent.footholds[0].lift - LEAST_STANCE):
                 hold = given.pop(0)
                 latest[hold.side] = Footstep(hold.side, hold.lift, hold.land, Spot(hold.place, ascent.height, hold.yaw))
@@ -195,13 +191,15 @@ class _Planner:
         lacking = max(self.soles[side].width + 0.04 - gap, 0) / (4 * beside.real * (1 - beside.real))
         return OUTWARD[side] * min(lacking, 0.22)
 
-    def read(self, values: list[Number], time: float) -> Number:
-        """A course's signal between its samples."""
-        index = min(max((time - self.start) * RATE, 0), len(values) - 1.001)
+    def read(self, values: np.ndarray, time: float) -> Any:
+        """A course's signal between its samples, as a float or a complex number."""
+        index, last = (time - self.start) * RATE, len(values) - 1.001
+        index = 0 if index < 0 else last if index > last else index
         whole = int(index)
-        return values[whole] + (index - whole) * (values[whole + 1] - values[whole])
+        before = values.item(whole)
+        return before + (index - whole) * (values.item(whole + 1) - before)
 
 
-def _next(times: list[float], time: float) -> float:
-    index = bisect_left(times, time)
-    return times[index] if index < len(times) else NEVER
+def _next(times: np.ndarray, time: float) -> float:
+    index = times.searchsorted(time)
+    return times.item(index) if index < len(times) else NEVER

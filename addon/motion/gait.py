@@ -7,7 +7,7 @@ All of addon/motion works in the reference body's metres and seconds, and only `
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -59,10 +59,15 @@ class Style:
     tables: dict[str, Table] = field(default_factory=styles)
     changes: Mapping[str, tuple[np.ndarray | float, np.ndarray | float]] = field(default_factory=dict)  # factor, offset
 
+    @cached_property
+    def _ever_runs(self) -> bool:
+        return bool(self.run.any())
+
     def __getitem__(self, figure: str) -> np.ndarray:
-        values = (np.interp(self.speed, table["speed"], table[figure]) for table in self.tables.values())
-        walking = next(values)
-        value = walking + self.run * (next(values) - walking) if self.run.any() else walking
+        walking, running = self.tables.values()
+        value = np.interp(self.speed, walking["speed"], walking[figure])
+        if self._ever_runs:
+            value += self.run * (np.interp(self.speed, running["speed"], running[figure]) - value)
         if figure in self.changes:
             factor, offset = self.changes[figure]
             return value * factor + offset

@@ -1,6 +1,6 @@
 """From a steered track and cues to the paths of feet and pelvis, and the angles of all that is above them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,16 +15,13 @@ from .clips.stride import foot_path, plan_strides, styled_pelvis
 from .course import Course, Track
 from .cue import Cue
 from .foot import FootPath, FootShift
+from .footing import WorldHeights
 from .footsteps import Footstep, plan_footsteps
-from .gait import LEG, Scale, reference_body
+from .gait import Scale, reference_body
 from .idle import idle
 from .parts import part_of
 from .pelvis import Pelvis, carry_pelvis, shift_pelvis
 from .upper_body import Angle, Angles, upper_body
-
-# The ground's height at a place in the world, looked for within a leg's length of a known height.
-# None stands for a level floor, which saves thousands of rays.
-WorldHeights = Callable[[complex, float, float], float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +44,7 @@ def plan_locomotion(
     body: Body, scale: Scale, track: Track, seconds: float, start_height: float, ground: WorldHeights | None, seed: int,
     kept: Sequence[Footstep] = (), cues: Sequence[Cue] = (),
 ) -> Locomotion:
-    def heights(place: complex, near: float) -> float:
-        return near if ground is None else ground(place * scale.size, near * scale.size, LEG * scale.size) / scale.size
-
-    body = reference_body(body)
+    body, heights = reference_body(body), footing.reference_heights(ground, scale.size)
     course = Course.along(track, scale, seconds)
     ascents = [cue.ascent for cue in cues if cue.ascent]
     floor = footing.floor_along(course, heights, start_height / scale.size, ascents)

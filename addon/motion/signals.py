@@ -6,12 +6,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..body.arrays import some
+
 RATE = 40  # samples a reference second
 
 
 def smoothstep(value: ArrayLike, start: float = 0.0, end: float = 1.0) -> np.ndarray:
     share = np.minimum(np.maximum((np.asarray(value) - start) / (end - start), 0), 1)
     return share * share * (3 - 2 * share)
+
+
+def _is_silent(values: np.ndarray) -> bool:
+    """All zero, as most signals are in most takes: few run, climb or shuffle."""
+    return not (values.size and values.item(values.size // 2)) and not some(values != 0)
 
 
 def _padded(values: np.ndarray, count: int) -> np.ndarray:
@@ -31,6 +38,8 @@ def _bell(seconds: float) -> np.ndarray:
 
 def smooth(values: np.ndarray, seconds: float) -> np.ndarray:
     """A Gaussian blur whose standard deviation is `seconds`, of one signal or of each row of several."""
+    if _is_silent(values):
+        return np.zeros(values.shape, np.result_type(values, float))
     weights = _bell(seconds)
     reach = len(weights) // 2
     padded = _padded(values, reach)
@@ -41,6 +50,8 @@ def smooth(values: np.ndarray, seconds: float) -> np.ndarray:
 
 def widen(values: np.ndarray, seconds: float) -> np.ndarray:
     """The greatest value within `seconds` either way."""
+    if _is_silent(values):
+        return values.copy()
     reach = round(seconds * RATE)
     widest, span = _padded(values, reach) if reach else values.copy(), 1
     while span <= 2 * reach:  # each pass doubles the span that is covered
@@ -51,6 +62,8 @@ def widen(values: np.ndarray, seconds: float) -> np.ndarray:
 
 def delay(values: np.ndarray, seconds: ArrayLike) -> np.ndarray:
     """The signal as it was `seconds` earlier. A negative delay looks ahead."""
+    if _is_silent(values):
+        return np.zeros(values.shape, np.result_type(values, float))
     index = np.arange(len(values), dtype=float)
     return np.interp(index - np.asarray(seconds) * RATE, index, values)
 
@@ -66,7 +79,7 @@ class Sampler:
 
     def __init__(self, index: np.ndarray, count: int) -> None:
         whole = np.floor(index)
-        self._rows = np.clip(whole.astype(int) + np.arange(-1, 3)[:, None], 0, count - 1)
+        self._rows = np.minimum(np.maximum(whole.astype(int) + np.arange(-1, 3)[:, None], 0), count - 1)
         t = index - whole
         self._weights = 0.5 * np.array(
             [t * (t * (2 - t) - 1), t * t * (3 * t - 5) + 2, t * (t * (4 - 3 * t) + 1), t * t * (t - 1)])
@@ -75,4 +88,4 @@ class Sampler:
         """A constant stays one."""
         if isinstance(values, float):
             return values
-        return (values[self._rows] * self._weights).sum(axis=0)
+        return np.einsum("k...,k...->...", values.take(self._rows), self._weights)

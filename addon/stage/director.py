@@ -13,8 +13,9 @@ from ..motion.carried import Carriage
 from ..motion.course import MARGIN, Track
 from ..motion.cue import Cue
 from ..motion.dog.plan import DogPlan, plan_dog
+from ..motion.footing import WorldHeights
 from ..motion.footsteps import Footstep
-from ..motion.locomotion import Locomotion, WorldHeights, plan_locomotion
+from ..motion.locomotion import Locomotion, plan_locomotion
 from ..world.ground import STEP_UP, Ground
 from ..world.slopes import Slopes
 from ..world.steering import BREAK_INTO_RUN, TICK, Movers, Wish

@@ -1,7 +1,9 @@
 """Keys into and out of F-curves, in bulk."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
 
 import bpy
 import numpy as np
@@ -13,6 +15,8 @@ from .. import compat
 # Values of Blender's enums. Only bytes are copied without a call for each key.
 FREE, ALIGNED = 0, 3
 CONSTANT, LINEAR, BEZIER = 0, 1, 2
+_ALIGNED, _BEZIER = bytes([ALIGNED]), bytes([BEZIER])
+NEW_CURVE = False, "CONSTANT", 0  # not muted, its extrapolation, and no modifiers
 
 Columns = dict[str, np.ndarray]  # by property of Keyframe, a row for each key
 
@@ -48,9 +52,8 @@ def write_channels(
         for index, keys in enumerate(components):
             curve = holder.fcurves.new(path, index=index)
             curve.group = groups[channel.bone]
-            columns = columns_of(keys)
-            write_columns(curve, columns)
-            total += _digest(curve, columns)
+            write_keys(curve, keys)
+            total += _checksum((index, *NEW_CURVE), (*keys, _BEZIER * len(keys.points)))
     return f"{total:x}"
 
 
@@ -66,6 +69,17 @@ def hold(action: bpy.types.Action, group: str, path: str, index: int, frame: int
     return curve
 
 
+def write_keys(curve: bpy.types.FCurve, keys: Keys) -> None:
+    """Fill an empty curve. `FCurve.update` is not called: the handles are final, and it costs more than all else."""
+    points, aligned = curve.keyframe_points, _ALIGNED * len(keys.points)
+    points.add(len(aligned))  # as Bezier keys
+    points.foreach_set("co", keys.points.ravel())
+    points.foreach_set("handle_left", keys.left.ravel())
+    points.foreach_set("handle_right", keys.right.ravel())
+    points.foreach_set("handle_left_type", aligned)
+    points.foreach_set("handle_right_type", aligned)
+
+
 def columns_of(keys: Keys) -> Columns:
     aligned = np.full(len(keys.points), ALIGNED, np.uint8)
     return {"co": keys.points, "handle_left": keys.left, "handle_right": keys.right,
@@ -74,12 +88,11 @@ def columns_of(keys: Keys) -> Columns:
 
 
 def write_columns(curve: bpy.types.FCurve, columns: Columns) -> None:
-    """Fill an empty curve. `FCurve.update` is not called: the handles are final, and it costs more than all else."""
+    """Fill an empty curve with keys of any kind, whose handles are final."""
     points = curve.keyframe_points
     points.add(len(columns["co"]))
     for name, column in columns.items():
-        if name != "interpolation" or (column != BEZIER).any():  # new keys are Bezier already
-            points.foreach_set(name, column.ravel())
+        points.foreach_set(name, column.ravel())
 
 
 def read_columns(curve: bpy.types.FCurve, names: Sequence[str]) -> Columns:
@@ -99,11 +112,17 @@ def fingerprint(action: bpy.types.Action) -> str:
 
 
 def digest(curve: bpy.types.FCurve) -> int:
-    return _digest(curve, read_columns(curve, SHAPE))
+    settings = curve.array_index, curve.mute, curve.extrapolation, len(curve.modifiers)
+    return _checksum(settings, read_columns(curve, SHAPE).values())
 
 
-def _digest(curve: bpy.types.FCurve, columns: Columns) -> int:
-    total = zlib.crc32(f"{curve.array_index} {curve.mute} {curve.extrapolation} {len(curve.modifiers)}".encode())
-    for name in SHAPE:
-        total = zlib.crc32(columns[name].data, total)
+def _checksum(settings: tuple, columns: Iterable[Any]) -> int:
+    total = _settings_checksum(settings)
+    for column in columns:
+        total = zlib.crc32(column, total)
     return total
+
+
+@cache
+def _settings_checksum(settings: tuple) -> int:
+    return zlib.crc32(" ".join(map(str, settings)).encode())

@@ -30,17 +30,21 @@ def write_curves(action: bpy.types.Action, group: str, curves: Curves, first_fra
         assert each is not None
         curve = holder.fcurves.new(value_path(name))
         curve.group = folder
-        keys.write_columns(curve, keys.columns_of(each))
+        keys.write_keys(curve, each)
 
 
 def _at_changes(values: np.ndarray, first_frame: int) -> Keys | None:
     """Exact, and many times as quick as thinning."""
-    before, after = np.diff(values, prepend=values[0]), np.diff(values, append=values[-1])
-    changing = (np.abs(before) > 1e-9) | (np.abs(after) > 1e-9)
-    if changing.mean() > MOSTLY_STILL:
+    steps = np.zeros(len(values) + 1)
+    steps[1:-1] = values[1:] - values[:-1]
+    changes = np.abs(steps) > 1e-9
+    changing = changes[:-1] | changes[1:]
+    if np.count_nonzero(changing) > MOSTLY_STILL * len(values):
         return None
     changing[0] = True
     rows = np.flatnonzero(changing)
-    slopes = np.where(before * after > 0, np.sign(after) * np.minimum(np.abs(before), np.abs(after)), 0)[rows]
-    points, handle = np.c_[rows + first_frame, values[rows]], np.c_[np.ones(len(rows)), slopes] / 3
+    before, after = steps[rows], steps[rows + 1]
+    slopes = np.where(before * after > 0, np.sign(after) * np.minimum(np.abs(before), np.abs(after)), 0)
+    points, handle = np.empty((2, len(rows), 2))
+    points[:, 0], points[:, 1], handle[:, 0], handle[:, 1] = rows + first_frame, values[rows], 1 / 3, slopes / 3
     return Keys(*(each.astype(np.float32) for each in (points, points - handle, points + handle)))

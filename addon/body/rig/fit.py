@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..arrays import some
 from ..body import Body, Mark, Poses
 from ..channel import Channel
 from ..rotation import Z, between, inverse, multiply, rotate
@@ -17,6 +18,7 @@ from .turns import from_matrix, in_mode, rotation_path
 # What thinning may cost. Several channels add up at a foot, so each gets a part of its 0.15 mm in 0.85 m.
 FOOT_SLACK = 0.06e-3 / 0.85  # of the leg's length
 FREE_SLACK = math.radians(0.15)
+COARSE = 2.0**16  # adding it and taking it away rounds to about 1e-11
 LEVERS = {"shin": 0.6, "foot": 0.3, "toe": 0.12}  # from a joint to the tip of the toe, in leg lengths; else 1
 
 
@@ -82,7 +84,7 @@ class Fit:
 
 def _channel(bone: str, path: str, values: np.ndarray, tolerance: float) -> Channel:
     """numpy's last bits vary from run to run, which would show in keys near zero."""
-    return Channel(bone, path, values.round(11) + 0.0, tolerance)
+    return Channel(bone, path, values + COARSE - COARSE, tolerance)
 
 
 class _Motion:
@@ -90,8 +92,9 @@ class _Motion:
 
     def __init__(self, body: Body, poses: Poses) -> None:
         self._offsets, self._skeleton = body.offsets, body.skeleton
-        moves = [(turns[1:] != turns[:-1]).any() for turns in poses.rotations.transpose(1, 0, 2)]
-        self._local = [poses.rotations[:None if moving else 1, joint] for joint, moving in enumerate(moves)]
+        moves = (poses.rotations[0] != poses.rotations[-1]).any(axis=1).tolist()  # which settles it for most that do
+        self._local = [turns if moving or some(turns[1:] != turns[:-1]) else turns[:1]
+                       for turns, moving in zip(poses.rotations.transpose(1, 0, 2), moves, strict=True)]
         self._turns = {0: self._local[0]}
         self._positions = {0: poses.hips}
 

@@ -12,9 +12,9 @@ from ..bearing import with_dog_bearing
 from ..blend import Blend, blend
 from ..course import Course, Track
 from ..cue import Cue
+from ..footing import WorldHeights, reference_heights
 from ..footsteps import Footstep
-from ..gait import LEG, Scale
-from ..locomotion import WorldHeights
+from ..gait import Scale
 from .gait import LEGS, Rhythm
 from .leg import overreach
 from .life import Life, head_angles, tail_angles
@@ -48,11 +48,9 @@ def plan_dog(
     body: Body, scale: Scale, track: Track, seconds: float, start_height: float,
     ground: WorldHeights | None, seed: int, kept: Sequence[Footstep] = (), cues: Sequence[Cue] = (),
 ) -> DogPlan:
-    def heights(place: complex, near: float) -> float:
-        return ground(place * scale.size, near * scale.size, LEG * scale.size) / scale.size if ground else near
-
     assert isinstance(body, DogBody)
     dog, course = body.scaled(1 / scale.size), Course.along(track, scale, seconds)
+    heights = reference_heights(ground, scale.size)
     mixed = with_dog_bearing(blend(cues, course, scale), course, seed)
     under, still = floors(dog, course, heights, start_height / scale.size), np.zeros(len(course.times))
     ends = girdles(

@@ -45,3 +45,12 @@ def test_a_hold_is_flat_between_frames_and_has_no_keys_inside():
     [(keys,)] = thin([Channel("foot", "location", values, 1e-4)], 0)
     assert np.allclose(evaluate(keys, np.arange(30, 499, 0.25)), 3, atol=1e-6)
     assert not ((keys.points[:, 0] > 48) & (keys.points[:, 0] < 480)).any()
+
+
+def test_channels_of_different_lengths_are_thinned_together():
+    """As in Bake From Frame, where a bone that is still from the seam on only has the frames of its fade."""
+    lengths = (9, 100, 1, 9)
+    channels = [Channel("bone", "location", np.sin(np.arange(frames)[:, None] / (3, 4)), 1e-4) for frames in lengths]
+    for channel, components in zip(channels, thin(channels, 0), strict=True):
+        for values, keys in zip(channel.values.T, components, strict=True):
+            assert np.abs(evaluate(keys, np.arange(len(values))) - values).max() <= 1e-4
