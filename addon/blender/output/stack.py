@@ -24,7 +24,7 @@ def strips_playing(rig: Object, action: Action | None) -> list[tuple[NlaTrack, N
     if action is None or rig.animation_data is None:
         return []
     return [(track, strip) for track in rig.animation_data.nla_tracks
-            if not (track.mute and track.lock) and (rig.override_library is None or track.is_override_data)
+            if not (track.mute and track.lock) and (rig.override_library is None or not track.is_override_data)
             for strip in clips(track) if strip.action == action]
 
 

@@ -19,7 +19,7 @@ def owner_of(action: Action | None) -> str:
 def strips_of(key: Key, owner: str) -> list[tuple[NlaTrack, NlaStrip]]:
     tracks = key.animation_data.nla_tracks if key.animation_data else ()
     return [(track, strip) for track in tracks if not (track.mute and track.lock)  # those are stashed
-            and (key.user.override_library is None or track.is_override_data)  # a library's can't be changed
+            and (key.user.override_library is None or not track.is_override_data)  # a library's can't be changed
             for strip in clips(track) if owner_of(strip.action) == owner]
 
 
