@@ -1,6 +1,6 @@
 """How much can be baked at once. Each check only counts, so that it refuses before any work is done."""
 
-from bpy.types import Scene
+from bpy.types import Object, Scene
 
 from ..errors import Refusal
 from .read.targets import frame_rate
@@ -8,6 +8,8 @@ from .read.targets import frame_rate
 MOST_FRAMES = 100_000
 MOST_CHARACTER_FRAMES = 2_000_000  # about 4 GB of keys
 MOST_THING_FRAMES = 10_000_000  # as many keys, for vehicles and other things that move
+MOST_MUSCLE_FRAMES = 20_000
+MOST_VERTICES, MOST_VERTEX_FRAMES = 1_000_000, 1_000_000_000  # of a skin with muscles: about 3 GB, and five minutes
 SLOWEST_RATE = 23.976  # a shot is directed by the second, so a lower frame rate saves nothing
 
 
@@ -26,6 +28,17 @@ def check_things(scene: Scene, things: int) -> None:
 
 def check_keyed_crowd(scene: Scene, people: int) -> None:
     _check(scene, people, MOST_CHARACTER_FRAMES, "keyed people", "choose Instanced")
+
+
+def check_skin(rig: Object, meshes: list[Object], frames: int = 1) -> None:
+    """For muscles."""
+    vertices = sum(len(mesh.vertices) for mesh in {obj.data for obj in meshes})
+    if vertices > MOST_VERTICES:
+        raise Refusal(f'The meshes of "{rig.name}" have {vertices:,} vertices, and muscles take {MOST_VERTICES:,}. '
+                      "Use a lighter mesh, with a Subdivision Surface after its Armature modifier")
+    if frames > (most := min(MOST_MUSCLE_FRAMES, MOST_VERTEX_FRAMES // max(vertices, 1))):
+        raise Refusal(f'The scene has {frames:,} frames, and the muscles of "{rig.name}", with its {vertices:,} '
+                      f"vertices, can be baked for {most:,}. Shorten the frame range")
 
 
 def _check(scene: Scene, count: int, most_in_all: int, what: str, remedy: str) -> None:

@@ -8,11 +8,10 @@ from bpy.types import Object, Scene
 
 from ...errors import Refusal
 from ..cast import armature_of, is_character
+from ..limits import frame_weight
 from ..properties.crowds import FORMAT_VERSION, MOST_PEOPLE
-from ..read.targets import frame_rate
 
 MOST_PERSON_FRAMES = 40_000_000  # of the instanced. Geometry Nodes count exactly only to 16.7 million samples
-SLOWEST_RATE = 24  # tracks are stored by the second, so a lower frame rate saves nothing
 
 
 def crowds(scene: Scene) -> list[Object]:
@@ -78,7 +77,7 @@ def check_editable(crowd: Object) -> None:
 
 def check_size(scene: Scene, count: int) -> None:
     """Of all the scene's instanced members."""
-    frames, weight = scene.frame_end - scene.frame_start + 1, max(SLOWEST_RATE / frame_rate(scene), 1)
+    frames, weight = scene.frame_end - scene.frame_start + 1, frame_weight(scene)
     most = min(MOST_PEOPLE, int(MOST_PERSON_FRAMES / (frames * weight)))
     if count > most:
         shorter = int(MOST_PERSON_FRAMES / (count * weight))

@@ -60,7 +60,8 @@ def write_marks(mesh: Mesh, marks: Marks, looks: np.ndarray) -> None:
 
 def read_marks(people: Object) -> Marks:
     matrix, scale = np.array(people.matrix_world), people.matrix_world.median_scale
-    return Marks(read(people, "position") @ matrix[:3, :3].T + matrix[:3, 3], read(people, "heading") + _yaw(people),
+    headings = _handedness(people) * read(people, "heading") + np.arctan2(matrix[1, 0], matrix[0, 0])
+    return Marks(read(people, "position") @ matrix[:3, :3].T + matrix[:3, 3], headings,
                  read(people, "party"), read(people, "pace"), read(people, "size") * scale)
 
 
@@ -85,7 +86,8 @@ class TrackDraft:
             own = trails[some].smoothed(metre)
             strides = Strides.along(own, cycles[some], rng)
             draft.offsets[:, some] = (own.points - marks.points[some]) @ to_own.T
-            draft.gait[:, some] = np.stack([own.heading - marks.headings[some], strides.phase, strides.swing], axis=-1)
+            turn = _handedness(people) * (own.heading - marks.headings[some])
+            draft.gait[:, some] = np.stack([turn, strides.phase, strides.swing], axis=-1)
             draft.rest[:, some] = np.where(own.state == AWAY, -1, strides.rest)
         return draft
 
@@ -151,9 +153,11 @@ def read_trails(crowd: Object, members: slice = slice(None)) -> Trails:
     offsets, gait, rest = (read(tracks, name).reshape(samples, count, -1)[:, columns]
                            for name in ("position", "gait", "rest"))
     turn = np.array(people.matrix_world, np.float32)[:3, :3]
-    return Trails(offsets @ turn.T + points.astype(np.float32), gait[..., 0] + headings.astype(np.float32),
+    return Trails(offsets @ turn.T + points.astype(np.float32),
+                  _handedness(people) * gait[..., 0] + headings.astype(np.float32),
                   np.where(rest[..., 0] < 0, AWAY, AFOOT).astype(np.int8))
 
 
-def _yaw(obj: Object) -> float:
-    return obj.matrix_world.to_euler().z
+def _handedness(people: Object) -> int:
+    """In a mirrored object, a turn to the left is one to the right."""
+    return -1 if people.matrix_world.is_negative else 1

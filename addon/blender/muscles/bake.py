@@ -12,6 +12,7 @@ from ...muscle.bellies import Bellies
 from ...muscle.flesh import Flesh, make_flesh
 from ...muscle.simulation import Animation
 from ...muscle.skin import Binding
+from ..limits import check_skin
 from ..progress import Work, portion
 from ..read.alone import played_alone
 from ..read.targets import frame_rate
@@ -20,7 +21,6 @@ from ..shapes.output import muted
 from . import body, meshes, shape_keys, store
 from .shape_keys import OWNER, ShapeKey
 
-MOST_FRAMES = 20_000
 NOTHING = 2e-5  # metres: a shape that moves a mesh no more is left off it
 
 
@@ -56,8 +56,7 @@ class Setup:
 
 def ready_setup(scene: Scene, rig: Object) -> Setup:
     """Refuses all that can be known before the animation is read."""
-    if (frames := scene.frame_end - scene.frame_start + 1) > MOST_FRAMES:
-        raise Refusal(f'"{scene.name}" has {frames:,} frames, and muscles take {MOST_FRAMES:,}. Shorten its range')
+    check_skin(rig, meshes.attached(scene, rig), scene.frame_end - scene.frame_start + 1)
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
     setup = Setup(scene, rig)
     if not setup.shares:

@@ -15,6 +15,7 @@ from ...errors import Refusal
 from ...muscle import fitting, making, sets
 from ...muscle.limbs import Limbs
 from ...muscle.muscle import MOST_POINTS, Belly, Muscle, Point, vector
+from ..limits import check_skin
 from ..rigs.read import read_bones
 from ..rigs.rigs import source_fit
 from ..shapes.points import places
@@ -128,6 +129,7 @@ def edit_points(context: Context, rig: Object) -> None:
 
 
 def _skin(context: Context, rig: Object) -> Surface | None:
+    check_skin(rig, meshes.attached(context.scene, rig))
     context.view_layer.update()
     bones = read_bones(rig)
     segments = body.segments_of(bones, body.joints_of(rig, bones))

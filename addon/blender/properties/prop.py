@@ -45,10 +45,25 @@ class PropSettings(bpy.types.PropertyGroup):
         soft_min=-math.tau, soft_max=math.tau, **FIXED)
     has_back: BoolProperty(
         name="One Way Only", description="Always sit facing this way. Off, any side will do, as on a stool", **FIXED)
+    handedness: IntProperty(options={"HIDDEN"})  # when it was marked: 1, or -1 if it was mirrored. 0 if not known
 
     @property
     def is_marked(self) -> bool:
         return self.version > 0
+
+    @property
+    def swing_now(self) -> tuple[float, float]:
+        """From and to, anticlockwise. An object that has been mirrored since it was marked swings the other way."""
+        return (-self.anticlockwise, self.clockwise) if self._is_flipped else (-self.clockwise, self.anticlockwise)
+
+    @property
+    def facing_now(self) -> float:
+        """Blender takes a mirrored object for one whose axes all point the other way."""
+        return math.pi - self.facing if self._is_flipped else self.facing
+
+    @property
+    def _is_flipped(self) -> bool:
+        return self.handedness == (1 if self.id_data.matrix_world.is_negative else -1)
 
 
 CLASSES = (PropSettings,)

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
@@ -39,10 +40,15 @@ def marked(scene: Scene) -> dict[str, Object]:
     return {obj.name_full: obj for obj in scene.objects if obj.personae.prop.is_marked}
 
 
-def measure(obj: Object, scene: Scene, depsgraph: Depsgraph) -> Measured | None:
+def parents_in_file() -> set[Object]:
+    """Asking an object for its children searches the whole file, so of many objects only these are worth asking."""
+    return {obj.parent for obj in bpy.data.objects}
+
+
+def measure(obj: Object, scene: Scene, depsgraph: Depsgraph, has_children: bool = True) -> Measured | None:
     """None if neither it nor its children have any faces, or it is scaled to nothing."""
     matrix = obj.evaluated_get(depsgraph).matrix_world
-    members = [each for each in (obj, *obj.children_recursive) if each.type in SOLIDS]
+    members = [each for each in (obj, *(obj.children_recursive if has_children else ())) if each.type in SOLIDS]
     pieces = [piece for each in members if len(piece := _faces(each.evaluated_get(depsgraph)))]
     if not pieces or abs(np.linalg.det(np.array(matrix))) < 1e-18:
         return None
@@ -63,6 +69,7 @@ def mark(obj: Object, measured: Measured, kind: str) -> None:
     """With all settings guessed anew."""
     settings, shape = obj.personae.prop, measured.shape
     settings.version, settings.kind = PROP_VERSION, kind
+    settings.handedness = -1 if obj.matrix_world.is_negative else 1
     if kind == "PORTABLE":
         settings.use_grip, settings.grip, settings.rolls = False, measured.local(np.zeros(3)), shape.is_round
     elif kind == "DOOR":
@@ -86,12 +93,11 @@ def describe(obj: Object, measured: Measured, used_as: set[Kind], path: Placemen
     grip = measured.own(settings.grip) if marked_as == "portable" and settings.use_grip else None
     door = seat = None
     if marked_as == "door":
-        swing = -settings.clockwise, settings.anticlockwise
-        door = shape.door(measured.own(settings.hinge), measured.own(settings.handle), swing)
+        door = shape.door(measured.own(settings.hinge), measured.own(settings.handle), settings.swing_now)
     elif "door" in used_as:
         door = shape.door(*shape.guess_door(), (-math.pi / 2, math.pi / 2))
     if marked_as == "seat":
-        seat = shape.seat(measured.own(settings.surface), settings.facing, settings.has_back)
+        seat = shape.seat(measured.own(settings.surface), settings.facing_now, settings.has_back)
     elif "seat" in used_as:
         seat = shape.seat(*shape.guess_seat())
     kind: Kind = marked_as or (min(used_as) if used_as else "fixed")

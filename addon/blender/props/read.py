@@ -14,7 +14,7 @@ from ...world.props.prop import Kind, Placement, Prop
 from ...world.steering import TICK
 from ..read.targets import frame_rate, may_move
 from ..units import go_to
-from .marks import Measured, can_be_prop, describe, measure
+from .marks import Measured, can_be_prop, describe, measure, parents_in_file
 
 MOVING = (
     "pick_up",
@@ -58,8 +58,9 @@ def read_props(
     objects: dict[str, Object], trees: Iterable[Node], library: Library, scene: Scene, depsgraph: Depsgraph
 ) -> Generator[float, None, dict[str, Found]]:
     """Those of `objects` that have a shape. The scene must be on its first frame, and is left there."""
+    parents = parents_in_file()
     shapes = {name: measured for name, obj in objects.items()
-              if can_be_prop(obj) and (measured := measure(obj, scene, depsgraph))}
+              if can_be_prop(obj) and (measured := measure(obj, scene, depsgraph, obj in parents))}
     samples = {name: [_sample(objects[name], depsgraph)] for name in shapes}
     if moving := [name for name in shapes if may_move(objects[name])]:
         for frame in range(scene.frame_start + 1, scene.frame_end + 1):
@@ -86,8 +87,8 @@ def ancestors(obj: Object) -> list[Object]:
 
 def loose(found: dict[str, Found]) -> set[Object]:
     """What is not ground, because it can be moved."""
-    return {obj for each in found.values() if each.prop.kind in ("portable", "door")
-            for obj in (each.obj, *each.obj.children_recursive)}
+    wholes = {each.obj for each in found.values() if each.prop.kind in ("portable", "door")}
+    return wholes.union(*(obj.children_recursive for obj in wholes & parents_in_file()))
 
 
 def _sample(obj: Object, depsgraph: Depsgraph) -> tuple[np.ndarray, ...]:

@@ -23,7 +23,7 @@ def sketch(obj: Object, metre: float) -> np.ndarray:
         lines = _ball(grip, RING * metre) if settings.use_grip else []
     elif settings.kind == "DOOR":
         pivot = hinge + up * ((handle - hinge) @ up)
-        arc = _arc(pivot, handle - pivot, up, -settings.clockwise, settings.anticlockwise)
+        arc = _arc(pivot, handle - pivot, up, *settings.swing_now)
         lines = [
             hinge + np.outer((-1, 1), up) * POST * metre,
             np.array([pivot, *arc, pivot]),
@@ -32,7 +32,8 @@ def sketch(obj: Object, metre: float) -> np.ndarray:
     else:
         surface, lines = surface + 0.005 * metre * up, []
         for quarter in range(1 if settings.has_back else 4):
-            ahead, aside = rotation.rotate(rotation.about(up, settings.facing + quarter * math.pi / 2), [front, left])
+            angle = settings.facing_now + quarter * math.pi / 2
+            ahead, aside = rotation.rotate(rotation.about(up, angle), [front, left])
             barbs = np.array([(0, 0), (1, 0), (0.8, 0.12), (1, 0), (0.8, -0.12)])
             lines.append(surface + ARROW * metre * barbs @ [ahead, aside])
         lines.append(_arc(surface, 3 * RING * metre * front, up))
