@@ -18,7 +18,10 @@ ATTRIBUTE = "personae_place"  # on faces: the mark of one of the object's tags, 
 
 def types_of(scene: Scene) -> prototypes.Prototypes:
     text = scene.personae.places.types
-    return prototypes.loads(text.as_string(), text.name) if text else prototypes.shipped()
+    try:
+        return prototypes.loads(text.as_string(), text.name) if text else prototypes.shipped()
+    except UnicodeDecodeError:
+        raise Refusal(f'The place types in "{text.name}" are not Unicode text. Save them as UTF-8') from None
 
 
 def check_version(obj: Object) -> None:

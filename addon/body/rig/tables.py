@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import Refusal
-from ...files import JsonFormat
+from ...files import JsonFormat, staged
 from ..kinds import SKELETONS
 from .mapping import SLOTS, Mapping, slots_of
 
@@ -51,11 +51,5 @@ def read_table(path: Path) -> Table:
 def write_table(path: Path, mapping: Mapping, kind: str = "human") -> None:
     data = {"format": FORMAT, "version": VERSION, "kind": kind,
             "bones": {slot: mapping[slot] for slot in SLOTS if slot in mapping}}
-    draft = path.parent / f"{path.name}.part"  # a full disk must not cost the file that is there
-    try:
+    with staged(path) as draft:
         draft.write_text(json.dumps(data, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
-        draft.replace(path)
-    except OSError as error:
-        if draft.is_file():
-            draft.unlink()
-        raise Refusal(f'"{path}" can\'t be written ({error.strerror}). Choose another folder or name') from error

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import Refusal
+from ...files import opened
 
 MOST_BYTES = 200 * 1024**2
 MOST_JOINTS = 1000  # with end sites
@@ -47,24 +48,21 @@ class Fault(Exception):
 
 
 def read_file(path: Path) -> bytes:
-    try:
-        if not path.is_file():
-            raise Refusal(f'"{path}" is not a file. Choose a BVH file')
+    with opened(path, "Choose a BVH file") as file:
         if path.stat().st_size > MOST_BYTES:
             raise Refusal(f'"{path.name}" is larger than the {MOST_BYTES >> 20} MB that a capture file may be. '
                           "Export it in pieces")
-        return path.read_bytes()
-    except (OSError, ValueError) as error:
-        raise Refusal(f'"{path.name}" can\'t be read ({getattr(error, "strerror", error)}). Choose another') from error
+        return file.read()
 
 
 def parse(data: bytes) -> Generator[float, None, Bvh]:
     """Yields the share that is done. Raises Fault."""
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if wide else "utf-8-sig", "replace")
-    start = re.search(r"(?i)\bHIERARCHY\b", text[:MOST_HIERARCHY])
+    encoding = "utf-16" if wide else "utf-8-sig"
+    start = re.search(r"(?i)\bHIERARCHY\b", data[:MOST_HIERARCHY].decode(encoding, "replace"))
     if start is None:
         raise Fault("is not a BVH file: it has no HIERARCHY")
+    text = data.decode(encoding, "replace")
     motion = _MOTION.search(text, start.end(), MOST_HIERARCHY)
     if motion is None:
         raise Fault("has no MOTION, followed by Frames and Frame Time")

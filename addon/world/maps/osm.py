@@ -1,11 +1,7 @@
 """Reads OpenStreetMap files: XML from the site, JOSM or Overpass, and Overpass JSON, plain or compressed."""
 
-import bz2
-import gzip
 import json
-import lzma
-import zipfile
-import zlib
+import re
 from collections.abc import Generator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,12 +9,11 @@ from typing import Any
 from xml.parsers import expat
 
 from ...errors import Refusal
+from ...files import has_word
+from .unpacking import AGAIN, CHUNK, unpacked
 
-MOST_BYTES = 64 << 20  # unpacked
 MOST_DEPTH = 8
 MOST_LETTERS = 255  # of a tag, as in OpenStreetMap itself
-CHUNK = 1 << 20
-AGAIN = "Export it again from openstreetmap.org"
 
 Tags = dict[str, str]
 
@@ -45,44 +40,24 @@ class Extract:
 
 
 def read_extract(path: Path) -> Generator[float, None, Extract]:
-    data = _unpacked(path)
-    if b"OSMHeader" in data[:32]:
-        raise Refusal(f'"{path.name}" is a PBF file. Save a district of it as .osm, with JOSM or Osmium')
+    data = yield from unpacked(path)
     reader = _Reader(path.name)
     try:
         if data[:256].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):
-            reader.take_json(json.loads(data, parse_int=str, parse_float=str))
+            if not has_word(data, '"elements"'):
+                kind = "GeoJSON" if has_word(data[:4096], '"FeatureCollection"') else "JSON of another kind"
+                raise Refusal(f'"{path.name}" is {kind}, and no OpenStreetMap file. {AGAIN}, or as raw data from '
+                              "Overpass")
+            reader.take_json(json.loads(data, parse_int=str, parse_float=str, parse_constant=str))
         else:
             yield from reader.take_xml(data.removeprefix(b"\xef\xbb\xbf").lstrip())
     except (expat.ExpatError, json.JSONDecodeError, UnicodeError) as error:
         raise Refusal(f'"{path.name}" is damaged, or no OpenStreetMap file: {error}. {AGAIN}') from error
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise Refusal(f'"{path.name}" is not laid out or encoded as an OpenStreetMap file. {AGAIN}') from error
+    if (remark := " ".join(str(reader.remark).split())).startswith("runtime error"):
+        raise Refusal(f'"{path.name}" is not whole: Overpass gave up ({remark[:100]}). Ask it for a smaller district')
     return reader.extract
-
-
-def _unpacked(path: Path) -> bytes:
-    if not path.is_file():
-        raise Refusal(f'There is no file "{path}". Choose an OpenStreetMap file')
-    try:
-        with path.open("rb") as file:
-            start = file.read(4)
-        if start == b"PK\3\4":
-            with zipfile.ZipFile(path) as archive:
-                maps = [name for name in archive.namelist()
-                        if name.lower().endswith((".osm", ".xml", ".json")) and not name.startswith("__MACOSX")]
-                if len(maps) != 1:
-                    raise Refusal(f'"{path.name}" holds {len(maps)} maps. Unpack it, and choose one .osm file')
-                data = archive.open(maps[0]).read(MOST_BYTES + 1)
-        else:
-            opener: Any = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}.get(start[:2], open)
-            with opener(path, "rb") as file:
-                data = file.read(MOST_BYTES + 1)
-    except (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
-        raise Refusal(f'"{path.name}" can\'t be read: {error}. {AGAIN}') from error
-    if len(data) > MOST_BYTES:
-        raise Refusal(f'"{path.name}" holds over {MOST_BYTES >> 20} MB. Export a smaller district')
-    return data
 
 
 class _Reader:
@@ -94,9 +69,12 @@ class _Reader:
         self._nodes: list[str] = []
         self._members: list[tuple[str, str, str]] = []
         self._node = ""
+        self.remark = ""  # where Overpass says that it stopped early
 
     def take_xml(self, data: bytes) -> Generator[float, None, None]:
         parser = expat.ParserCreate()
+        if remark := re.search(rb"<remark>([^<]*)", data[-4096:]):
+            self.remark = remark[1].decode(errors="replace")
         parser.StartElementHandler, parser.EndElementHandler = self._open, self._close
         parser.StartDoctypeDeclHandler = self._refuse_doctype
         for at in range(0, len(data), CHUNK):
@@ -105,6 +83,7 @@ class _Reader:
         parser.Parse(b"", True)
 
     def take_json(self, document: dict[str, Any]) -> None:
+        self.remark = document.get("remark") or ""
         self._take("bounds", document.get("bounds", {}), 1)
         for element in document["elements"]:
             self._take(element["type"], element, 1)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import Refusal
+from ...files import is_version
 from .place import MOVERS, plain
 
 PRESET = Path(__file__).resolve().parents[3] / "presets" / "places" / "city.json"
@@ -74,7 +75,7 @@ def _parse(text: str) -> Prototypes:
         raise Refusal(f"line {error.lineno} is not JSON ({error.msg}). Correct it") from None
     except (RecursionError, ValueError):
         raise Refusal("it is nested too deeply, or has too long a number. Correct it") from None
-    if not isinstance(data, dict) or type(data.get("version")) is not int:
+    if not isinstance(data, dict) or not is_version(data.get("version")):
         raise Refusal('it has no "version". Start from Edit Types in the Places panel')
     if data["version"] > FORMAT_VERSION:
         raise Refusal("it was made for a newer Personae. Update the add-on")
@@ -99,7 +100,7 @@ def _parse(text: str) -> Prototypes:
 
 
 def _entry(kind: type, name: str, fields: Any, rules: dict[str, tuple[Callable[[Any], bool], str]]) -> Any:
-    if not isinstance(fields, dict) or not plain(name):
+    if not isinstance(fields, dict) or not plain(name) or not name.isprintable():
         raise Refusal(f'"{name[:60]}" needs a name, and its fields in braces. Correct it')
     for field, value in fields.items():
         if field not in kind.__annotations__:
