@@ -1,6 +1,7 @@
 """The `personae` command."""
 
 import argparse
+import io
 import os
 import signal
 import subprocess
@@ -15,7 +16,9 @@ from . import register
 from .addon.blender.progress import Result, Work
 from .addon.errors import Refusal
 from .addon.files import check_destination, staged
-from .farm import cluster, jobs, local
+from .farm import cluster, local, many, plan
+from .farm.jobs import Job
+from .farm.receipts import Report, as_json
 
 REFUSED, BROKEN, INTERRUPTED = 1, 3, 130  # argparse ends with 2
 ENGINES = ("BLENDER_WORKBENCH", "CYCLES")  # Cycles is slower, but needs no graphics driver
@@ -23,6 +26,8 @@ ENGINES = ("BLENDER_WORKBENCH", "CYCLES")  # Cycles is slower, but needs no grap
 
 def run() -> None:
     """The whole process. The bpy 4.2 module now and then crashes as it shuts down, which would spoil the exit code."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a log's encoding may lack the letters of a path
     code = main()
     if "bpy" in sys.modules and sys.modules["bpy"].app.version < (4, 3):
         sys.stdout.flush()
@@ -34,6 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
+        options.sources = plan.expanded(options.sources)
         return _bake_many(options) if _is_many(options) else _bake_one(options)
     except Refusal as refusal:
         _say(f"personae: error: {refusal}")
@@ -42,8 +48,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _say("personae: interrupted")
         return INTERRUPTED
     except Exception as error:  # noqa: BLE001
-        _say(traceback.format_exc() if options.verbose else
-             f"personae: a fault in Personae ({error!r}). Please report it, with what --verbose prints")
+        if options.verbose:
+            _say(traceback.format_exc())
+        _say(f"personae: a fault in Personae ({error!r}). Please report it, with what --verbose prints")
         return BROKEN
 
 
@@ -58,12 +65,12 @@ def _parser() -> argparse.ArgumentParser:
     bake = commands.add_parser("bake", help="bake the current scene of each .blend file")
     bake.add_argument("sources", type=Path, nargs="+", metavar="IN.blend")
     bake.add_argument("--takes", type=_count, metavar="N", help="bake each file with N seeds, from --seed or 0 up")
-    bake.add_argument("--jobs", type=_count, default=os.cpu_count() or 1, metavar="N",
+    bake.add_argument("--jobs", type=_count, default=local.processors(), metavar="N",
                       help="how many bakes run at once (default: one for each processor)")
     bake.add_argument("--cluster", metavar="ADDRESS", help="bake on the workers of this Dask scheduler")
     bake.add_argument("--force", action="store_true", help="bake finished results again")
     bake.add_argument("--report", type=Path, metavar="F.json", help="write the report here (for many: else stdout)")
-    demo.set_defaults(report=None)
+    demo.set_defaults(report=None, sources=[])
     bake.set_defaults(video=None)
     for command in (demo, bake):
         command.add_argument("--out", type=Path, required=True, metavar="F.blend",
@@ -74,8 +81,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _seed(text: str) -> int:
-    if not (text.isdecimal() and len(text) <= 10 and int(text) <= jobs.MOST_SEED):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to {jobs.MOST_SEED}")
+    if not (text.isdecimal() and len(text) <= 10 and int(text) <= plan.MOST_SEED):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to {plan.MOST_SEED}")
     return int(text)
 
 
@@ -87,69 +94,78 @@ def _count(text: str) -> int:
 
 def _is_many(options: argparse.Namespace) -> bool:
     return options.command == "bake" and bool(
-        len(options.sources) > 1 or options.takes or options.cluster or options.out.is_dir())
+        len(options.sources) > 1 or options.takes or options.cluster or not options.out.suffix
+        or os.path.isdir(options.out))
 
 
 def _bake_many(options: argparse.Namespace) -> int:
-    _check_sources(options.sources)
-    planned = jobs.plan(options.sources, options.out, options.seed, options.takes)
-    try:
-        planned[0].out.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise Refusal(f"The folder {planned[0].out.parent} can't be made: {error.strerror}. Choose another") from error
+    def run(left: Sequence[Job]) -> many.Endings:
+        return cluster.run(left, options.cluster, _warn) if options.cluster else local.run(left, options.jobs)
+
+    planned, reports = plan.plan(options.sources, options.out, options.seed, options.takes), {}
     if options.report:
+        _check_suffix(options.report, ".json")
+        if options.report.absolute().parent == options.out.absolute():
+            _make_folder(options.out)
         check_destination(options.report)
-    reports = {job: done | {"status": "skipped"} for job in planned if not options.force and (done := job.finished())}
-    left = [job for job in planned if job not in reports]
-    with closing(cluster.run(left, options.cluster) if options.cluster else local.run(left, options.jobs)) as ending:
-        for job, report in ending:
+    with closing(many.bake_all(planned, run, options.force)) as endings:
+        for job, report in endings:
             reports[job] = report
-            _say(f"{len(reports)}/{len(planned)} {job.out.name}: {report.get('error', 'baked')}")
+            _say(f"{len(reports)}/{len(planned)} {job.out.name}: {report.get('error', report['status'])}")
     _write_report([reports[job] for job in planned], options.report)
     statuses = {report["status"] for report in reports.values()}
     return BROKEN if "failed" in statuses else REFUSED if "refused" in statuses else 0
 
 
-def _write_report(reports: list[jobs.Report], path: Path | None) -> None:
+def _make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(f"The folder {path} can't be made: {error.strerror}. Choose another") from error
+
+
+def _write_report(reports: list[Report], path: Path | None) -> None:
     if path is None:
-        print(jobs.as_json(reports), end="")
+        print(as_json(reports), end="")
         return
     with staged(path) as draft:
-        draft.write_text(jobs.as_json(reports), encoding="utf-8")
+        draft.write_text(as_json(reports), encoding="utf-8")
 
 
-def _check_sources(sources: Sequence[Path]) -> None:
-    if missing := next((source for source in sources if not source.is_file()), None):
-        raise Refusal(f"{missing} is not a file. Give the path of a .blend file")
+def _check_suffix(path: Path, suffix: str) -> None:
+    if path.suffix.lower() != suffix:
+        raise Refusal(f"{path} is to be a {suffix} file. Give a name that ends in {suffix}")
 
 
 def _bake_one(options: argparse.Namespace) -> int:
     for path, suffix in ((options.out, ".blend"), (options.video, ".mp4"), (options.report, ".json")):
         if path is not None:
             check_destination(path)
-            if path.suffix.lower() != suffix:
-                raise Refusal(f"{path} is to be a {suffix} file. Give a name that ends in {suffix}")
+            _check_suffix(path, suffix)
     job, inputs, began = None, {}, time.monotonic()
     if options.command == "bake":
-        _check_sources(options.sources)
-        job = jobs.Job(options.sources[0].absolute(), options.out.absolute(), options.seed)
+        job = Job(options.sources[0].absolute(), options.out.absolute(), options.seed)
+        job.check_source()
         inputs = job.inputs() if options.report else {}
 
     with _blender_silenced(options.verbose):
         try:
-            from .addon.blender import batch
+            from .addon.blender import batch, blend_file
         except ImportError as error:
             if (error.name or "").startswith(f"{__package__}."):
                 raise
             raise Refusal(f"Blender can't be loaded: {error}. Install what it names; see docs/install.md") from error
         register()
-        scene = batch.load(options.sources[0]) if job else batch.example(options.name)
+        scene = blend_file.load(options.sources[0]) if job else batch.example(options.name)
+        linked = job.linked(blend_file.linked_files()) if job and options.report else {}
         warnings = _follow("Baking", batch.bake_with_seed(scene, options.seed))
+        warnings += blend_file.doubts()
         for warning in warnings:
-            _say(f"personae: warning: {warning}")
-        batch.save(options.out)
+            _warn(warning)
+        blend_file.save(options.out, outdated=options.report)
     if job and options.report:
-        _write_report([job.report("baked", inputs=inputs, keys=batch.keys_digest(scene), warnings=warnings,
+        _write_report([job.report("baked", inputs=inputs, linked=linked, keys=batch.keys_digest(scene),
+                                  blender=batch.BLENDER, warnings=warnings,
                                   seconds=round(time.monotonic() - began, 1))], options.report)
     print(f"Wrote {options.out}", flush=True)
     if options.video:
@@ -176,7 +192,7 @@ def _render(blend: Path, video: Path, frames: int, verbose: bool) -> Work[None]:
                 finally:
                     process.kill()
             if engine != ENGINES[-1]:
-                _say("personae: warning: Blender found no graphics driver. Rendering with Cycles, which is slower")
+                _warn("Blender found no graphics driver. Rendering with Cycles, which is slower")
         raise Refusal(f"Blender could not render {video}. Run again with --verbose to see why")
 
 
@@ -211,6 +227,10 @@ def _blender_silenced(verbose: bool) -> Iterator[None]:
         sys.stdout.flush()
         os.dup2(kept, 1)
         os.close(kept)
+
+
+def _warn(text: str) -> None:
+    _say(f"personae: warning: {text}")
 
 
 def _say(text: str, end: str = "\n") -> None:

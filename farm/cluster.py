@@ -1,15 +1,16 @@
 """Runs jobs on a Dask cluster whose workers have Personae, and see the files under the same paths."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 
 from ..addon.errors import Refusal
-from .jobs import Job, Report
+from .jobs import Job
 from .local import run_one
+from .receipts import Report
 
 PATIENCE = 20  # seconds for the scheduler to answer
 
 
-def run(jobs: Sequence[Job], address: str) -> Generator[tuple[Job, Report], None, None]:
+def run(jobs: Sequence[Job], address: str, warn: Callable[[str], None]) -> Generator[tuple[Job, Report], None, None]:
     """Yields each as it ends. The scheduler gives a dead worker's jobs to another."""
     try:
         from distributed import Client, as_completed
@@ -20,6 +21,8 @@ def run(jobs: Sequence[Job], address: str) -> Generator[tuple[Job, Report], None
     except (OSError, ValueError) as error:
         raise Refusal(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`") from error
     with client:
+        if not client.nthreads():
+            warn(f"The cluster at {address} has no worker yet. Waiting for one")
         futures = {client.submit(run_one, job, pure=False): job for job in jobs}
         for future in as_completed(futures, loop=client.loop):
             job = futures[future]

@@ -1,22 +1,15 @@
-"""What there is to bake, and the report that a finished bake leaves beside its result."""
+"""One bake: the command that does it, and whether it is done."""
 
-import hashlib
-import json
 import sys
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib import metadata
 from pathlib import Path
-from typing import Any
 
 from ..addon.errors import Refusal
+from ..addon.files import opened
+from .receipts import Report, digest, is_whole, read_receipt, release
 
-REPORT_VERSION = 1
-MOST_JOBS = 100_000
-MOST_SEED = 2**31 - 1
-
-Report = dict[str, Any]
+LOG_LETTERS = 4000  # that a failed bake's report keeps
 
 
 @dataclass(frozen=True)
@@ -33,75 +26,48 @@ class Job:
     def command(self) -> list[str]:
         seed = [] if self.seed is None else ["--seed", str(self.seed)]
         return [sys.executable, "-m", __name__.partition(".")[0], "bake", str(self.source), "--out", str(self.out),
-                "--report", str(self.receipt), *seed]
+                "--report", str(self.receipt), "--verbose", *seed]
+
+    def check_source(self) -> None:
+        with opened(self.source, "Give the path of a .blend file"):
+            pass
+
+    def check_out_is_own(self) -> None:
+        """Two commands may be given files of one name, and one folder."""
+        other = Path(str((read_receipt(self.receipt) or {}).get("source", self.source)))
+        if self.out.exists() and other.exists() and not other.samefile(self.source):
+            raise Refusal(f"{self.out} was baked from {other}. Give --out another folder, or replace it with --force")
 
     def inputs(self) -> Report:
         """All that the keys follow from, but for linked files."""
-        with self.source.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-        return {"sha256": digest, "seed": self.seed, "personae": _release()}
+        return {"sha256": digest(self.source), "seed": self.seed, "personae": release()}
 
     def report(self, status: str, **details: object) -> Report:
         return {"source": str(self.source), "out": str(self.out), "status": status, **details}
 
     def finished(self) -> Report | None:
-        """Its report, if the result is there and was baked from the source as it is now."""
-        report = read_receipt(self.receipt)
+        """Its report, if the result is there and was baked from the source and its linked files as they are now."""
+        report = read_receipt(self.receipt) or {}
         try:
-            return report if report and self.out.is_file() and report.get("inputs") == self.inputs() else None
-        except OSError:
+            linked = report.get("linked", {})
+            is_current = report["inputs"] == self.inputs() and linked == self.linked(linked) and is_whole(self.out)
+        except (OSError, ValueError, KeyError, TypeError):
             return None
+        return report | self.report("baked") if is_current else None
+
+    def linked(self, names: Iterable[str]) -> dict[str, str]:
+        """The digests of files, whose names may be relative to the source's folder."""
+        return {name: digest(self.source.parent / name) for name in names}
 
     def outcome(self, code: int, messages: str) -> Report:
         """Once its command has ended."""
-        if code == 0 and (report := self.finished()):
-            return report
-        errors = [line for line in messages.splitlines() if line.startswith("personae: ") and "warning: " not in line]
-        cause = errors[-1].removeprefix("personae: ").removeprefix("error: ") if errors else ""
-        return self.report("refused" if code == 1 and cause else "failed",
-                           error=cause or f"Blender ended with code {code}")
-
-
-def plan(sources: Sequence[Path], out: Path, seed: int | None, takes: int | None) -> list[Job]:
-    """`out` is a folder, or for one source a .blend file's name. Takes count their seeds up from `seed`."""
-    is_named = out.suffix.lower() == ".blend"
-    if is_named and len(sources) > 1:
-        raise Refusal(f"{len(sources)} files can't all be saved as {out}. Give --out a folder")
-    if len(sources) * (takes or 1) > MOST_JOBS:
-        raise Refusal(f"That is {len(sources) * (takes or 1):,} bakes, and one command takes {MOST_JOBS:,}. Split it")
-    if (seed or 0) + (takes or 1) - 1 > MOST_SEED:
-        raise Refusal(f"Seeds end at {MOST_SEED}. Give a lower --seed")
-    folder = (out.parent if is_named else out).absolute()
-    seeds = [seed] if takes is None else range(seed or 0, (seed or 0) + takes)
-    jobs = [Job(source.absolute(), folder / _name(out if is_named else source, None if takes is None else each), each)
-            for source in sources for each in seeds]
-    taken = Counter([*{source.resolve() for source in sources}, *(job.out.resolve() for job in jobs)])
-    if clash := next((path for path, count in taken.items() if count > 1), None):
-        raise Refusal(f"{clash} would be written twice, or over a source. Rename a file, or give --out another folder")
-    return jobs
-
-
-def read_receipt(path: Path) -> Report | None:
-    """Nothing for one that is missing, damaged or newer."""
-    try:
-        match json.loads(path.read_bytes()):
-            case {"version": int(version), "bakes": [dict(report)]} if version <= REPORT_VERSION:
-                return report
-    except (OSError, ValueError, RecursionError):
-        pass
-    return None
-
-
-def as_json(reports: Sequence[Report]) -> str:
-    return json.dumps({"version": REPORT_VERSION, "bakes": reports}, indent=2) + "\n"
-
-
-def _name(path: Path, seed: int | None) -> str:
-    return f"{path.stem}.blend" if seed is None else f"{path.stem}_seed{seed}.blend"
-
-
-def _release() -> str:
-    try:
-        return metadata.version("personae")
-    except metadata.PackageNotFoundError:  # run from a checkout
-        return ""
+        if code == 0:
+            return self.finished() or self.report(
+                "refused", error=f"{self.source} or a file that it links changed during the bake. Run this again")
+        _, is_refused, cause = messages.rpartition("personae: error: ")
+        if code == 1 and is_refused:
+            return self.report("refused", error=cause.strip())
+        _, is_fault, cause = messages.rpartition("personae: a fault")
+        ending = "was killed, perhaps for lack of memory. Try fewer --jobs" if code == -9 else f"ended with code {code}"
+        return self.report("failed", error=f"A fault{cause.rstrip()}" if is_fault else f"Blender {ending}",
+                           log=messages[-LOG_LETTERS:])

@@ -1,5 +1,6 @@
 """Runs jobs on this machine. Blender has one open file to a process, and a crash then costs one bake."""
 
+import os
 import subprocess
 import tempfile
 import time
@@ -7,9 +8,15 @@ from collections.abc import Generator, Sequence
 from contextlib import ExitStack
 from typing import IO
 
-from .jobs import Job, Report
+from .jobs import Job
+from .receipts import Report
 
 POLL = 0.05  # seconds
+
+
+def processors() -> int:
+    """A render manager may allow fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run(jobs: Sequence[Job], processes: int) -> Generator[tuple[Job, Report], None, None]:
@@ -29,6 +36,8 @@ def run(jobs: Sequence[Job], processes: int) -> Generator[tuple[Job, Report], No
                     report = job.outcome(process.returncode, messages.read())
                 yield job, report
     finally:
+        for process, *_ in running.values():
+            process.terminate()  # all, before waiting for any
         for *_, ending in running.values():
             ending.close()
 
@@ -41,7 +50,7 @@ def run_one(job: Job) -> Report:
 def _start(job: Job) -> tuple[subprocess.Popen, IO[str], ExitStack]:
     with ExitStack() as ending:
         messages = ending.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace"))
-        process = ending.enter_context(
-            subprocess.Popen(job.command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=messages))
-        ending.callback(process.terminate)
+        process = ending.enter_context(subprocess.Popen(
+            job.command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=messages,
+            env=os.environ | {"PYTHONIOENCODING": "utf-8"}))
         return process, messages, ending.pop_all()

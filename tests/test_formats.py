@@ -17,7 +17,7 @@ from personae.addon.capture.converter.calibration import Calibration
 from personae.addon.capture.converter.layouts import read_layout
 from personae.addon.errors import Refusal
 from personae.addon.world.places import prototypes
-from personae.farm.jobs import read_receipt
+from personae.farm.receipts import read_receipt
 
 ROOT = Path(__file__).parents[1]
 ROWS = re.findall(r"^\| ([^|]+) \| (\d+) \|.*\| `(\S+)` \|$", (ROOT / "docs/architecture.md").read_text("utf-8"), re.M)
