@@ -9,7 +9,7 @@ import sys
 import time
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from . import register
@@ -25,12 +25,14 @@ ENGINES = ("BLENDER_WORKBENCH", "CYCLES")  # Cycles is slower, but needs no grap
 
 
 def run() -> None:
-    """The whole process. The bpy 4.2 module now and then crashes as it shuts down, which would spoil the exit code."""
+    """The whole process. The bpy module gets no time to shut down: after a Python driver it hangs or crashes there."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a log's encoding may lack the letters of a path
     code = main()
-    if "bpy" in sys.modules and sys.modules["bpy"].app.version < (4, 3):
-        sys.stdout.flush()
+    if "bpy" in sys.modules:
+        with suppress(OSError):
+            sys.stdout.flush()
+            os.rmdir(sys.modules["bpy"].app.tempdir)
         os._exit(code)
     sys.exit(code)
 
@@ -111,7 +113,7 @@ def _bake_many(options: argparse.Namespace) -> int:
     with closing(many.bake_all(planned, run, options.force)) as endings:
         for job, report in endings:
             reports[job] = report
-            _say(f"{len(reports)}/{len(planned)} {job.out.name}: {report.get('error', report['status'])}")
+            _say(f"{len(reports)}/{len(planned)} {job.out}: {report.get('error', report['status'])}")
     _write_report([reports[job] for job in planned], options.report)
     statuses = {report["status"] for report in reports.values()}
     return BROKEN if "failed" in statuses else REFUSED if "refused" in statuses else 0

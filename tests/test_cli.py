@@ -47,7 +47,7 @@ def test_demo_then_bake_with_seeds(personae):
     (["demo", "--out", "."], "is a folder"),
     (["demo", "--out", "a.txt"], "ends in .blend"),
     (["demo", "--out", "kept.blend", "--video", "a.avi"], "ends in .mp4"),
-    (["bake", "missing.blend", "--out", "kept.blend"], "missing.blend is not a file"),
+    (["bake", "missing.blend", "--out", "kept.blend"], "is not a file that exists"),
     (["bake", "kept.blend", "--out", "kept.blend"], "can't open kept.blend"),
     (["bake", "empty.blend", "--out", "kept.blend"], "no character"),
 ])

@@ -9,6 +9,7 @@ from bpy.types import Library, Scene
 
 from ..errors import Refusal
 from ..files import put_in_place
+from .mannequin import leave_mode
 
 BAKED_FROM = ("collections", "objects", "armatures", "meshes", "curves", "actions", "node_groups", "texts")
 
@@ -24,6 +25,7 @@ def load(path: Path) -> Scene:
         if lost := next((block for block in getattr(bpy.data, kind) if block.is_missing and block.users), None):
             raise Refusal(f'{path} links "{lost.name}" from {_path_of(lost.library)}, where it can\'t be found. '
                           "Put that file there, or link it anew")
+    leave_mode(bpy.context)  # a rig in Edit Mode takes no pose
     return bpy.context.scene
 
 

@@ -8,9 +8,14 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+import bpy
 import pytest
+from support import scenes, stored
 
 from personae import cli
+from personae.addon.blender import batch
+from personae.farm.jobs import Job
+from personae.farm.plan import plan
 
 SHOT = Path(__file__).parents[1] / "stored" / "shot-1.blend"
 
@@ -35,13 +40,20 @@ def statuses(reports):
 
 def test_one_bad_file_stops_no_other_and_finished_ones_are_skipped(bake):
     Path("bad.blend").write_text("not a blend file")
-    code, reports = bake("a shot.blend", "bad.blend", "--out", "baked")
-    assert (code, statuses(reports)) == (1, ["baked", "refused"])
-    assert "can't open" in reports[1]["error"]
+    code, reports = bake("a s*.blend", "bad.blend", "missing.blend", "--out", "baked")
+    assert (code, statuses(reports)) == (1, ["baked", "refused", "refused"])
+    assert "can't open" in reports[1]["error"] and "exists" in reports[2]["error"]
     assert sorted(os.listdir("baked")) == ["a shot.blend", "a shot.json"]
 
     code, again = bake("a shot.blend", "--out", "baked")
     assert (code, statuses(again), again[0]["keys"]) == (0, ["skipped"], reports[0]["keys"])
+    job = Job(Path("a shot.blend").absolute(), Path("baked/a shot.blend").absolute(), None)
+    job.out.write_bytes(job.out.read_bytes()[:-100])
+    assert job.finished() is None
+
+    Path("other").mkdir()
+    shutil.copy("bad.blend", "other/a shot.blend")
+    assert "was baked from" in bake("other/a shot.blend", "--out", "baked")[1][0]["error"]
     Path("a shot.blend").write_text("changed")
     assert statuses(bake("a shot.blend", "--out", "baked")[1]) == ["refused"]
 
@@ -51,11 +63,48 @@ def test_one_bad_file_stops_no_other_and_finished_ones_are_skipped(bake):
     (["a shot.blend", "--out", "."], "over a source"),
     (["a shot.blend", "a shot.blend", "--out", "b.blend"], "Give --out a folder"),
     (["a shot.blend", "--out", "baked", "--takes", "999999999"], "Split it"),
-    (["a shot.blend", "missing.blend", "--out", "baked"], "missing.blend is not a file"),
+    (["a shot.blend", "--out", "baked", "--report", "a shot.blend"], "ends in .json"),
 ])
 def test_a_refused_plan_bakes_nothing(bake, arguments, message):
     code, messages = bake(*arguments)
     assert (code, message in messages, os.listdir()) == (1, True, ["a shot.blend"])
+
+
+def test_files_of_one_name_keep_the_folders_that_tell_them_apart(tmp_path):
+    jobs = plan([tmp_path / "seq/010/anim.blend", tmp_path / "seq/020/Anim.blend"], tmp_path / "out", 3, 1)
+    assert [job.out for job in jobs] == [tmp_path / "out/010/anim_seed3.blend", tmp_path / "out/020/Anim_seed3.blend"]
+
+
+def test_a_studio_s_file_bakes_as_the_button_does_and_follows_its_linked_set(scene, bake, tmp_path, monkeypatch):
+    """It has muscles, a brain and a Python driver, after which bpy hangs at exit. It was saved in Edit Mode."""
+    library, source = tmp_path / "set.blend", tmp_path / "шот 東京.blend"
+    bpy.data.libraries.write(str(library), {scenes.block("Floor", (0, 0, -0.5), (30, 30, 1))})
+    stored.open_sample("cast-2.blend")
+    bpy.ops.wm.save_as_mainfile(filepath=str(source))
+    with bpy.data.libraries.load(str(library), link=True, relative=True) as (_, linked):
+        linked.objects = ["Floor"]
+    bpy.context.scene.collection.objects.link(linked.objects[0])
+    bpy.context.scene.personae.seed = 3
+    scenes.bake()
+    by_button, bpy.context.scene.personae.seed = batch.keys_digest(bpy.context.scene), 0
+    driver = scenes.mark("Driven").driver_add("location", 0).driver
+    bpy.context.view_layer.objects.active = bpy.data.objects["Ann"]
+    bpy.ops.object.mode_set(mode="EDIT")
+    driver.expression = "len(bpy.data.objects)"
+    bpy.ops.wm.save_mainfile()
+    bpy.ops.wm.read_homefile(use_empty=True)
+
+    monkeypatch.setenv("PYTHONHASHSEED", "1")
+    arguments = source.name, "--out", "far/away", "--takes", "1", "--seed", "3"
+    (report,) = bake(*arguments)[1]
+    assert (report["keys"], list(report["linked"])) == (by_button, ["set.blend"])
+    assert ["scripts were not run" in warning for warning in report["warnings"]] == [True]
+    assert statuses(bake(*arguments)[1]) == ["skipped"]
+    library.write_bytes(library.read_bytes() + bytes(1))
+    assert Job(source, Path(report["out"]), 3).finished() is None
+    library.unlink()
+    code, messages = bake(report["out"], "--out", "b.blend")
+    assert code == 1 and f'links "Floor" from {library}' in messages
 
 
 def until(holds):

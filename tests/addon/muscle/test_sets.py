@@ -29,7 +29,7 @@ def test_a_space_after_a_name_does_not_lose_its_twin(tmp_path):
 
 
 @pytest.mark.parametrize(("text", "cause"), [
-    ("", "not valid JSON"), ("[" * 100_000, "not a set"), (" " * (sets.FILE.most_bytes + 1), "larger"),
+    ("", "is empty"), ("[" * 100_000, "not a set"), (" " * (sets.FILE.most_bytes + 1), "larger"),
     ('{"format": "personae-muscles", "version": 2}', "newer"), ('{"format": "personae-muscles", "version": 1}', "list"),
 ], ids=range(5))
 def test_a_bad_file_is_refused(tmp_path, text, cause):

@@ -24,7 +24,7 @@ def test_a_saved_file_reads_back_however_an_editor_saves_it_again(tmp_path, enco
 
 @pytest.mark.parametrize(("content", "cause"), [
     ("", "line 1"), ('{\n"a": 1,\n,}', "line 3"), ("[]", "not a bone mapping"), ("[" * 100_000, "not a bone mapping"),
-    (" " * (MAX_BYTES + 1), "larger than"), (document(version=2), "newer"), (document(version="1"), "not a bone"),
+    (" " * (MAX_BYTES + 1), "larger than"), (document(version=2), "newer"), (document(version="1"), "whole number"),
     (document(bones=[]), "no table"), (document(bones={"wing": "a"}), "wing"), (document(bones={"hips": 3}), "hips"),
     (document(bones={"hips": "\ud800"}), "hips"),
 ], ids=lambda value: value[:12])

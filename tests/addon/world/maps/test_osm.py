@@ -4,6 +4,7 @@ import io
 import json
 import lzma
 import random
+import random
 import zipfile
 
 import numpy as np
@@ -60,10 +61,14 @@ def test_overpass_json_with_shapes_in_place_reads_as_xml_does(read):
 
 @pytest.mark.parametrize(("data", "cause"), [
     ('<!DOCTYPE osm [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><osm>&b;</osm>', "DOCTYPE"),
-    ("<osm>" + "<a>" * 100, "nested"), ('{"elements":' + "[" * 100_000, "not laid out"), ("", "damaged"),
+    ("<osm>" + "<a>" * 100, "nested"), ('{"elements":' + "[" * 100_000, "not laid out"), ("", "empty"),
     (XML[:400], "damaged"), ("<gpx/>", "<gpx>"), (b"\0\0\0\r\n\tOSMHeader", "PBF"),
     (XML.replace('lat="48.0', 'lat="nan', 1), "not on Earth"), (gzip.compress(XML.encode())[:90], "can't be read"),
-], ids=range(9))
+    (XML.replace("</osm>", "<remark> runtime error: Query timed out </remark></osm>"), "not whole.*timed out"),
+    ('{"elements": [], "remark": "runtime error: out of memory"}', "not whole"),
+    ('{"type": "FeatureCollection", "features": []}', "GeoJSON"),
+    ('{"elements": [{"type": "node", "id": 1, "lat": NaN, "lon": 0}]}', "not on Earth"),
+], ids=range(13))
 def test_what_is_no_map_is_refused_with_its_cause(read, data, cause):
     with pytest.raises(Refusal, match=f"map.osm.*{cause}"):
         read(data)
@@ -72,6 +77,13 @@ def test_what_is_no_map_is_refused_with_its_cause(read, data, cause):
 def test_a_small_file_that_unpacks_too_large_is_refused(read):
     with pytest.raises(Refusal, match="over 64 MB"):
         read(gzip.compress(bytes(1 << 20)) * 2000)
+
+
+def test_a_large_archive_is_refused_by_its_start(tmp_path):
+    packed = bz2.compress(random.Random(0).randbytes(1 << 17) + bytes(7 << 17))
+    (tmp_path / "state.osm.bz2").write_bytes(packed * 5 + bytes(len(packed) * 100))  # it would fail on the zeros
+    with pytest.raises(Refusal, match="over 64 MB"):
+        finish(osm.read_extract(tmp_path / "state.osm.bz2"))
 
 
 def test_damaged_files_are_made_or_refused(read):
