@@ -30,6 +30,8 @@ def check(data: Any) -> None:
     """Of the JSON of one motion."""
     if not isinstance(data, dict) or "version" not in data:
         raise Refusal('it is not a motion, having no "version". Choose a file made by Export Motion')
+    if data.keys().isdisjoint(("parts", "phases")):
+        raise Refusal('it is not a motion, having no "phases". Choose a file made by Export Motion')
     _number(data, "version", 1, 1_000_000, whole=True)
     if data["version"] > FORMAT_VERSION:
         raise Refusal(f"it is of version {_shown(data['version'])}, from a newer Personae. Update the add-on")

@@ -68,7 +68,7 @@ def test_a_fault_is_refused_with_its_place_and_remedy(data, words):
 
 @pytest.mark.parametrize(("content", "words"), [
     (b" " * (MOST_BYTES + 1), "1 MB"), (b"[" * 500_000, "not a motion"), (b"9" * 500_000, "not a motion"),
-    (b'{\n"a": 1,,}', "line 2"), (b'{"a": "\xe9"}', "UTF-8"), (b'{"a": 1, "a": 2}', "twice"), (b"", "line 1")],
+    (b'{\n"a": 1,,}', "line 2"), (b'{"a": "\xe9"}', "UTF-8"), (b'{"a": 1, "a": 2}', "twice"), (b"", "not a motion")],
     ids=range(7))
 def test_what_is_not_json_of_a_fair_size_is_refused(content, words):
     with pytest.raises(Refusal, match=words):
