@@ -152,7 +152,7 @@ def _bake_one(options: argparse.Namespace) -> int:
 
     with _blender_silenced(options.verbose):
         try:
-            from .addon.blender import batch, blend_file
+            from .addon.blender import batch, blend_file, digest
         except ImportError as error:
             if (error.name or "").startswith(f"{__package__}."):
                 raise
@@ -166,8 +166,8 @@ def _bake_one(options: argparse.Namespace) -> int:
             _warn(warning)
         blend_file.save(options.out, outdated=options.report)
     if job and options.report:
-        _write_report([job.report("baked", inputs=inputs, linked=linked, keys=batch.keys_digest(scene),
-                                  blender=batch.BLENDER, warnings=warnings,
+        _write_report([job.report("baked", inputs=inputs, linked=linked, keys=digest.keys_digest(scene),
+                                  blender=blend_file.BLENDER, warnings=warnings,
                                   seconds=round(time.monotonic() - began, 1))], options.report)
     print(f"Wrote {options.out}", flush=True)
     if options.video:

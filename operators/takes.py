@@ -166,12 +166,9 @@ class SetLayout(GuardedOperator):
         _performer(context)
 
     def run(self, context: Context) -> None:
-        from ..addon.blender.takes.settings import all_layouts, store_layout
+        from ..addon.blender.takes.settings import find_layout, store_layout
 
-        layouts = all_layouts()
-        if self.preset and self.preset not in layouts:
-            raise Refusal(f'There is no layout "{self.preset}". Choose one of {", ".join(layouts)}')
-        store_layout(_performer(context), layouts[self.preset].joints if self.preset else {})
+        store_layout(_performer(context), find_layout(self.preset).joints if self.preset else {})
 
 
 class SaveLayout(GuardedOperator):

@@ -11,6 +11,7 @@ from ..errors import Refusal
 from ..files import put_in_place
 from .mannequin import leave_mode
 
+BLENDER = bpy.app.version_string
 BAKED_FROM = ("collections", "objects", "armatures", "meshes", "curves", "actions", "node_groups", "texts")
 
 
@@ -19,7 +20,7 @@ def load(path: Path) -> Scene:
     try:
         bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), use_scripts=False)
     except RuntimeError as error:
-        raise Refusal(f"Blender {bpy.app.version_string} can't open {path} ({_cause(error)}). "
+        raise Refusal(f"Blender {BLENDER} can't open {path} ({_cause(error)}). "
                       "Give a whole .blend file, from this Blender or an older one") from error
     for kind in BAKED_FROM:
         if lost := next((block for block in getattr(bpy.data, kind) if block.is_missing and block.users), None):
@@ -34,7 +35,7 @@ def doubts() -> list[str]:
     found = []
     if bpy.data.version[:2] > bpy.app.version[:2]:
         saved = ".".join(map(str, bpy.data.version[:2]))
-        found.append(f"The file is from Blender {saved}, and {bpy.app.version_string} may lose parts of it. "
+        found.append(f"The file is from Blender {saved}, and {BLENDER} may lose parts of it. "
                      f'Install "bpy=={saved}.*"')
     if bpy.app.autoexec_fail:
         found.append(f"The file's scripts were not run ({bpy.app.autoexec_fail_message}). If they move what the cast "

@@ -13,7 +13,7 @@ import pytest
 from support import scenes, stored
 
 from personae import cli
-from personae.addon.blender import batch
+from personae.addon.blender.digest import keys_digest
 from personae.farm.jobs import Job
 from personae.farm.plan import plan
 
@@ -86,7 +86,7 @@ def test_a_studio_s_file_bakes_as_the_button_does_and_follows_its_linked_set(sce
     bpy.context.scene.collection.objects.link(linked.objects[0])
     bpy.context.scene.personae.seed = 3
     scenes.bake()
-    by_button, bpy.context.scene.personae.seed = batch.keys_digest(bpy.context.scene), 0
+    by_button, bpy.context.scene.personae.seed = keys_digest(bpy.context.scene), 0
     driver = scenes.mark("Driven").driver_add("location", 0).driver
     bpy.context.view_layer.objects.active = bpy.data.objects["Ann"]
     bpy.ops.object.mode_set(mode="EDIT")

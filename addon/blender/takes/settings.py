@@ -63,6 +63,16 @@ def all_layouts() -> dict[str, Layout]:
     return found
 
 
+def find_layout(name: str) -> Layout:
+    """Says what is wrong with a file of that name."""
+    found = all_layouts()
+    if name in found:
+        return found[name]
+    if broken := next((path for path in _user_folder().glob("*.json") if path.stem == name), None):
+        return read_layout(broken)
+    raise Refusal(f'There is no layout "{name}". Choose one of {", ".join(found)}')
+
+
 def save_layout(rig: Object, name: str) -> Path:
     stem = re.sub(r"\W+", "_", name.lower()).strip("_")
     path = _user_folder(create=True) / f"{stem}.json"

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from ...body.rig.names import split
 from ...errors import Refusal
-from ...files import staged
+from ...files import JsonFormat, staged
 from .wearable import WEARABLE
 
 FORMAT, VERSION = "personae-layout", 1
-MOST_BYTES = 64 * 1024
+FILE = JsonFormat("sensor layout", "Save Sensor Layout", 64 * 1024)
 FOLDER = Path(__file__).resolve().parents[3] / "presets" / "layouts"
 _OTHER_NAMES = {word: joint for joint, words in {
     "hips": "hip pelvis waist", "spine": "lowerback", "upper_chest": "upperchest upperback torso",
@@ -35,18 +35,16 @@ def layouts() -> dict[str, Layout]:
 
 
 def read_layout(path: Path) -> Layout:
-    try:
-        with path.open("rb") as file:
-            data = json.loads(file.read(MOST_BYTES))
-        layout = Layout(data["name"], data.get("description", ""), data["sensors"])
-        sound = (data["format"] == FORMAT and data["version"] <= VERSION
-                 and len({*layout.joints.values()} & {*WEARABLE}) == len(layout.joints)
-                 and "".join([layout.name, layout.description, *layout.joints]).isprintable())
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        sound = False
-    if not sound:
-        raise Refusal(f'"{path.name}" is no sensor layout, or is from a newer Personae. Save it again')
-    return layout
+    data = FILE.table(FILE.read(path), path.name, FORMAT, VERSION)
+    name, description = (" ".join(str(data.get(key) or "").split()) for key in ("name", "description"))
+    joints = data.get("sensors")
+    if not isinstance(joints, dict) or not "".join([name, description, *joints]).isprintable():
+        raise Refusal(f'"{path.name}" needs a table of "sensors", and names in plain letters. Correct it')
+    for sensor, joint in joints.items():
+        if joint not in WEARABLE or list(joints.values()).count(joint) > 1:
+            raise Refusal(f'"{path.name}" has sensor "{sensor[:40]}" on no joint of its own. Give it one of: '
+                          f'{", ".join(WEARABLE)}')
+    return Layout(name or path.stem, description, joints)
 
 
 def write_layout(path: Path, layout: Layout) -> None:
