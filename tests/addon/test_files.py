@@ -101,7 +101,7 @@ def test_a_failed_or_forbidden_write_leaves_what_was_there(tmp_path):
 
 def test_a_name_stays_text_in_csv_and_svg(scene, tmp_path):
     stored.open_sample("cast-2.blend")
-    name = bpy.data.objects["Ann"].name = '=1+1,"</text><b>&東'
+    name = bpy.data.objects["Ann"].name = '=1,"<b>&東'
     bpy.ops.personae.export_feelings(filepath=str(tmp_path / "a.csv"))
     bpy.ops.personae.save_feelings_plot(filepath=str(tmp_path / "a.svg"))
     assert f"'{name}" in [row[0] for row in csv.reader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())]

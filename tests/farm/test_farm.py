@@ -87,7 +87,7 @@ def test_a_studio_s_file_bakes_as_the_button_does_and_follows_its_linked_set(sce
     bpy.context.scene.personae.seed = 3
     scenes.bake()
     by_button, bpy.context.scene.personae.seed = keys_digest(bpy.context.scene), 0
-    driver = scenes.mark("Driven").driver_add("location", 0).driver
+    driver = scenes.mark("Driven", 9).driver_add("location", 0).driver
     bpy.context.view_layer.objects.active = bpy.data.objects["Ann"]
     bpy.ops.object.mode_set(mode="EDIT")
     driver.expression = "len(bpy.data.objects)"

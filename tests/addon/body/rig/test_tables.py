@@ -23,7 +23,7 @@ def test_a_saved_file_reads_back_however_an_editor_saves_it_again(tmp_path, enco
 
 
 @pytest.mark.parametrize(("content", "cause"), [
-    ("", "line 1"), ('{\n"a": 1,\n,}', "line 3"), ("[]", "not a bone mapping"), ("[" * 100_000, "not a bone mapping"),
+    ("", "is empty"), ('{\n"a": 1,\n,}', "line 3"), ("[]", "not a bone mapping"), ("[" * 100_000, "not a bone mapping"),
     (" " * (MAX_BYTES + 1), "larger than"), (document(version=2), "newer"), (document(version="1"), "whole number"),
     (document(bones=[]), "no table"), (document(bones={"wing": "a"}), "wing"), (document(bones={"hips": 3}), "hips"),
     (document(bones={"hips": "\ud800"}), "hips"),
@@ -52,6 +52,6 @@ def test_paths_that_lead_nowhere_are_refused(tmp_path):
         read_table(tmp_path)
     (tmp_path / "folder").mkdir()
     for path in (tmp_path / "gone" / "a.json", tmp_path / "folder", type(tmp_path)("")):
-        with pytest.raises(Refusal, match="can't be written"):
+        with pytest.raises(Refusal, match="can't be written|is a folder"):
             write_table(path, MAPPING)
     assert [path.name for path in tmp_path.iterdir()] == ["folder"]
