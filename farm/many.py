@@ -28,7 +28,7 @@ def bake_all(jobs: Sequence[Job], run: Callable[[Sequence[Job]], Endings], force
         except Refusal as refusal:
             yield job, job.report("refused", error=str(refusal))
         except OSError as error:
-            yield job, job.report("refused", error=f"{job.out} can't be written: {error.strerror}. Choose another --out")
+            yield job, job.report("refused", error=f"{job.out} can't be written: {error.strerror}. Choose another")
     if left:
         with closing(run(left)) as endings:
             yield from endings

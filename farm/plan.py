@@ -4,6 +4,7 @@ import glob
 import os
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from ..addon.errors import Refusal
@@ -15,8 +16,8 @@ MOST_SEED = 2**31 - 1
 
 def expanded(sources: Sequence[Path]) -> list[Path]:
     """Windows and render managers pass `*.blend` on as it was typed."""
-    return [Path(found) for source in sources
-            for found in ([source] if os.path.lexists(source) else sorted(glob.glob(str(source))) or [source])]
+    return [Path(found) for source in map(str, sources)
+            for found in ([source] if os.path.lexists(source) else sorted(glob.glob(source)) or [source])]
 
 
 def plan(sources: Sequence[Path], out: Path, seed: int | None, takes: int | None) -> list[Job]:
@@ -44,5 +45,5 @@ def _names(sources: Sequence[Path]) -> list[Path]:
     if len({source.stem.casefold() for source in sources}) == len(sources):
         return [Path(source.name or "_") for source in sources]
     folders = [Path(os.path.normpath(source.parent)).parts[1:] for source in sources]
-    common = len(os.path.commonprefix(folders))
+    common = sum(1 for _ in takewhile(lambda level: len(set(level)) == 1, zip(*folders, strict=False)))
     return [Path(*folder[common:], source.name or "_") for folder, source in zip(folders, sources, strict=True)]

@@ -52,6 +52,6 @@ def test_paths_that_lead_nowhere_are_refused(tmp_path):
         read_table(tmp_path)
     (tmp_path / "folder").mkdir()
     for path in (tmp_path / "gone" / "a.json", tmp_path / "folder", type(tmp_path)("")):
-        with pytest.raises(Refusal, match="can't be written|is a folder"):
+        with pytest.raises(Refusal, match=r"can't be written|is a folder"):
             write_table(path, MAPPING)
     assert [path.name for path in tmp_path.iterdir()] == ["folder"]

@@ -4,7 +4,6 @@ import io
 import json
 import lzma
 import random
-import random
 import zipfile
 
 import numpy as np
