@@ -31,7 +31,9 @@ def draw_problems(layout: bpy.types.UILayout, context: bpy.types.Context) -> Non
             box.operator("personae.select_culprit", text=f'Select "{culprit}"', translate=False,
                          icon="RESTRICT_SELECT_OFF").index = index
     if len(problems) > MOST_SHOWN:
-        paragraph(layout, context, f"And {len(problems) - MOST_SHOWN} more. Mend these, and check again")
+        layout.label(text=f"And {len(problems) - MOST_SHOWN} more")
+    if stops:
+        paragraph(layout, context, "Mend the faults, and check again to rehearse the shot")
 
 
 def out_of_date(context: bpy.types.Context) -> str:

@@ -195,6 +195,7 @@ class StartingFactsPanel(PartPanel):
         row = layout.row(align=True)
         row.prop(fact, "subject", text="", placeholder="Subject")
         row.prop(fact, "object", text="", placeholder="Object")
+        fact.draw_losses(layout)
 
 
 def _after_not(layout: bpy.types.UILayout, row: Any) -> bpy.types.UILayout:

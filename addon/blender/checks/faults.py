@@ -1,6 +1,7 @@
 """What would stop a bake, asked of each thing by itself so that one fault hides no other."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from ...errors import Refusal
 from ...mind.learning.goal import Goal
 from ...mind.tree import walk
 from ..cast import cast
-from ..clips.read import gait_fault
+from ..clips.read import check_may_play, gait_fault
 from ..clips.sources import source_fault
 from ..crowds import members
 from ..crowds.addition import order_fault
@@ -22,6 +23,7 @@ from ..nodes.tree import is_behavior_tree
 from ..output import output
 from ..places import tags
 from ..places.hierarchy import Hierarchy
+from ..places.read import read_walkable
 from ..props import marks as props
 from ..read import stage
 from ..read.targets import route_of
@@ -29,7 +31,8 @@ from ..read.tree import Survey, read_tree
 from ..rigs.rigs import read_fit
 from ..rigs.tied import why_tied
 from ..transit import marks as transit
-from .problem import Problem, refused
+from ..transit.read import shapeless
+from .problem import Problem, from_message, refused
 
 
 def find_faults(scene: Scene) -> Iterator[Problem]:
@@ -41,8 +44,11 @@ def find_faults(scene: Scene) -> Iterator[Problem]:
         if not rig.personae.locked:  # without steps, it is only baked if a step or an event calls on it
             yield from (replace(problem, stops=bool(rig.personae.tree)) for problem in _of_rig(rig))
             yield from [Problem(reason, False, rig.name_full)] if (reason := why_tied(rig)) else ()
-    for tree, rig in {rig.personae.tree: rig for rig in reversed(acting)}.items():
-        yield from _of_tree(tree, rig, scene)
+    casts: dict[NodeTree, list[Object]] = {}
+    for rig in acting:
+        casts.setdefault(rig.personae.tree, []).append(rig)
+    for tree, rigs in casts.items():
+        yield from _of_tree(tree, rigs, scene)
     yield from _of_events(scene)
     yield from _of_crowds(scene, acting)
     yield from _of_set(scene)
@@ -54,7 +60,8 @@ def _of_rig(rig: Object) -> Iterator[Problem]:
     yield from (Problem(fault, True, rig.name_full) for gait in ("walk", "run") if (fault := gait_fault(rig, gait)))
 
 
-def _of_tree(tree: NodeTree, rig: Object, scene: Scene) -> Iterator[Problem]:
+def _of_tree(tree: NodeTree, rigs: list[Object], scene: Scene) -> Iterator[Problem]:
+    rig = rigs[0]
     if not is_behavior_tree(tree):
         yield from refused(rig, read_tree, tree, scene)
         return
@@ -66,6 +73,14 @@ def _of_tree(tree: NodeTree, rig: Object, scene: Scene) -> Iterator[Problem]:
         yield Problem(survey.refusal, True, rig.name_full, tree.name_full)
     for curve in (obj for obj in survey.targets().values() if obj.type == "CURVE"):
         yield from refused(curve, route_of, curve, np.array(curve.matrix_world))
+    if survey.refusal:
+        return
+    for each in rigs:
+        yield from refused(each, check_may_play, each, survey.root.node)
+    for goal in walk(survey.root.node):
+        if isinstance(goal, Goal) and goal.brain and (misfit := goal.brain.misfit(goal)):
+            yield from_message(f'"{goal.name}" in "{goal.tree}": {misfit}. Teach it again, or press Forget', True,
+                               scene, rig.name_full)
 
 
 def _of_events(scene: Scene) -> Iterator[Problem]:
@@ -86,10 +101,23 @@ def _of_crowds(scene: Scene, acting: list[Object]) -> Iterator[Problem]:
     for crowd in members.unlocked(scene):
         yield from (Problem(fault, True, crowd.name_full) for order in crowd.personae.crowd.orders
                     if (fault := order_fault(scene, crowd, order)))
+        yield from _of_goals(crowd, scene)
         model = crowd.personae.learning.model
         if model and not (model in acting and _may_act_goal(model.personae.tree, scene)):
             yield Problem(f'"{crowd.name}" thinks like "{model.name}", who acts no Goal in this scene. Give that '
                           "character one and turn off its Lock, or clear Thinks Like", True, crowd.name_full)
+
+
+def _of_goals(crowd: Object, scene: Scene) -> Iterator[Problem]:
+    settings = crowd.personae.crowd
+    words = [*members.words(settings.goals), *(
+        order.place.strip() for order in settings.orders
+        if order.kind == "GO" and order.target is None and order.place.strip() and order.frame <= scene.frame_end)]
+    with suppress(Refusal):  # the set's own faults are listed by themselves
+        walkable = read_walkable(scene, stage.view_layer(scene).depsgraph) if words else None
+        for word in (word for word in words if walkable and not walkable.named(word)):
+            yield Problem(f'The crowd "{crowd.name}" is to go to "{word}", and no place has that name, type or label. '
+                          "Tag one in the Places panel", True, crowd.name_full)
 
 
 def _may_act_goal(tree: NodeTree, scene: Scene) -> bool:
@@ -107,9 +135,16 @@ def _of_set(scene: Scene) -> Iterator[Problem]:
         own = obj.personae
         yield from refused(obj, props.check_version, obj) if own.prop.is_marked else ()
         yield from refused(obj, transit.check_version, obj) if own.smart.kind != "NONE" else ()
+        yield from refused(obj, _check_shape, obj) if own.smart.kind not in ("NONE", "SIGNAL", "LAMP", "PART") else ()
         yield from refused(obj, tags.check_version, obj)
         for tag in (own.place.whole, *own.place.faces) if obj.type == "MESH" else ():
             if places and tag.kind and (not tag.mark or tag.mark in tags.marks_of(obj.data)):
                 yield from refused(obj, places.add_tag, obj, tag, np.eye(4), None)
         if own.place.lure.kind == "CLIP" and (fault := source_fault(own.place.lure.action, own.place.lure.source)):
             yield Problem(f'The lure "{obj.name}": {fault}', True, obj.name_full)
+
+
+def _check_shape(smart: Object) -> None:
+    if not any(each.visible_get() and (each.type != "EMPTY" or each.instance_collection)
+               for each in (smart, *smart.children_recursive)):
+        raise shapeless(smart)

@@ -43,11 +43,16 @@ def with_clips(
     cast = []
     for role, rig in zip(roles, rigs, strict=True):
         keys, gaits = _clip_keys((trees or {}).get(rig, role.tree)), _gait_keys(rig)
-        if (keys or gaits) and role.body.kind != "human":
-            raise Refusal(f'"{rig.name}" is a {role.body.kind}, and clips are for people. Remove its clips')
+        check_may_play(rig, (trees or {}).get(rig, role.tree))
         cycles = {gait: Cycle.of(clip(key), reference_body(role.body)) for gait, key in gaits.items()}
         cast.append(replace(role, clips={**role.clips, **{key: clip(key) for key in keys}}, cycles=cycles))
     return cast
+
+
+def check_may_play(rig: Object, tree: Node) -> None:
+    kind = rig.personae.rig.kind
+    if kind != "human" and (_clip_keys(tree) or any(getattr(rig.personae.gaits, gait).action for gait in GAITS)):
+        raise Refusal(f'"{rig.name}" is a {kind}, and clips are for people. Remove its clips')
 
 
 def read_clip(action: Action, source: Object, scene: Scene, frames: tuple[float, float] | None = None) -> Clip:

@@ -43,6 +43,7 @@ def read_events(scene: Scene) -> tuple[Repertoire, dict[str, Object]]:
 
 def starting_faults(scene: Scene) -> list[str]:
     _starting_facts(lookup := Lookup(scene))
+    lookup.faults += [loss for fact in scene.personae.events.facts if tidy(fact.words) for loss in fact.losses()]
     return [f"A starting fact, in the Events panel: {fault}" for fault in lookup.faults]
 
 

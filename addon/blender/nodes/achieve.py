@@ -4,18 +4,18 @@ import math
 from typing import TYPE_CHECKING
 
 import bpy
-from bpy.props import BoolProperty, FloatProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, FloatProperty, StringProperty
 
 from ..events.vocabulary import known_words
 from .base import BehaviorNode
-from .fields import Lookup
+from .fields import AboutObjects, Lookup
 from .leaves import MAX_SECONDS
 
 if TYPE_CHECKING:
     from ...mind.tree import Node
 
 
-class AchieveNode(BehaviorNode, bpy.types.Node):
+class AchieveNode(AboutObjects, BehaviorNode, bpy.types.Node):
     """Make a fact hold. The character plans which of the scene's events lead to it, and acts them"""
 
     bl_idname = "PersonaeAchieve"
@@ -24,28 +24,11 @@ class AchieveNode(BehaviorNode, bpy.types.Node):
     icon = "TRACKER"
     tint = (0.15, 0.22, 0.19)
 
-    def _note_subject(self, _context: bpy.types.Context) -> None:
-        self.needs_subject = self.subject is not None
-
-    def _note_object(self, _context: bpy.types.Context) -> None:
-        self.needs_object = self.object is not None
-
     words: StringProperty(
         name="Fact", description="The words of an event's effect",
         search=lambda _node, context, _text: known_words(context.scene), search_options={"SORT", "SUGGESTION"})
     invert: BoolProperty(name="Not", description="Make the fact false", options=set())
     is_own: BoolProperty(name="Self", description="The fact is about the character itself", options=set())
-    subject: PointerProperty(
-        name="Subject", description="Who or what the fact is about. Without one, it is about the world",
-        type=bpy.types.Object, poll=lambda _node, obj: bool(obj.users_scene), update=_note_subject)
-    object: PointerProperty(
-        name="Object", description="The second one that the fact is about, if any", type=bpy.types.Object,
-        poll=lambda _node, obj: bool(obj.users_scene), update=_note_object)
-    # Removing an object empties the pointer without a word, and the fact would then be another.
-    needs_subject: BoolProperty(
-        name="Needs Subject", description="Its subject was deleted. Turn this off to go without one", options=set())
-    needs_object: BoolProperty(
-        name="Needs Object", description="Its object was deleted. Turn this off to go without one", options=set())
     patience: FloatProperty(
         name="Patience", description="How long to wait for the world to change while there is no plan, in seconds",
         unit="TIME_ABSOLUTE", min=0, soft_max=60, max=MAX_SECONDS, step=10, options=set())
@@ -58,16 +41,14 @@ class AchieveNode(BehaviorNode, bpy.types.Node):
             lookup.faults.append("It has no fact. Choose the effect of an event")
         if not math.isfinite(self.patience):
             lookup.faults.append("Its patience is not a number. Type it again")
-        lookup.faults += [f"Its {role} was deleted. Pick another, or turn off Needs {role.title()}"
-                          for role in self._lost()]
+        lookup.faults += self.losses()
         return Achieve(
             tree=tree, name=name, words=tidy(self.words), is_own=self.is_own, true=not self.invert,
             target=None if self.is_own else lookup.named(self.subject, "subject"),
             partner=lookup.named(self.object, "object"), patience=self.patience)
 
-    def _lost(self) -> list[str]:
-        roles = ("object",) if self.is_own else ("subject", "object")
-        return [role for role in roles if getattr(self, f"needs_{role}") and getattr(self, role) is None]
+    def roles(self) -> tuple[str, ...]:
+        return ("object",) if self.is_own else ("subject", "object")
 
     def summary(self) -> str:
         from ..events.vocabulary import tidy
@@ -77,7 +58,7 @@ class AchieveNode(BehaviorNode, bpy.types.Node):
         return f"Achieve: {' '.join(filter(None, words))}"
 
     def field_rows(self) -> int:
-        return 4 + len(self._lost())
+        return 4 + len(self.losses())
 
     def draw_fields(self, _context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         row = layout.split(factor=0.3, align=True)
@@ -90,8 +71,7 @@ class AchieveNode(BehaviorNode, bpy.types.Node):
         else:
             row.prop(self, "subject", text="", placeholder="Subject")
         layout.prop(self, "object", text="", placeholder="Object")
-        for role in self._lost():
-            layout.prop(self, f"needs_{role}")
+        self.draw_losses(layout)
         layout.prop(self, "patience")
 
 

@@ -204,6 +204,41 @@ class Targeted:
             layout.prop(self, "needs_target")
 
 
+class AboutObjects:
+    """Of a fact."""
+
+    def _note_subject(self, _context: bpy.types.Context) -> None:
+        self.needs_subject = self.subject is not None
+
+    def _note_object(self, _context: bpy.types.Context) -> None:
+        self.needs_object = self.object is not None
+
+    subject: PointerProperty(
+        name="Subject", description="Who or what the fact is about. Without one, it is about the world",
+        type=bpy.types.Object, poll=lambda _node, obj: bool(obj.users_scene), update=_note_subject)
+    object: PointerProperty(
+        name="Object", description="The second one that the fact is about, if any", type=bpy.types.Object,
+        poll=lambda _node, obj: bool(obj.users_scene), update=_note_object)
+    # Removing an object empties the pointer without a word, and the fact would then be another.
+    needs_subject: BoolProperty(
+        name="Needs Subject", description="Its subject was deleted. Turn this off to go without one", options=set())
+    needs_object: BoolProperty(
+        name="Needs Object", description="Its object was deleted. Turn this off to go without one", options=set())
+
+    def roles(self) -> tuple[str, ...]:
+        return "subject", "object"
+
+    def _lost(self) -> list[str]:
+        return [role for role in self.roles() if getattr(self, f"needs_{role}") and getattr(self, role) is None]
+
+    def losses(self) -> list[str]:
+        return [f"Its {role} was deleted. Pick another, or turn off Needs {role.title()}" for role in self._lost()]
+
+    def draw_losses(self, layout: bpy.types.UILayout) -> None:
+        for role in self._lost():
+            layout.prop(self, f"needs_{role}")
+
+
 def when_field() -> EnumProperty:
     """A condition's mode."""
     return EnumProperty(

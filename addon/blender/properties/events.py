@@ -17,7 +17,7 @@ from bpy.props import (
 
 from ..events.vocabulary import deed_items, known_words
 from ..motions.fields import choice
-from ..nodes.fields import MAX_FRAME
+from ..nodes.fields import MAX_FRAME, AboutObjects
 from ..nodes.leaves import MAX_LENGTH, MAX_SECONDS, SOFT_LENGTH
 from ..nodes.tree import is_behavior_tree
 
@@ -58,9 +58,8 @@ class Worded:
         search=lambda _row, context, _text: known_words(context.scene), search_options={"SORT", "SUGGESTION"})
 
 
-class StartingFact(Worded, bpy.types.PropertyGroup):
-    subject: _object("Subject", "Who or what the fact is about. Without one, it is about the world")
-    object: _object("Object", "The second one that the fact is about, if any")
+class StartingFact(AboutObjects, Worded, bpy.types.PropertyGroup):
+    """It holds on the first frame."""
 
 
 class AboutRoles(Worded):

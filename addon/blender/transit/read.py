@@ -63,6 +63,11 @@ def equip(scene: Scene, depsgraph: Depsgraph, walkable: Walkable, ground: np.nda
     return Equipped(walkable, ground[_is_not_among(ground, moving)], equipment)
 
 
+def shapeless(obj: Object) -> Refusal:
+    return Refusal(f'The smart object "{obj.name}" has no shape. Show it in the viewport, give it a mesh, or set its '
+                   "Smart Object to None")
+
+
 def _moves(obj: Object) -> bool:
     kind = obj.personae.smart.kind
     return not parts_of(obj) if kind in ("DOOR", "GATE") else kind not in ("ESCALATOR", "SIGNAL")
@@ -95,8 +100,7 @@ class _Reader:
     def piece(self, obj: Object) -> Piece:
         shape, matrix = self.shape(obj) / self._metre, np.array(obj.matrix_world)
         if not len(shape) or not np.isfinite(shape).all() or abs(np.linalg.det(matrix)) < 1e-18:
-            raise Refusal(f'The smart object "{obj.name}" has no shape. Show it in the viewport, give it a mesh, or '
-                          "set its Smart Object to None")
+            raise shapeless(obj)
         front = FRONTS[obj.personae.smart.front]
         # An imported model often lies on its back, with its Y axis up.
         ways = [complex(*way[:2]) for way in (matrix[:3, :2] @ (front.real, front.imag), matrix[:3, 2])]

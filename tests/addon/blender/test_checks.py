@@ -58,7 +58,10 @@ def test_faults_of_every_feature_are_listed_at_once(shot, scene):
     rig.personae.tree.links.new(nodes["Sequence"].outputs[-1], nodes.new("PersonaeSubtree").inputs[0])
     nodes["Subtree"].tree = inner
     achieve = scenes.add_step(rig, "achieve", words="has", subject=linked("Cake"))
+    fact = scene.personae.events.facts.add()
+    fact.words, fact.object = "has", achieve.subject
     bpy.data.objects.remove(achieve.subject)
+    linked("Lift").personae.smart.kind = "LIFT"
     nodes.new("PersonaeAsk")  # faulty too, but it never runs
     rig.personae.gaits.walk.action = bpy.data.actions.new("Empty")
     for name in ("Tea", "Coffee"):
@@ -74,9 +77,13 @@ def test_faults_of_every_feature_are_listed_at_once(shot, scene):
     check()
     found = [(each.object, each.tree, each.node) for each in scene.personae.checks.problems if each.stops]
     assert sorted(found) == sorted([("Ann", "Inner", "Say"), ("Ann", "Ann Behavior", achieve.name), *(
-        (name, "", "") for name in ("Ann", "", "", "Rail", "Crowd", "Crowd", "Crowd", "Wall", "Bell", "Mark"))])
+        (name, "", "") for name in ("Ann", "", "", "", "Rail", *["Crowd"] * 3, "Wall", "Bell", "Mark", "Lift"))])
     bpy.ops.personae.select_culprit(index=[each.event for each in scene.personae.checks.problems].index("Coffee"))
     assert scene.personae.events.chosen == 1
+    bpy.data.objects["Wall"].personae.place.whole.kind = "park"
+    bpy.data.objects.remove(bpy.data.objects["Bell"])
+    crowd.personae.crowd.goals = "park, beach, moon"
+    assert check().count((True, "Crowd")) == 5
 
 
 def test_a_rehearsal_warns_of_what_the_bake_does_and_changes_nothing(shot, scene):
