@@ -83,7 +83,7 @@ def _draw_source(layout: bpy.types.UILayout, source: bpy.types.PropertyGroup, in
         row.operator("personae.remove_source", text="", icon="X").index = index
     column, device = fields(layout), SOURCES.get(source.source)
     if device is None:
-        column.prop(source, "imitates")
+        layout.prop(source, "imitates", text="")
     else:
         row = column.row(align=True)
         row.prop(source, "address", text="Port" if device.is_serial else "Listen On")

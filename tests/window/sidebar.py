@@ -41,6 +41,7 @@ def mend_a_fault():
     node = bpy.data.objects["Ann"].personae.tree.nodes.active
     assert node.name == "Follow"
     node.target = cube
+    yield from ui.settle()
     yield from work("Bake")
     assert not says("fault")
 
