@@ -67,6 +67,7 @@ def castings():
     copies(waver(), 14)
     event = editing.add_event(bpy.context.scene, "Riot", start="coincidence")
     editing.add_roles(event, one="anyone", two="anyone", three="anyone", four="anyone")
+    editing.add_row(event, "rules", test="after_frame")
     editing.add_row(event, "steps", role="one", motion="wave")
     return ops.bake
 

@@ -8,6 +8,7 @@ from bpy.types import Object, Scene
 from ...mind.plans.event import ROLE, Casting, Event, Repertoire
 from ...mind.tree import Node, Sequence
 from ...motion.assemblies.assembly import Library
+from ...stage.events.coincidence import watched_castings
 from ...stage.events.system import Events
 from ...stage.partners.choice import two_person_steps
 from ...stage.stage import Stage
@@ -28,6 +29,8 @@ class StagedEvents:
         players: set[str] = set()
         deeds: dict[str, list[Node]] = {}
         for event in repertoire.events:
+            if event.start != "plan":
+                watched_castings(_without_locked(event, objects))  # too many are refused before the scene is read
             roles = {role.name: role for role in event.roles}
             players.update(name for role in _cast_roles(event, library) if not roles[role].is_planner
                            for name in roles[role].candidates)
@@ -60,6 +63,12 @@ def _cast_roles(event: Event, library: Library) -> set[str]:
     partners = [step.partner or step.target or "" for deed in event.deeds
                 for step in two_person_steps(as_roles.filled(deed.node), library)]
     return {*event.acting, *(name.removeprefix(ROLE) for name in partners if name.startswith(ROLE))}
+
+
+def _without_locked(event: Event, objects: dict[str, Object]) -> Event:
+    return replace(event, roles=tuple(
+        replace(role, candidates=tuple(name for name in role.candidates if not objects[name].personae.locked))
+        if role.name in event.acting else role for role in event.roles))
 
 
 def _samples(event: Event, objects: dict[str, Object]) -> list[Casting]:

@@ -25,18 +25,23 @@ BODY_RADIUS, BODY_HEIGHT = 0.4, 1.85
 FLYING = 2.0  # a second
 
 
+def watched_castings(event: Event) -> list[Casting]:
+    try:
+        found = list(islice(castings(event, {}), MOST_WATCHED + 1))
+    except NoPlan as reason:
+        raise Refusal(f"Nothing can be baked, since {reason}. {reason.remedy}") from None
+    if len(found) > MOST_WATCHED:
+        raise Refusal(f'The roles of event "{event.name}" can be filled in more than {MOST_WATCHED:,} ways. '
+                      "Fill them from smaller collections")
+    return found
+
+
 class Watch:
     """Over every way to fill one event's roles. Each starts it when its rules come to hold, not while they do."""
 
     def __init__(self, events: "Events", event: Event) -> None:
         self._events, self.event, self._world = events, event, events.director.world
-        try:
-            self._castings = list(islice(castings(event, {}), MOST_WATCHED + 1))
-        except NoPlan as reason:
-            raise Refusal(f"Nothing can be baked, since {reason}. {reason.remedy}") from None
-        if len(self._castings) > MOST_WATCHED:
-            raise Refusal(f'The roles of event "{event.name}" can be filled in more than {MOST_WATCHED:,} ways. '
-                          "Fill them from smaller collections")
+        self._castings = watched_castings(event)
         self._rows = {role.name: np.array([self._world.rows[each.cast[role.name]] for each in self._castings], int)
                       for role in event.roles}
         self._is_spent = np.zeros(len(self._castings), bool)
