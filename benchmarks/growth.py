@@ -5,10 +5,13 @@ python benchmarks/growth.py [AXIS ...]
 Linear growth is a ratio of 10 or less. Exits with 1 if one is over 13, or if a refusal takes a second.
 """
 
+import ctypes
+import gc
 import json
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
@@ -31,12 +34,20 @@ def megabytes(field: str) -> float:
     return next((int(line.split()[1]) / 1024 for line in lines if line.startswith(field)), 0)
 
 
+def give_back_memory() -> None:
+    """What the allocator kept from the run before would hide some of the next one's."""
+    gc.collect()
+    with suppress(OSError, AttributeError):  # only glibc has it
+        ctypes.CDLL("libc.so.6").malloc_trim(0)
+
+
 def measure(axis: str) -> list[tuple[float, float]]:
     """Seconds of CPU and megabytes, at both sizes. A small run comes first, which pays for imports and caches."""
     usual, _, build = AXES[axis]
     found, idle = [], None
     for size in (max(usual // 4, 1), usual, 10 * usual):
         bpy.ops.wm.read_homefile(use_empty=True)
+        give_back_memory()
         idle = megabytes("VmRSS") if len(found) == 1 else idle
         work = build(size)
         if megabytes("VmRSS"):
