@@ -24,6 +24,7 @@ SHOT = Path(__file__).parents[1] / "stored" / "shot-1.blend"
 def bake(tmp_path, monkeypatch, capfd):
     """Gives the exit code, and the reports or else the message."""
     def run(*arguments):
+        capfd.readouterr()  # what Blender has said before
         code, (out, messages) = cli.main(["bake", *arguments]), capfd.readouterr()
         return code, json.loads(out)["bakes"] if out else messages
 
