@@ -165,22 +165,20 @@ def _add_bones(armature: bpy.types.Armature, skeleton: Skeleton, bones: Bones, t
 def _skin_object(name: str, skeleton: Skeleton, skin: Surface, to_scene: np.ndarray) -> bpy.types.Object:
     mesh = bpy.data.meshes.new(name)
     mesh.vertices.add(len(skin.points))
-    mesh.vertices.foreach_set("co", (skin.points @ to_scene).astype(np.float32).ravel())
     mesh.loops.add(skin.quads.size)
-    mesh.loops.foreach_set("vertex_index", skin.quads.astype(np.int32).ravel())
     mesh.polygons.add(len(skin.quads))
     mesh.polygons.foreach_set("loop_start", np.arange(0, skin.quads.size, 4, dtype=np.int32))
-    mesh.polygons.foreach_set("material_index", skin.paints.astype(np.int32))
+    # Attributes are copied in one piece, where the mesh's own properties are set one by one.
+    mesh.attributes["position"].data.foreach_set("vector", (skin.points @ to_scene).astype(np.float32).ravel())
+    mesh.attributes[".corner_vert"].data.foreach_set("value", skin.quads.astype(np.int32).ravel())
+    mesh.attributes.new("material_index", "INT", "FACE").data.foreach_set("value", skin.paints.astype(np.int32))
     mesh.update(calc_edges=True)
     mesh.shade_smooth()
 
     obj = bpy.data.objects.new(name, mesh)
-    for joint, weights in zip(skeleton.joints, skin.weights.T, strict=True):
-        group = obj.vertex_groups.new(name=joint.name)
-        held = np.flatnonzero(weights)
-        shares = weights[held]
-        for share in np.unique(shares):
-            group.add(held[shares == share].tolist(), share, "REPLACE")
+    groups = [obj.vertex_groups.new(name=joint.name) for joint in skeleton.joints]
+    for joint, weight, points in skin.shares:
+        groups[joint].add(points, weight, "REPLACE")
     return obj
 
 

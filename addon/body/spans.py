@@ -8,7 +8,7 @@ blocks, so that all blocks of all channels find their paths at once.
 from functools import cache
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
+from numpy.lib.stride_tricks import sliding_window_view
 
 from .arrays import some
 
@@ -32,25 +32,20 @@ def choose_frames(values: np.ndarray, slopes: np.ndarray, tolerances: np.ndarray
         """From (n, curves · blocks) to (n, owners, blocks)."""
         return holds.reshape(-1, len(owners), blocks).take(members, axis=1).all(axis=1)
 
-    # (BLOCK + 1, curves · blocks), in tolerances from each block's first value, which single precision can hold.
-    frame_at = np.arange(BLOCK + 1) + BLOCK * np.arange(blocks)[:, None]
-    height, slope = (each.take(frame_at, axis=1, mode="clip") for each in (values, slopes))
-    per_tolerance = np.repeat(1 / tolerances, blocks).astype(np.float32)
-    height, slope = (np.multiply(each.reshape(-1, BLOCK + 1).T, per_tolerance, order="C")
-                     for each in ((height - height[..., :1]).astype(np.float32), slope))
-
+    frame_at = np.arange(BLOCK + 1)[:, None] + BLOCK * np.arange(blocks)
+    samples = _in_blocks(values, slopes, tolerances, frame_at)
     allowed = np.zeros((BLOCK, len(_LENGTHS), len(starts), blocks), bool)
     allowed[:, 0] = True
-    inside = np.repeat((frames > frame_at.T)[:, None], len(starts), axis=1)
+    inside = np.repeat(frame_at[:, None] < frames, len(starts), axis=1)
     for row, (span, step) in enumerate(SPANS.items(), start=1):
         fits = inside[span::step].copy()
         if span < RARE:
-            fits &= for_all_curves(_fit(height, slope, span))
+            fits &= for_all_curves(_fit(samples, span))
         elif some(fits):
-            fits &= for_all_curves(_fit(height, slope, span, only_middle=True))
+            fits &= for_all_curves(_fit(samples, span, only_middle=True))
             if some(hopeful := fits.any(axis=0)[owner_of].ravel()):
                 whole = np.zeros((len(fits), len(hopeful)), bool)
-                whole[:, hopeful] = _fit(height.compress(hopeful, axis=1), slope.compress(hopeful, axis=1), span)
+                whole[:, hopeful] = _fit(samples.compress(hopeful, axis=2), span)
                 fits &= for_all_curves(whole)
         allowed[:BLOCK - span + 1:step, row] = fits
     keyed = _shortest_paths(allowed.reshape(BLOCK, len(_LENGTHS), -1))
@@ -58,29 +53,40 @@ def choose_frames(values: np.ndarray, slopes: np.ndarray, tolerances: np.ndarray
     chosen[:, :-1] = keyed.reshape(len(starts), -1)[:, :frames - 1]
 
     # A hold that outlasts its block needs no key at the seam.
+    height, slope = samples
     level = for_all_curves((np.abs(height).max(axis=0) < 1e-3) & (slope[0] == 0) & (slope[-1] == 0))[0] & inside[-1]
     chosen[:, BLOCK:BLOCK * blocks:BLOCK] &= ~(level[:, 1:] & level[:, :-1])
     return chosen[owner_of]
 
 
-def _fit(height: np.ndarray, slope: np.ndarray, span: int, only_middle: bool = False) -> np.ndarray:
+def _in_blocks(values: np.ndarray, slopes: np.ndarray, tolerances: np.ndarray, frame_at: np.ndarray) -> np.ndarray:
+    """Heights and slopes, as (2, BLOCK + 1, curves · blocks).
+
+    They are in tolerances, and from each block's first value, which single precision can hold.
+    """
+    samples = np.empty((2, BLOCK + 1, len(values), frame_at.shape[1]), np.float32)
+    height, slope = (each.take(frame_at, axis=1, mode="clip").transpose(1, 0, 2) for each in (values, slopes))
+    samples[0], samples[1] = height - height[0], slope
+    return samples.reshape(2, BLOCK + 1, -1) * np.repeat(1 / tolerances, frame_at.shape[1]).astype(np.float32)
+
+
+def _fit(samples: np.ndarray, span: int, only_middle: bool = False) -> np.ndarray:
     """Whether the cubic over `span` frames misses none by more than 1, from each frame at which it may start."""
-    step = SPANS[span]
-    starts = slice(0, BLOCK - span + 1, step)
-    ends = np.stack([height[starts], height[span::step], slope[starts], slope[span::step]])
-    within = slice(span // 2 - 1, span // 2) if only_middle else slice(None)
-    misses = np.einsum("oe,esn->osn", _hermite(span)[within], ends)
-    row, column = height.strides
-    misses -= as_strided(height[1:], (span - 1, *ends.shape[1:]), (row, step * row, column))[within]
+    spans = sliding_window_view(samples, span + 1, axis=1)[:, ::SPANS[span]].transpose(0, 3, 1, 2)
+    within = slice(span // 2, span // 2 + 1) if only_middle else slice(1, span)
+    inner, ends = spans[0, within], spans[:, ::span].reshape(4, -1)
+    misses = np.einsum("fe,en->fn", _hermite(span)[within], ends).reshape(inner.shape)
+    misses -= inner
     return (np.abs(misses, out=misses) <= 1).all(axis=0)
 
 
 @cache
 def _hermite(span: int) -> np.ndarray:
-    """For each frame inside a span, the weights of the values at its two ends, and then of the slopes there."""
-    t = np.arange(1, span) / span
+    """For each frame of a span, the weights of the heights at its two ends, and then of the slopes there."""
+    t = np.arange(span + 1) / span
     rise = t * t * (3 - 2 * t)
-    return np.column_stack([1 - rise, rise, span * t * (1 - t) ** 2, -span * t * t * (1 - t)]).astype(np.float32)
+    weights = np.column_stack([1 - rise, rise, span * t * (1 - t) ** 2, -span * t * t * (1 - t)])
+    return weights.astype(np.float32)
 
 
 def _shortest_paths(allowed: np.ndarray) -> np.ndarray:

@@ -71,11 +71,12 @@ def _too_lively(values: np.ndarray, tolerances: np.ndarray, owners: np.ndarray) 
 
 def _slopes(values: np.ndarray, tolerances: np.ndarray) -> np.ndarray:
     """Change a frame, for (curves, frames). It is zero beside a hold, so that a planted foot stays put."""
-    steps = np.diff(values, axis=1).astype(np.float32)
+    steps = np.empty((len(values), values.shape[1] - 1), np.float32)
+    np.subtract(values[:, 1:], values[:, :-1], out=steps)
     slopes = np.empty(values.shape, np.float32)
-    slopes[:, 0], slopes[:, 1:-1], slopes[:, -1] = steps[:, 0], (steps[:, 1:] + steps[:, :-1]) / 2, steps[:, -1]
+    slopes[:, 0], slopes[:, 1:-1], slopes[:, -1] = steps[:, 0], (steps[:, 1:] + steps[:, :-1]) * 0.5, steps[:, -1]
     slopes[:, 2:-2] += (2 * slopes[:, 2:-2] - slopes[:, 1:-3] - slopes[:, 3:-1]) / 6  # to fourth order
-    level = np.abs(steps) < (tolerances[:, None] * 1e-3).astype(np.float32)
+    level = np.abs(steps, out=steps) < (tolerances[:, None] * 1e-3).astype(np.float32)
     held = level[:, 1:] & level[:, :-1]
     slopes[:, :-2][held] = slopes[:, 2:][held] = 0
     return slopes
@@ -85,8 +86,8 @@ def _keys_at(chosen: np.ndarray, values: np.ndarray, slopes: np.ndarray, first_f
     curves, frames = chosen.shape
     where = np.flatnonzero(chosen)
     bounds = np.searchsorted(where, frames * np.arange(curves + 1))
-    frame = (where - np.repeat(frames * np.arange(curves) - first_frame, np.diff(bounds))).astype(np.float32)
-    value, slope = values.take(where), slopes.take(where)
+    frame = np.tile(np.arange(first_frame, first_frame + frames, dtype=np.float32), curves).take(where)
+    value, slope = values.take(where).astype(np.float32), slopes.take(where)
     reach = np.ones(len(where) + 1, np.float32)
     np.subtract(where[1:], where[:-1], out=reach[1:-1])
     reach /= 3

@@ -62,12 +62,12 @@ def skin_of(parts: list[Part]) -> Skin:
 
 def _part(rig: bpy.types.Object, obj: bpy.types.Object, parent_bone: str, deforming: frozenset[str]) -> Part:
     mesh = obj.data
-    vertices = mesh.vertices
-    points = np.empty((len(vertices), 3), np.float32)
-    if obj.mode == "EDIT":  # its attributes are out of reach
-        vertices.foreach_get("co", points.ravel())
-    elif len(vertices):
-        mesh.attributes["position"].data.foreach_get("vector", points.ravel())
+    if mesh.is_editmode:
+        points, sample = _points_and_sample(mesh)
+    else:
+        # Reading a mesh parts it from its evaluated copy, which doubles its memory. So a passing copy is read.
+        points, sample = _points_and_sample(obj.to_mesh())
+        obj.to_mesh_clear()
     if obj.parent != rig:
         matrix = rig.matrix_world.inverted_safe() @ obj.matrix_world
     else:
@@ -77,10 +77,19 @@ def _part(rig: bpy.types.Object, obj: bpy.types.Object, parent_bone: str, deform
             matrix = matrix if bone.use_relative_parent else (
                 bone.matrix_local @ Matrix.Translation((0, bone.length, 0)) @ matrix)
     groups = tuple(name if name in deforming else "" for name in obj.vertex_groups.keys())  # noqa: SIM118
-    # Copies of a mesh, and other builds of it, have the same weights: a sample tells them from the rest.
-    sample = tuple((entry.group, entry.weight) for index in range(0, len(vertices), len(vertices) // 24 + 1)
-                   for entry in vertices[index].groups)
-    return Part(mesh, points, np.array(matrix), groups, parent_bone, (len(vertices), len(mesh.loops), groups, sample))
+    return Part(mesh, points, np.array(matrix), groups, parent_bone, (len(points), len(mesh.loops), groups, sample))
+
+
+def _points_and_sample(mesh: bpy.types.Mesh) -> tuple[np.ndarray, Hashable]:
+    """Copies of a mesh, and other builds of it, have the same weights: a sample tells them from the rest."""
+    vertices = mesh.vertices
+    points = np.empty((len(vertices), 3), np.float32)
+    if mesh.is_editmode:  # its attributes are out of reach
+        vertices.foreach_get("co", points.ravel())
+    elif len(vertices):
+        mesh.attributes["position"].data.foreach_get("vector", points.ravel())
+    return points, tuple((entry.group, entry.weight) for index in range(0, len(vertices), len(vertices) // 24 + 1)
+                         for entry in vertices[index].groups)
 
 
 def _heaviest_groups(part: Part) -> np.ndarray:

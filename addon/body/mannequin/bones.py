@@ -62,11 +62,13 @@ DIGITS = _digits()
 def reference_bones() -> Bones:
     trunk = np.array([(0, 0, 930), (-8, 0, 1035), (-8, 0, 1150), (-15, 0, 1280), (-22, 0, 1470), (-4, 0, 1578),
                       (-4, 0, 1750)]) * MM
-    leg = np.array([(0, 90, 930), (20, 95, 500), (0, 100, 80), (135, 100, 20), (205, 100, 20)]) * MM
+    # The knee lies in the plane that the leg bends in, so that it is a true hinge and takes half as many keys.
+    leg = np.array([(0, 90, 930), (20, 95.064, 500), (0, 100, 80), (135, 100, 20), (205, 100, 20)]) * MM
+    ahead = np.cross(rotation.rotate(rotation.between(-Z, leg[1] - leg[0]), Y), Z)
     arm = np.array([np.array([5, 22, 1432]) * MM, SHOULDER, ELBOW, WRIST, WRIST - 0.09 * FOREARM_TURN[2]])
     chains = [
         (("hips", "spine", "chest", "upper_chest", "neck", "head"), trunk, [X] * 6),
-        (("thigh.L", "shin.L", "foot.L", "toe.L"), leg, [X, -X, Z, Z]),
+        (("thigh.L", "shin.L", "foot.L", "toe.L"), leg, [ahead, -ahead, Z, Z]),
         (("shoulder.L", "upper_arm.L", "forearm.L", "hand.L"), arm, [X, X, FOREARM_TURN[0], -FOREARM_TURN[1]]),
     ]
     for name, digit in DIGITS.items():

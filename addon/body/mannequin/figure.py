@@ -1,7 +1,7 @@
 """The whole mannequin at a height and build."""
 
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -35,6 +35,7 @@ class Figure:
     shapes: dict[str, np.ndarray] = field(default_factory=dict)  # by name, how far the skin's last points move
 
 
+@lru_cache(4)
 def make_figure(height: float, build: float, has_shapes: bool = True) -> Figure:
     """`build` runs from 0, slim, to 1, heavy. Below an adult's height the proportions are a child's."""
     bones, skin = reference_bones(), reference_skin()
@@ -54,9 +55,9 @@ def make_figure(height: float, build: float, has_shapes: bool = True) -> Figure:
     for side in "LR":
         tails[INDEX[f"shoulder.{side}"]] = heads[INDEX[f"upper_arm.{side}"]]
 
-    blended = np.einsum("pj,jk->pk", skin.weights, stretches.reshape(-1, 9)).reshape(-1, 3, 3)
-    points = np.einsum("pi,pik->pk", skin.points + fat * skin.fat + youth * childlike(skin.points), blended)
-    points += np.einsum("pj,jk->pk", skin.weights, shifts)
+    blended = (skin.weights @ stretches.reshape(-1, 9)).reshape(-1, 3, 3)
+    points = skin.points + fat * skin.fat + (youth * childlike(skin.points) if youth else 0)
+    points = np.einsum("pi,pik->pk", points, blended) + skin.weights @ shifts
     exact = height / points[:, 2].max()
     return Figure(Bones(heads * exact, tails * exact, bones.fronts), replace(skin, points=points * exact),
                   _face_shapes(youth, stretches[INDEX["head"]] * exact) if has_shapes else {})

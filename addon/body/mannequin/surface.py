@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -34,6 +35,16 @@ class Surface:
     weights: np.ndarray  # (points, joints)
     quads: np.ndarray  # (quads, 4), anticlockwise from outside
     paints: np.ndarray  # (quads,)
+
+    @cached_property
+    def shares(self) -> list[tuple[int, float, list[int]]]:
+        """Each joint with each weight that it has, and the points on which it has it."""
+        points, joints = np.divmod(np.flatnonzero(self.weights != 0), self.weights.shape[1])
+        weights = self.weights[points, joints]
+        order = np.lexsort((weights, joints))
+        points, joints, weights = points[order].tolist(), joints[order], weights[order]
+        firsts = np.flatnonzero(np.r_[True, (joints[1:] != joints[:-1]) | (weights[1:] != weights[:-1]), True]).tolist()
+        return [(joints.item(first), weights.item(first), points[first:end]) for first, end in pairwise(firsts)]
 
 
 class Cage:
