@@ -26,7 +26,7 @@ from personae.addon.mind.minds import Minds
 from personae.addon.mind.questions import Feels, Heard, Near, Question
 from personae.addon.mind.running.runner import Runner
 from personae.addon.mind.tags import Tag
-from personae.addon.mind.tree import Condition, Node, Repeat, Selector, Sequence, Status, Step, walk
+from personae.addon.mind.tree import Condition, Node, Repeat, Selector, Sequence, Status, Step, nodes_of
 from personae.addon.world.steering import TICK
 
 CHARACTERS, TICKS, NODES, LEAST_RATIO = 1000, 300, 17, 10.0
@@ -114,10 +114,10 @@ class Body:
 def ours(square: Square) -> Iterator[float]:
     """Yields the seconds that each tick took."""
     tree = our_tree()
-    assert len(walk(tree)) == NODES
+    assert len(nodes_of(tree)) == NODES
     minds = Minds(square, square.feelings, [Body(square, row) for row in range(CHARACTERS)])
     runners = [Runner(tree, minds, row, random.Random(row)) for row in range(CHARACTERS)]
-    steps = {node.motion: node for node in walk(tree) if isinstance(node, Step)}
+    steps = {node.motion: node for node in nodes_of(tree) if isinstance(node, Step)}
     alarm = np.zeros(CHARACTERS)
     for tick in range(TICKS):
         ended, called = square.advance(tick)

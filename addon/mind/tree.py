@@ -138,7 +138,7 @@ class Parallel(Branch):
     until: Literal["all", "first"] = "all"
 
 
-def walk(root: Node) -> list[Node]:
+def nodes_of(root: Node) -> list[Node]:
     """Every node, with a shared one once for each use."""
     nodes = [root]
     for node in nodes:  # grows on the way
@@ -149,7 +149,7 @@ def walk(root: Node) -> list[Node]:
 
 def steps_of(root: Node) -> Iterator[Step]:
     """Every step, and one with a tag also for each named object that the tag may come to mean."""
-    for node in walk(root):
+    for node in nodes_of(root):
         if isinstance(node, Step):
             yield node
             for role, tag in node.tags:

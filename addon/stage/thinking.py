@@ -7,7 +7,7 @@ from ..mind.decisions import Decisions
 from ..mind.minds import Minds
 from ..mind.running.decorators import Invert
 from ..mind.tags import Tag
-from ..mind.tree import Branch, Cast, Node, Selector, Sequence, walk
+from ..mind.tree import Branch, Cast, Node, Selector, Sequence, nodes_of
 from ..world.steering import TICK
 from .senses import Senses
 from .system import System
@@ -40,7 +40,7 @@ class Thinking(System):
                 self.minds.decisions[row] = Decisions(role.history.decisions, director.stage.resume_tick)
 
     def _inflictors(self, tree: Node) -> set[int]:
-        refs = {node.inflictor for node in walk(tree) if node.inflictor is not None}
+        refs = {node.inflictor for node in nodes_of(tree) if node.inflictor is not None}
         if any(isinstance(ref, Tag) for ref in refs):
             return set(range(self.minds.count))
         return {self.minds.world.rows[ref] for ref in refs if isinstance(ref, str)}
@@ -59,7 +59,7 @@ class Thinking(System):
 
 def _provided_for(tree: Node) -> set[Node]:
     covered: set[Node] = set()
-    for node in walk(tree):  # parents first
+    for node in nodes_of(tree):  # parents first
         if isinstance(node, Branch) and (node in covered or (isinstance(node, Invert) and node.result != "fail")):
             covered.update(node.children)
         elif isinstance(node, Selector) and node.fall_back:

@@ -9,7 +9,7 @@ from bpy.types import NodeTree, Object, Scene
 
 from ...errors import Refusal
 from ...mind.learning.goal import Goal
-from ...mind.tree import walk
+from ...mind.tree import nodes_of
 from ..cast import cast
 from ..clips.read import check_may_play, gait_fault
 from ..clips.sources import source_fault
@@ -122,7 +122,7 @@ def _of_goals(crowd: Object, scene: Scene) -> Iterator[Problem]:
 
 def _may_act_goal(tree: NodeTree, scene: Scene) -> bool:
     try:
-        return any(isinstance(node, Goal) for node in walk(read_tree(tree, scene)[0]))
+        return any(isinstance(node, Goal) for node in nodes_of(read_tree(tree, scene)[0]))
     except Refusal:  # which is listed by itself
         return True
 

@@ -12,7 +12,7 @@ from ...mind.outlook import outlook
 from ...mind.plans.event import ROLE, Deed, Event, EventRole, Repertoire, Rule, beats
 from ...mind.plans.facts import Fact
 from ...mind.questions import Sees
-from ...mind.tree import Condition, Node, Selector, Sequence, Step, Wait, walk
+from ...mind.tree import Condition, Node, Selector, Sequence, Step, Wait, nodes_of
 from ...motion.catalog import entry_of
 from ..cast import armature_of, cast, is_character
 from ..motions import motions
@@ -152,7 +152,7 @@ class _Reader:
             return Rule(test, role, other=row.event, invert=row.invert)
         if test == "tree":
             tree = self._tree(row.tree, what)
-            for node in [node for node in walk(tree) if not _is_test(node)][:1]:
+            for node in [node for node in nodes_of(tree) if not _is_test(node)][:1]:
                 lookup.faults.append(f'A rule can\'t ask "{node.name}" in tree "{node.tree}". Keep to Sequences, '
                                      "Selectors and Conditions other than Chance")
             return Rule("condition", role, tree, invert=row.invert)

@@ -8,7 +8,7 @@ from bpy.types import Object, Scene
 from mathutils import Vector
 
 from ...mind.tags import CHOOSING, Tag
-from ...mind.tree import Node, Sequence, walk
+from ...mind.tree import Node, Sequence, nodes_of
 from ...motion.assemblies.assembly import Library
 from ...stage.partners.choice import SCRIPTS, two_person_steps
 from ..cast import armature_of, cast
@@ -37,7 +37,7 @@ def invited(scene: Scene, trees: dict[Object, Node], library: Library) -> list[O
 
 
 def _inflictors(tree: Node, characters: Iterable[str]) -> Iterator[str]:
-    for who in {node.inflictor for node in walk(tree)}:
+    for who in {node.inflictor for node in nodes_of(tree)}:
         if isinstance(who, str):
             yield who
         elif isinstance(who, Tag) and who.kind in CHOOSING:
