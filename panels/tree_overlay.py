@@ -5,22 +5,22 @@ import bpy
 from ..addon.blender.cast import active_character
 from ..addon.blender.nodes import layout
 from ..addon.blender.nodes.tree import is_behavior_tree
-from ..addon.mind.story import State
+from ..addon.mind.story import NodeState
 
 Color = tuple[float, float, float]
 
 FAULT_COLOR = (1.0, 0.22, 0.18)
-STATE_COLORS = {State.RUNNING: (1.0, 0.78, 0.1), State.WAITING: (0.3, 0.6, 1.0), State.SUCCESS: (0.25, 0.85, 0.35),
-                State.FAILURE: (0.95, 0.3, 0.45), State.STOPPED: (0.7, 0.7, 0.7)}
+STATE_COLORS = {NodeState.RUNNING: (1.0, 0.78, 0.1), NodeState.WAITING: (0.3, 0.6, 1.0), NodeState.SUCCESS: (0.25, 0.85, 0.35),
+                NodeState.FAILURE: (0.95, 0.3, 0.45), NodeState.STOPPED: (0.7, 0.7, 0.7)}
 FADE = 1.5  # seconds in which an ended node's colour pales
 PALEST = 0.3
 
 
-def colors(context: bpy.types.Context, tree: bpy.types.NodeTree) -> dict[str, tuple[State, float]]:
+def colors(context: bpy.types.Context, tree: bpy.types.NodeTree) -> dict[str, tuple[NodeState, float]]:
     """By the node's name: its state for the active character, and how strongly that shows."""
     from ..addon.blender.story import node_states
 
-    return {node: (state, 1.0 if state in (State.RUNNING, State.WAITING) else max(1 - age / FADE, PALEST))
+    return {node: (state, 1.0 if state in (NodeState.RUNNING, NodeState.WAITING) else max(1 - age / FADE, PALEST))
             for (name, node), (state, age) in node_states(active_character(context), context.scene).items()
             if name == tree.name}
 

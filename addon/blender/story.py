@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bpy.types import Object, Scene
 
 from ..errors import Refusal
-from ..mind.story import Entry, State
+from ..mind.story import Entry, NodeState
 from ..stage.chronicle import Chronicle, NodeName
 from .output import output
 from .read import history as read_history
@@ -31,7 +31,7 @@ class BakedStory:
     def frame(self, time: float) -> int:
         return math.ceil(self.first_frame + (time - 1e-4) * self.frame_rate)
 
-    def states_on(self, frame: float) -> dict[NodeName, tuple[State, float]]:
+    def states_on(self, frame: float) -> dict[NodeName, tuple[NodeState, float]]:
         return self.chronicle.states_at((frame - self.first_frame) / self.frame_rate)
 
 
@@ -71,7 +71,7 @@ def lines(rigs: list[Object]) -> list[Line]:
     return sorted(found, key=lambda line: (line.frame, line.entry.time))[:MOST_LINES]
 
 
-def node_states(rig: Object | None, scene: Scene) -> dict[NodeName, tuple[State, float]]:
+def node_states(rig: Object | None, scene: Scene) -> dict[NodeName, tuple[NodeState, float]]:
     """On the current frame: each node's state, and for how many seconds it has had it."""
     try:
         story = story_of(rig) if rig else None

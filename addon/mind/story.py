@@ -9,7 +9,7 @@ if TYPE_CHECKING:  # registration needs the states
 MOST_ENTRIES, MOST_CHANGES = 5_000, 50_000  # for each character; what comes after is not kept
 
 
-class State(Enum):
+class NodeState(Enum):
     WAITING = "waiting"  # for its trigger, or to be resumed
     RUNNING = "running"
     SUCCESS = "success"
@@ -28,13 +28,13 @@ class Entry(NamedTuple):
 class Story:
     def __init__(self, count: int) -> None:
         self.entries: list[list[Entry]] = [[] for _ in range(count)]
-        self.changes: list[list[tuple[float, Node, State]]] = [[] for _ in range(count)]
+        self.changes: list[list[tuple[float, Node, NodeState]]] = [[] for _ in range(count)]
 
     def tell(self, row: int, time: float, text: str, why: str = "", node: "Node | None" = None) -> None:
         if len(self.entries[row]) < MOST_ENTRIES:
             where = (node.tree, node.key or node.name) if node else ()
             self.entries[row].append(Entry(time, text, why, *where))
 
-    def trace(self, row: int, time: float, node: "Node", state: State) -> None:
+    def trace(self, row: int, time: float, node: "Node", state: NodeState) -> None:
         if len(self.changes[row]) < MOST_CHANGES:
             self.changes[row].append((time, node, state))

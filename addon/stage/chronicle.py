@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import Refusal
 from ..mind.minds import Minds
-from ..mind.story import Entry, State
+from ..mind.story import Entry, NodeState
 
 STORY_VERSION = 1
 NodeName = tuple[str, str]  # of a tree, and of a node in it
@@ -17,16 +17,16 @@ NodeName = tuple[str, str]  # of a tree, and of a node in it
 @dataclass(frozen=True)
 class Chronicle:
     entries: list[Entry]  # in order of time
-    changes: dict[NodeName, list[tuple[float, State]]]
+    changes: dict[NodeName, list[tuple[float, NodeState]]]
 
     @classmethod
     def of(cls, minds: Minds, row: int, until: float) -> "Chronicle":
-        changes: dict[NodeName, list[tuple[float, State]]] = {}
+        changes: dict[NodeName, list[tuple[float, NodeState]]] = {}
         for time, node, state in minds.story.changes[row]:
             changes.setdefault((node.tree, node.key or node.name), []).append((time, state))
         return cls([entry for entry in minds.story.entries[row] if entry.time <= until], changes)
 
-    def states_at(self, time: float) -> dict[NodeName, tuple[State, float]]:
+    def states_at(self, time: float) -> dict[NodeName, tuple[NodeState, float]]:
         """Each node that has been entered by then, with its state and for how long it has had it."""
         states = {}
         for name, changes in self.changes.items():
@@ -53,7 +53,7 @@ class Chronicle:
             if stored["version"] > STORY_VERSION:
                 raise Refusal(f'The story of "{owner}" was baked by a newer Personae. Update the add-on, or bake again')
             return cls([Entry(float(time), *map(str, words)) for time, *words in stored["entries"]],
-                       {(str(tree), str(node)): [(float(time), State(state)) for time, state in changes]
+                       {(str(tree), str(node)): [(float(time), NodeState(state)) for time, state in changes]
                         for tree, node, changes in stored["nodes"]})
         except (ValueError, TypeError, KeyError, RecursionError) as error:
             raise Refusal(f'The story of "{owner}" is damaged. Bake again') from error

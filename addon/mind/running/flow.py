@@ -3,7 +3,7 @@
 import math
 
 from ..outlook import opening, outlook, riders, travels
-from ..story import State
+from ..story import NodeState
 from ..surroundings import SAME_MOMENT
 from ..tree import Condition, Node, Parallel, Repeat, Sequence, Status, Step
 from .leaves import StepRun, must_last
@@ -18,7 +18,7 @@ def _has_lapsed(run: Run, conditions: list[Condition]) -> bool:
         if not is_ready(condition, runner):
             run.cancel()
             run.has_acted = False
-            runner.minds.story.trace(runner.row, runner.now, condition, State.FAILURE)
+            runner.minds.story.trace(runner.row, runner.now, condition, NodeState.FAILURE)
             runner.fail(condition, f'"{condition.name}" no longer holds')
             runner.tell("Breaks off", runner.why_failed)
             return True

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from ..messages import Message
 from ..questions import Heard
-from ..story import State
+from ..story import NodeState
 from ..surroundings import NOBODY
 from ..tree import Node, Status, Step
 
@@ -85,7 +85,7 @@ class Entered(Run[Node]):
         self.parent = runner.current
         self.reasons: dict[object, str] = {}  # for what it does next
         self.run: Run | None = None
-        self.state: State | None = None
+        self.state: NodeState | None = None
         self._row: int | None = None
         self._awaited = node.triggers
 
@@ -98,7 +98,7 @@ class Entered(Run[Node]):
         if self._row == NOBODY:
             runner.tell(f'Leaves out "{self.node.name}"', why := f"{self.node.inflictor} is no character that acts")
             status = runner.fail(self.node, why)
-            self._trace(State.FAILURE)
+            self._trace(NodeState.FAILURE)
         else:
             runner.row = self._row
             status = self._tick()
@@ -110,7 +110,7 @@ class Entered(Run[Node]):
         while self._awaited:
             heard = Heard(subject=self._awaited[0])
             if (sender := runner.ask(heard, watch=True)) == NOBODY:
-                self._trace(State.WAITING)
+                self._trace(NodeState.WAITING)
                 return Status.RUNNING
             runner.heed(heard, sender, self)
             self._awaited = self._awaited[1:]
@@ -118,34 +118,34 @@ class Entered(Run[Node]):
         status = run.tick()
         self.has_acted = run.has_acted
         if status is Status.RUNNING:
-            self._trace(State.RUNNING if run.has_acted else State.WAITING)
+            self._trace(NodeState.RUNNING if run.has_acted else NodeState.WAITING)
         else:
-            self._trace(State.SUCCESS if status is Status.SUCCESS else State.FAILURE)
+            self._trace(NodeState.SUCCESS if status is Status.SUCCESS else NodeState.FAILURE)
         for aim in self.node.aims if status is Status.SUCCESS else ():
             runner.minds.post.send(Message(aim, runner.now, runner.row, echoes=True))
         return status
 
     def cancel(self) -> None:
-        if self.state in (State.RUNNING, State.WAITING):
-            self._stop(State.STOPPED)
+        if self.state in (NodeState.RUNNING, NodeState.WAITING):
+            self._stop(NodeState.STOPPED)
 
     def suspend(self) -> bool:
-        if self.state in (State.RUNNING, State.WAITING):
-            self._stop(State.WAITING)
+        if self.state in (NodeState.RUNNING, NodeState.WAITING):
+            self._stop(NodeState.WAITING)
         return True
 
-    def _stop(self, state: State) -> None:
+    def _stop(self, state: NodeState) -> None:
         runner = self.runner
         outer = runner.current, runner.row
         runner.current, runner.row = self, runner.row if self._row is None else self._row
-        if self.run and state is State.STOPPED:
+        if self.run and state is NodeState.STOPPED:
             self.run.cancel()
         elif self.run and not self.run.suspend():
             self.run = None
         self._trace(state)
         runner.current, runner.row = outer
 
-    def _trace(self, state: State) -> None:
+    def _trace(self, state: NodeState) -> None:
         if state is not self.state:
             self.state, runner = state, self.runner
             runner.minds.story.trace(runner.row, runner.now, self.node, state)

@@ -14,7 +14,7 @@ from personae.addon.blender.cast import cast
 from personae.addon.blender.read.tree import Survey
 from personae.addon.blender.trees import ready as ready_trees
 from personae.addon.blender.trees.grow import grow
-from personae.addon.mind.story import State
+from personae.addon.mind.story import NodeState
 from personae.panels.story import refresh
 
 
@@ -54,9 +54,9 @@ def test_the_story_and_the_states_survive_saving_and_bake_from_frame(scene, tmp_
     view.index = 1
     assert (len(view.rows), scene.frame_current) == (3, before[1].frame)
     states = {name: state for (_, name), (state, _) in story.node_states(ann, scene).items()}
-    assert [states[name] for name in ("Condition", "Nod", "Walk")] == [State.SUCCESS, State.RUNNING, State.WAITING]
+    assert [states[name] for name in ("Condition", "Nod", "Walk")] == [NodeState.SUCCESS, NodeState.RUNNING, NodeState.WAITING]
     scene.frame_current = 10
-    assert story.node_states(ann, scene)["Ann's", "Condition"][0] is State.FAILURE
+    assert story.node_states(ann, scene)["Ann's", "Condition"][0] is NodeState.FAILURE
     assert not bpy.app.handlers.frame_change_post[:] + bpy.app.handlers.frame_change_pre[:]
     bpy.ops.personae.clear_bake()
     assert not refresh(bpy.context).rows

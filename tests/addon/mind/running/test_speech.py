@@ -10,7 +10,7 @@ from personae.addon.mind.memory import SHARED
 from personae.addon.mind.questions import Feels, Heard, Near, Recalls
 from personae.addon.mind.running.decorators import ForEach, Invert
 from personae.addon.mind.running.speech import Answer, Ask, Remember, Say, Tell
-from personae.addon.mind.story import State
+from personae.addon.mind.story import NodeState
 from personae.addon.mind.tags import Tag
 from personae.addon.mind.tree import Parallel, Repeat, Selector, Sequence, Status, Wait
 
@@ -24,7 +24,7 @@ def test_one_tree_directs_a_cast_by_inflictors_triggers_and_aims():
     troupe = Troupe(tree, NOTHING, NOTHING)
     assert [troupe.starts(row) for row in range(3)] == ["", "bark@0", "come>C1@2.1 stay@3.1"]
     states = [(time, state) for time, each, state in troupe.minds.story.changes[2] if each.name == "come"]
-    assert states == [(0, State.WAITING), (2.1, State.RUNNING), (3.1, State.SUCCESS)]
+    assert states == [(0, NodeState.WAITING), (2.1, NodeState.RUNNING), (3.1, NodeState.SUCCESS)]
 
 
 @pytest.mark.parametrize(("agree", "starts", "feeling"), [
