@@ -10,8 +10,9 @@ from ..addon.mind.story import NodeState
 Color = tuple[float, float, float]
 
 FAULT_COLOR = (1.0, 0.22, 0.18)
-STATE_COLORS = {NodeState.RUNNING: (1.0, 0.78, 0.1), NodeState.WAITING: (0.3, 0.6, 1.0), NodeState.SUCCESS: (0.25, 0.85, 0.35),
-                NodeState.FAILURE: (0.95, 0.3, 0.45), NodeState.STOPPED: (0.7, 0.7, 0.7)}
+STATE_COLORS = {NodeState.RUNNING: (1.0, 0.78, 0.1), NodeState.WAITING: (0.3, 0.6, 1.0),
+                NodeState.SUCCESS: (0.25, 0.85, 0.35), NodeState.FAILURE: (0.95, 0.3, 0.45),
+                NodeState.STOPPED: (0.7, 0.7, 0.7)}
 FADE = 1.5  # seconds in which an ended node's colour pales
 PALEST = 0.3
 

@@ -31,10 +31,6 @@ class Posed:
     swell: np.ndarray  # its radii over those at rest
     rings: np.ndarray  # (…, slices, points, 3)
 
-    @property
-    def line_lengths(self) -> np.ndarray:
-        return length(np.diff(self.lines, axis=2)).sum(axis=2)
-
 
 class Bellies:
     def __init__(self, muscles: Sequence[Muscle], bones: Mapping[str, int], slices: int = SLICES,
@@ -49,7 +45,7 @@ class Bellies:
         self.bed_bones = np.array([bones[belly.bed.bone] for belly in bellies])
         self.beds = np.array([belly.bed.at for belly in bellies], float)
 
-        lengths = length(np.diff(self.lines, axis=1)).sum(axis=1)
+        lengths = line_lengths(self.lines)
         shares = np.array([belly.tendons for belly in bellies], float)
         self.tendons = shares / np.maximum(shares.sum(axis=1) / MOST_TENDON, 1)[:, None] * lengths[:, None]
         self.spans = lengths - self.tendons.sum(axis=1)
@@ -74,6 +70,11 @@ class Bellies:
         self.rays = self.star @ axes[..., :2, :]  # (bellies, slices, points, 3)
         self.volumes = volume(self.centres, self.centres[:, 1:-1, None] + self.radii[..., None] * self.rays)
 
+    @classmethod
+    def of_one(cls, belly: Belly, slices: int = SLICES, points: int = POINTS) -> "Bellies":
+        """For its shape at rest, which needs no rig."""
+        return cls([Muscle("", (belly,))], {point.bone: 0 for point in (*belly.line, belly.bed)}, slices, points)
+
     def __len__(self) -> int:
         return len(self.each)
 
@@ -83,7 +84,7 @@ class Bellies:
         lines = np.einsum("fbkij,bkj->fbki", held[..., :3, :3], self.lines) + held[..., :3, 3]
         scales = np.cbrt(np.linalg.det(moves[..., :3, :3]))[:, self.bed_bones]
         size = np.maximum(np.abs(scales), 1e-9)
-        total = length(np.diff(lines, axis=2)).sum(axis=2)
+        total = line_lengths(lines)
         tendons = self.tendons * size[..., None]
         span = np.minimum(np.maximum(total - tendons.sum(axis=2), SHORTEST * self.spans * size), total)
         start = (total - span) * self.tendons[:, 0] / np.maximum(self.tendons.sum(axis=1), 1e-30)
@@ -120,6 +121,10 @@ def along(lines: np.ndarray, distances: np.ndarray) -> np.ndarray:
     lengths = length(steps)[..., None, :]
     covered = np.clip(distances[..., None] - (lengths.cumsum(axis=-1) - lengths), 0, lengths)
     return lines[..., :1, :] + covered @ unit(steps)
+
+
+def line_lengths(lines: np.ndarray) -> np.ndarray:
+    return length(np.diff(lines, axis=-2)).sum(axis=-1)
 
 
 def closed(centres: np.ndarray, rings: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..body.rays import Surface
 from ..body.rotation import length, unit
-from .bellies import SHORTEST, Bellies, ellipse
+from .bellies import SHORTEST, Bellies, ellipse, line_lengths
 from .limbs import LIMBS, TRUNK, Limbs
 from .muscle import MOST_TENDON, Belly, Muscle, Point, as_shape, vector
 from .sets import BONE, BellyPlan, MusclePlan, Spot
@@ -37,11 +37,10 @@ def pared(muscle: Muscle, skin: Surface | None) -> Muscle:
     """With its bellies pared down wherever they would break the skin."""
     if skin is None:
         return muscle
-    bones = {point.bone: 0 for belly in muscle.bellies for point in (*belly.line, belly.bed)}
     bellies = []
     for belly in muscle.bellies:
         grid = (len(belly.shape), len(belly.shape[0])) if belly.shape else ()
-        one = Bellies([Muscle("", (belly,))], bones, *grid)
+        one = Bellies.of_one(belly, *grid)
         radii = one.radii[0].copy()
         for index in np.ndindex(radii.shape):
             if hit := skin.cast(one.centres[0, index[0] + 1], one.rays[0][index], radii[index] / BELLY_ROOM):
@@ -70,7 +69,7 @@ def _belly(plan: BellyPlan, limbs: Limbs | None, spaces: Spaces) -> Belly:
                   plan.thickness * girth, plan.shape)
     if limbs is None or not belly.length:
         return belly
-    hanging = length(np.diff([limbs.lowered(point.bone, np.array(point.at)) for point in line], axis=0)).sum()
+    hanging = line_lengths(np.array([limbs.lowered(point.bone, np.array(point.at)) for point in line]))
     span = 1 + (hanging / belly.length - 1) / (1 - min(sum(plan.tendons), MOST_TENDON))
     return replace(belly, relaxed=float(np.clip(span, SHORTEST, 1) ** -0.5))
 

@@ -71,7 +71,7 @@ def resampled(belly: Belly, triangles: np.ndarray, slices: int, points: int) -> 
     if np.ptp(nearest) < 0.1:
         return None
     belly = replace(belly, tendons=(float(nearest.min()), float(1 - nearest.max())), shape=())
-    one = Bellies([Muscle("", (belly,))], {point.bone: 0 for point in (*belly.line, belly.bed)}, slices, points)
+    one = Bellies.of_one(belly, slices, points)
     surface, radii = Surface(triangles), np.zeros((slices, points))
     for ring, point in np.ndindex(slices, points):
         centre, ray = one.centres[0, ring + 1], one.rays[0, ring, point]

@@ -59,7 +59,8 @@ class Springs:
         shake *= np.where(hardest < CUT, np.tanh(hardest / most) * most / hardest, 0).astype(np.float32)
         stirred = _squares(self.shift) + (_squares(self._speed) + _squares(shake) / stiffness) / stiffness
         self.awake = stirred.max(axis=0) > STILL**2
-        self.shift[..., ~self.awake] = self._speed[..., ~self.awake] = self.substeps = 0
+        self.shift[..., ~self.awake] = self._speed[..., ~self.awake] = 0
+        self.substeps = 0
         if self.awake.any():
             self._integrate(np.flatnonzero(self.awake), seconds, shake, stiffness, swell, stations)
         self._shake = shake
@@ -90,14 +91,14 @@ class Springs:
         """Per unit of mass. The springs are at rest in the shape that the line gives the belly now."""
         rest = np.pad(self._spokes[..., awake] * swell.astype(np.float32), ((0, 2), (0, 0), (0, 0)))
         rest[:-2, 2], rest[-2:, 2] = np.repeat(stations.T[1:-1], self._points, axis=0), stations.T[[0, -1]]
-        rest_edges = _times(self._edges, rest)
+        rest_edges = _applied(self._edges, rest)
         rest_lengths = np.sqrt(_squares(rest_edges) + 1e-16)
         damping, normals = 2 * self._tissue.damping * np.sqrt(stiffness), self._normals.take(awake, axis=2)
 
         def force(shift: np.ndarray, speed: np.ndarray, shake: np.ndarray) -> np.ndarray:
-            edges = rest_edges + _times(self._stretches, shift)
+            edges = rest_edges + _applied(self._stretches, shift)
             edges *= (1 - rest_lengths / np.sqrt(_squares(edges) + 1e-16))[:, None]
-            total = shake - stiffness * (_times(self._pulls, edges) + _times(self._holds, shift)) - damping * speed
+            total = shake - stiffness * (_applied(self._pulls, edges) + _applied(self._holds, shift)) - damping * speed
             # The constraint on volume, by inverse dynamics: just the pressure that cancels any push to change it.
             return total - normals * np.einsum("pib,pib->b", total, normals)
 
@@ -131,7 +132,7 @@ def _columns(values: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(values.reshape(len(values), -1, 3).transpose(1, 2, 0), np.float32)
 
 
-def _times(matrix: np.ndarray, values: np.ndarray) -> np.ndarray:
+def _applied(matrix: np.ndarray, values: np.ndarray) -> np.ndarray:
     return (matrix @ values.reshape(len(values), -1)).reshape(len(matrix), 3, -1)
 
 

@@ -90,7 +90,7 @@ class Episodes:
             self._spare, self._used = starts(self._lesson, 2 * len(over), self._rng), 0
         fresh = self._spare.take(self._used + np.arange(count))
         self._used += count
-        self.state = State(self.state.place.copy(), self.state.heading.copy(), self.state.speed.copy())
+        self.state = self.state.copy()
         for name in ("place", "heading", "speed"):
             getattr(self.state, name)[:, over] = getattr(fresh, name)
         self._beats[over], self._kept[over] = 0, 0

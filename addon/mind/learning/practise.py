@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,17 @@ GAIN, LEVEL = 0.1, 0.01  # reward for each point of score that is gained in a be
 LEARNING = 0.8  # the share of the work before the verdict
 
 
+class _Played(NamedTuple):
+    """A row for each move that was made."""
+
+    inputs: np.ndarray
+    chosen: np.ndarray
+    odds: np.ndarray  # that the move had
+    reward: np.ndarray
+    over: np.ndarray
+    won: np.ndarray
+
+
 def practise(lesson: Lesson, progress: Progress, seed: int = 0, rounds: int = 80, hidden: tuple[int, int] = (0, 0),
              judged_on: int = EPISODES) -> Generator[float, None, Brain]:
     """One network learns the priority of each move, and a second what a situation is worth, to judge the moves by."""
@@ -34,33 +46,40 @@ def practise(lesson: Lesson, progress: Progress, seed: int = 0, rounds: int = 80
 
     for done in range(rounds):
         progress.doing = f"Practising: {tried:,} episodes"
-        played = []
-        for _ in range(BEATS):
-            inputs, before = sense(), episodes.score
-            odds = softmax(activations(policy.layers, inputs)[-1])
-            chosen = np.minimum((odds.cumsum(axis=1) < rng.random((AT_ONCE, 1))).sum(axis=1), moves - 1)
-            over, won = episodes.step(chosen)
-            reward = GAIN * (episodes.score - before) + LEVEL * episodes.score + over * np.where(won, 1.0, -1.0)
-            played.append((inputs, chosen, odds[np.arange(AT_ONCE), chosen], reward, over))
-            episodes.renew(over)
-            tried, wins, ends = tried + int(over.sum()), wins + won.sum(), ends + over.sum()
-        inputs, chosen, odds, reward, over = map(np.concatenate, zip(*played, strict=True))
-        worth = activations(critic.layers, np.concatenate([inputs, sense()]))[-1].reshape(BEATS + 1, AT_ONCE)
-        advantage = _advantages(worth, reward.reshape(BEATS, -1), over.reshape(BEATS, -1)).ravel()
-        returns = advantage + worth[:-1].ravel()
-        advantage = (advantage - advantage.mean()) / (advantage.std() + 1e-6)
-        rate = RATE * (1 - 0.9 * done / rounds)
-        for batch in np.concatenate([rng.permutation(len(inputs)) for _ in range(EPOCHS)]).reshape(-1, BATCH):
-            found = activations(policy.layers, inputs[batch])
-            policy.descend(found, _slope(found[-1], chosen[batch], odds[batch], advantage[batch]), rate)
-            found = activations(critic.layers, inputs[batch])
-            critic.descend(found, found[-1] - returns[batch, None], rate)
+        beats = [_play(episodes, policy, sense(), rng) for _ in range(BEATS)]
+        played = _Played(*map(np.concatenate, zip(*beats, strict=True)))
+        _learn(policy, critic, played, sense(), RATE * (1 - 0.9 * done / rounds), rng)
+        tried, wins, ends = tried + int(played.over.sum()), wins + played.won.sum(), ends + played.over.sum()
         progress.curve.append(float(wins / max(ends, 1)))
         wins, ends = 0.7 * wins, 0.7 * ends
         yield LEARNING * (done + 1) / rounds
     brain = Brain("priority", goal.senses, goal.options, mean, spread, policy.layers, True, tuple(progress.curve))
     progress.doing = "Trying it on fresh episodes"
     return replace(brain, verdict=(yield from verdict(lesson, brain, seed, LEARNING, judged_on)))
+
+
+def _play(episodes: Episodes, policy: Adam, inputs: np.ndarray, rng: np.random.Generator) -> _Played:
+    """One beat, with each move drawn by its odds."""
+    before, odds = episodes.score, softmax(activations(policy.layers, inputs)[-1])
+    chosen = np.minimum((odds.cumsum(axis=1) < rng.random((AT_ONCE, 1))).sum(axis=1), odds.shape[1] - 1)
+    over, won = episodes.step(chosen)
+    reward = GAIN * (episodes.score - before) + LEVEL * episodes.score + over * np.where(won, 1.0, -1.0)
+    episodes.renew(over)
+    return _Played(inputs, chosen, odds[np.arange(AT_ONCE), chosen], reward, over, won)
+
+
+def _learn(policy: Adam, critic: Adam, played: _Played, next_inputs: np.ndarray, rate: float,
+           rng: np.random.Generator) -> None:
+    inputs, chosen, odds, reward, over, _ = played
+    worth = activations(critic.layers, np.concatenate([inputs, next_inputs]))[-1].reshape(BEATS + 1, AT_ONCE)
+    advantage = _advantages(worth, reward.reshape(BEATS, -1), over.reshape(BEATS, -1)).ravel()
+    returns = advantage + worth[:-1].ravel()
+    advantage = (advantage - advantage.mean()) / (advantage.std() + 1e-6)
+    for batch in np.concatenate([rng.permutation(len(inputs)) for _ in range(EPOCHS)]).reshape(-1, BATCH):
+        found = activations(policy.layers, inputs[batch])
+        policy.descend(found, _slope(found[-1], chosen[batch], odds[batch], advantage[batch]), rate)
+        found = activations(critic.layers, inputs[batch])
+        critic.descend(found, found[-1] - returns[batch, None], rate)
 
 
 def _usual_inputs(episodes: Episodes, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

@@ -25,25 +25,16 @@ def teach(lesson: Lesson, progress: Progress, seed: int = 0, decisions: int = 10
     rng, goal = np.random.default_rng((seed, TRAINING)), lesson.troupe.goals[0]
     episodes, planner = Episodes(lesson, AT_ONCE, rng), Planner(lesson.troupe, lesson.marks)
     beats, moves = max(round(decisions / (ROUNDS * AT_ONCE)), 1), len(goal.moves)
-    mirrored = [goal.moves.index(replace(move, turn=-move.turn)) for move in goal.moves]
-    seen: list[np.ndarray] = []
-    wanted: list[np.ndarray] = []
+    examples: list[tuple[np.ndarray, np.ndarray]] = []
     brain = learner = None
     progress.points = ROUNDS
     for done in range(ROUNDS):
         for beat in range(beats):
             progress.doing = f"Watching the planner: {(done * beats + beat) * AT_ONCE:,} decisions"
-            (inputs, signs), worth = episodes.team.inputs(episodes.state), planner.priorities(episodes.state)
-            priorities = _priorities(worth)
-            seen += [inputs, inputs * signs]
-            wanted += [priorities, priorities[:, mirrored]]
-            chosen = worth.argmax(axis=1)
-            if brain and done > 2:
-                chosen[::2] = brain.priorities(inputs[::2]).argmax(axis=1)
-            chosen = np.where(rng.random(AT_ONCE) < STRAYING, rng.integers(moves, size=AT_ONCE), chosen)
-            episodes.renew(episodes.step(chosen)[0])
+            examples += _watch(episodes, planner, brain if done > 2 else None, rng)
             yield LEARNING * (done + 0.9 * beat / beats) / ROUNDS
-        inputs, targets, share = np.concatenate(seen), np.concatenate(wanted), LEARNING * (done + 0.9) / ROUNDS
+        inputs, targets = map(np.concatenate, zip(*examples, strict=True))
+        share = LEARNING * (done + 0.9) / ROUNDS
         mean, spread = normalisation(inputs)
         inputs = (inputs - mean) / spread
         if form == "neighbours":
@@ -61,6 +52,20 @@ def teach(lesson: Lesson, progress: Progress, seed: int = 0, decisions: int = 10
     progress.doing = "Trying it on fresh episodes"
     judged = yield from verdict(lesson, brain, seed, LEARNING, judged_on)
     return replace(brain, curve=tuple(progress.curve), verdict=judged)
+
+
+def _watch(episodes: Episodes, planner: Planner, pupil: Brain | None, rng: np.random.Generator
+           ) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Plays one beat. Returns its inputs with the planner's priorities, and the same in a mirror."""
+    moves = episodes.team.goal.moves
+    (inputs, signs), worth = episodes.team.inputs(episodes.state), planner.priorities(episodes.state)
+    chosen, priorities = worth.argmax(axis=1), _priorities(worth)
+    if pupil:
+        chosen[::2] = pupil.priorities(inputs[::2]).argmax(axis=1)
+    chosen = np.where(rng.random(AT_ONCE) < STRAYING, rng.integers(len(moves), size=AT_ONCE), chosen)
+    episodes.renew(episodes.step(chosen)[0])
+    mirrored = [moves.index(replace(move, turn=-move.turn)) for move in moves]
+    return [(inputs, priorities), (inputs * signs, priorities[:, mirrored])]
 
 
 def _priorities(worth: np.ndarray) -> np.ndarray:

@@ -35,6 +35,9 @@ class State:
     def facing(self) -> np.ndarray:
         return polar(self.heading)
 
+    def copy(self) -> "State":
+        return State(self.place.copy(), self.heading.copy(), self.speed.copy())
+
     def take(self, index: np.ndarray, axis: int = 1) -> "State":
         return State(*(each.take(index, axis) for each in (self.place, self.heading, self.speed)))
 

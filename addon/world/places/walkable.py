@@ -116,10 +116,6 @@ class Walkable:
     def passages(self) -> list[Passage]:
         return find_passages(self.floors, self.size)
 
-    def neighbours(self, place: int) -> list[int]:
-        beside = {other for passage in self.passages if place in passage.places for other in passage.places}
-        return sorted(beside - {place, UNTAGGED})
-
     def add_link(self, link: Link) -> None:
         if not (np.isfinite([*link.start, *link.end, link.seconds, link.length or 0]).all()
                 and min(link.seconds, link.length or 0) >= 0):

@@ -48,8 +48,8 @@ class Breaks:
             return "open ground" if tag == OPEN else "the untagged floor"
         return f'the {self.places[tag].kind.replace("_", " ")} "{self.places[tag].name}"'
 
-    def _trespass(self, reached: np.ndarray, goal: Spots) -> tuple[str, np.ndarray] | None:
-        """The first thing that bars the mover from the way that is least barred, if floor goes all the way."""
+    def _least_barred(self, reached: np.ndarray, goal: Spots) -> list[int]:
+        """The cells of the way that has least that is not for the mover. Empty unless floor goes all the way."""
         from scipy.sparse import csr_matrix
         from scipy.sparse.csgraph import dijkstra
 
@@ -65,9 +65,14 @@ class Breaks:
         own = clear.floor[np.isin(clear.islands, reached)]
         way = [int(own[left[own].argmin()])]
         if left[way[0]] >= TRESPASS * 1e6:
-            return None
+            return []
         while following[way[-1]] >= 0:
             way.append(int(following[way[-1]]))
+        return way
+
+    def _trespass(self, reached: np.ndarray, goal: Spots) -> tuple[str, np.ndarray] | None:
+        """The first thing on that way that bars the mover."""
+        terrain, whole, way = self.terrain, self.terrain.whole, self._least_barred(reached, goal)
         who = terrain.mover.plural
         for here, there in pairwise(way):
             edge = whole.across[here].tolist().index(there)

@@ -44,14 +44,17 @@ class Columns:
         self.height = self.base + dot(self.slope, self.mesh.centres[self.column])
         self._hits = Buckets(self.column, len(cut))
 
-        # The fences that stand on each edge.
         piece, foot = Buckets(segment[:len(feet)], len(segments) + 1).find(pieces[:, 2])
+        self._stand_fences(fences[foot // 3], points, pieces[piece, :2])
+
+    def _stand_fences(self, fences: np.ndarray, points: np.ndarray, ends: np.ndarray) -> None:
+        """Files each fence under the edge between its two `ends`, which index `points`."""
+        cut = self.faces
         keys = np.minimum(cut, cut[:, NEXT]) * len(points) + np.maximum(cut, cut[:, NEXT])
         known, self._line = np.unique(keys.ravel(), return_inverse=True)
-        ends = pieces[piece, :2]
         lines = np.searchsorted(known, ends.min(axis=1) * len(points) + ends.max(axis=1))
         self._fences = Buckets(lines, len(known) + 1)
-        self._bottom, self._top = _section(fences[foot // 3], points[ends].mean(axis=1))
+        self._bottom, self._top = _section(fences, points[ends].mean(axis=1))
 
     def obstructed(self, columns: np.ndarray, floor: np.ndarray) -> np.ndarray:
         """Whether something in each column is in the way of one who stands at the height `floor`."""

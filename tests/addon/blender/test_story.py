@@ -54,7 +54,8 @@ def test_the_story_and_the_states_survive_saving_and_bake_from_frame(scene, tmp_
     view.index = 1
     assert (len(view.rows), scene.frame_current) == (3, before[1].frame)
     states = {name: state for (_, name), (state, _) in story.node_states(ann, scene).items()}
-    assert [states[name] for name in ("Condition", "Nod", "Walk")] == [NodeState.SUCCESS, NodeState.RUNNING, NodeState.WAITING]
+    assert [states[name] for name in ("Condition", "Nod", "Walk")] == [
+        NodeState.SUCCESS, NodeState.RUNNING, NodeState.WAITING]
     scene.frame_current = 10
     assert story.node_states(ann, scene)["Ann's", "Condition"][0] is NodeState.FAILURE
     assert not bpy.app.handlers.frame_change_post[:] + bpy.app.handlers.frame_change_pre[:]

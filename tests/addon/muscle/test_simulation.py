@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
-from personae.addon.muscle.bellies import Bellies, volume
+from personae.addon.muscle.bellies import Bellies, line_lengths, volume
 from personae.addon.muscle.compression import Compression
 from personae.addon.muscle.muscle import Belly, Muscle, Point
 from personae.addon.muscle.simulation import Animation, simulate
@@ -52,8 +52,9 @@ def test_tendons_keep_their_length_and_the_extensor_lengthens_round_the_joint():
     angles = np.linspace(0, 130, 14)
     posed = bellies().pose(take(angles).moves)
     assert np.ptp(posed.stations[..., 0], axis=0).max() < 1e-9
-    assert np.ptp(posed.line_lengths - posed.stations[..., -1], axis=0).max() < 1e-9
-    assert posed.line_lengths[:, 1] - posed.line_lengths[0, 1] == pytest.approx(0.06 * np.sin(np.radians(angles / 2)))
+    lengths = line_lengths(posed.lines)
+    assert np.ptp(lengths - posed.stations[..., -1], axis=0).max() < 1e-9
+    assert lengths[:, 1] - lengths[0, 1] == pytest.approx(0.06 * np.sin(np.radians(angles / 2)))
     assert posed.swell[-1, 0] > 1.15 > 1 > posed.swell[-1, 1]
 
 

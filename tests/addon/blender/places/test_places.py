@@ -36,7 +36,9 @@ def test_names_and_parents_give_places_their_hierarchy_and_neighbours(scene):
     index = {place.name: at for at, place in enumerate(world.places)}
     assert "Street lamp" not in index and world.named("the park") == [index["Parcel 1 (park)"]]
     assert world.lineage(int(world.place_at((4, 2, 0))[0])) == [index["Crosswalk"], index["Main Street"]]
-    assert set(world.neighbours(index["Parcel 1 (park)"])) == {index["Sidewalk North"]}
+    park = index["Parcel 1 (park)"]
+    assert {frozenset(each.places) for each in world.passages if park in each.places} == {
+        frozenset((park, index["Sidewalk North"]))}
     (entry,) = [each for each in world.passages if set(each.places) == {index["Crosswalk"], index["Sidewalk South"]}]
     assert (*entry.point, entry.width) == pytest.approx((4.25, 1, 0, 2.5), abs=0.02)
 
