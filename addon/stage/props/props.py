@@ -13,8 +13,9 @@ from ...body import rotation
 from ...body.rays import Surface
 from ...body.rotation import Z
 from ...motion.cue import Cue
+from ...motion.gait import GRAVITY
 from ...motion.landmarks import hand_goal
-from ...world.props.flight import GRAVITY, Flight, fly
+from ...world.props.flight import Flight, fly
 from ...world.props.prop import Placement, Prop
 from ...world.steering import TICK
 from ..stage import Stage

@@ -9,13 +9,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...body.plane import flat, raised, unit
 from ...body.rotation import wrap
 from ..steering import SLOW_DOWN, TURN_RATE
 from .choice import RADIUS, SPACE
 from .contact import Contacts
 from .decision import Decider
 from .walls import Walls
-from .waypoints import Waypoints, unit
+from .waypoints import Waypoints
 
 STEP = 1 / 12
 STEPS_TO_A_DECISION = 2
@@ -40,7 +41,7 @@ class Crowd:
         """
         points = np.asarray(points, float).reshape(-1, 3)
         count = len(points)
-        self.place, self.height = points[:, :2] @ (1, 1j), points[:, 2].copy()
+        self.place, self.height = flat(points), points[:, 2].copy()
         self.heading, self.velocity = np.zeros(count), np.zeros(count, complex)
         self.speed = np.broadcast_to(speed, count).astype(float)  # that each would like
         self.radius, self.space = np.full(count, RADIUS), np.full(count, SPACE)
@@ -66,14 +67,14 @@ class Crowd:
 
     @property
     def points(self) -> np.ndarray:
-        return np.c_[self.place.real, self.place.imag, self.height]
+        return raised(self.place, self.height)
 
     def send(self, rows: ArrayLike, paths: Sequence[ArrayLike], leave: ArrayLike = False) -> None:
         """Each goes along its path (k, 3), or straight to its goal (3,). At the end it stands, or else leaves."""
         rows = np.atleast_1d(rows)
         if not len(rows):
             return
-        starts = np.c_[self.place[rows].real, self.place[rows].imag, self.height[rows]]
+        starts = raised(self.place[rows], self.height[rows])
         self.waypoints.give(rows, starts, [np.asarray(path, float).reshape(-1, 3) for path in paths])
         self.going[rows], self.leaves[rows], self.stalled[rows], self._least_left[rows] = True, leave, 0, np.inf
         self.left[rows] = self.waypoints.beyond[self.waypoints.first[rows]]
@@ -97,7 +98,7 @@ class Crowd:
         """Sets agents down anywhere, whether or not they were removed. They stand until they are sent."""
         rows, points = np.atleast_1d(rows), np.asarray(points, float).reshape(-1, 3)
         self.remove(rows)
-        self.place[rows] = self._decided_at[rows] = points[:, :2] @ (1, 1j)
+        self.place[rows] = self._decided_at[rows] = flat(points)
         self.height[rows], self.heading[rows], self.present[rows] = points[:, 2], heading, True
         self._decider.forget()
 
@@ -167,6 +168,5 @@ class Crowd:
     def _reroute(self, rows: np.ndarray, router: Router) -> None:
         paths = self.waypoints
         for row, last in zip(rows, paths.last[rows], strict=True):
-            start = np.array([self.place[row].real, self.place[row].imag, self.height[row]])
-            goal = np.array([paths.place[last].real, paths.place[last].imag, paths.height[last]])
+            start, goal = raised(self.place[row], self.height[row]), raised(paths.place[last], paths.height[last])
             self.send(row, [router(start, goal)], self.leaves[row])

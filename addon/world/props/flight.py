@@ -11,7 +11,6 @@ from ...body.rotation import Z
 from ..steering import TICK
 from .prop import Placement, Prop, stacked
 
-GRAVITY = 9.81  # metres a second squared
 SUBSTEPS = 4
 LONGEST = 12.0  # seconds
 BOUNCE = {True: 0.55, False: 0.2}  # the share of its speed that it keeps, by whether it is round

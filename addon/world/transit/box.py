@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..surface.arrays import plan, raised
+from ...body.plane import flat, outside_rectangle, raised
+from ...motion.signals import smoothstep
+from ..arrays import quads
 
 CORNERS = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
 
@@ -21,7 +23,7 @@ class Box:
     @classmethod
     def round(cls, points: np.ndarray, axis: complex) -> "Box":
         points = points.reshape(-1, 3)
-        own = plan(points) / axis
+        own = flat(points) / axis
         least, most = complex(own.real.min(), own.imag.min()), complex(own.real.max(), own.imag.max())
         return cls((least + most) / 2 * axis, axis, (most - least) / 2, points[:, 2].min(), points[:, 2].max())
 
@@ -46,12 +48,11 @@ class Box:
 
     def away(self, places: Any) -> Any:
         """Zero inside."""
-        own = self.own(places)
-        return np.hypot((np.abs(own.real) - self.half.real).clip(0), (np.abs(own.imag) - self.half.imag).clip(0))
+        return outside_rectangle(self.own(places), self.half)
 
     def sheet(self, heights: Any) -> np.ndarray:
         """Its ground plan as two triangles."""
-        return raised(self.corners, np.broadcast_to(heights, 4))[[(0, 1, 2), (0, 2, 3)], :]
+        return quads(raised(self.corners, heights))
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,20 +86,15 @@ def slid(leaves: list[Piece], opening: np.ndarray) -> dict[str, np.ndarray]:
     for leaf in leaves:
         box = leaf.box.lengthwise
         side = -1 if box.own(middle).real > 0.01 else 1
-        moves[leaf.name] = shifted(side * 1.9 * box.half.real * box.axis * eased(opening))
+        moves[leaf.name] = shifted(side * 1.9 * box.half.real * box.axis * smoothstep(opening))
     return moves
 
 
 def swung(leaves: list[Piece], opening: np.ndarray, way: complex) -> dict[str, np.ndarray]:
     """Each about its origin: along `way` where the opening is positive, and against it where it is negative."""
-    angles = np.sign(opening) * eased(np.abs(opening)) * np.pi / 2
+    angles = np.sign(opening) * smoothstep(np.abs(opening)) * np.pi / 2
     return {leaf.name: shifted(leaf.origin) @ rotated(angles * (-1 if ((leaf.box.centre - leaf.origin) / way).imag > 0
                                                                 else 1)) @ shifted(-leaf.origin) for leaf in leaves}
-
-
-def eased(share: Any) -> Any:
-    share = np.clip(share, 0, 1)
-    return share * share * (3 - 2 * share)
 
 
 def toward(value: float, goal: float, most: float) -> float:

@@ -7,9 +7,10 @@ from itertools import pairwise, permutations
 import numpy as np
 
 from ...errors import Refusal
+from ...motion.signals import smoothstep
 from ..routes.route import Link
 from ..steering import TICK
-from .box import Piece, eased, shifted, slid
+from .box import Piece, shifted, slid
 from .cabins import ROW, Cabin, Standing, Stop
 from .escalators import levels_at
 from .riders import Doing, Fixture, People, Queue, Ride, Rider, link, logged
@@ -83,7 +84,7 @@ class Lift(Fixture):
             start, rise = cabin.box.low, stop.queue.height - cabin.box.low
             ticks = round((abs(rise) / self._speed + 1.0) / TICK) if abs(rise) > 0.02 else 0
             for tick in range(ticks):
-                cabin.box = replace(cabin.box, low=start + rise * float(eased((tick + 1) / ticks)))
+                cabin.box = replace(cabin.box, low=start + rise * float(smoothstep((tick + 1) / ticks)))
                 yield
             side = self._sides[stop]
             yield from cabin.call(stop, side * cabin.box.turned(side).half.real, side,

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...body.plane import raised
 from ..places.walkable import Walkable
 from ..routes.route import Link
 from ..steering import TICK
-from ..surface.arrays import raised
 from ..surface.mesh import NONE
 
 APART, LONGEST = 0.75, 40  # metres between those in a queue, and how many places it has
@@ -103,7 +103,7 @@ class Queue:
             tries = self._places[-1] + APART * way * BENDS
             free = np.abs(tries[:, None] - self._places).min(axis=1) > 0.9 * APART
             for share in (0.5, 1, 1.4):
-                found = clear.find(raised(self._places[-1] + share * APART * way * BENDS, np.full(7, self.height)))
+                found = clear.find(raised(self._places[-1] + share * APART * way * BENDS, self.height))
                 free &= (found.cell != NONE) & (np.abs(found.height - self.height) < 0.3)
             if not free.any():
                 return

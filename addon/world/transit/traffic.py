@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from ...body.plane import xy
 from ..steering import TICK
 from .box import Box, rotated, shifted
 from .crossings import Crossing
@@ -105,7 +106,7 @@ class Traffic:
         from scipy.spatial import cKDTree
 
         self._places[:] = [each.lane.place[min(round(each.along), each.lane.length)] for each in self.vehicles]
-        tree = cKDTree(np.c_[people.place.real, people.place.imag], balanced_tree=False)
+        tree = cKDTree(xy(people.place), balanced_tree=False)
         for vehicle, place in zip(self.vehicles, self._places, strict=True):
             if vehicle.along > vehicle.lane.length - 0.5 and vehicle.index + 1 < len(vehicle.tour.lanes):
                 self._come_in(vehicle)

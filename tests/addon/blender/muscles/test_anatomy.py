@@ -16,7 +16,7 @@ from personae.addon.blender.muscles.bake import Setup
 from personae.addon.blender.muscles.view import anatomy_of
 from personae.addon.blender.rigs.rigs import source_fit
 from personae.addon.blender.shapes.points import basis_of
-from personae.addon.muscle.bellies import along, volume
+from personae.addon.muscle.bellies import along, line_lengths, volume
 from personae.addon.muscle.simulation import simulate
 from personae.addon.muscle.tissue import Tissue
 from personae.addon.muscle.view import CONTRACTED
@@ -40,7 +40,7 @@ def test_lengths_agree_with_opensim(scene):
     bpy.ops.personae.add_muscles()
     act(rig, 12, **{each[1]: degrees for each, degrees in zip(COMPARED, angles, strict=True)})
     setup, animation = simulation_of(rig)
-    lengths = 1000 * setup.bellies.pose(animation.moves).line_lengths
+    lengths = 1000 * line_lengths(setup.bellies.pose(animation.moves).lines)
     for (name, *_), curve, degrees in zip(COMPARED, curves, angles, strict=True):
         ours, theirs = lengths[:, belly_of(setup, name)], np.interp(degrees, *curve.T)
         miss = np.abs(ours - ours[0] - theirs + theirs[0]).max() / np.ptp(theirs)
