@@ -21,8 +21,6 @@ class Nearby:
     start: np.ndarray  # from the walker
     along: np.ndarray
 
-    nearest = staticmethod(nearest_to_zero)
-
     def seen(self, axes: np.ndarray) -> "Nearby":
         """In each walker's own axes, of which `axes` is the unit of x."""
         return Nearby(self.who, self.start / axes[self.who], self.along / axes[self.who])

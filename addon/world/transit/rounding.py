@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ...body.plane import raised
 from ..places.walkable import Walkable
-from ..surface.arrays import raised
 from ..surface.mesh import NONE
 from .box import CORNERS, Box
 
