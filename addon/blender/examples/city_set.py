@@ -7,10 +7,12 @@ import bpy
 import numpy as np
 from bpy.types import Collection, Context, Object
 
+from ...body.plane import raised
+from ...world.arrays import quads
 from ...world.maps.district import District
 from ...world.maps.drawing import Drawing
 from ...world.maps.shapes import rectangle
-from ...world.maps.solids import flat, prism, quads
+from ...world.maps.solids import prism
 from ...world.maps.town import Part, build_town
 from ..maps.build import add_shape, add_town
 from ..maps.looks import material
@@ -123,7 +125,7 @@ def _add_supermarket(collection: Collection, parcel: Object) -> None:
     tag(building, "building", name="Market Hall")
     floor = _add_place(collection, "Ground Floor", "floor", building)
     room = add_shape(collection, floor, "Supermarket", [
-        Part(quads(flat(rectangle(middle, 1, size.real, size.imag)[None], 0.01)), "cream")])
+        Part(quads(raised(rectangle(middle, 1, size.real, size.imag)[None], 0.01)), "cream")])
     tag(room, "room", name="Supermarket", labels=("supermarket",))
     aisles = (-7.2, -3.6, 0, 3.6, 7.2)
     add_shape(collection, room, "Shelves", [slab(x + 1.5j, 0.9, 5.5, 0, 1.1, "wood") for x in aisles])

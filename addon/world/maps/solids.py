@@ -45,6 +45,3 @@ def crown(place: complex, size: float) -> np.ndarray:
                    2.5 + size * np.array((0, 0.4, 1.7, 3.1, 3.7))[:, None])
     after = np.roll(rings, -1, axis=1)
     return np.stack([rings[:-1], after[:-1], rings[1:], after[:-1], after[1:], rings[1:]], axis=2).reshape(-1, 3, 3)
-
-
-flat = raised
