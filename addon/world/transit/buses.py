@@ -65,7 +65,7 @@ class Bus:
                                          for x in rows for y in (side, -side)])
         self.calls = list(vehicle.tour.calls)
 
-    def serve(self, line: "Line") -> Doing:
+    def serve(self, line: "BusLine") -> Doing:
         vehicle = self.vehicle
         while self.calls:
             lane, along, number = self.calls[0]
@@ -100,7 +100,7 @@ class Bus:
                        low=float(height) + self._floor)
 
 
-class Line(Fixture):
+class BusLine(Fixture):
     def __init__(self, shelters: Sequence[Shelter], buses: list[Bus]) -> None:
         self.stops, self._buses = [each.stop() for each in shelters], buses
         self.queues = [stop.queue for stop in self.stops]

@@ -12,7 +12,7 @@ from ..places.walkable import Walkable
 from ..routes.route import Link
 from ..steering import TICK
 from .box import Piece
-from .buses import MOST_STOPS, Bus, Line, Shelter
+from .buses import MOST_STOPS, Bus, BusLine, Shelter
 from .crossings import GOVERNS, Signal, find_crossings
 from .lanes import Roads
 from .riders import Fixture, People, Ride
@@ -60,7 +60,7 @@ class Network:
             except Refusal as refusal:
                 self.notes.append(f'"{parked.piece.name}" stays where it is: {refusal}')
         self.traffic = Traffic(vehicles, self.crossings.values())
-        self.lines = [Line(shelters, buses) for shelters, buses in lines.values() if buses]
+        self.lines = [BusLine(shelters, buses) for shelters, buses in lines.values() if buses]
         self.fixtures, self.rides = [*equipment.fixtures, *self.lines], dict(equipment.rides)
         for line in self.lines:
             for link, ride in line.rides(walkable.size).items():
