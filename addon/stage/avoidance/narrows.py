@@ -8,7 +8,7 @@ from itertools import permutations
 import numpy as np
 
 from ...body.plane import nearest_to_zero, unit
-from ...world.avoidance.walls import Walls
+from ...world.avoidance.walls import WallGrid
 from ..orders import Orders
 
 # Reference metres.
@@ -28,7 +28,7 @@ class Narrows:
     spans: np.ndarray  # (n, 2): the first and the last place of each
 
     @classmethod
-    def along(cls, places: np.ndarray, heights: np.ndarray, walls: Walls, size: float) -> "Narrows":
+    def along(cls, places: np.ndarray, heights: np.ndarray, walls: WallGrid, size: float) -> "Narrows":
         near, free = walls.near(places, heights), np.full((2, len(places)), np.inf)
         nearest = nearest_to_zero(near.start, near.along)
         aside = (nearest * unit(np.diff(places, append=places[-1]))[near.who].conj()).imag

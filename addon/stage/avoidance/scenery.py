@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...body.plane import nearest_to_zero
-from ...world.avoidance.walls import Walls, segments_of
+from ...world.avoidance.walls import WallGrid, segments_of
 from ...world.places.walkable import Walkable
 from ...world.surface.walls import BORDER, DROP, SOLID
 from ..places.system import Places
@@ -27,8 +27,8 @@ BERTH, TILE, HEAD = 0.7, 3.0, 2.0
 class Layout:
     walkable: Walkable
     size: float
-    solids: Walls
-    walls: Walls  # with the drops, and the borders of places that are not for pedestrians
+    solids: WallGrid
+    walls: WallGrid  # with the drops, and the borders of places that are not for pedestrians
 
 
 class Scenery:
@@ -100,4 +100,4 @@ def _lay_out(walkable: Walkable, size: float, mover: str) -> Layout | None:
         return None
     walls = walkable.walls(mover)
     solids, both = (segments_of(walls)[np.isin(walls.kind, kinds)] for kinds in (SOLID, (SOLID, DROP, BORDER)))
-    return Layout(walkable, size, Walls(solids, size), Walls(both, size)) if len(both) or walkable.is_tagged else None
+    return Layout(walkable, size, WallGrid(solids, size), WallGrid(both, size)) if len(both) or walkable.is_tagged else None

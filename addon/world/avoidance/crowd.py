@@ -15,7 +15,7 @@ from ..steering import SLOW_DOWN, TURN_RATE
 from .choice import RADIUS, SPACE
 from .contact import Contacts
 from .decision import Decider
-from .walls import Walls
+from .walls import WallGrid
 from .waypoints import Waypoints
 
 STEP = 1 / 12
@@ -53,7 +53,7 @@ class Crowd:
         self.left = np.zeros(count)  # metres to the end of its path
         self.stalled = np.zeros(count)  # seconds since it last got nearer
         self.steps = 0
-        self.walls, self.waypoints = Walls(np.asarray(walls)), Waypoints(self.place, self.height)
+        self.walls, self.waypoints = WallGrid(np.asarray(walls)), Waypoints(self.place, self.height)
         self._router, self._floor = router, floor
         self._least_left, self._turn = np.zeros((2, count))
         self._wish, self._bearing = np.zeros(count, complex), np.zeros(count)

@@ -9,7 +9,7 @@ from ...motion.gait import LEG
 from ..arrays import summed
 from ..ground import Ground
 from ..steering import CORNERING, SLOW_DOWN, TURN_GAIN, TURN_RATE
-from .walls import Walls
+from .walls import WallGrid
 
 # Reference metres.
 SPACING = 0.2
@@ -18,7 +18,7 @@ ROUNDS = 24
 
 
 class Detour:
-    def __init__(self, corners: np.ndarray, walls: Walls, ground: Ground, height: float, size: float,
+    def __init__(self, corners: np.ndarray, walls: WallGrid, ground: Ground, height: float, size: float,
                  tempo: float) -> None:
         places = line(corners, SPACING * size)
         self.heights = ground.along(places, height, LEG * size)
@@ -51,7 +51,7 @@ def line(corners: np.ndarray, spacing: float) -> np.ndarray:
     return np.interp(np.linspace(0, along[-1], min(int(along[-1] / spacing), 20_000) + 2), along, corners)
 
 
-def clearance(walls: Walls, places: np.ndarray, heights: np.ndarray) -> np.ndarray:
+def clearance(walls: WallGrid, places: np.ndarray, heights: np.ndarray) -> np.ndarray:
     """From each place on a way to the nearest wall, and 0 where the step to the next goes through one."""
     near, clear = walls.near(places, heights), np.full(len(places), np.inf)
     through = crosses(np.diff(places, append=places[-1])[near.who], near.start, near.along)
@@ -59,7 +59,7 @@ def clearance(walls: Walls, places: np.ndarray, heights: np.ndarray) -> np.ndarr
     return clear
 
 
-def _eased(places: np.ndarray, walls: Walls, heights: np.ndarray, size: float) -> np.ndarray:
+def _eased(places: np.ndarray, walls: WallGrid, heights: np.ndarray, size: float) -> np.ndarray:
     """Like an elastic band that the walls repel. The ends stay."""
     near, shift = walls.near(places, heights), np.zeros(len(places), complex)
     nth = np.arange(len(places))

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...body.plane import flat, nearest_to_zero, raised
 from ..arrays import spans
-from ..surface import walls as surface
+from ..surface.walls import Walls
 
 REACH = 1.0  # reference metres within which a wall is near
 OTHER_FLOOR = 0.6  # a wall whose foot is this much higher or lower is another floor's
@@ -29,7 +29,7 @@ class Nearby:
         return np.bincount(self.who[holds], minlength=walkers) > 0
 
 
-class Walls:
+class WallGrid:
     def __init__(self, segments: np.ndarray, size: float = 1.0) -> None:
         """`segments` (n, 2, 3) run along the walls' feet, and count at all the heights between their two ends'.
 
@@ -71,6 +71,6 @@ class Walls:
         return (across << 32) + up
 
 
-def segments_of(walls: surface.Walls) -> np.ndarray:
+def segments_of(walls: Walls) -> np.ndarray:
     """(n, 2, 3), from the walls of a walkable surface."""
     return np.stack([raised(walls.start, walls.low), raised(walls.end, walls.high)], axis=1)

@@ -16,7 +16,7 @@ from personae.addon.motion.locomotion import plan_locomotion
 from personae.addon.motion.pose import pose
 from personae.addon.world.avoidance.crowd import STEP, Crowd
 from personae.addon.world.avoidance.tracks import Recorder
-from personae.addon.world.avoidance.walls import Walls, segments_of
+from personae.addon.world.avoidance.walls import WallGrid, segments_of
 
 
 def check(trial):
@@ -143,7 +143,7 @@ def test_feet_stay_planted_on_a_track_through_a_jam():
 def test_the_grid_finds_exactly_the_walls_within_reach():
     chance = np.random.default_rng(0)
     ends, places = chance.uniform(-8, 8, (30, 2, 2)) @ (1, 1j), chance.uniform(-9, 9, (300, 2)) @ (1, 1j)
-    near, found = Walls(points(ends)).near(places, np.zeros(300)), np.ones(300)
+    near, found = WallGrid(points(ends)).near(places, np.zeros(300)), np.ones(300)
     np.minimum.at(found, near.who, np.abs(nearest_to_zero(near.start, near.along)))
     dense = np.linspace(ends[:, 0], ends[:, 1], 400).ravel()
     assert found == pytest.approx(np.minimum(np.abs(places[:, None] - dense).min(axis=1), 1), abs=0.03)
