@@ -4,9 +4,9 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from personae.addon.body.plane import crosses
-from personae.addon.world.avoidance.choice import RADIUS
 from personae.addon.world.avoidance.crowd import STEP, Crowd
 from personae.addon.world.avoidance.tracks import Recorder
+from personae.addon.world.avoidance.veering import RADIUS
 
 
 def points(places, height=0.0):

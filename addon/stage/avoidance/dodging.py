@@ -8,7 +8,7 @@ import numpy as np
 from ...body.arrays import some
 from ...body.plane import crosses, nearest_to_zero, unit
 from ...body.rotation import wrap
-from ...world.avoidance.choice import FORESIGHT, NOBODY, Neighbours, crowding, time_to_touch, veer, walling
+from ...world.avoidance.veering import FAR_OFF, FORESIGHT, Neighbours, crowding, time_to_touch, veer, walling
 from ...world.avoidance.walls import Nearby
 from ...world.steering import TICK
 from ..play import Play
@@ -75,7 +75,7 @@ class Dodging:
         offset = offset * way.conj() / size
         # Whoever comes from behind must look out. Two who start in one spot simply walk apart.
         seen &= (offset.real > -0.5 * touch) & ((np.abs(offset) > 0.5 * touch) | ~is_person) & (stuck < PUSHES_AFTER)
-        near = Neighbours(np.where(seen, offset, NOBODY), velocity[heeded] * way.conj() / unit_speed, touch,
+        near = Neighbours(np.where(seen, offset, FAR_OFF), velocity[heeded] * way.conj() / unit_speed, touch,
                           np.where(is_person, SPACE * orders.space[rows], THINGS_SPACE))
         own, left = movers.speed[rows] / unit_speed, np.maximum(room - orders.keep_off[rows], 0) / size
         left = np.where(orders.following[rows] | (orders.exit_speed[rows] > 0), left + 0.5 * own, left)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...body.rotation import wrap
-from ...world.avoidance.choice import FORESIGHT, NOBODY, SPACE, Neighbours, crowding, time_to_touch, veer, walling
 from ...world.avoidance.crowd import Crowd
+from ...world.avoidance.veering import FAR_OFF, FORESIGHT, SPACE, Neighbours, crowding, time_to_touch, veer, walling
 from ...world.steering import TICK, Wish
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Passing:
         heeded = np.argpartition(away, min(HEEDED, len(away) - 1), axis=0)[:HEEDED]
         seen, heeded = np.take_along_axis(away, heeded, axis=0) < SIGHT, heeded + self._first
         offset = (crowd.place[heeded] - place) / way
-        near = Neighbours(np.where(seen & (offset.real > 0), offset, NOBODY), crowd.velocity[heeded] / way,
+        near = Neighbours(np.where(seen & (offset.real > 0), offset, FAR_OFF), crowd.velocity[heeded] / way,
                           crowd.radius[heeded] + crowd.radius[rows], np.full(heeded.shape, SPACE))
         pace, left = wish.speed[rows] / metre, wish.aim_distance[rows] / metre
         cost = crowding(near, pace, np.minimum(left / pace, FORESIGHT))

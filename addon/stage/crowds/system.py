@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...body.plane import flat, raised
-from ...world.avoidance.choice import RADIUS
 from ...world.avoidance.crowd import STEP
+from ...world.avoidance.veering import RADIUS
 from ...world.places.walkable import Walkable
 from ...world.routes.route import Link
 from ...world.steering import BREAK_INTO_RUN, TICK, Wish

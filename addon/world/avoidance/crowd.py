@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike
 from ...body.plane import flat, raised, unit
 from ...body.rotation import wrap
 from ..steering import SLOW_DOWN, TURN_RATE
-from .choice import RADIUS, SPACE
 from .contact import Contacts
 from .decision import Decider
+from .veering import RADIUS, SPACE
 from .walls import WallGrid
 from .waypoints import Waypoints
 

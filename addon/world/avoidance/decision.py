@@ -7,10 +7,10 @@ import numpy as np
 
 from ...body.plane import crosses, nearest_to_zero, raised, unit
 from ..arrays import summed
-from .choice import FORESIGHT, NOBODY, WALL_SPACE, Neighbours, crowding, time_to_touch, veer, walling
 from .company import keep_together
 from .contact import Contacts
-from .turns import JAMMED, precedence, take_turns
+from .precedence import JAMMED, precedence, take_turns
+from .veering import FAR_OFF, FORESIGHT, WALL_SPACE, Neighbours, crowding, time_to_touch, veer, walling
 from .walls import Nearby
 
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ class Decider:
     def _neighbours(self, rows: np.ndarray, heeded: np.ndarray, back: np.ndarray) -> tuple[Neighbours, np.ndarray]:
         crowd = self._crowd
         offset = (crowd.place[heeded] - crowd.place[rows]).astype(np.complex64) * back
-        offset[(heeded == rows) | ~crowd.present[heeded]] = NOBODY
+        offset[(heeded == rows) | ~crowd.present[heeded]] = FAR_OFF
         radius, space = crowd.radius.astype(np.float32), crowd.space.astype(np.float32)
         friends = (crowd.group[heeded] == crowd.group[rows]) & (crowd.group[rows] >= 0)
         near = Neighbours(offset, crowd.velocity.astype(np.complex64)[heeded] * back, radius[heeded] + radius[rows],

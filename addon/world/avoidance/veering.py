@@ -16,7 +16,7 @@ RADIUS = 0.22  # of a body
 SPACE = 0.25  # that one likes to keep between bodies
 WALL_SPACE = 0.32  # from the middle of a body
 FORESIGHT = 3.5
-NOBODY = 1e3  # the offset of an empty place in a list of neighbours
+FAR_OFF = 1e3  # the offset of an empty place in a list of neighbours
 # Everyone seems a little further left, and one who comes on more so. That settles sides, and helps lanes to form.
 KEEP_RIGHT, ONCOMING_RIGHT = 0.05, 0.1
 RESOLVE = 0.3  # the weight of keeping to the side already chosen
