@@ -1,6 +1,6 @@
 """A crowd in arrays, in metres and seconds. Places on the ground are complex: x + yi.
 
-Agents decide a few times a second, and move in between. Every array has an entry for each agent, and `speed`, `radius`,
+Walkers decide a few times a second, and move in between. Every array has an entry for each walker, and `speed`, `radius`,
 `space`, `group`, `held` and `drift` may be written at any time.
 """
 
@@ -34,7 +34,7 @@ Floor = Callable[[np.ndarray, np.ndarray], np.ndarray]  # from places, and heigh
 class Crowd:
     def __init__(self, points: ArrayLike, walls: ArrayLike = (), speed: ArrayLike = FREE_SPEED,
                  router: Router | None = None, floor: Floor | None = None) -> None:
-        """Agents stand at `points` (n, 3), among `walls` (m, 2, 3).
+        """Walkers stand at `points` (n, 3), among `walls` (m, 2, 3).
 
         The `router` is asked for one who has been pushed out of sight of its path. Without a `floor`, heights go evenly
         from each point of a path to the next, which won't do where one can be pushed off to the side of stairs.
@@ -95,7 +95,7 @@ class Crowd:
         self._contacts = None
 
     def put(self, rows: ArrayLike, points: ArrayLike, heading: ArrayLike = 0.0) -> None:
-        """Sets agents down anywhere, whether or not they were removed. They stand until they are sent."""
+        """Sets walkers down anywhere, whether or not they were removed. They stand until they are sent."""
         rows, points = np.atleast_1d(rows), np.asarray(points, float).reshape(-1, 3)
         self.remove(rows)
         self.place[rows] = self._decided_at[rows] = flat(points)

@@ -1,4 +1,4 @@
-"""One decision of a whole crowd: whom each agent heeds, and the velocity that it wishes for."""
+"""One decision of a whole crowd: whom each walker heeds, and the velocity that it wishes for."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -31,7 +31,7 @@ LONGEST_WAIT = 1.5
 HEMMED_IN = 0.75  # between two close walls one follows more warily, so a passage lets fewer through than a door
 PROBE = 0.7
 TRUST = 0.4  # the share of the speed of the one in front that is counted on
-STEADINESS = 0.5  # the share of its last veer that an agent keeps
+STEADINESS = 0.5  # the share of its last veer that a walker keeps
 CALM = 0.8  # m/s: much slower than this, one faces the goal and steps aside instead of turning
 
 
@@ -39,7 +39,7 @@ class Decider:
     def __init__(self, crowd: "Crowd") -> None:
         count = len(crowd.place)
         self._crowd, self._decisions = crowd, 0
-        self._heeded = np.tile(np.arange(count), (HEEDED, 1))  # an agent's own row stands for nobody
+        self._heeded = np.tile(np.arange(count), (HEEDED, 1))  # a walker's own row stands for nobody
         self._way = np.ones(count, np.complex64)
         self._veer = np.zeros(count, np.float32)
         self.behind_idle = np.zeros(count, bool)  # it is close behind someone who is going nowhere

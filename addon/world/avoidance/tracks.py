@@ -1,4 +1,4 @@
-"""What a crowd did, step by step, and one agent's share of that as a track for the gait."""
+"""What a crowd did, step by step, and one walker's share of that as a track for the gait."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from .crowd import STEP, Crowd
 
 @dataclass(frozen=True, eq=False)
 class Tracks:
-    """Arrays are (steps, agents), `STEP` apart. Places are complex, and headings are never wrapped."""
+    """Arrays are (steps, walkers), `STEP` apart. Places are complex, and headings are never wrapped."""
 
     place: np.ndarray
     height: np.ndarray
@@ -36,14 +36,14 @@ class Tracks:
 
 
 class Recorder:
-    """Steps a crowd and keeps what it did, at 17 bytes for each agent and step."""
+    """Steps a crowd and keeps what it did, at 17 bytes for each walker and step."""
 
     def __init__(self, crowd: Crowd) -> None:
         self.crowd = crowd
         self._rows: list[tuple[np.ndarray, ...]] = []
 
     def run(self, seconds: float) -> "Recorder":
-        """Between two runs, agents may be sent, held, put and removed."""
+        """Between two runs, walkers may be sent, held, put and removed."""
         for _ in range(round(seconds / STEP)):
             self._rows.append(self._now())
             self.crowd.step()

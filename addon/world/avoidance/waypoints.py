@@ -12,7 +12,7 @@ MOST_RETREAT = 2  # points
 
 
 class Waypoints:
-    """All paths lie end to end in flat arrays. `next`, `first` and `last` index them, with an entry for each agent."""
+    """All paths lie end to end in flat arrays. `next`, `first` and `last` index them, with an entry for each walker."""
 
     def __init__(self, place: np.ndarray, height: np.ndarray) -> None:
         self.place, self.height, self.beyond = place.copy(), height.copy(), np.zeros(len(place))
