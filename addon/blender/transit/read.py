@@ -10,9 +10,9 @@ from ...world.arrays import fingerprint
 from ...world.places.place import MOVERS
 from ...world.places.walkable import Walkable
 from ...world.surface.floors import OBSTACLE
-from ...world.transit.box import Box, Piece
+from ...world.transit.box import Box, Piece, levels_at
 from ...world.transit.crossings import Signal
-from ...world.transit.escalators import Escalator, levels_at
+from ...world.transit.escalators import Escalator
 from ...world.transit.gates import Door, Gate
 from ...world.transit.lifts import Lift
 from ...world.transit.network import Equipment, Parked

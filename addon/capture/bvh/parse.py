@@ -119,21 +119,26 @@ def _hierarchy(lines: list[str], first: int) -> tuple[list[Joint], int]:
             if len(offset) != 3 or not all(abs(value) < 1e9 for value in offset):
                 raise Fault(f"has an OFFSET that is not three numbers in line {number}")
         else:
-            kinds = [word.lower().rstrip(",") for word in words[1:]]
-            if not words or _number(words[0]) != len(kinds) or not all(
-                    kind in CHANNELS or kind in ("xscale", "yscale", "zscale") for kind in kinds):
-                raise Fault(f"has CHANNELS that are miscounted or unknown in line {number}")
-            for column, kind in enumerate(kinds, start=columns):
-                if kind in CHANNELS:
-                    getattr(joints[inside[-1]], CHANNELS[kind][0]).append((CHANNELS[kind][1], column))
-            columns += len(kinds)
-            if max(len(joints[inside[-1]].position), len(joints[inside[-1]].rotation)) > 3:
-                raise Fault(f"has more than three position or rotation CHANNELS in line {number}")
+            columns += _add_channels(joints[inside[-1]], words, columns, number)
     if opening or len(inside) > 1:
         raise Fault("has a brace that is not closed before MOTION")
     if not columns:
         raise Fault("has no joint with CHANNELS")
     return joints, columns
+
+
+def _add_channels(joint: Joint, words: list[str], first_column: int, number: int) -> int:
+    """Returns how many columns they take. Scales are passed over."""
+    kinds = [word.lower().rstrip(",") for word in words[1:]]
+    if not words or _number(words[0]) != len(kinds) or not {*kinds} <= {*CHANNELS, "xscale", "yscale", "zscale"}:
+        raise Fault(f"has CHANNELS that are miscounted or unknown in line {number}")
+    for column, kind in enumerate(kinds, start=first_column):
+        if kind in CHANNELS:
+            group, axis = CHANNELS[kind]
+            getattr(joint, group).append((axis, column))
+    if max(len(joint.position), len(joint.rotation)) > 3:
+        raise Fault(f"has more than three position or rotation CHANNELS in line {number}")
+    return len(kinds)
 
 
 def _motion(text: str, first_number: int, columns: int) -> Generator[float, None, np.ndarray]:

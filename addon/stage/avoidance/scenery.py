@@ -100,4 +100,6 @@ def _lay_out(walkable: Walkable, size: float, mover: str) -> Layout | None:
         return None
     walls = walkable.walls(mover)
     solids, both = (segments_of(walls)[np.isin(walls.kind, kinds)] for kinds in (SOLID, (SOLID, DROP, BORDER)))
-    return Layout(walkable, size, WallGrid(solids, size), WallGrid(both, size)) if len(both) or walkable.is_tagged else None
+    if not (len(both) or walkable.is_tagged):
+        return None
+    return Layout(walkable, size, WallGrid(solids, size), WallGrid(both, size))

@@ -1,7 +1,7 @@
 """A crowd in arrays, in metres and seconds. Places on the ground are complex: x + yi.
 
-Walkers decide a few times a second, and move in between. Every array has an entry for each walker, and `speed`, `radius`,
-`space`, `group`, `held` and `drift` may be written at any time.
+Walkers decide a few times a second, and move in between. Every array has an entry for each walker, and `speed`,
+`radius`, `space`, `group`, `held` and `drift` may be written at any time.
 """
 
 from collections.abc import Callable, Sequence

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...body.plane import flat, outside_rectangle, raised
+from ...body.plane import cross, flat, outside_rectangle, raised
 from ...motion.signals import smoothstep
 from ..arrays import quads
 
@@ -99,3 +99,11 @@ def swung(leaves: list[Piece], opening: np.ndarray, way: complex) -> dict[str, n
 
 def toward(value: float, goal: float, most: float) -> float:
     return goal if abs(goal - value) <= most else value + most * (1 if goal > value else -1)
+
+
+def levels_at(triangles: np.ndarray, place: complex) -> list[float]:
+    """The heights of all faces over and under a place, from the lowest up."""
+    corners = flat(triangles) - (place + 1e-4 + 2e-4j)  # off any seam
+    areas = cross(corners[:, [1, 2, 0]], corners[:, [2, 0, 1]])
+    hit = (areas > 0).all(axis=1) | (areas < 0).all(axis=1)
+    return sorted(((areas[hit] * triangles[hit, :, 2]).sum(axis=1) / areas[hit].sum(axis=1)).tolist())

@@ -14,7 +14,7 @@ from .box import Box, Piece, slid
 from .cabins import Cabin, Standing, Stop
 from .riders import Doing, Fixture, People, Queue, Ride, Rider, link, logged
 from .tours import Guide
-from .traffic import Vehicle
+from .vehicle import Vehicle
 
 KERB_WITHIN = 10.0  # metres from a stop
 DWELL, ON_AND_OFF = 8.0, 12.0  # seconds lost at a stop, and by a rider at both ends

@@ -4,12 +4,11 @@ import math
 
 import numpy as np
 
-from ...body.plane import cross, flat
 from ...errors import Refusal
 from ...motion.signals import smoothstep
 from ..routes.route import Link
 from ..steering import TICK
-from .box import Box, Piece, shifted
+from .box import Box, Piece, levels_at, shifted
 from .riders import Doing, Fixture, People, Queue, Ride, Rider, link
 
 TREAD = 0.4
@@ -93,11 +92,3 @@ class Escalator(Fixture):
                 rider.go(self._at(length + OUTSIDE), height, passes=True)
             yield
         rider.set_down()
-
-
-def levels_at(triangles: np.ndarray, place: complex) -> list[float]:
-    """The heights of all faces over and under a place, from the lowest up."""
-    corners = flat(triangles) - (place + 1e-4 + 2e-4j)  # off any seam
-    areas = cross(corners[:, [1, 2, 0]], corners[:, [2, 0, 1]])
-    hit = (areas > 0).all(axis=1) | (areas < 0).all(axis=1)
-    return sorted(((areas[hit] * triangles[hit, :, 2]).sum(axis=1) / areas[hit].sum(axis=1)).tolist())

@@ -10,9 +10,8 @@ from ...errors import Refusal
 from ...motion.signals import smoothstep
 from ..routes.route import Link
 from ..steering import TICK
-from .box import Piece, shifted, slid
+from .box import Box, Piece, levels_at, shifted, slid
 from .cabins import ROW, Cabin, Standing, Stop
-from .escalators import levels_at
 from .riders import Doing, Fixture, People, Queue, Ride, Rider, link, logged
 
 HEADROOM = 1.9
@@ -28,15 +27,7 @@ class Lift(Fixture):
         self._name, self._leaves, self._speed, box = car.name, leaves, speed, car.box
         floor = max([each for each in levels_at(triangles, box.centre) if each < box.low + 0.5], default=box.low)
         self._sides: dict[Stop, complex] = {}
-        landings: dict[float, complex] = {}
-        for side in (1, -1, 1j, -1j):
-            wall = box.turned(side)
-            for level, above in pairwise([*levels_at(ground, wall.at(wall.half.real + 0.8)), np.inf]):
-                if above - level > HEADROOM and all(abs(level - each) > 1 for each in landings):
-                    landings[level] = side
-        if all(floor < each - 1 for each in landings):  # it stands on open ground
-            landings[floor] = 1
-        for level, side in landings.items():
+        for level, side in _landings(box, floor, ground).items():
             wall = box.turned(side)
             queue = Queue(wall.at(wall.half.real + 0.9 + 0.75j), level, -wall.axis)
             self._sides[Stop(queue, wall.at(wall.half.real + 1.3 - 0.3j))] = side
@@ -101,3 +92,16 @@ class Lift(Fixture):
         finally:
             self._calls.pop(rider, None)
             start.queue.leave(rider)
+
+
+def _landings(box: Box, floor: float, ground: np.ndarray) -> dict[float, complex]:
+    """The height of each floor beside the shaft, and on which side of the car it is."""
+    landings: dict[float, complex] = {}
+    for side in (1, -1, 1j, -1j):
+        wall = box.turned(side)
+        for level, above in pairwise([*levels_at(ground, wall.at(wall.half.real + 0.8)), np.inf]):
+            if above - level > HEADROOM and all(abs(level - each) > 1 for each in landings):
+                landings[level] = side
+    if all(floor < each - 1 for each in landings):  # it stands on open ground
+        landings[floor] = 1
+    return landings

@@ -17,7 +17,8 @@ from .crossings import GOVERNS, Signal, find_crossings
 from .lanes import Roads
 from .riders import Fixture, People, Ride
 from .tours import Guide
-from .traffic import Traffic, Vehicle
+from .traffic import Traffic
+from .vehicle import Vehicle
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...body.plane import raised
+from ..places.place import MOVERS
 from ..places.walkable import Walkable
 from ..routes.route import Link
 from ..steering import TICK
@@ -98,7 +99,7 @@ class Queue:
         self._places = [head]
 
     def lay_out(self, walkable: Walkable) -> None:
-        clear, way = walkable.terrain().clearance(0.25), self._back
+        clear, way = walkable.terrain().clearance(MOVERS["pedestrian"].radius), self._back
         while len(self._places) < LONGEST:
             tries = self._places[-1] + APART * way * BENDS
             free = np.abs(tries[:, None] - self._places).min(axis=1) > 0.9 * APART

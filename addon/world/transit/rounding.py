@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...body.plane import raised
+from ..places.place import MOVERS
 from ..places.walkable import Walkable
 from ..surface.mesh import NONE
 from .box import CORNERS, Box
@@ -22,11 +23,11 @@ def way_round(body: Box, place: complex, heading: float, height: float, walkable
     seen = (corners - place) * np.exp(-1j * heading)
     sides = [[nth for nth in seen.real.argsort() if seen[nth].imag * side > 0 and seen[nth].real > 0]
              for side in (1, -1)]
-    floor = walkable.terrain().clearance(0.25)
+    floor = walkable.terrain().clearance(MOVERS["pedestrian"].radius)
     for side in sorted(filter(None, sides), key=lambda side: np.abs(seen[side].imag).max()):
         way = np.r_[place, corners[side]]
         steps = np.linspace(way[:-1], way[1:], 7)[1:].ravel()
-        found = floor.find(raised(steps, np.full(len(steps), height)))
+        found = floor.find(raised(steps, height))
         if ((found.cell != NONE) & (np.abs(found.height - height) < 0.4)).all():
             return corners[side].tolist()
     return []

@@ -1,4 +1,4 @@
-"""Vehicles on their lanes.
+"""Vehicles among each other, signals and people.
 
 Each holds the road from its tail to where it could stop, and gets a junction whole or not at all.
 """
@@ -10,75 +10,19 @@ import numpy as np
 
 from ...body.plane import xy
 from ..steering import TICK
-from .box import Box, rotated, shifted
+from .box import Box
 from .crossings import Crossing
 from .lanes import BRAKE, Lane
 from .riders import People
 from .rounding import heads_into
-from .tours import Tour
+from .vehicle import HARD_BRAKE, Vehicle
 
 TICKS_BETWEEN_LOOKS = 6
-SPEED_UP, HARD_BRAKE = 1.8, 6.0  # m/s²
 GAP, SHY, STOP_LINE = 1.5, 2.0, 1.2  # metres kept behind a vehicle, from a person, and before a crosswalk
 BODY = 0.4  # metres from a person's middle that a vehicle keeps at its side
-AXLES = 0.5  # share of the half length
 PARALLEL, ALIGNED, ONCOMING = 0.995, 0.8, -0.9  # cosines
 SAME_LANE = 1.3  # metres
 STANDING, WALKING = 0.3, 2.0  # m/s
-
-
-class Vehicle:
-    def __init__(self, name: str, box: Box, cruise: float, tour: Tour) -> None:
-        """The x of its box is forward."""
-        self.name, self.rest, self.cruise, self.tour = name, box, cruise, tour
-        self.half, self.index, self.along, self.speed = box.half, 0, 0.0, 0.0
-        self.limit = self.held_to = 0.0  # how far its middle may go, and how far it holds the road
-        self.halt_at = math.inf  # for a bus, its next stop
-        self._log: list[tuple[int, float]] = []
-
-    @property
-    def lane(self) -> Lane:
-        return self.tour.lanes[self.index]
-
-    @property
-    def way(self) -> complex:
-        return self.lane.way[min(round(self.along), self.lane.length)]
-
-    @property
-    def body(self) -> Box:
-        place, _, heading, _ = self.pose(self.lane, self.along)
-        return Box(complex(place), complex(np.exp(1j * heading)), self.half, 0, 0)
-
-    def pose(self, lane: Lane, along: np.ndarray | float) -> tuple[np.ndarray, ...]:
-        """Place, height, heading and pitch, with both axles on the lane."""
-        reach = AXLES * self.half.real
-        (front, high), (back, low) = lane.at(along + reach), lane.at(along - reach)
-        return (front + back) / 2, (high + low) / 2, np.angle(front - back), np.arctan2(high - low, 2 * reach)
-
-    def samples(self, start: float, end: float) -> slice:
-        return slice(min(max(round(start), 0), self.lane.length), max(round(end), 0) + 1)
-
-    def advance(self) -> None:
-        self._log.append((self.index, self.along))
-        room = max(min(self.limit, self.halt_at) - self.along, 0)
-        self.speed = max(min(self.speed + SPEED_UP * TICK, self.safe_speed(room)), self.speed - HARD_BRAKE * TICK)
-        self.along += self.speed * TICK
-
-    def safe_speed(self, room: float) -> float:
-        bend = self.lane.top_speed[min(int(self.along), self.lane.length)]
-        return min(self.cruise, bend, math.sqrt(2 * BRAKE * room), 3 * room)
-
-    def moves(self, seconds: np.ndarray) -> np.ndarray:
-        index, along = np.array(self._log).T
-        ticks = np.minimum(seconds / TICK + 1e-6, len(index) - 1)
-        before, after = ticks.astype(int), np.minimum(ticks.astype(int) + 1, len(index) - 1)
-        along = along[before] + (along[after] - along[before]) * (ticks % 1) * (index[before] == index[after])
-        matrices, rest = np.empty((len(seconds), 4, 4)), self.rest
-        for number in np.unique(index[before]):
-            rows = index[before] == number
-            place, height, heading, pitch = self.pose(self.tour.lanes[int(number)], along[rows])
-            matrices[rows] = shifted(place, height) @ rotated(heading) @ rotated(pitch, (0, 2))
-        return matrices @ rotated(-np.angle(rest.axis)) @ shifted(-rest.centre, -rest.low)
 
 
 class Traffic:
@@ -110,7 +54,7 @@ class Traffic:
         for vehicle, place in zip(self.vehicles, self._places, strict=True):
             if vehicle.along > vehicle.lane.length - 0.5 and vehicle.index + 1 < len(vehicle.tour.lanes):
                 self._come_in(vehicle)
-            speed, nose = vehicle.speed + 1 if tick else vehicle.cruise, vehicle.along + vehicle.half.real
+            speed, nose = vehicle.speed + 1 if tick else vehicle.cruise, vehicle.nose
             sight = nose + speed**2 / (2 * BRAKE) + 0.5 * speed + SHY + 1
             to = self._reserve(vehicle, min(sight, self._red_light(vehicle, tick * TICK)))
             near = np.array(tree.query_ball_point((place.real, place.imag), sight - vehicle.along + 2), int)
@@ -133,7 +77,7 @@ class Traffic:
 
     def _come_in(self, vehicle: Vehicle) -> None:
         entry = vehicle.tour.lanes[vehicle.index + 1].place[:int(vehicle.half.real) + 5]
-        held = (each.lane.place[each.samples(each.along - each.half.real, each.held_to)]
+        held = (each.lane.place[each.samples(each.tail, each.held_to)]
                 for each in self.vehicles if each is not vehicle)
         if all(np.abs(each[:, None] - entry).min(initial=np.inf) > 2.5 for each in held):
             vehicle.index, vehicle.along, vehicle.held_to = vehicle.index + 1, 0.0, 0.0
@@ -141,7 +85,7 @@ class Traffic:
 
     def _red_light(self, vehicle: Vehicle, now: float) -> float:
         """Where its nose must stop. One that is too near to stop goes on."""
-        lane, nose = vehicle.lane, vehicle.along + vehicle.half.real
+        lane, nose = vehicle.lane, vehicle.nose
         if lane not in self._stop_lines:
             self._stop_lines[lane] = _stop_lines(lane, self._crossings)
         for along, crossing in self._stop_lines[lane]:
@@ -152,47 +96,28 @@ class Traffic:
 
     def _reserve(self, vehicle: Vehicle, wanted: float) -> float:
         """Holds as much of the road up to `wanted` as is free. Returns where its nose must stop."""
-        lane, nose, end = vehicle.lane, vehicle.along + vehicle.half.real, round(wanted)
-        while 0 <= end < lane.length and lane.keep_clear[max(end - 2, 0):end + 1].any() and lane.keep_clear[
-                max(round(wanted) - 1, 0)]:
-            end += 1
-        ahead = vehicle.samples(nose, end)
-        place, way, height = lane.place[ahead, None], lane.way[ahead, None], lane.height[ahead, None]
-        taken = behind = math.inf
+        lane, end = vehicle.lane, round(wanted)
+        if 0 <= end < lane.length and lane.keep_clear[max(end - 1, 0)]:  # a junction is held whole
+            while end < lane.length and lane.keep_clear[max(end - 2, 0):end + 1].any():
+                end += 1
+        ahead = vehicle.samples(vehicle.nose, end)
+        place, taken, behind = lane.place[ahead], math.inf, math.inf
         for row in np.flatnonzero(np.abs(self._places - place[0]) < len(place) + 45) if len(place) else ():
-            if (other := self.vehicles[row]) is vehicle:
-                continue
-            its_nose = other.along + other.half.real
-            held = other.samples(other.along - other.half.real, max(other.held_to, its_nose))
-            close = np.abs(place - other.lane.place[held]) < vehicle.half.imag + other.half.imag + 0.25
-            if not close.any():
-                continue
-            facing = (way / other.lane.way[held]).real
-            close &= (np.abs(height - other.lane.height[held]) < 2.5) & (facing > ONCOMING)
-            middle, its_tail = lane.at(vehicle.along)[0], other.lane.at(other.along - other.half.real)[0]
-            is_ahead = ((self._places[row] - middle) / way[0, 0]).real > 0
-            if _follows(other, held, middle, vehicle.way, is_ahead):
-                continue  # it follows, and must look out itself
-            to_tail = np.abs(place[:, 0] - its_tail)
-            on_tail = int(to_tail.argmin())
-            is_body = np.arange(held.start, held.start + close.shape[1]) <= its_nose + 0.5
-            if is_ahead and to_tail[on_tail] < SAME_LANE and facing[on_tail, 0] > ALIGNED:
-                beyond = ((its_tail - place[on_tail, 0]) / way[on_tail, 0]).real
-                behind = min(behind, ahead.start + on_tail + beyond - GAP)
-            elif (met := (close & (is_body | is_ahead | (facing < PARALLEL))).any(axis=1)).any():
-                taken = min(taken, ahead.start + int(met.argmax()))
+            if (other := self.vehicles[row]) is not vehicle:
+                meets, follows = _held_by(other, self._places[row], vehicle, ahead)
+                taken, behind = min(taken, meets), min(behind, follows)
         if taken < math.inf:
             start = int(taken)
             while start > ahead.start and lane.keep_clear[start - 1]:
                 start -= 1
             # One that is in the junction already clears as much of it as it can.
             taken = taken - 1 if lane.keep_clear[start - 1] else start - 1
-        vehicle.held_to = min(end, taken, max(behind, nose) if not lane.keep_clear[ahead.start] else math.inf)
+        vehicle.held_to = min(end, taken, max(behind, vehicle.nose) if not lane.keep_clear[ahead.start] else math.inf)
         return min(wanted, taken, behind)
 
     def _meets(self, vehicle: Vehicle, sight: float, people: People, near: np.ndarray) -> np.ndarray:
         """How far along its lane each is, or soon will be, in its way."""
-        ahead = vehicle.samples(vehicle.along + vehicle.half.real + 0.5, sight)
+        ahead = vehicle.samples(vehicle.nose + 0.5, sight)
         coming = people.velocity[near] * ~self._waiting[near]
         places = (people.place[near] + coming * np.array([[0], [0.8], [1.6]])).ravel()
         own = (places - vehicle.lane.place[ahead, None]) / vehicle.lane.way[ahead, None]
@@ -207,18 +132,40 @@ class Traffic:
 
     def _warn_off(self, vehicle: Vehicle, people: People, near: np.ndarray) -> None:
         """Nobody steps into it, or into the road that it needs to stop."""
-        nose = vehicle.along + vehicle.half.real
-        danger = vehicle.samples(vehicle.along - vehicle.half.real, nose + vehicle.speed**2 / (2 * BRAKE))
+        nose = vehicle.nose
+        danger = vehicle.samples(vehicle.tail, nose + vehicle.speed**2 / (2 * BRAKE))
         onward = people.place[near] + np.exp(1j * people.heading[near]) * np.array([[0], [1.3]])
         away = np.abs(onward[..., None] - vehicle.lane.place[danger]).min(axis=2)
         self._waiting[near] |= (away[1] < vehicle.half.imag + BODY) & (away[0] > vehicle.half.imag + BODY)
+
+
+def _held_by(other: Vehicle, its_place: complex, vehicle: Vehicle, ahead: slice) -> tuple[float, float]:
+    """How far along its lane a vehicle meets the road that another holds, or else must keep behind its tail."""
+    lane, held = vehicle.lane, other.samples(other.tail, max(other.held_to, other.nose))
+    place, way, height = lane.place[ahead, None], lane.way[ahead, None], lane.height[ahead, None]
+    close = np.abs(place - other.lane.place[held]) < vehicle.half.imag + other.half.imag + 0.25
+    if not close.any():
+        return math.inf, math.inf
+    middle, its_tail = lane.at(vehicle.along)[0], other.lane.at(other.tail)[0]
+    is_ahead = ((its_place - middle) / way[0, 0]).real > 0
+    if _follows(other, held, middle, vehicle.way, is_ahead):  # and must look out itself
+        return math.inf, math.inf
+    facing, to_tail = (way / other.lane.way[held]).real, np.abs(place[:, 0] - its_tail)
+    on_tail = int(to_tail.argmin())
+    if is_ahead and to_tail[on_tail] < SAME_LANE and facing[on_tail, 0] > ALIGNED:
+        beyond = ((its_tail - place[on_tail, 0]) / way[on_tail, 0]).real
+        return math.inf, ahead.start + on_tail + beyond - GAP
+    close &= (np.abs(height - other.lane.height[held]) < 2.5) & (facing > ONCOMING)
+    is_body = np.arange(held.start, held.start + close.shape[1]) <= other.nose + 0.5
+    met = (close & (is_body | is_ahead | (facing < PARALLEL))).any(axis=1)
+    return ahead.start + int(met.argmax()) if met.any() else math.inf, math.inf
 
 
 def _follows(vehicle: Vehicle, held: slice, place: complex, way: complex, seems_ahead: bool) -> bool:
     """Whether the road that it holds leads on through one who is at `place`. In a U-turn, a follower seems ahead."""
     away = np.abs(vehicle.lane.place[held] - place)
     at = held.start + int(away.argmin())
-    goes_that_way = at > vehicle.along + vehicle.half.real and (vehicle.lane.way[at] / way).real > 0.5
+    goes_that_way = at > vehicle.nose and (vehicle.lane.way[at] / way).real > 0.5
     return away.min() < SAME_LANE and (goes_that_way or not seems_ahead)
 
 
