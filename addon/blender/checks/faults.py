@@ -77,7 +77,7 @@ def _of_tree(tree: NodeTree, rigs: list[Object], scene: Scene) -> Iterator[Probl
         return
     for each in rigs:
         yield from refused(each, check_may_play, each, survey.root.node)
-    for goal in walk(survey.root.node):
+    for goal in nodes_of(survey.root.node):
         if isinstance(goal, Goal) and goal.brain and (misfit := goal.brain.misfit(goal)):
             yield from_message(f'"{goal.name}" in "{goal.tree}": {misfit}. Teach it again, or press Forget', True,
                                scene, rig.name_full)
