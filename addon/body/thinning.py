@@ -12,6 +12,7 @@ from .spans import BLOCK, choose_frames
 
 LIVELY = 0.75  # the share of frames that can't be skipped, past which thinning would save about a tenth
 MARGIN = 0.9  # the rest of the tolerance is for Blender's single precision
+SNAP = 2.0**26  # adding it rounds to 1.5e-8, and so drops the noise in which two runs of numpy 1 can differ
 
 
 class Keys(NamedTuple):
@@ -36,6 +37,8 @@ def _thin_together(channels: Sequence[Channel], first_frame: int) -> list[Keys]:
     owners = np.repeat(np.arange(len(channels)), [channel.values.shape[1] for channel in channels])
     values = np.empty((len(owners), len(channels[0].values)))
     np.concatenate([channel.values.T for channel in channels], out=values)
+    values += SNAP
+    values -= SNAP
     tolerances = MARGIN * np.array([channel.tolerance for channel in channels])[owners]
     first = values[:, 0]
     moves = np.maximum(values.max(axis=1) - first, first - values.min(axis=1)) > tolerances

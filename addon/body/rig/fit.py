@@ -18,7 +18,6 @@ from .turns import from_matrix, in_mode, rotation_path
 # What thinning may cost. Several channels add up at a foot, so each gets a part of its 0.15 mm in 0.85 m.
 FOOT_SLACK = 0.06e-3 / 0.85  # of the leg's length
 FREE_SLACK = math.radians(0.15)
-COARSE = 2.0**16  # adding it and taking it away rounds to about 1e-11
 LEVERS = {"shin": 0.6, "foot": 0.3, "toe": 0.12}  # from a joint to the tip of the toe, in leg lengths; else 1
 
 
@@ -58,7 +57,7 @@ class Fit:
             if drive.location_axes is not None:
                 slack = FOOT_SLACK if drive.bears_feet else FREE_SLACK / 4
                 values = self._shift(drive, motion) @ drive.location_axes
-                channels.append(_channel(drive.bone, "location", values, slack * self.figure.body.leg_length))
+                channels.append(Channel(drive.bone, "location", values, slack * self.figure.body.leg_length))
             if drive.turn is not None:
                 if drive.carrier and drive.inherits:
                     turns = motion.relative(drive.joint, drive.carrier)
@@ -66,8 +65,8 @@ class Fit:
                     turns = multiply(from_world, motion.turn(self.body.skeleton.index[drive.joint]))
                 mode = self.modes[drive.bone]
                 slack = FOOT_SLACK / LEVERS.get(drive.joint[:-2], 1) if drive.bears_feet else FREE_SLACK
-                channels.append(_channel(drive.bone, rotation_path(mode), in_mode(turns @ drive.turn, mode),
-                                         slack / 2 if mode in ("QUATERNION", "AXIS_ANGLE") else slack))
+                channels.append(Channel(drive.bone, rotation_path(mode), in_mode(turns @ drive.turn, mode),
+                                        slack / 2 if mode in ("QUATERNION", "AXIS_ANGLE") else slack))
         return channels + [knee.channel(poses, stretch) for knee, stretch in self.knees.items()] + self.fixed
 
     def _shift(self, drive: Drive, motion: "_Motion") -> np.ndarray:
@@ -80,11 +79,6 @@ class Fit:
         carrier = self.body.skeleton.index[drive.carrier]
         local = rotate(inverse(motion.turn(carrier)), head - motion.position(carrier))
         return sign * (local @ frames[carrier].T / size + points[carrier] - drive.head)
-
-
-def _channel(bone: str, path: str, values: np.ndarray, tolerance: float) -> Channel:
-    """numpy's last bits vary from run to run, which would show in keys near zero."""
-    return Channel(bone, path, values + COARSE - COARSE, tolerance)
 
 
 class _Motion:
