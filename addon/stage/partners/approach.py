@@ -13,6 +13,7 @@ from ..play import Failure, Play, Script
 from ..reaching.room import KERB, surface_under
 from ..reaching.walk import go_round_to, leave_furniture
 from ..travel import CRUISE
+from .bystanders import corners_to, free_sides, has_room, is_parted
 
 if TYPE_CHECKING:
     from ..actor import Actor
@@ -53,7 +54,12 @@ def meet(host: Play, guest: Play, gap: float) -> Script:
     if _is_obstructed(one, other.place):
         yield from leave_furniture(host, other.place)
     yield from go_round_to(host, other.row, gap)
+    may_go_round = True
     while (room := abs(other.place - one.place) - gap) > 0.08 * size:
+        if may_go_round and room < NOTICED * size and is_parted(one, other):
+            may_go_round = is_coming = False
+            yield from _go_round_bystanders(host, guest, gap)
+            continue
         is_coming |= other.speed > 0.3 * other.size or 2 * SHORTEST_WALK * size < room < NOTICED * size
         toward = cmath.rect(1, bearing(one, other))
         # Each takes the share that it would cover at its present speed, so that they arrive together.
@@ -76,6 +82,19 @@ def meet(host: Play, guest: Play, gap: float) -> Script:
     yield from both(host.turn_to(toward, SQUARE), guest.turn_to(toward + math.pi, SQUARE))
     if abs(one.floor - other.floor) > LEVEL * min(one.size, other.size):
         raise Failure(f'can\'t get near "{other.role.name}", who stands on another level. Bring them to one floor')
+
+
+def _go_round_bystanders(host: Play, guest: Play, gap: float) -> Script:
+    """The guest stays, and the host comes to it from a side that is free."""
+    one, other = host.actor, guest.actor
+    spot = next((spot for spot in free_sides(one, other, gap) if not _is_obstructed(other, spot)), None)
+    if spot is None:
+        return
+    other.take_legs(guest, Order(bearing=_nearest_turn(other, cmath.phase(spot - other.place))))
+    for corner in corners_to(one, other, spot):
+        order = walk_order(one, corner)
+        yield from host.obey(replace(order, gap=0.12 * one.size, exit_speed=0.65 * order.cruise))
+    yield from host.go_to(spot)
 
 
 def nearly_met(one: "Actor", other: "Actor", gap: float) -> bool:
@@ -122,7 +141,7 @@ def part(host: Play, guest: Play) -> Script:
 def _step_back(play: Play) -> Script:
     actor = play.actor
     back = -cmath.rect(STEP_BACK * actor.size, actor.heading)
-    if not _is_obstructed(actor, actor.place + 2.5 * back):
+    if not _is_obstructed(actor, actor.place + 2.5 * back) and has_room(actor, actor.place + back):
         yield from play.obey(shuffle(actor.place + back, actor.heading))
 
 

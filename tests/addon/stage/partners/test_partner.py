@@ -44,6 +44,15 @@ def test_a_walker_who_joins_in_goes_on_afterwards_and_round_the_other():
     assert np.abs(ann.hips - ben.hips).min() > 0.55
 
 
+@pytest.mark.parametrize("between", [1.1, 0.7 + 0.2j])
+def test_two_do_not_shake_hands_through_a_third(between):
+    ann, ben, cy = perform(role(step("handshake", "Ben")), role(name="Ben", at=1.8 + 0j, heading=np.pi),
+                           role(name="Cy", at=between + 0j), seconds=10, fps=10)
+    (clasp,) = clasps(ann, ben)
+    assert np.abs(ann.hips - cy.hips).min() > 0.45
+    assert abs(complex(*ann.joints[round(10 * clasp) + 5, INDEX["hand.R"], :2]) - between) > 0.45
+
+
 def test_a_busy_partner_is_waited_for_and_then_named():
     ann, ben = perform(role(step("handshake", "Ben")), role(step("walk"), name="Ben", at=2 + 0j), seconds=7)
     assert 'waited 5 s for "Ben", who is busy with "walk None". Turn on Joins In' in ann.part.warnings[0]
