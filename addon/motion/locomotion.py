@@ -10,6 +10,7 @@ from ..body.skeleton import SIDES
 from . import footing
 from .bearing import with_bearing
 from .blend import ANGLES, Blend, blend
+from .clips.footfalls import clip_steps
 from .clips.layers import Layer, plan_layers
 from .clips.stride import foot_path, plan_strides, styled_pelvis
 from .course import Course, Track
@@ -48,9 +49,10 @@ def plan_locomotion(
     course = Course.along(track, scale, seconds)
     ascents = [cue.ascent for cue in cues if cue.ascent]
     floor = footing.floor_along(course, heights, start_height / scale.size, ascents)
-    footsteps = plan_footsteps(
-        body, course, floor, heights, seed, kept, ascents, beats=[cue.beat for cue in cues if cue.beat]
-    )
+    given, lead_ins = clip_steps(body, scale, course, floor, cues)
+    footsteps = plan_footsteps(body, course, floor, heights, seed, kept,
+                               sorted([*ascents, *given], key=lambda each: each.end),
+                               [*(cue.beat for cue in cues if cue.beat), *lead_ins])
     strides = plan_strides(course, footsteps)
     paths = [
         foot_path(body, side, [step for step in footsteps if step.side == index], course, strides)

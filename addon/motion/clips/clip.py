@@ -18,6 +18,8 @@ ON_MARK, ASKEW = 0.6, np.radians(60)  # a clip that starts further from its rig'
 ON_FLOOR = 0.025, 0.12  # soles that miss the floor by between these show where it really is
 SAME_POSE = np.radians(20)  # a clip is a loop if no joint ends further than this from where it began
 STEPPED = 0.25  # feet that end nearer than this to the mark have only changed their stance
+TRAVELLING = 0.5  # m/s at which a clip runs on through its fade, where a slower one comes to rest
+LAST_STEP = 0.5  # seconds that show how a clip is going as it ends
 HEALING = 0.35  # seconds on each side of a seam that share out the difference
 
 
@@ -69,8 +71,23 @@ class Clip:
             turn *= abs(turn) > np.radians(10)
             way = complex(hips[1] - hips[0] * np.exp(1j * turn))
             return way * (abs(way) > 0.05), turn
+        if self._facing is not None:
+            return complex(hips[1]), float(self._facing[-1])
         turn *= abs(turn) > ASKEW
         return complex(feet[1]) * bool(abs(feet[1] - feet[0]) > STEPPED and abs(hips[1] - hips[0]) > STEPPED), turn
+
+    @cached_property
+    def _facing(self) -> np.ndarray | None:
+        """The mark's heading in each pose, of a clip that breaks off in mid-stride and so goes on as it was going."""
+        span = min(LAST_STEP, self.seconds)
+        onward = complex(*np.diff(self.at(np.array([self.seconds - span, self.seconds])).hips[:, :2], axis=0)[0])
+        if self.is_loop or abs(onward) < TRAVELLING * span:
+            return None
+        yaws, times = np.unwrap(yaw_of(self.poses.rotations[:, 0])), np.linspace(0, self.seconds, len(self.poses.hips))
+        yaws = np.interp(times, np.arange(self.frames + 1) / RATE, blurred(
+            np.interp(np.arange(self.frames + 1) / RATE, times, yaws), LAST_STEP / 2))
+        aside = float(rotation.wrap(np.angle(onward) - yaws[-1]))  # the hips swing about the way that one goes
+        return yaws + np.linspace(-yaws[0], aside * (abs(aside) < ASKEW), len(yaws))
 
     def at(self, seconds: np.ndarray) -> Poses:
         return sample(self._padded, 1 + seconds / self.seconds * (len(self.poses.hips) - 1))
@@ -133,7 +150,8 @@ class Clip:
         under = complex(np.interp(share, np.linspace(0, 1, len(hips)), hips))
         place, heading = self.marks(int(number))[-1]
         within = under - hips[0] - share * (hips[-1] - hips[0] - way)
-        return complex(place + within * np.exp(1j * heading)), heading + share * turn
+        turned = share * turn if self._facing is None else np.interp(share, np.linspace(0, 1, len(hips)), self._facing)
+        return complex(place + within * np.exp(1j * heading)), heading + float(turned)
 
 
 def yaw_of(turns: np.ndarray) -> np.ndarray:

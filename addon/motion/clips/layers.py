@@ -16,12 +16,11 @@ from ..course import Course
 from ..cue import Cue
 from ..gait import Scale
 from ..parts import part_of
-from .clip import Clip, continuous, moved, sample
+from .clip import TRAVELLING, Clip, continuous, moved, sample
 from .feet import leg_frames, overreach, put_foot, soles
 from .stride import Stride
 
 UPPER = ("trunk", "head", "arm.L", "arm.R")
-TRAVELLING = 0.5  # m/s at which a clip runs on through its fade, where a slower one comes to rest
 STEPS, HURRY = 1.6, 0.6  # times the blend
 BEYOND = 4  # samples that a layer has on either side, for the splines through them
 MOST_TWIST = np.radians(45)  # of the clip's hips, that the spine makes up for when the legs are not the clip's
@@ -80,7 +79,8 @@ def plan_layers(
                 if earlier.parts.get(part) == "essential" and earlier.end > cue.start:
                     ramp = ramp * (1 - _ramp(earlier, part, [], own, last))
             weights[part] = ramp if part == "legs" else signals.smoothstep(ramp) * free[part][span]
-        playing = _playing(cue, body, scale, own, ground[span])
+        runs_out = _runs_out(cue, last) and not any(_heir(cue, part, clips[number + 1:]) for part in cue.parts)
+        playing = _playing(cue, body, scale, own, ground[span], runs_out)
         layers.append(Layer(weights, cue.clip.joints, playing, stepwise, span.start))
     return layers
 
@@ -93,12 +93,30 @@ def _ramp(cue: ClipCue, part: str, later: Sequence[ClipCue], seconds: np.ndarray
     """A clip that another follows stays until that has faded in, or the stand would show between them."""
     # A short clip holds its last pose until the feet have arrived.
     end = max(min(cue.end, last), cue.start + _fades(cue, part, last)[0])
-    heir = next((other for other in later if part in other.parts and abs(other.start - cue.end) < 0.1), None)
-    end = max(heir.start + _fades(heir, part, last)[0], end) if heir else end
     fade_in, fade_out = _fades(cue, part, last)
+    if heir := _heir(cue, part, later):
+        end = max(heir.start + _fades(heir, part, last)[0], end)
+    elif _runs_out(cue, last):
+        end -= fade_out
     # A clip that opens the shot is there from its first frame.
     entered = np.clip((seconds - cue.start) / fade_in, 0, 1) if cue.start > 0 else 1.0
     return entered * np.clip(1 - (seconds - end) / fade_out, 0, 1)
+
+
+def _heir(cue: ClipCue, part: str, later: Sequence[ClipCue]) -> ClipCue | None:
+    return next((other for other in later if part in other.parts and abs(other.start - cue.end) < 0.1), None)
+
+
+def _runs_out(cue: ClipCue, last: float) -> bool:
+    """It ends in mid-stride with nothing to go on with, as a captured walk does, and so fades in its last moments."""
+    return (not cue.clip.is_loop and cue.end < last and abs((cue.end - cue.start) * cue.pace - cue.length) < 0.1
+            and cue.length > 2 * cue.recovery * cue.pace and runs_on(cue.clip))
+
+
+def last_played(cue: ClipCue, last: float) -> float:
+    """How far a clip that `runs_on` is seen, in its own seconds."""
+    played = min((min(cue.end, last) - cue.start) * cue.pace, cue.length)
+    return played if _runs_out(cue, last) else played + cue.recovery * cue.pace
 
 
 def _fades(cue: ClipCue, part: str, last: float) -> tuple[float, float]:
@@ -124,12 +142,14 @@ def _stands_still(cue: ClipCue, last: float) -> tuple[bool, bool]:
 
 
 def _playing(
-    cue: ClipCue, body: Body, scale: Scale, seconds: np.ndarray, ground: np.ndarray
+    cue: ClipCue, body: Body, scale: Scale, seconds: np.ndarray, ground: np.ndarray, runs_out: bool
 ) -> Callable[[signals.Sampler], Poses]:
     clip = cue.clip
     played = min((min(cue.end, seconds[-1]) - cue.start) * cue.pace, cue.length)
     clock = (seconds - cue.start) * cue.pace
-    if runs_on(clip) and (min(cue.end, seconds[-1]) - cue.start) * cue.pace < cue.length + 0.1:
+    if runs_out:
+        clock = np.minimum(clock, played)
+    elif runs_on(clip) and (min(cue.end, seconds[-1]) - cue.start) * cue.pace < cue.length + 0.1:
         clock = np.minimum(clock, played + 2 * cue.recovery * cue.pace)
     elif played < cue.length:
         clock = np.minimum(clock, played) + 0.2 * np.tanh(np.maximum(clock - played, 0) / 0.2)

@@ -74,6 +74,18 @@ def test_the_next_step_starts_where_a_clips_travel_ended():
     assert take.speed.max() < 1.6
 
 
+@pytest.mark.parametrize("before", [3.0, 3.5])
+def test_walks_join_a_take_that_breaks_off_in_mid_stride_without_a_stumble(before):
+    clip = recorded("take", perform(role(step("walk", speed=1.0), enter_moving=True), seconds=5), 30, 122)
+    assert not clip.is_loop
+    take = perform(role(step("walk", seconds=before), clip_step("take", times=1), step("walk"), clips=keyed(clip)),
+                   seconds=8)
+    walking = take.times > 1
+    for side in "LR":  # out of step, a fade pulls a foot back by half a stride
+        assert np.maximum(-np.diff(take.sole(side)[walking, 1, 0]), 0).sum() < 0.04
+    assert np.ptp(take.poses.hips[walking, 2]) < 0.07
+
+
 def test_beside_a_walk_a_clip_has_only_its_parts_and_gives_way_to_a_gesture():
     def act(*others):
         return perform(role(beside(step("walk", distance=4.0), *others), clips=keyed(squat())), seconds=3)
