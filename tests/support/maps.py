@@ -11,7 +11,7 @@ from personae.addon.world.maps.drawing import Drawing
 from personae.addon.world.maps.town import build_town
 from personae.addon.world.places import prototypes
 from personae.addon.world.places.place import Place
-from personae.addon.world.places.walkable import Walkable
+from personae.addon.world.walkable import Walkable
 
 
 def crossroads(**tags):

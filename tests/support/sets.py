@@ -3,7 +3,7 @@
 import numpy as np
 
 from personae.addon.world.places.place import Place
-from personae.addon.world.places.walkable import Walkable
+from personae.addon.world.walkable import Walkable
 
 PEOPLE, VEHICLES = frozenset({"pedestrian", "wheelchair"}), frozenset({"bicycle", "car", "bus"})
 USERS = {"road": VEHICLES, "junction": VEHICLES, "crosswalk": PEOPLE | VEHICLES, "stairs": frozenset({"pedestrian"}),

@@ -11,8 +11,8 @@ from ...stage.places.system import Places
 from ...stage.stage import Stage
 from ...stage.system import Starter
 from ...stage.transit.system import Transit
-from ...world.places.walkable import Walkable
 from ...world.transit.network import Equipment, Network
+from ...world.walkable import Walkable
 from ..addition import Addition
 from ..cast import cast
 from ..clips.read import read_clip

@@ -7,10 +7,10 @@ import numpy as np
 from bpy.types import Depsgraph, Scene
 
 from ...body.plane import raised
-from ...world.places.scatter import inside_things
-from ...world.places.walkable import Walkable
 from ...world.routes.route import Route, Unreachable
+from ...world.routes.scatter import inside_things
 from ...world.surface.floors import OPEN
+from ...world.walkable import Walkable
 from ..transit.marks import marked
 from ..transit.read import equip
 from .read import read_survey

@@ -9,8 +9,8 @@ from bpy.types import Depsgraph, Mesh, Object, Scene
 from ...errors import Refusal
 from ...world.arrays import fingerprint
 from ...world.places.lures import MOST_STEPS, RISE, ClipLure, solid_stairs
-from ...world.places.walkable import Walkable
 from ...world.surface.floors import OBSTACLE, UNTAGGED
+from ...world.walkable import Walkable
 from ..clips.sources import source_fault
 from ..read.ground import MOST_TRIANGLES, read_ground, triangles, world_of
 from ..units import metre_in

@@ -7,12 +7,12 @@ import numpy as np
 from bpy.types import Collection, Context, Object
 
 from ...errors import Refusal
-from ...world.places.walkable import Walkable
 from ...world.transit.box import Box
 from ...world.transit.buses import Shelter
 from ...world.transit.lanes import Lane, Roads
 from ...world.transit.network import stops_named
 from ...world.transit.tours import Guide
+from ...world.walkable import Walkable
 from ..mannequin import Color
 from ..places.read import read_survey
 from ..properties.transit import VEHICLES

@@ -8,7 +8,6 @@ from bpy.types import Depsgraph, Object, Scene
 from ...errors import Refusal
 from ...world.arrays import fingerprint
 from ...world.places.place import MOVERS
-from ...world.places.walkable import Walkable
 from ...world.surface.floors import OBSTACLE
 from ...world.transit.box import Box, Piece, levels_at
 from ...world.transit.crossings import Signal
@@ -17,6 +16,7 @@ from ...world.transit.gates import Door, Gate
 from ...world.transit.lifts import Lift
 from ...world.transit.network import Equipment, Parked
 from ...world.transit.riders import Fixture
+from ...world.walkable import Walkable
 from ..places.hierarchy import words_in
 from ..properties.transit import VEHICLES
 from ..read.ground import triangles

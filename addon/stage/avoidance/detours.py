@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...world.avoidance.detour import SPACING, Detour, clearance, line
-from ...world.places.walkable import ALL_LINKS
 from ...world.routes.route import Unreachable
 from ...world.steering import TICK
+from ...world.walkable import ALL_LINKS
 from ..orders import NOWHERE
 from ..places.steps import Leg
 from ..play import Play

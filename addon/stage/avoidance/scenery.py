@@ -9,8 +9,8 @@ import numpy as np
 
 from ...body.plane import nearest_to_zero
 from ...world.avoidance.walls import WallGrid, segments_of
-from ...world.places.walkable import Walkable
 from ...world.surface.walls import BORDER, DROP, SOLID
+from ...world.walkable import Walkable
 from ..places.system import Places
 
 if TYPE_CHECKING:

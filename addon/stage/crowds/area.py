@@ -6,9 +6,9 @@ import numpy as np
 
 from ...body.plane import cross, flat, raised
 from ...errors import Refusal
-from ...world.places.walkable import Walkable
 from ...world.surface.floors import OPEN, UNTAGGED
 from ...world.surface.mesh import NONE
+from ...world.walkable import Walkable
 
 OPEN_DENSITY, LEAST_SIDE = 0.12, 14.0  # people to a square metre, and metres, of the square where there is no floor
 LEAST_DECK = 25.0  # m² of a floor that lies above the world's own

@@ -7,11 +7,11 @@ import numpy as np
 from ...body.plane import raised
 from ...world.avoidance.crowd import Crowd
 from ...world.avoidance.walls import segments_of
-from ...world.places.walkable import ALL_LINKS, Walkable
 from ...world.routes.route import Link, Route, Unreachable
 from ...world.slopes import HALVING_SLOPE
 from ...world.surface.floors import OPEN
 from ...world.surface.mesh import NONE
+from ...world.walkable import ALL_LINKS, Walkable
 
 STEPS_TO_A_LOOK = 4
 AT_LINK = 4.0  # its start is the head of a queue, and the ride leads them to the tail

@@ -12,9 +12,9 @@ from ...mind.learning.troupe import State, Troupe
 from ...mind.outlook import travels
 from ...mind.tree import Branch, Node, steps_of
 from ...motion.gait import WALK_SPEED
-from ...world.places.walkable import Walkable
 from ...world.steering import TICK
 from ...world.surface.walls import DROP, SOLID
+from ...world.walkable import Walkable
 from ..avoidance.bodies import BODY
 from ..stage import Role, Stage
 

@@ -14,8 +14,8 @@ from ...motion.catalog import Motion
 from ...motion.parts import PARTS
 from ...world.places.lures import ClipLure
 from ...world.places.place import MOVERS
-from ...world.places.walkable import Walkable
 from ...world.routes.route import Link, Route, Unreachable
+from ...world.walkable import Walkable
 from .questions import actor_of, doable, motion_of, places_of
 from .system import Places
 

@@ -8,8 +8,8 @@ import numpy as np
 from ...body.plane import raised
 from ...mind.tree import Node
 from ...world.places.lures import ClipLure
-from ...world.places.walkable import Walkable
 from ...world.routes.route import Link
+from ...world.walkable import Walkable
 from ..system import System
 
 if TYPE_CHECKING:

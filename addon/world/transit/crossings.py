@@ -8,7 +8,7 @@ import numpy as np
 
 from ...body.plane import flat, raised
 from ..arrays import components
-from ..places.walkable import Walkable
+from ..walkable import Walkable
 from .box import Box
 from .riders import People
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from ...body.plane import braking_ahead, distances_along, flat, raised
 from ...motion.signals import smoothstep
-from ..places.walkable import Walkable
 from ..routes.terrain import AGAINST
 from ..surface.mesh import NONE
+from ..walkable import Walkable
 
 # Metres.
 FROM_KERB = {"car": 1.75, "bus": 1.75, "bicycle": 0.8}

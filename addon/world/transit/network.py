@@ -8,9 +8,9 @@ import numpy as np
 
 from ...errors import Refusal
 from ..places.place import plain
-from ..places.walkable import Walkable
 from ..routes.route import Link
 from ..steering import TICK
+from ..walkable import Walkable
 from .box import Piece
 from .buses import MOST_STOPS, Bus, BusLine, Shelter
 from .crossings import GOVERNS, Signal, find_crossings

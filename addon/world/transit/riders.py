@@ -8,10 +8,10 @@ import numpy as np
 
 from ...body.plane import raised
 from ..places.place import MOVERS
-from ..places.walkable import Walkable
 from ..routes.route import Link
 from ..steering import TICK
 from ..surface.mesh import NONE
+from ..walkable import Walkable
 
 APART, LONGEST = 0.75, 40  # metres between those in a queue, and how many places it has
 BENDS = np.exp(1j * np.radians([0, 30, -30, 60, -60, 90, -90]))

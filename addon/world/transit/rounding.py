@@ -4,8 +4,8 @@ import numpy as np
 
 from ...body.plane import raised
 from ..places.place import MOVERS
-from ..places.walkable import Walkable
 from ..surface.mesh import NONE
+from ..walkable import Walkable
 from .box import CORNERS, Box
 
 BERTH = 0.75  # metres from its body, which takes the walker out of the lane that it minds

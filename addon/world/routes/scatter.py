@@ -6,9 +6,9 @@ import numpy as np
 
 from ...body.plane import flat, raised
 from ...errors import Refusal
-from ..routes.terrain import Terrain
 from ..surface.floors import OPEN, Floors
 from ..surface.mesh import NONE
+from .terrain import Terrain
 
 MOST_TRIES = 12
 AROUND = 10.0  # with no floor at all, points lie within this of the origin

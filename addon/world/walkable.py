@@ -6,20 +6,20 @@ from functools import cached_property, reduce
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...body.plane import cross, flat
-from ...errors import Refusal
-from ..routes.answers import answer
-from ..routes.breaks import Breaks
-from ..routes.graph import Graph
-from ..routes.route import Link, Route, Unreachable
-from ..routes.terrain import PLACES_ONLY, Terrain
-from ..surface.columns import STEP
-from ..surface.floors import OPEN, UNTAGGED, Floors, find_floors, finding_floors
-from ..surface.mesh import NONE
-from ..surface.walls import NOTHING, Walls, find_walls
-from .passages import Passage, find_passages
-from .place import MOVERS, Place, plain
-from .scatter import scatter
+from ..body.plane import cross, flat
+from ..errors import Refusal
+from .places.passages import Passage, find_passages
+from .places.place import MOVERS, Place, plain
+from .routes.answers import answer
+from .routes.breaks import Breaks
+from .routes.graph import Graph
+from .routes.route import Link, Route, Unreachable
+from .routes.scatter import scatter
+from .routes.terrain import PLACES_ONLY, Terrain
+from .surface.columns import STEP
+from .surface.floors import OPEN, UNTAGGED, Floors, find_floors, finding_floors
+from .surface.mesh import NONE
+from .surface.walls import NOTHING, Walls, find_walls
 
 ALL_LINKS = "*"  # a kind of link to avoid
 REACH = 0.5  # metres beyond its radius that a mover may end from a goal that it can't stand on
