@@ -11,7 +11,7 @@ from ...stage.places.system import Places
 from ...stage.stage import Stage
 from ...stage.system import Starter
 from ...stage.transit.system import Transit
-from ...world.transit.network import Equipment, Network
+from ...world.transit.machinery import Equipment, Machinery
 from ...world.walkable import Walkable
 from ..addition import Addition
 from ..cast import cast
@@ -39,8 +39,8 @@ class PlacesAddition(Addition):
             return stage
         transit: tuple[Starter, ...] = ()
         if equipment:
-            network = Network(survey.walkable, equipment, stage.seconds, stage.seed)
-            self._keys, transit = TransitKeys(self.scene, network), (partial(Transit, network),)
+            machinery = Machinery(survey.walkable, equipment, stage.seconds, stage.seed)
+            self._keys, transit = TransitKeys(self.scene, machinery), (partial(Transit, machinery),)
         keys = {lure.clip for lure in survey.clips}
         actions, objects = ({each.name_full: each for each in found} if keys else {}
                             for found in (bpy.data.actions, bpy.data.objects))

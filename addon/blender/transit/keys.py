@@ -7,7 +7,7 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ...body.channel import Channel
-from ...world.transit.network import Network
+from ...world.transit.machinery import Machinery
 from ..output import output
 from ..output import pose as output_pose
 from ..props.channels import channels
@@ -37,15 +37,15 @@ class _Rest:
 class TransitKeys:
     """Make it while earlier bakes are muted. Then draft, and commit or discard."""
 
-    def __init__(self, scene: Scene, network: Network) -> None:
-        self._scene, self._network, self._metre = scene, network, metre_in(scene)
+    def __init__(self, scene: Scene, machinery: Machinery) -> None:
+        self._scene, self._machinery, self._metre = scene, machinery, metre_in(scene)
         self._rests = {obj.name_full: _Rest.of(obj) for obj in marked(scene)}
         self._drafts: list[output.Draft] = []
         self._shown: dict[Object, dict] = {}
 
     @property
     def notes(self) -> list[str]:
-        return self._network.notes
+        return self._machinery.notes
 
     def draft(self, seconds: np.ndarray, from_frame: int | None) -> None:
         for obj, keys in self._channels(seconds).items():
@@ -76,11 +76,11 @@ class TransitKeys:
 
     def _channels(self, seconds: np.ndarray) -> dict[Object, list[Channel]]:
         found = {}
-        for name, matrices in self._network.moves(seconds).items():
+        for name, matrices in self._machinery.moves(seconds).items():
             matrices[:, :3, 3] *= self._metre
             rest = self._rests[name]
             found[rest.obj] = channels(cast(Found, rest), matrices, np.eye(4)[None], self._metre)
-        for name, is_lit in self._network.lamps(seconds).items():
+        for name, is_lit in self._machinery.lamps(seconds).items():
             rest = self._rests[name]
             found[rest.obj] = [Channel("", "delta_scale", rest.scale * np.maximum(is_lit, 0.01)[:, None], 1e-3)]
         return found

@@ -10,7 +10,7 @@ from ...errors import Refusal
 from ...world.transit.box import Box
 from ...world.transit.buses import Shelter
 from ...world.transit.lanes import Lane, Roads
-from ...world.transit.network import stops_named
+from ...world.transit.machinery import stops_named
 from ...world.transit.tours import Guide
 from ...world.walkable import Walkable
 from ..mannequin import Color

@@ -14,7 +14,7 @@ from ...world.transit.crossings import Signal
 from ...world.transit.escalators import Escalator
 from ...world.transit.gates import Door, Gate
 from ...world.transit.lifts import Lift
-from ...world.transit.network import Equipment, Parked
+from ...world.transit.machinery import Equipment, Parked
 from ...world.transit.riders import Fixture
 from ...world.walkable import Walkable
 from ..places.hierarchy import words_in

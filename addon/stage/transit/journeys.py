@@ -9,7 +9,7 @@ import numpy as np
 from ...world.places.place import MOVERS
 from ...world.routes.route import Link, Route, Unreachable
 from ...world.steering import TICK
-from ...world.transit.network import Network
+from ...world.transit.machinery import Machinery
 from ...world.transit.riders import Doing
 from ..orders import NOWHERE, Order
 from ..places.steps import Leg
@@ -34,8 +34,8 @@ class _Journey:
 
 
 class Journeys:
-    def __init__(self, director: "Director", places: Places, network: Network) -> None:
-        self._director, self._places, self._network = director, places, network
+    def __init__(self, director: "Director", places: Places, machinery: Machinery) -> None:
+        self._director, self._places, self._machinery = director, places, machinery
         self._orders, self._metre = director.orders, places.walkable.size
         self._goals = np.full(len(director.actors), np.inf + 0j)  # that each was last planned for
         self._under_way: dict[int, _Journey] = {}
@@ -43,7 +43,7 @@ class Journeys:
 
     def begin(self, walking: np.ndarray) -> None:
         orders = self._orders
-        if not self._network.rides:
+        if not self._machinery.rides:
             return
         self._goals[~(walking | orders.diverted | orders.halted)] = np.inf
         aimed = orders.target != NOWHERE
@@ -53,7 +53,7 @@ class Journeys:
             actor, self._goals[row] = self._director.actors[row], goals[row]
             if link := self._first_link(actor, complex(goals[row])):
                 rider = CastRider(actor, self._metre)
-                self._under_way[row] = _Journey(rider, self._network.rides[link](rider))
+                self._under_way[row] = _Journey(rider, self._machinery.rides[link](rider))
                 actor.minds.story.tell(row, actor.now, f'Takes the {link.kind} "{link.name}"',
                                        "it is faster than walking" if link.kind == "bus" else "it is on the way")
                 self._advance(row)
@@ -113,7 +113,7 @@ class Journeys:
             speed = min(float(self._orders.cruise[actor.row]), 5 * usual)
             there = float(np.abs(np.diff(route.path[:at + 1])).sum()) / speed
             riding = sum(each.seconds for _, each in route.links)
-            by_bus = (route.seconds - riding) * usual / speed + riding + self._network.lateness(link, there)
+            by_bus = (route.seconds - riding) * usual / speed + riding + self._machinery.lateness(link, there)
             if by_bus > afoot.seconds * usual / speed:
                 return afoot.links[0][1] if afoot.links else None
         return link

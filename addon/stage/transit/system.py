@@ -8,7 +8,7 @@ from ...mind.tree import Node
 from ...world.routes.route import Link
 from ...world.steering import TICK
 from ...world.transit.box import Box
-from ...world.transit.network import Network
+from ...world.transit.machinery import Machinery
 from ...world.transit.riders import Doing, People
 from ...world.transit.rounding import way_round
 from ..crowds.system import Crowds
@@ -30,12 +30,12 @@ _FAR, _OVER = 1e7 + 1e7j, object()  # where those are put who are nobody's conce
 class Transit(System):
     """It starts after Places."""
 
-    def __init__(self, network: Network, director: "Director") -> None:
+    def __init__(self, machinery: Machinery, director: "Director") -> None:
         places = director.system(Places)
         assert places
-        self.network, self._director, self._metre = network, director, places.walkable.size
-        self.journeys = Journeys(director, places, network)
-        self._kinds = {link.kind for link in network.rides}
+        self.machinery, self._director, self._metre = machinery, director, places.walkable.size
+        self.journeys = Journeys(director, places, machinery)
+        self._kinds = {link.kind for link in machinery.rides}
         places.rides |= dict.fromkeys(self._kinds, _leg_over)
         self._walkable, self._rounding_until = places.walkable, dict[int, int]()
         self._throng: Throng | None = None
@@ -46,9 +46,9 @@ class Transit(System):
         people, rows = self._people(throng)
         roles = len(orders.led)
         is_free = np.r_[~orders.led, np.ones(len(rows) - roles, bool)] & rows
-        waiting = self.network.step(tick, People(np.where(is_free, people.place, _FAR), people.height, people.heading,
+        waiting = self.machinery.step(tick, People(np.where(is_free, people.place, _FAR), people.height, people.heading,
                                                  people.velocity))
-        for row, body in self.network.traffic.in_the_way.items():
+        for row, body in self.machinery.traffic.in_the_way.items():
             waiting[row] &= not self._sends_round(row, body, people, tick)
         orders.halted[:] = waiting[:roles] & (orders.cruise > 0) & ~orders.shuffling & ~orders.led
         self.journeys.advance()
@@ -89,7 +89,7 @@ class Transit(System):
     def _board(self, rows: np.ndarray, link: Link) -> None:
         assert self._throng
         for row in rows.tolist():
-            self._riding[row] = self.network.rides[link](CrowdRider(self._throng, row))
+            self._riding[row] = self.machinery.rides[link](CrowdRider(self._throng, row))
 
     def _people(self, throng: Throng | None) -> tuple[People, np.ndarray]:
         """All, the cast first, and which of them are out and about."""

@@ -44,7 +44,7 @@ class Equipment:
     rides: dict[Link, Ride] = field(default_factory=dict)  # of the fixtures
 
 
-class Network:
+class Machinery:
     def __init__(self, walkable: Walkable, equipment: Equipment, seconds: float, seed: int) -> None:
         """Adds the links of the bus lines to `walkable`."""
         self._walkable, self._equipment, self._seed = walkable, equipment, seed
