@@ -10,12 +10,12 @@ from ...world.arrays import fingerprint
 from ...world.places.place import MOVERS
 from ...world.surface.floors import OBSTACLE
 from ...world.transit.box import Box, Piece, levels_at
-from ...world.transit.crossings import Signal
 from ...world.transit.escalators import Escalator
 from ...world.transit.gates import Door, Gate
 from ...world.transit.lifts import Lift
 from ...world.transit.machinery import Equipment, Parked
 from ...world.transit.riders import Fixture
+from ...world.transit.signals import Signal
 from ...world.walkable import Walkable
 from ..places.hierarchy import words_in
 from ..properties.transit import VEHICLES

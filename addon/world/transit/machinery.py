@@ -13,9 +13,9 @@ from ..steering import TICK
 from ..walkable import Walkable
 from .box import Piece
 from .buses import MOST_STOPS, Bus, BusLine, Shelter
-from .crossings import GOVERNS, Signal, find_crossings
 from .lanes import Roads
 from .riders import Fixture, People, Ride
+from .signals import GOVERNS, Signal, find_crosswalks
 from .tours import Guide
 from .traffic import Traffic
 from .vehicle import Vehicle
@@ -50,9 +50,9 @@ class Machinery:
         self._walkable, self._equipment, self._seed = walkable, equipment, seed
         self._guides: dict[str, Guide] = {}
         self.notes: list[str] = []
-        self.crossings = find_crossings(walkable, equipment.signals)
+        self.crosswalks = find_crosswalks(walkable, equipment.signals)
         self.notes += [f'The signal "{each.name}" has no crosswalk within {GOVERNS:g} m. Move it, or tag one'
-                       for each in equipment.signals if each not in self.crossings]
+                       for each in equipment.signals if each not in self.crosswalks]
         vehicles: list[Vehicle] = []
         lines: dict[tuple[int, ...], tuple[list[Shelter], list[Bus]]] = {}
         for parked in equipment.vehicles:
@@ -60,7 +60,7 @@ class Machinery:
                 vehicles.append(self._start(parked, parked.speed * (seconds + 5), lines))
             except Refusal as refusal:
                 self.notes.append(f'"{parked.piece.name}" stays where it is: {refusal}')
-        self.traffic = Traffic(vehicles, self.crossings.values())
+        self.traffic = Traffic(vehicles, self.crosswalks.values())
         self.lines = [BusLine(shelters, buses) for shelters, buses in lines.values() if buses]
         self.fixtures, self.rides = [*equipment.fixtures, *self.lines], dict(equipment.rides)
         for line in self.lines:
@@ -87,8 +87,8 @@ class Machinery:
 
     def lamps(self, seconds: np.ndarray) -> dict[str, np.ndarray]:
         """Whether each is lit."""
-        return {name: crossing.shows(colour, seconds)
-                for signal, crossing in self.crossings.items() for name, colour in signal.lamps.items()}
+        return {name: crosswalk.shows(colour, seconds)
+                for signal, crosswalk in self.crosswalks.items() for name, colour in signal.lamps.items()}
 
     def _start(self, parked: Parked, metres: float,
                lines: dict[tuple[int, ...], tuple[list[Shelter], list[Bus]]]) -> Vehicle:

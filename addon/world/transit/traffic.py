@@ -11,10 +11,10 @@ import numpy as np
 from ...body.plane import xy
 from ..steering import TICK
 from .box import Box
-from .crossings import Crossing
 from .lanes import BRAKE, Lane
 from .riders import People
 from .rounding import heads_into
+from .signals import Crosswalk
 from .vehicle import HARD_BRAKE, Vehicle
 
 TICKS_BETWEEN_LOOKS = 6
@@ -26,9 +26,9 @@ STANDING, WALKING = 0.3, 2.0  # m/s
 
 
 class Traffic:
-    def __init__(self, vehicles: Sequence[Vehicle], crossings: Iterable[Crossing]) -> None:
-        self.vehicles, self._crossings = vehicles, list(dict.fromkeys(crossings))
-        self._stop_lines: dict[Lane, list[tuple[int, Crossing]]] = {}
+    def __init__(self, vehicles: Sequence[Vehicle], crosswalks: Iterable[Crosswalk]) -> None:
+        self.vehicles, self._crosswalks = vehicles, list(dict.fromkeys(crosswalks))
+        self._stop_lines: dict[Lane, list[tuple[int, Crosswalk]]] = {}
         self._places, self._waiting = np.zeros(len(vehicles), complex), np.zeros(0, bool)
         self.in_the_way: dict[int, Box] = {}  # on this tick, a standing vehicle for each person who heads into one
 
@@ -37,9 +37,9 @@ class Traffic:
         self.in_the_way = {}
         if tick % TICKS_BETWEEN_LOOKS == 0 or len(self._waiting) != len(people.place):
             self._waiting = np.zeros(len(people.place), bool)
-            for crossing in self._crossings:
-                if not crossing.shows("walk", tick * TICK):
-                    self._waiting |= crossing.holds_up(people)
+            for crosswalk in self._crosswalks:
+                if not crosswalk.shows("walk", tick * TICK):
+                    self._waiting |= crosswalk.holds_up(people)
             if self.vehicles:
                 self._look(tick, people)
         for vehicle in self.vehicles:
@@ -87,10 +87,10 @@ class Traffic:
         """Where its nose must stop. One that is too near to stop goes on."""
         lane, nose = vehicle.lane, vehicle.nose
         if lane not in self._stop_lines:
-            self._stop_lines[lane] = _stop_lines(lane, self._crossings)
-        for along, crossing in self._stop_lines[lane]:
+            self._stop_lines[lane] = _stop_lines(lane, self._crosswalks)
+        for along, crosswalk in self._stop_lines[lane]:
             can_stop = along - STOP_LINE / 2 - nose > vehicle.speed**2 / (2 * 0.6 * HARD_BRAKE)
-            if can_stop and not crossing.shows("green", now):
+            if can_stop and not crosswalk.shows("green", now):
                 return along - STOP_LINE
         return math.inf
 
@@ -169,12 +169,12 @@ def _follows(vehicle: Vehicle, held: slice, place: complex, way: complex, seems_
     return away.min() < SAME_LANE and (goes_that_way or not seems_ahead)
 
 
-def _stop_lines(lane: Lane, crossings: list[Crossing]) -> list[tuple[int, Crossing]]:
+def _stop_lines(lane: Lane, crosswalks: list[Crosswalk]) -> list[tuple[int, Crosswalk]]:
     """Where it comes to a crosswalk with signals, but for those by which it leaves a junction."""
     found = []
-    for crossing in crossings:
-        on = (crossing.box.away(lane.place) < 0.5) & (np.abs(lane.height - crossing.box.low) < 2)
-        found += [(int(along), crossing) for along in np.flatnonzero(on[1:] & ~on[:-1])]
+    for crosswalk in crosswalks:
+        on = (crosswalk.box.away(lane.place) < 0.5) & (np.abs(lane.height - crosswalk.box.low) < 2)
+        found += [(int(along), crosswalk) for along in np.flatnonzero(on[1:] & ~on[:-1])]
     found.sort(key=lambda line: line[0])
     return [line for line, last in zip(found, [None, *found], strict=False)
             if not (last and last[1].junction == line[1].junction and last[1] is not line[1]

@@ -28,7 +28,7 @@ class Signal:
 
 
 @dataclass(frozen=True, eq=False)
-class Crossing:
+class Crosswalk:
     """A crosswalk with signals. Times are within the cycle, which all of a junction share."""
 
     box: Box  # people walk along its x
@@ -58,7 +58,7 @@ class Crossing:
         return found
 
 
-def find_crossings(walkable: Walkable, signals: Sequence[Signal]) -> dict[Signal, Crossing]:
+def find_crosswalks(walkable: Walkable, signals: Sequence[Signal]) -> dict[Signal, Crosswalk]:
     """For each signal that has a crosswalk to govern."""
     floors = walkable.floors
     cells = np.flatnonzero(floors.by_place([each.kind == "crosswalk" for each in walkable.places], False))
@@ -76,7 +76,7 @@ def find_crossings(walkable: Walkable, signals: Sequence[Signal]) -> dict[Signal
     boxes = [_box_of(walkable, place) for place in places]
     centres = np.array([box.centre for box in boxes])
     junctions = components(len(boxes), *np.nonzero(np.abs(centres[:, None] - centres) < JUNCTION))
-    crossings = {}
+    crosswalks = {}
     for junction in np.unique(junctions).tolist():
         members = np.flatnonzero(junctions == junction).tolist()
         green = max(signal.green for signal, place in governed.items() if places.index(place) in members)
@@ -84,9 +84,9 @@ def find_crossings(walkable: Walkable, signals: Sequence[Signal]) -> dict[Signal
         walk_from = (1 + max(turns)) * (green + AMBER + ALL_RED)
         cycle = walk_from + WALK + max(2 * boxes[each].half.real for each in members) / SLOW_WALKER
         for each, turn in zip(members, turns, strict=True):
-            crossings[places[each]] = Crossing(boxes[each], junction, cycle, turn * (green + AMBER + ALL_RED), green,
+            crosswalks[places[each]] = Crosswalk(boxes[each], junction, cycle, turn * (green + AMBER + ALL_RED), green,
                                                walk_from)
-    return {signal: crossings[place] for signal, place in governed.items()}
+    return {signal: crosswalks[place] for signal, place in governed.items()}
 
 
 def _box_of(walkable: Walkable, place: int) -> Box:
