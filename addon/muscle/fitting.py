@@ -10,7 +10,7 @@ from ..body.rotation import length, unit
 from .bellies import SHORTEST, Bellies, ellipse, line_lengths
 from .limbs import LIMBS, TRUNK, Limbs
 from .muscle import MOST_TENDON, Belly, Muscle, Point, as_shape, vector
-from .sets import BONE, BellyPlan, MusclePlan, Spot
+from .sets import BONE, BellyTemplate, MuscleTemplate, Spot
 
 Spaces = Mapping[str, np.ndarray]  # for each bone, (4, 4) from its own axes and length to the armature's space
 
@@ -19,17 +19,17 @@ SINKS = (0.88, 0.76, 0.62, 0.45)  # how much nearer to the bone a line that brea
 NEAR_JOINT = 0.3  # of a limb's length
 
 
-def fits(plan: MusclePlan, limbs: Limbs | None, spaces: Spaces) -> bool:
+def fits(template: MuscleTemplate, limbs: Limbs | None, spaces: Spaces) -> bool:
     return all(spot.joint in (spaces if spot.limb == BONE else limbs.skeleton.index if limbs else ())
-               for belly in plan.bellies for spot in (*belly.line, belly.bed))
+               for belly in template.bellies for spot in (*belly.line, belly.bed))
 
 
-def fit(plans: Sequence[MusclePlan], limbs: Limbs | None, spaces: Spaces, skin: Surface | None) -> list[Muscle]:
+def fit(templates: Sequence[MuscleTemplate], limbs: Limbs | None, spaces: Spaces, skin: Surface | None) -> list[Muscle]:
     muscles = []
-    for plan in plans:
-        placed = [belly for each in plan.bellies if (belly := _belly(each, limbs, spaces)).length > 0]
+    for template in templates:
+        placed = [belly for each in template.bellies if (belly := _belly(each, limbs, spaces)).length > 0]
         if placed:
-            muscles.append(Muscle(plan.name, tuple(placed), plan.bulk, plan.tone))
+            muscles.append(Muscle(template.name, tuple(placed), template.bulk, template.tone))
     return [pared(muscle, skin) for muscle in muscles]
 
 
@@ -50,27 +50,27 @@ def pared(muscle: Muscle, skin: Surface | None) -> Muscle:
     return replace(muscle, bellies=tuple(bellies))
 
 
-def plan_of(muscle: Muscle, limbs: Limbs | None, spaces: Spaces) -> MusclePlan:
+def template_of(muscle: Muscle, limbs: Limbs | None, spaces: Spaces) -> MuscleTemplate:
     bellies = []
     for belly in muscle.bellies:
         bed, *line = (_spot(point, limbs, spaces) for point in (belly.bed, *belly.line))
         girth = _girth(bed, limbs)
-        bellies.append(BellyPlan(tuple(line), bed, belly.tendons, belly.width / girth, belly.thickness / girth,
+        bellies.append(BellyTemplate(tuple(line), bed, belly.tendons, belly.width / girth, belly.thickness / girth,
                                  belly.shape))
-    return MusclePlan(muscle.name, tuple(bellies), muscle.bulk, muscle.tone)
+    return MuscleTemplate(muscle.name, tuple(bellies), muscle.bulk, muscle.tone)
 
 
-def _belly(plan: BellyPlan, limbs: Limbs | None, spaces: Spaces) -> Belly:
-    girth = _girth(plan.bed, limbs)
-    line = [_point(spot, limbs, spaces) for spot in plan.line]
-    if limbs and all(spot.limb != BONE for spot in plan.line):
-        line = _sunk(line, [limbs.core(spot.limb, spot.joint, np.array(spot.at)) for spot in plan.line], limbs)
-    belly = Belly(tuple(line), _point(plan.bed, limbs, spaces), plan.tendons, plan.width * girth,
-                  plan.thickness * girth, plan.shape)
+def _belly(template: BellyTemplate, limbs: Limbs | None, spaces: Spaces) -> Belly:
+    girth = _girth(template.bed, limbs)
+    line = [_point(spot, limbs, spaces) for spot in template.line]
+    if limbs and all(spot.limb != BONE for spot in template.line):
+        line = _sunk(line, [limbs.core(spot.limb, spot.joint, np.array(spot.at)) for spot in template.line], limbs)
+    belly = Belly(tuple(line), _point(template.bed, limbs, spaces), template.tendons, template.width * girth,
+                  template.thickness * girth, template.shape)
     if limbs is None or not belly.length:
         return belly
     hanging = line_lengths(np.array([limbs.lowered(point.bone, np.array(point.at)) for point in line]))
-    span = 1 + (hanging / belly.length - 1) / (1 - min(sum(plan.tendons), MOST_TENDON))
+    span = 1 + (hanging / belly.length - 1) / (1 - min(sum(template.tendons), MOST_TENDON))
     return replace(belly, relaxed=float(np.clip(span, SHORTEST, 1) ** -0.5))
 
 

@@ -30,7 +30,7 @@ class Spot:
 
 
 @dataclass(frozen=True)
-class BellyPlan:
+class BellyTemplate:
     """As a `Belly`, on a limb of ordinary girth."""
 
     line: tuple[Spot, ...]
@@ -42,60 +42,60 @@ class BellyPlan:
 
 
 @dataclass(frozen=True)
-class MusclePlan:
+class MuscleTemplate:
     name: str
-    bellies: tuple[BellyPlan, ...]
+    bellies: tuple[BellyTemplate, ...]
     bulk: float = 1.0
     tone: float = 1.0
 
 
-def preset(kind: str, name: str) -> list[MusclePlan]:
-    return [plan for part in PRESETS[kind][name] for plan in read_set(FOLDER / f"{part}.json")]
+def preset(kind: str, name: str) -> list[MuscleTemplate]:
+    return [template for part in PRESETS[kind][name] for template in read_set(FOLDER / f"{part}.json")]
 
 
-def read_set(path: Path) -> list[MusclePlan]:
+def read_set(path: Path) -> list[MuscleTemplate]:
     data = FILE.table(FILE.read(path), path.name, FORMAT, VERSION)
-    plans, where = [], "its list"
+    templates, where = [], "its list"
     try:
         for number, entry in enumerate(_list(data.get("muscles"), 1, MOST_MUSCLES, "muscles"), start=1):
             where = f"muscle {number}"
-            plans.append(_muscle(entry))
-            if data.get("mirror") is True and other_side(plans[-1].name) != plans[-1].name:
-                plans.append(_mirrored(plans[-1]))
+            templates.append(_muscle(entry))
+            if data.get("mirror") is True and other_side(templates[-1].name) != templates[-1].name:
+                templates.append(_mirrored(templates[-1]))
     except ValueError as error:
         raise Refusal(f'"{path.name}" has a fault in {where}: {error}. Correct or remove that entry') from error
-    return plans
+    return templates
 
 
-def write_set(path: Path, plans: list[MusclePlan]) -> None:
+def write_set(path: Path, templates: list[MuscleTemplate]) -> None:
     def spot(each: Spot) -> list[object]:
         return [each.limb, each.joint, *(round(value, 5) for value in each.at)]
 
-    entries = [json.dumps({"name": plan.name, "bulk": round(plan.bulk, 4), "tone": round(plan.tone, 4), "bellies": [
+    entries = [json.dumps({"name": template.name, "bulk": round(template.bulk, 4), "tone": round(template.tone, 4), "bellies": [
         {"line": list(map(spot, belly.line)), "bed": spot(belly.bed),
          "tendons": [round(share, 5) for share in belly.tendons], "width": round(belly.width, 5),
-         "thickness": round(belly.thickness, 5), "shape": belly.shape} for belly in plan.bellies]},
-        ensure_ascii=False) for plan in plans]
+         "thickness": round(belly.thickness, 5), "shape": belly.shape} for belly in template.bellies]},
+        ensure_ascii=False) for template in templates]
     with staged(path) as draft:
         draft.write_text(f'{{"format": "{FORMAT}", "version": {VERSION}, "muscles": [\n' + ",\n".join(entries)
                          + "\n]}\n", encoding="utf-8")
 
 
-def _muscle(entry: Any) -> MusclePlan:
+def _muscle(entry: Any) -> MuscleTemplate:
     if not isinstance(entry, dict):
         raise ValueError("it must have a name and bellies")
     bellies = tuple(map(_belly, _list(entry.get("bellies"), 1, MOST_BELLIES, "bellies")))
-    return MusclePlan(_name(entry.get("name")).strip(), bellies, _number(entry.get("bulk", 1), 0, 3, "bulk"),
+    return MuscleTemplate(_name(entry.get("name")).strip(), bellies, _number(entry.get("bulk", 1), 0, 3, "bulk"),
                       _number(entry.get("tone", 1), 0.2, 5, "tone"))
 
 
-def _belly(entry: Any) -> BellyPlan:
+def _belly(entry: Any) -> BellyTemplate:
     if not isinstance(entry, dict):
         raise ValueError("a belly must have a line and a bed")
     first, last = (_number(share, 0, MOST_TENDON, "a tendon") for share in _list(entry.get("tendons"), 2, 2, "tendons"))
     rings = _list(entry.get("shape", []), 0, MOST_RADII, "slices")
     points = len(_list(rings[0], 3, MOST_RADII, "radii")) if rings else 0
-    return BellyPlan(
+    return BellyTemplate(
         tuple(map(_spot, _list(entry.get("line"), 2, MOST_POINTS, "points"))), _spot(entry.get("bed")), (first, last),
         _number(entry.get("width"), 1e-4, 10, "width"), _number(entry.get("thickness"), 1e-4, 10, "thickness"),
         tuple(tuple(_number(radius, 0, 100, "a radius") for radius in _list(ring, points, points, "radii"))
@@ -129,11 +129,11 @@ def _name(value: Any) -> str:
     return value
 
 
-def _mirrored(plan: MusclePlan) -> MusclePlan:
+def _mirrored(template: MuscleTemplate) -> MuscleTemplate:
     def spot(each: Spot) -> Spot:
         x, y, z = each.at
         return Spot(other_side(each.limb), other_side(each.joint), (-x, y, z) if each.limb == BONE else (x, -y, z))
 
-    return replace(plan, name=other_side(plan.name), bellies=tuple(
+    return replace(template, name=other_side(template.name), bellies=tuple(
         replace(belly, line=tuple(map(spot, belly.line)), bed=spot(belly.bed), shape=mirrored_shape(belly.shape))
-        for belly in plan.bellies))
+        for belly in template.bellies))

@@ -7,9 +7,9 @@ from bpy.types import Object, Scene
 
 from ...body.rig.bones import Bones
 from ...errors import Refusal
-from ...muscle.angles import formula
 from ...muscle.bellies import Bellies
 from ...muscle.flesh import Flesh, make_flesh
+from ...muscle.formula import formula
 from ...muscle.simulation import Animation
 from ...muscle.skin import Binding
 from ..limits import check_skin

@@ -40,18 +40,18 @@ def add_preset(context: Context, rig: Object, name: str) -> int:
 def load_set(context: Context, rig: Object, path: Path) -> list[str]:
     """Returns the names of the muscles whose bones the rig lacks."""
     store.check_editable(rig)
-    plans, skin, spaces = sets.read_set(path), _skin(context, rig), store.spaces(rig)
+    templates, skin, spaces = sets.read_set(path), _skin(context, rig), store.spaces(rig)
     limbs = _limbs(rig, skin)
-    fitted = [plan for plan in plans if fitting.fits(plan, limbs, spaces)]
+    fitted = [template for template in templates if fitting.fits(template, limbs, spaces)]
     if not fitted:
         raise Refusal(f'No muscle of "{path.name}" fits the bones of "{rig.name}". Choose a set from this kind of rig')
     store.put_muscles(rig, fitting.fit(fitted, limbs, spaces, skin))
-    return [plan.name for plan in plans if plan not in fitted]
+    return [template.name for template in templates if template not in fitted]
 
 
 def save_set(context: Context, rig: Object, path: Path) -> None:
     limbs, spaces = _limbs(rig, _skin(context, rig)), store.spaces(rig)
-    sets.write_set(path, [fitting.plan_of(muscle, limbs, spaces) for muscle in store.read_muscles(rig, False)])
+    sets.write_set(path, [fitting.template_of(muscle, limbs, spaces) for muscle in store.read_muscles(rig, False)])
 
 
 def add_between(context: Context, rig: Object, first: str, last: str, side: Sequence[float], name: str) -> None:

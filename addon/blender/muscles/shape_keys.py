@@ -9,7 +9,7 @@ import numpy as np
 from bpy.types import Object
 
 from ...errors import Refusal
-from ...muscle.angles import Formula
+from ...muscle.formula import Formula
 from .. import compat
 from ..shapes.curves import value_path
 from ..shapes.output import clear_shapes, draft_shapes, why_unwritable

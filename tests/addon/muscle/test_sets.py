@@ -9,18 +9,18 @@ from personae.addon.muscle import sets
 
 def test_the_whole_body_has_the_papers_count_and_the_small_sets_are_parts_of_it():
     body = sets.preset("human", "body")
-    assert len({plan.name[:-2] for plan in body}) >= 33
-    assert sum(len(plan.bellies) for plan in body) >= 105
+    assert len({template.name[:-2] for template in body}) >= 33
+    assert sum(len(template.bellies) for template in body) >= 105
     arms, legs = (set(sets.preset("human", name)) for name in ("arms", "legs"))
     assert arms and legs and not arms & legs and arms | legs < set(body)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_set_reads_back_however_it_was_saved(tmp_path, encoding):
-    path, plans = tmp_path / "ärm.json", sets.preset("human", "arms")
-    sets.write_set(path, plans)
+    path, templates = tmp_path / "ärm.json", sets.preset("human", "arms")
+    sets.write_set(path, templates)
     path.write_bytes(path.read_text().replace("\n", "\r\n").encode(encoding))
-    assert sets.read_set(path) == plans
+    assert sets.read_set(path) == templates
 
 
 def test_a_space_after_a_name_does_not_lose_its_twin(tmp_path):
