@@ -71,7 +71,8 @@ def write_set(path: Path, templates: list[MuscleTemplate]) -> None:
     def spot(each: Spot) -> list[object]:
         return [each.limb, each.joint, *(round(value, 5) for value in each.at)]
 
-    entries = [json.dumps({"name": template.name, "bulk": round(template.bulk, 4), "tone": round(template.tone, 4), "bellies": [
+    entries = [json.dumps({"name": template.name, "bulk": round(template.bulk, 4), "tone": round(template.tone, 4),
+                           "bellies": [
         {"line": list(map(spot, belly.line)), "bed": spot(belly.bed),
          "tendons": [round(share, 5) for share in belly.tendons], "width": round(belly.width, 5),
          "thickness": round(belly.thickness, 5), "shape": belly.shape} for belly in template.bellies]},
