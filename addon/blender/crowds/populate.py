@@ -88,7 +88,6 @@ def populate(context: bpy.types.Context, crowd: Object) -> Work[None]:
         rig.name = member_name(crowd, number)
     settings.open_side, settings.count = side, len(points)
     _select(context, [crowd], crowd)
-    context.view_layer.update()
 
 
 def remove_crowd(scene: Scene, crowd: Object) -> None:
@@ -167,8 +166,8 @@ def _blocks(scene: Scene, crowd: Object) -> list[bpy.types.ID]:
 
 
 def _select(context: bpy.types.Context, objects: list[Object], active: Object | None) -> None:
+    context.view_layer.update()  # until then it lists the objects that were removed, and touching one can crash
     for obj in context.view_layer.objects:
-        if obj is not None:
-            obj.select_set(obj in objects)
+        obj.select_set(obj in objects)
     if active is None or active.name in context.view_layer.objects:
         context.view_layer.objects.active = active
