@@ -13,8 +13,9 @@ from ...stage.director import Director
 from .. import compat
 from ..bake import CHECKED_AT, has_other_movers
 from ..cast import cast
-from ..output import output, stack
 from ..output import pose as output_pose
+from ..output import stack
+from ..output.muting import muted
 from ..progress import Work, portion
 from ..props.bake import foresee_props
 from ..read.stage import Reading, frame_kept, read_stage, view_layer
@@ -53,7 +54,7 @@ def _overridden(scene: Scene, reading: Reading, director: Director) -> Iterator[
     if not suspects:
         return
     frames = int(CHECKED_AT[0] * (scene.frame_end - scene.frame_start + 1))
-    with frame_kept(scene), output.muted(reading.rigs), ExitStack() as undo:
+    with frame_kept(scene), muted(reading.rigs), ExitStack() as undo:
         go_to(scene, scene.frame_start + frames)
         for rig, fit, actor in suspects:
             poses = pose(director.part(actor).locomotion, np.array([frames / frame_rate(scene)]))

@@ -16,6 +16,7 @@ from ..awake import awake
 from ..bake import finish_take
 from ..limits import MOST_CHARACTER_FRAMES
 from ..output import output
+from ..output.muting import muted
 from ..progress import Work, portion
 from ..props.bake import free_props
 from ..props.read import Found, ancestors, read_props
@@ -156,7 +157,7 @@ class Session:
 
     def _props_as_keyed(self) -> Work[dict[str, Found]]:
         scene, reading = self.scene, self._reading
-        with output.muted(free_props(scene, reading.rigs)), awake(scene, reading.targets.values()), frame_kept(scene):
+        with muted(free_props(scene, reading.rigs)), awake(scene, reading.targets.values()), frame_kept(scene):
             go_to(scene, scene.frame_start)
             return (yield from read_props({name: each.obj for name, each in reading.props.items()},
                                           [role.tree for role in reading.stage.roles],

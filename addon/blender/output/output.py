@@ -4,11 +4,9 @@ A bake is drafted as an action that nothing plays, and then committed, so that a
 A rig is keyed on its bones, and stays on its mark. A prop is keyed on its deltas, and its own animation plays on.
 """
 
-import json
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Any
 
 import bpy
 import numpy as np
@@ -19,13 +17,8 @@ from ...errors import Refusal
 from .. import compat
 from ..rigs import renames
 from ..takes.label import is_take
-from . import keys, pose, settings, stack
+from . import keys, label, pose, settings, stack
 from .splice import splice
-
-LABEL = "personae"  # the action's custom property: version, fingerprint, the name we gave it, and the memo
-LABEL_VERSION = 1
-
-Memo = dict[str, Any]  # of str, int, float and 1-D float64 arrays
 
 
 @dataclass
@@ -41,18 +34,18 @@ class Draft:
 
     def add(self, channels: Sequence[Channel], group: str, first_frame: int, keep_before: int | None = None) -> None:
         """More curves, on custom properties of the object, which the caller makes and removes."""
-        holder, label = compat.curve_holder(self.action), self.action[LABEL]
+        holder, own = compat.curve_holder(self.action), label.read(self.action)
         found = [holder.fcurves.find(keys.data_path("", channel.path, True)) for channel in channels]
         is_whole = all(found) and all(isinstance(self.rig.get(channel.path), float) for channel in channels)
         if is_whole and keep_before is not None and keep_before > first_frame:
             splice(self.action, self.rig, channels, first_frame, keep_before - 1)
-            label["fingerprint"] = keys.fingerprint(self.action)
+            own["fingerprint"] = keys.fingerprint(self.action)
             return
-        total = int(label["fingerprint"], 16)
+        total = int(own["fingerprint"], 16)
         for curve in filter(None, found):
             total -= keys.digest(curve)
             holder.fcurves.remove(curve)
-        label["fingerprint"] = f"{total + int(keys.write_channels(self.action, channels, first_frame, group), 16):x}"
+        own["fingerprint"] = f"{total + int(keys.write_channels(self.action, channels, first_frame, group), 16):x}"
 
     def commit(self) -> list[str]:
         """Make it the rig's bake, in the place of an earlier one. Returns notes for the animator."""
@@ -66,12 +59,12 @@ class Draft:
             notes += self._activate()
         record.action = self.action
         self._remember_pose()
-        own_name = old.name if replacing and _is_renamed(old) else None
-        notes += _retire(rig, old) if old else []
+        own_name = old.name if replacing and label.is_renamed(old) else None
+        notes += label.retire(rig, old) if old else []
         if own_name and own_name not in bpy.data.actions:
             self.action.name = own_name
         else:
-            _name(self.action, _plain_name(rig))
+            label.rename(self.action, label.plain_name(rig))
         return notes
 
     def _replace(self, old: Action) -> None:
@@ -96,13 +89,13 @@ class Draft:
                 stack.give_back(rig)
             stack.displace(rig)
         compat.assign(animation, self.action)
-        if active is None or not _is_rig(rig) or is_take(active):  # a take stays in sight, in its list
+        if active is None or not stack.is_rig(rig) or is_take(active):  # a take stays in sight, in its list
             return []
         return [f'{rig.name}: the bake took the place of "{active.name}". Clear Bake brings it back']
 
     def _remember_pose(self) -> None:
         before = pose.recall(self.rig)
-        animated = {curve.data_path for curve in compat.curves(self.action)}
+        animated = {curve.data_path for curve in compat.curves(self.action)} if before else set()
         freed = {each: value for each, value in before.items() if keys.data_path(*each) not in animated}
         pose.write(self.rig, freed)
         kept = {each: value for each, value in before.items() if each not in freed}
@@ -110,7 +103,7 @@ class Draft:
 
 
 def draft_bake(rig: Object, channels: Sequence[Channel], first_frame: int, keep_before: int | None = None,
-               memo: Memo | None = None) -> Draft:
+               memo: label.Memo | None = None) -> Draft:
     """With `keep_before`, earlier frames play as in the present bake, if there is one."""
     check_writable(rig)
     _check_channels(rig, channels)
@@ -130,12 +123,12 @@ def draft_bake(rig: Object, channels: Sequence[Channel], first_frame: int, keep_
         else:
             splice(action, rig, channels, first_frame, seam)
         # The bake starts from the object's transform, so strips below must not carry the object off.
-        for curve in stack.transform_curves_below(rig) if _is_rig(rig) else ():
+        for curve in stack.transform_curves_below(rig) if stack.is_rig(rig) else ():
             value = rig.path_resolve(curve.data_path)[curve.array_index]
             keys.hold(action, "Object Transforms", curve.data_path, curve.array_index, first_frame, value)
             fingerprint = None
         fingerprint = fingerprint or keys.fingerprint(action)
-        action[LABEL] = {"version": LABEL_VERSION, "fingerprint": fingerprint, **_packed(memo)}
+        label.write(action, fingerprint, memo)
         on_failure.pop_all()
     return draft
 
@@ -149,7 +142,7 @@ def _blank(obj: Object, name: str, channels: Sequence[Channel]) -> Action:
     elif animation is not None:
         with stack.untweaked(animation):
             covered, slot = animation.action, compat.slot_of(animation)
-    if covered is None or _is_rig(obj):
+    if covered is None or stack.is_rig(obj):
         return compat.new_action(name, obj.name)
     action = compat.copy_slot(covered, slot)
     curves, paths = compat.curve_holder(action).fcurves, {channel.path for channel in channels}
@@ -158,13 +151,9 @@ def _blank(obj: Object, name: str, channels: Sequence[Channel]) -> Action:
     return action
 
 
-def _is_rig(obj: Object) -> bool:
-    return obj.type == "ARMATURE"
-
-
 def stamp(action: Action | None) -> str:
     """Tells one bake from another, whatever is renamed or edited later. Empty for what is no bake."""
-    return _label(action).get("fingerprint", "")
+    return label.read(action).get("fingerprint", "")
 
 
 def has_bake(rig: Object) -> bool:
@@ -178,56 +167,8 @@ def has_record(rig: Object) -> bool:
     return bool(record.action or record.displaced or record.overwritten != "[]")
 
 
-def stored_memo(rig: Object) -> Memo | None:
-    label = _label(rig.personae.bake.action)
-    if "memo" not in label or label["version"] > LABEL_VERSION:
-        return None
-    numbers = np.array(label["arrays"], float)
-    return {name: numbers[slice(*value)] if isinstance(value, list) else value
-            for name, value in json.loads(label["memo"]).items()}
-
-
-@contextmanager
-def muted(rigs: Sequence[Object]) -> Iterator[None]:
-    """They evaluate as if never baked, except that the animation a bake covers leaves a rig on its mark."""
-    with ExitStack() as undo:
-        # The update shows the bake again. Keys on a rig's object must not take it off its mark before that is drafted.
-        for rig in filter(_is_rig, rigs):
-            undo.callback(
-                pose.write, rig, pose.read(rig, (("", path, False) for path in stack.TRANSFORMS))
-            )
-        undo.callback(bpy.context.view_layer.update)
-        for rig in rigs:
-            if rig.animation_data is not None:
-                _mute(rig, undo)
-        yield
-
-
-def _mute(rig: Object, undo: ExitStack) -> None:
-    animation, action = rig.animation_data, rig.personae.bake.action
-    undo.enter_context(stack.untweaked(animation))
-    before = pose.recall(rig)
-    undo.callback(pose.write, rig, pose.read(rig, before))
-    strips = [strip for _, strip in stack.strips_playing(rig, action)]
-    if action is not None and animation.action == action:
-        undo.callback(compat.assign, animation, action, compat.slot_of(animation))
-        for setting in ("action_blend_type", "action_extrapolation", "action_influence"):
-            undo.callback(setattr, animation, setting, getattr(animation, setting))
-        if rig.personae.bake.solo_track >= 0:
-            undo.callback(stack.play_plainly, rig)
-        stack.give_back(rig)
-    silenced: list[Any] = list(strips)
-    if _is_rig(rig):
-        silenced += [*stack.transform_curves_below(rig), *([] if strips else stack.transform_curves(animation))]
-    elif rig.personae.bake.displaced is not None:
-        silenced = []
-        for strip in strips:
-            undo.callback(compat.assign, strip, action, compat.slot_of(strip))
-            compat.assign(strip, rig.personae.bake.displaced, rig.personae.bake.displaced_slot)
-    for each in silenced:
-        undo.callback(setattr, each, "mute", each.mute)
-        each.mute = True
-    pose.write(rig, before)
+def stored_memo(rig: Object) -> label.Memo | None:
+    return label.memo_of(rig.personae.bake.action)
 
 
 def clear_bake(rig: Object) -> list[str]:
@@ -255,14 +196,14 @@ def clear_bake(rig: Object) -> list[str]:
     pose.remember(rig, {})
     if not (animation.action or animation.nla_tracks or animation.drivers or rig.override_library):
         rig.animation_data_clear()
-    return notes + (_retire(rig, old) if old else [])
+    return notes + (label.retire(rig, old) if old else [])
 
 
 def check_writable(rig: Object) -> None:
     if rig.library is not None:
         raise Refusal(f"{rig.name} is linked from another file, so it can't be keyed. "
                       "Use Object > Library Override > Make first")
-    if _label(rig.personae.bake.action).get("version", 0) > LABEL_VERSION:
+    if label.read(rig.personae.bake.action).get("version", 0) > label.VERSION:
         raise Refusal(f"{rig.name} was baked by a newer Personae. Update the add-on to change its bake")
 
 
@@ -273,58 +214,3 @@ def _check_channels(rig: Object, channels: Sequence[Channel]) -> None:
         if not np.isfinite(channel.values).all():
             raise Refusal(f'{rig.name}: the motion of "{channel.bone or channel.path}" can\'t be worked out. '
                           "Check that no bone or object has a scale of zero")
-
-
-def _retire(rig: Object, old: Action) -> list[str]:
-    """Delete a bake that the rig has let go of, unless it was edited or something else still uses it."""
-    if old.library is not None:
-        return []
-    if _label(old).get("fingerprint") != keys.fingerprint(old):
-        if not _is_renamed(old) and not old.use_fake_user:
-            _name(old, f"{_plain_name(rig)} (edited)")
-        stack.keep(old)
-        return [f'{rig.name}: the keys that you edited are kept in the action "{old.name}"']
-    compat.drop_stale_settings(rig)
-    if old.users == 0:
-        bpy.data.actions.remove(old)
-    elif old.name == _plain_name(rig):
-        _name(old, f"{old.name} (earlier)")
-    return []
-
-
-def _label(action: Action | None) -> Any:
-    return action.get(LABEL, {}) if action else {}
-
-
-def _plain_name(rig: Object) -> str:
-    return f"{rig.name} Bake"
-
-
-def _name(action: Action, name: str) -> None:
-    action.name = name
-    if LABEL in action:
-        action[LABEL]["name"] = action.name
-
-
-def _is_renamed(action: Action) -> bool:
-    """By the animator, that is: duplicating a character only numbers the copy of its action."""
-    def stem(name: str) -> str:
-        return name[:-4] if name[-4:-3] == "." and name[-3:].isdigit() else name
-
-    return stem(action.name) != stem(_label(action).get("name", ""))
-
-
-def _packed(memo: Memo | None) -> dict[str, Any]:
-    """JSON, in which an array is its start and stop in one run of numbers."""
-    if memo is None:
-        return {}
-    index: dict[str, Any] = {}
-    arrays, used = [np.zeros(1)], 1  # Blender can't store an empty array
-    for name, value in memo.items():
-        if isinstance(value, np.ndarray):
-            index[name] = [used, used + len(value)]
-            arrays.append(value)
-            used += len(value)
-        else:
-            index[name] = value.item() if isinstance(value, np.generic) else value
-    return {"memo": json.dumps(index), "arrays": np.concatenate(arrays)}

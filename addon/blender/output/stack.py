@@ -148,3 +148,8 @@ def keep(action: Action) -> None:
     """Have the action saved though nothing plays it."""
     if action.library is None:
         action.use_fake_user = True
+
+
+def is_rig(obj: Object) -> bool:
+    """And not a prop, whose own animation plays on under its bake."""
+    return obj.type == "ARMATURE"

@@ -7,25 +7,26 @@ from ...body.body import Mark
 from ...errors import Refusal
 from ...stage.history import History
 from ..output import output
+from ..output.label import Memo
 from .targets import frame_rate
 
 
-def to_memo(history: History, mark: Mark, scene: Scene) -> output.Memo:
+def to_memo(history: History, mark: Mark, scene: Scene) -> Memo:
     return history.to_memo() | _timing(scene) | {"last_frame": scene.frame_end, "mark": _numbers(mark)}
 
 
-def read_memo(rig: Object) -> output.Memo | None:
-    """Call it outside `output.muted`."""
+def read_memo(rig: Object) -> Memo | None:
+    """Call it outside `muted`."""
     memo = output.stored_memo(rig) if output.has_bake(rig) else None
     return memo if memo and "history" in memo else None
 
 
-def resume_frame(from_frame: int, memos: list[output.Memo | None]) -> int:
+def resume_frame(from_frame: int, memos: list[Memo | None]) -> int:
     """Frames that were never baked can't be kept."""
     return min([from_frame, *(memo["last_frame"] for memo in memos if memo)])
 
 
-def from_memo(memo: output.Memo, rig: Object, mark: Mark, scene: Scene) -> History:
+def from_memo(memo: Memo, rig: Object, mark: Mark, scene: Scene) -> History:
     if any(memo[name] != value for name, value in _timing(scene).items()):
         raise Refusal(f'"{rig.name}" was baked with another first frame or frame rate. Set them back, or press Bake')
     if not np.allclose(memo["mark"], _numbers(mark), atol=1e-3):

@@ -25,6 +25,7 @@ from ..events.staging import StagedEvents, starts_any
 from ..limits import check_cast, check_things
 from ..motions import motions
 from ..output import output
+from ..output.muting import muted
 from ..props.bake import free_props
 from ..props.marks import marked
 from ..props.read import Found, loose, read_props
@@ -114,7 +115,7 @@ def read_stage(
     additions = [kind(scene, rigs, from_frame) for kind in ALL_ADDITIONS
                  if not (is_alone and kind in (Avoiding, CrowdBake, InputsNote))]
 
-    with (members.unseen(scene), output.muted([*rigs, *free_props(scene, rigs)]),
+    with (members.unseen(scene), muted([*rigs, *free_props(scene, rigs)]),
           awake(scene, [*rigs, *objects.values()]), frame_kept(scene)):
         go_to(scene, scene.frame_start)
         depsgraph = view_layer(scene).depsgraph

@@ -18,7 +18,7 @@ from ...errors import Refusal
 from .. import compat
 from ..cast import armature_of
 from ..output import keys
-from ..output.output import LABEL
+from ..output.label import LABEL
 from ..output.stack import keep, untweaked
 from . import tracks
 from .curves import Curves, value_path, write_curves
@@ -215,7 +215,8 @@ def _renamed(key: Key, record: dict[str, dict]) -> dict[str, str]:
     """Blender mends the paths of an owner's curves, which are in the order of its shapes."""
     if all(name in key.key_blocks for name in record["before"]):
         return {}
-    present, names = {value_path(name): name for name in key.key_blocks.keys()}, {}  # noqa: SIM118
+    present = {value_path(name): name for name in key.key_blocks.keys()}  # noqa: SIM118
+    names: dict[str, str] = {}
     for owner, shapes in record["keyed"].items():
         for curves in map(compat.curves, tracks.actions_of(key, owner)):
             if len(curves) == len(shapes):

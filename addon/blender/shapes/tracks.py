@@ -3,7 +3,7 @@
 from bpy.types import Action, Key, NlaStrip, NlaTrack
 
 from .. import compat
-from ..output.output import LABEL
+from ..output.label import LABEL
 from ..output.stack import clips, swap_strip
 
 OWNERS = ("face", "capture", "muscles")  # lowest track first, so that a captured face shows over a baked one

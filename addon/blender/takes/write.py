@@ -10,7 +10,8 @@ from bpy.types import Action, Object
 from ...body.channel import Channel
 from ...errors import Refusal
 from .. import compat
-from ..output import keys, output, stack
+from ..output import keys, stack
+from ..output.label import LABEL as BAKE_LABEL
 from ..progress import Work
 from ..rigs import renames
 from ..shapes.faces import face_curves, face_of
@@ -27,7 +28,7 @@ def start_action(rig: Object, base: tuple[Action, int] | None, channels: Sequenc
         return compat.new_action("Take Draft", rig.name)
     action = compat.copy_slot(*base)
     action.use_frame_range = False
-    for label in (LABEL, output.LABEL):
+    for label in (LABEL, BAKE_LABEL):
         action.pop(label, None)
     holder = compat.curve_holder(action)
     paths = {keys.data_path(each.bone, each.path, each.custom) for each in channels}

@@ -5,6 +5,7 @@ from support.bakes import ODD, actions, animate, bake, curve, miss, motion, play
 
 from personae.addon.blender import compat
 from personae.addon.blender.output import output
+from personae.addon.blender.output.muting import muted
 from personae.addon.body.channel import Channel
 from personae.addon.errors import Refusal
 
@@ -268,7 +269,7 @@ def test_muted_rigs_play_as_if_never_baked(rig, pushed):
     if pushed:
         push_down(rig)
     baked = played(rig)
-    with output.muted([rig]):
+    with muted([rig]):
         assert np.array_equal(played(rig), before)
     assert np.allclose([bone.matrix for bone in rig.pose.bones], baked[-1]), "it shows at once, with no frame change"
     assert np.array_equal(played(rig), baked)
@@ -279,7 +280,7 @@ def test_a_displaced_action_does_not_move_the_mark(rig):
     animate(rig, "Own", rig, "location", {1: (0, 0, 0), 60: (5, 0, 0)})
     bake(rig)
     rig.location = (7, 0, 0)
-    with output.muted([rig]):
+    with muted([rig]):
         assert played(rig)[:, 0, 0, 3].tolist() == [7] * 60
     output.clear_bake(rig)
     assert played(rig)[-1, 0, 0, 3] == 5
