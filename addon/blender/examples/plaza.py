@@ -16,7 +16,7 @@ SECONDS = 11
 def build(context: bpy.types.Context) -> None:
     scene = context.scene
     present = add_plaza(scene, look.open_set(scene, "Plaza", SECONDS))
-    cameras.add_camera(scene, (-0.1, -6.6, 1.9), (-0.1, 0, 1.16), 42)
+    cameras.add_camera(scene, (-0.1, -6.6, 1.9), (-0.1, 0, 1.13), 42)
     crowd = add_crowd(context, 14, "Passers-By", form="KEYED", where="Promenade", goals="Promenade", grouped=0.2)
     for obj in crowd.personae.crowd.collection.objects:
         obj.display.show_shadows = False  # they hardly show from here, and would double the time to draw
@@ -28,7 +28,7 @@ def build(context: bpy.types.Context) -> None:
 
     gus = troupe.add_person(context, "Gus", 2.4, 0.1, -80, height=1.86, build=0.55, shirt=(0.08, 0.17, 0.5),
                             shorts=troupe.KHAKI, skin=troupe.BROWN, hair=troupe.BLACK, personality="gloomy")
-    dog = add_dog(context, "Biscuit", (2.5, -0.75, 0), height=0.45, collar=(0.05, 0.4, 0.6))
+    dog = add_dog(context, "Biscuit", (2.6, -0.55, 0), height=0.45, collar=(0.05, 0.4, 0.6))
     joy = troupe.add_person(context, "Joy", -1.3, 0.45, -70, height=1.66, build=0.35, shirt=(0.95, 0.6, 0.03),
                             shorts=troupe.DENIM, skin=troupe.PALE, hair=troupe.GINGER, wears="ponytail",
                             personality="cheerful")
@@ -47,6 +47,7 @@ def build(context: bpy.types.Context) -> None:
     add_step(joy, "cheer")
     add_step(joy, "wave", gus).times = 6
     dog.personae.tree = grow("Tagging Along", {"node": "Sequence", "children": [
-        {"node": "walk", "target": mark("Dog's Spot", 1.5, -0.9)}, {"node": "sit"},
+        {"node": "walk", "target": mark("Dog's Spot", 1.65, -0.6)}, {"node": "sit"},
         {"node": "Condition", "test": "holds", "of": gus, "target": present, "mode": "until"},
-        {"node": "bark", "target": gus}, {"node": "trot", "target": mark("Dog's Way", -5.5, -1.2), "speed": 1.7}]})
+        {"node": "bark", "target": gus}, {"node": "Wait", "seconds": 0.6},
+        {"node": "trot", "target": mark("Dog's Way", -5.5, -1.1), "speed": 1.9}]})
