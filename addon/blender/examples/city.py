@@ -10,7 +10,7 @@ from ..trees.grow import Spec, grow
 from . import cameras, look, scenery, troupe
 from .city_set import STOPS, add_city
 
-SECONDS = 40
+SECONDS = 36
 GREEN = 6  # seconds, so that the shot sees the signals change
 
 
@@ -41,10 +41,10 @@ def build(context: bpy.types.Context) -> None:
     cameras.cut(scene, {
         0: roof,
         4: cameras.add_dolly(scene, [rigs["Commuter"]], (4.5, -6, 2.6), 1.2, 32, "Commuter Camera"),
-        13: cameras.add_dolly(scene, [rigs["Reader"]], (1.5, -6, 2), 1.1, 35, "Reader Camera"),
+        12.5: cameras.add_dolly(scene, [rigs["Reader"]], (4.6, 3, 2.5), 1.0, 35, "Reader Camera"),
         20: cameras.add_dolly(scene, [rigs["Jogger"]], (-2.5, -6.5, 2.4), 1.2, 32, "Jogger Camera"),
-        26: cameras.add_dolly(scene, [rigs["Shopper"]], (-0.5, -6.5, 2.1), 1.4, 32, "Shopper Camera"),
-        35: roof})
+        26: cameras.add_dolly(scene, [rigs["Shopper"]], (-0.5, -6.5, 2.4), 1.3, 32, "Shopper Camera"),
+        31: roof})
 
 
 def _go(place: str, **settings: Any) -> Spec:
