@@ -12,8 +12,8 @@ def keys_digest(scene: Scene) -> str:
     """Of characters, props, faces, muscles and instanced crowds."""
     total = hashlib.sha256()
     for obj in sorted(scene.objects, key=lambda obj: obj.name_full):
-        stamps = map(output.stamp, [obj.personae.bake.action, *_shape_actions(obj)])
-        total.update(repr((obj.name_full, *stamps)).encode())
+        for stamp in filter(None, map(output.stamp, [obj.personae.bake.action, *_shape_actions(obj)])):
+            total.update(f"{obj.name_full} {stamp}".encode())
         if tracks := obj.personae.crowd.tracks:
             for name in ("position", "gait", "rest"):
                 total.update(store.read(tracks, name).tobytes())

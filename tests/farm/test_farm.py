@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -13,7 +14,9 @@ import pytest
 from support import scenes, stored
 
 from personae import cli
+from personae.addon.blender import blend_file
 from personae.addon.blender.digest import keys_digest
+from personae.addon.errors import Refusal
 from personae.farm.jobs import Job
 from personae.farm.plan import plan
 
@@ -104,8 +107,8 @@ def test_a_studio_s_file_bakes_as_the_button_does_and_follows_its_linked_set(sce
     library.write_bytes(library.read_bytes() + bytes(1))
     assert Job(source, Path(report["out"]), 3).finished() is None
     library.unlink()
-    code, messages = bake(report["out"], "--out", "b.blend")
-    assert code == 1 and f'links "Floor" from {library}' in messages
+    with pytest.raises(Refusal, match=re.escape(f'links "Floor" from {library}')):
+        blend_file.load(Path(report["out"]))
 
 
 def until(holds):
