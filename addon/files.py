@@ -100,7 +100,7 @@ def check_destination(path: Path) -> None:
     """Version control makes a file read-only to protect it, and moving another over it would not notice."""
     with _writing(path):
         if path.is_dir():
-            raise Refusal(f"{path} is a folder. Give the name of a file")
+            raise Refusal(f"{path.absolute()} is a folder. Give the name of a file")
         if not path.parent.is_dir():
             raise Refusal(f"{path} can't be written: its folder does not exist. Make it, or choose another")
         if not os.access(path.parent, os.W_OK):

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import bpy
@@ -50,7 +51,7 @@ class PERSONAE_OT_export(Operator):
         before, path = (self.filepath, self.file_format), Path(self.filepath)
         if path.suffix.lower() in EXPORTERS and self.file_format != self.named_format:
             self.filepath = str(path.with_suffix(f".{self.file_format.lower()}"))
-        elif path.name and not path.is_dir():
+        elif path.name and not os.path.isdir(path):
             self.filepath = str(self._with_extension(path))
             self.file_format = Path(self.filepath).suffix[1:].upper()
         self.named_format = self.file_format
@@ -59,7 +60,7 @@ class PERSONAE_OT_export(Operator):
     def _with_extension(self, path: Path) -> Path:
         from ..addon.blender.export import EXPORTERS
 
-        known = path.suffix.lower() in EXPORTERS or path.is_dir()
+        known = path.suffix.lower() in EXPORTERS or os.path.isdir(path)
         return path if known else path.with_name(f"{path.name}.{self.file_format.lower()}")
 
     def run(self, context: bpy.types.Context) -> None:

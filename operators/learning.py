@@ -162,6 +162,7 @@ class SaveBrain(BrainFile, SavesJson, GuardedOperator):
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.mind.learning import brain_file
 
+        self.check(context)
         if brain := require_goal(context).stored_brain():
             brain_file.save(brain, Path(bpy.path.abspath(self.filepath)))
 

@@ -55,10 +55,10 @@ def test_json_reads_however_it_was_saved_but_not_cut_or_of_another_kind(tmp_path
         (tmp_path / "a.json").write_bytes(content)
         return repr(JSON[kind](tmp_path / "a.json"))
 
-    text = sample(kind)
+    text, deep = sample(kind), '{"a":' * 9000 + "1" + "}" * 9000
     for encoding in ("utf-8-sig", "utf-16"):
         assert read(text.replace("\n", "\r\n").encode(encoding)) == read(text.encode())
-    cases = {text.rstrip()[:-1]: "cut short", "HIERARCHY {": "Choose a file made by", '{"a":' * 9000: "made by",
+    cases = {text.rstrip()[:-1]: "cut short", "HIERARCHY {": "Choose a file made by", deep: "made by",
              **{sample(other): "made by" for other in JSON if other != kind}}
     for content, cause in cases.items():
         with pytest.raises(Refusal, match=cause):

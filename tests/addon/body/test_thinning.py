@@ -54,3 +54,11 @@ def test_channels_of_different_lengths_are_thinned_together():
     for channel, components in zip(channels, thin(channels, 0), strict=True):
         for values, keys in zip(channel.values.T, components, strict=True):
             assert np.abs(evaluate(keys, np.arange(len(values))) - values).max() <= 1e-4
+
+
+def test_noise_in_the_last_digit_changes_no_key():
+    """numpy 1 rounds a complex product by where its arrays lie in memory, and single precision keeps that near zero."""
+    values = np.clip(np.sin(np.arange(60)[:, None] * (0.2, 0.5, 0)), 0, 1)
+    noise = np.random.default_rng(0).normal(0, 1e-15, values.shape)
+    clean, noisy = (thin([Channel("", "location", each, 1e-3)], 1)[0] for each in (values, values + noise))
+    assert [np.array(keys).tobytes() for keys in clean] == [np.array(keys).tobytes() for keys in noisy]
