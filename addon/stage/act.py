@@ -59,7 +59,7 @@ def set_going(actor: "Actor", act: Act, target: int, following: Step | None) -> 
         order = travel_order(actor, step, target, following)
         if step.place is not None:
             order = replace(order, point=step.place, to_point=True, bearing=math.nan, exit_speed=0.0)
-        act.has_goal = order.to_point or order.on_route or order.target != NOWHERE
+        act.has_goal = order.to_point or order.on_curve or order.target != NOWHERE
         act.has_goal &= not (order.following and (timed or step.end is not None))
         act.latest = timed or math.inf
         actor.take_legs(act, order)

@@ -59,15 +59,15 @@ def _crossing(actor: "Actor", perch: Perch) -> tuple[complex, complex] | None:
     """Where its order is about to take it over the rim, and which way is out there."""
     orders, world, row, size = actor.orders, actor.world, actor.row, actor.size
     target = orders.target[row]
-    if orders.on_route[row]:
-        way = complex(world.routes.point(np.minimum(orders.along[row] + size, orders.route_end[row]))) - actor.place
+    if orders.on_curve[row]:
+        way = complex(world.curves.point(np.minimum(orders.along[row] + size, orders.curve_end[row]))) - actor.place
     elif target != NOWHERE or orders.to_point[row] or orders.shuffling[row]:
         way = complex(orders.point[row] if target == NOWHERE else world.place[target]) - actor.place
     elif orders.cruise[row] > 0:
         way = cmath.rect(10 * size, actor.heading)
     else:
         return None
-    solid = target != NOWHERE and not orders.on_route[row]
+    solid = target != NOWHERE and not orders.on_curve[row]
     room = (float(world.distance(actor.place, target)) if solid else abs(way)) - orders.gap[row]
     forward = cmath.rect(1, cmath.phase(way))
     if abs(cmath.phase(forward / cmath.rect(1, actor.heading))) > 0.3 and perch.holds(actor.place, 0.7 * BRINK * size):

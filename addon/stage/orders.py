@@ -29,9 +29,9 @@ class Order:
     target: int = NOWHERE  # a row of Whereabouts
     point: complex = 0j  # where to go, without a target
     to_point: bool = False
-    on_route: bool = False
-    along: float = 0.0  # on the ruler of Routes
-    route_end: float = 0.0
+    on_curve: bool = False
+    along: float = 0.0  # on the ruler of Curves
+    curve_end: float = 0.0
     gap: float = 0.0
     bearing: float = np.nan  # a heading to take, with nowhere to go; never wrapped
     cruise: float = 0.0
@@ -53,9 +53,9 @@ class Orders:
     target: np.ndarray
     point: np.ndarray
     to_point: np.ndarray
-    on_route: np.ndarray
+    on_curve: np.ndarray
     along: np.ndarray
-    route_end: np.ndarray
+    curve_end: np.ndarray
     gap: np.ndarray
     bearing: np.ndarray
     cruise: np.ndarray
@@ -136,7 +136,7 @@ class Orders:
         return aim, room
 
     def _way(self) -> tuple[np.ndarray, np.ndarray, np.ndarray | float, np.ndarray]:
-        """Also the speed that the coming bend allows, and how far along its route each has come."""
+        """Also the speed that the coming bend allows, and how far along its curve each has come."""
         movers, world, aimed = self.movers, self.world, self.target != NOWHERE
         aim = np.where(aimed, world.place[self.target], self.point) - movers.place
         room = np.abs(aim)
@@ -145,10 +145,10 @@ class Orders:
         room -= self.gap
         bend_speed: np.ndarray | float = np.inf
         along = self.along
-        if some(onward := ~(aimed | self.to_point | self.on_route)):
+        if some(onward := ~(aimed | self.to_point | self.on_curve)):
             heading = np.where(np.isnan(self.bearing), movers.heading, self.bearing)
             aim, room = np.where(onward, np.exp(1j * heading), aim), np.where(onward, np.inf, room)
-        if some(self.on_route):
+        if some(self.on_curve):
             aim, room, bend_speed, along = self._along_routes(aim, room)
         if some(self.detouring):
             aim = np.where(self.detouring, self.via - movers.place, aim)
@@ -161,13 +161,13 @@ class Orders:
         movers, count = self.movers, len(self.target)
         held = (self._held_until > tick * TICK) | self.halted
         free = ~held
-        going = ((self.target != NOWHERE) | self.to_point | self.on_route | self.detouring) & free
+        going = ((self.target != NOWHERE) | self.to_point | self.on_curve | self.detouring) & free
         # A heading that was asked for is reached the way round that was asked for, however far that is.
         turning, to_turn = ~np.isnan(self.bearing) & free, np.zeros(count)
         if some(turning):
             asked = self.bearing - movers.heading
             to_turn[turning] = np.where(self.shuffling, wrap(asked), np.minimum(np.maximum(asked, -3.0), 3.0))[turning]
-        if some(going) or some(self.cruise) or some(self.on_route) or some(np.isfinite(self.deadline)):
+        if some(going) or some(self.cruise) or some(self.on_curve) or some(np.isfinite(self.deadline)):
             speed, room, orbit = self._go(tick, going, to_turn)
             speed[held | self.shuffling] = 0
         else:
@@ -216,8 +216,8 @@ class Orders:
             own = np.maximum(movers.speed, closing) + 1e-9
             room, receding = room * own / (own + closing), np.maximum(receding, 0.0)
         speed = np.minimum(speed_for(self, room, receding, tick * TICK), np.minimum(bend_speed, self.safe_speed))
-        if some(self.on_route):  # a point that runs ahead along a curve is harder to circle
-            distance = np.where(self.on_route, np.minimum(room, 2.0 * distance), distance)
+        if some(self.on_curve):  # a point that runs ahead along a curve is harder to circle
+            distance = np.where(self.on_curve, np.minimum(room, 2.0 * distance), distance)
         return speed, room, np.where(steers, distance, np.inf)
 
     def _is_there(self, tick: int, room: np.ndarray, slow: np.ndarray) -> np.ndarray:
@@ -238,27 +238,27 @@ class Orders:
 
     def _along_routes(self, aim: np.ndarray, room: np.ndarray) -> tuple[np.ndarray, ...]:
         """Each aims at a point a little ahead on its curve, and slows for the bend that is coming."""
-        movers, routes, along = self.movers, self.world.routes, self.along
+        movers, curves, along = self.movers, self.world.curves, self.along
 
         def ahead(distance: np.ndarray) -> np.ndarray:
-            return routes.point(np.minimum(along + distance, self.route_end))
+            return curves.point(np.minimum(along + distance, self.curve_end))
 
         # At this reach, steering's turn rate holds a circle without cutting it.
         reach = np.maximum(2 * movers.speed * movers.tempo / TURN_GAIN, 0.25 * movers.size)
-        here = routes.point(along)
+        here = curves.point(along)
         reach = reach + np.minimum(1.5 * np.abs(movers.place - here), self.leeway)
         tangent = np.exp(1j * np.angle(ahead(reach / 2) - here))
-        joined = self.on_route & (np.abs(movers.place - here) < 2 * reach)
+        joined = self.on_curve & (np.abs(movers.place - here) < 2 * reach)
         gained = np.clip(((movers.place - here) / tangent).real, 0, reach) * joined
-        along = np.minimum(along + gained, self.route_end)
+        along = np.minimum(along + gained, self.curve_end)
 
         carrot = ahead(reach * joined) - movers.place
-        left = np.abs(carrot) + np.maximum(self.route_end - along - reach * joined, 0)
+        left = np.abs(carrot) + np.maximum(self.curve_end - along - reach * joined, 0)
         sight = 2.5 * reach
         near, far = ahead(sight) - ahead(0 * sight), ahead(2 * sight) - ahead(sight)
         bend = np.abs(np.angle(far * near.conj())) * (np.abs(far) > 0) / sight
         bend_speed = np.where(joined, np.sqrt(0.8 * movers.limit(CORNERING) / np.maximum(bend, 1e-9)), np.inf)
-        return np.where(self.on_route, carrot, aim), np.where(self.on_route, left, room), bend_speed, along
+        return np.where(self.on_curve, carrot, aim), np.where(self.on_curve, left, room), bend_speed, along
 
     def _look(self, to_turn: np.ndarray, free: np.ndarray, settled: np.ndarray) -> np.ndarray:
         """Turns the gaze to what each looks at, and the whole body where the legs are free."""

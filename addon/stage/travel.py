@@ -25,10 +25,10 @@ def travel_order(actor: "Actor", step: Step, target: int, following: Step | None
     world, size, place, heading = actor.world, actor.size, actor.place, actor.heading
     order = Order(cruise=_cruise(actor, step), eases=not step.speed, running=step.motion in ("run", "trot"))
     deadline = math.inf if step.end is None else step.end
-    if step.target is not None and step.target in world.routes.spans:
-        along, end = world.routes.joining(step.target, place, size), world.routes.spans[step.target][1]
-        before, last = world.routes.point(np.array([max(end - 0.1 * size, along), end]))
-        return replace(order, on_route=True, along=along, route_end=end, deadline=deadline,
+    if step.target is not None and step.target in world.curves.spans:
+        along, end = world.curves.joining(step.target, place, size), world.curves.spans[step.target][1]
+        before, last = world.curves.point(np.array([max(end - 0.1 * size, along), end]))
+        return replace(order, on_curve=True, along=along, curve_end=end, deadline=deadline,
                        exit_speed=_exit_speed(actor, step, following, last, cmath.phase(last - before)))
     if target != NOWHERE:
         gap = step.distance or world.natural_gap(target, size)
@@ -69,9 +69,9 @@ def _exit_speed(actor: "Actor", step: Step, following: Step | None, goal: comple
     if following.target is None:
         return speed
     onward = complex(world.place[world.rows[following.target]]) - goal
-    if following.target in world.routes.spans and abs(onward) < actor.size:
-        start, _ = world.routes.spans[following.target]
-        onward = complex(world.routes.point(np.array(start + actor.size / 2))) - goal
+    if following.target in world.curves.spans and abs(onward) < actor.size:
+        start, _ = world.curves.spans[following.target]
+        onward = complex(world.curves.point(np.array(start + actor.size / 2))) - goal
     corner = abs(wrap(cmath.phase(onward) - heading))
     unit = actor.size / actor.tempo
     cornering = float(np.interp(corner, (0.25, 0.8, 1.6, 2.4), (TOP_SPEED, 2.2, 0.8, 0))) * unit

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..world.steering import TICK, Movers
-from ..world.targets import Routes, Target, distance_to_edge
+from ..world.targets import Curves, Target, distance_to_edge
 from .stage import Stage
 
 ARMS_LENGTH = 0.45  # reference metres from the hips to a thing
@@ -24,7 +24,7 @@ class Whereabouts:
         cast = [Target("person", movers.place[[row]], size=role.scale.size) for row, role in enumerate(stage.roles)]
         self.targets = [*cast, *stage.targets.values()]
         self.rows = {name: row for row, name in enumerate([*(role.name for role in stage.roles), *stage.targets])}
-        self.routes = Routes({name: target.route for name, target in stage.targets.items() if target.route is not None})
+        self.curves = Curves({name: target.curve for name, target in stage.targets.items() if target.curve is not None})
 
         self.place = np.array([target.place[0] for target in self.targets])
         self.yaw = np.array([target.yaw[0] for target in self.targets])

@@ -19,7 +19,7 @@ class Target:
     half_height: float = 0.0
     half: complex = 0j  # a solid's half width and half depth, along its own axes
     size: float = 0.0  # a person's, in world units to a reference metre
-    route: np.ndarray | None = None  # a curve's points
+    curve: np.ndarray | None = None  # a curve's points
 
     @property
     def rests_from(self) -> int:
@@ -33,18 +33,18 @@ def distance_to_edge(offset: np.ndarray, yaw: np.ndarray, half: np.ndarray) -> n
     return outside_rectangle(offset * np.exp(-1j * yaw), half)
 
 
-class Routes:
+class Curves:
     """All curves laid end to end on one ruler, so that one lookup serves a whole crowd."""
 
     GAP = 1.0
 
-    def __init__(self, routes: dict[str, np.ndarray]) -> None:
+    def __init__(self, curves: dict[str, np.ndarray]) -> None:
         self.spans: dict[str, tuple[float, float]] = {}
         marks, points, start = [np.array([-self.GAP])], [np.zeros(1, complex)], 0.0
-        for name, route in routes.items():
-            along = start + distances_along(route)
+        for name, curve in curves.items():
+            along = start + distances_along(curve)
             marks.append(along)
-            points.append(route)
+            points.append(curve)
             self.spans[name] = start, float(along[-1])
             start = along[-1] + self.GAP
         self._marks, self._points = np.concatenate(marks), np.concatenate(points)

@@ -50,7 +50,7 @@ def point(*places):
 
 
 def curve(points):
-    return Target("point", points[:1], route=points)
+    return Target("point", points[:1], curve=points)
 
 
 @dataclass

@@ -26,7 +26,7 @@ from ..places.hierarchy import Hierarchy
 from ..places.read import read_walkable
 from ..props import marks as props
 from ..read import stage
-from ..read.targets import route_of
+from ..read.targets import centre_line
 from ..read.tree import Survey, read_tree
 from ..rigs.rigs import read_fit
 from ..rigs.tied import why_tied
@@ -72,7 +72,7 @@ def _of_tree(tree: NodeTree, rigs: list[Object], scene: Scene) -> Iterator[Probl
     if survey.refusal and not survey.faults():
         yield Problem(survey.refusal, True, rig.name_full, tree.name_full)
     for curve in (obj for obj in survey.targets().values() if obj.type == "CURVE"):
-        yield from refused(curve, route_of, curve, np.array(curve.matrix_world))
+        yield from refused(curve, centre_line, curve, np.array(curve.matrix_world))
     if survey.refusal:
         return
     for each in rigs:

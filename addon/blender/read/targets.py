@@ -74,12 +74,12 @@ def _sight(obj: Object, scene: Scene, depsgraph: Depsgraph) -> _Sighting:
     matrix, yaw = np.array(evaluated.matrix_world), _yaw(evaluated)
     target, centre = Target("point", np.zeros(1), np.array([yaw])), np.array([0.0, 0, 0, 1])
     if obj.type == "CURVE":
-        route = route_of(obj, matrix)
+        line = centre_line(obj, matrix)
         return _placed(
-            replace(target, route=route),
+            replace(target, curve=line),
             obj,
             evaluated,
-            lambda _: np.array([route[0].real, route[0].imag, matrix[2, 3]]),
+            lambda _: np.array([line[0].real, line[0].imag, matrix[2, 3]]),
         )
     if obj.type in SOLIDS:
         corners = np.array(evaluated.bound_box)
@@ -122,7 +122,7 @@ def _yaw(obj: Object) -> float:
     return float(np.arctan2(axis.y, axis.x))
 
 
-def route_of(obj: Object, matrix: np.ndarray) -> np.ndarray:
+def centre_line(obj: Object, matrix: np.ndarray) -> np.ndarray:
     """The centre line of the curve's first spline, as seen from above."""
     curve = obj.data.copy()
     bare = bpy.data.objects.new("Route", curve)
@@ -138,7 +138,7 @@ def route_of(obj: Object, matrix: np.ndarray) -> np.ndarray:
     finally:
         bpy.data.objects.remove(bare)
         bpy.data.curves.remove(curve)
-    route = (points @ matrix[:2, :3].T + matrix[:2, 3]) @ (1, 1j)
-    if len(route) < 2 or np.abs(np.diff(route)).sum() < 1e-6:
+    line = (points @ matrix[:2, :3].T + matrix[:2, 3]) @ (1, 1j)
+    if len(line) < 2 or np.abs(np.diff(line)).sum() < 1e-6:
         raise Refusal(f'The curve "{obj.name}" has no length on the ground. Give it at least two points, side by side')
-    return np.append(route, route[0]) if closed else route
+    return np.append(line, line[0]) if closed else line

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...world.avoidance.detour import SPACING, Detour, clearance, line
-from ...world.routes.route import Unreachable
+from ...world.curves.route import Unreachable
 from ...world.steering import TICK
 from ...world.walkable import ALL_LINKS
 from ..orders import NOWHERE
@@ -92,11 +92,11 @@ class Detours:
     def _follow(self, actor: "Actor", plan: _Plan, detour: Detour) -> None:
         orders, row = self._orders, actor.row
         way, left, orders.bend_speed[row] = detour.follow(actor.place, actor.speed)
-        onto_curve = orders.on_route[row] and not plan.cut_off
+        onto_curve = orders.on_curve[row] and not plan.cut_off
         # The aim lies well ahead, so that a prediction which keeps it does not circle it.
         reach = min(left, 3 * actor.size)
         orders.detouring[row], orders.via[row] = True, actor.place + way * reach
-        orders.beyond_via[row] = left - reach + onto_curve * (orders.route_end[row] - orders.along[row])
+        orders.beyond_via[row] = left - reach + onto_curve * (orders.curve_end[row] - orders.along[row])
         if plan.cut_off and left < 0.1 * actor.size and not orders.following[row]:
             for act in actor.acts:
                 if actor.legs in (act, act.play) and act.has_goal:
@@ -104,7 +104,7 @@ class Detours:
 
     def _goal(self, actor: "Actor") -> complex:
         orders, row = self._orders, actor.row
-        if orders.on_route[row]:
+        if orders.on_curve[row]:
             start = complex(self._world.routes.point(orders.along[row]))
             return start if abs(start - actor.place) > LAST_STRETCH * actor.size else actor.place
         if orders.target[row] != NOWHERE:
@@ -115,7 +115,7 @@ class Detours:
         return actor.place + cmath.rect(SIGHT * actor.size, bearing)
 
     def _has_goal(self, row: int) -> bool:
-        return bool(self._orders.to_point[row] or self._orders.on_route[row] or self._orders.target[row] != NOWHERE)
+        return bool(self._orders.to_point[row] or self._orders.on_curve[row] or self._orders.target[row] != NOWHERE)
 
     def _is_stale(self, actor: "Actor", plan: _Plan) -> bool:
         size, moved = actor.size, abs(self._goal(actor) - plan.goal)

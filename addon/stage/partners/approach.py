@@ -160,8 +160,8 @@ def _goal_beyond(play: Play, other: "Actor") -> complex | None:
     actor, step, world = play.actor, play.following, play.actor.world
     if step is None or step.motion not in CRUISE or step.target == other.role.name:
         return None
-    if step.target in world.routes.spans:
-        goal = complex(world.routes.point(np.array(world.routes.spans[step.target][1])))
+    if step.target in world.curves.spans:
+        goal = complex(world.curves.point(np.array(world.curves.spans[step.target][1])))
     elif step.target:
         goal = complex(world.place[world.rows[step.target]])
     else:

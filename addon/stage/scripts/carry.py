@@ -26,7 +26,7 @@ def act(play: Play) -> Script:
             play.claim()
             shape(play, play.cue(), "carry", "one hand", play.side)
         if play.target != NOWHERE and "legs" not in actor.busy_parts(play):
-            if step.target not in actor.world.routes.spans:
+            if step.target not in actor.world.curves.spans:
                 yield from leave_furniture(play, complex(actor.world.place[play.target]))
             walk = Step(tree=step.tree, name=step.name, motion="walk", target=step.target, end=step.end)
             yield from play.obey(travel_order(actor, walk, play.target, None))
