@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...world.avoidance.detour import SPACING, Detour, clearance, line
-from ...world.curves.route import Unreachable
+from ...world.routes.route import Unreachable
 from ...world.steering import TICK
 from ...world.walkable import ALL_LINKS
 from ..orders import NOWHERE
@@ -105,7 +105,7 @@ class Detours:
     def _goal(self, actor: "Actor") -> complex:
         orders, row = self._orders, actor.row
         if orders.on_curve[row]:
-            start = complex(self._world.routes.point(orders.along[row]))
+            start = complex(self._world.curves.point(orders.along[row]))
             return start if abs(start - actor.place) > LAST_STRETCH * actor.size else actor.place
         if orders.target[row] != NOWHERE:
             return complex(self._world.place[orders.target[row]])

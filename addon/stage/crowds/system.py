@@ -8,7 +8,7 @@ import numpy as np
 from ...body.plane import flat, raised
 from ...world.avoidance.crowd import STEP
 from ...world.avoidance.veering import RADIUS
-from ...world.curves.route import Link
+from ...world.routes.route import Link
 from ...world.steering import BREAK_INTO_RUN, TICK, Wish
 from ...world.walkable import Walkable
 from ..places.system import Places

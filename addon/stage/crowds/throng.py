@@ -7,7 +7,7 @@ import numpy as np
 from ...body.plane import raised
 from ...world.avoidance.crowd import Crowd
 from ...world.avoidance.walls import segments_of
-from ...world.curves.route import Link, Route, Unreachable
+from ...world.routes.route import Link, Route, Unreachable
 from ...world.slopes import HALVING_SLOPE
 from ...world.surface.floors import OPEN
 from ...world.surface.mesh import NONE

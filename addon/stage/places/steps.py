@@ -12,7 +12,7 @@ from ...mind.surroundings import NOBODY
 from ...mind.tree import Node, Status, Step
 from ...motion.catalog import Motion
 from ...motion.parts import PARTS
-from ...world.curves.route import Link, Route, Unreachable
+from ...world.routes.route import Link, Route, Unreachable
 from ...world.places.lures import ClipLure
 from ...world.places.place import MOVERS
 from ...world.walkable import Walkable

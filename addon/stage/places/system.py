@@ -7,7 +7,7 @@ import numpy as np
 
 from ...body.plane import raised
 from ...mind.tree import Node
-from ...world.curves.route import Link
+from ...world.routes.route import Link
 from ...world.places.lures import ClipLure
 from ...world.walkable import Walkable
 from ..system import System

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...world.curves.route import Link, Route, Unreachable
+from ...world.routes.route import Link, Route, Unreachable
 from ...world.places.place import MOVERS
 from ...world.steering import TICK
 from ...world.transit.machinery import Machinery

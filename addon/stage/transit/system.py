@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...mind.tree import Node
-from ...world.curves.route import Link
+from ...world.routes.route import Link
 from ...world.steering import TICK
 from ...world.transit.box import Box
 from ...world.transit.machinery import Machinery

@@ -12,7 +12,7 @@ from personae.addon.stage.crowds.understudy import with_understudy
 from personae.addon.stage.director import Director
 from personae.addon.stage.places.system import Places
 from personae.addon.stage.stage import Stage
-from personae.addon.world.curves.route import Link
+from personae.addon.world.routes.route import Link
 
 
 def direct(world, count, seconds, where=(), targets=None, **options):
