@@ -12,9 +12,9 @@ from ...mind.surroundings import NOBODY
 from ...mind.tree import Node, Status, Step
 from ...motion.catalog import Motion
 from ...motion.parts import PARTS
-from ...world.routes.route import Link, Route, Unreachable
 from ...world.places.lures import ClipLure
 from ...world.places.place import MOVERS
+from ...world.routes.route import Link, Route, Unreachable
 from ...world.walkable import Walkable
 from .questions import actor_of, doable, motion_of, places_of
 from .system import Places

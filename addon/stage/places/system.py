@@ -7,8 +7,8 @@ import numpy as np
 
 from ...body.plane import raised
 from ...mind.tree import Node
-from ...world.routes.route import Link
 from ...world.places.lures import ClipLure
+from ...world.routes.route import Link
 from ...world.walkable import Walkable
 from ..system import System
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...world.routes.route import Link, Route, Unreachable
 from ...world.places.place import MOVERS
+from ...world.routes.route import Link, Route, Unreachable
 from ...world.steering import TICK
 from ...world.transit.machinery import Machinery
 from ...world.transit.riders import Doing
