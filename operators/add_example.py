@@ -11,6 +11,7 @@ class AddExample(Operator):
     bl_idname = "personae.add_example"
     bl_label = "Add Example"
     bl_options = {"UNDO"}  # no redo panel: it would belong to the scene that was left
+    changes_scene = False
 
     name: EnumProperty(
         name="Example", description="The example to build",

@@ -1,11 +1,13 @@
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 import bpy
 from bpy.props import BoolProperty
 
+from ..addon.blender import modes
 from ..addon.blender.live import running
 from ..addon.blender.progress import Work, finish
 from ..addon.blender.recording import connection
@@ -18,7 +20,7 @@ class Operator(bpy.types.Operator):
     """One undo step that reports a Refusal as an error. Subclasses write `run`."""
 
     bl_options = {"REGISTER", "UNDO"}
-    needs_true_poses = False  # Live is discarded first, and performers let go of their rigs
+    needs_true_poses = False  # Live is discarded first, performers let go of their rigs, and Edit mode pauses
     changes_scene = True  # if it is an undo step
 
     def run(self, context: bpy.types.Context) -> None:
@@ -26,20 +28,25 @@ class Operator(bpy.types.Operator):
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         def whole() -> set[str]:
-            self.make_ready(context)
-            self.run(context)
+            with self.ready(context):
+                self.run(context)
             return {"FINISHED"}
 
         return self.attempt(whole)
 
-    def make_ready(self, context: bpy.types.Context) -> None:
-        scene = context.scene
-        if self.changes_scene and "UNDO" in type(self).bl_options and (scene.library or scene.override_library):
+    @contextmanager
+    def ready(self, context: bpy.types.Context) -> Iterator[None]:
+        scene, is_undone = context.scene, "UNDO" in type(self).bl_options
+        if self.changes_scene and is_undone and (scene.library or scene.override_library):
             raise Refusal(f'Scene "{scene.name}" is linked from another file. Open that file, or work in a local scene')
         if self.needs_true_poses:
             running.discard()
             if connection.studio:
                 connection.studio.let_go()
+        with modes.poses_evaluated(context) if self.needs_true_poses else nullcontext():
+            yield
+        if is_undone:
+            modes.widen_undo_step(context)
 
     def attempt(self, step: Callable[[], set[str]]) -> set[str]:
         try:
@@ -118,10 +125,11 @@ class LongOperator(Operator):
         return self.attempt(lambda: self._begin(context))
 
     def _begin(self, context: bpy.types.Context) -> set[str]:
-        self.make_ready(context)
         if context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
-        self._work = self.work(context)
+        with ExitStack() as unless_begun:
+            unless_begun.enter_context(self.ready(context))
+            self._work, self._ready = self.work(context), unless_begun.pop_all()
         self._timer = context.window_manager.event_timer_add(0.001, window=context.window)
         context.window_manager.progress_begin(0, 100)
         context.window_manager.modal_handler_add(self)
@@ -145,6 +153,7 @@ class LongOperator(Operator):
 
     def cancel(self, context: bpy.types.Context) -> None:
         self._work.close()
+        self._ready.close()
         context.window_manager.event_timer_remove(self._timer)
         context.window_manager.progress_end()
         context.workspace.status_text_set(None)

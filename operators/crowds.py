@@ -121,9 +121,12 @@ class PERSONAE_OT_select_crowd(Operator):
     name: StringProperty(name="Name", description="Of the crowd's empty")
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.mannequin import leave_mode
+
         crowd = context.view_layer.objects.get(self.name)
         if crowd is None:
             raise Refusal(f'"{self.name}" is not in this view layer. Include its collection in the Outliner')
+        leave_mode(context)
         for obj in context.selected_objects:
             obj.select_set(False)
         crowd.select_set(True)

@@ -130,7 +130,7 @@ class RemoveMove(EditOperator):
     def require(cls, context: bpy.types.Context) -> None:
         super().require(context)
         if context.scene.personae_motions.place()[1] < 0:
-            raise Refusal("This phase has no moves")
+            raise Refusal("This phase has no moves. Choose another, or add one")
 
     def changed(self, context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
         from ..addon.motion.assemblies import editing

@@ -176,9 +176,9 @@ class PERSONAE_OT_stop_recording(LongOperator, GuardedOperator):
         studio.cancel_task()
         if not studio.recording:
             return []
-        studio.scene.personae.recording.follow = False  # so that the take is seen
         earlier = set(bpy.data.actions.keys())
         warnings = yield from keep_recording(studio)
+        studio.scene.personae.recording.follow = False  # so that the take is seen
         made = ", ".join(f'"{action.name}"' for action in bpy.data.actions if action.name not in earlier)
         connection.messages[:] = [f"Recorded {made}. Press Play to see it", *warnings]
         return warnings

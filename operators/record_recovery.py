@@ -19,7 +19,7 @@ class JournalOperator(GuardedOperator):
         if connection.studio and connection.studio.recording:
             raise Refusal("A recording is under way. Press Stop first")
         if not connection.orphans():
-            raise Refusal("Every recording has become a take, so there is none to recover")
+            raise Refusal("Every recording has become a take, so there is none to recover. Press Record for another")
 
     def path(self) -> Path:
         path = next((path for path in connection.orphans() if self.journal in ("", path.name)), None)
@@ -45,10 +45,9 @@ class PERSONAE_OT_recover_take(LongOperator, JournalOperator):
         from ..addon.blender.recording.keep import recover
 
         path = self.path()
+        warnings = yield from recover(context, path)
         if connection.studio:
             context.scene.personae.recording.follow = False
-            connection.studio.let_go()
-        warnings = yield from recover(context, path)
         connection.messages.clear()
         try:
             _delete(path)

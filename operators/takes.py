@@ -205,7 +205,7 @@ class ForgetCalibration(GuardedOperator):
     @classmethod
     def require(cls, context: Context) -> None:
         if not _performer(context).personae.capture.calibration:
-            raise Refusal("There is no calibration to forget")
+            raise Refusal("There is no calibration to forget. Calibrate makes one")
 
     def run(self, context: Context) -> None:
         _performer(context).personae.capture.calibration = ""

@@ -39,7 +39,7 @@ class OpenTree(GuardedOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
         if context.area is None:
-            raise Refusal("There is no window to open an editor in")
+            raise Refusal("There is no window to open an editor in. Press it in the sidebar")
 
     def run(self, context: bpy.types.Context) -> None:
         named = (tree for tree in bpy.data.node_groups if tree.name_full == self.tree)

@@ -1,0 +1,28 @@
+"""What an operator must mind when it is pressed outside Object mode."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import bpy
+
+
+@contextmanager
+def poses_evaluated(context: bpy.types.Context) -> Iterator[None]:
+    """An armature in Edit mode has no pose. It gets that mode back, unless another object has been made active."""
+    if context.mode != "EDIT_ARMATURE":
+        yield
+        return
+    layer = context.view_layer
+    edited = layer.objects.active.session_uid
+    bpy.ops.object.mode_set(mode="OBJECT")
+    try:
+        yield
+    finally:
+        if layer.objects.active and layer.objects.active.session_uid == edited:
+            bpy.ops.object.mode_set(mode="EDIT")
+
+
+def widen_undo_step(context: bpy.types.Context) -> None:
+    """In an edit or paint mode, a step holds only what that mode changes, unless a data-block has come or gone."""
+    if context.mode not in ("OBJECT", "POSE"):
+        bpy.data.texts.remove(bpy.data.texts.new("Undo"))
