@@ -25,7 +25,7 @@ from personae.addon.capture.converter.layouts import layouts
 from personae.addon.capture.converter.performer import performer_body
 from personae.addon.capture.converter.vmc import to_unity
 from personae.addon.capture.raw import ROOT, SENSORS, VMC, Frame, RawTake, RawTrack
-from personae.addon.motion.course import RawTrack as Way
+from personae.addon.motion.course import Track
 from personae.addon.motion.gait import Scale
 from personae.addon.motion.locomotion import plan_locomotion
 from personae.addon.motion.pose import pose
@@ -39,7 +39,7 @@ def walk(rate: int) -> Poses:
     """With every finger moving."""
     heading = np.arange(30 * ROUND + 1) / 30 / ROUND * 2 * np.pi
     still = np.zeros(len(heading))
-    way = Way(1 / 30, 3.8j * (1 - np.exp(1j * heading)), heading, still + 1.2, still, still, still)
+    way = Track(1 / 30, 3.8j * (1 - np.exp(1j * heading)), heading, still + 1.2, still, still, still)
     times = np.arange(ROUND * rate) / rate
     poses = pose(plan_locomotion(performer_body(), Scale(1, 1), way, ROUND, 0, None, 0), times)
     for joint, index in INDEX.items():

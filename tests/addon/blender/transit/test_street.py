@@ -100,7 +100,7 @@ def test_one_who_meets_a_car_head_on_goes_round_it(scene, form):
         order.frame, order.kind, order.place = 1, "GO", "Home"
     scene.frame_end = 16 * scene.render.fps
     director = Director(finish(read_stage(scene, needs_cast=False)).stage)
-    (car,), gaps = director.system(Transit).network.traffic.vehicles, []
+    (car,), gaps = director.system(Transit).machinery.traffic.vehicles, []
     while director.tick < director.ticks:
         director.step()
         place = (director.system(Crowds).throng.crowd if form == "INSTANCED" else director.movers).place[-1]
