@@ -10,6 +10,7 @@ from .base import fault, paragraph
 MOST_SHOWN = 30
 REST = 20  # times as long as a look took, before the next
 LEAST_REST = 0.2  # seconds
+BUSY = ("PERSONAE", "TRANSFORM", "VIEW3D")  # our work mutes the bakes, and a drag must not stutter
 
 _found: dict[str, tuple[str, str]] = {}  # by scene: the bake's inputs, and what had changed at the last look
 _rest = [0.0]
@@ -54,7 +55,7 @@ def look() -> None:
     began = time.monotonic()
     for window in bpy.context.window_manager.windows:
         scene = window.scene
-        is_at_work = any(each.bl_idname.startswith("PERSONAE") for each in window.modal_operators)  # with bakes muted
+        is_at_work = any(each.bl_idname.startswith(BUSY) for each in window.modal_operators)
         if is_at_work or _is_playing(window.screen):
             continue
         with bpy.context.temp_override(window=window):

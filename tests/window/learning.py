@@ -17,12 +17,13 @@ def picture(name):
 
 
 def script():
+    from personae.addon.blender.learning.training import goal_node
     from personae.addon.blender.overlays import training
 
     with ui.inside("VIEW_3D"):
         bpy.ops.personae.add_example(name="tag")
     ui.area("VIEW_3D").spaces.active.region_3d.view_perspective = "CAMERA"
-    node = training.goal_node(bpy.data.objects["Chaser"])
+    node = goal_node(bpy.data.objects["Chaser"])
     node.id_data.nodes.active = node
     yield from ui.open_sidebar()
     yield from picture("goal.png")

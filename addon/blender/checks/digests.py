@@ -7,8 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import bpy
-import numpy as np
-from bpy.types import ID, Action, Collection, Key, NodeTree, Object, Scene, Text
+from bpy.types import ID, Action, Collection, NodeTree, Object, Scene, Text
 
 from ...errors import Refusal
 from .. import compat
@@ -19,6 +18,7 @@ from ..places.hierarchy import Hierarchy
 from ..places.tags import marks_of
 from ..read.targets import SOLIDS, may_move
 from ..units import metres_per_unit
+from .geometry import geometry_digest
 
 SHOT = "the frame range, the seed or another setting"
 DIRECTION = "\n"  # after a name: the digest of what a character or crowd is told to do, which its Lock sets aside
@@ -33,6 +33,7 @@ IDLE_IN = {
     "ScenePlaces": {"colours", "fastest", "goal", "mover", "show_links", "start", "via"},
     "SceneEvents": {"chosen"}, "StoredEvent": {"step"},
 }
+PLACEMENT = sorted(stack.TRANSFORMS)
 SWITCHES = {"MuscleSettings": "with_bake", "StoredEvent": "use"}  # while that is off, nothing in the group counts
 
 
@@ -115,6 +116,8 @@ class Digests:
             links = [] if node.mute else [link for link in below.get(node, ()) if not link.is_muted]
             values = [_plain(socket.default_value, self._name) for socket in node.inputs
                       if hasattr(socket, "default_value")]
+            values += [getattr(node, field.identifier) for field in node.bl_rna.properties  # a Geometry Node's modes
+                       if tree.type != "CUSTOM" and field.type == "ENUM" and not field.is_enum_flag]
             wires = sorted((link.from_socket.name, link.to_node.name, link.to_socket.name) for link in links)
             rows.append(repr((node.name, node.mute or self._settings(node), values, wires)))
             nodes += (fresh := {link.to_node for link in links} - seen)
@@ -123,8 +126,8 @@ class Digests:
 
     def _object(self, obj: Object) -> object:
         curves, keyed = self._animation(obj)
-        placement = [value for path in sorted(stack.TRANSFORMS) for index, value in enumerate(getattr(obj, path))
-                     if f"{path}[{index}]" not in keyed]
+        placement = [[value for index, value in enumerate(getattr(obj, path)) if f"{path}[{index}]" not in keyed]
+                     if path in keyed else getattr(obj, path)[:] for path in PLACEMENT]
         parent = obj.parent and (self._name(obj.parent), obj.parent_bone, _plain(obj.matrix_parent_inverse, str))
         movers = [self._settings(each, keyed, is_ours=False) for each in obj.constraints]
         own = None if obj in self._actors else (curves, self._settings(obj.personae, keyed))
@@ -159,11 +162,11 @@ class Digests:
 
     def _shape(self, obj: Object, keyed: Container[str]) -> object:
         if obj.type == "ARMATURE":
-            return obj.data.bones.keys(), _column(obj.data.bones, "matrix_local", 16), _column(obj.data.bones, "length")
+            return geometry_digest(obj)
         if obj.type not in (*SOLIDS, "CURVE") or armature_of(obj):
             return None
         if obj.data not in self._shapes:
-            self._shapes[obj.data] = _geometry(obj)
+            self._shapes[obj.data] = geometry_digest(obj)
         modifiers = [(each.type, self._settings(each, keyed, is_ours=False),
                       [_plain(value, self._name) for path, value in compat.modifier_inputs(each)
                        if path not in keyed]) for each in obj.modifiers]
@@ -171,6 +174,8 @@ class Digests:
 
     def _settings(self, owner: bpy.types.bpy_struct, keyed: Container[str] = (), is_ours: bool = True) -> list[object]:
         """Those that differ from their defaults. A keyed one changes with the frame, so its curve stands for it."""
+        if isinstance(owner, bpy.types.PropertyGroup) and not owner.keys():  # as most of a set's objects have them
+            return []
         kind = owner.bl_rna.identifier
         if kind in SWITCHES and not getattr(owner, SWITCHES[kind]):
             return []
@@ -223,28 +228,6 @@ def _is_in_the_way(obj: Object, scene: Scene) -> bool:
         return False
     return may_move(obj) or (
         not (scene.personae.ground or obj.hide_render or obj.personae.place.is_dressing) and obj.visible_get())
-
-
-def _geometry(obj: Object) -> object:
-    data = obj.data
-    if obj.type == "MESH":
-        return _column(data.vertices, "co", 3), len(data.loops), _shape_values(data.shape_keys)
-    if obj.type == "META":
-        return _column(data.elements, "co", 3), _column(data.elements, "radius")
-    splines = [(spline.use_cyclic_u, _column(spline.points, "co", 4),
-                [_column(spline.bezier_points, name, 3) for name in ("co", "handle_left", "handle_right")])
-               for spline in data.splines]
-    return splines, data.bevel_depth, data.extrude, getattr(data, "body", "")
-
-
-def _shape_values(key: Key | None) -> object:
-    return key and not key.animation_data and _column(key.key_blocks, "value")
-
-
-def _column(rows: Any, name: str, width: int = 1) -> int:
-    values = np.empty(width * len(rows), np.float32)
-    rows.foreach_get(name, values)
-    return zlib.crc32(values.data)
 
 
 def _default(field: bpy.types.Property) -> object:
