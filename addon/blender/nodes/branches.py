@@ -134,7 +134,8 @@ class RepeatNode(BehaviorNode, bpy.types.Node):
     takes = "many"
 
     times: IntProperty(
-        name="Times", description="How many rounds to run", default=2, min=1, soft_max=100, options=set())
+        name="Times", description="How many rounds to run, unless it runs for ever", default=2, min=1, soft_max=100,
+        options=set())
     forever: BoolProperty(
         name="For Ever", description="Go on until the scene ends, or a later step is pinned to start", options=set())
 

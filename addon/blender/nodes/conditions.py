@@ -66,8 +66,8 @@ class ConditionNode(Targeted, BehaviorNode, bpy.types.Node):
         items=[(name, sign, words, number) for number, ((name, sign), words) in enumerate(zip(
             SIGNS.items(), ("More than", "At least", "Less than", "At most", "Equal to", "Other than"), strict=True))])
     value: FloatProperty(
-        name="Value", description="What to compare with. Feelings go from 0 to 1", default=0.5, min=-1e9, max=1e9,
-        soft_min=-100, soft_max=100, step=5, options=set())
+        name="Value", description="What to compare with, unless another memory is named. Feelings go from 0 to 1",
+        default=0.5, min=-1e9, max=1e9, soft_min=-100, soft_max=100, step=5, options=set())
     key: StringProperty(name="Name", description="The remembered number. One that was never set is zero")
     over: StringProperty(
         name="Divided By", description="Another remembered number, for a ratio. Over zero, that is zero")

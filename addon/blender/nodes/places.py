@@ -124,9 +124,10 @@ class AskPlaceNode(Targeted, BehaviorNode, bpy.types.Node):
         layout.prop(self, "test", text="")
         if self.test == "here":
             layout.prop(self, "target", text="", placeholder="No target: any of these")
-            row = layout.row()
-            row.active = self.target is None
-            row.prop(self, "needs_target" if self.needs_target and not self.target else "among")
+            if self.target:
+                layout.label(text="Only this one counts")
+            else:
+                layout.prop(self, "needs_target" if self.needs_target else "among")
         else:
             layout.prop(self, "place" if self.test == "in" else "activity", text="", placeholder="Any")
 
