@@ -21,6 +21,7 @@ from .units import metres_per_unit
 
 Color = Sequence[float]  # linear red, green and blue
 
+SHARED_PAINTS = (Paint.WHITE, Paint.IRIS, Paint.PUPIL)  # one material each for all mannequins in a file
 _TO_BLENDER = np.array([(0.0, -1, 0), (1, 0, 0), (0, 0, 1)])  # the body faces +x, and Blender's characters -Y
 _BONE_THEMES = {"L": "THEME04", "R": "THEME01", "": "THEME09"}  # blue, red and yellow
 
@@ -64,7 +65,9 @@ def _add(
     skin = _skin_object(f"{rig.name} Skin", skeleton, figure.skin, to_scene)
     _add_shapes(skin, figure, to_scene)
     for paint, (paint_color, roughness) in palette.items():
-        skin.data.materials.append(plain_material(f"{rig.name} {paint.name.title()}", paint_color, roughness))
+        is_shared = skeleton is HUMAN and paint in SHARED_PAINTS
+        make, owner = (_shared_material, "Mannequin") if is_shared else (plain_material, rig.name)
+        skin.data.materials.append(make(f"{owner} {paint.name.title()}", paint_color, roughness))
     skin.parent = rig
     skin.lock_location = skin.lock_rotation = skin.lock_scale = (True,) * 3  # a stray drag would pull it off the bones
     skin.modifiers.new("Armature", "ARMATURE").object = rig
@@ -101,6 +104,10 @@ def plain_material(name: str, color: Color, roughness: float) -> bpy.types.Mater
     shader.inputs["Base Color"].default_value = (*color, 1)
     shader.inputs["Roughness"].default_value = roughness
     return material
+
+
+def _shared_material(name: str, color: Color, roughness: float) -> bpy.types.Material:
+    return bpy.data.materials.get((name, None)) or plain_material(name, color, roughness)
 
 
 def open_collection(context: bpy.types.Context) -> bpy.types.Collection:

@@ -102,5 +102,5 @@ class Course:
     def at(self, values: np.ndarray, times: np.ndarray) -> np.ndarray:
         return np.interp(times, self.times, values)
 
-    def style_at(self, times: np.ndarray) -> Style:
-        return Style(self.at(self.speed, times), self.at(self.run, times), self.style.tables)
+    def style_at(self, times: np.ndarray, share_of_speed: np.ndarray) -> Style:
+        return Style(self.at(self.speed, times) * share_of_speed, self.at(self.run, times), self.style.tables)

@@ -5,7 +5,7 @@ toes are up and about its ball when the heel is. So whatever touches the ground 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import comb
 
 import numpy as np
@@ -89,17 +89,16 @@ class FootPath:
         # A shuffling foot is lifted and set down as in stepping on the spot.
         astray, midway = course.shuffle, (self.lift + self.land) / 2
         shuffling, backward = course.at(astray.share, midway), course.at(astray.backward, midway)
-        leaving, swing, landing = (replace(style, speed=style.speed * (1 - shuffling))
-                                   for style in map(course.style_at, (self.lift, midway, self.land)))
+        leaving, swing, landing = (course.style_at(times, 1 - shuffling) for times in (self.lift, midway, self.land))
         stood = self.lift - np.append(-3 * NEVER, self.land[:-1])
         # A short foot must tip further to lengthen the leg by as much.
         shortness = np.clip(0.135 / max(sole.ball, 0.01) - 1, -0.4, 0.6)
         self.toe_off = np.radians(leaving["toe_off"] + shortness * leaving["short_foot_toe_off"])
         # Uphill the foot pushes off further and earlier, and lands flatter.
-        uphill = np.maximum(-self.stance[2], 0)
-        self.toe_off += 0.8 * np.roll(uphill, 1) * np.minimum(leaving.speed, 1)
+        uphill, before = np.maximum(-self.stance[2], 0), np.arange(-1, len(steps) - 1)
+        self.toe_off += 0.8 * uphill[before] * np.minimum(leaving.speed, 1)
         self.toe_off *= (1 - 0.7 * backward) * self.agility**0.4
-        self.rise_time = np.minimum(leaving["rise_time"] * (1 + 2 * np.roll(uphill, 1)), 0.8 * stood)
+        self.rise_time = np.minimum(leaving["rise_time"] * (1 + 2 * uphill[before]), 0.8 * stood)
         self.rise_power = leaving["rise_power"]
         self.strike = np.radians(landing["heel_strike"]) / (1 + 4 * uphill)
         self.strike -= (self.strike + TOE_FIRST) * np.maximum(backward, 0.45 * shuffling)
@@ -112,7 +111,7 @@ class FootPath:
         clearance = np.array([zero, zero, *swing.curve("lift", SHAPE_POINTS), zero, zero])
         clearance *= self.agility ** (0.5 * swing.run)
         # 1 where a riser stands just ahead of the foot, and -1 where it lands just past one going down.
-        rise = self.stance[0] - np.roll(self.stance[0], 1)
+        rise = self.stance[0] - self.stance[0, before]
         stair = signals.smoothstep(np.abs(rise), RISER, 2 * RISER)
         stair *= signals.smoothstep(np.where(rise > 0, early, late), 0.1, 0.2)
         self.stair = np.sign(rise) * stair
@@ -178,5 +177,7 @@ class FootPath:
         # In the foot's upright plane, as forward + up·i.
         ankle, ball, heel = 1j * sole.ankle_height, sole.ball + 1j * sole.ball_height, -sole.heel
         rolled = ball + (ankle - ball) * np.exp(-1j * heel_up) + (ankle - heel) * (np.exp(1j * toes_up) - 1)
-        over_toes = (sole.tip - sole.ball) * np.sin(np.minimum(toes_down, np.pi / 2))
-        return np.stack([rolled.real, np.zeros(len(rolled)), rolled.imag + over_toes], axis=-1)
+        on_carrier = np.zeros((len(rolled), 3))
+        on_carrier[:, 0] = rolled.real
+        on_carrier[:, 2] = rolled.imag + (sole.tip - sole.ball) * np.sin(np.minimum(toes_down, np.pi / 2))
+        return on_carrier

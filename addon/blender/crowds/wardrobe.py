@@ -13,7 +13,7 @@ from ...body.mannequin.surface import Paint
 from ...errors import Refusal
 from .. import compat
 from ..cast import is_character
-from ..mannequin import add_mannequin, plain_material
+from ..mannequin import SHARED_PAINTS, add_mannequin, plain_material
 from ..rigs.rigs import Fit, read_fit
 from .tints import Tints
 
@@ -111,7 +111,7 @@ class Wardrobe:
         bpy.data.batch_remove([each for each in self.tints.made.values() if not each.users])
 
     def _share_materials(self, mesh: bpy.types.Mesh) -> None:
-        for paint in Paint:
+        for paint in (paint for paint in Paint if paint not in SHARED_PAINTS):
             own, key = mesh.materials[paint], paint.name.title()
             if key in self._materials:
                 mesh.materials[paint] = self._materials[key]

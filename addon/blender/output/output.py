@@ -12,6 +12,7 @@ import bpy
 import numpy as np
 from bpy.types import Action, Object
 
+from ...body.arrays import some
 from ...body.channel import Channel
 from ...errors import Refusal
 from .. import compat
@@ -211,6 +212,6 @@ def _check_channels(rig: Object, channels: Sequence[Channel]) -> None:
     for channel in channels:
         if pose.value_of(rig, channel.bone, channel.path, channel.custom) is None:
             raise Refusal(f'{rig.name} has no bone "{channel.bone}" with "{channel.path}". Press Make Character again')
-        if not np.isfinite(channel.values).all():
+        if some(~np.isfinite(channel.values)):
             raise Refusal(f'{rig.name}: the motion of "{channel.bone or channel.path}" can\'t be worked out. '
                           "Check that no bone or object has a scale of zero")

@@ -105,6 +105,8 @@ class _Motion:
 
     def relative(self, joint: str, carrier: str) -> np.ndarray:
         index, lineage = self._skeleton.index, self._skeleton.lineage
+        if lineage[joint][1:2] == (carrier,):
+            return self._local[index[joint]]
         up = [inverse(self._local[index[name]]) for name in lineage[carrier] if name not in lineage[joint]]
         down = [self._local[index[name]] for name in lineage[joint][::-1] if name not in lineage[carrier]]
         return multiply(*up, *down) if up or down else np.array([[1.0, 0, 0, 0]])

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..arrays import some
 from ..rotation import length, wrap
 
 
@@ -28,7 +29,7 @@ def in_mode(turns: np.ndarray, mode: str) -> np.ndarray:
     """(frames, 4) quaternions as the values of a bone in this rotation mode, without jumps."""
     if len(turns) > 1:
         flips = np.einsum("fi,fi->f", turns[1:], turns[:-1]) < 0
-        if flips.any():
+        if some(flips):
             turns = turns * np.cumprod(np.r_[1, 1 - 2 * flips])[:, None]
     if turns[0, 0] < 0:
         turns = -turns

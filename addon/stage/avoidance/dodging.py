@@ -52,12 +52,12 @@ class Dodging:
         pace = np.maximum(movers.speed, np.minimum(orders.cruise, 3 * movers.unit_speed))[rows]
         apart = np.abs(place[:, None] - place[rows]) - bodies.radius[:, None]
         seen = apart < (pace + np.abs(velocity)[:, None]) * FORESIGHT * movers.tempo[rows] + movers.size[rows]
-        discs, columns = np.divmod(np.flatnonzero(seen), len(rows))
-        seen[discs, columns] = counts[discs] & self._matters(discs, rows[columns])
+        seen &= counts[:, None] & self._matters(rows)
         orders.keep_off[:] = 0
         if not (busy := seen.any(axis=0)).any():
             return
-        rows, seen, apart = rows[busy], seen.compress(busy, axis=1), apart.compress(busy, axis=1)
+        if not busy.all():
+            rows, seen, apart = rows[busy], seen.compress(busy, axis=1), apart.compress(busy, axis=1)
         aim, room = (each[rows] for each in orders.way())
         aim, size, unit_speed = unit(aim), movers.size[rows], movers.unit_speed[rows]
         self._leave_to_scripts(rows, seen)
@@ -107,20 +107,20 @@ class Dodging:
             inside = np.abs(to_passage) < 0.35 * size
             inside &= ((place - movers.place[row]) * np.conj(passage.way)).real > 0
             inside &= stands & (np.abs(velocity) < 0.3 * size)
-            inside &= self._matters(np.arange(len(place)), np.full(len(place), row))
+            inside &= self._matters(np.array([row]))[:, 0]
             if inside.any() and self._stuck[row] < PUSHES_AFTER:
                 room = max(np.abs(place[inside] - movers.place[row]).min() / size - WAITS_BEHIND, 0)
                 orders.veer[row], orders.safe_speed[row] = 0, np.sqrt(1.2 * room) * movers.unit_speed[row]
 
-    def _matters(self, discs: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """For each pair: the disc is at the walker's level, and is neither the walker, its target, nor round it."""
+    def _matters(self, rows: np.ndarray) -> np.ndarray:
+        """(discs, rows): it is at the walker's level, and is neither the walker, its target, nor round it."""
         bodies, world, size = self._bodies, self._world, self._movers.size[rows]
-        owners, half = bodies.row[discs], bodies.half_height[discs]
-        middle = world.height[owners] - np.take(self._director.slopes.heights, rows)
-        matters = (middle + half > STEPPED_OVER * size) & (middle - half < OVERHEAD * size)
-        matters &= (owners != rows) & (owners != self._orders.target[rows])
-        if some(things := ~bodies.is_person[discs]):
-            matters[things] &= world.distance(self._movers.place[rows[things]], owners[things]) > 0
+        middle, floor = world.height[bodies.row], np.array(self._director.slopes.heights)[rows]
+        top, bottom = (middle + bodies.half_height)[:, None], (middle - bodies.half_height)[:, None]
+        matters = (top > floor + STEPPED_OVER * size) & (bottom < floor + OVERHEAD * size)
+        matters &= (bodies.row[:, None] != rows) & (bodies.row[:, None] != self._orders.target[rows])
+        if len(things := np.flatnonzero(~bodies.is_person)):
+            matters[things] &= world.distance(self._movers.place[rows], bodies.row[things, None]) > 0
         return matters
 
     def _leave_to_scripts(self, rows: np.ndarray, seen: np.ndarray) -> None:
@@ -197,7 +197,9 @@ class Dodging:
 
 def _nearest(seen: np.ndarray, apart: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(HEEDED at most, walkers): the discs that each sees, nearest first, and which of those places are filled."""
-    walkers, discs = np.divmod(np.flatnonzero(seen.T), len(seen))
+    if len(seen) > HEEDED:  # fewer to sort
+        seen = seen & (apart <= np.partition(np.where(seen, apart, np.inf), HEEDED - 1, axis=0)[HEEDED - 1])
+    discs, walkers = np.nonzero(seen)
     discs = discs[np.lexsort((apart[discs, walkers], walkers))]
     counts = np.bincount(walkers, minlength=seen.shape[1])
     places = np.arange(min(max(counts.max(), 1), HEEDED))[:, None]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...body.arrays import some
 from ...body.plane import crosses, nearest_to_zero
 from .walls import Nearby
 
@@ -37,21 +38,32 @@ class Neighbours:
 
 
 def crowding(near: Neighbours, speed: np.ndarray, foresight: np.ndarray) -> np.ndarray:
-    """(directions, walkers): what each direction costs in near misses within `foresight` seconds."""
+    """(directions, walkers): what each direction costs in near misses within `foresight` seconds.
+
+    One who can go straight on will, so its other directions are not tried, and cost nothing.
+    """
     their_x, their_y = np.ascontiguousarray(near.velocity.real), np.ascontiguousarray(near.velocity.imag)
     oncoming = ONCOMING_RIGHT * np.clip(-their_x, 0, 1)
     x, y = near.offset.real.copy(), near.offset.imag + (KEEP_RIGHT + oncoming)
     closeness = 1 / (near.touch + near.space + oncoming)  # widened, so that the shift costs no room
     already = np.maximum(1 - np.sqrt(x * x + y * y) * closeness, 0) ** 2
-    cost = np.empty((len(FAN), len(speed)), np.float32)
-    at_once = max(MOST_AT_ONCE // max(x.size, 1), 1)
-    for fan in (slice(first, first + at_once) for first in range(0, len(FAN), at_once)):
-        u, v = speed * _COS[fan, None] - their_x, speed * _SIN[fan, None] - their_y
-        when = np.minimum(np.maximum((x * u + y * v) / (u * u + v * v + 1e-6), 0), foresight)
-        u, v = x - u * when, y - v * when
-        intrusion = np.maximum(1 - np.sqrt(u * u + v * v) * closeness, 0) ** 2 - already
-        cost[fan] = (np.maximum(intrusion, 0) * (1.1 * FORESIGHT - when) / (when + 0.6)).sum(axis=1)
+    cost = np.zeros((len(FAN), len(speed)), np.float32)
+    scene = x, y, their_x, their_y, closeness, already, speed, foresight
+    if len(hindered := np.flatnonzero(_near_misses(slice(_AHEAD, _AHEAD + 1), *scene))):
+        theirs = [each.take(hindered, axis=-1) for each in scene]
+        at_once = max(MOST_AT_ONCE // theirs[0].size, 1)
+        for fan in (slice(first, first + at_once) for first in range(0, len(FAN), at_once)):
+            cost[fan, hindered] = _near_misses(fan, *theirs)
     return cost * (3 / FORESIGHT)
+
+
+def _near_misses(fan: slice, x: np.ndarray, y: np.ndarray, their_x: np.ndarray, their_y: np.ndarray,
+                 closeness: np.ndarray, already: np.ndarray, speed: np.ndarray, foresight: np.ndarray) -> np.ndarray:
+    u, v = speed * _COS[fan, None] - their_x, speed * _SIN[fan, None] - their_y
+    when = np.minimum(np.maximum((x * u + y * v) / (u * u + v * v + 1e-6), 0), foresight)
+    u, v = x - u * when, y - v * when
+    intrusion = np.maximum(1 - np.sqrt(u * u + v * v) * closeness, 0) ** 2 - already
+    return (np.maximum(intrusion, 0) * (1.1 * FORESIGHT - when) / (when + 0.6)).sum(axis=1)
 
 
 def walling(walls: Nearby, probe: np.ndarray) -> np.ndarray:
@@ -70,6 +82,8 @@ def walling(walls: Nearby, probe: np.ndarray) -> np.ndarray:
 
 def veer(cost: np.ndarray, heading: np.ndarray) -> np.ndarray:
     """The angle that costs least, with the detour counted in. It is exactly 0 where nothing is in the way."""
+    if not some(cost[_AHEAD]):
+        return np.zeros(len(heading))
     resolve = RESOLVE * np.minimum(20 * cost[_AHEAD], 1)
     total = cost + (1 - _COS) - resolve * (_COS * np.cos(heading) + _SIN * np.sin(heading))
     best, walkers = np.clip(total.argmin(axis=0), 1, len(FAN) - 2), np.arange(len(heading))

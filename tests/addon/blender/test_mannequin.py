@@ -10,6 +10,7 @@ from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
+from personae.addon.blender import compat
 from personae.addon.blender.rigs.rigs import joint_bones, read_fit
 from personae.addon.body.skeleton import FINGERS, JOINTS
 
@@ -216,3 +217,20 @@ def test_adds_when_the_active_collection_is_out_of_reach(scene, hide):
     hide(layer)
     rig = add()
     assert rig.visible_get() and rig.select_get() and rig.personae.is_character
+
+
+def test_mannequins_share_the_materials_of_eyes_and_soles_and_no_others(scene):
+    ann, ben = (set(add(name=name).children[0].data.materials) for name in ("Ann", "Ben"))
+    assert {material.name for material in ann & ben} == {"Mannequin White", "Mannequin Iris", "Mannequin Pupil"}
+    assert len(ann) == len(ben) == 8
+
+
+@pytest.mark.parametrize("height", [1.0, 1.75])
+def test_a_walkers_knee_turns_about_its_x_axis_alone(scene, height):
+    rig = add(height=height)
+    scene.frame_end = 24
+    bpy.ops.personae.add_step(motion="walk")
+    bpy.ops.personae.bake()
+    for side in "LR":
+        curves = [curve for curve in compat.curves(rig.animation_data.action) if f'"shin.{side}"' in curve.data_path]
+        assert [len(curve.keyframe_points) > 1 for curve in curves] == [True, True, False, False]
