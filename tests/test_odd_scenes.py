@@ -14,7 +14,9 @@ from support.trees import add, new_tree
 
 import personae
 from personae.addon.blender.checks.inputs import changed_since_bake
+from personae.addon.blender.checks.problems import find_problems
 from personae.addon.blender.events import editing
+from personae.addon.blender.progress import finish
 from personae.addon.blender.trees.grow import grow
 
 
@@ -124,6 +126,16 @@ def test_without_a_unit_system_the_unit_scale_is_ignored():
     rig.personae.enter_moving = True
     bake(31)
     assert 1 < -hips(rig, [31])[0, 1] < 1.5
+
+
+def test_a_doll_kicks_as_far_as_its_size_suggests_and_is_pointed_out(scene):
+    ball, rig = box("Ball", (0, -0.8, 0.11), (0.22, 0.22, 0.22)), character()
+    add_step(rig, "kick", ball)
+    scene.unit_settings.scale_length = 0.01
+    assert not bake(72)
+    scene.frame_set(72)
+    assert 2 < ball.matrix_world.translation.length < 30
+    assert [problem.object for problem in finish(find_problems(scene)) if "Unit Scale" in problem.text] == ["Ann"]
 
 
 @pytest.mark.parametrize("name", ["Ann.glb", "Ann.gltf"])

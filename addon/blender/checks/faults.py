@@ -32,7 +32,10 @@ from ..rigs.rigs import read_fit
 from ..rigs.tied import why_tied
 from ..transit import marks as transit
 from ..transit.read import shapeless
+from ..units import metres_per_unit
 from .problem import Problem, from_message, refused
+
+LIKELY_LEGS = 0.04, 15  # metres. Beyond these, centimetres have probably been taken for metres, or the other way round
 
 
 def find_faults(scene: Scene) -> Iterator[Problem]:
@@ -43,7 +46,8 @@ def find_faults(scene: Scene) -> Iterator[Problem]:
     for rig in cast(scene):
         if not rig.personae.locked:  # without steps, it is only baked if a step or an event calls on it
             yield from (replace(problem, stops=bool(rig.personae.tree)) for problem in _of_rig(rig))
-            yield from [Problem(reason, False, rig.name_full)] if (reason := why_tied(rig)) else ()
+            doubts = why_tied(rig), _why_oddly_sized(rig, scene)
+            yield from (Problem(reason, False, rig.name_full) for reason in doubts if reason)
     casts: dict[NodeTree, list[Object]] = {}
     for rig in acting:
         casts.setdefault(rig.personae.tree, []).append(rig)
@@ -58,6 +62,16 @@ def _of_rig(rig: Object) -> Iterator[Problem]:
     for attempt in (output.check_writable, read_fit, temperament_of):
         yield from refused(rig, attempt, rig)
     yield from (Problem(fault, True, rig.name_full) for gait in ("walk", "run") if (fault := gait_fault(rig, gait)))
+
+
+def _why_oddly_sized(rig: Object, scene: Scene) -> str:
+    try:
+        leg = read_fit(rig).body.leg_length * metres_per_unit(scene)
+    except Refusal:  # that is a fault of its own
+        return ""
+    return "" if LIKELY_LEGS[0] < leg < LIKELY_LEGS[1] else (
+        f'"{rig.name}" has legs of {leg:.3g} m, so crowds, traffic and maps will not be of its size. Scale it and its '
+        "set, or correct the Unit Scale under Scene > Units")
 
 
 def _of_tree(tree: NodeTree, rigs: list[Object], scene: Scene) -> Iterator[Problem]:

@@ -164,7 +164,9 @@ class Thing:
 class Props:
     def __init__(self, stage: Stage, world: Whereabouts) -> None:
         self._world, self._triangles = world, stage.ground
-        self.gravity = GRAVITY / stage.metres_per_unit
+        # Dolls and giants don't keep real time, and among only those things must fall at their pace.
+        paces = [role.scale.size / role.scale.tempo**2 for role in stage.roles]
+        self.gravity = GRAVITY * min(max(1 / stage.metres_per_unit, min(paces)), max(paces))
         self.things = {name: Thing(prop, world.rows[name], self) for name, prop in stage.props.items()}
         self.moved: dict[str, Thing] = {}
         self._riders = [thing for thing in self.things.values() if thing.prop.parent]
