@@ -132,7 +132,7 @@ class ForgetBrain(GoalOperator):
     def require(cls, context: bpy.types.Context) -> None:
         super().require(context)
         if not require_goal(context).brain:
-            raise Refusal("The Goal has no brain to forget")
+            raise Refusal("The Goal has no brain to forget. Teach and Practise make one")
 
     def run(self, context: bpy.types.Context) -> None:
         require_goal(context).brain = ""

@@ -17,6 +17,7 @@ from ...stage.crowds.trails import AWAY, SAMPLE, Trails
 from ...world.ground import Ground
 from ..bake import bake
 from ..cast import cast
+from ..leftovers import no_leftovers
 from ..output import output
 from ..places.read import read_survey
 from ..progress import Work
@@ -26,7 +27,7 @@ from . import members, store
 from .characters import enrol
 from .player import read_clock
 from .populate import home, member_name
-from .wardrobe import Wardrobe, remove
+from .wardrobe import Wardrobe
 
 HEIGHTS = np.linspace(0.15, 1.7, 8)  # metres: a body is so many balls
 GIRTH, NEAR_MISS = 0.3, 0.004  # metres, and radians beyond that
@@ -101,15 +102,13 @@ def promote(context: bpy.types.Context, crowd: Object, number: int) -> Object:
         raise Refusal(f'The character that this member of "{crowd.name}" was copied from is gone. Press Repopulate')
     name = member_name(crowd, int(store.read(settings.people, "track")[number]))
     wardrobe = Wardrobe(context, [look.source] * (look.body < 0), crowd.personae.crowd.vary_colours)
-    with closing(wardrobe), ExitStack() as on_failure:
-        rig, *parts = wardrobe.dress(max(look.body, 0), look.colours, name, home(scene, crowd), marks.points[number],
-                                     marks.headings[number], marks.sizes[number])
-        on_failure.callback(remove, [rig, *parts])
+    with no_leftovers(), closing(wardrobe):
+        rig, *_ = wardrobe.dress(max(look.body, 0), look.colours, name, home(scene, crowd), marks.points[number],
+                                 marks.headings[number], marks.sizes[number])
         party = int(marks.parties[number])
         enrol(rig, crowd, party, marks.paces[number], np.count_nonzero(marks.parties == party) > 1, random.Random(name))
         if len(trails.points) > 1:
             _key(context, rig, crowd, trails)
-        on_failure.pop_all()
     delete(crowd, number)
     for obj in context.selected_objects:
         obj.select_set(False)

@@ -12,6 +12,7 @@ from bpy.types import Object, Scene
 from ...errors import Refusal
 from ...stage.crowds import area
 from ..cast import cast
+from ..leftovers import no_leftovers
 from ..limits import check_keyed_crowd
 from ..mannequin import leave_mode, open_collection
 from ..places.read import read_walkable
@@ -71,7 +72,8 @@ def populate(context: bpy.types.Context, crowd: Object) -> Work[None]:
     marks = store.Marks(points, headings, parties, paces, rng.uniform(*SIZES, len(points)))
     old, selected, active = _blocks(scene, crowd), context.selected_objects, context.view_layer.objects.active
     made: list[Object] = []
-    with ExitStack() as on_failure, closing(Wardrobe(context, sources, settings.vary_colours)) as wardrobe:
+    wardrobe = Wardrobe(context, sources, settings.vary_colours)
+    with no_leftovers(), ExitStack() as on_failure, closing(wardrobe):
         on_failure.callback(_select, context, selected, active)
         on_failure.callback(remove, made)
         if _is_keyed(scene, crowd, len(points)):

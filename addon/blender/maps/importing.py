@@ -9,6 +9,7 @@ from ...errors import Refusal
 from ...world.maps.district import District, lay_flat
 from ...world.maps.osm import read_extract
 from ...world.maps.town import Town, build_town
+from ..leftovers import no_leftovers
 from ..mannequin import leave_mode
 from ..places.tags import tag, types_of
 from ..progress import Work, portion
@@ -18,7 +19,6 @@ from .looks import material
 
 CREDIT = "© OpenStreetMap contributors"
 LICENCE = f"Map data {CREDIT}, under the Open Database License (ODbL): https://www.openstreetmap.org/copyright"
-_MADE = ("objects", "meshes", "curves", "materials", "collections", "texts")
 
 
 def import_map(context: Context, path: Path, width: float, side: str) -> Work[list[str]]:
@@ -31,8 +31,7 @@ def import_map(context: Context, path: Path, width: float, side: str) -> Work[li
     town = yield from portion(build_town(district), 0.15, 0.8)
     _check_types(scene, town)
     leave_mode(context)
-    before = {block for kind in _MADE for block in getattr(bpy.data, kind)}
-    try:
+    with no_leftovers():
         name = path.name.split(".")[0].encode(errors="replace").decode() or "Map"
         collection = bpy.data.collections.new(f"{name} Map")
         scene.collection.children.link(collection)
@@ -42,9 +41,6 @@ def import_map(context: Context, path: Path, width: float, side: str) -> Work[li
         tag(root, "quarter", name=name)
         yield from portion(add_town(context, town, collection, root), 0.8, 1)
         _credit(collection, root, district)
-    except BaseException:  # cancelling too
-        bpy.data.batch_remove([block for kind in _MADE for block in getattr(bpy.data, kind) if block not in before])
-        raise
     scene.personae.transit.keeps_left = district.keeps_left
     _see_as_far_as(context, 3 * abs(district.box[1] - district.box[0]) * root.scale.x)
     return district.notes
