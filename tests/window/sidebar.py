@@ -73,9 +73,23 @@ def unfold_all():
         yield from wait(0.4)
 
 
+def find_a_node_in_a_subtree():
+    outer, inner = bpy.data.objects["Ann"].personae.tree, bpy.data.node_groups.new("Inner", "PersonaeTree")
+    inner.links.new(inner.nodes.new("PersonaeRoot").outputs[0], inner.nodes.new("PersonaeSay").inputs[0])
+    outer.links.new(outer.nodes["Sequence"].outputs[-1], outer.nodes.new("PersonaeSubtree").inputs[0])
+    outer.nodes["Subtree"].tree = inner
+    ui.area("VIEW_3D").tag_redraw()
+    yield from ui.settle()
+    yield from work("Check Scene")
+    yield from ui.push('Select "Say"')
+    yield from wait(1)
+    assert ui.area("PersonaeTree").spaces.active.edit_tree.nodes.active == inner.nodes["Say"]
+
+
 def script():
     yield from mend_a_fault()
     yield from outdate_the_bake()
+    yield from find_a_node_in_a_subtree()
     yield from unfold_all()
 
 

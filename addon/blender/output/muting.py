@@ -37,6 +37,7 @@ def _mute(rig: Object, undo: ExitStack) -> None:
             undo.callback(setattr, animation, setting, getattr(animation, setting))
         if rig.personae.bake.solo_track >= 0:
             undo.callback(stack.play_plainly, rig)
+        undo.enter_context(pose.kept(rig))  # the displaced action may move bones that the bake does not key
         stack.give_back(rig)
     silenced: list[Any] = list(strips)
     if stack.is_rig(rig):

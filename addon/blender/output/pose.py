@@ -1,7 +1,9 @@
 """The pose values that a bake's keys overwrite. Blender leaves a property where its last key put it."""
 
 import json
-from collections.abc import Iterable
+from array import array
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -10,6 +12,7 @@ from ..rigs.renames import renamed
 
 Property = tuple[str, str, bool]  # bone, path, custom: as in a Channel
 Values = dict[Property, Any]
+BONE_TRANSFORMS = {"location": 3, "rotation_quaternion": 4, "rotation_euler": 3, "rotation_axis_angle": 4, "scale": 3}
 
 
 def owner_of(obj: bpy.types.Object, bone: str) -> Any:
@@ -38,6 +41,20 @@ def write(rig: bpy.types.Object, values: Values) -> None:
         else:
             setattr(owner_of(rig, bone), path, value)
     rig.update_tag(refresh={"OBJECT", "DATA", "TIME"})
+
+
+@contextmanager
+def kept(obj: bpy.types.Object) -> Iterator[None]:
+    """All its bones are put back as they are now."""
+    bones = obj.pose.bones if obj.pose else ()
+    columns = {path: array("f", bytes(4 * width * len(bones))) for path, width in BONE_TRANSFORMS.items() if bones}
+    for path, values in columns.items():
+        obj.pose.bones.foreach_get(path, values)
+    try:
+        yield
+    finally:
+        for path, values in columns.items():
+            obj.pose.bones.foreach_set(path, values)
 
 
 def recall(rig: bpy.types.Object) -> Values:

@@ -105,6 +105,22 @@ def test_a_rehearsal_warns_of_what_the_bake_does_and_changes_nothing(shot, scene
     assert {note for note in notes if "took the place of" not in note} == foreseen
 
 
+def test_a_check_leaves_alone_the_bones_that_only_a_displaced_action_keys(shot, scene):
+    rig, *_ = shot
+    bpy.ops.object.mode_set(mode="EDIT")
+    rig.data.edit_bones.new("hat").tail.z = 1
+    bpy.ops.object.mode_set(mode="OBJECT")
+    hat = rig.pose.bones["hat"]
+    for frame in (1, 9):
+        hat.location.x = frame
+        hat.keyframe_insert("location", frame=frame)
+    scenes.bake(9)
+    scene.frame_set(9)
+    hat.location.x = 5
+    check()
+    assert hat.location.x == 5
+
+
 def test_a_bake_is_out_of_date_after_what_it_read_changes_and_not_otherwise(shot, scene):
     rig, mark, node = shot
     wall, lamp = bpy.data.objects["Wall"], scenes.mark("Lamp", 0, 0)
