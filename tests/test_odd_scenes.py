@@ -17,7 +17,10 @@ from personae.addon.blender.checks.inputs import changed_since_bake
 from personae.addon.blender.checks.problems import find_problems
 from personae.addon.blender.events import editing
 from personae.addon.blender.progress import finish
+from personae.addon.blender.read.stage import read_stage
 from personae.addon.blender.trees.grow import grow
+from personae.addon.stage.director import Director
+from personae.addon.stage.places.system import Places
 
 
 def new_scene(metre=1):
@@ -233,15 +236,11 @@ def test_baking_a_shared_character_says_that_the_other_scene_is_out_of_date(scen
 
 
 def test_another_scenes_trees_do_not_turn_names_into_places(scene):
-    """With places, Ann would go round the road."""
-    box("Floor", (0, 0, -0.11), (30, 30, 0.2))
-    box("Road", (0, -4, -0.1), (8, 3, 0.2))
+    box("Sidewalk", (0, 0, -0.1), (8, 3, 0.2))
     rig = character()
-    add_step(rig, "walk", mark("Beyond", 0, -8))
-    bake(72)
-    alone = hips(rig, [72])
+    add_step(rig, "wave")
     second_scene()
-    character("Bob").personae.tree = grow("Go", {"node": "GoTo", "place": "park"})
-    show(scene)
-    bake()
-    assert np.array_equal(hips(rig, [72]), alone)
+    character("Bob").personae.tree = asking = grow("Go", {"node": "GoTo", "place": "sidewalk"})
+    assert Director(finish(read_stage(show(scene))).stage).system(Places) is None
+    rig.personae.tree = asking
+    assert Director(finish(read_stage(scene)).stage).system(Places) is not None
