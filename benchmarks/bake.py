@@ -12,6 +12,7 @@ import bpy
 import numpy as np
 
 import personae
+import personae.addon.blender.bake  # loading the engine, once in a session, is no part of a bake
 from personae.addon.blender import compat
 
 CHARACTERS, FRAMES, CURVES = 100, 1000, 91

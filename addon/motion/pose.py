@@ -42,9 +42,8 @@ def pose(plan: Locomotion | DogPlan | Composite, seconds: np.ndarray) -> Poses:
     read = plan.course.sampler(times)
     place, yaw = read(pelvis.place), read(pelvis.yaw)
     hips = np.stack([place.real, place.imag, read(pelvis.height)], axis=-1)
-    rotations = np.empty((len(JOINTS), len(times), 4))
+    rotations, angles = _bend_joints(plan.angles, read, len(times))
     turn = rotations[INDEX["hips"]] = rotation.yaw_pitch_roll(yaw, read(pelvis.pitch), read(pelvis.roll))
-    angles = _bend_joints(plan.angles, read, rotations)
 
     if "look" in plan.blend.goals:
         _look(body, plan.blend, read, hips, rotations, angles)
@@ -58,18 +57,21 @@ def pose(plan: Locomotion | DogPlan | Composite, seconds: np.ndarray) -> Poses:
     return Poses(hips * plan.scale.size, rotations.transpose(1, 0, 2))
 
 
-def _bend_joints(planned: Angles, read: signals.Sampler, rotations: np.ndarray) -> dict[str, np.ndarray]:
-    """Returns the angles (3, n) of each. Joints that keep still, as most fingers do, are worked out once."""
+def _bend_joints(planned: Angles, read: signals.Sampler, count: int) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    """Rotations (all joints, count, 4), and the angles (3, count) of those that are planned.
+
+    Joints that keep still, as most fingers do, are worked out once.
+    """
     moving = [joint for joint, each in planned.items() if not all(isinstance(angle, float) for angle in each)]
     still = [joint for joint in planned if joint not in moving]
-    angles = np.empty((len(moving), 3, rotations.shape[1]))
+    fixed, resting = np.reshape([planned[joint] for joint in still], (-1, 3, 1)), np.zeros((len(JOINTS), 1, 4))
+    resting[[INDEX[joint] for joint in still]] = HUMAN.bend_many(still, fixed)
+    rotations, angles = resting.repeat(count, axis=1), np.empty((len(moving), 3, count))
     for row, joint in enumerate(moving):
         for axis, angle in enumerate(planned[joint]):
             angles[row, axis] = read(angle)
-    fixed = np.reshape([planned[joint] for joint in still], (-1, 3, 1))
-    for joints, each in ((moving, angles), (still, fixed)):
-        rotations[[INDEX[joint] for joint in joints]] = HUMAN.bend_many(joints, each)
-    return dict(zip(moving + still, [*angles, *fixed], strict=True))
+    rotations[[INDEX[joint] for joint in moving]] = HUMAN.bend_many(moving, angles)
+    return rotations, dict(zip(moving + still, [*angles, *fixed], strict=True))
 
 
 def _frame(body: Body, hips: np.ndarray, rotations: np.ndarray, name: str) -> Frame:

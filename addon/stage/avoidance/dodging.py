@@ -197,15 +197,12 @@ class Dodging:
 
 def _nearest(seen: np.ndarray, apart: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(HEEDED at most, walkers): the discs that each sees, nearest first, and which of those places are filled."""
-    if len(seen) > HEEDED:  # fewer to sort
-        seen = seen & (apart <= np.partition(np.where(seen, apart, np.inf), HEEDED - 1, axis=0)[HEEDED - 1])
-    discs, walkers = np.nonzero(seen)
-    discs = discs[np.lexsort((apart[discs, walkers], walkers))]
-    counts = np.bincount(walkers, minlength=seen.shape[1])
-    places = np.arange(min(max(counts.max(), 1), HEEDED))[:, None]
-    filled, heeded = places < counts, np.zeros((len(places), len(counts)), int)
-    heeded[filled] = discs[(places + np.cumsum(counts) - counts)[filled]]
-    return heeded, filled
+    left, walkers = np.where(seen, apart, np.inf).T.copy(), np.arange(seen.shape[1])
+    counts = np.count_nonzero(seen, axis=0)
+    heeded = np.empty((min(max(counts.max(), 1), HEEDED), len(walkers)), int)
+    for discs in heeded:  # quicker than sorting them all
+        left[walkers, left.argmin(axis=1, out=discs)] = np.inf
+    return heeded, np.arange(len(heeded))[:, None] < counts
 
 
 def _edge_away(walls: Nearby, facing: np.ndarray) -> np.ndarray:
