@@ -1,5 +1,6 @@
 import bpy
 import pytest
+from support.lifecycle.fixtures import saved_shot, whole_shot  # noqa: F401
 
 import personae
 from personae.operators import base

@@ -17,6 +17,7 @@ class Puppet:
         self._rows = {bone.name: row for row, bone in enumerate(rig.pose.bones)}
         posed = [(bone, path, False) for bone, mode in fit.modes.items() for path in ("location", rotation_path(mode))]
         posed += [(knee.control, "scale", False) for knee in fit.knees]
+        posed += [(drive.bone, "scale", False) for drive in fit.drives if drive.carrier is None]
         self.before = output_pose.read(rig, [*posed, *((each.bone, each.path, each.custom) for each in fit.fixed)])
         self._columns: dict[str, np.ndarray] = {}  # (frames, bones, components) by property
         self._switches: list[tuple[str, str, np.ndarray]] = []  # custom properties of bones

@@ -94,8 +94,9 @@ class FaceBake(Addition):
     @classmethod
     def clear(cls, scene: Scene, rigs: Sequence[Object]) -> list[str]:
         shaped = shaped_meshes(scene.objects)
+        kept = {mesh.data for rig in shaped.keys() - rigs if rig.personae.bake.action for mesh in shaped[rig]}
         meshes = [mesh for rig in rigs for mesh in shaped.get(rig, [])
-                  if output.has_shapes(mesh, OWNER) and not mesh.data.library]
+                  if output.has_shapes(mesh, OWNER) and not mesh.data.library and mesh.data not in kept]
         if reason := next(filter(None, map(output.why_unwritable, meshes)), ""):
             raise Refusal(reason)
         return [note for mesh in meshes for note in output.clear_shapes(mesh, OWNER)]
