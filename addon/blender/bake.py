@@ -33,7 +33,6 @@ def finish_take(scene: Scene, reading: Reading, director: Director) -> Work[list
     from_frame = reading.from_frame
     directed = 0.9 if has_extras(scene) else 0.1
     yield from portion(director.run(), 0, directed)
-    del director.actors[len(reading.rigs):]  # an understudy has no rig
     seconds = np.arange(scene.frame_end - scene.frame_start + 1) / frame_rate(scene)
     first_new = 0 if from_frame is None else from_frame - scene.frame_start
     checked = np.array([first_new + int(share * (len(seconds) - first_new)) for share in CHECKED_AT])
@@ -43,7 +42,7 @@ def finish_take(scene: Scene, reading: Reading, director: Director) -> Work[list
     with ExitStack() as unless_finished:
         for addition in reading.additions:
             unless_finished.callback(addition.discard)
-        for rig, fit, actor in zip(reading.rigs, reading.fits, director.actors, strict=True):
+        for rig, fit, actor in zip(reading.rigs, reading.fits, director.performers, strict=True):
             part = director.part(actor)
             poses = pose(part.locomotion, seconds)
             drafts.append(output.draft_bake(

@@ -9,7 +9,7 @@ def flat(points: np.ndarray) -> np.ndarray:
     return points[..., 0] + 1j * points[..., 1]
 
 
-def raised(places: np.ndarray | complex, heights: ArrayLike) -> np.ndarray:
+def raised(places: np.ndarray | complex, heights: ArrayLike = 0.0) -> np.ndarray:
     """The points over places. The heights broadcast."""
     points = np.empty((*np.shape(places), 3))
     points[..., 0], points[..., 1], points[..., 2] = places.real, places.imag, heights

@@ -1,21 +1,24 @@
 """One character acting its tree: turns each step into orders, and says when it has ended."""
 
+import math
 import random
 import zlib
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..body.body import Body
+from ..body.rotation import wrap
 from ..mind.running.runner import Runner
 from ..mind.tree import Node, Status, Step
 from ..motion.assemblies.assembly import of_kind
-from ..motion.blend import steps_back
 from ..motion.cue import Cue
 from ..motion.footsteps import Footstep
-from ..motion.gait import reference_body
+from ..motion.gait import WALK_SPEED, reference_body
 from ..world.steering import TICK
 from .act import Act, set_going
 from .appraisal import Appraisal
@@ -23,7 +26,7 @@ from .chronicle import Chronicle
 from .descent import Perch, watch_edges
 from .history import History
 from .orders import NOWHERE, Order
-from .play import Failure, Play, Script
+from .play import Play, Script
 from .posture import Committed, Posture
 
 if TYPE_CHECKING:
@@ -55,7 +58,7 @@ class Actor:
         self._runs: Counter[str] = Counter()
         self._thinking, self.minds = director.thinking, director.thinking.minds
         self._runner = Runner(self._thinking.trees[row], self.minds, row, random.Random(self.seed))
-        self._directed = [other for other, rows in self._thinking.directors.items() if row in rows]
+        self._commanded = [other for other, rows in self._thinking.commanders.items() if row in rows]
 
     @property
     def tick(self) -> int:
@@ -89,21 +92,29 @@ class Actor:
     def reference_body(self) -> Body:
         return reference_body(self.role.body)
 
+    @property
+    def walk_speed(self) -> float:
+        return WALK_SPEED * self.size / self.tempo
+
+    def unwrapped(self, heading: float) -> float:
+        """The same direction, as a bearing that it gets to the short way round."""
+        return self.heading + float(wrap(heading - self.heading))
+
     def act(self) -> None:
         if self.row in self.meetings.guests:  # its tree stands still meanwhile, unless others depend on it
-            if self._directed:
+            if self._commanded:
                 self._think(False)
             self.orders.alarm[self.row] = self.now
             return
         self._advance_scripts()
-        ended = [act for act in self.acts if self._has_ended(act)]
+        ended = [act for act in self.acts if act.has_ended()]
         for act in ended:
             self._conclude(act)
         if self._think(bool(ended)):
             self._advance_scripts()
-        directors = self._thinking.directors.get(self.row, ())
-        is_directed = any(self.cast[row]._runner.status is Status.RUNNING for row in directors)
-        self.status = Status.RUNNING if is_directed else self._runner.status
+        commanders = self._thinking.commanders.get(self.row, ())
+        is_commanded = any(self.cast[row]._runner.status is Status.RUNNING for row in commanders)
+        self.status = Status.RUNNING if is_commanded else self._runner.status
         alarms = [time for act in self.acts for time in (act.earliest, act.latest) if time > self.now + TICK / 2]
         alarms += [act.wake_at for act in self.acts if act.play and (act.script or act.earliest <= self.now)]
         is_alert = self._watch_edges() or self.tick < self.resume_tick
@@ -123,7 +134,7 @@ class Actor:
         runner.tick(self.now)
         self._thinking.acting = None
         if was_running and runner.status is not Status.RUNNING:
-            for row in self._directed:
+            for row in self._commanded:
                 self.cast[row].wake(self.now + TICK / 2)
             if runner.status is Status.FAILURE and runner.failed:
                 self.minds.story.tell(self.row, self.now, "The tree ends", runner.why_failed, runner.failed)
@@ -132,14 +143,15 @@ class Actor:
         return True
 
     def _conclude(self, act: Act) -> None:
-        act.failed = not approved[1] if (approved := self.approved(act.key)) else act.failed
+        if approved := self.approved(act.key):
+            act.failed = not approved[1]
         act.status = Status.FAILURE if act.failed else Status.SUCCESS
         self.outcomes[act.key] = self.tick, not act.failed
-        self._release(act)
+        act.cancel()
         self.minds.announce(self.row, act.step, not act.failed)
         if appraisal := self.director.system(Appraisal):
             appraisal.step_ended(self, act)
-        for row in self._thinking.directors.get(self.row, ()):
+        for row in self._thinking.commanders.get(self.row, ()):
             self.cast[row].wake(self.now + TICK / 2)
         if act.step.end is not None and self.now > act.step.end + LATE:
             self.warn(act.step, f"ends {self.now - act.step.end:.1f} s after its pin. Move the pin later")
@@ -160,17 +172,7 @@ class Actor:
     def _advance_scripts(self) -> None:
         # Scripts start after all the steps of a Parallel have begun, and those that ask for a side choose first.
         for act in sorted(self.acts, key=lambda act: act.step.side == "auto"):
-            if act.script is None or act.wake_at > self.now + TICK / 2:
-                continue
-            try:
-                act.wake_at = max(next(act.script) or 0.0, self.now + TICK)
-            except StopIteration:
-                act.script = None
-            except Failure as failure:
-                act.script, act.failed, act.earliest = None, True, 0.0
-                if (act.step.tree, act.step.key or act.step.name) not in self._thinking.expected:
-                    self.warn(act.step, str(failure))
-                self.minds.story.tell(self.row, self.now, f"Fails at {act.step.name}", f"it {failure}", act.step)
+            act.advance()
 
     def busy_parts(self, asker: Play | None = None) -> set[str]:
         """The parts that anything but `asker` can't do without."""
@@ -190,13 +192,13 @@ class Actor:
             self.warnings.append(warning)
 
     def begin(self, step: Step, following: Step | None) -> Act:
-        act = Act(step, self._key(step), self._release)
+        act = Act(self, step, self._key(step))
         target = self.world.rows[step.target] if step.target else NOWHERE
         if target == self.row:
             # In a shared tree the leader is told to follow itself. It has nothing to do, which is no failure.
             act.status = Status.SUCCESS
             return act
-        set_going(self, act, target, following)
+        set_going(act, target, following)
         if self._thinking.acting != self.row:
             self.orders.alarm[self.row] = 0.0
         if self._thinking.acting not in (None, self.row):  # on the next tick, whichever of the two acts first
@@ -218,33 +220,27 @@ class Actor:
             self.legs = None
             self.orders.give(self.row, Order())
 
-    def _release(self, act: Act) -> None:
-        if act in self.acts:
-            self.acts.remove(act)
-        if act.script:
-            act.script.close()
-        self.free_legs(act.play or act)
-        for cue in act.play.cues if act.play else ():
-            cue.end = min(cue.end, self.now)
-            back = max((land for _, land in steps_back(cue, self.tempo).values()), default=0.0)
-            if back > self.now and self.legs is None and not self.seated and self.speed < 0.05 * self.size:
-                self.posture = Committed(back)
-                self.orders.hold(self.row, back, self.place)
-        if act is self.eyes:
-            self.eyes, self.orders.look[self.row] = None, NOWHERE
+    @contextmanager
+    def legs_borrowed(self) -> Iterator[None]:
+        """A walk that has the legs waits meanwhile, and then goes on."""
+        walk = next((act for act in self.acts if act is self.legs), None)
+        if walk is None:
+            yield
+            return
+        order, has_goal, left = self.orders.told(self.row), walk.has_goal, walk.latest - self.now
+        walk.has_goal, walk.latest = False, math.inf
+        self.free_legs(walk)
+        try:
+            yield
+        finally:
+            walk.has_goal, walk.latest = has_goal, self.now + left
+            if walk in self.acts:
+                self.take_legs(walk, order)
 
-    def _has_ended(self, act: Act) -> bool:
-        if self.tick < self.resume_tick:
-            approved = self.approved(act.key)
-            return approved is not None and approved[0] <= self.tick
-        now = self.now + TICK / 2
-        if act.play:
-            met = act.script is None
-        elif act is self.legs:
-            met = self.orders.arrived[self.row]
-        else:  # a step whose legs or eyes were taken by another has nothing left to wait for
-            met = act is not self.eyes or self.orders.facing[self.row]
-        return now >= act.latest or bool(act.has_goal and met and now >= act.earliest)
+    def commit(self, until: float, place: complex) -> None:
+        """The legs finish what they have begun, which ends at `place`, before they take any order."""
+        self.posture = Committed(until)
+        self.orders.hold(self.row, until, place)
 
     def _key(self, node: Node) -> str:
         name = f"{node.tree}/{node.name}"

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..body.plane import xy
 from ..mind.feelings import EMOTIONS, Stir, exposure
 from ..mind.feelings.exposure import ANGER, FEAR
 from ..motion.catalog import BUILT_IN
@@ -40,7 +41,7 @@ class Appraisal(System):
         for name, record in kept.items():
             self.feelings.keep(director.world.rows[name], record[:stage.resume_tick])
         self._untold = np.zeros_like(self.feelings.levels)  # risen by lasting causes since the story spoke of them
-        self._names = list(director.world.rows)
+        self._names = director.world.names
         self._size = director.movers.size
         self._is_calm = not (self.feelings.levels > exposure.UNNOTICED).any()
         self._fast = np.array([FAST[target.kind] for target in director.world.targets]) / stage.metres_per_unit
@@ -120,10 +121,9 @@ class Appraisal(System):
         if len(there) * len(here) <= MOST_PAIRS_TRIED:
             which, rows = np.nonzero(np.abs(there[:, None] - here) <= reach)
         else:
-            from scipy.spatial import cKDTree
+            from scipy.spatial import cKDTree  # half a second, which a small cast is spared
 
-            one, other = (cKDTree(np.column_stack([each.real, each.imag]), balanced_tree=False)
-                          for each in (there, here))
+            one, other = (cKDTree(xy(each), balanced_tree=False) for each in (there, here))
             near = one.sparse_distance_matrix(other, reach, output_type="ndarray")
             which, rows = near["i"], near["j"]
         others = sources[which] != rows

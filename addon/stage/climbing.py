@@ -10,18 +10,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..body.plane import raised
 from ..body.rotation import Z
 from ..body.skeleton import SIDES
 from ..motion.ascent import Ascent, Foothold
 from ..motion.footsteps import ANKLE_SETBACK, TOE_OUT
-from ..motion.gait import LEG
 from ..motion.landmarks import arm_length, hand_goal
 from ..motion.parts import PARTS
 from ..world.steering import TICK
-from .descent import Perch
-from .furniture import PALM, Face, acting, lean, lean_for, level, take_place
+from .descent import FEET_APART, Perch
+from .furniture import PALM_GAP, Face, lean, lean_for, standing_hips, take_place
 from .play import Failure, Play, Script
-from .posture import Committed
 from .reaching.room import surface_under
 
 if TYPE_CHECKING:
@@ -31,7 +30,6 @@ LOWEST, HIGHEST_STEP, HIGHEST, HIGHEST_HELPED = 0.08, 0.58, 1.36, 1.75
 NARROWEST = 0.38
 FOOT_OF_IT, ON_TOP = -0.36, 0.4  # where it stands before and after
 WIDE = 0.3  # pressing up, the leading foot comes up outside the hands
-FEET_APART = 0.2
 
 
 @dataclass(frozen=True)
@@ -65,8 +63,7 @@ def ledge_of(play: Play, row: int, helped: bool = False) -> Ledge:
     }
     for fault, holds in faults.items():
         if holds:
-            name = next(name for name, each in actor.world.rows.items() if each == row)
-            raise Failure(f'can\'t climb "{name}", which {fault}')
+            raise Failure(f'can\'t climb "{actor.world.names[row]}", which {fault}')
     return Ledge(row, edge, face)
 
 
@@ -84,7 +81,7 @@ def stand_on(actor: "Actor", row: int, until: float = 0.0) -> None:
 
 def climb(play: Play, ledge: Ledge, free_hand: str = "") -> Script:
     """From the foot of the ledge. `free_hand` is left to another cue."""
-    climber = _Climber(acting(play, "climb"), ledge)
+    climber = _Climber(play.acting("climb"), ledge)
     if climber.height <= HIGHEST_STEP:
         yield from climber.step_up()
         return
@@ -101,7 +98,7 @@ class _Climber:
         self.play, self.actor, self.ledge, self.cue = play, play.actor, ledge, play.cue()
         self.floor, self.out = self.actor.floor, 1 if play.side == "L" else -1
         self.height = (ledge.top - self.floor) / self.actor.size
-        self.standing = LEG + self.actor.reference_body.ankle_height - 0.004
+        self.standing = standing_hips(self.actor.reference_body)
         self.on_top = min(ON_TOP, ledge.face.depth / self.actor.size / 2 - 0.03)
         self.clock = self.actor.now
 
@@ -155,8 +152,8 @@ class _Climber:
                 ((land + over) / 2, 0.28, 0.21, 1), (over, 0.45, 0.45, 0.65), (over + 0.3 * tempo, 0.6, 0.8, 0)
             ):
                 self.cue.follow(control, time, hand_goal(self._world(inward, 0.26 * out + aside, top + above),
-                                                         level(-above * self.ledge.inward, -1),
-                                                         level(self.ledge.inward, -above)), weight)
+                                                         raised(-above * self.ledge.inward, -1),
+                                                         raised(self.ledge.inward, -above)), weight)
 
         lift, follows = hop + float(np.interp(top, (1, 1.4), (0.42, 0.28))) * (airborne - hop), up - 0.1 * tempo
         hanging = sprung - stood
@@ -177,15 +174,15 @@ class _Climber:
         cue.release("hips@world", end - 0.3 * actor.tempo, end + 0.1 * actor.tempo)
         cue.ascent = Ascent(first.land, second.land, self.ledge.top / actor.size, (first, second))
         self.play.cues.remove(cue)
-        cue.end, actor.posture = end, Committed(end)
+        cue.end = end
         actor.perches.append(Perch(self.play, self.ledge.face, self.floor))
-        actor.orders.hold(actor.row, end, self._place(self.on_top, aside))
+        actor.commit(end, self._place(self.on_top, aside))
         stand_on(actor, self.ledge.row, end)
         yield from self.play.until(end)
 
     def _hips(self, phase: str, point: tuple[float, float, float], degrees: float) -> float:
         start = self.clock
-        self.clock = max(self.play.key(self.cue, self.play.phases(phase), start), start + 0.2 * self.actor.tempo)
+        self.clock = self.play.key_phase(self.cue, phase, start, at_least=0.2)
         self.cue.move("hips@world", start, self.clock, self._world(*point))
         lean(self.cue, start, self.clock, degrees)
         return self.clock
@@ -196,11 +193,11 @@ class _Climber:
         apart = float(np.interp(top, (1.0, 1.3, 1.6), (0.18, 0.24, 0.36)))
         for side in hands:
             out = 1 if side == "L" else -1
-            fingers, aside = level(self.ledge.inward * cmath.rect(1, -0.15 * out)), apart * out * self.out
+            fingers, aside = raised(self.ledge.inward * cmath.rect(1, -0.15 * out)), apart * out * self.out
             path = [
                 (0.38, -0.21, 0.55 * top + 0.5, 0.8),
                 (0.72, inward - 0.17, top + 0.1, 1),
-                (1, inward, top + PALM, 1),
+                (1, inward, top + PALM_GAP, 1),
             ]
             elbow = float(np.interp(top, (0.9, 1.25), (20, 80)))
             self.cue.follow(
@@ -231,4 +228,4 @@ class _Climber:
         return self.ledge.edge + self.actor.size * self.ledge.inward * complex(inward, self.out * aside)
 
     def _world(self, inward: float, aside: float, up: float) -> np.ndarray:
-        return level(self._place(inward, aside), self.floor + up * self.actor.size)
+        return raised(self._place(inward, aside), self.floor + up * self.actor.size)

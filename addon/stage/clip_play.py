@@ -29,7 +29,7 @@ class ClipPlay(Play):
         if chart.get("legs") == "essential":
             yield from self.until(actor.get_up(step.pace))
         self.claim("R")
-        if "legs" in actor.busy_parts(self):
+        if self.legs_are_busy:
             chart.pop("legs", None)
         if "legs" in chart:
             self.claimed.add("legs")

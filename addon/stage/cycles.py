@@ -7,6 +7,7 @@ import numpy as np
 
 from ..body import rotation
 from ..body.body import Poses
+from ..body.plane import flat
 from ..errors import Refusal
 from ..mind.tree import Step
 from ..motion.assemblies.assembly import Library, of_kind, unfold
@@ -56,7 +57,7 @@ def motion_cycle(
         part = yield from _act(role, replace(step, seconds=sought[1] + LONGEST * tempo), library, sought[1])
         first, last = _best_match(part, *sought, least * tempo, most * tempo)
     poses = pose(part.locomotion, np.linspace(first, last, max(round((last - first) * frame_rate), 2) + 1))
-    ground, start = poses.hips[:, :2] @ (1, 1j), complex(*role.mark.position[:2])
+    ground, start = flat(poses.hips), complex(*role.mark.position[:2])
     way = complex(ground[-1] - ground[0])
     if abs(way) < 0.1 * role.scale.size:
         return closed(poses, 0j)
@@ -104,9 +105,9 @@ def _best_match(part: Part, start: float, end: float, least: float, most: float)
     rate = FINE / part.role.scale.tempo
     times = np.arange(start, end, 1 / rate)
     turns = continuous(pose(part.locomotion, times).rotations).reshape(len(times), -1)
-    marks = np.c_[turns, np.gradient(turns, axis=0) * 0.08 * FINE]
+    features = np.c_[turns, np.gradient(turns, axis=0) * 0.08 * FINE]
     gaps = range(max(round(least * rate), 2), max(round(most * rate), 3) + 1)
-    misses = [rotation.length(marks[gap:] - marks[:-gap]) for gap in gaps]
+    misses = [rotation.length(features[gap:] - features[:-gap]) for gap in gaps]
     best = np.array([miss.min() for miss in misses])
     # Two strides may match a little better than one.
     chosen = int(np.argmax(best <= best.min() + 0.1 * (best.max() - best.min())))

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..body.plane import raised
 from ..body.skeleton import SIDES
 from ..motion.ascent import Ascent, Foothold
 from ..motion.footsteps import ANKLE_SETBACK, OUTWARD, TOE_OUT
-from ..motion.gait import LEG
+from ..motion.gait import GRAVITY, LEG
 from ..world.ground import STEP_UP
 from ..world.steering import SLOW_DOWN, TICK
-from .furniture import LAST_STEP, Face, lean, level
+from .furniture import LAST_STEP, Face, lean, standing_hips
 from .orders import NOWHERE, SIDEWAYS
 from .play import Play, Script
 from .posture import Committed
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from .actor import Actor
 
 BRINK, CLEAR = 0.2, 0.45  # from the rim to where it takes off, and to where it lands
-GRAVITY, SPRING = 9.8, 1.5  # the second is the feet's speed upward
+SPRING = 1.5  # the feet's speed upward
 FEET_APART = 0.2
 PATIENCE = 3.0  # for coming to stand at the brink
 
@@ -45,9 +46,13 @@ class Perch:
         return abs(self.nearest(place, margin) - place) < 1e-6
 
 
+def perches_at_level(actor: "Actor") -> list[Perch]:
+    return [perch for perch in actor.perches if abs(perch.face.top - actor.floor) < 0.05 * actor.size]
+
+
 def watch_edges(actor: "Actor") -> Script:
     """Runs for as long as the character is as high as something that it has climbed."""
-    while perches := [perch for perch in actor.perches if abs(perch.face.top - actor.floor) < 0.05 * actor.size]:
+    while perches := perches_at_level(actor):
         for perch in perches:
             is_free = not isinstance(actor.posture, Committed) or actor.posture.end <= actor.now
             if is_free and not actor.seated and perch.holds(actor.place) and (rim := _crossing(actor, perch)):
@@ -97,20 +102,15 @@ def _get_down(actor: "Actor", perch: Perch, rim: complex, outward: complex) -> S
 def _come_to(actor: "Actor", brink: complex) -> Script:
     give_up = actor.now + PATIENCE * actor.tempo
     while actor.now < give_up and (abs(actor.place - brink) > 0.03 * actor.size or actor.speed > 0.2 * actor.size):
-        _commit(actor, give_up + TICK, actor.place if actor.orders.movers.speed[actor.row] > 0 else brink)
+        actor.commit(give_up + TICK, actor.place if actor.orders.movers.speed[actor.row] > 0 else brink)
         yield None
-
-
-def _commit(actor: "Actor", end: float, place: complex) -> None:
-    actor.posture = Committed(end)
-    actor.orders.hold(actor.row, end, place)
 
 
 def _hop(play: Play, landing: complex, floor: float) -> Script:
     actor, cue = play.actor, play.cue()
     play.cues.remove(cue)
     size, tempo, brink, top = actor.size, actor.tempo, actor.place, actor.floor
-    forward, stood = cmath.rect(size, actor.heading), LEG + actor.reference_body.ankle_height - 0.004
+    forward, stood = cmath.rect(size, actor.heading), standing_hips(actor.reference_body)
     flight = (SPRING + math.sqrt(SPRING**2 + 2 * GRAVITY * (top - floor) / size)) / GRAVITY
     clock = actor.now + LAST_STEP * tempo
 
@@ -118,7 +118,7 @@ def _hop(play: Play, landing: complex, floor: float) -> Script:
         nonlocal clock
         start = clock
         clock = max(play.key(cue, play.phases(phase), start, seconds * tempo), start + max(seconds, 0.15) * tempo)
-        cue.move("hips@world", start, clock, level(brink + share * (landing - brink), height + (stood - bent) * size))
+        cue.move("hips@world", start, clock, raised(brink + share * (landing - brink), height + (stood - bent) * size))
         lean(cue, start, clock, degrees)
         return clock
 
@@ -133,19 +133,19 @@ def _hop(play: Play, landing: complex, floor: float) -> Script:
     for index, (side, out) in enumerate(zip(SIDES, OUTWARD, strict=True)):
         stance = complex(-ANKLE_SETBACK, out * FEET_APART / 2) * forward
         control = f"foot.{side}@world"
-        cue.follow(control, lift, (*level(brink + stance, top), 0), 0)
+        cue.follow(control, lift, (*raised(brink + stance, top), 0), 0)
         for share, along, heel in ((0.25, 0.25, 30), (0.5, 0.7, 15), (0.75, 0.95, 20)):
             height = top + size * share * flight * (SPRING - GRAVITY * share * flight / 2)
             place = brink + stance + along * (landing - brink)
-            cue.follow(control, lift + share * (land - lift), (*level(place, height), heel))
-        cue.follow(control, land, (*level(landing + stance, floor), 0))
+            cue.follow(control, lift + share * (land - lift), (*raised(place, height), heel))
+        cue.follow(control, land, (*raised(landing + stance, floor), 0))
         cue.release(control, land + 0.1 * tempo, land + 0.3 * tempo)
         footholds.append(
             Foothold(index, lift / tempo, land / tempo, (landing + stance) / size, actor.heading + out * TOE_OUT))
     cue.ascent, cue.end = Ascent(lift / tempo, end / tempo, floor / size, tuple(footholds)), end
 
-    _commit(actor, end, brink)
+    actor.commit(end, brink)
     yield from play.until(lift - 0.1 * tempo)
-    _commit(actor, end, landing)
+    actor.commit(end, landing)
     actor.orders.slopes.lift(actor.row, floor, math.ceil(end / TICK))
     yield from play.until(end)

@@ -41,7 +41,7 @@ def direct(stage: Stage) -> Generator[float, None, Iterator[Part]]:
     """Yields the share done. Returns the performance, whose parts are worked out one by one as they are asked for."""
     director = Director(stage)
     yield from director.run()
-    return map(director.part, director.actors)
+    return map(director.part, director.performers)
 
 
 class Director:
@@ -74,6 +74,11 @@ class Director:
         self.systems.append(self.thinking)
         self._has_goal, self._looks = np.zeros((2, len(roles)), bool)
         self.warnings: list[list[str]] = []
+
+    @property
+    def performers(self) -> list[Actor]:
+        """The actors whose parts are to be shown."""
+        return [actor for actor in self.actors if not actor.role.is_understudy]
 
     def system(self, kind: type[S]) -> S | None:
         return next((system for system in self.systems if isinstance(system, kind)), None)

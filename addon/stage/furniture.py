@@ -2,14 +2,16 @@
 
 import cmath
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..body.body import Body
+from ..body.plane import raised
 from ..body.rotation import Z, wrap
 from ..motion.cue import Cue
-from ..motion.gait import WALK_SPEED
+from ..motion.gait import LEG
 from .orders import NOWHERE, Order, shuffle
 from .play import Failure, Play, Script
 from .reaching.room import RADIUS, Room
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 A_FEW_STEPS = 0.55  # nearer than this, nobody turns round to walk
 LEAD_IN = 0.6  # a walk lines up from this far back
 LAST_STEP = 0.25  # the feet come to rest a little after the body
-PALM = 0.012  # keeps a flat hand out of what it lies on
+PALM_GAP = 0.012  # keeps a flat hand out of what it lies on
 LEAN = {"hips/flex": 0.65, "spine/flex": 0.3, "chest/flex": 0.2, "neck/flex": -0.35, "head/flex": -0.15}
 
 
@@ -44,7 +46,7 @@ class Face:
         top = world.height[row] + world.targets[row].half_height
         if thing:  # its box takes in its children
             at = thing.placement
-            x, y, z = (thing.prop.extent(at.turn, way) for way in (level(axis), level(1j * axis), Z))
+            x, y, z = (thing.prop.extent(at.turn, way) for way in (raised(axis), raised(1j * axis), Z))
             centre, half, top = at.place, complex(x, y), at.position[2] + z
         sides = [(out * axis, half.real, half.imag) for out in (1, -1)]
         sides += [(out * 1j * axis, half.imag, half.real) for out in (1, -1)]
@@ -63,8 +65,9 @@ class Face:
         return self.middle + self.inward * np.array([left, -left, self.depth - left, self.depth + left])
 
 
-def level(place: complex, height: float = 0.0) -> np.ndarray:
-    return np.array([place.real, place.imag, height])
+def standing_hips(body: Body) -> float:
+    """Their height on a reference body, whose knees are never quite straight."""
+    return LEG + body.ankle_height - 0.004
 
 
 def trunk_length(actor: "Actor") -> float:
@@ -82,14 +85,6 @@ def lean(cue: Cue, start: float, end: float, degrees: float) -> None:
     """Tips the trunk forward, and keeps the head up."""
     for control, share in LEAN.items():
         cue.move(control, start, end, share * degrees)
-
-
-def acting(play: Play, motion: str, pace: float | None = None) -> Play:
-    """The same step, with the phases of another motion. Their cues end together."""
-    step = replace(play.step, pace=pace or play.step.pace)
-    other = Play(play.actor, step, play.actor.library[motion], play.chance)
-    other.side, other.cues = play.side, play.cues
-    return other
 
 
 def take_place(play: Play, place: complex, heading: float, solid: int = NOWHERE, settles: bool = True) -> Script:
@@ -111,7 +106,7 @@ def take_place(play: Play, place: complex, heading: float, solid: int = NOWHERE,
 def walk_round(play: Play, place: complex, solid: int = NOWHERE, arriving: complex = 0j) -> Script:
     """With a direction to arrive in, it swings wide enough to do so where there is room."""
     actor = play.actor
-    speed = WALK_SPEED * actor.size / actor.tempo
+    speed = actor.walk_speed
 
     def walk(point: complex, short_by: float = 0.0) -> Script:
         yield from play.obey(Order(point=point, to_point=True, cruise=speed, gap=short_by * actor.size,

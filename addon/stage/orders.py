@@ -149,7 +149,7 @@ class Orders:
             heading = np.where(np.isnan(self.bearing), movers.heading, self.bearing)
             aim, room = np.where(onward, np.exp(1j * heading), aim), np.where(onward, np.inf, room)
         if some(self.on_curve):
-            aim, room, bend_speed, along = self._along_routes(aim, room)
+            aim, room, bend_speed, along = self._along_curves(aim, room)
         if some(self.detouring):
             aim = np.where(self.detouring, self.via - movers.place, aim)
             room = np.where(self.detouring, np.abs(aim) + self.beyond_via, room)
@@ -236,7 +236,7 @@ class Orders:
         stoppable = np.minimum(np.sqrt(1.4 * SHUFFLE_GAIN * left), 7 * left)
         return direction * movers.unit_speed * np.min([speed, stoppable, 1 / np.maximum(strain, 1e-9)], axis=0)
 
-    def _along_routes(self, aim: np.ndarray, room: np.ndarray) -> tuple[np.ndarray, ...]:
+    def _along_curves(self, aim: np.ndarray, room: np.ndarray) -> tuple[np.ndarray, ...]:
         """Each aims at a point a little ahead on its curve, and slows for the bend that is coming."""
         movers, curves, along = self.movers, self.world.curves, self.along
 

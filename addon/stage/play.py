@@ -4,6 +4,7 @@ import importlib
 import math
 import random
 from collections.abc import Callable, Generator, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,9 +14,9 @@ from ..mind.tree import Step
 from ..motion import parts
 from ..motion.assemblies.assembly import Assembly, Phase, unfold, widened
 from ..motion.cue import Cue
-from ..motion.gait import WALK_SPEED
 from ..motion.signals import smoothstep
 from .orders import NOWHERE, Order
+from .travel import CRUISE, walk_order
 
 if TYPE_CHECKING:
     from .actor import Actor
@@ -44,6 +45,27 @@ class Play:
     @property
     def chart(self) -> parts.Chart:
         return parts.mirrored(self.assembly.parts) if self.side == "L" else self.assembly.parts
+
+    @property
+    def legs_are_busy(self) -> bool:
+        """With another step."""
+        return "legs" in self.actor.busy_parts(self)
+
+    @property
+    def can_step(self) -> bool:
+        return not self.actor.seated and not self.legs_are_busy
+
+    @property
+    def walks_on(self) -> bool:
+        """Whether a walk or run is sure to come next."""
+        return self.following is not None and self.following.motion in CRUISE
+
+    def acting(self, motion: str, pace: float | None = None) -> "Play":
+        """The same step, with the phases of another motion. Their cues end together."""
+        step = replace(self.step, pace=pace or self.step.pace)
+        other = Play(self.actor, step, self.actor.library[motion], self.chance)
+        other.side, other.cues = self.side, self.cues
+        return other
 
     def script(self) -> Script:
         if self.assembly.parts.get("legs") == "essential":
@@ -74,6 +96,10 @@ class Play:
         """Of the assembly, by name. One that the animator has removed is left out."""
         return tuple(phase for name in names for phase in self.assembly.phases if phase.name == name)
 
+    def seconds_of(self, *names: str) -> float:
+        """That those phases take, but for chance and feelings."""
+        return sum(phase.seconds for phase in self.phases(*names)) * self.actor.tempo / self.step.pace
+
     def key(self, cue: Cue, phases: Iterable[Phase], start: float, seconds: float | None = None) -> float:
         """Key phases from `start`, in their own time or else in `seconds` altogether. Returns when they end."""
         variety = VARIETY * self.step.varies
@@ -86,6 +112,10 @@ class Play:
             cue.perform(widened(phase, breadth), start, phase.seconds * stretch)
             start += phase.seconds * stretch
         return start
+
+    def key_phase(self, cue: Cue, name: str, start: float, at_least: float) -> float:
+        """As `key`, for a phase that takes `at_least` so many reference seconds, even if it was removed."""
+        return max(self.key(cue, self.phases(name), start), start + at_least * self.actor.tempo)
 
     def _manner(self) -> tuple[float, float]:
         """What feelings make of a gesture's speed and size, where the animator has left those at 1."""
@@ -122,10 +152,35 @@ class Play:
             yield from self.obey(Order())
 
     def go_to(self, point: complex) -> Script:
-        speed = WALK_SPEED * self.actor.size / self.actor.tempo
-        yield from self.obey(Order(point=point, to_point=True, cruise=speed, eases=True))
+        yield from self.obey(walk_order(self.actor, point))
+
+    def pass_by(self, corner: complex) -> Script:
+        order = walk_order(self.actor, corner)
+        yield from self.obey(replace(order, gap=0.12 * self.actor.size, exit_speed=0.65 * order.cruise))
 
     def turn_to(self, heading: float, within: float = math.radians(8)) -> Script:
         turn = float(wrap(heading - self.actor.heading))
         if abs(turn) > within:
             yield from self.obey(Order(bearing=self.actor.heading + turn))
+
+
+def both(*scripts: Script) -> Script:
+    """Runs scripts side by side, until all have ended. Each is run on every tick."""
+    running = list(scripts)
+    try:
+        while running := [script for script in running if next(script, math.nan) is not math.nan]:
+            yield None
+    finally:
+        for script in scripts:
+            script.close()
+
+
+def in_turn(*scripts: Script) -> Script:
+    for script in scripts:
+        yield from script
+
+
+def during(script: Script, each_tick: Callable[[], None]) -> Script:
+    for _ in both(script):
+        each_tick()
+        yield None

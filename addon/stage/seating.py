@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..body.plane import raised
 from ..body.skeleton import SIDES
 from ..motion.footsteps import ANKLE_SETBACK
 from ..motion.gait import LEG
 from ..motion.landmarks import hand_goal
-from .furniture import acting, level
+from .furniture import standing_hips
 from .play import Play, Script
 
 FLESH = 0.093  # from the hip joints down to what they sit on
@@ -23,7 +24,7 @@ ON_THE_GROUND = -0.4  # where the hips come down
 
 
 @dataclass(frozen=True)
-class Fit:
+class SeatFit:
     """How one body takes one seat. Hips are forward + up·i from standing, and so are the feet."""
 
     perch: complex  # where the hips first touch
@@ -37,11 +38,11 @@ class Fit:
         return self.feet.imag > 0.1
 
     @classmethod
-    def of(cls, play: Play, height: float, depth: float) -> "Fit":
+    def of(cls, play: Play, height: float, depth: float) -> "SeatFit":
         """`depth` is from the seat's edge to its back."""
         body = play.actor.reference_body
         thigh, shin = -body.offset("shin.R")[2], -body.offset("foot.R")[2]
-        up = height + FLESH - (LEG + body.ankle_height - 0.004)
+        up = height + FLESH - standing_hips(body)
         if height < LOWEST_SEAT:
             return cls(complex(ON_THE_GROUND, up), complex(ON_THE_GROUND, up), 0.85 * LEG + ON_THE_GROUND, True)
         edge = -standing_room(play)
@@ -63,7 +64,7 @@ def standing_room(play: Play) -> float:
 class Seated:
     """A Posture. Its cue lasts until it is left."""
 
-    def __init__(self, play: Play, fit: Fit) -> None:
+    def __init__(self, play: Play, fit: SeatFit) -> None:
         self.play, self.fit, self.cue = play, fit, play.cue()
         self.hips = np.zeros(3)
         self.on_leaving: Callable[[], None] = lambda: None
@@ -98,7 +99,7 @@ class Seated:
     def leave(self, pace: float = 1.0) -> float:
         if self._up < math.inf:
             return self._up
-        play, actor, fit = acting(self.play, "stand_up", pace), self.play.actor, self.fit
+        play, actor, fit = self.play.acting("stand_up", pace), self.play.actor, self.fit
         start, low = max(actor.now, self._settled), "_low" * fit.on_ground
         if fit.feet.imag:
             start = self._scoot(play, start, fit.perch, 0j)
@@ -122,7 +123,7 @@ class Seated:
         return complex(back * self.fit.perch.real, down * self.fit.perch.imag)
 
     def _pose(self, play: Play, phase: str, start: float, hips: complex) -> float:
-        end = max(play.key(self.cue, play.phases(phase), start), start + 0.2 * play.actor.tempo)
+        end = play.key_phase(self.cue, phase, start, at_least=0.2)
         self.cue.move("hips/forward", start, end, hips.real)
         self.cue.move("hips/up", start, end, hips.imag)
         return end
@@ -130,7 +131,7 @@ class Seated:
     def _scoot(self, play: Play, start: float, hips: complex, feet: complex) -> float:
         """Between the edge of a high seat and its middle, with the feet off the floor."""
         cue, onto = self.cue, bool(feet)
-        end = max(play.key(cue, play.phases("scoot"), start), start + 0.3 * play.actor.tempo)
+        end = play.key_phase(cue, "scoot", start, at_least=0.3)
 
         def during(first: float, last: float) -> tuple[float, float]:
             shares = (first, last) if onto else (1 - last, 1 - first)
@@ -173,5 +174,5 @@ class Seated:
         actor = self.play.actor
         forward, out = cmath.rect(1, actor.heading), 1j if self.play.side == "L" else -1j
         place = actor.place + actor.size * forward * (ON_THE_GROUND + 0.17 + 0.5 * up + 0.33 * out)
-        return hand_goal(level(place, actor.floor + (up + 0.02) * actor.size), level(-2 * up * forward * out, -1),
-                         level(forward * (0.7 + 0.7 * out), -2 * up))
+        return hand_goal(raised(place, actor.floor + (up + 0.02) * actor.size), raised(-2 * up * forward * out, -1),
+                         raised(forward * (0.7 + 0.7 * out), -2 * up))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..body.plane import raised
 from ..world.props.prop import Placement
 from ..world.targets import distance_to_edge
 
@@ -26,7 +27,7 @@ ESCAPES = np.radians([0, 30, -30, 60, -60, 90, -90, 120, -120])  # from straight
 class Senses:
     def __init__(self, director: "Director") -> None:
         self._director, self._world = director, director.world
-        self.rows, self.names = self._world.rows, list(self._world.rows)
+        self.rows, self.names = self._world.rows, self._world.names
         self.home = director.movers.place.copy()
         self._metre = 1 / director.stage.metres_per_unit
         self._doors = [thing for thing in director.props.things.values() if thing.prop.kind == "door"]
@@ -50,7 +51,7 @@ class Senses:
 
     def members(self, among: str) -> np.ndarray:
         if among == "people":
-            return np.flatnonzero([target.kind == "person" for target in self._world.targets])
+            return self._world.people
         return np.array([thing.row for thing in self._director.props.things.values() if thing.prop.kind == among], int)
 
     def is_free(self, row: int, asker: int) -> bool:
@@ -120,10 +121,10 @@ class Senses:
         if len(others) and np.abs(others - place).min() < 2 * BODY_RADIUS * actor.size:
             return False
         rise = 0.0 if floors[0] is None or floors[1] is None else floors[1] - floors[0]
-        way = np.array([(place - here).real, (place - here).imag, rise])
+        way = raised(place - here, rise)
         length, aside = float(np.linalg.norm(way)), cmath.rect(BODY_RADIUS * actor.size, cmath.phase(place - here))
         starts = (here + side * aside for side in (0, 0.7j, -0.7j))
-        return not any(director.props.cast(np.array([start.real, start.imag, actor.floor + KNEE * actor.size]),
+        return not any(director.props.cast(raised(start, actor.floor + KNEE * actor.size),
                                            way / length, length + BODY_RADIUS * actor.size) for start in starts)
 
     def voice(self, row: int) -> str:

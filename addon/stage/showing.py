@@ -46,7 +46,7 @@ class Showings(System):
 
 
 @runs(Show)
-class ShowRun(Run[Show]):
+class _ShowRun(Run[Show]):
     name: str | None = None
     end = 0.0
 

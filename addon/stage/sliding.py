@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from ..body.plane import raised
 from ..body.rotation import Z
 from ..body.skeleton import SIDES
 from ..motion.gait import LEG
 from ..motion.landmarks import arm_length, hand_goal
 from ..world.props.prop import Placement
-from .furniture import PALM, Face, lean, lean_for, level, take_place, trunk_length
+from .furniture import PALM_GAP, Face, lean, lean_for, take_place, trunk_length
 from .orders import shuffle
 from .play import Failure, Play, Script
 from .props.props import Thing
@@ -65,8 +66,8 @@ def slide(play: Play, effort: Effort) -> Script:
 
     cue, began = play.cue(), actor.now
     grips = {side: _grip(face, side, size, actor.floor, hands, hold) for side in SIDES}
-    touches = max(play.key(cue, play.phases("take_hold"), began), began + 0.3 * actor.tempo)
-    budges = max(play.key(cue, play.phases("strain"), touches), touches + 0.1 * actor.tempo)
+    touches = play.key_phase(cue, "take_hold", began, at_least=0.3)
+    budges = play.key_phase(cue, "strain", touches, at_least=0.1)
     lean(cue, began, touches, degrees + 14 * (effort.way < 0))
     lean(cue, touches, budges, degrees)
     cue.move("hips/up", began, touches, 0.75 * (hips - LEG - actor.reference_body.ankle_height))
@@ -85,7 +86,7 @@ def slide(play: Play, effort: Effort) -> Script:
     order = shuffle(start + distance * direction, heading, effort.speed * play.step.pace * size / actor.tempo)
     try:
         for _ in play.obey(order):
-            moved = level(direction * ((actor.place - start) / direction).real)
+            moved = raised(direction * ((actor.place - start) / direction).real)
             thing.follow(actor, Placement(at.position + moved, at.turn))
             for side, grip in grips.items():
                 cue.follow(f"hand.{side}@world", actor.now, _moved(grip, moved))
@@ -95,7 +96,7 @@ def slide(play: Play, effort: Effort) -> Script:
             cue.follow(f"hand.{side}@world", actor.now + 0.5 * actor.tempo, _off(_moved(grip, moved), face, 0.2 * size))
         raise
     rests = actor.now + 0.15 * actor.tempo
-    done = max(play.key(cue, play.phases("let_go"), rests), rests + 0.2 * actor.tempo)
+    done = play.key_phase(cue, "let_go", rests, at_least=0.2)
     for side, grip in grips.items():
         hovering = _off(_moved(grip, moved), face, 0.16 * size)
         cue.move(f"hand.{side}@world", rests, (rests + done) / 2, hovering)
@@ -115,9 +116,9 @@ def _thing(play: Play) -> Thing:
 
 def _clear_way(play: Play, thing: Thing, direction: complex) -> float:
     """The distance asked for, in the world's units, or as much of it as walls and furniture leave."""
-    actor, at, way = play.actor, thing.placement, level(direction)
+    actor, at, way = play.actor, thing.placement, raised(direction)
     wanted = room = play.step.distance or USUAL_DISTANCE * actor.size
-    knees = level(actor.place, actor.floor + 0.4 * actor.size)
+    knees = raised(actor.place, actor.floor + 0.4 * actor.size)
     for origin, bulk in ((at.position, thing.prop.extent(at.turn, way)), (knees, 0.35 * actor.size)):
         if hit := actor.props.cast(origin, way, wanted + bulk):
             room = min(room, hit[0] - bulk)
@@ -141,21 +142,21 @@ def _hold(thing: Thing, face: Face, effort: Effort, top: float, size: float) -> 
 
 def _grip(face: Face, side: str, size: float, floor: float, hands: float, hold: Hold) -> np.ndarray:
     height = floor + hands * size
-    out, inward = 1j * face.inward * (1 if side == "L" else -1), level(face.inward)
+    out, inward = 1j * face.inward * (1 if side == "L" else -1), raised(face.inward)
     if hold == "sides":
-        place = face.middle + out * (face.half_width + PALM * size) + 0.02 * size * face.inward
-        return hand_goal(level(place, height), level(-out), inward - 0.4 * Z, 20)
+        place = face.middle + out * (face.half_width + PALM_GAP * size) + 0.02 * size * face.inward
+        return hand_goal(raised(place, height), raised(-out), inward - 0.4 * Z, 20)
     place = face.middle + out * min(HANDS_APART / 2 * size, 0.75 * face.half_width)
     if hold == "rim":
-        return hand_goal(level(place, height + PALM * size) + 0.03 * size * inward, -Z, inward, 15)
+        return hand_goal(raised(place, height + PALM_GAP * size) + 0.03 * size * inward, -Z, inward, 15)
     # Low down, the wrist can't bend far enough to lay the palm flat.
     gap = np.interp(hands, (1.0, 1.3), (0.034, 0.004))
-    return hand_goal(level(place, height) - gap * size * inward, inward, Z + level(0.25 * out), 20)
+    return hand_goal(raised(place, height) - gap * size * inward, inward, Z + raised(0.25 * out), 20)
 
 
 def _off(grip: np.ndarray, face: Face, distance: float) -> np.ndarray:
     """A hand on its way to a grip, with the wrist still nearly straight."""
-    inward = level(face.inward)
+    inward = raised(face.inward)
     return hand_goal(grip[:3] - distance * (inward + 0.5 * grip[5] * Z), grip[3:6] - Z, grip[6:9] + inward, grip[9])
 
 
@@ -164,7 +165,7 @@ def _near(goal: np.ndarray, actor: "Actor") -> np.ndarray:
     forward = cmath.rect(1, actor.heading)
     aside = ((complex(*goal[:2]) - actor.place) / forward).imag
     place = actor.place + forward * complex(0.2 * actor.size, aside)
-    return np.concatenate([level(place, actor.floor + 0.95 * actor.size), goal[3:]])
+    return np.concatenate([raised(place, actor.floor + 0.95 * actor.size), goal[3:]])
 
 
 def _moved(goal: np.ndarray, by: np.ndarray) -> np.ndarray:

@@ -46,6 +46,7 @@ class Role:
     cycles: Mapping[str, Cycle] = field(default_factory=dict)  # clips that stand in for its "walk" or "run"
     temperament: Temperament = field(default_factory=Temperament)
     mover: str = "pedestrian"  # whose routes it takes
+    is_understudy: bool = False  # it only fills an empty cast, and has no rig
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,23 +23,23 @@ class Thinking(System):
         self._orders, roles = director.orders, director.stage.roles
         self.minds = Minds(Senses(director), director.feelings, director.actors)
         self.trees: list[Node] = []  # that each runs
-        self.directors: dict[int, list[int]] = defaultdict(list)  # for a row, the others whose trees may direct it
+        self.commanders: dict[int, list[int]] = defaultdict(list)  # for a row, the others whose trees may give it steps
         self.acting: int | None = None  # the row whose tree is being ticked
         self.expected: set[tuple[str, str]] = set()  # the nodes whose failure a tree provides for
         self._stirs_told = 0
-        directed: dict[Node, set[int]] = {}
+        commanded: dict[Node, set[int]] = {}
         for row, role in enumerate(roles):
-            is_run_already = isinstance(role.tree, Cast) and role.tree in directed
+            is_run_already = isinstance(role.tree, Cast) and role.tree in commanded
             self.trees.append(Sequence(tree="", name="Root") if is_run_already else role.tree)
-            if role.tree not in directed:
-                directed[role.tree] = self._inflictors(role.tree)
+            if role.tree not in commanded:
+                commanded[role.tree] = self._commanded_by(role.tree)
                 self.expected |= {(node.tree, node.key or node.name) for node in _provided_for(role.tree)}
-            for other in () if is_run_already else directed[role.tree] - {row}:
-                self.directors[other].append(row)
+            for other in () if is_run_already else commanded[role.tree] - {row}:
+                self.commanders[other].append(row)
             if role.history and role.history.decisions is not None:
                 self.minds.decisions[row] = Decisions(role.history.decisions, director.stage.resume_tick)
 
-    def _inflictors(self, tree: Node) -> set[int]:
+    def _commanded_by(self, tree: Node) -> set[int]:
         refs = {node.inflictor for node in nodes_of(tree) if node.inflictor is not None}
         if any(isinstance(ref, Tag) for ref in refs):
             return set(range(self.minds.count))

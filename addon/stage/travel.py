@@ -51,6 +51,11 @@ def travel_order(actor: "Actor", step: Step, target: int, following: Step | None
     return replace(order, bearing=heading)
 
 
+def walk_order(actor: "Actor", point: complex) -> Order:
+    """At its usual pace."""
+    return Order(point=point, to_point=True, cruise=actor.walk_speed, eases=True)
+
+
 def _cruise(actor: "Actor", step: Step) -> float:
     unit = actor.size / actor.tempo
     if step.speed > TOP_SPEED * unit:

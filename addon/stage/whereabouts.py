@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from ..body.plane import raised
 from ..world.steering import TICK, Movers
 from ..world.targets import Curves, Target, distance_to_edge
 from .stage import Stage
 
 ARMS_LENGTH = 0.45  # reference metres from the hips to a thing
-EYES_ABOVE_HIPS = 0.7
+HIPS, EYES_ABOVE_HIPS = 0.9, 0.7  # of a person whose body is not known
 TALKING_DISTANCE = 1.0  # between two people's hips
 
 
@@ -23,7 +24,10 @@ class Whereabouts:
         self._hips = np.array([role.body.leg_length + role.body.ankle_height for role in stage.roles])
         cast = [Target("person", movers.place[[row]], size=role.scale.size) for row, role in enumerate(stage.roles)]
         self.targets = [*cast, *stage.targets.values()]
-        self.rows = {name: row for row, name in enumerate([*(role.name for role in stage.roles), *stage.targets])}
+        self.names = [*(role.name for role in stage.roles), *stage.targets]
+        self.rows = {name: row for row, name in enumerate(self.names)}
+        self.people = np.flatnonzero([target.kind == "person" for target in self.targets])
+        self._above_foot = np.array([target.half_height + HIPS * target.size for target in self.targets])
         self.curves = Curves({name: target.curve for name, target in stage.targets.items() if target.curve is not None})
 
         self.place = np.array([target.place[0] for target in self.targets])
@@ -50,7 +54,13 @@ class Whereabouts:
             self.velocity[self._moving] = (self._places[next_] - self._places[now]) / TICK
 
     def position(self, row: int) -> np.ndarray:
-        return np.array([self.place[row].real, self.place[row].imag, self.height[row]])
+        return raised(self.place[row], self.height[row])
+
+    def feet(self) -> np.ndarray:
+        """(n, 3): the floor under each character, and then the foot of each other target."""
+        heights = self.height - self._above_foot
+        heights[:len(self._floors)] = self._floors
+        return raised(self.place, heights)
 
     def sight(self, row: int) -> np.ndarray:
         """The point to look at: a person's face, and the middle of anything else."""

@@ -32,8 +32,7 @@ def rehearse(scene: Scene) -> Work[list[Problem]]:
         yield from portion(director.run(), 0.4, 0.95)
     except Refusal as refusal:
         return [from_message(str(refusal), True, scene)]
-    del director.actors[len(reading.rigs):]  # an understudy has no rig
-    problems = [from_message(warning, False, scene, actor.role.name) for actor in director.actors
+    problems = [from_message(warning, False, scene, actor.role.name) for actor in director.performers
                 for warning in director.warnings[actor.row]]
     warnings = [*foresee_props(scene, reading.rigs, reading.props, director), *_overridden(scene, reading, director),
                 *stretch_notes(scene)]
@@ -49,7 +48,7 @@ def rehearse(scene: Scene) -> Work[list[Problem]]:
 
 def _overridden(scene: Scene, reading: Reading, director: Director) -> Iterator[str]:
     """Each rig that more than keys can move is posed on a frame, as it would be keyed, and compared."""
-    suspects = [each for each in zip(reading.rigs, reading.fits, director.actors, strict=True)
+    suspects = [each for each in zip(reading.rigs, reading.fits, director.performers, strict=True)
                 if has_other_movers(each[0])]
     if not suspects:
         return

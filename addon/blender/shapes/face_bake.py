@@ -45,7 +45,7 @@ class FaceBake(Addition):
         return stage
 
     def draft(self, director: Director, seconds: np.ndarray) -> None:
-        for actor in director.actors:
+        for actor in director.performers:
             kept = self.from_frame if actor.role.history else None
             for mesh, curves in self._curves(actor, seconds).items():
                 self._drafts.append(output.draft_shapes(mesh, OWNER, curves, self.scene.frame_start, kept, TOLERANCE))
@@ -53,7 +53,7 @@ class FaceBake(Addition):
 
     def foresee(self, director: Director) -> list[str]:
         return [f"{actor.role.name}: its face shows no feelings. {self._barred[actor.row][0]}"
-                for actor in director.actors
+                for actor in director.performers
                 if self._barred[actor.row] and not director.expression.felt(actor.row).is_neutral]
 
     def discard(self) -> None:
@@ -69,7 +69,7 @@ class FaceBake(Addition):
     def show(self, director: Director, seconds: float) -> None:
         if self._undo is None:
             self._undo = self._take_over()
-        for actor in director.actors:
+        for actor in director.performers:
             since, curves = self._shown.get(actor.row, (-np.inf, {}))
             if not 0 <= seconds - since <= AHEAD[-1]:
                 # The cast's turns are spread over the frames.

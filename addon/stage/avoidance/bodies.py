@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..whereabouts import HIPS
+
 if TYPE_CHECKING:
     from ..director import Director
 
 # Reference metres.
 BODY = 0.25  # a radius, with the swing of the arms
-HIPS = 0.9
 MOST_DISCS = 12
 
 

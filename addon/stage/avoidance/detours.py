@@ -11,9 +11,11 @@ from ...world.avoidance.detour import SPACING, Detour, clearance, line
 from ...world.routes.route import Unreachable
 from ...world.steering import TICK
 from ...world.walkable import ALL_LINKS
+from ..descent import perches_at_level
 from ..orders import NOWHERE
 from ..places.steps import Leg
 from ..play import Play
+from ..whereabouts import HIPS
 from .narrows import Narrows, Passage
 from .scenery import Layout, Scenery
 
@@ -61,7 +63,7 @@ class Detours:
         orders.detouring[:] = False
         for row in np.flatnonzero(walking).tolist():
             actor, plan = self._actors[row], earlier.get(row)
-            if any(abs(perch.face.top - actor.floor) < 0.05 * actor.size for perch in actor.perches):
+            if perches_at_level(actor):
                 continue
             checks = looks or isinstance(actor.legs, Play)
             if plan is None or plan.legs is not actor.legs or (checks and self._is_stale(actor, plan)):
@@ -218,7 +220,7 @@ class Detours:
         if row == NOWHERE:
             return [level]
         target = world.targets[row]
-        foot = world.height[row] - (0.9 * target.size if target.kind == "person" else target.half_height)
+        foot = world.height[row] - (HIPS * target.size if target.kind == "person" else target.half_height)
         found = self._ground.find(goal, float(foot) - 0.3 * actor.size, actor.role.body.leg_length)
         return [level] if found is None or abs(found - level) < 0.2 * actor.size else [found, level]
 

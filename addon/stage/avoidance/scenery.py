@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...body.plane import nearest_to_zero
+from ...body.plane import flat, nearest_to_zero
 from ...world.avoidance.walls import WallGrid, segments_of
 from ...world.surface.walls import BORDER, DROP, SOLID
 from ...world.walkable import Walkable
@@ -90,9 +90,9 @@ class Scenery:
         corners = self._triangles
         normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
         corners = corners[np.abs(normals[:, 2]) < STEEP * np.linalg.norm(normals, axis=1)]
-        flat = corners[..., :2] @ (1, 1j)
-        centre = flat.mean(axis=1)
-        return centre, np.abs(flat - centre[:, None]).max(axis=1), *np.sort(corners[..., 2], axis=1).T[::2]
+        places = flat(corners)
+        centre = places.mean(axis=1)
+        return centre, np.abs(places - centre[:, None]).max(axis=1), *np.sort(corners[..., 2], axis=1).T[::2]
 
 
 def _lay_out(walkable: Walkable, size: float, mover: str) -> Layout | None:

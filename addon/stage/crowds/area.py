@@ -88,15 +88,15 @@ def spread(walkable: Walkable, count: int, grouped: float, places: list[int] | N
     headings = np.angle(flat(np.roll(drawn, 1, axis=0) - drawn))  # toward somewhere that there is to go
     ranks = _ranks(walkable, drawn, headings)
     for apart in (APART * each for each in ROOMY if each == 1 or count * (APART * each) ** 2 < 0.35 * area):
-        room = _Room(apart, taken / size)
+        floor = _Floor(apart, taken / size)
         wanted = rng.choice(GROUP_SIZES[0], len(drawn), p=GROUP_SIZES[1]).tolist()
         marks: list[tuple[int, int]] = []
         in_groups = 0
         for party, rank in enumerate(ranks):
             most = min(wanted[party] if in_groups + 1 < grouped * count else 1, count - len(marks))
-            free = next((nth for nth, point in enumerate(rank[:most]) if not room.is_free(point)), len(rank[:most]))
+            free = next((nth for nth, point in enumerate(rank[:most]) if not floor.is_free(point)), len(rank[:most]))
             for nth in range(free):
-                room.take(rank[nth])
+                floor.take(rank[nth])
                 marks.append((party, nth))
             in_groups += free * (free > 1)
             if len(marks) == count:
@@ -120,7 +120,7 @@ def _ranks(walkable: Walkable, firsts: np.ndarray, headings: np.ndarray) -> list
     return [rank[:length] for rank, length in zip(np.stack(points, axis=1).tolist(), room.tolist(), strict=True)]
 
 
-class _Room:
+class _Floor:
     """Who stands where, in a grid."""
 
     def __init__(self, apart: float, taken: np.ndarray) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...body.plane import flat, raised
+from ...body.plane import flat
 from ...world.avoidance.crowd import STEP
 from ...world.avoidance.veering import RADIUS
 from ...world.routes.route import Link
@@ -38,7 +38,7 @@ class Crowds(System):
         walkable = with_floor(places.walkable if places else Walkable(stage.ground, 1 / stage.metres_per_unit),
                               np.array([plan.centre for plan in plans]), np.array([plan.side for plan in plans]))
         self._director, self._metre, world = director, walkable.size, director.world
-        self._people = np.flatnonzero([target.kind == "person" for target in world.targets])
+        self._people = world.people
         self._roles = roles = len(director.stage.roles)
         marks = np.concatenate([self._feet(self._people), *(plan.marks / self._metre for plan in plans)])
         self.throng = throng = Throng(walkable, marks)
@@ -133,10 +133,7 @@ class Crowds(System):
         return row in self.links or (errands.is_at_leisure(member) and abs(self.throng.crowd.velocity[row]) < SETTLED)
 
     def _feet(self, rows: np.ndarray) -> np.ndarray:
-        world, floors = self._director.world, self._director.slopes.heights
-        heights = [floors[row] if row < len(floors) else
-                   world.height[row] - world.targets[row].half_height - 0.9 * world.targets[row].size for row in rows]
-        return raised(world.place[rows], np.array(heights)) / self._metre
+        return self._director.world.feet()[rows] / self._metre
 
     def _locate(self, name: str) -> tuple[np.ndarray, float]:
         world = self._director.world

@@ -18,4 +18,5 @@ def with_understudy(stage: Stage) -> Stage:
     offsets[[INDEX[name] for name in ("shin.L", "foot.L", "shin.R", "foot.R")], 2] = -LEG / 2
     body = Body(offsets, 0.08, 0.06, 0.07, 0.1, 0).scaled(metre)
     mark = Mark((FAR * metre, FAR * metre, 0.0), 0.0)
-    return replace(stage, roles=[Role("", body, Scale(metre, 1.0), mark, Sequence(tree="", name=""))])
+    role = Role("", body, Scale(metre, 1.0), mark, Sequence(tree="", name=""), is_understudy=True)
+    return replace(stage, roles=[role])

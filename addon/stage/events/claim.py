@@ -121,7 +121,7 @@ class Claim:
         self.act, self._is_going_back = None, False
         actor.orders.alarm[actor.row] = 0
 
-    def leave_mark(self) -> None:
+    def note_spot(self) -> None:
         """Once it has ended: the lane's next steps belong where it has left the character."""
         lane, step = self.lane, self.step
         if self.moves and self.is_acting:

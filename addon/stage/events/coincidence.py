@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...body.plane import flat, raised
 from ...errors import Refusal
 from ...mind.plans.casting import NoPlan, castings
 from ...mind.plans.event import Casting, Event, Rule
@@ -87,7 +88,7 @@ class Watch:
     def _holding(self) -> np.ndarray:
         holding, world, rules = np.ones(len(self._castings), bool), self._world, self.event.rules
         if any(rule.test == "incoming" for rule in rules):
-            self._seen = [*self._seen[-2:], np.column_stack([world.place.real, world.place.imag, world.height])]
+            self._seen = [*self._seen[-2:], raised(world.place, world.height)]
         for rule in rules:
             if rule.test == "near" or (rule.condition and rule.other and not rule.invert):  # sight needs nearness
                 apart = world.distance(world.place[self._rows[rule.role]], self._rows[rule.other])
@@ -127,7 +128,7 @@ class Watch:
         director, (first, second, now) = self._events.director, self._seen
         size, tempo = director.movers.size[people], director.movers.tempo[people]
         velocity, gained = (now - second) / TICK, (now - 2 * second + first)[things, 2] / TICK**2
-        offset, closing = ((each[things] - each[people])[:, :2] @ (1, 1j) for each in (now, velocity))
+        offset, closing = (flat(each[things] - each[people]) for each in (now, velocity))
         soon = -(offset * closing.conj()).real / np.maximum(np.abs(closing) ** 2, 1e-12)
         falling = np.clip(gained, -director.props.gravity, 0)
         height = now[things, 2] + velocity[things, 2] * soon + falling * soon * (soon + TICK) / 2

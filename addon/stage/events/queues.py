@@ -100,7 +100,7 @@ class Queues:
         claims = self._claims[actor]
         for claim in [claim for claim in claims if claim.status is not Status.RUNNING]:
             claims.remove(claim)
-            claim.leave_mark()
+            claim.note_spot()
 
     def _onward(self, claim: Claim) -> Step | None:
         paused = (each.step for each in self._claims[claim.actor] if each.is_paused and travels(each.step))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from ...body.plane import flat
 from ...errors import Refusal
 from ...mind.learning.arena import Arena
 from ...mind.learning.episodes import Lesson
@@ -102,4 +103,4 @@ def _section(triangles: np.ndarray, height: float) -> np.ndarray:
     crosses = (start[..., 2] > height) != (end[..., 2] > height)
     start, end = start[crosses], end[crosses]
     points = start + (end - start) * ((height - start[:, 2]) / (end[:, 2] - start[:, 2]))[:, None]
-    return (points[:, :2] @ (1, 1j)).reshape(-1, 2)
+    return flat(points).reshape(-1, 2)

@@ -30,7 +30,7 @@ ASIDE = np.radians([0, 10, -10, 20, -20, 30, -30, 45, -45, 60, -60])
 
 
 @dataclass(eq=False)
-class _Pursuit:
+class _Attempt:
     act: Act
     goal: Goal
     began: float
@@ -46,32 +46,32 @@ class Goals(System):
 
     def __init__(self, director: "Director") -> None:
         self._director = director
-        self._pursuits: dict[int, _Pursuit] = {}
+        self._attempts: dict[int, _Attempt] = {}
         self._troupes: dict[Goal, Troupe] = {}
         for _, goal in goals_of(director.stage):
             if goal.brain and (misfit := goal.brain.misfit(goal)):
                 raise Refusal(f'"{goal.name}" in tree "{goal.tree}": {misfit}. Teach it again, or press Forget')
 
     def settle(self, tick: int) -> None:
-        self._find_pursuits(tick * TICK)
+        self._find_attempts(tick * TICK)
         shared: dict[Goal, list[int]] = {}
-        for row, pursuit in self._pursuits.items():
-            if pursuit.is_new or tick % TICKS_BETWEEN_LOOKS == 0:
-                shared.setdefault(pursuit.goal, []).append(row)
+        for row, attempt in self._attempts.items():
+            if attempt.is_new or tick % TICKS_BETWEEN_LOOKS == 0:
+                shared.setdefault(attempt.goal, []).append(row)
         for goal, rows in shared.items():
             troupe, state = self._look(goal, rows)
             if not goal.endless:
                 self._judge(Team(troupe, goal, np.array(rows), state), state, tick * TICK)
-            if due := [row for row in rows if self._pursuits[row].is_new or tick % TICKS_TO_A_BEAT == 0]:
+            if due := [row for row in rows if self._attempts[row].is_new or tick % TICKS_TO_A_BEAT == 0]:
                 self._decide(Team(troupe, goal, np.array(due), state), state, tick)
 
     def steer(self, wish: Wish) -> Wish:
         """Takes back the dodge of one who closes on its quarry, with nobody else as near."""
         orders, movers, world = self._director.orders, self._director.movers, self._director.world
-        for row, pursuit in self._pursuits.items():
-            if pursuit.quarry is None or not orders.walking(world.tick)[row]:
+        for row, attempt in self._attempts.items():
+            if attempt.quarry is None or not orders.walking(world.tick)[row]:
                 continue
-            other, least = pursuit.quarry
+            other, least = attempt.quarry
             gap = abs(world.place[other] - movers.place[row])
             nearer = np.abs(movers.place - movers.place[row]) < 0.999 * gap
             closing = ((movers.speed[row] * cmath.rect(1, movers.heading[row]) - world.velocity[other])
@@ -81,12 +81,12 @@ class Goals(System):
                 wish.speed[row] = min(orders.cruise[row], np.sqrt(2 * movers.limit(SLOW_DOWN)[row] * wish.room[row]))
         return wish
 
-    def _find_pursuits(self, now: float) -> None:
-        earlier, self._pursuits = self._pursuits, {}
+    def _find_attempts(self, now: float) -> None:
+        earlier, self._attempts = self._attempts, {}
         for actor in self._director.actors:
             if isinstance(act := actor.legs, Act) and isinstance(act.step, Goal):
                 goes_on = actor.row in earlier and earlier[actor.row].act is act
-                self._pursuits[actor.row] = earlier[actor.row] if goes_on else _Pursuit(act, act.step, now)
+                self._attempts[actor.row] = earlier[actor.row] if goes_on else _Attempt(act, act.step, now)
 
     def _look(self, goal: Goal, rows: list[int]) -> tuple[Troupe, State]:
         """The walls are surveyed anew when someone has left the arena."""
@@ -100,17 +100,17 @@ class Goals(System):
             arena = arena_of(stage, role, around, director.slopes.heights[rows[0]], unit)
             troupe = self._troupes[goal] = troupe_of(stage, arena, unit, ())
         goals = troupe.goals.copy()
-        goals[list(self._pursuits)] = [pursuit.goal for pursuit in self._pursuits.values()]
+        goals[list(self._attempts)] = [attempt.goal for attempt in self._attempts.values()]
         return replace(troupe, goals=goals), state
 
     def _judge(self, team: Team, state: State, now: float) -> None:
-        views, pursuits = team.views(state), [self._pursuits[row] for row in team.rows.tolist()]
-        for pursuit, is_kept in zip(pursuits, holds(views, "mostly")[:, 0].tolist(), strict=True):
-            pursuit.looks, pursuit.kept = pursuit.looks + 1, pursuit.kept + is_kept
-        over, won = judge(views, np.array([[each.kept / each.looks] for each in pursuits]),
-                          np.array([[now - each.began >= team.goal.limit] for each in pursuits]))
+        views, attempts = team.views(state), [self._attempts[row] for row in team.rows.tolist()]
+        for attempt, is_kept in zip(attempts, holds(views, "mostly")[:, 0].tolist(), strict=True):
+            attempt.looks, attempt.kept = attempt.looks + 1, attempt.kept + is_kept
+        over, won = judge(views, np.array([[each.kept / each.looks] for each in attempts]),
+                          np.array([[now - each.began >= team.goal.limit] for each in attempts]))
         for index in np.flatnonzero(over):
-            act, row = pursuits[index].act, int(team.rows[index])
+            act, row = attempts[index].act, int(team.rows[index])
             actor = self._director.actors[row]
             # In the frames that a bake keeps, it ends only if it did before.
             if act.latest > now and (actor.tick >= actor.resume_tick or actor.approved(act.key)):
@@ -133,10 +133,10 @@ class Goals(System):
         bearing, room = _clear_way(troupe.arena, state.place[team.rows], team.way(state, bearing)[0])
         for index, (way, free, pace) in enumerate(np.hstack([bearing, room, speed]).tolist()):
             row = int(team.rows[index])
-            pursuit = self._pursuits[row]
-            pursuit.is_new, pursuit.quarry = False, None
-            pursuit.pace = _eased(pursuit.pace, pace, team.walk[index, 0]) if "drive" in goal.senses else pace
-            director.orders.give(row, self._order(team, index, way, pursuit.pace * troupe.unit, free))
+            attempt = self._attempts[row]
+            attempt.is_new, attempt.quarry = False, None
+            attempt.pace = _eased(attempt.pace, pace, team.walk[index, 0]) if "drive" in goal.senses else pace
+            director.orders.give(row, self._order(team, index, way, attempt.pace * troupe.unit, free))
 
     def _order(self, team: Team, index: int, bearing: float, speed: float, free: float) -> Order:
         director, row, unit = self._director, team.rows[index], team.troupe.unit
@@ -153,7 +153,7 @@ class Goals(System):
                 way = (complex(director.world.place[other]) - place) / cmath.rect(unit, bearing)
                 if abs(director.world.velocity[other]) > 0.5 * speed:
                     if abs(way) < FORESEEN:
-                        self._pursuits[row].quarry = other, wish.distance
+                        self._attempts[row].quarry = other, wish.distance
                 elif 0 < abs(way) < min(CLOSING_IN, free + 1) and abs(cmath.phase(way)) < ON_COURSE:
                     return replace(order, target=other, gap=0.7 * wish.distance)
         return replace(order, point=place + cmath.rect(free * unit, bearing), to_point=True,

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Poses
+from ...body.plane import flat
 from ...motion.course import MARGIN
 from ...motion.cue import Cue, Keys
 from ...motion.footsteps import NEVER, Footstep
@@ -43,7 +44,7 @@ class Drift:
         return place * cmath.exp(1j * self.angle) + self.shift
 
     def of_poses(self, poses: Poses) -> Poses:
-        place, rotations = self.of_place(poses.hips[:, :2] @ (1, 1j)), poses.rotations.copy()
+        place, rotations = self.of_place(flat(poses.hips)), poses.rotations.copy()
         rotations[:, 0] = rotation.multiply(rotation.about(rotation.Z, self.angle), rotations[:, 0])
         return Poses(np.c_[np.real(place), np.imag(place), poses.hips[:, 2]], rotations)
 

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...motion.gait import WALK_SPEED
 from ..orders import Order, shuffle
-from ..play import Failure, Play, Script
+from ..play import Failure, Play, Script, both
 from ..reaching.room import KERB, surface_under
 from ..reaching.walk import go_round_to, leave_furniture
-from ..travel import CRUISE
+from ..travel import CRUISE, walk_order
 from .bystanders import corners_to, free_sides, has_room, is_parted
 
 if TYPE_CHECKING:
@@ -25,21 +24,6 @@ SHOULDER_ROOM = 0.36  # that each needs beside its path
 STEP_BACK = 0.2
 LEVEL = 0.45  # floors that differ by more are not the same floor
 SQUARE = math.radians(14)  # near enough to facing
-
-
-def both(*scripts: Script) -> Script:
-    """Runs scripts side by side, until all have ended. Each is run on every tick."""
-    running = list(scripts)
-    try:
-        while running := [script for script in running if next(script, math.nan) is not math.nan]:
-            yield None
-    finally:
-        for script in scripts:
-            script.close()
-
-
-def walk_order(actor: "Actor", point: complex) -> Order:
-    return Order(point=point, to_point=True, cruise=WALK_SPEED * actor.size / actor.tempo, eases=True)
 
 
 def bearing(actor: "Actor", other: "Actor") -> float:
@@ -67,7 +51,7 @@ def meet(host: Play, guest: Play, gap: float) -> Script:
         share = own / (own + others) if is_coming else 1.0
         one.take_legs(host, walk_order(one, one.place + toward * room * share))
         other.take_legs(guest, walk_order(other, other.place - toward * room * (1 - share)) if is_coming
-                        else Order(bearing=_nearest_turn(other, bearing(other, one))))
+                        else Order(bearing=other.unwrapped(bearing(other, one))))
         yield None
         if one.orders.arrived[[one.row, other.row]].all():
             break
@@ -90,32 +74,24 @@ def _go_round_bystanders(host: Play, guest: Play, gap: float) -> Script:
     spot = next((spot for spot in free_sides(one, other, gap) if not _is_obstructed(other, spot)), None)
     if spot is None:
         return
-    other.take_legs(guest, Order(bearing=_nearest_turn(other, cmath.phase(spot - other.place))))
+    other.take_legs(guest, Order(bearing=other.unwrapped(cmath.phase(spot - other.place))))
     for corner in corners_to(one, other, spot):
-        order = walk_order(one, corner)
-        yield from host.obey(replace(order, gap=0.12 * one.size, exit_speed=0.65 * order.cruise))
+        yield from host.pass_by(corner)
     yield from host.go_to(spot)
 
 
 def nearly_met(one: "Actor", other: "Actor", gap: float) -> bool:
     """Whether they are on their last step, so that hands may start to rise."""
-    astray = (_nearest_turn(actor, bearing(actor, to)) - actor.heading for actor, to in ((one, other), (other, one)))
+    astray = (actor.unwrapped(bearing(actor, to)) - actor.heading for actor, to in ((one, other), (other, one)))
     near = abs(abs(other.place - one.place) - gap) < SHORTEST_WALK * (one.size + other.size) / 2
-    return (
-        near
-        and max(map(abs, astray)) < 2 * SQUARE
-        and abs(one.floor - other.floor) <= LEVEL * min(one.size, other.size)
-    )
+    is_level = abs(one.floor - other.floor) <= LEVEL * min(one.size, other.size)
+    return near and is_level and max(map(abs, astray)) < 2 * SQUARE
 
 
-def _nearest_turn(actor: "Actor", heading: float) -> float:
-    return actor.heading + math.remainder(heading - actor.heading, math.tau)
-
-
-def part(host: Play, guest: Play) -> Script:
+def take_leave(host: Play, guest: Play) -> Script:
     """Each steps back, unless one has further to go. If that is past the other, it walks round."""
     pairs = ((host, guest.actor), (guest, host.actor))
-    if not any(play.following and play.following.motion in CRUISE for play in (host, guest)):
+    if not (host.walks_on or guest.walks_on):
         yield from both(*(_step_back(play) for play in (host, guest)))
         return
     blocked = [(play, other, goal) for play, other in pairs if (goal := _goal_beyond(play, other)) is not None]
@@ -135,7 +111,7 @@ def part(host: Play, guest: Play) -> Script:
         yield None
         for play in [play for play in passing if play.actor.orders.arrived[play.actor.row]]:
             actor, onward = play.actor, passing.pop(play)
-            actor.take_legs(play, Order(bearing=_nearest_turn(actor, onward), cruise=walk_order(actor, 0j).cruise))
+            actor.take_legs(play, Order(bearing=actor.unwrapped(onward), cruise=actor.walk_speed))
 
 
 def _step_back(play: Play) -> Script:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...body import rotation
+from ...body.plane import raised
 from ...body.rotation import Z
 from ...motion.blend import sample
 from ...motion.cue import Cue
@@ -15,11 +16,10 @@ from ...motion.signals import smoothstep
 from ...world.steering import TICK
 from .. import climbing
 from ..climbing import FOOT_OF_IT, Ledge
-from ..furniture import LEAN, level, take_place, trunk_length
+from ..furniture import LEAN, take_place, trunk_length
 from ..orders import shuffle
-from ..play import Failure, Play, Script
+from ..play import Failure, Play, Script, both
 from ..reaching.reaching import Reach, arms_cue
-from .approach import both
 from .hands import Pair, arm, claim, clasp, shoulder_height
 
 # Reference metres.
@@ -43,6 +43,7 @@ def pull_up(climber: Play, helper: Play, ledge: Ledge, name: str) -> Script:
     stand = middle - left * apart / 2 + AT_RIM * other.size * ledge.inward
     backed = stand + ledge.inward * (min(BACKED_OFF * one.size, face.depth - margin) - AT_RIM * other.size)
     facing = cmath.phase(ledge.edge - 0.3 * apart * left - stand)
+    half_turned = facing + math.remainder(cmath.phase(-ledge.inward) - facing, math.tau) / 2
     for play in (climber, helper):
         claim(play, "R")
     pair = Pair(climber, helper)
@@ -55,7 +56,7 @@ def pull_up(climber: Play, helper: Play, ledge: Ledge, name: str) -> Script:
     def span() -> np.ndarray:
         """From the climber's shoulder to where the helper's would pull from."""
         pulls_from = other.place + cmath.rect(0.15 * other.size, other.heading - 1)
-        return level(pulls_from, shoulder_height(other) - 0.35 * arm(other)) - body.shoulder()
+        return raised(pulls_from, shoulder_height(other) - 0.35 * arm(other)) - body.shoulder()
 
     def goals() -> list[np.ndarray]:
         way, length = rotation.unit(span()), float(rotation.length(span()))
@@ -64,15 +65,15 @@ def pull_up(climber: Play, helper: Play, ledge: Ledge, name: str) -> Script:
 
     def key(share: float) -> None:
         """The climber's hand comes up in front of its chest, clear of the wall, with the elbow clear of the ribs."""
-        goal, eased = goals()[0], float(smoothstep(np.array(share)))
-        low = body.shoulder() + arm(one) * level((0.3 - 0.2j) * ledge.inward, -1.0)
-        near = body.shoulder() + arm(one) * level((0.7 - 0.3j) * ledge.inward, -0.2)
+        goal, eased = goals()[0], float(smoothstep(share))
+        low = body.shoulder() + arm(one) * raised((0.3 - 0.2j) * ledge.inward, -1.0)
+        near = body.shoulder() + arm(one) * raised((0.7 - 0.3j) * ledge.inward, -0.2)
         goal[:3] = (1 - eased) ** 2 * low + 2 * eased * (1 - eased) * near + eased**2 * goal[:3]
-        hanging = np.concatenate([level(1j * ledge.inward), level(0.6 * ledge.inward, -0.8)])
+        hanging = np.concatenate([raised(1j * ledge.inward), raised(0.6 * ledge.inward, -0.8)])
         goal[3:9] = hanging + eased * (goal[3:9] - hanging)
-        hand.follow("hand.R@world", one.now, goal, float(smoothstep(np.array(share), 0, 0.5)))
+        hand.follow("hand.R@world", one.now, goal, float(smoothstep(share, 0, 0.5)))
         reach.part_way(goals()[1], share)
-        climber.watch(pair.cues[0], level(other.place, shoulder_height(other)))
+        climber.watch(pair.cues[0], raised(other.place, shoulder_height(other)))
         helper.watch(pair.cues[1], body.shoulder() + 0.2 * one.size * Z)
 
     def ramp(start: float, end: float, seconds: float) -> Script:
@@ -84,7 +85,7 @@ def pull_up(climber: Play, helper: Play, ledge: Ledge, name: str) -> Script:
     def pull() -> Script:
         while not body.is_up() and rotation.length(span()) > 0.42 * (arm(one) + arm(other)):
             if body.hips()[2] > ledge.top + 0.1 * one.size and body.has_left_floor():
-                other.take_legs(helper, shuffle(backed, (facing + _near(cmath.phase(-ledge.inward), facing)) / 2))
+                other.take_legs(helper, shuffle(backed, half_turned))
             key(1.0)
             yield None
         yield from ramp(1, 1, pair.key("let go"))
@@ -114,9 +115,9 @@ def boost(climber: Play, helper: Play, ledge: Ledge) -> Script:
     width = one.role.body.offset("thigh.L")[1] + HIP_FLESH * one.size
 
     def grips() -> np.ndarray:
-        middle = body.hips() + level(-0.05 * one.size * ledge.inward, 0.02 * one.size)
+        middle = body.hips() + raised(-0.05 * one.size * ledge.inward, 0.02 * one.size)
         rise = (middle[2] - shoulder_height(other)) / arm(other) + 0.5
-        return np.array([hand_goal(middle + level(width * left), level(-left), level(ledge.inward, rise), 30)
+        return np.array([hand_goal(middle + raised(width * left), raised(-left), raised(ledge.inward, rise), 30)
                          for left in (1j * ledge.inward, -1j * ledge.inward)])
 
     def heave() -> Script:
@@ -167,7 +168,7 @@ class _Climbing:
         lean = math.radians(self.keyed("hips/flex", np.zeros(1))[0] / LEAN["hips/flex"])
         trunk, right = trunk_length(actor) * actor.size, actor.role.body.offset("shoulder.R")[1]
         aside = right + actor.role.body.offset("upper_arm.R")[1]
-        return self.hips() + level(complex(trunk * math.sin(lean), aside) * cmath.rect(1, self._heading),
+        return self.hips() + raised(complex(trunk * math.sin(lean), aside) * cmath.rect(1, self._heading),
                                    trunk * math.cos(lean))
 
     def has_left_floor(self) -> bool:
@@ -175,7 +176,3 @@ class _Climbing:
 
     def is_up(self) -> bool:
         return self._cue is not None and self._actor.now > self._cue.end - 0.3 * self._actor.tempo
-
-
-def _near(angle: float, other: float) -> float:
-    return other + math.remainder(angle - other, math.tau)

@@ -2,18 +2,17 @@
 
 import cmath
 import math
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...body import rotation
+from ...body.plane import raised
 from ...body.rotation import Z
 from ...motion import parts
 from ...motion.landmarks import ARM, arm_length, hand_goal
-from ..play import Failure, Play, Script
+from ..play import Failure, Play
 from ..reaching.reaching import Reach
-from .approach import both
 
 if TYPE_CHECKING:
     from ..actor import Actor
@@ -44,7 +43,7 @@ class Pair:
 
     def meet_eyes(self, reaches: tuple[Reach | None, ...] = (None, None)) -> None:
         for play, cue, other, reach in zip(self.plays, self.cues, self.actors[::-1], reaches[::-1], strict=True):
-            play.watch(cue, face(other, reach))
+            play.watch(cue, eyes_of(other, reach))
 
     def finish(self) -> None:
         """Hands the bodies back, while the step itself goes on."""
@@ -72,12 +71,6 @@ def free_side(*plays: Play) -> str:
     return other if swaps else first.side
 
 
-def during(script: Script, each_tick: Callable[[], None]) -> Script:
-    for _ in both(script):
-        each_tick()
-        yield None
-
-
 def slowness(reaches: tuple[Reach, ...], goals: np.ndarray) -> float:
     """Of whoever must stoop most. One bends to a person with more care than to a thing."""
     return max(reach.slowness(goals) for reach in reaches) ** 2
@@ -93,7 +86,7 @@ def shoulder_height(actor: "Actor") -> float:
     return actor.floor + body.leg_length + body.ankle_height + float(trunk)
 
 
-def face(actor: "Actor", reach: Reach | None = None) -> np.ndarray:
+def eyes_of(actor: "Actor", reach: Reach | None = None) -> np.ndarray:
     """Where its eyes are, with any bending that a reach asks of it."""
     def keyed(control: str) -> float:
         keys = reach.cue.controls.get(control) if reach and reach.cue else None
@@ -122,14 +115,14 @@ def between(one: "Actor", other: "Actor") -> np.ndarray:
     height = handy_height(one, other)
     near, far = handy_distance(one, height), handy_distance(other, height)
     place = one.place + (other.place - one.place) * near / (near + far)
-    return np.array([place.real, place.imag, height])
+    return raised(place, height)
 
 
 def clasp(one: "Actor", other: "Actor", side: str, point: np.ndarray, heading: float, tilt: float) -> list[np.ndarray]:
     """A `hand_goal` for each, palm to palm at a point. The first one's arm is along `heading`, and `tilt` upward."""
     inward = 1 if side == "R" else -1
     level = cmath.rect(1, heading + inward * INWARD)
-    forward, goals = np.array([level.real, level.imag, 0]), []
+    forward, goals = raised(level), []
     for actor, way in ((one, 1), (other, -1)):
         palm, pitch = np.cross(Z, way * forward) * inward, way * tilt - CROSSED
         fingers = rotation.unit(way * forward * math.cos(pitch) + Z * math.sin(pitch))

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...body import rotation
+from ...body.plane import flat, raised
 from ...body.rotation import Y, Z
 from ...motion.landmarks import hand_goal
 from ...world.props.prop import Placement
-from ..props.props import PALM, Thing
+from ..props.props import GRIP_DEPTH, Thing
 from ..reaching.room import KERB, surface_under
 from .hands import arm, shoulder_height
 
@@ -35,7 +36,7 @@ class Load:
     def __init__(self, thing: Thing, carriers: tuple["Actor", "Actor"]) -> None:
         self.thing, self.carriers, at = thing, carriers, thing.placement
         own_axes = at.direction(np.eye(3))
-        level = own_axes[:, :2] @ (1, 1j)
+        level = flat(own_axes)
         way = carriers[1].place - carriers[0].place
         # The longest side; of a square, the one that lies between them.
         lengths = np.abs(level) * thing.prop.half * (1 + 0.1 * np.abs(np.cos(np.angle(level) - cmath.phase(way))))
@@ -74,10 +75,10 @@ class Load:
         goals = []
         for left in (ahead, -ahead):
             if width < WIDEST_HUG * size:
-                point = -ahead * max(length - FROM_EDGE * size, length / 2), left * (width - PALM * size / 2)
+                point = -ahead * max(length - FROM_EDGE * size, length / 2), left * (width - GRIP_DEPTH * size / 2)
                 palm, fingers = (0, -left, 0), (0.8 * ahead, 0.0, -0.6)
             else:
-                point = -ahead * (length - PALM * size / 2), left * HANDS_APART * size
+                point = -ahead * (length - GRIP_DEPTH * size / 2), left * HANDS_APART * size
                 palm, fingers = (ahead, 0, 0), (0, left * math.sin(fanned), -math.cos(fanned))
             goals.append(hand_goal(self.frame.point((*point, self.grip_height)), self.frame.direction(palm),
                                    self.frame.direction(fingers), ELBOW))
@@ -100,7 +101,7 @@ class Load:
         centre = first + (second - first) * self.stands[0] / (self.stands[0] - self.stands[1])
         tilt = math.asin(np.clip((heights[0] - heights[1]) / (2 * self.half[0]), -0.6, 0.6))
         turn = rotation.multiply(rotation.about(Z, cmath.phase(second - first)), rotation.about(Y, tilt))
-        top = np.array([centre.real, centre.imag, heights.mean()])
+        top = raised(centre, heights.mean())
         return Placement(top - rotation.rotate(turn, self.grip_height * Z), turn)
 
     def ways_off_table(self) -> list[complex]:

@@ -6,12 +6,12 @@ One who only waits for an answer is free to join someone else, so nobody waits i
 
 import random
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ...mind.tree import Step
 from ...world.steering import TICK
-from ..orders import NOWHERE, Order
+from ..orders import NOWHERE
 from ..play import Failure, Play, Script
 from ..travel import CRUISE
 
@@ -52,7 +52,7 @@ class Visit:
         chance = random.Random(f"{actor.seed}/{host.step.name}/{actor.tick}")
         self.play = Play(actor, replace(host.step, side="auto"), host.assembly, chance)
         self._began, self._legs, self._look = actor.now, actor.legs, int(actor.orders.look[actor.row])
-        self._order = Order(**{each.name: getattr(actor.orders, each.name)[actor.row] for each in fields(Order)})
+        self._order = actor.orders.told(actor.row)
         self.play.following = next((act.step for act in actor.acts if act is actor.legs), None)
         self.play.following = actor.meetings.expected.get(actor.row, self.play.following)
         actor.free_legs(actor.legs)

@@ -64,7 +64,7 @@ class _LegRun(StepRun):
         return status
 
 
-class _Errand(Run):
+class _Itinerary(Run):
     """Runs the nodes that it plans on its first tick, in turn."""
 
     todo: list[Node] | None = None
@@ -102,7 +102,7 @@ class _Errand(Run):
 
 
 @runs(DoHere)
-class _DoHereRun(_Errand):
+class _DoHereRun(_Itinerary):
     def plan(self, places: Places) -> list[Node]:
         node, runner = self.node, self.runner
         options = doable(runner.minds, runner.row, node.activity)
@@ -120,14 +120,14 @@ class _DoHereRun(_Errand):
 
 
 @runs(GoTo)
-class _GoToRun(_Errand):
+class _GoToRun(_Itinerary):
     def plan(self, places: Places) -> list[Node]:
         node, runner, walkable = self.node, self.runner, places.walkable
         rng = np.random.default_rng(runner.decide(runner.chance.getrandbits(31)))
-        mover = actor_of(runner.minds, runner.row).role.mover
-        at, todo = places.feet()[runner.row], []
+        actor = actor_of(runner.minds, runner.row)
+        at, todo = actor.world.feet()[runner.row], []
         for word in filter(None, (node.via, node.word)):
-            route = _route_to(walkable, at, word, node.fastest, mover, rng)
+            route = _route_to(walkable, at, word, node.fastest, actor.role.mover, rng)
             todo += self._along(places, route)
             at = route.points[-1]
         runner.tell(f"Sets off for {places.in_words(int(walkable.place_at(at)[0]))}")

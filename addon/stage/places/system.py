@@ -27,20 +27,13 @@ class Places(System):
         self.rides: dict[str, Callable[[Link], Node]] = {}
         self._looked, self._where = -TICKS_BETWEEN_LOOKS, np.zeros(0, int)
 
-    def feet(self) -> np.ndarray:
-        """(n, 3): under each character, and then the foot of each other target."""
-        world, floors = self._director.world, self._director.slopes.heights
-        heights = world.height - [target.half_height + 0.9 * target.size for target in world.targets]
-        heights[:len(floors)] = floors
-        return raised(world.place, heights)
-
     def where(self) -> np.ndarray:
         """The place of each of those; negative if it is in none."""
         if self._director.tick >= self._looked + TICKS_BETWEEN_LOOKS:
-            feet = self.feet()
+            world = self._director.world
+            feet = world.feet()
             self._looked, self._where = self._director.tick, self.walkable.place_at(feet)
             # A thing hides the floor that it stands on, so that is looked for round it.
-            world = self._director.world
             things = np.flatnonzero((self._where < 0) & (world.half != 0))
             for side in (1, -1, 1j, -1j) if len(things) else ():
                 half = world.half[things]
@@ -52,7 +45,7 @@ class Places(System):
 
     def lures_at(self, row: int) -> list[ClipLure]:
         actor = self._director.actors[row]
-        feet = np.array([actor.place.real, actor.place.imag, actor.floor])
+        feet = raised(actor.place, actor.floor)
         return [lure for lure in self.lures if lure.clip in actor.role.clips and lure.holds(feet, self.walkable.size)]
 
     def in_words(self, place: int) -> str:

@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 
+from ...body.plane import raised
 from ...body.rotation import Z
 from ...world.props.flight import launch_velocity
 from ..play import Failure, Play
@@ -34,7 +35,7 @@ def aim_point(play: Play, name: str, radius: float) -> np.ndarray:
         toward = cmath.rect(AT_HAND * target.size, cmath.phase(actor.place - world.place[row]))
         if row < len(actor.cast):
             point = point + stance(actor.cast[row]).direction(sitting(actor.cast[row]))
-        return point + np.array([toward.real, toward.imag, CHEST * target.size])
+        return point + raised(toward, CHEST * target.size)
     is_low = point[2] + target.half_height < actor.floor + SHOULDER * actor.size
     return point + Z * (target.half_height + radius) * is_low
 
@@ -43,7 +44,7 @@ def ahead(play: Play, distance: float, height: float) -> np.ndarray:
     """`distance` is in reference metres, and grows with the step's size."""
     actor = play.actor
     place = actor.place + cmath.rect(distance * actor.size * play.step.size**2, actor.heading)
-    return np.array([place.real, place.imag, actor.floor + height])
+    return raised(place, actor.floor + height)
 
 
 def lob(play: Play, start: np.ndarray, goal: np.ndarray, degrees: float, name: str | None) -> np.ndarray:
@@ -52,7 +53,7 @@ def lob(play: Play, start: np.ndarray, goal: np.ndarray, degrees: float, name: s
     drift = actor.world.velocity[actor.world.rows[name]] if name else 0j
     seconds, there = 0.0, goal
     for _ in range(4):
-        there = goal + seconds * np.array([drift.real, drift.imag, 0])
+        there = goal + seconds * raised(drift)
         level, rise = float(np.linalg.norm((there - start)[:2])), there[2] - start[2]
         fall = max(level * math.tan(math.radians(degrees)), 0.45 * actor.size)
         seconds = math.sqrt(2 * (fall + abs(rise) * (1.0 if rise > 0 else 0.85)) / gravity)

@@ -9,7 +9,7 @@ from ...body import rotation
 from ...body.rotation import X, Y, Z
 from ...motion.landmarks import hand_goal
 from ...world.props.prop import Placement
-from .props import PALM, Thing
+from .props import GRIP_DEPTH, Thing
 
 if TYPE_CHECKING:
     from ..actor import Actor
@@ -62,7 +62,7 @@ def grips(actor: "Actor", thing: Thing, at: Placement, sides: str, heading: floa
     forward, tall = np.cross(left, Z), prop.extent(at.turn, Z)
     if len(sides) == 1 and prop.grip is None and 2 * tall < (LOW + 0.09 * max(-pitch - 0.45, 0)) * size and pitch < 0.1:
         fingers = forward + Z * max(0.4 * pitch, -2 * tall / (FINGERS * size))
-        top = at.position + Z * max(tall - PALM * size, 0.012 * size - tall)
+        top = at.position + Z * max(tall - GRIP_DEPTH * size, 0.012 * size - tall)
         return hand_goal(top, np.cross(fingers, -left), fingers)[None]
     fingers, goals = forward * math.cos(pitch) + Z * math.sin(pitch), []
     for side in sides:
@@ -71,7 +71,7 @@ def grips(actor: "Actor", thing: Thing, at: Placement, sides: str, heading: floa
             point = at.point(prop.grip)
         else:
             clear = (HAND_EDGE + 0.05 * max(-pitch - 0.45, 0)) * size - tall
-            point = at.position + outward * max(prop.skin(at.turn, outward) - PALM * size, 0)
+            point = at.position + outward * max(prop.skin(at.turn, outward) - GRIP_DEPTH * size, 0)
             point += Z * np.clip(clear, 0, 0.7 * tall)
         goals.append(hand_goal(point, -outward, fingers))
     return np.array(goals)
@@ -89,7 +89,7 @@ def stand_in_hand(thing: Thing, size: float, seconds: float) -> None:
     if prop.grip is not None:
         position = -rotation.rotate(turn, prop.grip)
     else:
-        position = hand[3:6] * max(prop.skin(turn, Y) - PALM * size, 0)
+        position = hand[3:6] * max(prop.skin(turn, Y) - GRIP_DEPTH * size, 0)
     thing.regrip(hand, Placement(position, turn), seconds, level=True)
 
 
@@ -101,5 +101,5 @@ def lay_in_hand(thing: Thing, size: float, seconds: float) -> None:
     turns = [rotation.multiply(rotation.frame(Y, X), rotation.inverse(rotation.frame(face * thin, end * long)))
              for face in (1, -1) for end in (1, -1)]
     turn = max(turns, key=lambda each: abs(each @ now)) if half.min() < 0.7 * half.max() else now
-    position = hand[3:6] * (thing.prop.skin(turn, Y) - PALM * size) + X * min(half.max() / 4, 0.02 * size)
+    position = hand[3:6] * (thing.prop.skin(turn, Y) - GRIP_DEPTH * size) + X * min(half.max() / 4, 0.02 * size)
     thing.regrip(hand, Placement(position, turn), seconds)

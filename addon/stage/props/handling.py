@@ -11,10 +11,9 @@ from ...motion.landmarks import landmark
 from ...motion.parts import PARTS, essential
 from ..play import Failure, Play, Script
 from ..reaching.reaching import Reach, arms_cue
-from ..reaching.walk import legs_borrowed, step_back
-from ..travel import CRUISE
+from ..reaching.walk import step_back
 from .grips import ARMFUL, grips, is_flat, is_low, lay_in_hand, level_hand, needs_both_hands, stand_in_hand, upright
-from .props import PALM, Thing
+from .props import GRIP_DEPTH, Thing
 
 # Reference metres and seconds.
 LET_GO = 0.3  # in which an arm forgets its carrying pose
@@ -59,7 +58,7 @@ def fetch(play: Play, thing: Thing, sides: str | None = None) -> Script:
         use_holding_hand(play, thing)
         return
     actor, sides = play.actor, claim_hands(play, thing, sides)
-    with legs_borrowed(play):
+    with actor.legs_borrowed():
         reach = Reach(play, sides, f'"{thing.name}"')
         if len(sides) == 2 and not thing.prop.is_round:
             reach.square = float(actor.world.yaw[thing.row])
@@ -76,16 +75,15 @@ def fetch(play: Play, thing: Thing, sides: str | None = None) -> Script:
         reach.check(aim())
         seconds = shape(play, fingers, "pick_up", "lift", sides) * slowness
         take(play, thing, reach, seconds)
-        raised = raise_load(play, thing, reach, reach.goals[0, 2])
+        held_high = raise_load(play, thing, reach, reach.goals[0, 2])
         yield from reach.back(seconds)
         for cue in filter(None, (fingers, reach.cue)):
             cue.end = actor.now
         thing.expect(reach.in_world(reach.homes[sides.index(thing.side)]))
-        leaving = play.following is not None and play.following.motion in CRUISE
-        if (raised or leaving) and not actor.seated:
+        if (held_high or play.walks_on) and not actor.seated:
             yield from step_back(play, reach.room, LOAD_ROOM[len(sides)])
-        if raised:
-            raised.end = actor.now
+        if held_high:
+            held_high.end = actor.now
 
 
 def claim_hands(play: Play, thing: Thing, sides: str | None = None) -> str:
@@ -175,7 +173,7 @@ def _carrying(play: Play, thing: Thing, sides: str) -> Cue:
         keys = cue.controls.get(f"hand.{side}@upper_chest")
         for goal in keys.values if keys else ():
             goal[0] = max(goal[0], landmark(actor.reference_body, "chest", side, (0.06, 0, 0))[1][0] + depth)
-            goal[1] = math.copysign(width - PALM, goal[1])
+            goal[1] = math.copysign(width - GRIP_DEPTH, goal[1])
     return cue
 
 

@@ -96,10 +96,8 @@ def _moved(message: Moved, left: Placement) -> Path:
     shift, twist = left.position - keys.position[0], rotation.multiply(left.turn, rotation.inverse(keys.turn[0]))
 
     def path(seconds: np.ndarray) -> Placement:
-        planned, settled = (
-            keys.between_ticks(seconds - message.time),
-            smoothstep(seconds - message.time, 0, message.settle),
-        )
+        since = seconds - message.time
+        planned, settled = keys.between_ticks(since), smoothstep(since, 0, message.settle)
         return Placement(planned.position + (1 - settled)[:, None] * shift,
                          rotation.multiply(rotation.mix(twist, rotation.IDENTITY, settled), planned.turn))
 

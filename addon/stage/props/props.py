@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...body import rotation
+from ...body.plane import raised
 from ...body.rays import Surface
 from ...body.rotation import Z
 from ...motion.cue import Cue
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from ..actor import Actor
 
 SETTLE = 0.2  # seconds in which a prop goes from where a hand really left it to where it was planned to be
-PALM = 0.012  # reference metres by which a hand's grip point sinks into what it holds
+GRIP_DEPTH = 0.012  # reference metres by which a hand's grip point sinks into what it holds
 
 
 @dataclass(frozen=True, eq=False)
@@ -208,7 +209,7 @@ class Props:
 
 
 def stance(actor: "Actor") -> Placement:
-    return Placement(np.array([actor.place.real, actor.place.imag, actor.floor]), rotation.about(Z, actor.heading))
+    return Placement(raised(actor.place, actor.floor), rotation.about(Z, actor.heading))
 
 
 def sitting(actor: "Actor") -> np.ndarray:

@@ -53,7 +53,3 @@ def perform(play: Play, draft: Cue) -> Cue:
         control: replace(keys, times=[now + time for time in keys.times]) for control, keys in draft.controls.items()}
     cue.controls.update(shifted)
     return cue
-
-
-def own_seconds(play: Play, *names: str) -> float:
-    return sum(phase.seconds for phase in play.phases(*names)) * play.actor.tempo / play.step.pace

@@ -17,24 +17,19 @@ LEAN = {"hips/flex": 50, "hips/forward": -0.13, "spine/flex": 30, "chest/flex": 
         "upper_chest/flex": 8, "neck/flex": -14}
 SQUAT = {"hips/up": -0.56, "hips/forward": -0.07, "hips/flex": 8}
 STRETCH = {"hips/up": 0.055, "hips/forward": 0.04, "foot.L/heel": 30, "foot.R/heel": 30, "chest/flex": -4}
-SPINE_LEAN: Way = {
-    "spine/flex": 30,
-    "chest/flex": 14,
-    "upper_chest/flex": 6,
-    "neck/flex": -10,
-}  # where the legs are busy
+SPINE_LEAN: Way = {"spine/flex": 30, "chest/flex": 14, "upper_chest/flex": 6, "neck/flex": -10}  # with busy legs
 ONE_HANDED: Way = {"spine/twist": 8, "chest/twist": 12, "upper_chest/twist": 10}  # with the lean
 SIDEWAYS: Way = {"spine/abduct": 16, "chest/abduct": 10, "upper_chest/abduct": 5}
 COLLAR_FORWARD, COLLAR_UP = 14, 26  # degrees
 
 EASY, FULL = 0.91, 0.975  # shares of the arm's length
-SOFTNESS = 0.015  # postures that cost nearly alike are mixed, so that a moving point never makes the body jump
+SOFTNESS = 0.015  # bends that cost nearly alike are mixed, so that a moving point never makes the body jump
 
 Tops = Callable[[np.ndarray], np.ndarray]  # the height of what stands at places, x + yi; -inf where nothing does
 
 
-class Postures:
-    """A table of postures, and where each puts the shoulders."""
+class Bends:
+    """A table of ways to bend, and where each puts the shoulders."""
 
     def __init__(self, body: Body, sides: str, free: bool) -> None:
         """Unless the legs are `free`, only the spine bends."""
@@ -108,4 +103,4 @@ def _mix(cost: np.ndarray) -> np.ndarray:
     return shares / shares.sum()
 
 
-postures = lru_cache(maxsize=32)(Postures)
+bends = lru_cache(maxsize=32)(Bends)

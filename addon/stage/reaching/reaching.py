@@ -8,11 +8,12 @@ from functools import partial
 import numpy as np
 
 from ...body import rotation
+from ...body.plane import flat, raised
 from ...motion.cue import Cue
 from ...motion.landmarks import ARM, ELBOW, arm_length, grip_point, hand_goal, landmark
 from ...motion.signals import smoothstep
 from ..play import Failure, Play, Script
-from .posture import postures
+from .posture import bends
 from .room import Room
 from .walk import PATIENCE, come_near, take_stand
 
@@ -25,7 +26,7 @@ NO_STEP = 0.1  # a nearer place isn't worth the steps
 HEIGHTS = (0.1, 0.6, 1.0, 1.5, 2.0)
 DISTANCES = (0.46, 0.47, 0.45, 0.45, 0.24)  # at which a thing at each of those heights is handiest
 ASIDE = (0.2, 0.17, 0.13, 0.13, 0.13)
-PALM = 0.065  # what a hand adds to its arm, on the way to the grip point
+HAND = 0.065  # what a hand adds to its arm, on the way to the grip point
 OVER_EDGE = 0.09  # by which a hand clears a table
 
 
@@ -47,7 +48,7 @@ class Reach:
     def approach(self, aim: Aim) -> Script:
         """Go to where the aim is handy, round the furniture, and face it. With busy legs, only judge the reach."""
         actor = self.actor
-        if actor.seated and "legs" not in actor.busy_parts(self.play):
+        if actor.seated and not self.play.legs_are_busy:
             self.room = Room(actor, actor.place)
             if self.shortfall(aim()) < 0:
                 return
@@ -104,10 +105,10 @@ class Reach:
         """This tick's key, a share of the time from the homes to the goals."""
         actor, goals = self.actor, np.atleast_2d(goals)
         cue = self.cue = self.cue or arms_cue(self.play, self.sides)
-        controls, shoulders, _ = self._posture(goals, actor.place, actor.heading, actor.floor)
+        controls, shoulders, _ = self._bend(goals, actor.place, actor.heading, actor.floor)
         if goals.shape[1] == 3:
             goals = np.array([self._natural(*each) for each in zip(self.sides, goals, shoulders, strict=True)])
-        self.goals, bent = goals, float(smoothstep(np.array(share), 0, 0.95))
+        self.goals, bent = goals, float(smoothstep(share, 0, 0.95))
         for control, value in controls.items():
             cue.follow(control, actor.now, value, bent)
         if self._legs_free:
@@ -116,7 +117,7 @@ class Reach:
         upright = np.array([self._shoulder(side) for side in self.sides])
         for side, goal, home, shift in zip(self.sides, goals, self.homes, bent * (shoulders - upright), strict=True):
             start = self.in_world(home + np.pad(0.6 * shift, (0, 7)))
-            weight = float(smoothstep(np.array(share), 0, 0.4))
+            weight = float(smoothstep(share, 0, 0.4))
             cue.follow(f"hand.{side}@world", actor.now, self._arc(start, goal, share), weight)
         if self.watching:
             self.play.watch(cue, self._middle(goals))
@@ -124,7 +125,7 @@ class Reach:
     def shortfall(self, goals: np.ndarray) -> float:
         """By how much the hands fall short from here, at full stretch. Below zero they reach."""
         actor = self.actor
-        return self._posture(np.atleast_2d(goals), actor.place, actor.heading, actor.floor)[2] * actor.size
+        return self._bend(np.atleast_2d(goals), actor.place, actor.heading, actor.floor)[2] * actor.size
 
     def check(self, goals: np.ndarray) -> None:
         if self.shortfall(goals) > 0:
@@ -139,7 +140,7 @@ class Reach:
     def turned(self, vector: np.ndarray) -> np.ndarray:
         """A direction of the body's (forward, left, up), in the world."""
         level = complex(*vector[:2]) * cmath.rect(1, self.actor.heading)
-        return np.array([level.real, level.imag, vector[2]])
+        return raised(level, vector[2])
 
     def in_world(self, goal: np.ndarray) -> np.ndarray:
         """Of a `hand_goal` in reference metres from the character's place."""
@@ -148,10 +149,10 @@ class Reach:
     def _take_stock(self) -> None:
         """How the body is placed. It is settled before the hands move, since a change would make the trunk jump."""
         actor = self.actor
-        self._legs_free = not actor.seated and "legs" not in actor.busy_parts(self.play)
+        self._legs_free = self.play.can_step
         self._sunk = actor.posture.hips if actor.posture else np.zeros(3)
-        self._postures = postures(actor.reference_body, self.sides, self._legs_free)
-        self.chest = self._postures.chest + self._sunk  # reference metres from the character's place
+        self._bends = bends(actor.reference_body, self.sides, self._legs_free)
+        self.chest = self._bends.chest + self._sunk  # reference metres from the character's place
 
     def _let_arms_hang(self, cue: Cue, controls: dict[str, float], bent: float) -> None:
         """An idle arm hangs plumb from a leaning trunk, and keeps outside the knee."""
@@ -186,7 +187,7 @@ class Reach:
             place = complex(room.places.flat[cell])
             here = abs(place - actor.place) < NO_STEP * actor.size
             for spot, floor in [(actor.place, actor.floor)] * here + [(place, room.heights.flat[cell])]:
-                if self._posture(np.atleast_2d(goals), spot, self._heading(spot, point), floor)[2] < -0.008:
+                if self._bend(np.atleast_2d(goals), spot, self._heading(spot, point), floor)[2] < -0.008:
                     return spot
         raise self._failure(goals, "is too far from anywhere to stand")
 
@@ -204,19 +205,19 @@ class Reach:
         aside *= {"L": 1, "R": -1}.get(self.sides, 0)
         return cmath.phase(toward) - math.asin(np.clip(aside / max(abs(toward), 1e-6), -0.6, 0.6))
 
-    def _posture(
+    def _bend(
         self, goals: np.ndarray, place: complex, heading: float, floor: float
     ) -> tuple[dict[str, float], np.ndarray, float]:
-        size, palm = self.actor.size, PALM
+        size, palm = self.actor.size, HAND
         frame = cmath.rect(size, heading)
         if goals.shape[1] > 3:  # a hand that is turned a given way must have its wrist within reach
             _, off, along = np.abs(grip_point(self.actor.role.body, "R"))
             goals, palm = goals[:, :3] - off * rotation.unit(goals[:, 3:6]) - along * rotation.unit(goals[:, 6:9]), 0.0
-        level = (goals[:, :2] @ (1, 1j) - place) / frame
+        level = (flat(goals) - place) / frame
         points = np.c_[level.real, level.imag, (goals[:, 2] - floor) / size] - self._sunk
         hips = place + complex(*self._sunk[:2]) * frame
         tops = partial(_tops_from, self.room, hips, frame, floor + self._sunk[2] * size) if self.room else None
-        controls, shoulders, short = self._postures.toward(points, palm, tops)
+        controls, shoulders, short = self._bends.toward(points, palm, tops)
         return controls, shoulders + self._sunk, short
 
     def _natural(self, side: str, point: np.ndarray, shoulder: np.ndarray) -> np.ndarray:
@@ -228,7 +229,7 @@ class Reach:
 
     def _arc(self, start: np.ndarray, goal: np.ndarray, share: float) -> np.ndarray:
         """A hand rises first and comes down last, by more where there is an edge in its way."""
-        size, along = self.actor.size, share * share * (3 - 2 * share)
+        size, along = self.actor.size, float(smoothstep(share))
         blended = start + (goal - start) * along
         edge = -math.inf
         if self.room:

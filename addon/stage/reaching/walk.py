@@ -2,19 +2,17 @@
 
 import cmath
 import math
-from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
-from dataclasses import fields
+from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...body.rotation import wrap
-from ...motion.gait import WALK_SPEED
 from ...world.steering import TICK
 from ..avoidance.system import Avoidance
 from ..orders import Order, shuffle
 from ..play import Failure, Play, Script
+from ..travel import walk_order
 from .room import KERB, RADIUS, Room
 
 if TYPE_CHECKING:
@@ -32,9 +30,9 @@ def come_near(play: Play, there: Callable[[], complex]) -> Generator[float | Non
     actor, near = play.actor, NEAR * play.actor.size
     if abs(there() - actor.place) > near:
         yield from leave_furniture(play, there())
-    give_up = actor.now + PATIENCE * actor.tempo + 3 * abs(there() - actor.place) / _speed(play)
+    give_up = actor.now + PATIENCE * actor.tempo + 3 * abs(there() - actor.place) / actor.walk_speed
     while way_left(actor, there()) > near and actor.now < give_up:
-        actor.take_legs(play, Order(point=there(), to_point=True, cruise=_speed(play), eases=True))
+        actor.take_legs(play, walk_order(actor, there()))
         yield None
         give_up += TICK * actor.orders.detouring[actor.row]
     return way_left(actor, there()) <= near
@@ -45,7 +43,7 @@ def go_round_to(play: Play, person: int, gap: float) -> Script:
     actor = play.actor
     avoidance = actor.director.system(Avoidance)
     while avoidance and avoidance.is_walled_off(actor, complex(actor.world.place[person])):
-        actor.take_legs(play, Order(target=person, gap=gap, cruise=_speed(play), eases=True))
+        actor.take_legs(play, Order(target=person, gap=gap, cruise=actor.walk_speed, eases=True))
         yield None
         if actor.orders.arrived[actor.row]:
             raise Failure("can't get round to the other. Open a way between them")
@@ -88,26 +86,6 @@ def step_back(play: Play, room: Room | None, to: float) -> Script:
         yield from play.obey(shuffle(actor.place - cmath.rect(back * actor.size, actor.heading), actor.heading))
 
 
-@contextmanager
-def legs_borrowed(play: Play) -> Iterator[None]:
-    """A walk beside the play waits meanwhile, and then goes on."""
-    actor = play.actor
-    walk = next((act for act in actor.acts if act is actor.legs), None)
-    if walk is None:
-        yield
-        return
-    order = Order(**{each.name: getattr(actor.orders, each.name)[actor.row] for each in fields(Order)})
-    has_goal, left = walk.has_goal, walk.latest - actor.now
-    walk.has_goal, walk.latest = False, math.inf
-    actor.free_legs(walk)
-    try:
-        yield
-    finally:
-        walk.has_goal, walk.latest = has_goal, actor.now + left
-        if walk in actor.acts:
-            actor.take_legs(walk, order)
-
-
 def _turn_away(play: Play, room: Room, toward: complex) -> Script:
     """One who stands at a table turns on the spot, since walking off in a curve would brush it."""
     actor = play.actor
@@ -124,9 +102,4 @@ def _free_ahead(play: Play, room: Room) -> float:
 
 def _pass(play: Play, room: Room, corner: complex) -> Script:
     yield from _turn_away(play, room, corner)
-    yield from play.obey(Order(point=corner, to_point=True, cruise=_speed(play), eases=True,
-                               gap=0.12 * play.actor.size, exit_speed=0.65 * _speed(play)))
-
-
-def _speed(play: Play) -> float:
-    return WALK_SPEED * play.actor.size / play.actor.tempo
+    yield from play.pass_by(corner)

@@ -25,13 +25,13 @@ def act(play: Play) -> Script:
         if held(play) is None:
             play.claim()
             shape(play, play.cue(), "carry", "one hand", play.side)
-        if play.target != NOWHERE and "legs" not in actor.busy_parts(play):
+        if play.target != NOWHERE and not play.legs_are_busy:
             if step.target not in actor.world.curves.spans:
                 yield from leave_furniture(play, complex(actor.world.place[play.target]))
             walk = Step(tree=step.tree, name=step.name, motion="walk", target=step.target, end=step.end)
             yield from play.obey(travel_order(actor, walk, play.target, None))
             return
-    alone = step.target is None and "legs" not in actor.busy_parts(play)
+    alone = step.target is None and not play.legs_are_busy
     yield from play.until(actor.now + (step.seconds or alone * play.assembly.seconds * actor.tempo))
-    while not step.seconds and "legs" in actor.busy_parts(play):
+    while not step.seconds and play.legs_are_busy:
         yield None

@@ -15,11 +15,10 @@ from ...world.props.prop import Placement
 from ...world.steering import TICK
 from ..furniture import take_place
 from ..orders import NOWHERE, shuffle
-from ..partners.approach import both
 from ..partners.choice import named_thing, nearest_portable, partner_of
-from ..partners.hands import Pair, claim, during
+from ..partners.hands import Pair, claim
 from ..partners.load import Load
-from ..play import Failure, Play, Script
+from ..play import Failure, Play, Script, both, during
 from ..props.props import Thing
 from ..reaching.reaching import Reach
 
@@ -89,7 +88,7 @@ def _bear(pair: Pair, load: Load, slowness: float) -> Script:
     def move(to: Placement, seconds: float) -> Script:
         start, began = load.frame, actor.now
         while actor.now < began + seconds:
-            share = float(smoothstep(np.array(actor.now + TICK - began), 0, seconds))
+            share = float(smoothstep(actor.now + TICK - began, 0, seconds))
             load.frame = Placement(start.position + share * (to.position - start.position),
                                    rotation.mix(start.turn, to.turn, np.array(share)))
             yield None

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...body import rotation
+from ...body.plane import flat
 from ...body.rotation import Z
 from ...motion.cue import Cue
 from ...motion.gait import WALK_SPEED
 from ...motion.landmarks import hand_goal
 from ...motion.parts import part_of
 from ...world.steering import TICK
-from ..orders import Order, shuffle
+from ..orders import NOWHERE, Order, shuffle
 from ..play import Failure, Play, Script
 from ..props.grips import needs_both_hands
 from ..props.handling import keep, start_from_carrying
-from ..props.props import PALM, Thing, sitting, stance
-from ..props.rehearsal import own_seconds
+from ..props.props import GRIP_DEPTH, Thing, sitting, stance
 from ..reaching.reaching import Reach, arms_cue
 
 if TYPE_CHECKING:
@@ -50,10 +50,6 @@ def would_join(actor: "Actor") -> bool:
     return is_free and actor.role.body.kind == "human"
 
 
-def can_step(play: Play) -> bool:
-    return not play.actor.seated and "legs" not in play.actor.busy_parts(play)
-
-
 def is_distracted(actor: "Actor") -> bool:
     """By a motion other than catching or dodging."""
     scripts = {act.play.assembly.script for act in actor.acts if act.play}
@@ -69,7 +65,7 @@ def act(play: Play) -> Script:
     sides, ready = "LR" if both else play.side, play.cue()
     play.claimed |= {f"arm.{side}" for side in sides}
     play.key(ready, play.phases("ready"), actor.now)
-    lead = own_seconds(play, "reach")
+    lead = play.seconds_of("reach")
     try:
         thing, spot = yield from _meet(play, ready, wanted, lead)
     finally:
@@ -97,7 +93,7 @@ def act(play: Play) -> Script:
     kept = sides if needs_both_hands(thing, actor.size) else play.side
     thing.hold(actor, play.side, goals[sides.index(play.side)], both=len(kept) == 2)
     keep(play, thing, kept)
-    yield from _give(play, reach, thing, velocity, max(own_seconds(play, "give"), TICK))
+    yield from _give(play, reach, thing, velocity, max(play.seconds_of("give"), TICK))
     ready.release("look", actor.now, recovered)
     start_from_carrying(play, thing, reach)
     yield from reach.back(recovered - actor.now)
@@ -149,13 +145,13 @@ def _wait(play: Play, ready: Cue, things: list[Thing]) -> None:
     """Faces the target, or else whoever holds something."""
     actor = play.actor
     rows = [thing.row for thing in things if thing.holder not in (None, actor) or len(things) == 1]
-    if not rows and play.target < 0:
+    if not rows and play.target == NOWHERE:
         return
-    row = play.target if play.target >= 0 else rows[0]
+    row = rows[0] if play.target == NOWHERE else play.target
     play.watch(ready, actor.world.sight(row))
     toward = actor.world.place[row] - actor.place
     turn = float(rotation.wrap(cmath.phase(toward) - actor.heading))
-    if can_step(play) and abs(turn) > math.radians(20) and abs(toward) > actor.size:
+    if play.can_step and abs(turn) > math.radians(20) and abs(toward) > actor.size:
         actor.take_legs(play, Order(bearing=actor.heading + turn))
 
 
@@ -166,10 +162,10 @@ def _interception(play: Play, thing: Thing) -> Interception | None:
     points = thing.at(actor.now + ahead).position
     velocity = np.diff(points, axis=0, prepend=points[:1]) / TICK
     under_hips = stance(actor).point(sitting(actor))
-    offset = (points[:, :2] @ (1, 1j) - complex(*under_hips[:2]) - ahead * _carried_on(play)) / actor.size
+    offset = (flat(points) - complex(*under_hips[:2]) - ahead * _carried_on(play)) / actor.size
     height = (points[:, 2] - under_hips[2]) / actor.size
     dash = RUN * np.maximum(ahead / actor.tempo - START, 0) + actor.speed / actor.size * np.minimum(ahead, START)
-    possible = (np.abs(offset) < STRETCH + dash * can_step(play)) & (height > LOWEST) & (height < HIGHEST)
+    possible = (np.abs(offset) < STRETCH + dash * play.can_step) & (height > LOWEST) & (height < HIGHEST)
     possible &= rotation.length(velocity) > SLOWEST * actor.size / actor.tempo
     if not possible.any():
         return None
@@ -184,12 +180,12 @@ def _interception(play: Play, thing: Thing) -> Interception | None:
 def _carried_on(play: Play) -> complex:
     """The velocity of legs that another step is using."""
     actor = play.actor
-    return complex(actor.world.velocity[actor.row]) if "legs" in actor.busy_parts(play) else 0j
+    return complex(actor.world.velocity[actor.row]) if play.legs_are_busy else 0j
 
 
 def _run_to(play: Play, spot: Interception) -> None:
     actor = play.actor
-    if not can_step(play):
+    if not play.can_step:
         return
     place = complex(*spot.point[:2]) - cmath.rect(HANDY * actor.size, spot.heading)
     far, seconds = abs(place - actor.place) / actor.size, (spot.time - actor.now) / actor.tempo
@@ -207,9 +203,8 @@ def _gaze(play: Play, thing: Thing) -> np.ndarray:
 
 def _ready_hand(play: Play, side: str) -> np.ndarray:
     out = 1 if side == "L" else -1
-    return hand_goal(
-        np.add((0.36, 0.19 * out, 1.12), sitting(play.actor) / play.actor.size), (0.2, -out, 0.2), (1, 0, 0.3)
-    )
+    point = np.add((0.36, 0.19 * out, 1.12), sitting(play.actor) / play.actor.size)
+    return hand_goal(point, (0.2, -out, 0.2), (1, 0, 0.3))
 
 
 def _grips(play: Play, thing: Thing, spot: Interception, sides: str) -> np.ndarray:
@@ -222,7 +217,7 @@ def _grips(play: Play, thing: Thing, spot: Interception, sides: str) -> np.ndarr
     goals = []
     for side in sides:
         outward = np.cross(Z, forward) * (1 if side == "L" else -1)
-        depth = max(thing.prop.skin(at.turn, outward) - PALM * actor.size, 0)
+        depth = max(thing.prop.skin(at.turn, outward) - GRIP_DEPTH * actor.size, 0)
         goals.append(hand_goal(at.position + depth * outward, -outward, rotation.unit(forward + lift * Z)))
     return np.array(goals)
 
@@ -231,10 +226,8 @@ def _give(play: Play, reach: Reach, thing: Thing, velocity: np.ndarray, seconds:
     """The hands go on with it and slow it down, toward a place in front of the chest."""
     actor, began = play.actor, play.actor.now
     back, caught = stance(actor).inverse, thing.placement.position
-    start, on_body = (
-        back.point(caught),
-        back.direction(reach.goals[:, :9].reshape(-1, 3, 3) - np.outer((1, 0, 0), caught)),
-    )
+    start = back.point(caught)
+    on_body = back.direction(reach.goals[:, :9].reshape(-1, 3, 3) - np.outer((1, 0, 0), caught))
     end = start + back.direction(rotation.unit(velocity)) * GIVE * actor.size
     clear = sitting(actor)[0] + 0.23 * actor.size + thing.prop.half.max()
     end[0] = max(end[0], min(clear, start[0]))

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from ...motion.dog.trunk import FULL_SIT
-from ..furniture import acting
 from ..orders import NOWHERE
 from ..play import Play, Script
 from ..travel import travel_order
@@ -25,7 +24,7 @@ class OnHaunches:
         self.down = play.key(self.cue, play.assembly.phases, play.actor.now)
 
     def leave(self, pace: float = 1.0) -> float:
-        play, actor = acting(self.play, "stand_up", pace), self.play.actor
+        play, actor = self.play.acting("stand_up", pace), self.play.actor
         self.cue.end = play.key(self.cue, play.assembly.phases, max(actor.now, self.down))
         actor.posture = None
         actor.orders.hold(actor.row, actor.now + SETS_OFF * (self.cue.end - actor.now), actor.place)

@@ -23,7 +23,7 @@ def square_up(play: Play) -> Script:
     actor = play.actor
     if "legs" in play.claimed:
         yield from play.halt()
-    if play.target != NOWHERE and "legs" not in actor.busy_parts(play) and not actor.seated:
+    if play.target != NOWHERE and play.can_step:
         toward = actor.world.place[play.target] - actor.place
         if abs(toward) > 0.1 * actor.size:
             yield from play.turn_to(cmath.phase(toward), WITHIN_SIGHT * (2 if play.claimed == {"head"} else 1))
@@ -49,13 +49,13 @@ def perform(play: Play, cue: Cue, each_tick: Callable[[], None] | None = None) -
         return
     began, clock, rounds = actor.now, play.key(cue, phases[:first], actor.now), 0
     ending = sum(phase.seconds for phase in phases[last + 1:]) * actor.tempo / step.pace
-    accompanying = assembly.mode == "held" and "legs" in actor.busy_parts(play)
+    accompanying = assembly.mode == "held" and play.legs_are_busy
 
     def goes_on() -> bool:
         if step.end is not None or step.seconds:
             return clock + ending < (began + step.seconds if step.end is None else step.end)
         if accompanying:
-            return "legs" in actor.busy_parts(play)
+            return play.legs_are_busy
         if assembly.mode == "held":
             return clock + ending < began + assembly.seconds * actor.tempo
         return rounds < (step.times or assembly.times)

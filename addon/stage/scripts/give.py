@@ -6,17 +6,17 @@ from functools import partial
 import numpy as np
 
 from ...body import rotation
+from ...body.plane import raised
 from ...body.rotation import Z
 from ...motion.landmarks import hand_goal
 from ...world.props.prop import Placement
-from ..furniture import level
-from ..partners.approach import bearing, both, meet, nearly_met, part
+from ..partners.approach import bearing, meet, nearly_met, take_leave
 from ..partners.choice import named_thing, nearest_portable, partner_of
-from ..partners.hands import Pair, arm, between, claim, during, forearm_tilt, handy_distance, handy_height, slowness
-from ..play import Failure, Play, Script
+from ..partners.hands import Pair, arm, between, claim, forearm_tilt, handy_distance, handy_height, slowness
+from ..play import Failure, Play, Script, both, during, in_turn
 from ..props.grips import ARMFUL, is_low, needs_both_hands
 from ..props.handling import fetch, hands_on, held, shape, start_from_carrying, take, use_holding_hand
-from ..props.props import PALM, Thing
+from ..props.props import GRIP_DEPTH, Thing
 from ..reaching.reaching import Reach, arms_cue
 
 LATER = 0.45  # the share of the offer that has passed when the partner's hand sets off
@@ -46,7 +46,7 @@ def _hand_over(thing: Thing, giver: Play, taker: Play) -> Script:
     passing = both(meet(giver, taker, gap), _pass(thing, pair, reaches, gap))
     yield from during(passing, partial(pair.meet_eyes, reaches))
     pair.finish()
-    yield from part(giver, taker)
+    yield from take_leave(giver, taker)
 
 
 def _taking_hands(taker: Play, thing: Thing) -> str:
@@ -81,7 +81,7 @@ def _pass(thing: Thing, pair: Pair, reaches: tuple[Reach, ...], gap: float) -> S
         if on_palm:
             goals[0, 3:6] = Z
         if len(goals) == 1:  # a hand held low points down with its forearm
-            left = level(cmath.rect(1, one.heading) * 1j)
+            left = raised(cmath.rect(1, one.heading) * 1j)
             goals[0, 3:9] = rotation.rotate(rotation.about(left, tipped), goals[0, 3:9].reshape(2, 3)).ravel()
         goals[:, :3] += between(one, other) - lowered * Z - thing.placed_by(goals[holding]).position
         return goals
@@ -100,7 +100,7 @@ def _pass(thing: Thing, pair: Pair, reaches: tuple[Reach, ...], gap: float) -> S
     offering.watching = False
     if on_palm:
         giver.key(pair.cues[0], giver.phases("let go"), one.now + seconds / 2, seconds / 2)
-    yield from both(_in_turn(offering.to(offered, seconds), offering.follow(offered, LATER * seconds)), answer())
+    yield from both(in_turn(offering.to(offered, seconds), offering.follow(offered, LATER * seconds)), answer())
     seconds = shape(taker, fingers, "give", "grasp", taking.sides)
     yield from both(offering.follow(offered, seconds), taking.follow(grips, seconds))
 
@@ -111,18 +111,17 @@ def _pass(thing: Thing, pair: Pair, reaches: tuple[Reach, ...], gap: float) -> S
     take(taker, thing, taking, seconds)
     offering.homes = empty_homes
     opening = shape(giver, arms_cue(giver, offering.sides), "give", "let go", offering.sides)
-    yield from both(_in_turn(offering.follow(lambda: left, opening), offering.back(seconds)),
-                    _in_turn(taking.follow(lambda: taking.goals, opening / 2), taking.back(seconds)))
+    yield from both(in_turn(offering.follow(lambda: left, opening), offering.back(seconds)),
+                    in_turn(taking.follow(lambda: taking.goals, opening / 2), taking.back(seconds)))
     thing.expect(taking.in_world(taking.homes[taking.sides.index(thing.side)]))
 
 
 def _free_grips(taker: Play, thing: Thing, at: Placement, sides: str, heading: float, from_above: bool) -> np.ndarray:
     """A `hand_goal` for each taking hand, clear of the giver's, which are about the thing's middle."""
-    size, prop, forward = taker.actor.size, thing.prop, level(cmath.rect(1, heading))
+    size, prop, forward = taker.actor.size, thing.prop, raised(cmath.rect(1, heading))
     if from_above:
-        return hand_goal(at.position + Z * max(prop.skin(at.turn, Z) - PALM * size, PALM * size / 2), -Z, forward, 55)[
-            None
-        ]
+        top = at.position + Z * max(prop.skin(at.turn, Z) - GRIP_DEPTH * size, GRIP_DEPTH * size / 2)
+        return hand_goal(top, -Z, forward, 55)[None]
     near, tall = (min(0.6 * prop.skin(at.turn, way), HAND_WIDTH * size) for way in (forward, Z))
     goals = []
     for side in sides:
@@ -130,11 +129,6 @@ def _free_grips(taker: Play, thing: Thing, at: Placement, sides: str, heading: f
         clear = -near * forward - tall * Z if len(sides) == 2 else tall * Z
         way = rotation.unit(prop.skin(at.turn, outward) * outward + clear)
         normal = way if prop.is_round else outward
-        goals.append(hand_goal(at.position + prop.skin(at.turn, way) * way - PALM * size * normal, -normal,
+        goals.append(hand_goal(at.position + prop.skin(at.turn, way) * way - GRIP_DEPTH * size * normal, -normal,
                                forward - normal * (forward @ normal)))
     return np.array(goals)
-
-
-def _in_turn(*scripts: Script) -> Script:
-    for script in scripts:
-        yield from script

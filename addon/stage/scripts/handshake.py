@@ -7,7 +7,7 @@ import numpy as np
 
 from ...body.rotation import Z
 from ..orders import NOWHERE
-from ..partners.approach import bearing, both, meet, nearly_met, part
+from ..partners.approach import bearing, meet, nearly_met, take_leave
 from ..partners.choice import partner_of
 from ..partners.hands import (
     Pair,
@@ -15,14 +15,13 @@ from ..partners.hands import (
     between,
     claim,
     clasp,
-    during,
     forearm_tilt,
     free_side,
     handy_distance,
     handy_height,
     slowness,
 )
-from ..play import Play, Script
+from ..play import Play, Script, both, during
 from ..reaching.reaching import Reach
 
 PUMP = 0.06  # of the shorter arm, up and down
@@ -51,17 +50,15 @@ def _shake(host: Play, guest: Play) -> Script:
         cue.release("look", one.now + seconds / 2, one.now + 1.5 * seconds)
     yield from both(*(reach.back(seconds) for reach in reaches))
     pair.finish()
-    yield from part(host, guest)
+    yield from take_leave(host, guest)
 
 
 def _clasp_and_pump(pair: Pair, reaches: tuple[Reach, ...], gap: float) -> Script:
     (one, other), host = pair.actors, pair.plays[0]
     while not nearly_met(one, other, gap):
         yield None
-    tilt, swing = (
-        forearm_tilt(one, other, handy_height(one, other)),
-        PUMP * min(arm(one), arm(other)) * min(host.step.size, 2),
-    )
+    tilt = forearm_tilt(one, other, handy_height(one, other))
+    swing = PUMP * min(arm(one), arm(other)) * min(host.step.size, 2)
 
     def goal(index: int, raised: float = 0.0) -> np.ndarray:
         return clasp(one, other, host.side, between(one, other) + raised * swing * Z, bearing(one, other), tilt)[index]

@@ -24,7 +24,7 @@ def act(play: Play) -> Script:
 
 
 def _help(row: int, host: Play, guest: Play) -> Script:
-    name = next(name for name, each in host.actor.world.rows.items() if each == row)
+    name = host.actor.world.names[row]
     below = [play for play in (host, guest) if not _stands_on(play.actor, row)]
     if not below:
         raise Failure(f'has nobody to help, since both stand on "{name}". Start one of them below it')

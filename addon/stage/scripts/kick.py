@@ -6,16 +6,16 @@ import math
 import numpy as np
 
 from ...body import rotation
+from ...body.plane import raised
 from ...body.rotation import Z
 from ...motion.cue import Cue
-from ...motion.gait import WALK_SPEED
 from ...world.props.flight import DRAG
 from ...world.steering import TICK
 from ..orders import Order, shuffle
 from ..play import GLANCE, Failure, Play, Script
 from ..props.aim import aim_point, lob, receiver
 from ..props.props import Thing, stance
-from ..props.rehearsal import Rehearsal, new_draft, own_seconds, perform
+from ..props.rehearsal import Rehearsal, new_draft, perform
 
 # Reference metres and seconds.
 BALL = 0.11  # the radius that the preset is made for
@@ -54,7 +54,7 @@ def _kick(play: Play, thing: Thing, name: str | None) -> Script:
         toward = actor.world.place[actor.world.rows[name]] - at.place if name else at.place - actor.place
         heading = cmath.phase(toward) if abs(toward) > 0.05 * actor.size else actor.heading
         speed = np.linalg.norm(_launch(play, thing, name, heading)) * actor.tempo / actor.size
-        draft, contact, end = _draft(play, float(np.clip(speed / USUAL_SPEED, 0.5, 1.2)), _raised(play, thing))
+        draft, contact, end = _draft(play, float(np.clip(speed / USUAL_SPEED, 0.5, 1.2)), _underside(play, thing))
         tick = round(contact / TICK)
         rehearsal = Rehearsal.of(play, draft, contact + TICK)
         struck = _struck_at(play, rehearsal, tick, thing, heading)
@@ -73,24 +73,21 @@ def _kick(play: Play, thing: Thing, name: str | None) -> Script:
     yield from play.until(began + end, lambda: play.watch(eyes, thing.at(actor.now - 0.1).position))
 
 
-def _draft(play: Play, effort: float, raised: float) -> tuple[Cue, float, float]:
+def _draft(play: Play, effort: float, higher: float) -> tuple[Cue, float, float]:
     """The cue, when it meets the prop, which is on a tick, and when it ends."""
     draft = new_draft(play)
     wound = play.key(draft, play.phases("lean in", "stride", "plant", "back swing"), 0.0)
-    contact = math.ceil((wound + own_seconds(play, "strike") / effort) / TICK) * TICK
+    contact = math.ceil((wound + play.seconds_of("strike") / effort) / TICK) * TICK
     play.key(draft, play.phases("strike"), wound, contact - wound)
-    through = play.key(draft, play.phases("follow through"), contact, own_seconds(play, "follow through") / effort)
+    through = play.key(draft, play.phases("follow through"), contact, play.seconds_of("follow through") / effort)
     if keys := draft.controls.get(f"foot.{play.side}/up"):
-        keys.values = [value + raised * (time > contact - TICK / 2) for time, value in zip(keys.times, keys.values,
+        keys.values = [value + higher * (time > contact - TICK / 2) for time, value in zip(keys.times, keys.values,
                                                                                           strict=True)]
-    return (
-        draft,
-        contact,
-        play.key(draft, play.phases("swing down", "land", "shift back", "step back", "settle"), through),
-    )
+    end = play.key(draft, play.phases("swing down", "land", "shift back", "step back", "settle"), through)
+    return draft, contact, end
 
 
-def _raised(play: Play, thing: Thing) -> float:
+def _underside(play: Play, thing: Thing) -> float:
     """Reference metres by which the foot strikes higher than at a ball on the floor."""
     actor, at = play.actor, thing.placement
     below = actor.props.cast(at.position, -Z, math.inf)
@@ -106,7 +103,7 @@ def _is_floor(play: Play, thing: Thing, depth: float) -> bool:
     """Whether what it lies on goes on to where a kicker would stand, as a hill does and a table does not."""
     actor, point = play.actor, thing.placement.position
     back = cmath.rect(RUN_UP * actor.size, cmath.phase(actor.place - thing.placement.place))
-    hit = actor.props.cast(point + np.array([back.real, back.imag, actor.size]), -Z, math.inf)
+    hit = actor.props.cast(point + raised(back, actor.size), -Z, math.inf)
     return hit is not None and abs(hit[0] - actor.size - depth) < 0.25 * actor.size
 
 
@@ -153,7 +150,7 @@ def _struck_at(play: Play, rehearsal: Rehearsal, tick: int, thing: Thing, headin
     points = np.concatenate([np.linspace(ends[0], toe.position, 6), np.linspace(toe.position, ends[1], 3)])
     depth = thing.prop.skin(at.turn, (math.cos(heading), math.sin(heading), 0)) + SHOE * actor.size
     if thing.prop.is_round:
-        middle = _raised(play, thing) * actor.size + thing.prop.half.max()
+        middle = _underside(play, thing) * actor.size + thing.prop.half.max()
         forward = points[:, 0] + np.sqrt(np.maximum(depth**2 - (points[:, 2] - middle) ** 2, 0))
     else:
         forward = points[:, 0] + depth - SHOE * actor.size
@@ -179,7 +176,7 @@ def _walk_up(play: Play, ball: complex, place: complex, heading: float) -> Scrip
 
 
 def _pass(play: Play, place: complex) -> Script:
-    speed = WALK_SPEED * play.actor.size / play.actor.tempo
+    speed = play.actor.walk_speed
     yield from play.obey(Order(point=place, to_point=True, cruise=speed, gap=0.15 * play.actor.size, exit_speed=speed))
 
 
@@ -187,8 +184,6 @@ def _aim_foot(play: Play, cue: Cue, rehearsal: Rehearsal, place: complex, contac
     """While it is in the air, the foot swings as from a stance at `place`, wherever the last footstep left it."""
     actor, control = play.actor, f"foot.{play.side}/origin@world"
     planted = place + complex(*rehearsal.joint(f"foot.{play.side}").position[0, :2]) * cmath.rect(1, actor.heading)
-    strike, through = actor.now + contact, own_seconds(play, "follow through")
-    cue.move(
-        control, strike - own_seconds(play, "back swing", "strike"), strike - TICK, (planted.real, planted.imag, 0)
-    )
+    strike, through = actor.now + contact, play.seconds_of("follow through")
+    cue.move(control, strike - play.seconds_of("back swing", "strike"), strike - TICK, raised(planted))
     cue.release(control, strike + TICK, strike + 1.5 * through)

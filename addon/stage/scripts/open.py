@@ -6,15 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...motion.gait import WALK_SPEED
+from ...body.plane import distances_along, flat, raised
 from ...motion.signals import smoothstep
 from ...world.props.prop import Door
-from ..furniture import level, take_place
+from ..furniture import take_place
 from ..orders import Order, shuffle
 from ..play import Failure, Play, Script
 from ..props.props import Thing
 from ..reaching.reaching import Reach
-from ..travel import CRUISE
 
 STATIONS = 60
 LEAST_SWING = math.radians(15)
@@ -22,7 +21,7 @@ LOOK_AHEAD = 0.2  # reference metres along its way
 
 
 @dataclass(frozen=True)
-class Manner:
+class Technique:
     """Each row goes evenly from the door shut to open. Angles are degrees, and lengths reference metres."""
 
     swing: float
@@ -32,8 +31,8 @@ class Manner:
     heading: tuple[float, ...]  # from straight through the doorway, away from the hinge
 
 
-PUSH = Manner(88, 0.52, (0.48, 0.54, 0.6, 0.6), (120, 144, 143, 134), (18, 32, 30, 10))
-PULL = Manner(88, 0.6, (0.48, 0.52, 0.58), (66, 16, -32), (10, 30, 36))
+PUSH = Technique(88, 0.52, (0.48, 0.54, 0.6, 0.6), (120, 144, 143, 134), (18, 32, 30, 10))
+PULL = Technique(88, 0.6, (0.48, 0.52, 0.58), (66, 16, -32), (10, 30, 36))
 
 
 def act(play: Play) -> Script:
@@ -53,11 +52,11 @@ def act(play: Play) -> Script:
         yield from _swing(play, thing, way)
     finally:
         thing.user = None
-    if way.manner is PULL:
-        speed, goes_on = WALK_SPEED * actor.size / actor.tempo, play.following and play.following.motion in CRUISE
+    if way.technique is PULL:
+        speed = actor.walk_speed
         yield from play.obey(Order(point=way.past_the_edge, to_point=True, cruise=speed, exit_speed=speed,
                                    gap=0.12 * actor.size))
-        yield from play.obey(Order(point=way.doorway, to_point=True, cruise=speed, exit_speed=speed * bool(goes_on),
+        yield from play.obey(Order(point=way.doorway, to_point=True, cruise=speed, exit_speed=speed * play.walks_on,
                                    gap=0.1 * actor.size))
 
 
@@ -73,7 +72,7 @@ def _swing(play: Play, thing: Thing, way: "_Way") -> Script:
     reach.watching, station = False, 0.0
     if reach.cue:
         reach.cue.release("look", actor.now, actor.now + 0.7 * actor.tempo)
-    speed = way.manner.speed * min(play.step.pace, 1.5) * actor.size / actor.tempo
+    speed = way.technique.speed * min(play.step.pace, 1.5) * actor.size / actor.tempo
     while station < STATIONS - 1.3:
         station = way.passed(actor.place, station)
         thing.swing(actor, way.at(way.angles, station).real)
@@ -86,7 +85,7 @@ def _swing(play: Play, thing: Thing, way: "_Way") -> Script:
     began, grip = actor.now, way.grip(thing.angle)
     yield from reach.follow(lambda: grip + way.retreat * smoothstep(actor.now - began, 0.2 * seconds, seconds), seconds)
     fingers.end = actor.now
-    if way.manner is PULL:  # left to fall, the arm would swing into the door's edge
+    if way.technique is PULL:  # left to fall, the arm would swing into the door's edge
         yield from reach.back(seconds)
     if reach.cue:
         reach.cue.end = actor.now
@@ -105,31 +104,29 @@ class _Way:
 
         toward, away = (abs(limit) for limit in door.swing[::-side])
         pushes = side * thing.angle < LEAST_SWING and (away >= min(toward, 1.3) or side * thing.angle < -LEAST_SWING)
-        self.manner = manner = PUSH if pushes else PULL
+        self.technique = technique = PUSH if pushes else PULL
         sign, most = (-side, away) if pushes else (side, toward)
         if most < LEAST_SWING:
             raise Failure(f'can\'t open "{thing.name}", which has no room to swing. Widen its swing in the Props panel')
-        widest = min(most, math.radians(manner.swing))
+        widest = min(most, math.radians(technique.swing))
         self.is_open = sign * thing.angle > widest - LEAST_SWING / 2
         self.angles = np.linspace(thing.angle, sign * widest, STATIONS)
 
         distance, bearing, heading = (
-            np.interp(np.degrees(np.abs(self.angles)), np.linspace(0, manner.swing, len(row)), row)
-            for row in (manner.distance, manner.bearing, manner.heading))
+            np.interp(np.degrees(np.abs(self.angles)), np.linspace(0, technique.swing, len(row)), row)
+            for row in (technique.distance, technique.bearing, technique.heading))
         if pushes:  # a big body must keep to the middle of the doorway, and a small one can give the leaf more room
             bearing += np.interp(abs(handle - hinge) / actor.size, (0.62, 0.82, 1.2), (3, 0, -14))
         # The higher the handle, the nearer one must stand.
         grips = np.array([self.grip(angle) for angle in self.angles])
         distance *= np.interp((grips[0, 2] - actor.floor) / actor.size, (1.5, 1.9), (1, 0.7)) * actor.size
-        self.places = grips[:, :2] @ (1, 1j) + distance * across * np.exp(
-            1j * (self.angles + side * np.radians(bearing))
-        )
+        self.places = flat(grips) + distance * across * np.exp(1j * (self.angles + side * np.radians(bearing)))
         self.headings = cmath.phase(-1j * side * across) + side * np.radians(heading)
-        self._lengths = np.concatenate([[0], np.cumsum(np.abs(np.diff(self.places)))])
+        self._lengths = distances_along(self.places)
         self.doorway = hinge + 0.6 * (handle - hinge)
         # A hand leaves a pushed door by its face, and a pulled one round its edge.
         off = complex(-0.12, 0.14 * side) if pushes else complex(0.26, 0.02 * side)
-        self.retreat = level(off * actor.size * across * cmath.rect(1, self.angles[-1]))
+        self.retreat = raised(off * actor.size * across * cmath.rect(1, self.angles[-1]))
         self.past_the_edge = complex(*grips[-1, :2]) + across * complex(
             max(0.58 * actor.size, 0.65 * abs(handle - hinge)), 0.15 * side * actor.size)
 

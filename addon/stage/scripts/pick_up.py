@@ -24,8 +24,8 @@ def act(play: Play) -> Script:
     actor, thing = play.actor, portable(play)
     low = thing.placement.position[2] - actor.floor < LOWEST * actor.size
     if thing.holder is not actor and not low and not needs_both_hands(thing, actor.size):
-        lead = sum(phase.seconds for phase in play.phases("reach")) * 0.8 * actor.tempo / play.step.pace
-        while "legs" in actor.busy_parts(play):
+        lead = 0.8 * play.seconds_of("reach")
+        while play.legs_are_busy:
             away = _from_body(play, thing.placement.place)
             moving = actor.speed > 0.3 * actor.size / actor.tempo
             due = 0 < away.real < TAKEN_AT + lead * actor.speed / actor.size

@@ -24,7 +24,7 @@ def act(play: Play) -> Script:
     shoulder = (chest + landmark(body, "shoulder", side, (0.04, 0, 0))[1]) * actor.size
     length = (STRETCH * arm_length(body, side) - grip_point(body, side)[2]) * actor.size
     inward = np.array([0, 0.6 if side == "R" else -0.6, -1])
-    gathered = actor.now + sum(phase.seconds for phase in play.phases("gather")) * actor.tempo / play.step.pace
+    gathered = actor.now + play.seconds_of("gather")
 
     def aim() -> None:
         gesture.watch_target(play, cue)

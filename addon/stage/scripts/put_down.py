@@ -5,6 +5,7 @@ import cmath
 import numpy as np
 
 from ...body import rotation
+from ...body.plane import raised
 from ...world.props.prop import Placement
 from ..orders import NOWHERE
 from ..play import Failure, Play, Script
@@ -13,7 +14,6 @@ from ..props.handling import hands_on, held, raise_load, shape, start_from_carry
 from ..props.props import Thing
 from ..reaching.reaching import Reach, arms_cue
 from ..reaching.room import surface_under
-from ..reaching.walk import legs_borrowed
 
 # Reference metres.
 FROM_EDGE = 0.07
@@ -27,7 +27,7 @@ def act(play: Play) -> Script:
     if thing is None:
         raise Failure("has nothing to put down. Add Pick Up before it")
     use_holding_hand(play, thing)
-    with legs_borrowed(play):
+    with actor.legs_borrowed():
         yield from _put(play, thing, NOWHERE if thing is named else play.target)
 
 
@@ -39,25 +39,24 @@ def _put(play: Play, thing: Thing, target: int) -> Script:
     start_from_carrying(play, thing, reach)
 
     rough = Placement(middle, resting(thing))
-    raised, began = raise_load(play, thing, reach, middle[2]), actor.now
+    held_high, began = raise_load(play, thing, reach, middle[2]), actor.now
     yield from reach.approach(lambda: grips(actor, thing, rough, sides, cmath.phase(rough.place - actor.place)))
-    yield from play.until(began + (raised.recovery if raised else 0))
+    yield from play.until(began + (held_high.recovery if held_high else 0))
     # It is set down turned as it lies in the hands.
     hand = grips(actor, thing, rough, thing.side, actor.heading)[0]
     onto = Placement(middle, upright(thing, thing.placed_by(hand).turn))
     goals = grips(actor, thing, onto, sides, actor.heading)
 
     fingers, slowness = arms_cue(play, sides), reach.slowness(goals)
-    seconds = (
-        shape(play, fingers, "put_down", "lower flat" if is_flat(thing, actor.size) else "lower", sides) * slowness
-    )
+    lower = "lower flat" if is_flat(thing, actor.size) else "lower"
+    seconds = shape(play, fingers, "put_down", lower, sides) * slowness
     if len(sides) == 1:
         thing.regrip(goals[0], onto, seconds, level=True)
     yield from reach.to(lambda: goals, seconds)
     yield from reach.follow(lambda: goals, 0.1 * actor.tempo)
     thing.release(actor, onto)
-    if raised:
-        raised.end = actor.now
+    if held_high:
+        held_high.end = actor.now
     yield from reach.follow(lambda: goals, shape(play, fingers, "put_down", "let go", sides))
     reach.homes = empty_homes + np.pad(reach.chest, (0, 7))
     yield from reach.back(shape(play, fingers, "put_down", "return", sides) * slowness)
@@ -78,9 +77,7 @@ def _spot(play: Play, thing: Thing, target: int) -> np.ndarray:
     if solid.kind == "person":
         raise Failure(f'can\'t put "{thing.name}" down on a character. Use Give')
     if solid.kind == "point":
-        return np.array(
-            [centre.real, centre.imag, surface_under(actor, centre, world.height[target] + 0.1 * actor.size)]
-        )
+        return raised(centre, surface_under(actor, centre, world.height[target] + 0.1 * actor.size))
 
     room = [max(half - radius - FROM_EDGE * actor.size, 0) for half in (solid.half.real, solid.half.imag)]
     turn, top = cmath.rect(1, world.yaw[target]), world.height[target] + solid.half_height
@@ -94,7 +91,7 @@ def _spot(play: Play, thing: Thing, target: int) -> np.ndarray:
         return spot
     if surface_under(actor, centre, top + 0.01 * actor.size) > top - 1.9 * solid.half_height:
         raise Failure(f'finds no room for "{thing.name}" on "{play.step.target}". Put an empty where it should stand')
-    return np.array([places[0].real, places[0].imag, top])  # what is portable or animated is no scenery
+    return raised(places[0], top)  # what is portable or animated is no scenery
 
 
 def _first_free(
@@ -113,5 +110,5 @@ def _first_free(
         taken = any(actor.world.distance(place, other.row) < radius + 0.05 * actor.size
                     and abs(other.placement.position[2] - tops[0]) < 0.4 * actor.size for other in others)
         if lowest < min(tops) and max(tops) < highest and np.ptp(tops) < 0.5 * radius and not taken:
-            return np.array([place.real, place.imag, tops[0]])
+            return raised(place, tops[0])
     return None

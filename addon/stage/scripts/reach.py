@@ -4,12 +4,11 @@ import numpy as np
 
 from ..play import Play, Script
 from ..reaching.reaching import Reach
-from ..reaching.walk import legs_borrowed
 
 
 def act(play: Play) -> Script:
     play.claim()
-    with legs_borrowed(play):
+    with play.actor.legs_borrowed():
         yield from _touch(play)
 
 

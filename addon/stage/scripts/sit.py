@@ -3,13 +3,13 @@
 import cmath
 from dataclasses import replace
 
-from ...body.rotation import wrap
-from ..furniture import A_FEW_STEPS, Face, level, take_place, walk_round
+from ...body.plane import raised
+from ..furniture import A_FEW_STEPS, Face, take_place, walk_round
 from ..orders import NOWHERE, Order
 from ..play import Failure, Play, Script
 from ..props.props import Thing
 from ..reaching.room import surface_under
-from ..seating import HIGHEST_SEAT, LOWEST_SEAT, Fit, Seated, standing_room
+from ..seating import HIGHEST_SEAT, LOWEST_SEAT, Seated, SeatFit, standing_room
 
 # Reference metres.
 TURNING_ROOM = 0.24  # further out than it will stand, so that the toes swing clear of the seat
@@ -32,7 +32,7 @@ def act(play: Play) -> Script:
     seated = None
     try:
         yield from _back_up(play, face, edge)
-        seated = Seated(play, Fit.of(play, (face.top - actor.floor) / actor.size, face.depth / actor.size))
+        seated = Seated(play, SeatFit.of(play, (face.top - actor.floor) / actor.size, face.depth / actor.size))
         seated.on_leaving = lambda: taken.remove(edge)
         yield from seated.sit()
     finally:
@@ -49,7 +49,7 @@ def _sit_on_the_ground(play: Play) -> Script:
             yield from play.go_to(there - cmath.rect(gap, cmath.phase(there - actor.place)))
     yield from play.halt()
     yield from take_place(play, actor.place, actor.heading)
-    yield from Seated(play, Fit.of(play, 0, 0)).sit()
+    yield from Seated(play, SeatFit.of(play, 0, 0)).sit()
 
 
 def _front(play: Play, thing: Thing) -> Face:
@@ -83,11 +83,11 @@ def _free_place(play: Play, face: Face, taken: list[complex]) -> complex:
 def _back_up(play: Play, face: Face, edge: complex) -> Script:
     actor, glance = play.actor, play.cue()
     place, heading = edge - standing_room(play) * actor.size * face.inward, cmath.phase(-face.inward)
-    glance.move("look", actor.now, actor.now + 0.6 * actor.tempo, level(edge + face.inward * face.depth / 2, face.top))
+    glance.move("look", actor.now, actor.now + 0.6 * actor.tempo, raised(edge + face.inward * face.depth / 2, face.top))
     if abs(place - actor.place) > A_FEW_STEPS * actor.size:
         yield from walk_round(play, place - TURNING_ROOM * actor.size * face.inward, play.target)
     # The turn runs on into the steps back.
-    bearing = actor.heading + float(wrap(heading - actor.heading))
+    bearing = actor.unwrapped(heading)
     actor.take_legs(play, Order(bearing=bearing))
     while abs(bearing - actor.heading) > 1.3 and actor.legs is play:
         yield None

@@ -11,11 +11,11 @@ from ...body.rotation import X, Z
 from ...motion.cue import Cue
 from ...world.props.prop import Placement
 from ...world.steering import TICK
-from ..play import Failure, Play, Script
+from ..play import Failure, Play, Script, both
 from ..props.aim import ahead, aim_point, lob, receiver
 from ..props.handling import fetch, hands_on, held, use_holding_hand
 from ..props.props import Thing, sitting, stance
-from ..props.rehearsal import Rehearsal, new_draft, own_seconds, perform
+from ..props.rehearsal import Rehearsal, new_draft, perform
 from . import catch
 
 # Each style's phases are named for it. Degrees that it lobs by, and the speed that its "release" is timed for.
@@ -52,13 +52,7 @@ def act(play: Play) -> Script:
 def _with_catcher(play: Play, guest: Play, thing: Thing) -> Script:
     guest.assembly, guest.target = guest.actor.library["catch"], thing.row
     guest.step = replace(guest.step, target=thing.name, seconds=0.0)
-    scripts = [_throw(play, thing, guest.actor.role.name), catch.act(guest)]
-    try:
-        while scripts := [script for script in scripts if next(script, "ended") != "ended"]:
-            yield None
-    finally:
-        for script in scripts:
-            script.close()
+    yield from both(_throw(play, thing, guest.actor.role.name), catch.act(guest))
 
 
 def _throw(play: Play, thing: Thing | None, name: str | None) -> Script:
@@ -68,7 +62,7 @@ def _throw(play: Play, thing: Thing | None, name: str | None) -> Script:
         use_holding_hand(play, thing)
     else:
         play.claim()
-    if "legs" not in actor.busy_parts(play):
+    if not play.legs_are_busy:
         yield from play.halt()
         if name:
             bearing = cmath.phase(actor.world.place[actor.world.rows[name]] - actor.place)
@@ -87,7 +81,7 @@ def _throw(play: Play, thing: Thing | None, name: str | None) -> Script:
     draft = new_draft(play)
     wound = play.key(draft, play.phases(*(f"{style}: {each}" for each in ("gather", "wind up", "stride"))), 0.0)
     release = f"{style}: release"
-    let_go = play.key(draft, play.phases(release), wound, own_seconds(play, release) / effort)
+    let_go = play.key(draft, play.phases(release), wound, play.seconds_of(release) / effort)
     after = "follow through", "finish", "shift back", "step back", "settle"
     end = play.key(draft, play.phases(*(f"{style}: {each}" for each in after)), let_go)
     if thing and len(arms) == 2:
@@ -102,9 +96,8 @@ def _throw(play: Play, thing: Thing | None, name: str | None) -> Script:
         play.watch(cue, aim() if name else ahead(play, UNAIMED, 1.5 * actor.size))
 
     if thing:
-        tick, in_hand = _best_release(
-            play, Rehearsal.of(play, draft, let_go + 0.2), thing, wound + EARLIEST * (let_go - wound), launch
-        )
+        rehearsal = Rehearsal.of(play, draft, let_go + 0.2)
+        tick, in_hand = _best_release(play, rehearsal, thing, wound + EARLIEST * (let_go - wound), launch)
         yield from play.until(began + tick * TICK, watch)
         if thing.holder is not actor:
             raise Failure(f'no longer holds "{thing.name}". Let the throw end before anything else takes it')
@@ -122,7 +115,7 @@ def _has_room(play: Play) -> bool:
     )
     hits = (actor.props.cast(origin, standing.direction(X), ROOM * actor.size) for origin in origins)
     below = actor.props.cast(standing.point(np.array([0.7 * ROOM, 0, 1.1]) * actor.size), -Z, 0.95 * actor.size)
-    return catch.can_step(play) and not below and not any(hits)
+    return play.can_step and not below and not any(hits)
 
 
 def _fit_hands(draft: Cue, thing: Thing, play: Play) -> None:

@@ -125,7 +125,7 @@ class Journeys:
         if target != NOWHERE:
             reach += abs(actor.world.half[target])
         if math.isnan(height):
-            height = actor.floor if target == NOWHERE else self._places.feet()[target, 2]
+            height = actor.floor if target == NOWHERE else actor.world.feet()[target, 2]
         try:
             return self._places.walkable.route(
                 (actor.place.real, actor.place.imag, actor.floor), (goal.real, goal.imag, height), actor.role.mover,

@@ -47,7 +47,7 @@ class CastRider(Rider):
         turn = float(wrap(cmath.phase(facing) - actor.heading))
         speed = movers.speed[actor.row] / movers.unit_speed[actor.row]
         self._is_settled = self._stands and abs(turn) < FACES and speed < 0.05
-        slow = LED_PACE * WALK_SPEED * actor.size / actor.tempo
+        slow = LED_PACE * actor.walk_speed
         cruise = min(self._told.cruise, slow) if led else self._told.cruise
         order = Order(bearing=actor.heading + turn if speed < 0.3 else math.nan) if self._stands else Order(
             point=place * self._metre, to_point=True, height=height * self._metre, cruise=cruise,

@@ -98,11 +98,10 @@ class Transit(System):
             return (People(crowd.place, crowd.height, crowd.heading, crowd.velocity),
                     crowd.present & ~(throng.riding & throng.steered & crowd.held))
         director, world, metre = self._director, self._director.world, self._metre
-        rows = np.flatnonzero([target.kind == "person" for target in world.targets])
-        floors = director.slopes.heights
-        heights = np.r_[floors, [world.height[row] - 0.9 * world.targets[row].size for row in rows[len(floors):]]]
-        return People(world.place[rows] / metre, heights / metre, np.r_[director.movers.heading,
-                      world.yaw[rows[len(floors):]]], world.velocity[rows] / metre), np.ones(len(rows), bool)
+        rows = world.people
+        headings = np.r_[director.movers.heading, world.yaw[rows[len(director.actors):]]]
+        return (People(world.place[rows] / metre, world.feet()[rows, 2] / metre, headings,
+                       world.velocity[rows] / metre), np.ones(len(rows), bool))
 
 
 def _leg_over(link: Link) -> Node:

@@ -8,6 +8,8 @@ from support.takes import adult, perform, point, role, step
 
 from personae.addon.body.skeleton import INDEX
 from personae.addon.mind.tree import Parallel, Wait
+from personae.addon.stage.orders import Order
+from personae.addon.stage.system import System
 from personae.addon.world.targets import Target
 
 
@@ -126,3 +128,27 @@ def test_a_handshake_with_both_hands_full_names_the_load():
     ann, _ = perform(role(step("pick_up", "Box"), step("handshake", "Ben")), role(name="Ben", at=1 + 1.5j),
                      targets={"Box": target}, props={"Box": prop}, seconds=9, fps=5)
     assert 'of "Ann", which holds "Box". Have that put down' in ann.part.warnings[0]
+
+
+class LeadsAside(System):
+    """As transit does with one who must go round a vehicle."""
+
+    def __init__(self, director):
+        self.orders = director.orders
+
+    def sense(self, tick):
+        if tick == 1:
+            self.orders.divert(1, Order(point=2 + 1j, to_point=True, cruise=1.0), led=False)
+        elif tick == 30:
+            self.orders.resume(1)
+
+
+@pytest.mark.parametrize("stop", ["handshake", "reach"])
+def test_a_walker_who_is_stopped_while_led_aside_keeps_its_own_goal(stop):
+    asks = [step("handshake", "Ben", start=0.3)] * (stop == "handshake")
+    beside = [step("reach", "Knob", start=0.3)] * (stop == "reach")
+    tree = Parallel(tree="Tree", name="Both", children=(step("walk", "Goal"), *beside))
+    knob = Target("point", np.array([2.5 + 1.5j]), height=np.array([1.1]))
+    _, ben = perform(role(*asks), role(tree, name="Ben", at=2 + 0j, joins_in=True), seconds=14, fps=2,
+                     targets={"Goal": point(4 - 1j), "Knob": knob}, systems=(LeadsAside,))
+    assert abs(ben.hips[-1] - (4 - 1j)) < 0.1
