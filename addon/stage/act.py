@@ -12,9 +12,9 @@ from ..motion.blend import steps_back
 from ..motion.catalog import BUILT_IN
 from ..world.steering import TICK
 from .clip_play import ClipPlay
-from .orders import NOWHERE, Order
+from .orders.order import NOWHERE, Order
+from .orders.travel import CRUISE, travel_order
 from .play import Failure, Play, Script
-from .travel import CRUISE, travel_order
 
 if TYPE_CHECKING:
     from .actor import Actor

@@ -21,11 +21,11 @@ from ..motion.footsteps import Footstep
 from ..motion.gait import WALK_SPEED, reference_body
 from ..world.steering import TICK
 from .act import Act, set_going
-from .appraisal import Appraisal
 from .chronicle import Chronicle
-from .descent import Perch, watch_edges
+from .climbing.down import Perch, watch_edges
 from .history import History
-from .orders import NOWHERE, Order
+from .minds.appraisal import Appraisal
+from .orders.order import NOWHERE, Order
 from .play import Play, Script
 from .posture import Committed, Posture
 

@@ -10,7 +10,7 @@ from ..motion.assemblies.assembly import Assembly
 from ..motion.clips.clip import Clip
 from ..motion.clips.layers import ClipCue, runs_on
 from ..world.steering import TICK
-from .orders import Order
+from .orders.order import Order
 from .play import Play, Script
 
 if TYPE_CHECKING:

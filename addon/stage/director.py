@@ -20,15 +20,15 @@ from ..world.ground import STEP_UP, Ground
 from ..world.slopes import Slopes
 from ..world.steering import BREAK_INTO_RUN, TICK, Movers, Wish
 from .actor import Act, Actor
-from .expression import Expression
 from .history import STATE
-from .orders import Orders
+from .minds.expression import Expression
+from .minds.thinking import Thinking
+from .orders.orders import Orders
 from .partners.partner import Meetings
 from .props.props import Props
 from .stage import Part, Role, Stage
 from .system import System
-from .thinking import Thinking
-from .transit.carrying import plan_carried
+from .transit.spells import plan_carried
 from .whereabouts import Whereabouts
 
 TICKS_BETWEEN_PAUSES = 60

@@ -15,8 +15,8 @@ from ..motion import parts
 from ..motion.assemblies.assembly import Assembly, Phase, unfold, widened
 from ..motion.cue import Cue
 from ..motion.signals import smoothstep
-from .orders import NOWHERE, Order
-from .travel import CRUISE, walk_order
+from .orders.order import NOWHERE, Order
+from .orders.travel import CRUISE, walk_order
 
 if TYPE_CHECKING:
     from .actor import Actor

@@ -8,7 +8,7 @@ from personae.addon.blender.progress import finish
 from personae.addon.mind.learning.goal import Goal, Wish
 from personae.addon.stage.avoidance.system import Avoidance
 from personae.addon.stage.director import Director
-from personae.addon.stage.learning.casting import lesson_of
+from personae.addon.stage.learning.lessons import lesson_of
 from personae.addon.stage.learning.system import Goals
 from personae.addon.stage.stage import Stage
 

@@ -10,7 +10,7 @@ from bpy.types import Object, Scene
 from ...body.body import Poses
 from ...errors import Refusal
 from ...mind.feelings import EMOTIONS
-from ...stage.appraisal import Appraisal
+from ...stage.minds.appraisal import Appraisal
 from ...stage.stage import Part, Stage
 from ...world.steering import TICK
 from ..addition import Addition

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from ...stage.learning.casting import goals_of
 from ...stage.learning.crowds import CrowdGoals
+from ...stage.learning.lessons import goals_of
 from ...stage.learning.system import Goals
 from ...stage.stage import Stage
 from ..addition import Addition

@@ -12,7 +12,7 @@ from ...mind.learning.brain import Brain
 from ...mind.learning.episodes import Lesson
 from ...mind.learning.goal import Goal
 from ...mind.learning.trial import Progress
-from ...stage.learning.casting import lesson_of
+from ...stage.learning.lessons import lesson_of
 from .. import overlays
 from ..nodes.branches import SubtreeNode
 from ..nodes.fields import Lookup

@@ -11,8 +11,8 @@ from ...world.avoidance.detour import SPACING, Detour, clearance, line
 from ...world.routes.route import Unreachable
 from ...world.steering import TICK
 from ...world.walkable import ALL_LINKS
-from ..descent import perches_at_level
-from ..orders import NOWHERE
+from ..climbing.down import perches_at_level
+from ..orders.order import NOWHERE
 from ..places.steps import Leg
 from ..play import Play
 from ..whereabouts import HIPS

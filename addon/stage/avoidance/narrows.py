@@ -9,7 +9,7 @@ import numpy as np
 
 from ...body.plane import nearest_to_zero, unit
 from ...world.avoidance.walls import WallGrid
-from ..orders import Orders
+from ..orders.orders import Orders
 
 # Reference metres.
 ROOM_FOR_TWO = 1.25

@@ -14,7 +14,7 @@ from ...world.avoidance.crowd import STEP, Crowd
 from ..crowds.system import Crowds
 from ..crowds.throng import Throng
 from ..system import System
-from .casting import arena_of, goals_of, troupe_of
+from .lessons import arena_of, goals_of, troupe_of
 from .system import NO_ROOM, state_of
 
 if TYPE_CHECKING:

@@ -14,9 +14,9 @@ from ...mind.learning.planner import Planner
 from ...mind.learning.troupe import State, Team, Troupe, holds
 from ...world.steering import FALL_INTO_WALK, SLOW_DOWN, TICK, Wish
 from ..act import Act
-from ..orders import Order
+from ..orders.order import Order
 from ..system import System
-from .casting import arena_of, goals_of, troupe_of, unit_of
+from .lessons import arena_of, goals_of, troupe_of, unit_of
 
 if TYPE_CHECKING:
     from ..director import Director

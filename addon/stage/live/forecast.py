@@ -16,7 +16,7 @@ from ...world.steering import (
     TURNING_PACE,
     Wish,
 )
-from ..orders import Orders
+from ..orders.orders import Orders
 
 SHUFFLE_FADE = 0.5  # reference seconds
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..orders import Order, shuffle
+from ..orders.order import Order, shuffle
+from ..orders.travel import CRUISE, walk_order
 from ..play import Failure, Play, Script, both
 from ..reaching.room import KERB, surface_under
 from ..reaching.walk import go_round_to, leave_furniture
-from ..travel import CRUISE, walk_order
 from .bystanders import corners_to, free_sides, has_room, is_parted
 
 if TYPE_CHECKING:

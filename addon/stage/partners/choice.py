@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ...mind.tree import Node, Step, steps_of
 from ...motion.assemblies.assembly import Library
-from ..orders import NOWHERE
+from ..orders.order import NOWHERE
 from ..play import Failure, Play
 from ..props.handling import portable
 from ..props.props import Thing

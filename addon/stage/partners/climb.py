@@ -14,10 +14,11 @@ from ...motion.cue import Cue
 from ...motion.landmarks import hand_goal
 from ...motion.signals import smoothstep
 from ...world.steering import TICK
-from .. import climbing
-from ..climbing import FOOT_OF_IT, Ledge
-from ..furniture import LEAN, take_place, trunk_length
-from ..orders import shuffle
+from ..climbing.ledges import FOOT_OF_IT, Ledge, approach
+from ..climbing.up import climb
+from ..furniture.approach import take_place
+from ..furniture.leaning import LEAN, trunk_length
+from ..orders.order import shuffle
 from ..play import Failure, Play, Script, both
 from ..reaching.reaching import Reach, arms_cue
 from .hands import Pair, arm, claim, clasp, shoulder_height
@@ -47,7 +48,7 @@ def pull_up(climber: Play, helper: Play, ledge: Ledge, name: str) -> Script:
     for play in (climber, helper):
         claim(play, "R")
     pair = Pair(climber, helper)
-    yield from both(climbing.approach(climber, ledge), take_place(helper, stand, facing))
+    yield from both(approach(climber, ledge), take_place(helper, stand, facing))
 
     body, hand = _Climbing(climber), arms_cue(climber, "R")
     reach = Reach(helper, "R", f'the hand of "{one.role.name}"')
@@ -96,9 +97,9 @@ def pull_up(climber: Play, helper: Play, ledge: Ledge, name: str) -> Script:
     yield from ramp(0, 1, pair.key("reach", slowness=reach.slowness(goals()[1])))
     yield from ramp(1, 1, pair.key("clasp"))
     climber.side = "L"  # the foot that leads
-    climb = body.start(climbing.climb(climber, ledge, free_hand="R"))
+    going_up = body.start(climb(climber, ledge, free_hand="R"))
     climber.side = "R"
-    yield from both(climb, pull())
+    yield from both(going_up, pull())
 
 
 def boost(climber: Play, helper: Play, ledge: Ledge) -> Script:
@@ -109,7 +110,7 @@ def boost(climber: Play, helper: Play, ledge: Ledge) -> Script:
     claim(climber, "R")
     pair, heading = Pair(climber, helper), cmath.phase(ledge.inward)
     stand = ledge.edge + (FOOT_OF_IT * one.size - BEHIND * (one.size + other.size)) * ledge.inward
-    yield from climbing.approach(climber, ledge)
+    yield from approach(climber, ledge)
     yield from take_place(helper, stand, heading, ledge.row)
     body, reach = _Climbing(climber), Reach(helper, "LR", f'the hips of "{one.role.name}"')
     width = one.role.body.offset("thigh.L")[1] + HIP_FLESH * one.size
@@ -136,7 +137,7 @@ def boost(climber: Play, helper: Play, ledge: Ledge) -> Script:
         yield from reach.back(pair.key("wait", "lower"))
 
     yield from reach.to(grips, pair.key("wait", "brace", reach.slowness(grips())))
-    yield from both(body.start(climbing.climb(climber, ledge)), heave())
+    yield from both(body.start(climb(climber, ledge)), heave())
 
 
 class _Climbing:

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 from ...mind.tree import Step
 from ...world.steering import TICK
-from ..orders import NOWHERE
+from ..orders.order import NOWHERE
+from ..orders.travel import CRUISE
 from ..play import Failure, Play, Script
-from ..travel import CRUISE
 
 if TYPE_CHECKING:
     from ..actor import Actor

@@ -8,12 +8,13 @@ from functools import partial
 import numpy as np
 
 from ...body import rotation
-from ...body.plane import flat, raised
+from ...body.plane import flat
 from ...motion.cue import Cue
 from ...motion.landmarks import ARM, ELBOW, arm_length, grip_point, hand_goal, landmark
 from ...motion.signals import smoothstep
 from ..play import Failure, Play, Script
-from .posture import bends
+from .bends import bends
+from .hand_path import arc, natural_hand, point_in_world, turned
 from .room import Room
 from .walk import PATIENCE, come_near, take_stand
 
@@ -27,7 +28,6 @@ HEIGHTS = (0.1, 0.6, 1.0, 1.5, 2.0)
 DISTANCES = (0.46, 0.47, 0.45, 0.45, 0.24)  # at which a thing at each of those heights is handiest
 ASIDE = (0.2, 0.17, 0.13, 0.13, 0.13)
 HAND = 0.065  # what a hand adds to its arm, on the way to the grip point
-OVER_EDGE = 0.09  # by which a hand clears a table
 
 
 class Reach:
@@ -107,7 +107,7 @@ class Reach:
         cue = self.cue = self.cue or arms_cue(self.play, self.sides)
         controls, shoulders, _ = self._bend(goals, actor.place, actor.heading, actor.floor)
         if goals.shape[1] == 3:
-            goals = np.array([self._natural(*each) for each in zip(self.sides, goals, shoulders, strict=True)])
+            goals = np.array([natural_hand(actor, *each) for each in zip(self.sides, goals, shoulders, strict=True)])
         self.goals, bent = goals, float(smoothstep(share, 0, 0.95))
         for control, value in controls.items():
             cue.follow(control, actor.now, value, bent)
@@ -118,7 +118,7 @@ class Reach:
         for side, goal, home, shift in zip(self.sides, goals, self.homes, bent * (shoulders - upright), strict=True):
             start = self.in_world(home + np.pad(0.6 * shift, (0, 7)))
             weight = float(smoothstep(share, 0, 0.4))
-            cue.follow(f"hand.{side}@world", actor.now, self._arc(start, goal, share), weight)
+            cue.follow(f"hand.{side}@world", actor.now, arc(actor, self.sides, self.room, start, goal, share), weight)
         if self.watching:
             self.play.watch(cue, self._middle(goals))
 
@@ -137,14 +137,10 @@ class Reach:
         height = (self._middle(goals)[2] - self.actor.floor) / self.actor.size
         return float(np.interp(height, HEIGHTS, (1.5, 1.15, 1, 1.35, 1.55)))
 
-    def turned(self, vector: np.ndarray) -> np.ndarray:
-        """A direction of the body's (forward, left, up), in the world."""
-        level = complex(*vector[:2]) * cmath.rect(1, self.actor.heading)
-        return raised(level, vector[2])
-
     def in_world(self, goal: np.ndarray) -> np.ndarray:
         """Of a `hand_goal` in reference metres from the character's place."""
-        return hand_goal(self._in_world(goal[:3]), self.turned(goal[3:6]), self.turned(goal[6:9]), goal[9])
+        actor = self.actor
+        return hand_goal(point_in_world(actor, goal[:3]), turned(actor, goal[3:6]), turned(actor, goal[6:9]), goal[9])
 
     def _take_stock(self) -> None:
         """How the body is placed. It is settled before the hands move, since a change would make the trunk jump."""
@@ -219,39 +215,6 @@ class Reach:
         tops = partial(_tops_from, self.room, hips, frame, floor + self._sunk[2] * size) if self.room else None
         controls, shoulders, short = self._bends.toward(points, palm, tops)
         return controls, shoulders + self._sunk, short
-
-    def _natural(self, side: str, point: np.ndarray, shoulder: np.ndarray) -> np.ndarray:
-        """Thumb up, and the fingers in line with the forearm."""
-        away = (point - self._in_world(shoulder)) / self.actor.size
-        level = away * (1, 1, 0) + self.turned(np.array([0.12, 0, 0]))
-        fingers = rotation.unit(level + rotation.Z * (0.7 * away[2] + 0.13))
-        return hand_goal(point, np.cross(rotation.Z, rotation.unit(level)) * (-1 if side == "L" else 1), fingers)
-
-    def _arc(self, start: np.ndarray, goal: np.ndarray, share: float) -> np.ndarray:
-        """A hand rises first and comes down last, by more where there is an edge in its way."""
-        size, along = self.actor.size, float(smoothstep(share))
-        blended = start + (goal - start) * along
-        edge = -math.inf
-        if self.room:
-            tops = self.room.tops(np.linspace(complex(*start[:2]), complex(*goal[:2]), 12))
-            edge = float(tops[tops < goal[2] + 0.15 * size].max(initial=edge))
-        over = max(goal[2] + 0.03 * size, min(edge, goal[2]) + 1.5 * OVER_EDGE * size)
-        first = start[:3] + (goal[:3] - start[:3]) * (0.3, 0.3, 0.4)
-        if edge > -math.inf:
-            first = np.array([*start[:2], max(over + 0.3 * (over - start[2]), start[2])])
-        second = np.array([*(start[:2] + 0.6 * (goal[:2] - start[:2])), over])
-        if not any(f"arm.{side}" in self.actor.occupied for side in self.sides):
-            second -= 0.07 * size * goal[3:6]  # the palm closes in on the thing, and doesn't slide through it
-        # On a long way up a hand swings out in front, and doesn't fold up past the shoulder.
-        ahead = self.turned(rotation.X) * max(goal[2] - start[2] - 0.4 * size, 0) * (0.35 if edge == -math.inf else 0.2)
-        first, second, rest = first + ahead, second + ahead, 1 - along
-        blended[6:9] += self.turned(rotation.X) * along * rest * np.sum((goal[6:9] - start[6:9]) ** 2)
-        blended[:3] = rest**3 * start[:3] + 3 * rest * along * (rest * first + along * second) + along**3 * goal[:3]
-        return blended
-
-    def _in_world(self, point: np.ndarray) -> np.ndarray:
-        actor = self.actor
-        return np.add((actor.place.real, actor.place.imag, actor.floor), self.turned(point) * actor.size)
 
     def _shoulder(self, side: str) -> np.ndarray:
         return self.chest + landmark(self.actor.reference_body, "shoulder", side, (0, 0, 0))[1]

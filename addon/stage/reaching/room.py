@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...world.ground import STEP_UP
-from ..orders import NOWHERE
+from ..orders.order import NOWHERE
 from ..whereabouts import ARMS_LENGTH
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ import numpy as np
 from ...body.rotation import wrap
 from ...world.steering import TICK
 from ..avoidance.system import Avoidance
-from ..orders import Order, shuffle
+from ..orders.order import Order, shuffle
+from ..orders.travel import walk_order
 from ..play import Failure, Play, Script
-from ..travel import walk_order
 from .room import KERB, RADIUS, Room
 
 if TYPE_CHECKING:

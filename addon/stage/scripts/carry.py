@@ -4,12 +4,12 @@ With empty hands it is mimed.
 """
 
 from ...mind.tree import Step
-from ..orders import NOWHERE
+from ..orders.order import NOWHERE
+from ..orders.travel import travel_order
 from ..play import Play, Script
 from ..props.grips import needs_both_hands
 from ..props.handling import fetch, held, shape
 from ..reaching.walk import leave_furniture
-from ..travel import travel_order
 
 
 def act(play: Play) -> Script:

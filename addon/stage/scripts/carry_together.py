@@ -13,8 +13,8 @@ from ...motion.beat import Beat
 from ...motion.signals import smoothstep
 from ...world.props.prop import Placement
 from ...world.steering import TICK
-from ..furniture import take_place
-from ..orders import NOWHERE, shuffle
+from ..furniture.approach import take_place
+from ..orders.order import NOWHERE, shuffle
 from ..partners.choice import named_thing, nearest_portable, partner_of
 from ..partners.hands import Pair, claim
 from ..partners.load import Load

@@ -3,23 +3,21 @@
 import cmath
 import math
 from collections.abc import Generator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...body import rotation
-from ...body.plane import flat
 from ...body.rotation import Z
 from ...motion.cue import Cue
-from ...motion.gait import WALK_SPEED
 from ...motion.landmarks import hand_goal
 from ...motion.parts import part_of
 from ...world.steering import TICK
-from ..orders import NOWHERE, Order, shuffle
+from ..orders.order import NOWHERE, Order
 from ..play import Failure, Play, Script
 from ..props.grips import needs_both_hands
 from ..props.handling import keep, start_from_carrying
+from ..props.interception import HANDY, Interception, interception, is_coming, run_to
 from ..props.props import GRIP_DEPTH, Thing, sitting, stance
 from ..reaching.reaching import Reach, arms_cue
 
@@ -28,20 +26,7 @@ if TYPE_CHECKING:
 
 # Reference metres and seconds.
 PATIENCE = 20.0  # for a throw, unless the step sets its own time
-FORESIGHT = 3.0
-HANDY, HANDY_HEIGHT = 0.52, 1.3  # ahead of the hips, and above the floor
-LOWEST, HIGHEST = 0.4, 2.0
-STRETCH = 0.68  # how far from the hips the hands get without a step
-SLOWEST = 0.6  # what moves slower is not flying
-RUN, START = 2.6, 0.45  # the speed of a dash, and the time lost in starting and stopping
 GIVE = 0.17
-
-
-@dataclass(frozen=True)
-class Interception:
-    time: float
-    point: np.ndarray
-    heading: float  # toward where it comes from
 
 
 def would_join(actor: "Actor") -> bool:
@@ -116,14 +101,14 @@ def _meet(
     give_up = actor.now + (play.step.seconds or PATIENCE * actor.tempo)
     things = [wanted] if wanted else [each for each in actor.props.things.values() if each.prop.kind == "portable"]
     while True:
-        flying = [thing for thing in things if _is_coming(actor, thing)]
-        found = [(thing, spot) for thing in flying if (spot := _interception(play, thing))]
+        flying = [thing for thing in things if is_coming(actor, thing)]
+        found = [(thing, spot) for thing in flying if (spot := interception(play, thing))]
         if found:
             thing, spot = min(found, key=lambda each: each[1].time)
             play.watch(ready, _gaze(play, thing))
             if spot.time - actor.now < lead:
                 return thing, spot
-            _run_to(play, spot)
+            run_to(play, spot)
             missed = thing
         else:
             missed = wanted if wanted in flying else None if missed and missed.holder else missed
@@ -134,11 +119,6 @@ def _meet(
                 raise Failure(f"waited in vain for {name} to fly within reach. Have it thrown, or animate it")
             _wait(play, ready, things)
         yield None
-
-
-def _is_coming(actor: "Actor", thing: Thing) -> bool:
-    is_own_throw = bool(thing.messages) and thing.messages[-1].by == actor.role.name
-    return not is_own_throw and thing.is_moving(FORESIGHT * actor.tempo)
 
 
 def _wait(play: Play, ready: Cue, things: list[Thing]) -> None:
@@ -153,47 +133,6 @@ def _wait(play: Play, ready: Cue, things: list[Thing]) -> None:
     turn = float(rotation.wrap(cmath.phase(toward) - actor.heading))
     if play.can_step and abs(turn) > math.radians(20) and abs(toward) > actor.size:
         actor.take_legs(play, Order(bearing=actor.heading + turn))
-
-
-def _interception(play: Play, thing: Thing) -> Interception | None:
-    """The handiest moment of its flight that there is time to get to."""
-    actor = play.actor
-    ahead = np.arange(int(FORESIGHT * actor.tempo / TICK)) * TICK
-    points = thing.at(actor.now + ahead).position
-    velocity = np.diff(points, axis=0, prepend=points[:1]) / TICK
-    under_hips = stance(actor).point(sitting(actor))
-    offset = (flat(points) - complex(*under_hips[:2]) - ahead * _carried_on(play)) / actor.size
-    height = (points[:, 2] - under_hips[2]) / actor.size
-    dash = RUN * np.maximum(ahead / actor.tempo - START, 0) + actor.speed / actor.size * np.minimum(ahead, START)
-    possible = (np.abs(offset) < STRETCH + dash * play.can_step) & (height > LOWEST) & (height < HIGHEST)
-    possible &= rotation.length(velocity) > SLOWEST * actor.size / actor.tempo
-    if not possible.any():
-        return None
-    has_passed = np.maximum.accumulate(np.minimum.accumulate(np.abs(offset)) < HANDY - 0.1)
-    cost = np.abs(np.abs(offset) - HANDY) + 0.5 * np.abs(height - HANDY_HEIGHT) + 0.1 * ahead + 0.6 * has_passed
-    best = int(np.where(possible, cost, np.inf).argmin())
-    coming = complex(*velocity[best, :2])
-    facing = -coming if abs(coming) > SLOWEST * actor.size else offset[best]
-    return Interception(actor.now + ahead[best], points[best], cmath.phase(facing))
-
-
-def _carried_on(play: Play) -> complex:
-    """The velocity of legs that another step is using."""
-    actor = play.actor
-    return complex(actor.world.velocity[actor.row]) if play.legs_are_busy else 0j
-
-
-def _run_to(play: Play, spot: Interception) -> None:
-    actor = play.actor
-    if not play.can_step:
-        return
-    place = complex(*spot.point[:2]) - cmath.rect(HANDY * actor.size, spot.heading)
-    far, seconds = abs(place - actor.place) / actor.size, (spot.time - actor.now) / actor.tempo
-    if far > 0.3 + 0.25 * seconds:
-        speed = float(np.clip(1.5 * far / seconds, WALK_SPEED, 1.5 * RUN)) * actor.size / actor.tempo
-        actor.take_legs(play, Order(point=place, to_point=True, cruise=speed))
-    else:
-        actor.take_legs(play, shuffle(place if far > 0.15 else actor.place, spot.heading))
 
 
 def _gaze(play: Play, thing: Thing) -> np.ndarray:

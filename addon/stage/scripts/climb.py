@@ -1,11 +1,12 @@
 """Goes to a box or a ledge, and climbs onto it."""
 
-from .. import climbing
+from ..climbing.ledges import approach, ledge_of
+from ..climbing.up import climb
 from ..play import Play, Script
 
 
 def act(play: Play) -> Script:
     play.claim()
-    ledge = climbing.ledge_of(play, play.target)
-    yield from climbing.approach(play, ledge)
-    yield from climbing.climb(play, ledge)
+    ledge = ledge_of(play, play.target)
+    yield from approach(play, ledge)
+    yield from climb(play, ledge)

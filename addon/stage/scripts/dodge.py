@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...mind.tree import Status
 from ...motion.assemblies.assembly import Assembly, Primitive, Use
 from ...world.steering import TICK
-from ..orders import NOWHERE
+from ..orders.order import NOWHERE
 from ..play import Play, Script
 from . import gesture
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ...motion.dog.trunk import FULL_SIT
-from ..orders import NOWHERE
+from ..orders.order import NOWHERE
+from ..orders.travel import travel_order
 from ..play import Play, Script
-from ..travel import travel_order
 from .gesture import square_up
 
 SETS_OFF = 0.45  # the share of getting up after which it may move

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ...motion.cue import Cue
-from ..orders import NOWHERE
+from ..orders.order import NOWHERE
 from ..play import Play, Script
 
 WITHIN_SIGHT = math.radians(40)  # a target further round than this is turned to first, if the legs are free

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from ...body.rotation import Z
-from ..orders import NOWHERE
+from ..orders.order import NOWHERE
 from ..partners.approach import bearing, meet, nearly_met, take_leave
 from ..partners.choice import partner_of
 from ..partners.hands import (

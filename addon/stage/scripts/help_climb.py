@@ -3,9 +3,10 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from .. import climbing
-from ..furniture import Face
-from ..orders import NOWHERE
+from ..climbing.ledges import approach, ledge_of, stand_on
+from ..climbing.up import climb
+from ..furniture.faces import Face
+from ..orders.order import NOWHERE
 from ..partners.choice import partner_of, thing_of
 from ..partners.climb import boost, pull_up
 from ..partners.hands import claim
@@ -30,19 +31,19 @@ def _help(row: int, host: Play, guest: Play) -> Script:
         raise Failure(f'has nobody to help, since both stand on "{name}". Start one of them below it')
     if len(below) == 1:
         helper = guest if below[0] is host else host
-        climbing.stand_on(helper.actor, row)
+        stand_on(helper.actor, row)
     elif first := next((play for play in below if _can_climb(play, row, helped=False)), None):
         helper = first
-        climbing.ledge_of(guest if first is host else host, row, helped=True)  # nobody goes up in vain
+        ledge_of(guest if first is host else host, row, helped=True)  # nobody goes up in vain
         claim(helper, "R")
-        ledge = climbing.ledge_of(helper, row)
-        yield from climbing.approach(helper, ledge)
-        yield from climbing.climb(helper, ledge)
+        ledge = ledge_of(helper, row)
+        yield from approach(helper, ledge)
+        yield from climb(helper, ledge)
     else:
-        yield from boost(guest, host, climbing.ledge_of(guest, row, helped=True))
+        yield from boost(guest, host, ledge_of(guest, row, helped=True))
         return
     climber = guest if helper is host else host
-    yield from pull_up(climber, helper, climbing.ledge_of(climber, row, helped=True), name)
+    yield from pull_up(climber, helper, ledge_of(climber, row, helped=True), name)
 
 
 def _stands_on(actor: "Actor", row: int) -> bool:
@@ -52,7 +53,7 @@ def _stands_on(actor: "Actor", row: int) -> bool:
 
 def _can_climb(play: Play, row: int, helped: bool) -> bool:
     try:
-        climbing.ledge_of(play, row, helped)
+        ledge_of(play, row, helped)
     except Failure:
         return False
     return True

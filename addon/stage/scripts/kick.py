@@ -11,7 +11,7 @@ from ...body.rotation import Z
 from ...motion.cue import Cue
 from ...world.props.flight import DRAG
 from ...world.steering import TICK
-from ..orders import Order, shuffle
+from ..orders.order import Order, shuffle
 from ..play import GLANCE, Failure, Play, Script
 from ..props.aim import aim_point, lob, receiver
 from ..props.props import Thing, stance

@@ -9,8 +9,8 @@ import numpy as np
 from ...body.plane import distances_along, flat, raised
 from ...motion.signals import smoothstep
 from ...world.props.prop import Door
-from ..furniture import take_place
-from ..orders import Order, shuffle
+from ..furniture.approach import take_place
+from ..orders.order import Order, shuffle
 from ..play import Failure, Play, Script
 from ..props.props import Thing
 from ..reaching.reaching import Reach

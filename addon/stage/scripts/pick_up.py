@@ -9,6 +9,7 @@ from ..play import Failure, Play, Script
 from ..props.grips import grips, needs_both_hands
 from ..props.handling import claim_hands, fetch, portable, shape, start_from_carrying, take
 from ..props.props import Thing
+from ..reaching.hand_path import turned
 from ..reaching.reaching import Reach, arms_cue
 
 # Reference metres and seconds.
@@ -47,7 +48,7 @@ def _in_passing(play: Play, thing: Thing, side: str) -> Script:
         """The hand stands still in the world at the moment that it takes hold, and keeps near the body otherwise."""
         early = _from_body(play, complex(*goal[0, :2])).real - TAKEN_AT
         goal = goal.copy()
-        goal[0, :3] += reach.turned(np.array([GIVE * math.tanh(early / GIVE) - early, 0, 0])) * actor.size
+        goal[0, :3] += turned(actor, np.array([GIVE * math.tanh(early / GIVE) - early, 0, 0])) * actor.size
         return goal
 
     def to_go() -> float:

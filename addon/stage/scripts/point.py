@@ -5,7 +5,7 @@ import numpy as np
 from ...body import rotation
 from ...motion.landmarks import arm_length, grip_point, hand_goal, landmark
 from ...motion.signals import smoothstep
-from ..orders import NOWHERE
+from ..orders.order import NOWHERE
 from ..play import Play, Script
 from . import gesture
 

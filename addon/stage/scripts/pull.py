@@ -1,7 +1,7 @@
 """Takes hold of a crate or a cart, and pulls it along, walking backward."""
 
+from ..furniture.sliding import PULL, slide
 from ..play import Play, Script
-from ..sliding import PULL, slide
 
 
 def act(play: Play) -> Script:

@@ -1,7 +1,7 @@
 """Leans on a crate or a cart, and pushes it away."""
 
+from ..furniture.sliding import PUSH, slide
 from ..play import Play, Script
-from ..sliding import PUSH, slide
 
 
 def act(play: Play) -> Script:

@@ -7,7 +7,7 @@ import numpy as np
 from ...body import rotation
 from ...body.plane import raised
 from ...world.props.prop import Placement
-from ..orders import NOWHERE
+from ..orders.order import NOWHERE
 from ..play import Failure, Play, Script
 from ..props.grips import grips, is_flat, resting, upright
 from ..props.handling import hands_on, held, raise_load, shape, start_from_carrying, use_holding_hand

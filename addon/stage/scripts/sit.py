@@ -4,12 +4,13 @@ import cmath
 from dataclasses import replace
 
 from ...body.plane import raised
-from ..furniture import A_FEW_STEPS, Face, take_place, walk_round
-from ..orders import NOWHERE, Order
+from ..furniture.approach import A_FEW_STEPS, take_place, walk_round
+from ..furniture.faces import Face
+from ..furniture.seating import HIGHEST_SEAT, LOWEST_SEAT, Seated, SeatFit, standing_room
+from ..orders.order import NOWHERE, Order
 from ..play import Failure, Play, Script
 from ..props.props import Thing
 from ..reaching.room import surface_under
-from ..seating import HIGHEST_SEAT, LOWEST_SEAT, Seated, SeatFit, standing_room
 
 # Reference metres.
 TURNING_ROOM = 0.24  # further out than it will stand, so that the toes swing clear of the seat

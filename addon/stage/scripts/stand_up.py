@@ -1,6 +1,6 @@
 """Gets up from a seat or the ground. It then turns to any target but the seat itself."""
 
-from ..orders import NOWHERE
+from ..orders.order import NOWHERE
 from ..play import Play, Script
 from .gesture import square_up
 

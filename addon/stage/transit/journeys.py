@@ -11,7 +11,7 @@ from ...world.routes.route import Link, Route, Unreachable
 from ...world.steering import TICK
 from ...world.transit.machinery import Machinery
 from ...world.transit.riders import Doing
-from ..orders import NOWHERE, Order
+from ..orders.order import NOWHERE, Order
 from ..places.steps import Leg
 from ..places.system import Places
 from .riders import CastRider

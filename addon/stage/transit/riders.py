@@ -12,7 +12,7 @@ from ...motion.gait import WALK_SPEED
 from ...world.steering import TICK
 from ...world.transit.riders import Rider
 from ..crowds.throng import Throng
-from ..orders import Order
+from ..orders.order import Order
 
 if TYPE_CHECKING:
     from ..actor import Actor

@@ -8,7 +8,7 @@ from support.takes import adult, perform, point, role, step
 
 from personae.addon.body.skeleton import INDEX
 from personae.addon.mind.tree import Parallel, Wait
-from personae.addon.stage.orders import Order
+from personae.addon.stage.orders.order import Order
 from personae.addon.stage.system import System
 from personae.addon.world.targets import Target
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..body.plane import raised
-from ..world.props.prop import Placement
-from ..world.targets import distance_to_edge
+from ...body.plane import raised
+from ...world.props.prop import Placement
+from ...world.targets import distance_to_edge
 
 if TYPE_CHECKING:
-    from .director import Director
+    from ..director import Director
 
 # Reference metres.
 BODY_RADIUS = 0.35

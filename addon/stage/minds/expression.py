@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..mind.feelings import Feelings
-from ..motion.manner import Felt, Manner, shown
-from ..world.steering import BREAK_INTO_RUN, TICK
-from .orders import Orders
-from .stage import Role
+from ...mind.feelings import Feelings
+from ...motion.manner import Felt, Manner, shown
+from ...world.steering import BREAK_INTO_RUN, TICK
+from ..orders.orders import Orders
+from ..stage import Role
 
 PACE_LIMITS, SPACE_LIMITS = (0.65, 1.25), (0.78, 1.7)
 RESPONSE = 0.6  # seconds in which pace and space follow a change of feeling

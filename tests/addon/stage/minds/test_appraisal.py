@@ -6,8 +6,8 @@ from support.sets import box
 from support.takes import point, role, step
 
 from personae.addon.mind.feelings import Temperament
-from personae.addon.stage import appraisal
 from personae.addon.stage.director import Director
+from personae.addon.stage.minds import appraisal
 from personae.addon.stage.stage import Stage
 from personae.addon.world.steering import TICK
 from personae.addon.world.targets import Target

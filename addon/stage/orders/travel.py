@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..body.rotation import wrap
-from ..mind.tree import Step
-from ..motion.gait import RUN_SPEED, TOP_SPEED, WALK_SPEED
-from ..world.steering import FALL_INTO_WALK
-from .orders import NOWHERE, Order
-from .reaching.room import gap_to_support
+from ...body.rotation import wrap
+from ...mind.tree import Step
+from ...motion.gait import RUN_SPEED, TOP_SPEED, WALK_SPEED
+from ...world.steering import FALL_INTO_WALK
+from ..reaching.room import gap_to_support
+from .order import NOWHERE, Order
 
 if TYPE_CHECKING:
-    from .actor import Actor
+    from ..actor import Actor
 
 CRUISE = {"walk": WALK_SPEED, "run": RUN_SPEED, "trot": RUN_SPEED, "follow_curve": WALK_SPEED, "follow": WALK_SPEED}
 FOLLOWING_GAP = 0.4  # reference metres behind a point, so that a follower doesn't tread on it

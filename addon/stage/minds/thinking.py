@@ -3,17 +3,17 @@
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from ..mind.decisions import Decisions
-from ..mind.minds import Minds
-from ..mind.running.decorators import Invert
-from ..mind.tags import Tag
-from ..mind.tree import Branch, Cast, Node, Selector, Sequence, nodes_of
-from ..world.steering import TICK
+from ...mind.decisions import Decisions
+from ...mind.minds import Minds
+from ...mind.running.decorators import Invert
+from ...mind.tags import Tag
+from ...mind.tree import Branch, Cast, Node, Selector, Sequence, nodes_of
+from ...world.steering import TICK
+from ..system import System
 from .senses import Senses
-from .system import System
 
 if TYPE_CHECKING:
-    from .director import Director
+    from ..director import Director
 
 
 class Thinking(System):

@@ -5,78 +5,23 @@ Points are reference metres: inward from the rim, toward the leading foot's side
 
 import cmath
 import math
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..body.plane import raised
-from ..body.rotation import Z
-from ..body.skeleton import SIDES
-from ..motion.ascent import Ascent, Foothold
-from ..motion.footsteps import ANKLE_SETBACK, TOE_OUT
-from ..motion.landmarks import arm_length, hand_goal
-from ..motion.parts import PARTS
-from ..world.steering import TICK
-from .descent import FEET_APART, Perch
-from .furniture import PALM_GAP, Face, lean, lean_for, standing_hips, take_place
-from .play import Failure, Play, Script
-from .reaching.room import surface_under
+from ...body.plane import raised
+from ...body.rotation import Z
+from ...body.skeleton import SIDES
+from ...motion.ascent import Ascent, Foothold
+from ...motion.footsteps import ANKLE_SETBACK, TOE_OUT
+from ...motion.landmarks import arm_length, hand_goal
+from ...motion.parts import PARTS
+from ..furniture.faces import PALM_GAP
+from ..furniture.leaning import lean, lean_for, standing_hips
+from ..play import Failure, Play, Script
+from .down import FEET_APART, Perch
+from .ledges import FOOT_OF_IT, HIGHEST_STEP, ON_TOP, Ledge, stand_on
 
-if TYPE_CHECKING:
-    from .actor import Actor
-
-LOWEST, HIGHEST_STEP, HIGHEST, HIGHEST_HELPED = 0.08, 0.58, 1.36, 1.75
-NARROWEST = 0.38
-FOOT_OF_IT, ON_TOP = -0.36, 0.4  # where it stands before and after
 WIDE = 0.3  # pressing up, the leading foot comes up outside the hands
-
-
-@dataclass(frozen=True)
-class Ledge:
-    row: int
-    edge: complex  # on the rim
-    face: Face
-
-    @property
-    def inward(self) -> complex:
-        return self.face.inward
-
-    @property
-    def top(self) -> float:
-        return self.face.top
-
-
-def ledge_of(play: Play, row: int, helped: bool = False) -> Ledge:
-    actor = play.actor
-    face = Face.nearest(actor, row)
-    edge = face.abreast(actor.place, 0.5 * actor.size)
-    floor = surface_under(actor, edge + FOOT_OF_IT * actor.size * face.inward, face.top)
-    height = (face.top - floor) / actor.size
-    faults = {
-        "is not a solid. Choose a mesh": actor.world.targets[row].kind == "person" or not face.depth,
-        "it is standing on": abs(face.top - actor.floor) < 0.02 * actor.size and not actor.world.distance(
-            actor.place, row),
-        "is too low. Walk onto it": height < LOWEST,
-        "is too high. Lower it" + (", or use Help Climb", "")[helped]: height > (HIGHEST, HIGHEST_HELPED)[helped],
-        "is too narrow to stand on. Widen it": min(face.depth, 2 * face.half_width) < NARROWEST * actor.size,
-    }
-    for fault, holds in faults.items():
-        if holds:
-            raise Failure(f'can\'t climb "{actor.world.names[row]}", which {fault}')
-    return Ledge(row, edge, face)
-
-
-def approach(play: Play, ledge: Ledge) -> Script:
-    place = ledge.edge + FOOT_OF_IT * play.actor.size * ledge.inward
-    yield from take_place(play, place, cmath.phase(ledge.inward), ledge.row)
-
-
-def stand_on(actor: "Actor", row: int, until: float = 0.0) -> None:
-    """Makes the top of a box this character's floor."""
-    face, slopes = Face.nearest(actor, row), actor.orders.slopes
-    slopes.ground.add(face.corners, face.top)
-    slopes.lift(actor.row, face.top, math.ceil(until / TICK))
 
 
 def climb(play: Play, ledge: Ledge, free_hand: str = "") -> Script:

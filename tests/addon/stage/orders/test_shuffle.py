@@ -5,7 +5,7 @@ import pytest
 from support.takes import adult, perform, point, role, step
 
 from personae.addon.stage import act
-from personae.addon.stage.orders import shuffle
+from personae.addon.stage.orders.order import shuffle
 
 
 @pytest.fixture

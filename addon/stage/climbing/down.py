@@ -7,20 +7,23 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..body.plane import raised
-from ..body.skeleton import SIDES
-from ..motion.ascent import Ascent, Foothold
-from ..motion.footsteps import ANKLE_SETBACK, OUTWARD, TOE_OUT
-from ..motion.gait import GRAVITY, LEG
-from ..world.ground import STEP_UP
-from ..world.steering import SLOW_DOWN, TICK
-from .furniture import LAST_STEP, Face, lean, standing_hips
-from .orders import NOWHERE, SIDEWAYS
-from .play import Play, Script
-from .posture import Committed
+from ...body.plane import raised
+from ...body.skeleton import SIDES
+from ...motion.ascent import Ascent, Foothold
+from ...motion.footsteps import ANKLE_SETBACK, OUTWARD, TOE_OUT
+from ...motion.gait import GRAVITY, LEG
+from ...world.ground import STEP_UP
+from ...world.steering import SLOW_DOWN, TICK
+from ..furniture.approach import LAST_STEP
+from ..furniture.faces import Face
+from ..furniture.leaning import lean, standing_hips
+from ..orders.order import NOWHERE
+from ..orders.orders import SIDEWAYS
+from ..play import Play, Script
+from ..posture import Committed
 
 if TYPE_CHECKING:
-    from .actor import Actor
+    from ..actor import Actor
 
 BRINK, CLEAR = 0.2, 0.45  # from the rim to where it takes off, and to where it lands
 SPRING = 1.5  # the feet's speed upward

@@ -7,19 +7,21 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from ..body.plane import raised
-from ..body.rotation import Z
-from ..body.skeleton import SIDES
-from ..motion.gait import LEG
-from ..motion.landmarks import arm_length, hand_goal
-from ..world.props.prop import Placement
-from .furniture import PALM_GAP, Face, lean, lean_for, take_place, trunk_length
-from .orders import shuffle
-from .play import Failure, Play, Script
-from .props.props import Thing
+from ...body.plane import raised
+from ...body.rotation import Z
+from ...body.skeleton import SIDES
+from ...motion.gait import LEG
+from ...motion.landmarks import arm_length, hand_goal
+from ...world.props.prop import Placement
+from ..orders.order import shuffle
+from ..play import Failure, Play, Script
+from ..props.props import Thing
+from .approach import take_place
+from .faces import PALM_GAP, Face
+from .leaning import lean, lean_for, trunk_length
 
 if TYPE_CHECKING:
-    from .actor import Actor
+    from ..actor import Actor
 
 USUAL_DISTANCE = 1.2
 LOWEST = 0.35

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..body.plane import xy
-from ..mind.feelings import EMOTIONS, Stir, exposure
-from ..mind.feelings.exposure import ANGER, FEAR
-from ..motion.catalog import BUILT_IN
-from ..world.steering import TICK
-from .partners.choice import partner_of
-from .play import Failure
-from .system import System
+from ...body.plane import xy
+from ...mind.feelings import EMOTIONS, Stir, exposure
+from ...mind.feelings.exposure import ANGER, FEAR
+from ...motion.catalog import BUILT_IN
+from ...world.steering import TICK
+from ..partners.choice import partner_of
+from ..play import Failure
+from ..system import System
 
 if TYPE_CHECKING:
-    from .actor import Act, Actor
-    from .director import Director
+    from ..actor import Act, Actor
+    from ..director import Director
 
 # Ticks between two looks. Causes are rates, so these change how soon one is felt and not how much.
 THREATS_EVERY, NEIGHBOURS_EVERY = 2, 8

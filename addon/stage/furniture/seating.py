@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..body.plane import raised
-from ..body.skeleton import SIDES
-from ..motion.footsteps import ANKLE_SETBACK
-from ..motion.gait import LEG
-from ..motion.landmarks import hand_goal
-from .furniture import standing_hips
-from .play import Play, Script
+from ...body.plane import raised
+from ...body.skeleton import SIDES
+from ...motion.footsteps import ANKLE_SETBACK
+from ...motion.gait import LEG
+from ...motion.landmarks import hand_goal
+from ..play import Play, Script
+from .leaning import standing_hips
 
 FLESH = 0.093  # from the hip joints down to what they sit on
 CALF = 0.13  # from the knees back to a seat's edge

@@ -1,18 +1,19 @@
 """What each character's legs and eyes are doing, as arrays, and the wish to steering that follows on each tick."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 
 import numpy as np
 
-from ..body.arrays import some
-from ..body.rotation import wrap
-from ..motion.gait import WALK_SPEED
-from ..world.slopes import Slopes
-from ..world.steering import CORNERING, SHUFFLE_GAIN, TICK, TURN_GAIN, Movers, Wish
+from ...body.arrays import some
+from ...body.rotation import wrap
+from ...motion.gait import WALK_SPEED
+from ...world.slopes import Slopes
+from ...world.steering import SHUFFLE_GAIN, TICK, Movers, Wish
+from ..whereabouts import Whereabouts
+from .curves import along_curves
+from .order import NOWHERE, Order
 from .pace import STANDING, speed_for
-from .whereabouts import Whereabouts
 
-NOWHERE = -1
 # Reference metres and seconds.
 ARRIVED = 0.012
 CLOSE = 0.07  # no step is taken, and no turn made, for less than this
@@ -20,33 +21,6 @@ SETTLED = 0.25  # rad/s, below which a turn is over
 FACING = np.radians(3)
 BEHIND = np.radians(125)  # a gaze lets go of what is further round than this
 SHUFFLE, BACKWARD, SIDEWAYS = 0.5, 0.65, 0.34  # m/s: the usual pace of a shuffle, and the most that the feet manage
-
-
-@dataclass(frozen=True)
-class Order:
-    """One character's row. The default is to stand."""
-
-    target: int = NOWHERE  # a row of Whereabouts
-    point: complex = 0j  # where to go, without a target
-    to_point: bool = False
-    on_curve: bool = False
-    along: float = 0.0  # on the ruler of Curves
-    curve_end: float = 0.0
-    gap: float = 0.0
-    bearing: float = np.nan  # a heading to take, with nowhere to go; never wrapped
-    cruise: float = 0.0
-    eases: bool = False  # slows on slopes, as one does whose speed was not set
-    exit_speed: float = 0.0
-    deadline: float = np.inf
-    following: bool = False
-    running: bool = False
-    shuffling: bool = False  # goes to `point` in any direction, facing `bearing`
-    height: float = np.nan  # of the floor at `point`, if that may be another storey
-
-
-def shuffle(point: complex, heading: float, speed: float = 0.0) -> Order:
-    """Careful steps to a point, backward or sideways if need be, facing `heading`. No speed means the usual one."""
-    return Order(point=point, bearing=heading, cruise=speed, shuffling=True)
 
 
 class Orders:
@@ -149,7 +123,7 @@ class Orders:
             heading = np.where(np.isnan(self.bearing), movers.heading, self.bearing)
             aim, room = np.where(onward, np.exp(1j * heading), aim), np.where(onward, np.inf, room)
         if some(self.on_curve):
-            aim, room, bend_speed, along = self._along_curves(aim, room)
+            aim, room, bend_speed, along = along_curves(self, aim, room)
         if some(self.detouring):
             aim = np.where(self.detouring, self.via - movers.place, aim)
             room = np.where(self.detouring, np.abs(aim) + self.beyond_via, room)
@@ -235,30 +209,6 @@ class Orders:
         left = distance / movers.size
         stoppable = np.minimum(np.sqrt(1.4 * SHUFFLE_GAIN * left), 7 * left)
         return direction * movers.unit_speed * np.min([speed, stoppable, 1 / np.maximum(strain, 1e-9)], axis=0)
-
-    def _along_curves(self, aim: np.ndarray, room: np.ndarray) -> tuple[np.ndarray, ...]:
-        """Each aims at a point a little ahead on its curve, and slows for the bend that is coming."""
-        movers, curves, along = self.movers, self.world.curves, self.along
-
-        def ahead(distance: np.ndarray) -> np.ndarray:
-            return curves.point(np.minimum(along + distance, self.curve_end))
-
-        # At this reach, steering's turn rate holds a circle without cutting it.
-        reach = np.maximum(2 * movers.speed * movers.tempo / TURN_GAIN, 0.25 * movers.size)
-        here = curves.point(along)
-        reach = reach + np.minimum(1.5 * np.abs(movers.place - here), self.leeway)
-        tangent = np.exp(1j * np.angle(ahead(reach / 2) - here))
-        joined = self.on_curve & (np.abs(movers.place - here) < 2 * reach)
-        gained = np.clip(((movers.place - here) / tangent).real, 0, reach) * joined
-        along = np.minimum(along + gained, self.curve_end)
-
-        carrot = ahead(reach * joined) - movers.place
-        left = np.abs(carrot) + np.maximum(self.curve_end - along - reach * joined, 0)
-        sight = 2.5 * reach
-        near, far = ahead(sight) - ahead(0 * sight), ahead(2 * sight) - ahead(sight)
-        bend = np.abs(np.angle(far * near.conj())) * (np.abs(far) > 0) / sight
-        bend_speed = np.where(joined, np.sqrt(0.8 * movers.limit(CORNERING) / np.maximum(bend, 1e-9)), np.inf)
-        return np.where(self.on_curve, carrot, aim), np.where(self.on_curve, left, room), bend_speed, along
 
     def _look(self, to_turn: np.ndarray, free: np.ndarray, settled: np.ndarray) -> np.ndarray:
         """Turns the gaze to what each looks at, and the whole body where the legs are free."""

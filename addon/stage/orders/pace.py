@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..body.arrays import some
-from ..motion.gait import TOP_SPEED, WALK_SPEED
-from ..world.steering import HARDEST_BRAKE, SLOW_DOWN, SPEED_UP, TICK, Movers
+from ...body.arrays import some
+from ...motion.gait import TOP_SPEED, WALK_SPEED
+from ...world.steering import HARDEST_BRAKE, SLOW_DOWN, SPEED_UP, TICK, Movers
 
 if TYPE_CHECKING:
     from .orders import Orders

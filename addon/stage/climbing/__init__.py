@@ -1,0 +1,1 @@
+"""Getting onto things, and down again."""

@@ -1,0 +1,1 @@
+"""Sitting on things and sliding them, and what climbing and doors share with that."""

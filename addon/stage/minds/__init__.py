@@ -1,0 +1,1 @@
+"""Joins the cast's trees and feelings to the stage."""

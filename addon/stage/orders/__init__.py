@@ -1,0 +1,1 @@
+"""What the legs and eyes are told, and how that becomes a wish to steering."""
