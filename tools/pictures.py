@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 import bpy
@@ -18,8 +19,9 @@ from personae.addon.blender import batch, story
 from personae.addon.blender.examples import EXAMPLES
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-STILL, ANIMATED = (480, 270), (768, 400)
-RATE, COLORS, MOST_BYTES = 15, 160, 2_000_000
+STILL, ANIMATED = (480, 270), (768, 360)
+RATE, QUALITY, MOST_BYTES = 15, 56, 2_000_000
+CAPTIONS = "Fontsize=14,Alignment=1,MarginL=8,MarginV=3,Outline=0,Shadow=0"
 # For each example, the second that its still shows, and the page about it.
 STILLS = {
     "walk": (7.4, "first-steps"), "plaza": (5.6, "expression"), "cake": (27, "feelings"), "door": (5.2, "furniture"),
@@ -63,33 +65,34 @@ def still(name: str, scene: bpy.types.Scene) -> None:
     render(scene, STILLS[name][0], STILL, DOCS / "images" / "examples" / f"{name}.jpg")
 
 
-def caption(rigs: list[bpy.types.Object], frame: int) -> str:
-    """What the story log last said of each."""
-    def doing(rig: bpy.types.Object) -> str:
-        said = {line.frame: line.entry.text for line in reversed(story.lines([rig])) if line.frame <= frame}
-        return f" {rig.name} ({rig.personae.personality.preset}): {said[max(said)]}"
+def captions(scene: bpy.types.Scene, names: list[str]) -> str:
+    """Subtitles, with what the story log last said of each of these."""
+    def clock(frame: int) -> str:
+        return f"00:00:{(frame - scene.frame_start) / scene.render.fps:06.3f}".replace(".", ",")
 
-    return "".join(f"{doing(rig):<44}" for rig in rigs)
+    def doing(rig: bpy.types.Object, frame: int) -> str:
+        said = {line.frame: line.entry.text for line in reversed(story.lines([rig])) if line.frame <= frame}
+        return f"<b>{rig.name}</b>, {rig.personae.personality.preset}: {said[max(said)]}"
+
+    rigs = [scene.objects[name] for name in names]
+    frames = sorted({scene.frame_end, *(line.frame for line in story.lines(rigs))})
+    return "".join(f"{nth}\n{clock(start)} --> {clock(end)}\n{'  |  '.join(doing(rig, start) for rig in rigs)}\n\n"
+                   for nth, (start, end) in enumerate(pairwise(frames), start=1))
 
 
 def animate(scene: bpy.types.Scene, folder: Path) -> None:
-    settings = scene.render
-    scene.display.render_aa = "FXAA"  # a quarter of the time, and fewer shades to store
-    for name in dir(settings):
-        if name.startswith("use_stamp"):
-            setattr(settings, name, name in ("use_stamp", "use_stamp_note"))
-    settings.stamp_font_size, settings.stamp_background = 15, (0.01, 0.02, 0.04, 1)
-    settings.stamp_foreground, settings.dither_intensity = (1, 1, 1, 1), 0  # noise would defeat the compression
-    for number in range(RATE * scene.frame_end // settings.fps):
-        frame = scene.frame_start + number * settings.fps // RATE
-        settings.stamp_note_text = caption([scene.objects["Joy"], scene.objects["Gus"]], frame)
+    scene.display.render_aa, scene.render.dither_intensity = "FXAA", 0  # noise would defeat the compression
+    scene.camera.data.shift_y = -20 / ANIMATED[0]  # this picture is lower than the example's, and needs the feet
+    for number in range(RATE * scene.frame_end // scene.render.fps):
         render(scene, number / RATE, ANIMATED, folder / f"{number:03}.png")
+    (folder / "story.srt").write_text(captions(scene, ["Joy", "Gus"]), encoding="utf-8")
 
 
 def pack(folder: Path, path: Path) -> None:
-    palette = f"split[a][b];[a]palettegen=max_colors={COLORS}[p];[b][p]paletteuse=dither=none"
-    subprocess.run(["ffmpeg", "-v", "error", "-y", "-framerate", str(RATE), "-i", str(folder / "%03d.png"),
-                    "-filter_complex", palette, str(path)], check=True)
+    """As WebP, since a GIF of a crowd is over twice the size."""
+    subprocess.run(["ffmpeg", "-v", "error", "-y", "-framerate", str(RATE), "-i", "%03d.png",
+                    "-vf", f"pad=iw:ih+28:color=0x1d2733,subtitles=story.srt:force_style='{CAPTIONS}'",
+                    "-c:v", "libwebp_anim", "-quality", str(QUALITY), "-loop", "0", str(path)], check=True, cwd=folder)
     if path.stat().st_size > MOST_BYTES:
         raise SystemExit(f"{path} has {path.stat().st_size:,} bytes. Make it shorter or smaller")
 
@@ -109,7 +112,7 @@ def main() -> None:
         if name == "readme":
             with tempfile.TemporaryDirectory() as folder:
                 animate(baked("plaza"), Path(folder))
-                pack(Path(folder), DOCS / "images" / "plaza.gif")
+                pack(Path(folder), DOCS / "images" / "plaza.webp")
         else:
             still(name, baked(name))
     write_page()

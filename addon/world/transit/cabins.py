@@ -1,6 +1,7 @@
 """Getting into a lift or a bus, riding in it, and getting out."""
 
 import cmath
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ from .riders import Doing, Queue, Rider, pause
 DOOR_SECONDS, LEAST_OPEN = 1.0, 1.5
 ROW = 0.6  # metres
 HEAD_START = 1.1  # metres that one who gets out has gone from its place when the next sets off
+WAITS_WITHIN, GOES_ON_BEYOND = 0.75, 0.95  # metres from one who is further on
+OUT_FIRST = 1e3  # metres of precedence over those who get in
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +29,6 @@ class Standing:
     place: complex
     facing: complex
 
-    def aisle(self, door: complex) -> complex:
-        """From where it is stepped into, by one who comes from that door."""
-        return complex(toward(self.place.real, door.real, ROW))
-
 
 class Cabin:
     """Its owner moves `box`, whose low is the floor, and has it `call` at stops."""
@@ -43,6 +42,7 @@ class Cabin:
         self._taken: dict[Rider, Standing] = {}
         self._under_way: set[Rider] = set()
         self._in_doorway: Rider | None = None
+        self._walking: dict[Rider, Callable[[], float]] = {}  # how far each has come, of which more goes first
 
     def log_doors(self) -> None:
         self.doors.append(toward(self.doors[-1], self._opens, TICK / DOOR_SECONDS))
@@ -62,6 +62,11 @@ class Cabin:
     def has_room(self) -> bool:
         return len(self._taken) < len(self._places)
 
+    @property
+    def _inside(self) -> complex:
+        """Where the way from the door meets the aisle."""
+        return complex((self._door - 0.5 * self._out).real)
+
     def takes_in(self, stop: Stop) -> bool:
         return self.open_at is stop and self.has_room and not self._in_doorway and stop not in self.bound_for.values()
 
@@ -71,25 +76,35 @@ class Cabin:
         own = self._taken[rider] = next(each for each in self._places if each not in self._taken.values())
         self._under_way.add(rider)
         box = self.box
-        rider.give_floor(box.corners, box.low)
-        yield from rider.pass_by(box.at(self._door + 0.3 * self._out), start.queue.height, 0.45)
-        start.queue.leave(rider)
-        self._in_doorway = None
-        for place in (self._door - 0.6 * self._out, own.aisle(self._door)):
-            yield from rider.pass_by(box.at(place), box.low, 0.45)
-        yield from rider.stand_at(box.at(own.place), box.low, box.axis * own.facing)
-        self._under_way.remove(rider)
-
+        yield from self._in_turn(rider, self._get_in(rider, own, start),
+                                 lambda: abs(rider.place - start.queue.head))
         while not (self.open_at is end and not self._in_doorway and self._next_out(end) is rider):
             rider.carry(self.box.at(box.own(rider.place)), self.box.low, cmath.phase(self.box.axis / box.axis))
             box = self.box
             yield
         rider.set_down()
-        rider.give_floor(box.corners, box.low)
         self._under_way.add(rider)
         self._in_doorway = rider
-        for place in (own.aisle(self._door), self._door - 0.5 * self._out, self._door + 0.5 * self._out):
-            for _ in rider.pass_by(box.at(place), box.low, 0.4):
+        yield from self._in_turn(rider, self._get_out(rider, own, end),
+                                 lambda: OUT_FIRST - abs(rider.place - end.exit))
+
+    def _get_in(self, rider: Rider, own: Standing, start: Stop) -> Doing:
+        box = self.box
+        rider.give_floor(box.corners, box.low)
+        yield from rider.pass_by(box.at(self._door + 0.3 * self._out), start.queue.height, 0.3)
+        start.queue.leave(rider)
+        self._in_doorway = None
+        yield from rider.pass_by(box.at(self._inside), box.low, 0.3)
+        aisle, within = self._aisle(own)
+        yield from rider.pass_by(box.at(aisle), box.low, within)
+        yield from rider.stand_at(box.at(own.place), box.low, box.axis * own.facing)
+        self._under_way.remove(rider)
+
+    def _get_out(self, rider: Rider, own: Standing, end: Stop) -> Doing:
+        box = self.box
+        rider.give_floor(box.corners, box.low)
+        for place, within in self._aisle(own), (self._inside, 0.4), (self._door + 0.5 * self._out, 0.4):
+            for _ in rider.pass_by(box.at(place), box.low, within):
                 if self._in_doorway is rider and abs(rider.place - box.at(own.place)) > HEAD_START:
                     self._in_doorway = None
                 yield
@@ -98,6 +113,28 @@ class Cabin:
         del self.bound_for[rider], self._taken[rider]
         self._under_way.remove(rider)
         yield from rider.pass_by(end.exit, end.queue.height, 0.5)
+
+    def _aisle(self, own: Standing) -> tuple[complex, float]:
+        """From where a place is stepped into, and how near to come to that. A free corner is cut."""
+        before = toward(own.place.real, self._door.real, ROW)
+        is_taken = any(each is not own and abs(each.place - complex(before, own.place.imag)) < ROW / 2
+                       for each in self._taken.values())
+        return (complex(own.place.real), 0.15) if is_taken else (complex(before), 0.4)
+
+    def _in_turn(self, rider: Rider, doing: Doing, progress: Callable[[], float]) -> Doing:
+        """One who is led minds nobody, so it is held back behind those who are further on."""
+        def gap() -> float:
+            ahead = [each for each, its in self._walking.items() if its() > progress()]
+            return min((abs(each.place - rider.place) for each in ahead), default=math.inf)
+
+        self._walking[rider] = progress
+        for _ in doing:
+            yield
+            if gap() < WAITS_WITHIN:
+                while gap() < GOES_ON_BEYOND:
+                    rider.go(rider.place, rider.height)
+                    yield
+        del self._walking[rider]
 
     def _next_out(self, stop: Stop) -> Rider:
         return min((rider for rider, end in self.bound_for.items() if end is stop and rider not in self._under_way),
