@@ -25,5 +25,5 @@ def build(context: bpy.types.Context) -> None:
     setting_off.distance, setting_off.ending = 1.0, "pass"
     add_step(ann, "handshake", ben)
     add_step(ann, "walk", scenery.add_mark(scene.collection, "Ann's Goal", (2.2, 1.2), (0.9, 0.5, 0.05)))
-    camera = cameras.add_dolly(scene, [ann, ben], (-1.4, -5.4, 1.3), aim=1.0)
+    camera = cameras.add_dolly(scene, [ann, ben], (-1.4, -5.4, 1.3), aim=0.94)
     cameras.back_away(scene, camera, ann, ben, beyond=2.4, rate=1.15)

@@ -19,7 +19,7 @@ def build(context: bpy.types.Context) -> None:
     scenery.add_paving(yard, (-4, -2), columns=16, rows=12)
     scenery.add_shrubs(yard, [(x, 7) for x in range(-7, 9, 3)])
 
-    close_up = cameras.add_camera(scene, (0, -5, 1.45), (0, 0, 1.42), 72, "Close-Up")
+    close_up = cameras.add_camera(scene, (0, -5, 1.45), (0, 0, 1.42), 68, "Close-Up")
     twin = _add_twin(context, "Twin", -0.6, (0.05, 0.2, 0.65), close_up)
     rig = _add_twin(context, "Athlete", 0.6, (0.75, 0.06, 0.04), close_up)
     cameras.cut(scene, {0: cameras.add_dolly(scene, [twin, rig], (0.4, -5.6, 1.2), aim=1.03), 5.2: close_up})
