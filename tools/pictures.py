@@ -28,7 +28,7 @@ STILLS = {
     "eat_and_walk": (8.5, "handling"), "jogger": (6.5, "handling"), "handshake": (4.8, "partners"),
     "friends": (10.5, "plans"), "party": (7.65, "plans"), "theft": (12.2, "plans"), "guide": (59.7, "live"),
     "muscles": (7.4, "muscles"), "sheepdog": (18, "learning"), "tag": (4.7, "learning"), "station": (3.5, "transit"),
-    "city": (8, "maps"),
+    "city": (33, "maps"),
 }
 INTRODUCTION = """# Examples
 
