@@ -24,7 +24,7 @@ def sizes(*names, director=None, until=None):
     """(seconds, characters), of the whole cast without names. With a director in place of a bake, rigs slide."""
     scene = bpy.context.scene
     rigs = [scene.objects[name] for name in names] or cast(scene)
-    until = until or (director.tick * TICK if director else scene.frame_end / scene.render.fps)
+    until = until or min(director.tick * TICK if director else np.inf, scene.frame_end / scene.render.fps)
     found = []
     for second in np.arange(0, until):
         for actor in director.actors if director else ():
