@@ -3,6 +3,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 
 from ..addon.blender.progress import Work
 from ..addon.blender.properties.crowds import FORMS, places_field
+from ..addon.blender.units import frame_shown
 from ..addon.errors import Refusal
 from .base import GuardedOperator, LongOperator, Operator
 
@@ -140,7 +141,7 @@ class PERSONAE_OT_add_crowd_order(_OnCrowd):
     bl_label = "Add Order"
 
     def run(self, context: bpy.types.Context) -> None:
-        require_crowd(context).personae.crowd.orders.add().frame = context.scene.frame_current
+        require_crowd(context).personae.crowd.orders.add().frame = frame_shown(context.scene)
 
 
 class PERSONAE_OT_remove_crowd_order(_OnCrowd):

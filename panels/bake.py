@@ -5,6 +5,7 @@ import bpy
 from ..addon.blender import overlays
 from ..addon.blender.cast import cast
 from ..addon.blender.nodes.tree import is_behavior_tree
+from ..addon.blender.units import frame_shown
 from .base import SidebarPanel, fields, main_row, paragraph
 from .checks import draw_problems, out_of_date
 
@@ -27,9 +28,8 @@ class PERSONAE_PT_bake(SidebarPanel):
         column = layout.column(align=True)
         column.active = not reason  # still clickable, and the click says what is missing
         main_row(column).operator("personae.bake", icon="ACTION")
-        if baked and scene.frame_start < scene.frame_current <= scene.frame_end:
-            text = f"Bake From Frame {scene.frame_current}"
-            column.operator("personae.bake", text=text, icon="NEXT_KEYFRAME").from_frame = scene.frame_current
+        if baked and scene.frame_start < (frame := frame_shown(scene)) <= scene.frame_end:
+            column.operator("personae.bake", text=f"Bake From Frame {frame}", icon="NEXT_KEYFRAME").from_frame = frame
         if reason:
             paragraph(layout, context, reason)
         elif changed := out_of_date(context):

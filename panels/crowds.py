@@ -1,5 +1,6 @@
 import bpy
 
+from ..addon.blender.units import frame_shown
 from .base import SidebarPanel, paragraph
 
 
@@ -97,7 +98,7 @@ class PERSONAE_PT_crowd_behavior(_CrowdPanel):
             if order.kind == "GO" and order.target is None:
                 box.prop(order, "place", text="", placeholder="Or a place")
             box.prop(order, "share")
-        self.layout.operator("personae.add_crowd_order", text=f"Add Order on Frame {context.scene.frame_current}",
+        self.layout.operator("personae.add_crowd_order", text=f"Add Order on Frame {frame_shown(context.scene)}",
                              icon="KEY_HLT")
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 import bpy
 
 from ..addon.blender.cast import active_character, armature_of, is_character, require_character
+from ..addon.blender.units import frame_shown
 from ..addon.errors import Refusal
 from ..addon.mind.feelings import EMOTIONS, TRAITS, presets
 from .base import SidebarPanel, paragraph
@@ -105,7 +106,7 @@ class PERSONAE_PT_feelings(PersonalityPart):
         layout, scene, rig = self.layout, context.scene, active_character(context)
         if curves.curves_of(rig):
             grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-            for name, level in zip(curves.NAMES, curves.sample(rig, [scene.frame_current])[0].tolist(), strict=True):
+            for name, level in zip(curves.NAMES, curves.sample(rig, [frame_shown(scene)])[0].tolist(), strict=True):
                 grid.progress(text=f"{name.split()[0].title()} {level:.2f}", factor=level)
         else:
             paragraph(layout, context, "Press Bake to see what this character feels")

@@ -7,6 +7,7 @@ import bpy
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ..addon.blender.cast import active_character, cast
+from ..addon.blender.units import frame_playing, frame_shown
 from ..addon.errors import Refusal
 from .base import SidebarPanel, fault, paragraph
 
@@ -26,14 +27,15 @@ class StoryRow(bpy.types.PropertyGroup):
 class StoryView(bpy.types.PropertyGroup):
     def _current(self) -> int:
         """The line that was clicked, while the playhead is on it, and else the last one so far."""
-        frame = bpy.context.scene.frame_current
+        frame = frame_shown(bpy.context.scene)
         if self.clicked < len(_shown) and _shown[self.clicked].frame == frame:
             return self.clicked
         return bisect_right(_shown, frame, key=lambda line: line.frame) - 1
 
     def _jump(self, index: int) -> None:
         if 0 <= index < len(_shown):
-            self.clicked, bpy.context.scene.frame_current = index, _shown[index].frame
+            scene = bpy.context.scene
+            self.clicked, scene.frame_current = index, frame_playing(scene, _shown[index].frame)
 
     whose: EnumProperty(
         name="Whose", description="Whose story to list",
@@ -101,7 +103,7 @@ class StoryList(bpy.types.UIList):
         if index >= len(_shown):
             return
         line, row = _shown[index], layout.split(factor=0.15)
-        row.active = line.frame <= context.scene.frame_current
+        row.active = line.frame <= frame_shown(context.scene)
         row.label(text=str(line.frame))
         text = f"{line.who}: {line.entry.text}" if view.whose == "cast" else line.entry.text
         row.label(text=text, icon=ICONS.get(line.entry.text.partition(" ")[0].replace("Says:", "Says"), "DOT"),

@@ -39,6 +39,11 @@ def frame_shown(scene: Scene) -> int:
     return scene.frame_current * scene.render.frame_map_old // scene.render.frame_map_new
 
 
+def frame_playing(scene: Scene, frame: int) -> int:
+    """Where the playhead must be for the keys of that frame to be seen."""
+    return math.ceil(frame * scene.render.frame_map_new / scene.render.frame_map_old)
+
+
 def stretch_notes(scene: Scene) -> list[str]:
     old, new = scene.render.frame_map_old, scene.render.frame_map_new
     first, last = math.ceil(scene.frame_start * old / new), scene.frame_end * old // new

@@ -7,6 +7,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ..cast import cast
+from ..units import frame_shown
 from .tag import Among, draw_ref, is_lost, tag_field, tag_of
 
 if TYPE_CHECKING:
@@ -141,7 +142,7 @@ class Pin(bpy.types.PropertyGroup):
 
     def _offer_current_frame(self, context: bpy.types.Context) -> None:
         if self.mode == "frame" and not self.is_property_set("frame"):
-            self.frame = context.scene.frame_current
+            self.frame = frame_shown(context.scene)
 
     mode: EnumProperty(
         name="Pin", description="What decides this moment", options=set(), update=_offer_current_frame,
