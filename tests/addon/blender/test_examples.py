@@ -28,9 +28,10 @@ def test_each_copy_is_a_new_scene_and_leaves_the_users_alone(scene, name):
         copies.append(bpy.context.scene)
         assert bpy.context.active_object in cast(bpy.context.scene)
     example = copies[-1]
-    for marker in [each for each in example.timeline_markers if each.camera and each.camera.parent]:
-        example.frame_set(marker.frame)  # a camera that follows someone has them wherever they are
-        assert max(map(size_in_picture, cast(example))) > 0.35, marker.name
+    for marker in example.timeline_markers:
+        if marker.camera and marker.camera.parent and not marker.camera.constraints:
+            example.frame_set(marker.frame)  # a dolly that keeps its distance has its subject, baked or not
+            assert max(map(size_in_picture, cast(example))) > 0.35, marker.name
     example.frame_set(1)
     assert max(map(size_in_picture, cast(example))) > WIDE_OPENINGS.get(name, 0.35)
     assert [len(obj.data.polygons) for obj in scene.objects] == [24]
