@@ -67,17 +67,19 @@ class BonesPanel(SidebarPanel):
             if body:
                 column = body.column(align=True)
                 for slot in slots:
-                    _draw_slot(column, rig, slot, bool(mapping) and slot in faulty)
+                    _draw_slot(column, rig, slot, mapping.get(slot, ""), bool(mapping) and slot in faulty)
         layout.prop(settings, "floor")
 
 
-def _draw_slot(layout: bpy.types.UILayout, rig: bpy.types.Object, slot: str, alert: bool) -> None:
+def _draw_slot(layout: bpy.types.UILayout, rig: bpy.types.Object, slot: str, bone: str, alert: bool) -> None:
     split = layout.split(factor=0.36, align=True)
     split.alert = alert
     split.label(text=slot, translate=False)
     row = split.row(align=True)
     search = "edit_bones" if rig.mode == "EDIT" else "bones"
     row.prop_search(rig.personae.rig.bones, field_of(slot), rig.data, search, text="", icon="BONE_DATA")
+    if bone != getattr(rig.personae.rig.bones, field_of(slot)):  # renamed: the field catches up at the next bake
+        row.label(text=f"now {bone}", translate=False)
     if rig.mode != "OBJECT":
         row.operator("personae.pick_bone", text="", icon="RESTRICT_SELECT_OFF").joint = slot
 

@@ -14,7 +14,7 @@ from personae.addon.blender.live import running
 from personae.addon.blender.recording import connection
 
 CLICKS_ONLY = {"play_motion", "poll_sources"}
-NO_WORK_HERE = {"live", "play_take"}  # nothing has to be read frame by frame, and the take is the rig's own
+NO_WORK_HERE = {"live", "play_take", "show_places"}  # in this small shot they end before their first pause
 SAMPLE = ("add_step", "bake", "bake_muscles", "edit_member", "import_capture", "import_map", "add_move", "mark_prop",
           "add_event_row", "stop_recording", "tag_place", "add_wish")
 

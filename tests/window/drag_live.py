@@ -38,12 +38,20 @@ def script():
     yield from ui.click((x + 250, y))
     left_at = bpy.data.objects["Ball"].location.x
     with ui.inside("VIEW_3D"):
-        bpy.ops.personae.keep_live()
+        assert bpy.ops.personae.keep_live("INVOKE_DEFAULT") == {"RUNNING_MODAL"}
+    ui.send("ESC", "PRESS", (x, y))
+    yield from ui.until(lambda: not ui.running(), "Esc stops Keep")
+    assert running.now.session and not bpy.data.actions
+    with ui.inside("VIEW_3D"):
+        bpy.ops.personae.keep_live("INVOKE_DEFAULT")
+    yield from ui.until(lambda: not ui.running(), "the run is kept after all")
+    with ui.inside("VIEW_3D"):
         bpy.context.scene.frame_set(bpy.context.scene.frame_end)
         assert hips().x > 0.5
         assert abs(bpy.data.objects["Ball"].location.x - left_at) < 1e-3
         bpy.ops.ed.undo_push(message="Keep")
-        bpy.ops.personae.live()
+        bpy.ops.personae.live("INVOKE_DEFAULT")
+    yield from ui.until(lambda: running.now.session and not ui.running(), "a click starts a run")
     yield from ui.press("Z", (x, y), ctrl=True)
     yield from ui.until(lambda: running.now.session is None, "undo ends the run")
 

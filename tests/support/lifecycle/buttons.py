@@ -69,6 +69,11 @@ def _with_score(rig):
         tree.name, tree.nodes.new("PersonaeScore").name = "Scored", "Score"
 
 
+@_on_rig
+def _keyed_on_its_mark(rig):
+    rig.keyframe_insert("location")
+
+
 def _with_road():
     for name, kind, (low, high) in (("Road", "road", (20, 27)), ("Stop", "bus_stop", (18, 20))):
         for ends in [(-40, 40)] if kind == "road" else [(-12, -8), (18, 22)]:
@@ -205,7 +210,7 @@ BUTTONS = dict.fromkeys(SAME.split(), Button()) | {
     "save_personality": Button(name="Mine"),
     "select_crowd": Button(name="Keyed"),
     "select_culprit": Button(after=("check_scene",)),
-    "set_action_aside": Button(),
+    "set_action_aside": Button("Bob", after=(_keyed_on_its_mark,)),
     "set_layout": Button(preset="eleven"),
     "set_personality": Button(preset="gloomy"),
     "step_live": Button(after=("live",), frames=2),

@@ -235,9 +235,10 @@ def test_a_subdivided_skin_works_and_bad_meshes_are_refused_with_the_remedy(scen
     rig.personae.muscles.version = 2
     refused("newer")
     rig.personae.muscles.version = 1
-    rig.data.bones[LIMB[0]].name = "renamed"
-    refused('"Flexor".*"base", which is gone')
-    rig.data.bones["renamed"].name = LIMB[0]
+    origin = rig.personae.muscles.muscles[0].bellies[0].line[0]
+    origin.bone = "deleted"
+    refused('"Flexor".*"deleted", which is gone')
+    origin.bone = LIMB[0]
 
     bpy.data.libraries.write(str(tmp_path / "library.blend"), {tube(rig, "Coat", 0.06).data})
     with bpy.data.libraries.load(str(tmp_path / "library.blend"), link=True) as (_, wanted):
