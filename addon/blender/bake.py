@@ -25,7 +25,10 @@ CHECKED_AT = (0.3, 0.7)  # shares of the frames baked anew
 def bake(scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] | None = None) -> Work[list[str]]:
     """Bakes every unlocked character that has a tree, and returns warnings. Closed early, it changes nothing."""
     reading = yield from portion(read_stage(scene, from_frame, trees, needs_cast=False), 0, 0.1)
-    return (yield from portion(finish_take(scene, reading, Director(reading.stage)), 0.1, 1))
+    director = Director(reading.stage)
+    warnings = yield from portion(finish_take(scene, reading, director), 0.1, 1)
+    del director.states  # it waits for the garbage collector, and memory peaks now, as Blender copies the new keys
+    return warnings
 
 
 def finish_take(scene: Scene, reading: Reading, director: Director) -> Work[list[str]]:
