@@ -24,7 +24,7 @@ def open_set(scene: Scene, name: str, seconds: int) -> Collection:
     scene.world = _sky()
     sun = add_object(collection, "Sun", bpy.data.lights.new("Sun", "SUN"))
     sun.data.energy, sun.data.color, sun.data.angle = 2.0, (1, 0.9, 0.76), math.radians(3)
-    sun.location, sun.rotation_euler = (0, 0, 6), (math.radians(48), 0, math.radians(-35))
+    sun.location, sun.rotation_euler = (0, 0, 120), (math.radians(48), 0, math.radians(-35))  # its line out of shot
     scene.eevee.use_shadows = True  # off in a scene that is made by script
     scene.view_settings.view_transform, scene.view_settings.exposure = "Standard", 0.7
     scene.display.light_direction, scene.display.render_aa = (-0.5, 0.75, 0.4), "5"
