@@ -9,10 +9,10 @@ import numpy as np
 
 from ..body.dog.mannequin import Coat, make_dog
 from ..body.dog.skeleton import DOG
-from ..body.mannequin.bones import Bones
+from ..body.mannequin.bones import RestBones
 from ..body.mannequin.choices import FUR_COLOR, HAIR_COLOR, MARKINGS_COLOR, SHIRT_COLOR, SHOULDER_HEIGHT, SKIN_COLOR
-from ..body.mannequin.figure import Figure, make_figure
-from ..body.mannequin.surface import Paint, Surface
+from ..body.mannequin.figure import Mannequin, make_human
+from ..body.mannequin.surface import Paint, QuadSkin
 from ..body.skeleton import FINGERS, HUMAN, Skeleton
 from ..errors import Refusal
 from .rigs.read import store_mapping
@@ -34,7 +34,7 @@ def add_mannequin(
 
     Without `face`, it has no shape keys.
     """
-    figure = make_figure(height, build, face)
+    figure = make_human(height, build, face)
     return _add(context, name, location, HUMAN, figure, _palette(color, skin_color, hair_color))
 
 
@@ -50,7 +50,7 @@ def add_dog(
 
 
 def _add(
-    context: bpy.types.Context, name: str, location: Sequence[float], skeleton: Skeleton, figure: Figure,
+    context: bpy.types.Context, name: str, location: Sequence[float], skeleton: Skeleton, figure: Mannequin,
     palette: Mapping[IntEnum, tuple[Color, float]],
 ) -> bpy.types.Object:
     collection = open_collection(context)
@@ -149,7 +149,7 @@ def _editing(context: bpy.types.Context, rig: bpy.types.Object) -> Iterator[None
     bpy.data.scenes.remove(workshop)
 
 
-def _add_bones(armature: bpy.types.Armature, skeleton: Skeleton, bones: Bones, to_scene: np.ndarray) -> None:
+def _add_bones(armature: bpy.types.Armature, skeleton: Skeleton, bones: RestBones, to_scene: np.ndarray) -> None:
     titles = ("Trunk", "Arms", "Fingers", "Legs") if skeleton is HUMAN else ("Trunk", "Legs")
     groups = {title: armature.collections.new(title) for title in titles}
     rows = zip(skeleton.joints, bones.heads @ to_scene, bones.tails @ to_scene, bones.fronts @ _TO_BLENDER, strict=True)
@@ -169,7 +169,7 @@ def _add_bones(armature: bpy.types.Armature, skeleton: Skeleton, bones: Bones, t
         groups["Fingers"].is_visible = False  # thirty small bones would hide the hands
 
 
-def _skin_object(name: str, skeleton: Skeleton, skin: Surface, to_scene: np.ndarray) -> bpy.types.Object:
+def _skin_object(name: str, skeleton: Skeleton, skin: QuadSkin, to_scene: np.ndarray) -> bpy.types.Object:
     mesh = bpy.data.meshes.new(name)
     mesh.vertices.add(len(skin.points))
     mesh.loops.add(skin.quads.size)
@@ -189,7 +189,7 @@ def _skin_object(name: str, skeleton: Skeleton, skin: Surface, to_scene: np.ndar
     return obj
 
 
-def _add_shapes(skin: bpy.types.Object, figure: Figure, to_scene: np.ndarray) -> None:
+def _add_shapes(skin: bpy.types.Object, figure: Mannequin, to_scene: np.ndarray) -> None:
     if not figure.shapes:
         return
     skin.shape_key_add(name="Basis")

@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from . import rotation
+from .plane import flat, raised
 from .skeleton import HUMAN, Skeleton
 
 
@@ -79,3 +80,11 @@ def forward_kinematics(body: Body, poses: Poses) -> tuple[np.ndarray, np.ndarray
         positions.append(positions[parent] + rotation.rotate(turns[parent], body.offsets[joint]))
         turns.append(rotation.multiply(turns[parent], poses.rotations[:, joint]))
     return np.stack(positions, axis=1), np.stack(turns, axis=1)
+
+
+def moved(poses: Poses, place: complex | np.ndarray, heading: float | np.ndarray) -> Poses:
+    """Turned about the origin, and then carried to `place`."""
+    ground = flat(poses.hips) * np.exp(1j * heading) + place
+    rotations = poses.rotations.copy()
+    rotations[:, 0] = rotation.multiply(rotation.about(rotation.Z, heading), rotations[:, 0])
+    return Poses(raised(ground, poses.hips[:, 2]), rotations)

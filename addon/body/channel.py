@@ -1,3 +1,5 @@
+"""What a fit gives, and what is thinned into keys."""
+
 from dataclasses import dataclass
 
 import numpy as np

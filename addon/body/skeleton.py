@@ -16,6 +16,7 @@ from . import rotation
 from .rotation import X, Y, Z
 
 SIDES = ("L", "R")
+LEG_JOINTS = ("thigh", "shin", "foot", "toe")
 FINGERS = ("thumb", "index", "middle", "ring", "pinky")
 
 Range = tuple[float, float]
@@ -131,7 +132,7 @@ class Skeleton:
         return np.array([joint.limits for joint in self.joints]), axes, handedness
 
 
-HUMAN = Skeleton.of("human", _CENTRE, _SIDE, ("thigh", "shin", "foot", "toe"))
+HUMAN = Skeleton.of("human", _CENTRE, _SIDE, LEG_JOINTS)
 JOINTS, INDEX, PARENTS, bend = HUMAN.joints, HUMAN.index, HUMAN.parents, HUMAN.bend
 
 

@@ -7,8 +7,10 @@ from functools import cache
 
 import numpy as np
 
-from ..body.skeleton import SIDES
+from ..body import rotation
+from ..body.skeleton import SIDES, Skeleton
 from . import signals
+from .anatomy import ANGLES
 from .course import Course
 from .cue import Cue, Keys
 from .gait import Scale
@@ -20,7 +22,6 @@ OVERLAP = {"chest": 0.02, "upper_chest": 0.04, "neck": 0.04, "head": 0.07, "uppe
 SPRING = 1.5  # how far a joint winds up before a move and overshoots after it
 TAKEOVER = 0.3  # seconds in which an essential use of a part displaces an optional one
 FORESIGHT = 0.4  # reference seconds by which a course, being smoothed, sets off before its order
-ANGLES = ("flex", "abduct", "twist")
 # Feet that a cue leaves shifted step back. Reference metres and seconds.
 FEET = [f"foot.{side}" for side in SIDES]
 ASTRAY = 0.02  # a foot that is nearer than this to its place takes no step
@@ -52,6 +53,14 @@ class Blend:
         weight = read(self.weights[control])
         goal = np.stack([read(column) for column in self.goals[control].T], axis=-1)
         return np.clip(weight, 0, 1), goal / np.where(np.abs(weight) > 1e-9, weight, 1)[:, None]
+
+    def bent(self, skeleton: Skeleton, joint: str, turn: np.ndarray, read: signals.Sampler) -> np.ndarray:
+        """The `turn` of a leg's joint, with any angles that cues give it. Those take the leg off its footsteps."""
+        given = {axis: self.read(f"{joint}/{axis}", read) for axis in ANGLES if f"{joint}/{axis}" in self.goals}
+        if not given:
+            return turn
+        goal = skeleton.bend(joint, **{axis: angle[:, 0] for axis, (_, angle) in given.items()})
+        return rotation.mix(turn, goal, np.max([weight for weight, _ in given.values()], axis=0))
 
 
 def blend(cues: Sequence[Cue], course: Course, scale: Scale) -> Blend:
@@ -184,14 +193,14 @@ def _curve(keyed: Sequence[float], values: np.ndarray, seconds: np.ndarray) -> t
 
 def _enliven(mixed: Blend) -> None:
     """Overlap, anticipation and settling. Taking away a blurred acceleration gives the last two (Wang et al. 2006)."""
-    manners: dict[float | None, list[str]] = {}  # by the time that they trail; None is only blurred
+    by_lag: dict[float | None, list[str]] = {}  # by the time that they trail; None is only blurred
     for control in mixed.goals:
         joint = _joint(control)
         if not control.endswith("@world"):  # a grip is exact
             springs = control.endswith(ANGLES) and part_of(joint) != "legs"
             lag = OVERLAP.get(joint.partition(".")[0].rstrip("0123456789"), 0.0) if springs else None
-            manners.setdefault(lag, []).append(control)
-    for lag, controls in manners.items():
+            by_lag.setdefault(lag, []).append(control)
+    for lag, controls in by_lag.items():
         rows = np.concatenate([each for control in controls
                                for each in (mixed.weights[control][None], mixed.goals[control].T)])
         rows = signals.smooth(rows, 0.03) if lag is None else _trailing(rows, lag)

@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from ..body import rotation
-from ..body.body import Poses
-from ..body.skeleton import INDEX, SIDES
+from ..body.body import Poses, moved
+from ..body.plane import raised
+from ..body.skeleton import INDEX, LEG_JOINTS, SIDES
 from .course import Course
 from .dog.plan import DogPlan
 from .footsteps import Footstep
 from .leg import leg_rotations
 from .locomotion import Locomotion
-from .pose import LEG_JOINTS, pose
+from .pose import pose
 from .signals import smoothstep
 
 CROSSFADE = 0.25  # seconds either side of a seam
@@ -74,9 +75,9 @@ class Spell:
         for ride in (self.before, self.after):
             if ride and ride.belt and isinstance(self.plan, Locomotion):
                 self._keep_feet(self.plan, ride, seconds, poses)
-        place, rotations = move.of(poses.hips[:, :2] @ (1, 1j)), poses.rotations.copy()
-        rotations[:, 0] = rotation.multiply(rotation.about(rotation.Z, move.turn), rotations[:, 0])
-        return Poses(np.c_[place.real, place.imag, poses.hips[:, 2] + move.rise], rotations)
+        poses = moved(poses, move.shift, move.turn)
+        poses.hips[:, 2] += move.rise
+        return poses
 
     def _keep_feet(self, plan: Locomotion, ride: Carriage, seconds: np.ndarray, poses: Poses) -> None:
         """While the body takes on the belt's speed, each foot keeps to the belt or to the floor that it landed on."""
@@ -94,7 +95,7 @@ class Spell:
                 slip += own * (1 - smoothstep(seconds, lift, next_land))
             if len(rows := np.flatnonzero(np.abs(slip) > 1e-4 * size)):
                 times = seconds[rows] / tempo
-                hips = (poses.hips[rows] - np.c_[slip.real, slip.imag, 0 * seconds][rows]) / size
+                hips = (poses.hips[rows] - raised(slip[rows])) / size
                 leg = leg_rotations(plan.body, side, plan.feet[index], times, hips, poses.rotations[rows, 0],
                                     plan.course.sampler(times)(plan.pelvis.yaw))
                 for joint, turn in zip(LEG_JOINTS, leg, strict=True):

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..body.body import Body
+from .anatomy import SHIFTS
 from .ascent import Ascent
 from .assemblies.assembly import Phase, Primitive
 from .beat import Beat
@@ -82,7 +83,7 @@ class Cue:
                 if control.startswith((f"{move.joint}/", f"{move.joint}@")):
                     self.release(control, start, end)
         elif move.at:
-            space, point = landmark(self.body, move.at, side, [move.goal.get(a, 0) for a in ("forward", "left", "up")])
+            space, point = landmark(self.body, move.at, side, [move.goal.get(a, 0) for a in SHIFTS])
             goal = hand_goal(point, move.palm, move.fingers, move.goal.get("elbow", ELBOW))
             self.move(f"{move.joint}@{space}", start, end, goal)
         else:

@@ -8,8 +8,9 @@ import numpy as np
 from ..body.body import Body
 from ..body.skeleton import SIDES
 from . import footing
+from .anatomy import ANGLES
 from .bearing import with_bearing
-from .blend import ANGLES, Blend, blend
+from .blend import Blend, blend
 from .clips.footfalls import clip_steps
 from .clips.layers import Layer, plan_layers
 from .clips.stride import foot_path, plan_strides, styled_pelvis

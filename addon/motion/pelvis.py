@@ -9,7 +9,8 @@ from ..body import ik, rotation
 from ..body.body import Body
 from ..body.skeleton import SIDES
 from . import signals
-from .blend import ANGLES, Blend
+from .anatomy import ANGLES
+from .blend import Blend
 from .course import Course
 from .foot import FootPose
 from .gait import LEG

@@ -6,10 +6,11 @@ import numpy as np
 
 from ..body import rotation
 from ..body.body import Body, Poses
-from ..body.skeleton import HUMAN, INDEX, JOINTS, SIDES, bend
+from ..body.plane import raised
+from ..body.skeleton import HUMAN, INDEX, JOINTS, LEG_JOINTS, SIDES, bend
 from . import arm, signals
-from .blend import ANGLES, Blend
-from .clips.layers import overlay
+from .blend import Blend
+from .clips.overlay import overlay
 from .dog.plan import DogPlan
 from .dog.pose import pose_dog
 from .landmarks import SPACES
@@ -17,7 +18,6 @@ from .leg import leg_rotations
 from .locomotion import Locomotion
 from .upper_body import NECK_SHARES, SPINE_SHARES, Angles
 
-LEG_JOINTS = ("thigh", "shin", "foot", "toe")
 EYES = (0.07, 0, 0.07)  # from the head joint
 MOST_LOOK = 78, 58  # degrees that neck and head turn, and nod
 TOO_CLOSE = 0.12, 0.3  # reference metres from the head joint, between which a gaze takes hold
@@ -41,16 +41,15 @@ def pose(plan: Locomotion | DogPlan | Composite, seconds: np.ndarray) -> Poses:
     times, body, pelvis = seconds / plan.scale.tempo, plan.body, plan.pelvis
     read = plan.course.sampler(times)
     place, yaw = read(pelvis.place), read(pelvis.yaw)
-    hips = np.stack([place.real, place.imag, read(pelvis.height)], axis=-1)
+    hips = raised(place, read(pelvis.height))
     rotations, angles = _bend_joints(plan.angles, read, len(times))
     turn = rotations[INDEX["hips"]] = rotation.yaw_pitch_roll(yaw, read(pelvis.pitch), read(pelvis.roll))
 
     if "look" in plan.blend.goals:
         _look(body, plan.blend, read, hips, rotations, angles)
     for side, path in zip(SIDES, plan.feet, strict=True):
-        joints = [INDEX[f"{joint}.{side}"] for joint in LEG_JOINTS]
-        rotations[joints] = leg_rotations(body, side, path, times, hips, turn, yaw)
-        _bend_leg(side, plan.blend, read, rotations)
+        for joint, solved in zip(LEG_JOINTS, leg_rotations(body, side, path, times, hips, turn, yaw), strict=True):
+            rotations[INDEX[f"{joint}.{side}"]] = plan.blend.bent(HUMAN, f"{joint}.{side}", solved, read)
     overlay(body, plan.layers, plan.blend, plan.course, times, hips, rotations)
     for side in SIDES:
         _place_hand(body, side, plan.blend, read, hips, rotations)
@@ -110,16 +109,6 @@ def _look(
         flex = flex + weight * (nod * down + read(blend.added(f"{joint}/flex")) - flex)
         twist = twist + weight * (turn * aside + read(blend.added(f"{joint}/twist")) - twist)
         rotations[INDEX[joint]] = bend(joint, flex, abduct, twist)
-
-
-def _bend_leg(side: str, blend: Blend, read: signals.Sampler, rotations: np.ndarray) -> None:
-    """Angles given to a leg's joints take it off its footsteps."""
-    for joint in (f"{name}.{side}" for name in LEG_JOINTS):
-        given = {axis: blend.read(f"{joint}/{axis}", read) for axis in ANGLES if f"{joint}/{axis}" in blend.goals}
-        if given:
-            goal = bend(joint, **{axis: angle[:, 0] for axis, (_, angle) in given.items()})
-            weight = np.max([weight for weight, _ in given.values()], axis=0)
-            rotations[INDEX[joint]] = rotation.mix(rotations[INDEX[joint]], goal, weight)
 
 
 def _place_hand(

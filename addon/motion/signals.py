@@ -74,15 +74,21 @@ def rate(values: np.ndarray) -> np.ndarray:
     return change * RATE
 
 
+def spline_taps(index: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The four samples round each fractional index, and their weights on a Catmull-Rom spline. Both are (4, n)."""
+    whole = np.floor(index)
+    rows = np.minimum(np.maximum(whole.astype(int) + np.arange(-1, 3)[:, None], 0), count - 1)
+    t = index - whole
+    weights = 0.5 * np.array(
+        [t * (t * (2 - t) - 1), t * t * (3 * t - 5) + 2, t * (t * (4 - 3 * t) + 1), t * t * (t - 1)])
+    return rows, weights
+
+
 class Sampler:
     """Reads signals of `count` samples at fractional indices, along Catmull-Rom splines."""
 
     def __init__(self, index: np.ndarray, count: int) -> None:
-        whole = np.floor(index)
-        self._rows = np.minimum(np.maximum(whole.astype(int) + np.arange(-1, 3)[:, None], 0), count - 1)
-        t = index - whole
-        self._weights = 0.5 * np.array(
-            [t * (t * (2 - t) - 1), t * t * (3 * t - 5) + 2, t * (t * (4 - 3 * t) + 1), t * t * (t - 1)])
+        self._rows, self._weights = spline_taps(index, count)
 
     def __call__(self, values: Any) -> Any:
         """A constant stays one."""

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..body import rotation
-from ..body.body import Poses
+from ..body.body import Poses, moved
 from ..body.plane import flat
 from ..errors import Refusal
 from ..mind.tree import Step
 from ..motion.assemblies.assembly import Library, of_kind, unfold
-from ..motion.clips.clip import SAME_POSE, Clip, continuous, moved, nudged, sample
+from ..motion.clips.clip import SAME_POSE, Clip, continuous, nudged, sample
 from ..motion.clips.layers import runs_on
 from ..motion.gait import reference_body
 from ..motion.pose import pose

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..mannequin.surface import Surface
+from ..mannequin.surface import QuadSkin
 from ..rotation import dot, length
 from .skeleton import DOG
 
@@ -47,7 +47,7 @@ class Lump:
         )
 
 
-def model(lumps: Sequence[Lump], cell: float, paint: Painter | int) -> Surface:
+def model(lumps: Sequence[Lump], cell: float, paint: Painter | int) -> QuadSkin:
     points, quads = _net(lumps, cell)
     edges = _edges(quads)
     points = _settled(lumps, _averaged(points, edges))
@@ -59,10 +59,10 @@ def model(lumps: Sequence[Lump], cell: float, paint: Painter | int) -> Surface:
     for _ in range(4):
         points = (points + _averaged(points, border)) / 2
     points = _settled(lumps, points)
-    return Surface(points, 0 * points, _weights(lumps, points, edges), quads, paints)
+    return QuadSkin(points, 0 * points, _weights(lumps, points, edges), quads, paints)
 
 
-def rubbed(surface: Surface, strength: np.ndarray, times: int) -> Surface:
+def rubbed(surface: QuadSkin, strength: np.ndarray, times: int) -> QuadSkin:
     """Smoothed, as much as each point's `strength` from 0 to 1 says."""
     points, edges = surface.points, _edges(surface.quads)
     for _ in range(times):

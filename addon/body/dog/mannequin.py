@@ -6,10 +6,10 @@ from functools import cache
 
 import numpy as np
 
-from ..mannequin.bones import Bones
+from ..mannequin.bones import RestBones
 from ..mannequin.choices import SHOULDER_HEIGHT
-from ..mannequin.figure import Figure, limited
-from ..mannequin.surface import FLIP, MM, Surface, joined, ramp
+from ..mannequin.figure import Mannequin
+from ..mannequin.surface import FLIP, MM, QuadSkin, joined, limited, ramp
 from ..rotation import length
 from .clay import Lump, model, rubbed
 from .skeleton import DOG, FORE, HIND, TAIL
@@ -72,7 +72,7 @@ _EYE = Lump("head", (647, 32, 693, 10.5), (647, 32, 693, 10.5), melt=2)
 _GLINT = Lump("head", (654, 36, 697, 2.8), (654, 36, 697, 2.8), melt=2)
 
 
-def make_dog(height: float) -> Figure:
+def make_dog(height: float) -> Mannequin:
     """`height` is in metres at the shoulder. It stands with the middle of its trunk over the origin."""
     left = {
         name: np.array(points[link : link + 2], float) for names, points in _CHAINS for link, name in enumerate(names)
@@ -81,11 +81,11 @@ def make_dog(height: float) -> Figure:
     fronts = np.cross([joint.axes[0] for joint in DOG.joints], ends[:, 1] - ends[:, 0])
     middle, scale, skin = (left["upper_arm.L"][0, 0] / 2, 0, 0), MM * height / SHOULDER_HEIGHT, _skin()
     ends = (ends - middle) * scale
-    return Figure(Bones(ends[:, 0], ends[:, 1], fronts), replace(skin, points=(skin.points - middle) * scale))
+    return Mannequin(RestBones(ends[:, 0], ends[:, 1], fronts), replace(skin, points=(skin.points - middle) * scale))
 
 
 @cache
-def _skin() -> Surface:
+def _skin() -> QuadSkin:
     body = model([*_TRUNK, *_LEFT, *(lump.mirrored() for lump in _LEFT)], 9, _coat)
     x, _, z = body.points.T
     body = rubbed(body, ramp(z, 350, 430) * ramp(x, 10, 90) * ramp(x + z, 1010, 930), 22)  # the seams of the back

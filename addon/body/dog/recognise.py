@@ -6,10 +6,10 @@ from itertools import combinations, permutations
 import numpy as np
 
 from ..rig.bones import Bones
-from ..rig.mapping import Mapping, fault, missing
+from ..rig.mapping import Mapping, fault, middles, missing
 from ..rig.names import by_names, split
 from ..rig.recognise import by_saved, is_symmetric
-from ..rig.structure import Pair, main_chain, mirrored_pairs
+from ..rig.structure import Pair, are_nested, main_chain, mirrored_pairs
 from ..rig.tables import Table
 from ..rig.trunk import with_trunk
 from ..rotation import length, unit
@@ -36,8 +36,7 @@ def recognise_dog(bones: Bones, tables: Iterable[Table], saved: Iterable[Table] 
 
 def girdles(bones: Bones, mapping: Mapping) -> list[np.ndarray]:
     """The middles of the hips, the hocks, the shoulders and the wrists."""
-    return [bones.heads([mapping[f"{joint}.{side}"] for side in SIDES]).mean(axis=0)
-            for joint in ("thigh", "foot", "upper_arm", "hand")]
+    return middles(bones, mapping, "thigh", "foot", "upper_arm", "hand")
 
 
 def stands_on_four(bones: Bones, mapping: Mapping) -> bool:
@@ -89,8 +88,7 @@ def _axes(hind: Pair, fore: Pair) -> tuple[np.ndarray, np.ndarray]:
 
 def _likeness(bones: Bones, hind: Pair, fore: Pair) -> float:
     """0 if these can't be an animal's legs. Its front is where the toes point and the head is held."""
-    nested = any(chain[0] in bones.ancestors(other.chains[0][0])
-                 for pair, other in ((hind, fore), (fore, hind)) for chain in pair.chains)
+    nested = are_nested(bones, hind, fore)
     legs = [pair.middles[0] - pair.middles[-1] for pair in (hind, fore)]
     trunk = fore.middles[-1] - hind.middles[-1]
     if nested or abs(hind.across @ fore.across) < 0.9 or not _is_table(legs[0], legs[1], trunk):

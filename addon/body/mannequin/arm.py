@@ -3,6 +3,7 @@
 import numpy as np
 
 from .. import rotation
+from ..skeleton import FINGERS
 from .bones import DIGITS, ELBOW, FOREARM_TURN, SHOULDER, UPPER_ARM, UPPER_ARM_TURN, WRIST
 from .surface import MM, Cage, Paint, Weights, oval, ramp
 
@@ -32,7 +33,7 @@ _PALM = (
 )
 _KNUCKLES = np.array([(44, -96), (21, -104), (0, -104), (-20, -98), (-41, -88)])  # x and z, between the fingers
 _THICKNESS = {"thumb": 12.4, "index": 10.6, "middle": 10.8, "ring": 10.3, "pinky": 9.4}  # radii
-_FINGERS = ("index", "middle", "ring", "pinky")
+_FINGERS = FINGERS[1:]
 
 
 def add_arm(cage: Cage, ring: np.ndarray) -> None:

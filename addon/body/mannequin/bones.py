@@ -38,7 +38,7 @@ _THUMB = ((16, -5, -20), (51, -12, -47), (70, -16, -72), (82, -18, -97))
 
 
 @dataclass(frozen=True, eq=False)
-class Bones:
+class RestBones:
     """Arrays (joints, 3) in the order of the standard skeleton."""
 
     heads: np.ndarray
@@ -59,7 +59,7 @@ DIGITS = _digits()
 
 
 @cache
-def reference_bones() -> Bones:
+def reference_bones() -> RestBones:
     trunk = np.array([(0, 0, 930), (-8, 0, 1035), (-8, 0, 1150), (-15, 0, 1280), (-22, 0, 1470), (-4, 0, 1578),
                       (-4, 0, 1750)]) * MM
     # The knee lies in the plane that the leg bends in, so that it is a true hinge and takes half as many keys.
@@ -78,4 +78,4 @@ def reference_bones() -> Bones:
         name: np.array([points[link], points[link + 1], fronts[link]])
         for names, points, fronts in chains for link, name in enumerate(names)}
     rows = [left[joint.name] if joint.name in left else left[joint.name[:-1] + "L"] * FLIP for joint in JOINTS]
-    return Bones(*np.stack(rows, axis=1))
+    return RestBones(*np.stack(rows, axis=1))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from .head import add_to_head, on_face
-from .surface import Cage, Paint, Surface, bump, ramp
+from .surface import Cage, Paint, QuadSkin, bump, ramp
 
 # ARKit's names. Each costs a copy of the whole skin, so a crowd can't afford all 52.
 EYE_SHAPES = ("browDown", "browOuterUp", "eyeBlink", "eyeSquint", "eyeWide")  # each has a Left and a Right
@@ -17,7 +17,7 @@ _EYE_Y, _EYE_Z = 33.0, 1623.0
 _JAW_DROP = 13.0
 
 
-def left_eye(shape: str = "") -> Surface:
+def left_eye(shape: str = "") -> QuadSkin:
     """At rest, or with one of the shapes in full."""
     at = _weights(shape)
     cage = Cage()
@@ -55,7 +55,7 @@ def left_eye(shape: str = "") -> Surface:
     return cage.surface()
 
 
-def mouth(shape: str = "", side: int = 0) -> Surface:
+def mouth(shape: str = "", side: int = 0) -> QuadSkin:
     """`side` is 1 for a shape of the left corner, and -1 for the right."""
     cage = Cage()
     across = _stations(12)

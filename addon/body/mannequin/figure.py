@@ -8,16 +8,13 @@ import numpy as np
 from .. import rotation
 from ..skeleton import INDEX, JOINTS, PARENTS
 from .arm import add_arm
-from .bones import HEIGHT, Bones, reference_bones
+from .bones import HEIGHT, RestBones, reference_bones
 from .choices import SHORTEST
 from .head import childlike
 from .leg import add_leg, sole
 from .shapes import face, face_moves
-from .surface import Cage, Surface, joined, mirrored, ramp, subdivided
+from .surface import Cage, QuadSkin, joined, limited, mirrored, ramp, subdivided
 from .trunk import add_trunk
-
-MOST_WEIGHTS = 4  # on one point: what game engines take
-WEIGHT_STEPS = 64  # weights are whole steps, so that many points share each value and Blender takes them in few calls
 
 # The hip joint's share of stature, from a toddler to a very tall adult.
 _HIP_SHARE = ((0.8, 1.0, 1.2, 1.4, 1.6, HEIGHT, 2.2), (0.43, 0.47, 0.50, 0.52, 0.528, 0.93 / HEIGHT, 0.54))
@@ -27,16 +24,16 @@ _SHOULDER_ROOM = 0.04  # metres that the heaviest build's shoulders move out, fo
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class Mannequin:
     """In metres and the body's axes, standing on the origin."""
 
-    bones: Bones
-    skin: Surface
+    bones: RestBones
+    skin: QuadSkin
     shapes: dict[str, np.ndarray] = field(default_factory=dict)  # by name, how far the skin's last points move
 
 
 @lru_cache(4)
-def make_figure(height: float, build: float, has_shapes: bool = True) -> Figure:
+def make_human(height: float, build: float, has_shapes: bool = True) -> Mannequin:
     """`build` runs from 0, slim, to 1, heavy. Below an adult's height the proportions are a child's."""
     bones, skin = reference_bones(), reference_skin()
     youth = ramp(height, 1.6, SHORTEST)
@@ -59,7 +56,7 @@ def make_figure(height: float, build: float, has_shapes: bool = True) -> Figure:
     points = skin.points + fat * skin.fat + (youth * childlike(skin.points) if youth else 0)
     points = np.einsum("pi,pik->pk", points, blended) + skin.weights @ shifts
     exact = height / points[:, 2].max()
-    return Figure(Bones(heads * exact, tails * exact, bones.fronts), replace(skin, points=points * exact),
+    return Mannequin(RestBones(heads * exact, tails * exact, bones.fronts), replace(skin, points=points * exact),
                   _face_shapes(youth, stretches[INDEX["head"]] * exact) if has_shapes else {})
 
 
@@ -72,21 +69,13 @@ def _face_shapes(youth: np.ndarray, stretch: np.ndarray) -> dict[str, np.ndarray
 
 
 @cache
-def reference_skin() -> Surface:
+def reference_skin() -> QuadSkin:
     cage = Cage()
     shoulder, hip = add_trunk(cage)
     add_arm(cage, shoulder)
     add_leg(cage, hip)
     skin = joined(subdivided(mirrored(cage.surface())), mirrored(sole()), face())
     return replace(skin, weights=limited(skin.weights))
-
-
-def limited(weights: np.ndarray) -> np.ndarray:
-    # Lowering all by the first weight that is dropped leaves no step in the skin, and treats both sides alike.
-    dropped = np.sort(weights, axis=1)[:, -MOST_WEIGHTS - 1, None]
-    kept = np.maximum(weights - dropped, 0)
-    steps = np.round(kept / kept.sum(axis=1, keepdims=True) * WEIGHT_STEPS + 1e-6)
-    return steps / steps.sum(axis=1, keepdims=True)
 
 
 def _stretches(height: float) -> np.ndarray:

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from .surface import MM, Cage, Paint, Surface, bump, curve, oval, ramp
+from .surface import MM, Cage, Paint, QuadSkin, bump, curve, oval, ramp
 
 _PROFILE = np.array([
     # height, front, back, half width
@@ -41,7 +41,7 @@ _CENTRE = np.array([0, 0, 1635])
 _EAR_LAYERS = ((0.6, -10), (0.85, -2), (1, 2), (0.95, 5), (0.76, 5.5), (0.6, 2), (0.25, 0))  # size, outward
 
 
-def head() -> Surface:
+def head() -> QuadSkin:
     cage = Cage()
     _add_shell(cage, [_skull(_AROUND, np.full(len(_AROUND), level)) for level in _LEVELS], Paint.SKIN)
     _add_shell(cage, _hair(), Paint.HAIR)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .surface import MM, Cage, Paint, Surface, Weights, oval, ramp
+from .surface import MM, Cage, Paint, QuadSkin, Weights, oval, ramp
 
 _AROUND = np.arange(300, -60, -30)  # degrees from the front, outward; in step with the trunk's opening
 _RINGS = (
@@ -54,7 +54,7 @@ def add_leg(cage: Cage, ring: np.ndarray) -> None:
     cage.close(np.roll(ring, 1), Paint.WHITE)
 
 
-def sole() -> Surface:
+def sole() -> QuadSkin:
     """The slab under the shoe. It is not subdivided, so it lies exactly on the ground."""
     x, inner, outer = np.array(_SOLE, float).T
     outline = np.concatenate([np.stack([x, inner], axis=1), np.stack([x, outer], axis=1)[::-1]])

@@ -6,11 +6,11 @@ import numpy as np
 
 from .face import EYE_SHAPES, MIDDLE_SHAPES, MOUTH_SHAPES, dropped_jaw, left_eye, mouth
 from .head import head
-from .surface import FLIP, MM, Paint, Surface, joined, mirrored
+from .surface import FLIP, MM, Paint, QuadSkin, joined, mirrored
 
 
 @cache
-def face() -> Surface:
+def face() -> QuadSkin:
     return joined(mirrored(head()), mirrored(left_eye()), mouth())
 
 

@@ -9,12 +9,14 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..skeleton import INDEX, JOINTS
+from ..skeleton import INDEX, JOINTS, other_side
 
 Weights = Mapping[str, ArrayLike]  # joint -> one weight, or one for each point
 MM = 0.001
+MOST_WEIGHTS = 4  # on one point: what game engines take
+WEIGHT_STEPS = 64  # weights are whole steps, so that many points share each value and Blender takes them in few calls
 FLIP = np.array([1.0, -1.0, 1.0])
-OTHER_SIDE = np.array([INDEX[joint.name.translate(str.maketrans("LR", "RL"))] for joint in JOINTS])
+OTHER_SIDE = np.array([INDEX[other_side(joint.name)] for joint in JOINTS])
 
 
 class Paint(IntEnum):
@@ -29,7 +31,7 @@ class Paint(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Surface:
+class QuadSkin:
     points: np.ndarray  # (points, 3)
     fat: np.ndarray  # (points, 3): how far each point moves from the average build to the heaviest
     weights: np.ndarray  # (points, joints)
@@ -94,8 +96,8 @@ class Cage:
             self.bridge(first, second, paint)
         self.close(rings[-1], paint)
 
-    def surface(self) -> Surface:
-        return _pruned(Surface(self.points, self._fat, self._weights, np.array(self._quads), np.array(self._paints)))
+    def surface(self) -> QuadSkin:
+        return _pruned(QuadSkin(self.points, self._fat, self._weights, np.array(self._quads), np.array(self._paints)))
 
 
 def ramp(value: ArrayLike, start: ArrayLike, end: ArrayLike) -> np.ndarray:
@@ -127,9 +129,9 @@ def curve(at: np.ndarray, table: np.ndarray) -> np.ndarray:
     return (eased + width * t * (1 - t) * ((1 - t) * slopes[span] - t * slopes[span + 1])).T
 
 
-def joined(*parts: Surface) -> Surface:
+def joined(*parts: QuadSkin) -> QuadSkin:
     starts = np.cumsum([0] + [len(part.points) for part in parts[:-1]])
-    return Surface(
+    return QuadSkin(
         np.concatenate([part.points for part in parts]),
         np.concatenate([part.fat for part in parts]),
         np.concatenate([part.weights for part in parts]),
@@ -137,20 +139,20 @@ def joined(*parts: Surface) -> Surface:
         np.concatenate([part.paints for part in parts]))
 
 
-def mirrored(left: Surface) -> Surface:
+def mirrored(left: QuadSkin) -> QuadSkin:
     """Both sides from the left one, welded where it touches the middle plane."""
     count = len(left.points)
     seam = np.abs(left.points[:, 1]) < 1e-9
     weights, fat = left.weights.copy(), left.fat.copy()
     weights[seam] = (weights[seam] + weights[seam][:, OTHER_SIDE]) / 2
     fat[seam, 1] = 0
-    right = Surface(left.points * FLIP, fat * FLIP, weights[:, OTHER_SIDE], left.quads[:, ::-1], left.paints)
+    right = QuadSkin(left.points * FLIP, fat * FLIP, weights[:, OTHER_SIDE], left.quads[:, ::-1], left.paints)
     both = joined(replace(left, weights=weights, fat=fat), right)
     welded = np.concatenate([np.arange(count), np.arange(count) + count * ~seam])
     return _pruned(replace(both, quads=welded[both.quads]))
 
 
-def subdivided(cage: Surface) -> Surface:
+def subdivided(cage: QuadSkin) -> QuadSkin:
     """One Catmull-Clark step on a closed surface. Fat and weights are smoothed along with the points."""
     corners = np.hstack([cage.points, cage.fat, cage.weights])
     quads, count = cage.quads, len(corners)
@@ -168,9 +170,18 @@ def subdivided(cage: Surface) -> Surface:
     middles = count + sides.reshape(-1, 4)
     centres = np.broadcast_to(count + len(edges) + np.arange(len(quads))[:, None], quads.shape)
     finer = np.stack([quads, middles, centres, np.roll(middles, 1, axis=1)], axis=-1).reshape(-1, 4)
-    return Surface(values[:, :3], values[:, 3:6], values[:, 6:], finer, np.repeat(cage.paints, 4))
+    return QuadSkin(values[:, :3], values[:, 3:6], values[:, 6:], finer, np.repeat(cage.paints, 4))
 
 
-def _pruned(surface: Surface) -> Surface:
+def _pruned(surface: QuadSkin) -> QuadSkin:
     used, quads = np.unique(surface.quads.ravel(), return_inverse=True)
-    return Surface(surface.points[used], surface.fat[used], surface.weights[used], quads.reshape(-1, 4), surface.paints)
+    points, fat, weights = surface.points[used], surface.fat[used], surface.weights[used]
+    return QuadSkin(points, fat, weights, quads.reshape(-1, 4), surface.paints)
+
+
+def limited(weights: np.ndarray) -> np.ndarray:
+    # Lowering all by the first weight that is dropped leaves no step in the skin, and treats both sides alike.
+    dropped = np.sort(weights, axis=1)[:, -MOST_WEIGHTS - 1, None]
+    kept = np.maximum(weights - dropped, 0)
+    steps = np.round(kept / kept.sum(axis=1, keepdims=True) * WEIGHT_STEPS + 1e-6)
+    return steps / steps.sum(axis=1, keepdims=True)

@@ -50,38 +50,38 @@ class Fit:
         return Mark((x, y, z), math.atan2(forward[1], forward[0]))
 
     def channels(self, poses: Poses) -> list[Channel]:
-        motion = _Motion(self.body, poses)
+        posed = _Kinematics(self.body, poses)
         from_world = inverse(from_matrix(self.matrix[:3, :3] / self.scale))
         channels = []
         for drive in self.drives:
             if drive.location_axes is not None:
                 slack = FOOT_SLACK if drive.bears_feet else FREE_SLACK / 4
-                values = self._shift(drive, motion) @ drive.location_axes
+                values = self._shift(drive, posed) @ drive.location_axes
                 channels.append(Channel(drive.bone, "location", values, slack * self.figure.body.leg_length))
             if drive.turn is not None:
                 if drive.carrier and drive.inherits:
-                    turns = motion.relative(drive.joint, drive.carrier)
+                    turns = posed.relative(drive.joint, drive.carrier)
                 else:
-                    turns = multiply(from_world, motion.turn(self.body.skeleton.index[drive.joint]))
+                    turns = multiply(from_world, posed.turn(self.body.skeleton.index[drive.joint]))
                 mode = self.modes[drive.bone]
                 slack = FOOT_SLACK / LEVERS.get(drive.joint[:-2], 1) if drive.bears_feet else FREE_SLACK
                 channels.append(Channel(drive.bone, rotation_path(mode), in_mode(turns @ drive.turn, mode),
                                         slack / 2 if mode in ("QUATERNION", "AXIS_ANGLE") else slack))
         return channels + [knee.channel(poses, stretch) for knee, stretch in self.knees.items()] + self.fixed
 
-    def _shift(self, drive: Drive, motion: "_Motion") -> np.ndarray:
+    def _shift(self, drive: Drive, posed: "_Kinematics") -> np.ndarray:
         """How far the bone's head must move from where its parent leaves it, along the armature's axes at rest."""
         points, frames, size = self.figure.points, self.figure.frames, abs(self.scale)
         joint, sign = self.body.skeleton.index[drive.joint], math.copysign(1, self.scale)
-        head = motion.position(joint) + rotate(motion.turn(joint), (drive.head - points[joint]) @ frames[joint] * size)
+        head = posed.position(joint) + rotate(posed.turn(joint), (drive.head - points[joint]) @ frames[joint] * size)
         if drive.carrier is None:
             return (head - self.matrix[:3, 3]) @ np.linalg.inv(self.matrix[:3, :3]).T - sign * drive.head
         carrier = self.body.skeleton.index[drive.carrier]
-        local = rotate(inverse(motion.turn(carrier)), head - motion.position(carrier))
+        local = rotate(inverse(posed.turn(carrier)), head - posed.position(carrier))
         return sign * (local @ frames[carrier].T / size + points[carrier] - drive.head)
 
 
-class _Motion:
+class _Kinematics:
     """Forward kinematics for only the joints that are asked for, with one row for a joint that never moves."""
 
     def __init__(self, body: Body, poses: Poses) -> None:

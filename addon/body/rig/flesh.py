@@ -16,7 +16,7 @@ MOST_ARM_SPREAD = 40.0  # beyond this, arms that brush a barrel chest look bette
 
 
 @dataclass(frozen=True)
-class Sole:
+class SoleExtent:
     """From the ankle: how far down, back and forward it reaches, and its width."""
 
     depth: float
@@ -25,7 +25,7 @@ class Sole:
     width: float
 
 
-def sole_of_skin(flesh: Flesh, toes: list[np.ndarray], leg: float) -> Sole | None:
+def sole_of_skin(flesh: Flesh, toes: list[np.ndarray], leg: float) -> SoleExtent | None:
     """`toes` are the toe joints from their ankles. One foot is enough: a Mirror modifier may make the other."""
     soles = []
     for side, toe in zip(SIDES, toes, strict=True):
@@ -39,17 +39,17 @@ def sole_of_skin(flesh: Flesh, toes: list[np.ndarray], leg: float) -> Sole | Non
         heel = min(heel, max(back[:, 0].min(), -0.42 * toe[0]))
         low = points[points[:, 2] < floor + 0.06 * leg]
         soles.append((-floor, max(-heel, 0.0), tip, max(np.ptp(low[:, 1]), 0.03 * leg)))
-    return Sole(*np.mean(soles, axis=0).tolist()) if soles else None
+    return SoleExtent(*np.mean(soles, axis=0).tolist()) if soles else None
 
 
-def sole_of_bones(toe: np.ndarray, leg: float, origin_depth: float) -> Sole:
+def sole_of_bones(toe: np.ndarray, leg: float, origin_depth: float) -> SoleExtent:
     """An adult's proportions. The object's origin is the floor if it lies a likely way under the ankle."""
     ball = float(toe[0]) if toe.any() else 0.15 * leg
     if max(-toe[2] - 0.005 * leg, 0.02 * leg) <= origin_depth <= max(0.25 * leg, 0.1 * leg - toe[2]):
         depth = origin_depth
     else:
         depth = max(0.02 * leg - float(toe[2]), 0.02 * leg) if toe.any() else 0.09 * leg
-    return Sole(depth, 0.4 * abs(ball), 1.45 * ball, 0.11 * leg)
+    return SoleExtent(depth, 0.4 * abs(ball), 1.45 * ball, 0.11 * leg)
 
 
 def face(head: np.ndarray) -> tuple[float, float, float] | None:

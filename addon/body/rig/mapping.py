@@ -25,6 +25,11 @@ def mapped_parent(mapping: Mapping, joint: str, skeleton: Skeleton) -> str | Non
     return next((above for above in skeleton.lineage[joint][1:] if above in mapping), None)
 
 
+def middles(bones: Bones, mapping: Mapping, *joints: str) -> list[np.ndarray]:
+    """For each joint, the point midway between its left and its right."""
+    return [bones.heads([mapping[f"{joint}.{side}"] for side in SIDES]).mean(axis=0) for joint in joints]
+
+
 def field_of(slot: str) -> str:
     """The slot as an identifier: `thigh_l`."""
     return slot.replace(".", "_").lower()

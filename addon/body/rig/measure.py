@@ -9,7 +9,7 @@ from ..rotation import Z, unit
 from ..skeleton import FINGERS, HUMAN, INDEX, JOINTS, SIDES, Skeleton, other_side
 from .bones import Bones
 from .flesh import arm_spread, face, sole_of_bones, sole_of_skin
-from .mapping import CONTROLS, SPINE, Mapping
+from .mapping import CONTROLS, SPINE, Mapping, middles
 from .rest import RELAXED_THUMB, Points, rest_frames
 
 # For each bone that moves any skin, those (points, 3) at rest in armature space.
@@ -28,9 +28,7 @@ class Figure:
 
 
 def up_axis(bones: Bones, mapping: Mapping, world_up: np.ndarray) -> np.ndarray:
-    feet, hips, shoulders = (
-        bones.heads([mapping[f"{joint}.{side}"] for side in SIDES]).mean(axis=0)
-        for joint in ("foot", "thigh", "upper_arm"))
+    feet, hips, shoulders = middles(bones, mapping, "foot", "thigh", "upper_arm")
     return squared_up(unit(unit(hips - feet) + unit(shoulders - feet)), world_up)
 
 

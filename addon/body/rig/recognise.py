@@ -6,7 +6,7 @@ from ..rotation import unit
 from ..skeleton import FINGERS, HUMAN, SIDES, Skeleton
 from .bones import Bones
 from .fingers import find_fingers
-from .mapping import LIMBS, REQUIRED, Mapping, fault, missing
+from .mapping import LIMBS, REQUIRED, Mapping, fault, middles, missing
 from .names import by_names
 from .structure import by_structure
 from .tables import Table
@@ -39,9 +39,7 @@ def by_saved(bones: Bones, saved: Iterable[Table], skeleton: Skeleton) -> tuple[
 
 def stands_upright(bones: Bones, mapping: Mapping) -> bool:
     """The trunk carries on from the legs, as a four-legged animal's does not."""
-    feet, hips, shoulders = (
-        bones.heads([mapping[f"{joint}.{side}"] for side in SIDES]).mean(axis=0)
-        for joint in ("foot", "thigh", "upper_arm"))
+    feet, hips, shoulders = middles(bones, mapping, "foot", "thigh", "upper_arm")
     return bool(unit(hips - feet) @ unit(shoulders - hips) > 0.45)
 
 

@@ -77,6 +77,12 @@ def mirrored_pairs(bones: Bones) -> list[Pair]:
     return sorted(pairs, key=lambda pair: -pair.reach)[:MOST_LIMBS]
 
 
+def are_nested(bones: Bones, first: Pair, second: Pair) -> bool:
+    """Whether either hangs from a limb of the other, as fingers do."""
+    return any(chain[0] in bones.ancestors(other.chains[0][0])
+               for pair, other in ((first, second), (second, first)) for chain in pair.chains)
+
+
 def _with_loose_end(bones: Bones, chain: list[str]) -> list[str]:
     """A leg of two bones goes on to a foot that hangs from the root, as the target of an IK that is gone."""
     if len(chain) != 2:
@@ -93,8 +99,7 @@ def _likeness(bones: Bones, legs: Pair, arms: Pair) -> float:
     """How much these look like a biped's legs and arms; 0 if they can't be."""
     trunk = arms.middles[0] - legs.middles[0]
     upright = float(unit(trunk) @ unit(legs.middles[0] - legs.middles[-1]))
-    nested = any(chain[0] in bones.ancestors(other.chains[0][0])
-                 for pair, other in ((legs, arms), (arms, legs)) for chain in pair.chains)
+    nested = are_nested(bones, legs, arms)
     if nested or upright < 0.7 or abs(legs.across @ arms.across) < 0.9 or length(trunk) < 0.15 * legs.reach:
         return 0
     fingered = _palm(bones, arms.chains[0]) is not None  # as wings and pigtails are not

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..skeleton import SIDES
 from .bones import Bones
-from .mapping import SPINE, Mapping
+from .mapping import SPINE, Mapping, middles
 
 SPINE_HEIGHTS = np.array([0.17, 0.4, 0.65])  # where the three spine joints belong, from the hips to the neck
 
@@ -15,7 +15,7 @@ def with_trunk(bones: Bones, found: Mapping) -> Mapping:
     mapping = dict(found)
     if not {"thigh.L", "thigh.R", "head"} <= mapping.keys():
         return mapping
-    pelvis = bones.heads([mapping["thigh.L"], mapping["thigh.R"]]).mean(axis=0)
+    (pelvis,) = middles(bones, mapping, "thigh")
     if hips := _hips(bones, mapping, pelvis):
         mapping["hips"] = hips
         if spine := _spine(bones, mapping, pelvis):

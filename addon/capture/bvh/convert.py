@@ -5,7 +5,7 @@ from collections.abc import Generator, Sequence
 import numpy as np
 
 from ...body import rotation
-from ...body.body import Body, Poses
+from ...body.body import Body, Poses, moved
 from ...body.plane import flat
 from ...body.rig.measure import Figure, measure
 from ...body.rig.tables import Table
@@ -13,7 +13,7 @@ from ...body.rig.turns import from_matrix
 from ...body.rotation import X, Z
 from ...body.skeleton import FINGERS, INDEX, PARENTS, SIDES
 from ...errors import Refusal
-from ...motion.clips.clip import moved, yaw_of
+from ...motion.clips.clip import yaw_of
 from ...motion.clips.feet import leg_frames
 from ...motion.gait import LEG, reference_body
 from ..captured import Captured, frame_times

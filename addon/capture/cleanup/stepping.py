@@ -6,13 +6,13 @@ from ...body import rotation
 from ...body.body import Body, Poses
 from ...body.plane import flat
 from ...body.rotation import Z
-from ...body.skeleton import INDEX, SIDES
+from ...body.skeleton import INDEX, LEG_JOINTS, SIDES
 from ...motion.clips.clip import yaw_of
 from ...motion.clips.feet import leg_frames, put_foot
 from ...motion.course import Track
 from ...motion.gait import LEG, Scale
 from ...motion.locomotion import plan_locomotion
-from ...motion.pose import LEG_JOINTS, pose
+from ...motion.pose import pose
 from ...motion.signals import smoothstep
 from .filters import blurred
 

@@ -11,6 +11,7 @@ from typing import Literal
 
 from ...body.skeleton import other_side
 from ...errors import Refusal
+from ..anatomy import SHIFTS
 from ..parts import Chart, mirrored
 
 Vector = tuple[float, float, float]  # forward, left, up
@@ -121,7 +122,7 @@ def widened(phase: Phase, size: float) -> Phase:
     def widen(move: Primitive | Use) -> Primitive | Use:
         if not isinstance(move, Primitive) or move.at not in ("belly", "shoulder"):
             return move
-        way = {axis: move.goal.get(axis, 0.0) for axis in ("forward", "left", "up")}
+        way = {axis: move.goal.get(axis, 0.0) for axis in SHIFTS}
         far = math.hypot(*way.values())
         if far <= NEAR_THE_BODY:
             return move

@@ -93,28 +93,26 @@ def _move(data: dict[str, Any]) -> Primitive | Use:
 def dumps(assembly: Assembly, included: Sequence[Assembly] = ()) -> str:
     """A move to a line, as people write it."""
     lines = [
-        _line({key: value})[1:-1] for key, value in {"version": FORMAT_VERSION, **_set(assembly, "phases")}.items()
+        _line({key: value})[1:-1] for key, value in {"version": FORMAT_VERSION, **_changed(assembly, "phases")}.items()
     ]
-    phases = (
-        _line(_set(phase, "moves"))[:-1]
-        + ', "moves": ['
-        + ",".join(f"\n   {_move_line(m)}" for m in phase.moves)
-        + "]}"
-        for phase in assembly.phases
-    )
-    lines.append('"phases": [\n  ' + ",\n  ".join(phases) + "\n ]")
+    lines.append('"phases": [\n  ' + ",\n  ".join(map(_phase_lines, assembly.phases)) + "\n ]")
     if included:
         lines.append('"includes": [\n' + ",\n".join(dumps(each).rstrip() for each in included) + "\n ]")
     return "{\n " + ",\n ".join(lines) + "\n}\n"
 
 
+def _phase_lines(phase: Phase) -> str:
+    moves = ",".join(f"\n   {_move_line(move)}" for move in phase.moves)
+    return _line(_changed(phase, "moves"))[:-1] + f', "moves": [{moves}]}}'
+
+
 def _move_line(move: Primitive | Use) -> str:
     if isinstance(move, Use):
-        return _line({"use": move.name, **_set(move, "name")})
-    return _line({**_set(move, "goal"), **move.goal})
+        return _line({"use": move.name, **_changed(move, "name")})
+    return _line({**_changed(move, "goal"), **move.goal})
 
 
-def _set(item: Any, but: str) -> dict[str, Any]:
+def _changed(item: Any, but: str) -> dict[str, Any]:
     """The fields that are not at their defaults."""
     return {each.name: getattr(item, each.name) for each in fields(item)
             if each.name != but and getattr(item, each.name) != each.default}

@@ -8,7 +8,7 @@ import numpy as np
 from ...body import rotation
 from ...body.body import Body, Poses, forward_kinematics
 from ...body.rotation import X, Y, Z
-from ...body.skeleton import FINGERS, INDEX, JOINTS, PARENTS, SIDES, bend
+from ...body.skeleton import FINGERS, INDEX, JOINTS, LEG_JOINTS, PARENTS, SIDES, bend
 from ..anatomy import ANGLES, SHIFTS, limits
 from ..parts import PARTS, part_of
 from . import editing
@@ -17,7 +17,6 @@ from .assembly import Assembly, Library, Phase, Primitive, unfold
 MOVED = 1.0  # degrees by which a joint has been posed
 SHIFTED = 0.01  # of the leg's length, by which the hips have been moved
 LIFTED = 0.05  # of the leg's length, by which a raised foot is above the other
-LEG = ("thigh", "shin", "foot", "toe")
 
 
 def group_of(joint: str) -> str:
@@ -50,7 +49,7 @@ def primitives(body: Body, size: float, pose: Poses, standing: Poses, joints: Co
     planted, hips = _hips(body, size, pose)
     for joint in (joint for joint in INDEX if joint in joints):
         stem, _, side = joint.partition(".")
-        if stem in LEG and side in planted:
+        if stem in LEG_JOINTS and side in planted:
             heel = _heel(body, pose, joint) if stem == "foot" else 0
             moves.append(Primitive(joint, {"heel": heel}) if heel > 3 * MOVED else Primitive(joint, release=True))
             continue

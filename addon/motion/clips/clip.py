@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ...body import rotation
-from ...body.body import Body, Mark, Poses
+from ...body.body import Body, Mark, Poses, moved
+from ...body.plane import flat
 from ...body.rotation import Y, Z
 from ...body.skeleton import FINGERS, INDEX
 from .. import signals
@@ -65,7 +66,7 @@ class Clip:
         """Where one round leaves the mark, and how far it turns it."""
         ends = self.poses[np.array([0, -1])]
         turn = float(rotation.wrap(np.diff(yaw_of(ends.rotations[:, 0])))[0])
-        hips = ends.hips[:, :2] @ (1, 1j)
+        hips = flat(ends.hips)
         feet = soles(self.body, ends)[:, :, 0, :2].mean(axis=1) @ (1, 1j) + self.body.heel_length
         if self.is_loop:
             turn *= abs(turn) > np.radians(10)
@@ -146,7 +147,7 @@ class Clip:
         (way, turn), (number, share) = self.travel, divmod(seconds / self.seconds, 1)
         if not way and not turn:
             return 0j, 0.0
-        hips = self.poses.hips[:, :2] @ (1, 1j)
+        hips = flat(self.poses.hips)
         under = complex(np.interp(share, np.linspace(0, 1, len(hips)), hips))
         place, heading = self.marks(int(number))[-1]
         within = under - hips[0] - share * (hips[-1] - hips[0] - way)
@@ -160,14 +161,6 @@ def yaw_of(turns: np.ndarray) -> np.ndarray:
     return np.arctan2(-left[..., 0], left[..., 1])
 
 
-def moved(poses: Poses, place: complex | np.ndarray, heading: float | np.ndarray) -> Poses:
-    """Turned about the origin, and then carried to `place`."""
-    ground = poses.hips[:, :2] @ (1, 1j) * np.exp(1j * heading) + place
-    rotations = poses.rotations.copy()
-    rotations[:, 0] = rotation.multiply(rotation.about(Z, heading), rotations[:, 0])
-    return Poses(np.stack([ground.real, ground.imag, poses.hips[:, 2]], axis=-1), rotations)
-
-
 def continuous(rotations: np.ndarray) -> np.ndarray:
     """The same turns without jumps in sign from frame to frame."""
     signs = np.cumprod(np.where(rotation.dot(rotations[1:], rotations[:-1]) < 0, -1, 1), axis=0)
@@ -176,10 +169,7 @@ def continuous(rotations: np.ndarray) -> np.ndarray:
 
 def sample(poses: Poses, index: np.ndarray) -> Poses:
     """Between frames, along Catmull-Rom splines. The rotations must be `continuous`."""
-    whole = np.floor(index)
-    t, rows = index - whole, np.clip(whole.astype(int) + np.arange(-1, 3)[:, None], 0, len(poses.hips) - 1)
-    weights = 0.5 * np.array(
-        [t * (t * (2 - t) - 1), t * t * (3 * t - 5) + 2, t * (t * (4 - 3 * t) + 1), t * t * (t - 1)])
+    rows, weights = signals.spline_taps(index, len(poses.hips))
     hips, rotations = (np.einsum("kf,kf...->f...", weights, values[rows]) for values in (poses.hips, poses.rotations))
     return Poses(hips, rotation.unit(rotations))
 

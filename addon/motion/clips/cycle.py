@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...body import rotation
-from ...body.body import Body, Poses
+from ...body.body import Body, Poses, moved
 from ...body.rotation import X
 from ...body.skeleton import SIDES
 from ...errors import Refusal
 from .. import signals
 from ..gait import Table, styles
-from .clip import Clip, continuous, moved, sample, yaw_of
+from .clip import Clip, continuous, sample, yaw_of
 from .feet import RATE, leg_frames, slide, soles
 
 POINTS = 48  # in a stance, in a swing, and in the whole stride

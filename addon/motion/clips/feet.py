@@ -4,8 +4,9 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Body, Poses
+from ...body.plane import flat, raised
 from ...body.rotation import X, Y, Z
-from ...body.skeleton import INDEX, SIDES
+from ...body.skeleton import INDEX, LEG_JOINTS, SIDES
 from .. import signals
 
 RATE = 60  # poses a second
@@ -18,7 +19,7 @@ STRAIGHT = 0.999  # of a leg's length
 def leg_frames(body: Body, side: str, poses: Poses) -> tuple[list[np.ndarray], list[np.ndarray]]:
     """The places and rotations in the world of thigh, shin, foot and toe."""
     places, turns = [poses.hips], [poses.rotations[:, 0]]
-    for joint in (INDEX[f"{name}.{side}"] for name in ("thigh", "shin", "foot", "toe")):
+    for joint in (INDEX[f"{name}.{side}"] for name in LEG_JOINTS):
         places.append(places[-1] + rotation.rotate(turns[-1], body.offsets[joint]))
         turns.append(rotation.multiply(turns[-1], poses.rotations[:, joint]))
     return places[1:], turns[1:]
@@ -39,7 +40,7 @@ def slide(sole: np.ndarray) -> np.ndarray:
     """(frames - 1,): how far the lowest part of one sole moves over the ground to the next frame, as x + yi."""
     height = (sole[1:, :, 2] + sole[:-1, :, 2]) / 2
     bearing = np.exp((height.min(axis=1, keepdims=True) - height) / 0.003)
-    return (np.diff(sole[..., :2] @ (1, 1j), axis=0) * bearing).sum(axis=1) / bearing.sum(axis=1)
+    return (np.diff(flat(sole), axis=0) * bearing).sum(axis=1) / bearing.sum(axis=1)
 
 
 def blurred(values: np.ndarray, seconds: float) -> np.ndarray:
@@ -71,7 +72,7 @@ def retarget(source: Body, body: Body, poses: Poses, planted: np.ndarray) -> Pos
     planted *= floored
     rise = blurred(heights * (1 - np.maximum(planted, floored * (heights < 0))), 0.015) - ours[..., 2].min(axis=2)
     shifts = np.array([_unslip(slide(ours[:, foot]), planted[:, foot]) for foot in (0, 1)]).T
-    shifts = np.stack([shifts.real, shifts.imag, rise], axis=-1)
+    shifts = raised(shifts, rise)
 
     legs = [leg_frames(body, side, poses) for side in SIDES]
     ankles = [places[2] + shifts[:, foot] for foot, (places, _) in enumerate(legs)]

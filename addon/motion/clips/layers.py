@@ -1,4 +1,4 @@
-"""Lays clips over the walk or stand, part by part. Reference units, on the course's samples."""
+"""When each clip shows on each part of the body, and how much. Reference units, on the course's samples."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -7,17 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...body import rotation
-from ...body.body import Body, Poses
+from ...body.body import Body, Poses, moved
 from ...body.rotation import Z
-from ...body.skeleton import INDEX, SIDES, bend
+from ...body.skeleton import INDEX
 from .. import signals
-from ..blend import ANGLES, Blend
+from ..blend import Blend
 from ..course import Course
 from ..cue import Cue
 from ..gait import Scale
-from ..parts import part_of
-from .clip import TRAVELLING, Clip, continuous, moved, sample
-from .feet import leg_frames, overreach, put_foot, soles
+from .clip import TRAVELLING, Clip, continuous, sample
+from .feet import soles
 from .stride import Stride
 
 UPPER = ("trunk", "head", "arm.L", "arm.R")
@@ -25,9 +24,6 @@ STEPS, HURRY = 1.6, 0.6  # times the blend
 BEYOND = 4  # samples that a layer has on either side, for the splines through them
 MOST_TWIST = np.radians(45)  # of the clip's hips, that the spine makes up for when the legs are not the clip's
 
-_PARTS = np.array([part_of(joint) for joint in INDEX])
-_SPINE = ("spine", "chest", "upper_chest")
-_BORNE = ("neck", "head", "shoulder.L", "shoulder.R")  # besides the spine, these show feelings over a clip
 
 
 @dataclass(eq=False, kw_only=True)
@@ -113,9 +109,14 @@ def _runs_out(cue: ClipCue, last: float) -> bool:
             and cue.length > 2 * cue.recovery * cue.pace and runs_on(cue.clip))
 
 
+def _played(cue: ClipCue, last: float) -> float:
+    """How far it gets by its end, in its own seconds."""
+    return min((min(cue.end, last) - cue.start) * cue.pace, cue.length)
+
+
 def last_played(cue: ClipCue, last: float) -> float:
     """How far a clip that `runs_on` is seen, in its own seconds."""
-    played = min((min(cue.end, last) - cue.start) * cue.pace, cue.length)
+    played = _played(cue, last)
     return played if _runs_out(cue, last) else played + cue.recovery * cue.pace
 
 
@@ -129,7 +130,7 @@ def _fades(cue: ClipCue, part: str, last: float) -> tuple[float, float]:
 
 def _stands_still(cue: ClipCue, last: float) -> tuple[bool, bool]:
     """Whether its feet stay on the floor as it fades in, and are there as it ends."""
-    clip, played = cue.clip, min((min(cue.end, last) - cue.start) * cue.pace, cue.length)
+    clip, played = cue.clip, _played(cue, last)
     ending = (played - 1e-6) % clip.seconds
     enters, leaves = (
         soles(clip.body, clip.at(np.linspace(start, end, 5)))
@@ -145,7 +146,7 @@ def _playing(
     cue: ClipCue, body: Body, scale: Scale, seconds: np.ndarray, ground: np.ndarray, runs_out: bool
 ) -> Callable[[signals.Sampler], Poses]:
     clip = cue.clip
-    played = min((min(cue.end, seconds[-1]) - cue.start) * cue.pace, cue.length)
+    played = _played(cue, seconds[-1])
     clock = (seconds - cue.start) * cue.pace
     if runs_out:
         clock = np.minimum(clock, played)
@@ -189,68 +190,3 @@ def _twisted_at_the_waist(poses: Poses, turned: float) -> Poses:
     spine = rotations[:, INDEX["spine"]]
     spine[:] = rotation.multiply(rotation.mix(rotation.IDENTITY, hips, share), spine)
     return Poses(poses.hips, rotations)
-
-
-def overlay(
-    body: Body, layers: Sequence[Layer], mixed: Blend, course: Course, times: np.ndarray, hips: np.ndarray,
-    rotations: np.ndarray,
-) -> None:
-    """Changes `hips` (n, 3) and `rotations` (joints, n, 4)."""
-    index = course.index(times)
-    for layer in layers:
-        shown = np.max(list(layer.weights.values()), axis=0)
-        rows = np.flatnonzero(np.interp(index - layer.first, np.arange(len(shown)), shown) > 0)
-        if not len(rows):
-            continue
-        read, read_own = course.sampler(times[rows]), signals.Sampler(index[rows] - layer.first, len(shown))
-        poses, clip = Poses(hips[rows], rotations[:, rows].transpose(1, 0, 2)), layer.poses(read_own)
-        chest = _chest(poses)
-        for joint in _SPINE:
-            added = bend(joint, *(read(mixed.added(f"{joint}/{axis}")) for axis in ANGLES))
-            clip.rotations[:, INDEX[joint]] = rotation.multiply(clip.rotations[:, INDEX[joint]], added)
-        for joint in _BORNE if mixed.bearing else ():
-            added = bend(joint, *(read(mixed.bearing.get(f"{joint}/{axis}", 0.0)) for axis in ANGLES))
-            clip.rotations[:, INDEX[joint]] = rotation.multiply(clip.rotations[:, INDEX[joint]], added)
-        for part, weights in layer.weights.items():
-            weight = np.clip(read_own(weights), 0, 1)
-            if part == "legs":
-                _step_over(body, poses, clip, weight, read_own(layer.stepwise))
-            else:
-                joints = (part == _PARTS) & layer.joints
-                ours = poses.rotations[:, joints] * np.where(poses.rotations[:, joints, :1] < 0, -1, 1)
-                mixture = ours + weight[:, None, None] * (clip.rotations[:, joints] - ours)
-                poses.rotations[:, joints] = rotation.unit(mixture)
-        if "look" in mixed.weights:  # the head stays on what it looks at
-            neck = poses.rotations[:, INDEX["neck"]]
-            neck[:] = rotation.mix(neck, rotation.multiply(rotation.inverse(_chest(poses)), chest, neck),
-                                   np.clip(read(mixed.weights["look"]), 0, 1))
-        hips[rows], rotations[:, rows] = poses.hips, poses.rotations.transpose(1, 0, 2)
-
-
-def _chest(poses: Poses) -> np.ndarray:
-    return rotation.multiply(*(poses.rotations[:, INDEX[joint]] for joint in ("hips", *_SPINE)))
-
-
-def _step_over(body: Body, poses: Poses, clip: Poses, ramp: np.ndarray, stepwise: np.ndarray) -> None:
-    """From one stance to the other, a foot at a time and through the air."""
-    goals = []
-    for side, begins in zip(SIDES, (0.0, 0.45), strict=True):
-        (ours, turns), (theirs, clip_turns) = leg_frames(body, side, poses), leg_frames(body, side, clip)
-        share = np.clip((ramp - begins * stepwise) / (1 - 0.45 * stepwise), 0, 1)
-        across, way = signals.smoothstep(share, 0.18 * stepwise, 1 - 0.18 * stepwise), theirs[2] - ours[2]
-        swivel = rotation.angle_between(turns[2], clip_turns[2])
-        lift = 0.04 * np.tanh((np.hypot(way[:, 0], way[:, 1]) + 0.15 * swivel) / 0.03) * (4 * share * (1 - share)) ** 2
-        goals.append((ours[2] + across[:, None] * way + lift[:, None] * Z,
-                      rotation.mix(turns[2], clip_turns[2], across)))
-        toe = INDEX[f"toe.{side}"]
-        poses.rotations[:, toe] = clip.rotations[:, toe] = rotation.mix(
-            poses.rotations[:, toe], clip.rotations[:, toe], across)
-    weight = signals.smoothstep(ramp)
-    poses.hips[:] += weight[:, None] * (clip.hips - poses.hips)
-    legs = _PARTS == "legs"
-    poses.rotations[:, legs] = rotation.mix(poses.rotations[:, legs], clip.rotations[:, legs], weight[:, None])
-    short = np.max([overreach(body, side, leg_frames(body, side, poses)[0][0], ankle, 1.0)
-                    for side, (ankle, _) in zip(SIDES, goals, strict=True)], axis=0)
-    poses.hips[:, 2] -= 0.04 * np.tanh(short / 0.04)
-    for side, (ankle, foot) in zip(SIDES, goals, strict=True):
-        put_foot(body, side, poses, ankle, foot)

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Body, Poses
+from ...body.plane import flat, raised
 from ...body.rotation import X, Y
 from ...body.skeleton import SIDES
 from .. import signals
@@ -93,11 +94,8 @@ class _ClipFoot(FootPath):
         pitch, toe = plain.pitch, plain.toe
         carrier = plain.ankle - rotation.rotate(plain.ground, ankle_over(self.body, self.side, pitch, toe))
         for stride in self.strides:
-            tread, weight, vigour = (
-                stride.cycle.treads[SIDES.index(self.side)],
-                read(stride.weight),
-                read(stride.vigour),
-            )
+            tread = stride.cycle.treads[SIDES.index(self.side)]
+            weight, vigour = read(stride.weight), read(stride.vigour)
             # A longer stance than the clip's waits in the middle.
             stance = np.minimum(self.next_lift[step] - self.land[step], 2 * tread.duty * stride.cycle.seconds)
             stood = np.minimum(since / stance, 0.5) + np.maximum(0.5 - (self.next_lift[step] - times) / stance, 0)
@@ -109,7 +107,7 @@ class _ClipFoot(FootPath):
             height = self.stance[0, before] + climb * np.clip(progress, 0, 1) + hurdle
             height += np.maximum(vigour, 0.6) * _along(tread.clearance, swung)
             # Only a swinging foot is led: a planted one stays where the plan and the cues have it.
-            led = np.stack([place.real, place.imag, height], axis=-1)
+            led = raised(place, height)
             carrier = carrier + (weight * (swung < 1))[:, None] * (led - carrier)
             pitch, toe = pitch + weight * (own_pitch - pitch), toe + weight * (own_toe - toe)
         toe = np.where(swung < 1, toe, np.minimum(toe, np.maximum(pitch, 0)))
@@ -132,14 +130,14 @@ def styled_pelvis(
     for stride in strides:
         poses = stride.poses(stride.phase, stride.vigour)
         forward, left = (rotation.rotate(poses.rotations[:, 0], axis).T for axis in (X, Y))
-        own = (course.place + poses.hips[:, :2] @ (1, 1j) * course.forward,
+        own = (course.place + flat(poses.hips) * course.forward,
                signals.smooth(floor, 0.15) + poses.hips[:, 2],
                heading + np.arctan2(forward[1], forward[0]),
                0.3 * course.lean.real - np.arcsin(forward[2]),
                np.arcsin(np.clip(left[2] / np.hypot(forward[0], forward[1]), -1, 1)) - pelvis.lean.imag)
         values = [value + stride.weight * (goal - value) for value, goal in zip(values, own, strict=True)]
     place, height, yaw, pitch, roll = values
-    hips, turn = np.stack([place.real, place.imag, height], axis=-1), rotation.yaw_pitch_roll(yaw, pitch, roll)
+    hips, turn = raised(place, height), rotation.yaw_pitch_roll(yaw, pitch, roll)
     short = np.max([
         np.maximum(signals.delay(signals.widen(1.0 - foot.swinging, 0.025), 0.025), 1 - course.run) * overreach(
             body, side, hips + rotation.rotate(turn, body.offset(f"thigh.{side}")), foot.ankle, 0.995)

@@ -9,7 +9,8 @@ from ...body.dog.body import DogBody
 from ...body.dog.skeleton import DOG, TAIL
 from ...body.rig.turns import in_mode
 from .. import signals
-from ..blend import ANGLES, Blend
+from ..anatomy import ANGLES
+from ..blend import Blend
 from ..course import MARGIN, Course
 from .gait import Rhythm
 from .trunk import Angles, Trunk, frame, seatedness

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...body.dog.body import DogBody
 from ...body.dog.skeleton import FORE, HIND
+from ...body.plane import raised
 from ...body.skeleton import SIDES
 from .. import footing, signals
 from ..course import Course
@@ -112,5 +113,5 @@ class PawPath:
         spots = [self.steps[index].spot for index in stood]
         places = np.array([spot.place + outline * cmath.exp(1j * spot.yaw) for spot in spots])
         heights = np.array([spot.height - outline.real * math.tan(spot.pitch) for spot in spots])
-        points = np.stack([places.real, places.imag, heights], axis=-1)
+        points = raised(places, heights)
         return np.stack([points[:, :-1], points[:, 1:]], axis=2).reshape(-1, 3)

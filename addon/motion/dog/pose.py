@@ -5,8 +5,6 @@ import numpy as np
 from ...body import rotation
 from ...body.body import Poses
 from ...body.dog.skeleton import DOG
-from .. import signals
-from ..blend import ANGLES
 from .leg import leg_turns
 from .plan import DogPlan
 
@@ -19,15 +17,5 @@ def pose_dog(plan: DogPlan, seconds: np.ndarray) -> Poses:
     turns["hips"] = rotation.yaw_pitch_roll(read(trunk.yaw), read(trunk.pitch), read(trunk.roll))
     for leg, path in enumerate(plan.paws):
         solved = leg_turns(plan.body, leg, hips, turns, path.at(times), read(plan.seated))
-        turns |= {joint: _acted(joint, turn, plan, read) for joint, turn in solved.items()}
+        turns |= {joint: plan.blend.bent(DOG, joint, turn, read) for joint, turn in solved.items()}
     return Poses(hips * plan.scale.size, np.stack([turns[joint] for joint in DOG.index], axis=1))
-
-
-def _acted(joint: str, turn: np.ndarray, plan: DogPlan, read: signals.Sampler) -> np.ndarray:
-    """Angles given to a leg's joints take it off its footsteps, as to give a paw."""
-    mixed = plan.blend
-    given = {axis: mixed.read(f"{joint}/{axis}", read) for axis in ANGLES if f"{joint}/{axis}" in mixed.goals}
-    if not given:
-        return turn
-    goal = DOG.bend(joint, **{axis: angle[:, 0] for axis, (_, angle) in given.items()})
-    return rotation.mix(turn, goal, np.max([weight for weight, _ in given.values()], axis=0))

@@ -8,6 +8,7 @@ import numpy as np
 from ...body import rotation
 from ...body.dog.body import DogBody
 from ...body.dog.skeleton import DOG
+from ...body.plane import flat, raised
 from .. import footing, signals
 from ..blend import Blend
 from ..course import Course
@@ -91,12 +92,12 @@ def carry(
     back_by = body.trunk_length / 2 + seated * (HAUNCHES - body.middle("toe")[0])
     place = course.place - course.forward * (back_by - 0.08j * bend)
     yaw = course.heading - np.arctan2(y, np.hypot(x, z) * np.cos(rise))
-    return Trunk(np.c_[place.real, place.imag, hind], yaw, pitch, roll, angles)
+    return Trunk(raised(place, hind), yaw, pitch, roll, angles)
 
 
 def girdles(body: DogBody, course: Course, mixed: Blend, trunk: Trunk, ground: list[np.ndarray]) -> list[Girdle]:
     bend, seated = turning_bend(course), course.forward * seatedness(course, mixed)
-    hips, shoulders = (points[:, :2] @ (1, 1j) for points in (trunk.hips, _shoulders(body, trunk)))
+    hips, shoulders = (flat(points) for points in (trunk.hips, _shoulders(body, trunk)))
     return [Girdle(hips + seated * (HAUNCHES - body.middle("toe")[0]), course.heading - 0.4 * bend, ground[0]),
             Girdle(signals.smooth(shoulders + seated * FRONT_ROOM, 0.06), course.heading + 0.6 * bend, ground[1])]
 
@@ -104,7 +105,7 @@ def girdles(body: DogBody, course: Course, mixed: Blend, trunk: Trunk, ground: l
 def leaned(trunk: Trunk, course: Course, mixed: Blend) -> Trunk:
     """Shifted and turned by cues, over paws that stay where they are."""
     shift = (mixed.added("hips/forward") + 1j * mixed.added("hips/left")) * course.forward
-    return replace(trunk, hips=trunk.hips + np.c_[shift.real, shift.imag, np.zeros(len(shift))],
+    return replace(trunk, hips=trunk.hips + raised(shift),
                    yaw=trunk.yaw + np.radians(mixed.added("hips/abduct")),
                    roll=trunk.roll + np.radians(mixed.added("hips/twist")))
 

@@ -24,7 +24,7 @@ _IN_VRM = {name: {name: 1.0} for name in VRM} | {
 _LOOKS = dict(zip(EMOTIONS, ("happy", "sad", "angry", "afraid", "surprised", "disgusted"), strict=True))
 
 # What a motion does to the face, throughout ("") and in a phase. "speech" and "chewing" keep the mouth moving.
-MOTIONS: dict[str, dict[str, dict[str, float]]] = {
+ACTED: dict[str, dict[str, dict[str, float]]] = {
     "talk": {"": {"speech": 1}, "pause": {"speech": -1}},
     "scold": {"": {"speech": 1.2, "angry": 0.8}},
     "phone": {"talk": {"speech": 0.9}, "talk on": {"speech": 0.9}},
@@ -101,7 +101,7 @@ def _acted(cues: Sequence[Cue], seconds: np.ndarray) -> Weights:
                 acted[name][span] += weight * (entered - left)
 
     for cue in cues:
-        score = MOTIONS.get(cue.motion, SPEAKING if cue.parts.get("mouth") == "essential" and cue.phases else {})
+        score = ACTED.get(cue.motion, SPEAKING if cue.parts.get("mouth") == "essential" and cue.phases else {})
         if score:
             add(score.get("", {}), cue.start, cue.end, EASE)
             for name, start, end in cue.phases:

@@ -9,8 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...body import rotation
-from ...body.body import Poses
-from ...body.plane import flat
+from ...body.body import Poses, moved
 from ...motion.course import MARGIN
 from ...motion.cue import Cue, Keys
 from ...motion.footsteps import NEVER, Footstep
@@ -44,9 +43,7 @@ class Drift:
         return place * cmath.exp(1j * self.angle) + self.shift
 
     def of_poses(self, poses: Poses) -> Poses:
-        place, rotations = self.of_place(flat(poses.hips)), poses.rotations.copy()
-        rotations[:, 0] = rotation.multiply(rotation.about(rotation.Z, self.angle), rotations[:, 0])
-        return Poses(np.c_[np.real(place), np.imag(place), poses.hips[:, 2]], rotations)
+        return moved(poses, self.shift, self.angle)
 
 
 class Reel:

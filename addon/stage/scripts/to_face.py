@@ -6,6 +6,7 @@ import numpy as np
 
 from ...body import rotation
 from ...body.rotation import X, Y, Z
+from ...motion.anatomy import SHIFTS
 from ...motion.assemblies.assembly import Assembly, Primitive, Use
 from ...motion.landmarks import ARM, arm_length
 from ..play import Failure, Play, Script
@@ -62,7 +63,7 @@ def _fitted(play: Play, thing: Thing) -> Assembly:
         thumb = rotation.unit(np.cross(fingers, move.palm))
         moved = shift @ np.array([fingers, np.cross(thumb, fingers), thumb])
         return replace(move, goal={**move.goal, **{
-            axis: move.goal.get(axis, 0) + by for axis, by in zip(("forward", "left", "up"), moved, strict=True)}})
+            axis: move.goal.get(axis, 0) + by for axis, by in zip(SHIFTS, moved, strict=True)}})
 
     return replace(assembly, phases=tuple(
         replace(phase, moves=tuple(map(fit, phase.moves))) for phase in assembly.phases))

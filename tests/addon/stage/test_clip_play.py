@@ -8,10 +8,10 @@ import pytest
 from support.clips import angle_between, clip_step, jolts, keyed, knee, recorded, sink, slip
 from support.takes import adult, perform, point, role, step
 
+from personae.addon.body.body import moved
 from personae.addon.body.skeleton import INDEX, bend
 from personae.addon.errors import Refusal
 from personae.addon.mind.tree import Parallel
-from personae.addon.motion.clips.clip import moved
 from personae.addon.motion.clips.cycle import Cycle
 from personae.addon.motion.gait import reference_body
 from personae.addon.motion.pose import pose
