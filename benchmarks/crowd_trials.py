@@ -1,6 +1,6 @@
 """Validates crowd steering against measured people and the RiMEA tests, at full size. Exits with 1 on a miss.
 
-With a folder as its argument, it also draws the figures of docs/steering.md there, which needs matplotlib.
+With a folder as its argument, it also draws the figures of docs/crowds.md there, which needs matplotlib.
 """
 
 import sys

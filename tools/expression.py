@@ -1,4 +1,4 @@
-"""Render the pictures of docs/expression.md.
+"""Render the pictures of docs/feelings.md.
 
     python tools/expression.py
 """

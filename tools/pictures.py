@@ -24,8 +24,8 @@ RATE, QUALITY, MOST_BYTES = 15, 56, 2_000_000
 CAPTIONS = "Fontsize=14,Alignment=1,MarginL=8,MarginV=3,Outline=0,Shadow=0"
 # For each example, the second that its still shows, and the page about it.
 STILLS = {
-    "walk": (7.4, "first-steps"), "plaza": (5.6, "expression"), "cake": (27, "feelings"), "door": (5.2, "furniture"),
-    "eat_and_walk": (8.5, "handling"), "jogger": (6.5, "handling"), "handshake": (4.8, "partners"),
+    "walk": (7.4, "first-steps"), "plaza": (5.6, "feelings"), "cake": (27, "feelings"), "door": (5.2, "props"),
+    "eat_and_walk": (8.5, "props"), "jogger": (6.5, "props"), "handshake": (4.8, "partners"),
     "friends": (10.5, "plans"), "party": (7.65, "plans"), "theft": (12.2, "plans"), "guide": (59.7, "live"),
     "muscles": (7.4, "muscles"), "sheepdog": (18, "learning"), "tag": (4.7, "learning"), "station": (3.5, "transit"),
     "city": (33, "maps"),

@@ -1,6 +1,6 @@
-"""Writes docs/reference.md from the declarations of nodes, motions, settings and operators."""
+"""Writes docs/reference.md from the declarations of nodes, motions, examples, devices and operators."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 import bpy
@@ -31,18 +31,24 @@ def page() -> str:
     from personae.addon.blender.examples import EXAMPLES
     from personae.addon.blender.motions import motions
     from personae.addon.blender.nodes import KINDS
+    from personae.addon.capture.devices import SOURCES
 
     nodes = sorted(KINDS.values(), key=lambda kind: kind.bl_label)
     shared = set.intersection(*({field.identifier for field in controls(kind.bl_rna)} for kind in nodes))
     lines = [
-        "# Reference", "", "`tools/reference.py` writes this page from the code. Every field has a tooltip in Blender.",
+        "# Reference", "", "`tools/reference.py` writes this page from the code. In Blender, hover over a field to read "
+        "what it does.\nWith Python Tooltips on, that also shows its name for scripts.",
         *_table("Nodes", ("Node", "Does", "Fields"), (
             (kind.bl_label, kind.__doc__, _names(kind.bl_rna, shared)) for kind in nodes)),
-        *_table("Motions", ("`motion=`", "Does", "Target"), (
-            (f"`{name}`", motion.description, motion.target) for name, motion in sorted(motions.entries().items()))),
+        *_table("Motions", ("Motion", "`motion=`", "Does", "Target"), (
+            (motion.label, f"`{name}`", motion.description, motion.target)
+            for name, motion in sorted(motions.entries().items()))),
         *_table("Examples", ("`name=`", "Shows"), ((f"`{name}`", tooltip) for name, tooltip in EXAMPLES.items())),
-        *_table("Operators", ("`bpy.ops.personae.`", "Does"), (
-            (f"`{name}({', '.join(f'{field.identifier}=' for field in controls(struct))})`", struct.description)
+        *_table("Capture sources", ("Source", "`source=`", "Is"), (
+            (device.label, f"`{name}`", device.description) for name, device in SOURCES.items())),
+        *_table("Buttons", ("Button", "Does", "`bpy.ops.personae.`"), sorted(
+            (struct.name, struct.description,
+             f"`{name}({', '.join(f'{field.identifier}=' for field in controls(struct))})`")
             for name, struct in operators().items())),
     ]
     return "\n".join(lines) + "\n"
@@ -53,7 +59,7 @@ def _names(struct: bpy.types.Struct, shared: set[str]) -> str:
     return ", ".join(dict.fromkeys(field.name for field in fields))
 
 
-def _table(title: str, heads: tuple[str, ...], rows: Iterator[tuple]) -> list[str]:
+def _table(title: str, heads: tuple[str, ...], rows: Iterable[tuple]) -> list[str]:
     cells = [heads, ("---",) * len(heads), *([" ".join(str(cell).split()).replace("|", "\\|") for cell in row]
                                              for row in rows)]
     return ["", f"## {title}", "", *(f"| {' | '.join(row)} |" for row in cells)]
