@@ -36,8 +36,9 @@ def page() -> str:
     nodes = sorted(KINDS.values(), key=lambda kind: kind.bl_label)
     shared = set.intersection(*({field.identifier for field in controls(kind.bl_rna)} for kind in nodes))
     lines = [
-        "# Reference", "", "`tools/reference.py` writes this page from the code. In Blender, hover over a field to read "
-        "what it does.\nWith Python Tooltips on, that also shows its name for scripts.",
+        "# Reference", "",
+        "`tools/reference.py` writes this page from the code. In Blender, hover over a field to read what it does.",
+        "With Python Tooltips on, that also shows its name for scripts.",
         *_table("Nodes", ("Node", "Does", "Fields"), (
             (kind.bl_label, kind.__doc__, _names(kind.bl_rna, shared)) for kind in nodes)),
         *_table("Motions", ("Motion", "`motion=`", "Does", "Target"), (
