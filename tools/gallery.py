@@ -102,12 +102,13 @@ def main() -> None:
     personae.register()
     folder = DOCS / "images" / "gallery"
     folder.mkdir(parents=True, exist_ok=True)
-    page = ["# Gallery\n\nEvery motion, as baked. `python tools/gallery.py` makes this page.\n"]
+    page = ["# Gallery\n\nEach motion, at six moments of a bake. `tools/gallery.py` makes this page.\n"]
     heading = ""
     for under, name, shot in shots():
         if name in sys.argv[1:] or len(sys.argv) == 1:
             render(shot, folder / f"{name}.jpg")
-        page += [f"## {under}\n"] * (under != heading) + [f"`{name}`\n\n![{name}](images/gallery/{name}.jpg)\n"]
+        label = name.removeprefix("dog_").replace("_", " ").title()
+        page += [f"## {under}\n"] * (under != heading) + [f"**{label}**\n\n![{label}](images/gallery/{name}.jpg)\n"]
         heading = under
     (DOCS / "gallery.md").write_text("\n".join(page), encoding="utf-8")
 

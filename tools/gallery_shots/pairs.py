@@ -1,4 +1,4 @@
-"""Shots of the two-person motions."""
+"""Two-person motions."""
 
 from bpy.types import Object
 
