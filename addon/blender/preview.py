@@ -8,7 +8,7 @@ from bpy.types import Scene
 from ..body.skeleton import SIDES
 from ..motion.carried import Carried
 from ..motion.dog.plan import DogPlan
-from ..motion.footing import Sole
+from ..motion.legs.footing import Sole
 from ..motion.locomotion import Locomotion
 from ..stage.director import direct
 from . import overlays

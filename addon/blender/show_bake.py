@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ..body.body import Poses
-from ..body.channel import Channel
+from ..body.keys.channel import Channel
 from ..errors import Refusal
 from ..stage.director import Director
 from ..stage.showing import Showings

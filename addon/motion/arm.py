@@ -4,10 +4,10 @@ import numpy as np
 
 from ..body import ik, rotation
 from ..body.body import Body
+from ..body.easing import smoothstep
 from ..body.rotation import X, Y, Z
 from ..body.skeleton import bend
 from .landmarks import grip_point
-from .signals import smoothstep
 
 MOST_ELBOW = np.radians(148)
 SOFT_ELBOW = np.radians(29)  # a hand may fall 4 mm short of a full stretch, so that the elbow never snaps straight

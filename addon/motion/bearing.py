@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..body.easing import smoothstep
 from ..body.skeleton import SIDES
 from . import signals
 from .blend import Blend
@@ -28,7 +29,7 @@ def with_bearing(mixed: Blend, course: Course, seed: int) -> Blend:
     bent = np.abs(sum(mixed.added(f"{joint}/flex") for joint in ("hips", *SLUMP_SHARES)))
     # Reach was judged for an upright trunk, and one that bows or stoops has no bend to spare.
     slump = manner["slump"] * (1 - holding * (1 - HOLDING * (manner["slump"] > 0)))
-    slump = slump * (1 - 0.8 * signals.smoothstep(bent, 15, 55)) * (1 - 0.4 * course.run)
+    slump = slump * (1 - 0.8 * smoothstep(bent, 15, 55)) * (1 - 0.4 * course.run)
     looking = _looking(mixed, course)
     free = 1 - (1 - LOOKING) * looking
     nod = free * manner["head_down"] * (1 - 0.4 * course.run) - (1 - looking) * slump
@@ -37,7 +38,7 @@ def with_bearing(mixed: Blend, course: Course, seed: int) -> Blend:
         "neck/flex": 0.5 * nod + manner["head_forward"], "head/flex": 0.5 * nod - manner["head_forward"],
         "chest/twist": 0.1 * aside * (1 - holding), "upper_chest/twist": 0.12 * aside * (1 - holding),
         "neck/twist": 0.33 * aside, "head/twist": 0.45 * aside, "neck/abduct": 0.4 * tilt, "head/abduct": 0.6 * tilt}
-    walking = 1 - signals.smoothstep(course.run)  # a runner's arms are bent already
+    walking = 1 - smoothstep(course.run)  # a runner's arms are bent already
     elbow = signals.smooth(np.interp(manner["elbow"], *ELBOW), 0.1)
     for side in SIDES:
         arm = {"upper_arm/flex": manner["arm_forward"] * walking + slump, "upper_arm/abduct": manner["arm_out"],
@@ -89,7 +90,7 @@ def _aside(manner: Manner, mixed: Blend, course: Course, seed: int) -> np.ndarra
     before, now = (chance(seed, each) * 0.8 + 0.2 for each in (turn - 1, turn))
     before, now = (each * np.where(chance(seed + 1, slot) < 0.75, (-1.0) ** slot, 0)
                    for each, slot in ((before, turn - 1), (now, turn)))
-    dart = before + (now - before) * signals.smoothstep(clock - turn, 0, DART_TIME / DART * 1.5)
+    dart = before + (now - before) * smoothstep(clock - turn, 0, DART_TIME / DART * 1.5)
     busy = signals.smooth(np.maximum(mixed.taken("head", len(clock)), course.attention), 0.2)
     return (manner["head_aside"] * _favoured(seed) + np.maximum(manner["darting"], 0) * dart) * (1 - 0.6 * busy)
 

@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 
 from ..body import rotation
+from ..body.easing import smoothstep
 from ..body.skeleton import SIDES, Skeleton
 from . import signals
 from .anatomy import ANGLES
@@ -98,12 +99,12 @@ def _faded(
 ) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
     """Each control with its weight and goal. `left` is the share of each part that others leave to the cue."""
     late = np.maximum(seconds - cue.end, 0)
-    fade = 1 - signals.smoothstep(late, 0, cue.recovery)
+    fade = 1 - smoothstep(late, 0, cue.recovery)
     legs_fade, legs_clock = fade, seconds
     if steps:
-        legs_fade = 1 - signals.smoothstep(late, 0, len(steps) * STEP_TIME * tempo)
+        legs_fade = 1 - smoothstep(late, 0, len(steps) * STEP_TIME * tempo)
         legs_clock = seconds - late + COASTING * tempo * np.tanh(late / (COASTING * tempo))
-    feet = {foot: left.get("legs", 1) * (1 - signals.smoothstep(seconds, *steps[foot]) if foot in steps else fade)
+    feet = {foot: left.get("legs", 1) * (1 - smoothstep(seconds, *steps[foot]) if foot in steps else fade)
             for foot in FEET}
     alike: dict[tuple, list[str]] = {}  # a hand's fingers, say, are keyed together and can be sampled together
     for control, keys in cue.controls.items():
@@ -152,7 +153,7 @@ def _standing(travel: np.ndarray, span: slice, end: int) -> np.ndarray:
     known = travel[first:span.stop + 2 * signals.RATE].copy()
     last = max(end - first - round(FORESIGHT * signals.RATE), 0)
     known[last:] = np.minimum.accumulate(known[last:])
-    moving = signals.smooth(signals.smoothstep(signals.widen(known, 0.3), 0.05, 0.3), 0.15)
+    moving = signals.smooth(smoothstep(signals.widen(known, 0.3), 0.05, 0.3), 0.15)
     return 1 - moving[span.start - first:span.stop - first]
 
 
@@ -161,8 +162,8 @@ def _free_parts(cues: Sequence[Cue], seconds: np.ndarray, tempo: float) -> dict[
     free: dict[str, np.ndarray] = {}
     for cue in cues:
         span = slice(*np.searchsorted(seconds, (cue.start, cue.end + cue.recovery)))
-        taken = signals.smoothstep(seconds[span] - cue.start, 0, TAKEOVER * tempo)
-        taken *= 1 - signals.smoothstep(seconds[span] - min(cue.end, seconds[-1]), 0, cue.recovery)
+        taken = smoothstep(seconds[span] - cue.start, 0, TAKEOVER * tempo)
+        taken *= 1 - smoothstep(seconds[span] - min(cue.end, seconds[-1]), 0, cue.recovery)
         for part in essential(cue.parts):
             if part not in free:
                 free[part] = np.ones(len(seconds))

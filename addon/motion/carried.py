@@ -10,15 +10,15 @@ import numpy as np
 
 from ..body import rotation
 from ..body.body import Poses, moved
+from ..body.easing import smoothstep
 from ..body.plane import raised
 from ..body.skeleton import INDEX, LEG_JOINTS, SIDES
 from .course import Course
 from .dog.plan import DogPlan
-from .footsteps import Footstep
-from .leg import leg_rotations
+from .legs.footsteps import Footstep
+from .legs.leg import leg_rotations
 from .locomotion import Locomotion
 from .pose import pose
-from .signals import smoothstep
 
 CROSSFADE = 0.25  # seconds either side of a seam
 SETTLES = 0.25  # seconds after it lands, when the body is over a foot

@@ -9,8 +9,8 @@ import numpy as np
 from . import signals
 from .clips.cycle import Cycle
 from .gait import GRAVITY, Scale, Style, styles
+from .legs.shuffle import Shuffle
 from .manner import Felt, Manner
-from .shuffle import Shuffle
 from .signals import RATE
 
 MARGIN = 3.0  # reference seconds of course before and after the shot, for steps and filters that reach past its ends

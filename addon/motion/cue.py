@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 
 from ..body.body import Body
 from .anatomy import SHIFTS
-from .ascent import Ascent
 from .assemblies.assembly import Phase, Primitive
-from .beat import Beat
 from .landmarks import ELBOW, hand_goal, landmark
+from .legs.ascent import Ascent
+from .legs.beat import Beat
 from .parts import Chart
 
 

@@ -19,6 +19,7 @@ GRAVITY = 9.81
 WALK_SPEED = 1.24  # Froude number 0.429, the free walking speed in Schwartz et al. 2008
 RUN_SPEED = 3.0
 TOP_SPEED = 7.0
+ANKLE_SETBACK = 0.025  # people stand with their hips a little ahead of their ankles
 TEMPO_LIMITS = (0.5, 3.0)  # a doll would step faster than the frames pass, and a colossus would seem to stand still
 
 PRESET = Path(__file__).resolve().parents[2] / "presets" / "gait.json"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..body.easing import smoothstep
 from . import signals
 from .blend import Blend
 from .course import MARGIN, Course
@@ -34,7 +35,7 @@ def idle(course: Course, stepping: np.ndarray, seed: int, mixed: Blend) -> Idle:
             values.append(side * (-1) ** len(values) * dice.uniform(0.55, 1) if alternate else dice.uniform(-1, 1))
         index = np.searchsorted(starts, times, "right") - 1
         now, earlier = np.array(values)[index], np.array(values)[np.maximum(index - 1, 0)]
-        return earlier + (now - earlier) * signals.smoothstep(times - np.array(starts)[index], 0, change)
+        return earlier + (now - earlier) * smoothstep(times - np.array(starts)[index], 0, change)
 
     # After a run, the breath is quick and deep for a while.
     winded = signals.delay(signals.smooth(course.run, 1.0), 3.0)

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..body.body import Body
 from ..body.skeleton import SIDES
-from . import footing
 from .anatomy import ANGLES
 from .bearing import with_bearing
 from .blend import Blend, blend
@@ -16,13 +15,14 @@ from .clips.layers import Layer, plan_layers
 from .clips.stride import foot_path, plan_strides, styled_pelvis
 from .course import Course, Track
 from .cue import Cue
-from .foot import FootPath, FootShift
-from .footing import WorldHeights
-from .footsteps import Footstep, plan_footsteps
 from .gait import Scale, reference_body
 from .idle import idle
+from .legs import footing
+from .legs.foot import FootPath, FootShift
+from .legs.footing import WorldHeights
+from .legs.footsteps import Footstep, plan_footsteps
+from .legs.pelvis import Pelvis, carry_pelvis, shift_pelvis
 from .parts import part_of
-from .pelvis import Pelvis, carry_pelvis, shift_pelvis
 from .upper_body import Angle, Angles, upper_body
 
 

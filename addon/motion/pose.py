@@ -6,6 +6,7 @@ import numpy as np
 
 from ..body import rotation
 from ..body.body import Body, Poses
+from ..body.easing import smoothstep
 from ..body.plane import raised
 from ..body.skeleton import HUMAN, INDEX, JOINTS, LEG_JOINTS, SIDES, bend
 from . import arm, signals
@@ -14,7 +15,7 @@ from .clips.overlay import overlay
 from .dog.plan import DogPlan
 from .dog.pose import pose_dog
 from .landmarks import SPACES
-from .leg import leg_rotations
+from .legs.leg import leg_rotations
 from .locomotion import Locomotion
 from .upper_body import NECK_SHARES, SPINE_SHARES, Angles
 
@@ -87,7 +88,7 @@ def _look(
 ) -> None:
     """Turns trunk, neck and head to a point. What a gesture adds to the head, such as a nod, rides on top."""
     weight, point = blend.read("look", read)
-    weight = weight * signals.smoothstep(rotation.length(point - _frame(body, hips, rotations, "head")[0]), *TOO_CLOSE)
+    weight = weight * smoothstep(rotation.length(point - _frame(body, hips, rotations, "head")[0]), *TOO_CLOSE)
 
     def direction() -> tuple[np.ndarray, np.ndarray]:
         head, turn = _frame(body, hips, rotations, "head")
@@ -95,8 +96,8 @@ def _look(
         x, y, z = rotation.rotate(rotation.inverse(chest), point - head - rotation.rotate(turn, EYES)).T
         # A gaze lets go of what is behind, where it would flip from one shoulder to the other.
         aside = np.degrees(np.arctan2(y, x))
-        aside *= 1 - signals.smoothstep(np.abs(aside), 125, 178)
-        aside *= signals.smoothstep(np.sin(np.arctan2(np.hypot(x, y), z)), *OVERHEAD)
+        aside *= 1 - smoothstep(np.abs(aside), 125, 178)
+        aside *= smoothstep(np.sin(np.arctan2(np.hypot(x, y), z)), *OVERHEAD)
         return aside, np.degrees(np.arctan2(-z, np.hypot(x, y)))
 
     aside, _ = direction()

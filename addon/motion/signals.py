@@ -11,11 +11,6 @@ from ..body.arrays import some
 RATE = 40  # samples a reference second
 
 
-def smoothstep(value: ArrayLike, start: float = 0.0, end: float = 1.0) -> np.ndarray:
-    share = np.minimum(np.maximum((np.asarray(value) - start) / (end - start), 0), 1)
-    return share * share * (3 - 2 * share)
-
-
 def _is_silent(values: np.ndarray) -> bool:
     """All zero, as most signals are in most takes: few run, climb or shuffle."""
     return not (values.size and values.item(values.size // 2)) and not some(values != 0)

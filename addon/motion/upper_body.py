@@ -5,12 +5,13 @@ import random
 import numpy as np
 
 from ..body.body import Body
+from ..body.easing import smoothstep
 from ..body.skeleton import FINGERS, HUMAN, SIDES
 from . import signals
 from .course import Course
 from .gait import LEG
 from .idle import Idle
-from .pelvis import Pelvis
+from .legs.pelvis import Pelvis
 
 Angle = np.ndarray | float
 Angles = dict[str, tuple[Angle, Angle, Angle]]  # joint -> flex, abduct, twist
@@ -53,9 +54,9 @@ def upper_body(body: Body, course: Course, pelvis: Pelvis, idle: Idle, seed: int
             angles[joint] = (flex * bent[0], abduct * bent[1], twist * bent[2])
     favoured = random.Random(seed).uniform(-0.1, 0.1)  # nobody swings both arms alike
     # In a turn on the spot the arms are left behind, then catch up and swing a little past.
-    spin = np.tanh(1.5 * course.turn / FULL_SPIN) * (1 - signals.smoothstep(course.speed, 0.2, 0.8))
+    spin = np.tanh(1.5 * course.turn / FULL_SPIN) * (1 - smoothstep(course.speed, 0.2, 0.8))
     # Squaring up to a table or a partner is too small a turn to swing them into it.
-    spin *= signals.smoothstep(np.abs(signals.delay(course.heading, -1.2) - signals.delay(course.heading, 1.2)), 1, 2)
+    spin *= smoothstep(np.abs(signals.delay(course.heading, -1.2) - signals.delay(course.heading, 1.2)), 1, 2)
     trail = signals.smooth(1.7 * spin - signals.delay(spin, 0.4), 0.1)
     # They give a little with each step of it, as the hips turn in jerks.
     trail += np.abs(spin) * signals.delay(signals.rate(pelvis.yaw - course.heading), 0.08) / FULL_SPIN

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..body.easing import smoothstep
 from ..body.rig.turns import from_matrix
 from ..body.rotation import dot, length, rotate, unit
-from ..motion.signals import smoothstep
 from .bellies import Bellies
 
 Weights = tuple[np.ndarray, np.ndarray, np.ndarray]  # vertex, bone and weight. A vertex's add up to 1 or 0

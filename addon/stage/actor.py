@@ -17,8 +17,8 @@ from ..mind.running.runner import Runner
 from ..mind.tree import Node, Status, Step
 from ..motion.assemblies.assembly import of_kind
 from ..motion.cue import Cue
-from ..motion.footsteps import Footstep
 from ..motion.gait import WALK_SPEED, reference_body
+from ..motion.legs.footsteps import Footstep
 from ..world.steering import TICK
 from .act import Act, set_going
 from .chronicle import Chronicle

@@ -13,8 +13,8 @@ from ..motion.carried import Carriage
 from ..motion.course import MARGIN, Track
 from ..motion.cue import Cue
 from ..motion.dog.plan import DogPlan, plan_dog
-from ..motion.footing import WorldHeights
-from ..motion.footsteps import Footstep
+from ..motion.legs.footing import WorldHeights
+from ..motion.legs.footsteps import Footstep
 from ..motion.locomotion import Locomotion, plan_locomotion
 from ..world.ground import STEP_UP, Ground
 from ..world.slopes import Slopes

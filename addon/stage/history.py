@@ -8,8 +8,8 @@ import numpy as np
 
 from ..errors import Refusal
 from ..mind.decisions import Record
-from ..motion.footing import Spot
-from ..motion.footsteps import Footstep
+from ..motion.legs.footing import Spot
+from ..motion.legs.footsteps import Footstep
 from .chronicle import Chronicle
 
 FORMAT_VERSION = 1

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..body.easing import smoothstep
 from ..body.rotation import wrap
 from ..mind.tree import Step
 from ..motion import parts
 from ..motion.assemblies.assembly import Assembly, Phase, unfold, widened
 from ..motion.cue import Cue
-from ..motion.signals import smoothstep
 from .orders.order import NOWHERE, Order
 from .orders.travel import CRUISE, walk_order
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
+from ..body.easing import smoothstep
 from ..mind.running.run import Run, runs
 from ..mind.tags import Ref
 from ..mind.tree import Node, Status
-from ..motion.signals import smoothstep
 from .system import System
 
 if TYPE_CHECKING:

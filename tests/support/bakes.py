@@ -6,7 +6,7 @@ import numpy as np
 from personae.addon.blender import compat
 from personae.addon.blender.output import output
 from personae.addon.body import rotation
-from personae.addon.body.channel import Channel
+from personae.addon.body.keys.channel import Channel
 
 ODD = 'a "quoted" \\ bone'
 BONES = ("root", ODD, "tip")

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import numpy as np
 from bpy.types import Object, Scene
 
-from ...body.channel import Channel
+from ...body.keys.channel import Channel
 from ...errors import Refusal
 from ...motion.pose import pose
 from ...stage.director import Director

@@ -7,8 +7,8 @@ import bpy
 import numpy as np
 from bpy.types import Collection, Object
 
-from ...body.channel import Channel
-from ...motion.signals import smoothstep
+from ...body.easing import smoothstep
+from ...body.keys.channel import Channel
 from ..live.drags import key_run
 from ..trees.grow import Spec, grow
 from . import troupe

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from bpy.types import FCurve, Object
 
-from ...body.channel import Channel
+from ...body.keys.channel import Channel
 from ...mind.feelings import EMOTIONS, MOODS, mood
 from .. import compat
 from ..output import keys, output

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 from bpy.types import Action, Object
 
-from ...body.channel import Channel
+from ...body.keys.channel import Channel
 from ...body.rig.turns import rotation_path
 from .. import compat
 from ..output import keys, output, stack

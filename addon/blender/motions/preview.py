@@ -7,7 +7,7 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ...body.body import Poses
-from ...body.channel import Channel
+from ...body.keys.channel import Channel
 from ...body.rig.turns import from_matrix
 from ...errors import Refusal
 from ...mind.tree import Step

@@ -8,8 +8,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...body.channel import Channel
-from ...body.thinning import Keys, thin
+from ...body.keys.channel import Channel
+from ...body.keys.thinning import Keys, thin
 from .. import compat
 
 # Values of Blender's enums. Only bytes are copied without a call for each key.

@@ -13,7 +13,7 @@ import numpy as np
 from bpy.types import Action, Object
 
 from ...body.arrays import some
-from ...body.channel import Channel
+from ...body.keys.channel import Channel
 from ...errors import Refusal
 from .. import compat
 from ..rigs import renames

@@ -7,8 +7,9 @@ from dataclasses import replace
 import bpy
 import numpy as np
 
-from ...body.channel import Channel
-from ...body.thinning import Keys, thin
+from ...body.easing import smoothstep
+from ...body.keys.channel import Channel
+from ...body.keys.thinning import Keys, thin
 from . import keys
 from .keys import Columns
 from .pose import owner_of, value_of
@@ -117,7 +118,7 @@ def _faded(values: np.ndarray, reached: np.ndarray, still: bool) -> np.ndarray:
     """`values`, starting from `reached` and easing to their own."""
     faded = np.repeat(values, FADE_FRAMES + 1, axis=0) if still else values.astype(float)
     t = np.arange(min(FADE_FRAMES, len(faded)))[:, None] / FADE_FRAMES
-    faded[:len(t)] += (reached - faded[0]) * (1 - t * t * (3 - 2 * t))
+    faded[:len(t)] += (reached - faded[0]) * (1 - smoothstep(t))
     return faded
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from mathutils import Euler, Matrix, Quaternion
 
 from ...body import rotation
-from ...body.channel import Channel
+from ...body.keys.channel import Channel
 from ...world.props.prop import Placement
 from .read import Found, turn_path
 

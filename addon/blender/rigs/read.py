@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 
-from ...body.channel import Channel
+from ...body.keys.channel import Channel
 from ...body.kinds import SKELETONS
 from ...body.rig.bones import Bones
 from ...body.rig.mapping import SLOTS, Mapping, field_of, slots_of

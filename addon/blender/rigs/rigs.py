@@ -3,10 +3,10 @@
 import bpy
 import numpy as np
 
-from ...body.channel import Channel
 from ...body.dog import measure as dog_measure
 from ...body.dog.recognise import recognise_dog, stands_on_four
 from ...body.dog.skeleton import DOG
+from ...body.keys.channel import Channel
 from ...body.rig import rigify
 from ...body.rig.bones import Bones
 from ...body.rig.drives import Drive, bones_to_rest, plan_drives

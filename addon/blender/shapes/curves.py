@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import bpy
 import numpy as np
 
-from ...body.channel import Channel
-from ...body.thinning import Keys, thin
+from ...body.keys.channel import Channel
+from ...body.keys.thinning import Keys, thin
 from .. import compat
 from ..output import keys
 

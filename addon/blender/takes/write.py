@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from bpy.types import Action, Object
 
-from ...body.channel import Channel
+from ...body.keys.channel import Channel
 from ...errors import Refusal
 from .. import compat
 from ..output import keys, stack

@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 from bpy.types import Object, Scene
 
-from ...body.channel import Channel
+from ...body.keys.channel import Channel
 from ...world.transit.machinery import Machinery
 from ..output import output
 from ..output import pose as output_pose

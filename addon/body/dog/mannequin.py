@@ -6,10 +6,11 @@ from functools import cache
 
 import numpy as np
 
+from ..easing import smoothstep
 from ..mannequin.bones import RestBones
 from ..mannequin.choices import SHOULDER_HEIGHT
 from ..mannequin.figure import Mannequin
-from ..mannequin.surface import FLIP, MM, QuadSkin, joined, limited, ramp
+from ..mannequin.surface import FLIP, MM, QuadSkin, joined, limited
 from ..rotation import length
 from .clay import Lump, model, rubbed
 from .skeleton import DOG, FORE, HIND, TAIL
@@ -88,11 +89,12 @@ def make_dog(height: float) -> Mannequin:
 def _skin() -> QuadSkin:
     body = model([*_TRUNK, *_LEFT, *(lump.mirrored() for lump in _LEFT)], 9, _coat)
     x, _, z = body.points.T
-    body = rubbed(body, ramp(z, 350, 430) * ramp(x, 10, 90) * ramp(x + z, 1010, 930), 22)  # the seams of the back
+    seams_of_the_back = smoothstep(z, 350, 430) * smoothstep(x, 10, 90) * smoothstep(x + z, 1010, 930)
+    body = rubbed(body, seams_of_the_back, 22)
     body.points[:, 2] = np.maximum(body.points[:, 2], 0)  # flat pads
     for paw in ("toe.L", "toe.R", "paw.L", "paw.R"):  # which no other joint pulls on
         own = np.eye(len(DOG.joints))[DOG.index[paw]]
-        share = ramp(body.points[:, 2], 40, 18) * (body.weights[:, DOG.index[paw]] > 0.02)
+        share = smoothstep(body.points[:, 2], 40, 18) * (body.weights[:, DOG.index[paw]] > 0.02)
         body.weights[:] += share[:, None] * (own - body.weights)
     skin = joined(
         body, model([_JAW], 6, Coat.MARKINGS), model([_TONGUE], 4, Coat.TONGUE), model([_NOSE], 4, Coat.NOSE),

@@ -3,9 +3,10 @@
 import numpy as np
 
 from .. import rotation
+from ..easing import smoothstep
 from ..skeleton import FINGERS
 from .bones import DIGITS, ELBOW, FOREARM_TURN, SHOULDER, UPPER_ARM, UPPER_ARM_TURN, WRIST
-from .surface import MM, Cage, Paint, Weights, oval, ramp
+from .surface import MM, Cage, Paint, Weights, oval
 
 _AROUND = np.arange(0, 360, 36)  # degrees from the outside, forward; in step with the trunk's opening
 _RINGS = (
@@ -41,7 +42,7 @@ def add_arm(cage: Cage, ring: np.ndarray) -> None:
     for outer_depth, inner_depth, front, back, outer, inner, fat, paint in _RINGS:
         depth = inner_depth + (outer_depth - inner_depth) * (1 + cos) / 2
         hanging = np.stack([np.where(sin > 0, front, back) * sin, np.where(cos > 0, outer, inner) * cos, -depth], 1)
-        bent = ramp(depth, 255, 335)[:, None]
+        bent = smoothstep(depth, 255, 335)[:, None]
         upper = SHOULDER + hanging * MM @ UPPER_ARM_TURN
         lower = ELBOW + (hanging * MM + (0, 0, UPPER_ARM)) @ FOREARM_TURN
         swell = fat * MM * np.stack([sin, np.maximum(cos, cos / 2), 0 * cos], axis=1) @ UPPER_ARM_TURN
@@ -50,10 +51,10 @@ def add_arm(cage: Cage, ring: np.ndarray) -> None:
 
 
 def _weights(depth: np.ndarray, forward: np.ndarray) -> Weights:
-    arm = 0.7 + 0.3 * ramp(depth, 0, 110)
+    arm = 0.7 + 0.3 * smoothstep(depth, 0, 110)
     elbow = 42 - 14 * forward
-    forearm = ramp(depth, 295 - elbow, 295 + elbow)
-    hand = ramp(depth, 520, 575)
+    forearm = smoothstep(depth, 295 - elbow, 295 + elbow)
+    hand = smoothstep(depth, 520, 575)
     return {"shoulder.L": 1 - arm, "upper_arm.L": arm - forearm, "forearm.L": forearm - hand, "hand.L": hand}
 
 
@@ -99,7 +100,7 @@ def _add_digit(cage: Cage, name: str, ring: np.ndarray) -> None:
         outward = rotation.unit(np.cross(forward, bone))
         corners = np.array([forward + outward, forward - outward, -forward - outward, outward - forward])
         points = joints[link] + (along - link) * bone + corners * share * _THICKNESS[name] * MM
-        second, third = ramp(along, 0.6, 1.4), ramp(along, 1.6, 2.4)
+        second, third = smoothstep(along, 0.6, 1.4), smoothstep(along, 1.6, 2.4)
         weights = {f"{name}1.L": 1 - second, f"{name}2.L": second - third, f"{name}3.L": third}
         ring = cage.bridge(ring, _add_to_hand(cage, points, weights), Paint.SKIN)
     cage.close(ring, Paint.SKIN)

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from ..easing import smoothstep
 from .head import add_to_head, on_face
-from .surface import Cage, Paint, QuadSkin, bump, ramp
+from .surface import Cage, Paint, QuadSkin, bump
 
 # ARKit's names. Each costs a copy of the whole skin, so a crowd can't afford all 52.
 EYE_SHAPES = ("browDown", "browOuterUp", "eyeBlink", "eyeSquint", "eyeWide")  # each has a Left and a Right
@@ -59,7 +60,7 @@ def mouth(shape: str = "", side: int = 0) -> QuadSkin:
     """`side` is 1 for a shape of the left corner, and -1 for the right."""
     cage = Cage()
     across = _stations(12)
-    at = _weights(shape, ramp(side * across, -0.5, 0.5) if side else 1.0)
+    at = _weights(shape, smoothstep(side * across, -0.5, 0.5) if side else 1.0)
     fullness, corner, round_ = 1 - across**2, across**2, np.sqrt(1 - across**2)
     width = 1 + 0.36 * at["mouthSmile"] + 0.3 * at["mouthStretch"] + 0.06 * at["mouthFrown"]
     width = width - 0.42 * at["mouthPucker"] - 0.1 * at["jawOpen"]
@@ -84,7 +85,7 @@ def mouth(shape: str = "", side: int = 0) -> QuadSkin:
 
 def dropped_jaw(points: np.ndarray) -> np.ndarray:
     """How far the skull's points move as the mouth opens."""
-    share = ramp(points[:, 2], 1562, 1525) * ramp(points[:, 0], 10, 75) * bump(points[:, 1:2], 0, 75)
+    share = smoothstep(points[:, 2], 1562, 1525) * smoothstep(points[:, 0], 10, 75) * bump(points[:, 1:2], 0, 75)
     return share[:, None] * (-1.5, 0, -_JAW_DROP)
 
 

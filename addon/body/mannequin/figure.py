@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from .. import rotation
+from ..easing import smoothstep
 from ..skeleton import INDEX, JOINTS, PARENTS
 from .arm import add_arm
 from .bones import HEIGHT, RestBones, reference_bones
@@ -13,7 +14,7 @@ from .choices import SHORTEST
 from .head import childlike
 from .leg import add_leg, sole
 from .shapes import face, face_moves
-from .surface import Cage, QuadSkin, joined, limited, mirrored, ramp, subdivided
+from .surface import Cage, QuadSkin, joined, limited, mirrored, subdivided
 from .trunk import add_trunk
 
 # The hip joint's share of stature, from a toddler to a very tall adult.
@@ -36,7 +37,7 @@ class Mannequin:
 def make_human(height: float, build: float, has_shapes: bool = True) -> Mannequin:
     """`build` runs from 0, slim, to 1, heavy. Below an adult's height the proportions are a child's."""
     bones, skin = reference_bones(), reference_skin()
-    youth = ramp(height, 1.6, SHORTEST)
+    youth = smoothstep(height, 1.6, SHORTEST)
     fat = np.interp(build, (0, 0.5, 1), (_SLIMMEST, 0, 1)) + _BABY_FAT * youth
     stretches = _stretches(height)
     room = np.zeros((len(JOINTS), 3))

@@ -4,7 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from .surface import MM, Cage, Paint, QuadSkin, bump, curve, oval, ramp
+from ..easing import smoothstep
+from .surface import MM, Cage, Paint, QuadSkin, bump, curve, oval
 
 _PROFILE = np.array([
     # height, front, back, half width
@@ -60,10 +61,10 @@ def childlike(points: np.ndarray) -> np.ndarray:
     """How far points, in metres, move to make a small child's face: a short jaw, a small nose and big eyes."""
     places = points / MM
     x, _, z = places.T
-    in_head = ramp(z + 0.3 * x, 1505, 1535)
+    in_head = smoothstep(z + 0.3 * x, 1505, 1535)
     moves = np.zeros_like(places)
     moves[:, 0] = -0.35 * np.maximum(x - 96, 0) - 5 * bump(places, (90, 0, 1520), (50, 50, 25))
-    moves[:, 2] = 16 * ramp(z, 1625, 1490) - 7 * bump(places, (90, 0, 1630), (70, 90, 55))
+    moves[:, 2] = 16 * smoothstep(z, 1625, 1490) - 7 * bump(places, (90, 0, 1630), (70, 90, 55))
     for eye in ((85, 33, 1623), (85, -33, 1623)):
         moves += (places - eye) * (0, 0.2, 0.25) * bump(places, eye, (40, 28, 28))[:, None]
     return moves * in_head[:, None] * MM
@@ -71,7 +72,7 @@ def childlike(points: np.ndarray) -> np.ndarray:
 
 def add_to_head(cage: Cage, points: np.ndarray) -> np.ndarray:
     """Adds points given in millimetres. They follow the cheeks and jaw as those fill out."""
-    fullness = ramp(points[:, 2], 1635, 1550)
+    fullness = smoothstep(points[:, 2], 1635, 1550)
     fat = fullness[:, None] * (points - (60, 0, 1580)) * (0.03, 0.17, 0.07)
     return cage.add(points * MM, {"head": 1}, fat * MM)
 
@@ -86,7 +87,7 @@ def _relief(y: np.ndarray, z: np.ndarray) -> np.ndarray:
 def _skull(degrees: np.ndarray, z: np.ndarray) -> np.ndarray:
     front, back, width = curve(z, _PROFILE)
     cos, sin = oval(degrees, _SQUARENESS)
-    x = (front + back) / 2 + (front - back) / 2 * cos + _relief(width * sin, z) * ramp(cos, 0, 0.4)
+    x = (front + back) / 2 + (front - back) / 2 * cos + _relief(width * sin, z) * smoothstep(cos, 0, 0.4)
     return np.stack([x, width * sin, z], axis=1)
 
 
@@ -95,9 +96,9 @@ def _hair() -> list[np.ndarray]:
     rows = []
     for share, depth in _HAIR_LAYERS:
         # The columns, bunched round the ear at the hairline, spread evenly toward the crown.
-        spread = degrees + (np.linspace(0, 180, len(degrees)) - degrees) * ramp(share, 0.1, 0.8)
+        spread = degrees + (np.linspace(0, 180, len(degrees)) - degrees) * smoothstep(share, 0.1, 0.8)
         points = _skull(spread, hairline + (_PROFILE[-1, 0] - hairline) * np.sin(share * np.pi / 2))
-        thickness = 4 + 12 * ramp(points[:, 2], 1590, 1740) + 13 * bump(points, (72, 0, 1712), (42, 52, 28))
+        thickness = 4 + 12 * smoothstep(points[:, 2], 1590, 1740) + 13 * bump(points, (72, 0, 1712), (42, 52, 28))
         outward = (points - _CENTRE) / np.linalg.norm(points - _CENTRE, axis=1, keepdims=True)
         rows.append(points + outward * (depth * thickness[:, None] if depth > 0 else depth))
     return rows

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .surface import MM, Cage, Paint, QuadSkin, Weights, oval, ramp
+from ..easing import smoothstep
+from .surface import MM, Cage, Paint, QuadSkin, Weights, oval
 
 _AROUND = np.arange(300, -60, -30)  # degrees from the front, outward; in step with the trunk's opening
 _RINGS = (
@@ -70,9 +71,9 @@ def sole() -> QuadSkin:
 
 def _weights(points: np.ndarray) -> Weights:
     x, _, z = points.T
-    thigh = 1 - 0.5 * ramp(z, 740, 900) * (0.2 + 0.8 * ramp(x, 40, -70))
-    knee = 30 + 32 * ramp(x, -10, 60)  # half the length that bends: the hollow creases, so the leg keeps its bulk
-    shin = ramp(z, 500 + knee, 500 - knee)
-    foot = ramp(z + 0.25 * np.minimum(-x, 0), 122, 62)
-    toe = ramp(x, 112, 158)
+    thigh = 1 - 0.5 * smoothstep(z, 740, 900) * (0.2 + 0.8 * smoothstep(x, 40, -70))
+    knee = 30 + 32 * smoothstep(x, -10, 60)  # half the length that bends: the hollow creases, so the leg keeps its bulk
+    shin = smoothstep(z, 500 + knee, 500 - knee)
+    foot = smoothstep(z + 0.25 * np.minimum(-x, 0), 122, 62)
+    toe = smoothstep(x, 112, 158)
     return {"hips": 1 - thigh, "thigh.L": thigh - shin, "shin.L": shin - foot, "foot.L": foot - toe, "toe.L": toe}

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..easing import smoothstep
 from ..skeleton import INDEX, JOINTS, other_side
 
 Weights = Mapping[str, ArrayLike]  # joint -> one weight, or one for each point
@@ -100,12 +101,6 @@ class Cage:
         return _pruned(QuadSkin(self.points, self._fat, self._weights, np.array(self._quads), np.array(self._paints)))
 
 
-def ramp(value: ArrayLike, start: ArrayLike, end: ArrayLike) -> np.ndarray:
-    """Eases from 0 where `value` is `start` to 1 where it is `end`."""
-    share = np.clip(np.subtract(value, start) / np.subtract(end, start), 0, 1)
-    return share * share * (3 - 2 * share)
-
-
 def bump(points: np.ndarray, centre: ArrayLike, radii: ArrayLike) -> np.ndarray:
     """A bell: 1 at `centre`, and about a third at `radii` from it."""
     return np.exp(-np.square((points - centre) / radii).sum(axis=-1))
@@ -125,7 +120,7 @@ def curve(at: np.ndarray, table: np.ndarray) -> np.ndarray:
     span = np.clip(np.searchsorted(knots, at) - 1, 0, len(knots) - 2)
     width = np.diff(knots)[span, None]
     t = np.clip((at - knots[span])[:, None] / width, 0, 1)
-    eased = values[span] + (values[span + 1] - values[span]) * ramp(t, 0, 1)
+    eased = values[span] + (values[span + 1] - values[span]) * smoothstep(t, 0, 1)
     return (eased + width * t * (1 - t) * ((1 - t) * slopes[span] - t * slopes[span + 1])).T
 
 

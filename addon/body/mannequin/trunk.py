@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ..easing import smoothstep
 from .bones import SHOULDER
-from .surface import MM, Cage, Paint, Weights, bump, oval, ramp
+from .surface import MM, Cage, Paint, Weights, bump, oval
 
 _AROUND = np.array([0, 21, 42, 64, 90, 118, 140, 160, 180])  # degrees from the breastbone to the spine
 _RINGS = (
@@ -73,13 +74,13 @@ def _add_row(
 
 def _weights(points: np.ndarray) -> Weights:
     x, y, z = points.T
-    thigh = 0.85 * ramp(z, 990, 870) * ramp(y, -30, 90) * (1 - 0.55 * ramp(x, 40, -90))
-    arm = 0.5 * bump(points, SHOULDER / MM + (0, 10, -15), (95, 60, 95)) * ramp(y, 90, 150)
-    collar = 0.8 * ramp(y, 40, 160) * ramp(z, 1260, 1420) * (1 - arm)
+    thigh = 0.85 * smoothstep(z, 990, 870) * smoothstep(y, -30, 90) * (1 - 0.55 * smoothstep(x, 40, -90))
+    arm = 0.5 * bump(points, SHOULDER / MM + (0, 10, -15), (95, 60, 95)) * smoothstep(y, 90, 150)
+    collar = 0.8 * smoothstep(y, 40, 160) * smoothstep(z, 1260, 1420) * (1 - arm)
     rest = 1 - thigh - arm - collar
-    head = ramp(z + 0.3 * x, 1525, 1595)
-    above = [np.ones_like(z), ramp(z, 975, 1095), ramp(z, 1090, 1210), ramp(z, 1210, 1340),
-             ramp(z + 0.3 * x, 1455, 1520) * ramp(y, 115, 65), head, np.zeros_like(z)]
+    head = smoothstep(z + 0.3 * x, 1525, 1595)
+    above = [np.ones_like(z), smoothstep(z, 975, 1095), smoothstep(z, 1090, 1210), smoothstep(z, 1210, 1340),
+             smoothstep(z + 0.3 * x, 1455, 1520) * smoothstep(y, 115, 65), head, np.zeros_like(z)]
     spine = ("hips", "spine", "chest", "upper_chest", "neck", "head")
     shares = {name: rest * np.maximum(above[link] - above[link + 1], 0) for link, name in enumerate(spine)}
     return {**shares, "thigh.L": thigh, "upper_arm.L": arm, "shoulder.L": collar}

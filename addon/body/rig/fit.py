@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import some
 from ..body import Body, Mark, Poses
-from ..channel import Channel
+from ..keys.channel import Channel
 from ..rotation import Z, between, inverse, multiply, rotate
 from .drives import Drive
 from .measure import Figure

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..body import Poses
-from ..channel import Channel
+from ..keys.channel import Channel
 from ..rotation import Z, rotate, unit
 from ..skeleton import INDEX, SIDES
 from .bones import Bones

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ...motion.signals import smoothstep
+from ...body.easing import smoothstep
 
 
 def blurred(values: np.ndarray, frames: float) -> np.ndarray:

@@ -6,11 +6,11 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Body, Poses
+from ...body.easing import smoothstep
 from ...body.plane import raised
 from ...body.rotation import X, Y, Z
 from ...body.skeleton import INDEX, SIDES
 from ...motion.clips.feet import leg_frames, put_foot, soles
-from ...motion.signals import smoothstep
 from .feet import heels_and_balls, slides
 from .filters import blurred, bridged, enveloped, stretches
 

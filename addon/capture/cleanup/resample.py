@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ...body import rotation
-from ...motion.signals import smoothstep
+from ...body.easing import smoothstep
 from ...world.arrays import spans
 from ..raw import RawTrack
 from .options import Cleanup

@@ -6,10 +6,10 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Body, Mark, Poses
+from ...body.easing import smoothstep
 from ...body.rotation import X, Z
 from ...body.skeleton import INDEX, SIDES
 from ...motion.gait import LEG, reference_body
-from ...motion.signals import smoothstep
 from ..captured import Captured
 from .feet import carried_by_feet, contacts
 from .filters import blurred

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Body, Poses
+from ...body.easing import smoothstep
 from ...body.plane import flat
 from ...body.rotation import Z
 from ...body.skeleton import INDEX, LEG_JOINTS, SIDES
@@ -13,7 +14,6 @@ from ...motion.course import Track
 from ...motion.gait import LEG, Scale
 from ...motion.locomotion import plan_locomotion
 from ...motion.pose import pose
-from ...motion.signals import smoothstep
 from .filters import blurred
 
 SWAY = 0.22  # seconds: quicker movement of the hips is sway, which the feet do not follow

@@ -5,10 +5,10 @@ from itertools import pairwise
 import numpy as np
 
 from ...body import rotation
+from ...body.easing import smoothstep
 from ...body.rotation import X, Y, Z
 from ...body.skeleton import INDEX, JOINTS, SIDES
 from ...motion.clips.clip import yaw_of
-from ...motion.signals import smoothstep
 from .performer import at_ease, shrug_for
 
 Turns = dict[str, np.ndarray]  # by joint: (frames, 4) in the world

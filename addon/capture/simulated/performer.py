@@ -6,11 +6,11 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Body, Mark, Poses
+from ...body.easing import smoothstep
 from ...body.skeleton import INDEX
 from ...mind.tree import Sequence, Step
 from ...motion.gait import Scale
 from ...motion.pose import pose
-from ...motion.signals import smoothstep
 from ...stage.director import direct
 from ...stage.stage import Role, Stage
 from ...world.targets import Target

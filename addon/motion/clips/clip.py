@@ -8,6 +8,7 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Body, Mark, Poses, moved
+from ...body.easing import smoothstep
 from ...body.plane import flat
 from ...body.rotation import Y, Z
 from ...body.skeleton import FINGERS, INDEX
@@ -106,8 +107,8 @@ class Clip:
         times = np.linspace(0, self.seconds, self.frames + 1)
         once, (way, turn) = self.at(times), self.travel
         window = min(HEALING, self.seconds / 2)
-        leaving = signals.smoothstep(times, self.seconds - window, self.seconds) / 2
-        entering = (1 - signals.smoothstep(times, 0, window)) / 2
+        leaving = smoothstep(times, self.seconds - window, self.seconds) / 2
+        entering = (1 - smoothstep(times, 0, window)) / 2
         following, preceding = moved(once[:1], way, turn), moved(moved(once[-1:], -way, 0.0), 0j, -turn)
         pieces = []
         for number, (place, heading) in enumerate(self.marks(rounds)[:-1]):
@@ -119,8 +120,8 @@ class Clip:
         # The two sides of a seam now meet, though at different speeds.
         frames = np.arange(len(hips))
         seams = np.clip(np.round(frames / self.frames), 1, rounds - 1) * self.frames
-        near = (1 - signals.smoothstep(np.abs(frames - seams) / RATE, 0.03, 0.15)) * (rounds > 1)
-        near *= signals.smoothstep(self.mismatch, 0.05, 0.15)
+        near = (1 - smoothstep(np.abs(frames - seams) / RATE, 0.03, 0.15)) * (rounds > 1)
+        near *= smoothstep(self.mismatch, 0.05, 0.15)
         return Poses(hips + near[:, None] * (blurred(hips, 0.04) - hips),
                      rotation.mix(rotations, blurred(rotations, 0.04), near[:, None]))
 

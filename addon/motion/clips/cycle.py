@@ -6,11 +6,11 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Body, Poses, moved
+from ...body.easing import smoothstep
 from ...body.rotation import X
 from ...body.skeleton import SIDES
 from ...errors import Refusal
-from .. import signals
-from ..gait import Table, styles
+from ..gait import ANKLE_SETBACK, Table, styles
 from .clip import Clip, continuous, sample, yaw_of
 from .feet import RATE, leg_frames, slide, soles
 
@@ -81,9 +81,9 @@ class Cycle:
     def table(self, gait: str) -> Table:
         """The gait's figures, changed so that footsteps fall as the clip's do at its own speed."""
         table = dict(styles()[gait])
-        step_time = self.seconds / 2
+        step_time, lead = self.seconds / 2, np.mean([tread.spot.real for tread in self.treads]) + ANKLE_SETBACK
         own = {"step_time": step_time, "duty": np.mean([tread.duty for tread in self.treads]), "width": self.width,
-               "lead": (np.mean([tread.spot.real for tread in self.treads]) + 0.025) / (self.speed * step_time)}
+               "lead": lead / (self.speed * step_time)}
         for figure, value in own.items():
             usual, column = np.interp(self.speed, table["speed"], table[figure]), np.array(table[figure])
             column = column * value / usual if figure == "step_time" else column + value - usual
@@ -140,7 +140,7 @@ def _tread(body: Body, side: str, poses: Poses, lands: float, duty: float, speed
     forward = rotation.rotate(turns[2], X)
     pitch = np.unwrap(np.arctan2(-forward[:, 2], np.copysign(np.hypot(*forward[:, :2].T), forward[:, 0])))
     level = np.unwrap(np.arctan2(-forward[:, 2], forward[:, 0]))
-    pitch += signals.smoothstep(np.abs(level), 0.5, 1.0) * (level - pitch)  # a foot turned out is not steeper for it
+    pitch += smoothstep(np.abs(level), 0.5, 1.0) * (level - pitch)  # a foot turned out is not steeper for it
     bent = rotation.rotate(rotation.multiply(rotation.inverse(turns[2]), turns[3]), X)
     toe = np.clip(np.arctan2(bent[:, 2], bent[:, 0]), 0, np.maximum(pitch, 0))
     carrier = places[2] - ankle_over(body, side, pitch, toe)
@@ -149,11 +149,11 @@ def _tread(body: Body, side: str, poses: Poses, lands: float, duty: float, speed
     progress = (swing[:, 0] - swing[0, 0]) / (swing[-1, 0] - swing[0, 0])
     _, aside, up = (swing - swing[0] - shares[:, None] * (swing[-1] - swing[0])).T
     lifting = LIFTING / (seconds * (1 - duty))
-    progress *= signals.smoothstep(shares, 0, lifting)
-    progress += (1 - progress) * signals.smoothstep(shares, 1 - lifting, 1)
+    progress *= smoothstep(shares, 0, lifting)
+    progress += (1 - progress) * smoothstep(shares, 1 - lifting, 1)
     arch = np.sin(np.pi * shares)
     clearance = np.maximum(up, 0) + 0.009 * (
-        signals.smoothstep(arch, 0, 0.5) + signals.smoothstep(arch, 0, 2 * lifting)
+        smoothstep(arch, 0, 0.5) + smoothstep(arch, 0, 2 * lifting)
     )
     return Tread(
         lands, duty, pitch, toe, progress, aside * arch, clearance, complex(*carrier[[0, POINTS], :2].mean(axis=0))

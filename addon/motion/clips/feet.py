@@ -4,10 +4,10 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Body, Poses
+from ...body.easing import smoothstep
 from ...body.plane import flat, raised
 from ...body.rotation import X, Y, Z
 from ...body.skeleton import INDEX, LEG_JOINTS, SIDES
-from .. import signals
 
 RATE = 60  # poses a second
 TOUCHING = 0.02, 0.045  # a sole lower than the first is on the floor, and one higher than the second is off it
@@ -57,8 +57,8 @@ def planting(body: Body, poses: Poses) -> np.ndarray:
     feet = soles(body, poses)
     heights = feet[..., 2].min(axis=2)
     speeds = np.array([np.abs(blurred(slide(feet[:, foot]), 0.02)) * RATE for foot in (0, 1)]).T
-    touching = 1 - signals.smoothstep(np.maximum(heights[1:], heights[:-1]), *TOUCHING)
-    return touching * (1 - signals.smoothstep(speeds, *PLANTED))
+    touching = 1 - smoothstep(np.maximum(heights[1:], heights[:-1]), *TOUCHING)
+    return touching * (1 - smoothstep(speeds, *PLANTED))
 
 
 def retarget(source: Body, body: Body, poses: Poses, planted: np.ndarray) -> Poses:
@@ -66,7 +66,7 @@ def retarget(source: Body, body: Body, poses: Poses, planted: np.ndarray) -> Pos
     heights = soles(source, poses)[..., 2].min(axis=2)
     poses = Poses(poses.hips, _clear_of_trunk(poses.rotations, body.arm_spread - source.arm_spread))
     ours, planted = soles(body, poses), np.concatenate([planted, planted[-1:]])
-    touching = np.maximum(planted, 1 - signals.smoothstep(heights, *TOUCHING))
+    touching = np.maximum(planted, 1 - smoothstep(heights, *TOUCHING))
     # Far under the floor, as in swimming, there is no floor.
     floored = heights.min() > -0.4
     planted *= floored
@@ -125,6 +125,6 @@ def _clear_of_trunk(rotations: np.ndarray, wider: float) -> np.ndarray:
     rotations = rotations.copy()
     for side, out in zip(SIDES, (1, -1), strict=True):
         arm = rotations[:, INDEX[f"upper_arm.{side}"]]
-        hanging = signals.smoothstep(rotation.rotate(arm, Z)[:, 2], 0.3, 0.9)
+        hanging = smoothstep(rotation.rotate(arm, Z)[:, 2], 0.3, 0.9)
         arm[:] = rotation.multiply(rotation.about(X, out * hanging * np.radians(max(wider, 0))), arm)
     return rotations

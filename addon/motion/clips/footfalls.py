@@ -12,11 +12,11 @@ import numpy as np
 from ...body import rotation
 from ...body.body import Body, Poses, moved
 from ...body.skeleton import SIDES
-from ..ascent import Ascent, Foothold
-from ..beat import Beat
 from ..course import Course
 from ..cue import Cue
 from ..gait import Scale
+from ..legs.ascent import Ascent, Foothold
+from ..legs.beat import Beat
 from .clip import yaw_of
 from .feet import blurred, leg_frames, planting
 from .layers import ClipCue, last_played, runs_on

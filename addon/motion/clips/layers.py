@@ -8,6 +8,7 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Body, Poses, moved
+from ...body.easing import smoothstep
 from ...body.rotation import Z
 from ...body.skeleton import INDEX
 from .. import signals
@@ -67,14 +68,14 @@ def plan_layers(
         span = slice(max(first - BEYOND, 0) if cue.start > 0 else 0, stop + BEYOND)
         own, weights = seconds[span], {}
         enters, leaves = _stands_still(cue, last)
-        stepwise = enters + (leaves - enters) * signals.smoothstep(
+        stepwise = enters + (leaves - enters) * smoothstep(
             own - cue.start - _fades(cue, "legs", last)[0], 0, 0.05)
         for part, need in cue.parts.items():
             ramp = _ramp(cue, part, clips[number + 1:], own, last)
             for earlier in clips[:number] if need == "optional" else ():
                 if earlier.parts.get(part) == "essential" and earlier.end > cue.start:
                     ramp = ramp * (1 - _ramp(earlier, part, [], own, last))
-            weights[part] = ramp if part == "legs" else signals.smoothstep(ramp) * free[part][span]
+            weights[part] = ramp if part == "legs" else smoothstep(ramp) * free[part][span]
         runs_out = _runs_out(cue, last) and not any(_heir(cue, part, clips[number + 1:]) for part in cue.parts)
         playing = _playing(cue, body, scale, own, ground[span], runs_out)
         layers.append(Layer(weights, cue.clip.joints, playing, stepwise, span.start))

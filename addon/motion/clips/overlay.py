@@ -6,6 +6,7 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Body, Poses
+from ...body.easing import smoothstep
 from ...body.rotation import Z
 from ...body.skeleton import INDEX, SIDES, bend
 from .. import signals
@@ -67,7 +68,7 @@ def _step_over(body: Body, poses: Poses, clip: Poses, ramp: np.ndarray, stepwise
     for side, begins in zip(SIDES, (0.0, 0.45), strict=True):
         (ours, turns), (theirs, clip_turns) = leg_frames(body, side, poses), leg_frames(body, side, clip)
         share = np.clip((ramp - begins * stepwise) / (1 - 0.45 * stepwise), 0, 1)
-        across, way = signals.smoothstep(share, 0.18 * stepwise, 1 - 0.18 * stepwise), theirs[2] - ours[2]
+        across, way = smoothstep(share, 0.18 * stepwise, 1 - 0.18 * stepwise), theirs[2] - ours[2]
         swivel = rotation.angle_between(turns[2], clip_turns[2])
         lift = 0.04 * np.tanh((np.hypot(way[:, 0], way[:, 1]) + 0.15 * swivel) / 0.03) * (4 * share * (1 - share)) ** 2
         goals.append((ours[2] + across[:, None] * way + lift[:, None] * Z,
@@ -75,7 +76,7 @@ def _step_over(body: Body, poses: Poses, clip: Poses, ramp: np.ndarray, stepwise
         toe = INDEX[f"toe.{side}"]
         poses.rotations[:, toe] = clip.rotations[:, toe] = rotation.mix(
             poses.rotations[:, toe], clip.rotations[:, toe], across)
-    weight = signals.smoothstep(ramp)
+    weight = smoothstep(ramp)
     poses.hips[:] += weight[:, None] * (clip.hips - poses.hips)
     legs = _PARTS == "legs"
     poses.rotations[:, legs] = rotation.mix(poses.rotations[:, legs], clip.rotations[:, legs], weight[:, None])

@@ -11,15 +11,16 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Body, Poses
+from ...body.easing import smoothstep
 from ...body.plane import flat, raised
 from ...body.rotation import X, Y
 from ...body.skeleton import SIDES
 from .. import signals
 from ..course import MARGIN, Course
-from ..foot import FootPath, FootPose
-from ..footing import Sole
-from ..footsteps import Footstep
-from ..pelvis import Pelvis
+from ..legs.foot import FootPath, FootPose
+from ..legs.footing import Sole
+from ..legs.footsteps import Footstep
+from ..legs.pelvis import Pelvis
 from .clip import sample
 from .cycle import POINTS, Cycle, ankle_over
 from .feet import overreach
@@ -45,8 +46,8 @@ def plan_strides(course: Course, footsteps: Sequence[Footstep]) -> list[Stride]:
     """The walk's, and then the run's to be laid over it."""
     if not course.cycles:
         return []
-    going = signals.smoothstep(course.speed, 0.05, 0.3) * (1 - course.shuffle.share)
-    going, run = signals.smooth(going, 0.16), signals.smoothstep(course.run)
+    going = smoothstep(course.speed, 0.05, 0.3) * (1 - course.shuffle.share)
+    going, run = signals.smooth(going, 0.16), smoothstep(course.run)
     weights = {"walk": going if "run" in course.cycles else going * (1 - run), "run": going * run}
     return [
         Stride(cycle, weight, _phase(cycle, course, footsteps),

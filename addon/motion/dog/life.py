@@ -7,6 +7,7 @@ import numpy as np
 from ...body import rotation
 from ...body.dog.body import DogBody
 from ...body.dog.skeleton import DOG, TAIL
+from ...body.easing import smoothstep
 from ...body.rig.turns import in_mode
 from .. import signals
 from ..anatomy import ANGLES
@@ -33,9 +34,9 @@ class Life:
     @classmethod
     def of(cls, course: Course, rhythm: Rhythm, seed: int) -> "Life":
         """It pants now and then, and for some seconds after a trot."""
-        calm = cls(course.times, seed, signals.smooth(signals.smoothstep(rhythm.speed, 0.1, 1), 0.12), 0 * course.times)
+        calm = cls(course.times, seed, signals.smooth(smoothstep(rhythm.speed, 0.1, 1), 0.12), 0 * course.times)
         spent = np.convolve(rhythm.trot, np.linspace(0.8, 0, 12 * signals.RATE) / signals.RATE)[:len(course.times)]
-        panting = signals.smooth(signals.smoothstep(spent + 0.5 * calm.whims(0, 3.5), 0.1, 0.4), 0.2)
+        panting = signals.smooth(smoothstep(spent + 0.5 * calm.whims(0, 3.5), 0.1, 0.4), 0.2)
         return cls(course.times, seed, calm.going, panting)
 
     def whims(self, number: int, seconds: float) -> np.ndarray:
@@ -60,7 +61,7 @@ def head_angles(body: DogBody, course: Course, rhythm: Rhythm, life: Life, trunk
     chest_aside = np.degrees(rotation.wrap(np.arctan2(y, x) - course.heading))
     chest_down = np.degrees(np.arctan2(-z, np.hypot(x, y)))
 
-    idle = (1 - 0.8 * life.going) * (1 - course.attention) * (1 - signals.smoothstep(np.abs(course.turn), 0.1, 0.6))
+    idle = (1 - 0.8 * life.going) * (1 - course.attention) * (1 - smoothstep(np.abs(course.turn), 0.1, 0.6))
     glance, nod, tilt = (signals.smooth(life.whims(number, 2.2), 0.13) for number in (1, 2, 3))
     aside = np.degrees(signals.delay(course.heading, -0.4) - course.heading + course.gaze) + 32 * idle * glance**3
     down = 7 * idle * nod + life.going * (9 - 4 * rhythm.trot) + 0.25 * signals.smooth(chest_down, 0.3)
@@ -71,7 +72,7 @@ def head_angles(body: DogBody, course: Course, rhythm: Rhythm, life: Life, trunk
         # Seen from the chest, a thing right under the nose has a steady bearing.
         flat = x + 1j * y + 0.25 * course.forward
         round_ = np.degrees(np.angle(flat / course.forward))
-        aside += weight * (round_ * (1 - signals.smoothstep(np.abs(round_), 130, 178)) - aside)
+        aside += weight * (round_ * (1 - smoothstep(np.abs(round_), 130, 178)) - aside)
         down += weight * (np.degrees(np.arctan2(-z, np.abs(flat))) - down)
     steady = signals.smooth(chest_aside, 0.2)
     aside = steady + MOST_LOOK[0] * np.tanh((signals.smooth(aside, 0.05) - steady) / MOST_LOOK[0])

@@ -9,12 +9,14 @@ import numpy as np
 
 from ...body.dog.body import DogBody
 from ...body.dog.skeleton import FORE, HIND
+from ...body.easing import smoothstep
 from ...body.plane import raised
 from ...body.skeleton import SIDES
-from .. import footing, signals
+from .. import signals
 from ..course import Course
-from ..footing import Heights, Sole
-from ..footsteps import NEVER, Footstep
+from ..legs import footing
+from ..legs.footing import Heights, Sole
+from ..legs.footsteps import NEVER, Footstep
 from .gait import Rhythm
 from .trunk import Girdle
 
@@ -42,10 +44,10 @@ def plan_steps(
     """One leg's steps, after those `kept`. The first is where it stands at the start."""
     top, *_, paw = joints_of(leg)
     ahead, aside, _ = body.standing(paw) - body.middle(top[:-2])
-    going = signals.smoothstep(course.speed, 0.1, 1.0)
+    going = smoothstep(course.speed, 0.1, 1.0)
     ahead = ahead + going * (TRAIL[leg >= 2] - ahead)
     # Stepping sideways in a tight turn, the outer front paw passes before the inner one, and the hind paws likewise.
-    crossing = np.tanh(2 * signals.smooth(course.turn, 0.1)) * (1 - signals.smoothstep(course.speed, 0.5, 1.4))
+    crossing = np.tanh(2 * signals.smooth(course.turn, 0.1)) * (1 - smoothstep(course.speed, 0.5, 1.4))
     ahead = ahead - STAGGER * crossing * np.sign(aside) * (1 if leg >= 2 else -1)
     home = girdle.place + (ahead + 1j * aside * (1 + (TRACK - 1) * going)) * np.exp(1j * girdle.yaw)
     sole, times = sole_of(body), course.times
@@ -98,11 +100,11 @@ class PawPath:
         step = np.maximum(np.searchsorted(self._lift, times, "right") - 1, 0)
         t = np.clip((times - self._lift[step]) / (self._land - self._lift)[step], 0, 1)
         before = self._spots[np.maximum(step - 1, 0)]
-        spot = before + (self._spots[step] - before) * signals.smoothstep(t)[:, None]
+        spot = before + (self._spots[step] - before) * smoothstep(t)[:, None]
         early, late = (21 * u**2 * (1 - u) ** 5 + 35 * u**3 * (1 - u) ** 4 for u in (t, 1 - t))
         air = self._height[step] * (4 * t * (1 - t)) ** 1.4
         spot[:, 2] += air + self._hurdles[step, 0] * early + self._hurdles[step, 1] * late
-        curl = self._curl[step] * signals.smoothstep(t, 0, 0.44) * (1 - signals.smoothstep(t, 0.44, 1))
+        curl = self._curl[step] * smoothstep(t, 0, 0.44) * (1 - smoothstep(t, 0.44, 1))
         return Paw(spot[:, :3], spot[:, 3], spot[:, 4], spot[:, 5], curl, air)
 
     def prints(self, sole: Sole, end: float) -> np.ndarray:

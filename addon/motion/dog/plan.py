@@ -12,9 +12,9 @@ from ..bearing import with_dog_bearing
 from ..blend import Blend, blend
 from ..course import Course, Track
 from ..cue import Cue
-from ..footing import WorldHeights, reference_heights
-from ..footsteps import Footstep
 from ..gait import Scale
+from ..legs.footing import WorldHeights, reference_heights
+from ..legs.footsteps import Footstep
 from .gait import LEGS, Rhythm
 from .leg import overreach
 from .life import Life, head_angles, tail_angles

@@ -9,10 +9,11 @@ from ...body import rotation
 from ...body.dog.body import DogBody
 from ...body.dog.skeleton import DOG
 from ...body.plane import flat, raised
-from .. import footing, signals
+from .. import signals
 from ..blend import Blend
 from ..course import Course
-from ..footing import Heights
+from ..legs import footing
+from ..legs.footing import Heights
 
 Angles = dict[str, list[np.ndarray]]  # degrees of flex, abduct and twist, on the course's samples
 Frame = tuple[np.ndarray, np.ndarray]  # a joint's place and rotation in the world

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
+from ...body.easing import smoothstep
 from .. import signals
 from ..chance import chance
 from ..cue import Cue
@@ -94,7 +95,7 @@ def _acted(cues: Sequence[Cue], seconds: np.ndarray) -> Weights:
     def add(looks: dict[str, float], start: float, end: float, ease: float) -> None:
         if start < seconds[-1] and end + ease > seconds[0]:
             span = slice(*np.searchsorted(seconds, (start, end + ease)))
-            entered, left = (signals.smoothstep(seconds[span] - time, 0, ease) for time in (start, min(end, 1e9)))
+            entered, left = (smoothstep(seconds[span] - time, 0, ease) for time in (start, min(end, 1e9)))
             for name, weight in looks.items():
                 if name not in acted:
                     acted[name] = np.zeros(len(seconds))
@@ -129,9 +130,9 @@ def _blinks(seed: int, seconds: np.ndarray, nerves: np.ndarray) -> np.ndarray:
     def series(seed: int, period: float) -> np.ndarray:
         slot, within = np.divmod(seconds + period * (seed % 97) / 97, period)
         since = within - chance(seed, slot) * (period - 0.6)
-        return signals.smoothstep(since, 0, CLOSING) - signals.smoothstep(since - CLOSING - SHUT, 0, OPENING)
+        return smoothstep(since, 0, CLOSING) - smoothstep(since - CLOSING - SHUT, 0, OPENING)
 
     blinks = series(seed + 4, BLINK_EVERY)
     if nerves.any():
-        blinks = np.maximum(blinks, series(seed + 5, 0.8 * BLINK_EVERY) * signals.smoothstep(nerves, 0.2, 0.4))
+        blinks = np.maximum(blinks, series(seed + 5, 0.8 * BLINK_EVERY) * smoothstep(nerves, 0.2, 0.4))
     return blinks

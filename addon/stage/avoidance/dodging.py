@@ -59,24 +59,36 @@ class Dodging:
         if not busy.all():
             rows, seen, apart = rows[busy], seen.compress(busy, axis=1), apart.compress(busy, axis=1)
         aim, room = (each[rows] for each in orders.way())
-        aim, size, unit_speed = unit(aim), movers.size[rows], movers.unit_speed[rows]
+        aim, size = unit(aim), movers.size[rows]
         self._leave_to_scripts(rows, seen)
         self._stop_short(rows, seen, place, velocity, aim, room)
         swing = self._skirt(rows, seen, apart, velocity, aim * np.minimum(room, 20 * size))
         heeded, seen = _nearest(seen, apart)
+        way, goal = aim * np.exp(1j * swing), aim * np.minimum(room, 1e3 * size)
+        near = self._neighbours(rows, heeded, seen, place[heeded] - place[rows], velocity[heeded], way, goal)
+        self._choose(rows, near, way, room, swing, veered[rows], ticks * TICK)
 
-        way, is_person, stuck = aim * np.exp(1j * swing), bodies.is_person[heeded], self._stuck[rows]
-        offset = place[heeded] - place[rows]
+    def _neighbours(self, rows: np.ndarray, heeded: np.ndarray, seen: np.ndarray, offset: np.ndarray,
+                    velocity: np.ndarray, way: np.ndarray, goal: np.ndarray) -> Neighbours:
+        """The heeded discs in each walker's reference units, with its `way` along x. `goal` is from the walker."""
+        orders, bodies, size, stuck = self._orders, self._bodies, self._movers.size[rows], self._stuck[rows]
+        is_person, unit_speed = bodies.is_person[heeded], self._movers.unit_speed[rows]
         squeeze = np.interp(stuck, (SQUEEZES_AFTER, PUSHES_AFTER), (1, 0.6))
         touch = (bodies.radius[heeded] + bodies.radius[rows]) / size * squeeze
         if some(seen & ~is_person):  # discs bulge out of a thing's box, and must not cover a goal beside it
-            to_goal = np.abs(offset - aim * np.minimum(room, 1e3 * size)) / size
+            to_goal = np.abs(offset - goal) / size
             touch = np.where(is_person, touch, np.clip(to_goal - 0.1, 0.7 * touch, touch))
         offset = offset * way.conj() / size
         # Whoever comes from behind must look out. Two who start in one spot simply walk apart.
         seen &= (offset.real > -0.5 * touch) & ((np.abs(offset) > 0.5 * touch) | ~is_person) & (stuck < PUSHES_AFTER)
-        near = Neighbours(np.where(seen, offset, FAR_OFF), velocity[heeded] * way.conj() / unit_speed, touch,
+        return Neighbours(np.where(seen, offset, FAR_OFF), velocity * way.conj() / unit_speed, touch,
                           np.where(is_person, SPACE * orders.space[rows], THINGS_SPACE))
+
+    def _choose(self, rows: np.ndarray, near: Neighbours, way: np.ndarray, room: np.ndarray, swing: np.ndarray,
+                veered: np.ndarray, seconds: float) -> None:
+        """Each one's veer and safe speed. `swing` leads round a resting thing, and `veered` was the last choice."""
+        orders, movers, stuck = self._orders, self._movers, self._stuck[rows]
+        size, unit_speed = movers.size[rows], movers.unit_speed[rows]
         own, left = movers.speed[rows] / unit_speed, np.maximum(room - orders.keep_off[rows], 0) / size
         left = np.where(orders.following[rows] | (orders.exit_speed[rows] > 0), left + 0.5 * own, left)
         pace = np.minimum(own + 0.8, np.where(orders.following[rows], own + 0.3, orders.cruise[rows] / unit_speed))
@@ -90,11 +102,11 @@ class Dodging:
             cost = cost + WALL_CARE * walling(walls, np.minimum(left, PROBE * np.maximum(own, 1)))
             _slow_for_walls(safe, walls, facing, pace)
         angle = swing + veer(cost, heading) + (_edge_away(walls, facing) if walls else 0.0)
-        angle = np.where(np.abs(angle) + np.abs(veered[rows]) > 0.01, 0.6 * angle + 0.4 * veered[rows], 0)
+        angle = np.where(np.abs(angle) + np.abs(veered) > 0.01, 0.6 * angle + 0.4 * veered, 0)
         orders.veer[rows] = angle
         orders.leeway[rows] = np.where(np.abs(angle) > 0.02, 2 * size, orders.leeway[rows])
         orders.safe_speed[rows] = safe * unit_speed
-        self._lose_patience(rows, is_held_up & (own < 0.25), own > 0.5, ticks * TICK)
+        self._lose_patience(rows, is_held_up & (own < 0.25), own > 0.5, seconds)
 
     def wait_before(self, passages: Mapping[int, Passage], walking: np.ndarray) -> None:
         """There is no way round someone who stands in a narrow passage, so none is looked for."""
@@ -142,7 +154,7 @@ class Dodging:
         if not closing.any():
             return
         own_room = np.where(closing, room, 0)
-        rests, first = place.copy(), np.where(np.abs(velocity) < 0.2 * size[:, None], True, False).T
+        rests, first = place.copy(), (np.abs(velocity) < 0.2 * size[:, None]).T
         stops = closing & (orders.exit_speed[rows] == 0) & ~orders.following[rows]
         rests[rows[stops]] += (way * own_room)[stops]
         first[rows] = stops[:, None] & ((room[:, None] < room) | ((room[:, None] == room) & (rows[:, None] < rows)))

@@ -9,9 +9,9 @@ import numpy as np
 
 from ...body.plane import raised
 from ...body.skeleton import SIDES
-from ...motion.ascent import Ascent, Foothold
-from ...motion.footsteps import ANKLE_SETBACK, OUTWARD, TOE_OUT
-from ...motion.gait import GRAVITY, LEG
+from ...motion.gait import ANKLE_SETBACK, GRAVITY, LEG
+from ...motion.legs.ascent import Ascent, Foothold
+from ...motion.legs.footsteps import OUTWARD, TOE_OUT
 from ...world.ground import STEP_UP
 from ...world.steering import SLOW_DOWN, TICK
 from ..furniture.approach import LAST_STEP

@@ -11,9 +11,10 @@ import numpy as np
 from ...body.plane import raised
 from ...body.rotation import Z
 from ...body.skeleton import SIDES
-from ...motion.ascent import Ascent, Foothold
-from ...motion.footsteps import ANKLE_SETBACK, TOE_OUT
+from ...motion.gait import ANKLE_SETBACK
 from ...motion.landmarks import arm_length, hand_goal
+from ...motion.legs.ascent import Ascent, Foothold
+from ...motion.legs.footsteps import TOE_OUT
 from ...motion.parts import PARTS
 from ..furniture.faces import PALM_GAP
 from ..furniture.leaning import lean, lean_for, standing_hips

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...body.easing import smoothstep
 from ...body.plane import flat
 from ...body.rotation import wrap
 from ...motion.course import Track
-from ...motion.signals import smoothstep
 from ...world.avoidance.crowd import STEP
 from ...world.avoidance.tracks import Tracks
 

@@ -9,8 +9,7 @@ import numpy as np
 
 from ...body.plane import raised
 from ...body.skeleton import SIDES
-from ...motion.footsteps import ANKLE_SETBACK
-from ...motion.gait import LEG
+from ...motion.gait import ANKLE_SETBACK, LEG
 from ...motion.landmarks import hand_goal
 from ..play import Play, Script
 from .leaning import standing_hips

@@ -10,11 +10,11 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Poses, moved
+from ...body.easing import smoothstep
 from ...motion.course import MARGIN
 from ...motion.cue import Cue, Keys
-from ...motion.footsteps import NEVER, Footstep
+from ...motion.legs.footsteps import NEVER, Footstep
 from ...motion.pose import pose
-from ...motion.signals import smoothstep
 from ...world.steering import TICK
 from ..actor import Actor
 from ..director import committed

@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from ...body import rotation
+from ...body.easing import smoothstep
 from ...body.plane import raised
 from ...body.rotation import Z
 from ...motion.blend import sample
 from ...motion.cue import Cue
 from ...motion.landmarks import hand_goal
-from ...motion.signals import smoothstep
 from ...world.steering import TICK
 from ..climbing.ledges import FOOT_OF_IT, Ledge, approach
 from ..climbing.up import climb

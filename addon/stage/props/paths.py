@@ -7,11 +7,11 @@ import numpy as np
 
 from ...body import rotation
 from ...body.body import Body, forward_kinematics
+from ...body.easing import smoothstep
 from ...body.skeleton import INDEX
 from ...motion.cue import Cue
 from ...motion.landmarks import grip_point
 from ...motion.pose import pose
-from ...motion.signals import smoothstep
 from ...world.props.prop import Placement, stacked
 from ..stage import Part
 from .props import SETTLE, Held, Moved, Thing

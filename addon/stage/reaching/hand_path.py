@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...body import rotation
+from ...body.easing import smoothstep
 from ...body.plane import raised
 from ...motion.landmarks import hand_goal
-from ...motion.signals import smoothstep
 from .room import Room
 
 if TYPE_CHECKING:

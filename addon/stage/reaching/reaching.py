@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 
 from ...body import rotation
+from ...body.easing import smoothstep
 from ...body.plane import flat
 from ...motion.cue import Cue
 from ...motion.landmarks import ARM, ELBOW, arm_length, grip_point, hand_goal, landmark
-from ...motion.signals import smoothstep
 from ..play import Failure, Play, Script
 from .bends import bends
 from .hand_path import arc, natural_hand, point_in_world, turned

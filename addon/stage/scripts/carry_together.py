@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 
 from ...body import rotation
+from ...body.easing import smoothstep
 from ...body.rotation import Z
-from ...motion.beat import Beat
-from ...motion.signals import smoothstep
+from ...motion.legs.beat import Beat
 from ...world.props.prop import Placement
 from ...world.steering import TICK
 from ..furniture.approach import take_place

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...body.easing import smoothstep
 from ...body.plane import distances_along, flat, raised
-from ...motion.signals import smoothstep
 from ...world.props.prop import Door
 from ..furniture.approach import take_place
 from ..orders.order import Order, shuffle

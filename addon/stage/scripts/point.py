@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...body import rotation
+from ...body.easing import smoothstep
 from ...motion.landmarks import arm_length, grip_point, hand_goal, landmark
-from ...motion.signals import smoothstep
 from ..orders.order import NOWHERE
 from ..play import Play, Script
 from . import gesture

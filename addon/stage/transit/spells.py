@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...motion.carried import Carriage, Carried, Move, Spell
-from ...motion.footing import WorldHeights
-from ...motion.footsteps import NEVER, Footstep
+from ...motion.legs.footing import WorldHeights
+from ...motion.legs.footsteps import NEVER, Footstep
 from ...world.ground import Ground
 from ...world.steering import TICK
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from ...body.easing import smoothstep
 from ...body.plane import cross, flat, outside_rectangle, raised
-from ...motion.signals import smoothstep
 from ..arrays import quads
 
 CORNERS = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ...body.easing import smoothstep
 from ...body.plane import braking_ahead, distances_along, flat, raised
-from ...motion.signals import smoothstep
 from ..routes.terrain import AGAINST
 from ..surface.mesh import NONE
 from ..walkable import Walkable

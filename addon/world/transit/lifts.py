@@ -6,8 +6,8 @@ from itertools import pairwise, permutations
 
 import numpy as np
 
+from ...body.easing import smoothstep
 from ...errors import Refusal
-from ...motion.signals import smoothstep
 from ..routes.route import Link
 from ..steering import TICK
 from .box import Box, Piece, levels_at, shifted, slid

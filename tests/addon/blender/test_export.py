@@ -5,7 +5,7 @@ from support.bakes import animate, bake, motion, push_down, small_rig
 from support.rigs import activate, generate_rigify
 
 from personae.addon.body import rotation
-from personae.addon.body.channel import Channel
+from personae.addon.body.keys.channel import Channel
 
 FRAMES = range(3, 15)
 FORMATS = pytest.mark.parametrize("suffix", [".glb", ".fbx"])

@@ -6,7 +6,7 @@ from support.bakes import ODD, actions, animate, bake, curve, miss, motion, play
 from personae.addon.blender import compat
 from personae.addon.blender.output import output
 from personae.addon.blender.output.muting import muted
-from personae.addon.body.channel import Channel
+from personae.addon.body.keys.channel import Channel
 from personae.addon.errors import Refusal
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import signals
+from ...body.easing import smoothstep
+from .. import signals
 
 STEP_TIME = 0.5
 
@@ -18,8 +19,8 @@ class Shuffle:
     @classmethod
     def along(cls, place: np.ndarray, forward: np.ndarray) -> "Shuffle":
         velocity = signals.rate(place) / forward
-        astray = signals.smoothstep(np.abs(np.angle(velocity)), 0.3, 0.6) * signals.smoothstep(
+        astray = smoothstep(np.abs(np.angle(velocity)), 0.3, 0.6) * smoothstep(
             abs(velocity), 0.03, 0.08
         )
         share = signals.smooth(signals.widen(astray, 0.3), 0.1)
-        return cls(velocity, share, signals.smoothstep(signals.widen(-velocity.real, 0.3), 0.05, 0.25))
+        return cls(velocity, share, smoothstep(signals.widen(-velocity.real, 0.3), 0.05, 0.25))

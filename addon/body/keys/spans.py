@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from .arrays import some
+from ..arrays import some
 
 BLOCK = 48
 # A span's length in frames, and the step between the frames at which it may start.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import some
+from ..arrays import some
 from .channel import Channel
 from .spans import BLOCK, choose_frames
 

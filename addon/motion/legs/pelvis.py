@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..body import ik, rotation
-from ..body.body import Body
-from ..body.skeleton import SIDES
-from . import signals
-from .anatomy import ANGLES
-from .blend import Blend
-from .course import Course
+from ...body import ik, rotation
+from ...body.body import Body
+from ...body.easing import smoothstep
+from ...body.skeleton import SIDES
+from .. import signals
+from ..anatomy import ANGLES
+from ..blend import Blend
+from ..course import Course
+from ..gait import LEG
+from ..idle import Idle
 from .foot import FootPose
-from .gait import LEG
-from .idle import Idle
 
 FULL_STEP = 0.62  # between the ankles at heel strike, in a free walk
 STRAIGHTEST_KNEE = np.radians(6)
@@ -90,8 +91,8 @@ def shift_pelvis(body: Body, course: Course, pelvis: Pelvis, feet: Sequence[Foot
 
 
 def _stopping(course: Course) -> tuple[np.ndarray, np.ndarray]:
-    braking = signals.smoothstep(-course.lean.real, 0.05, FULL_BRAKE) * signals.smoothstep(course.run)
-    halted = 1 - signals.smoothstep(course.speed, 0.1, 0.9)
+    braking = smoothstep(-course.lean.real, 0.05, FULL_BRAKE) * smoothstep(course.run)
+    halted = 1 - smoothstep(course.speed, 0.1, 0.9)
     following = signals.smooth(signals.delay(braking, 0.4), 0.15) * halted
     return signals.smooth(braking * (1 - halted), 0.1), signals.smooth(following, 0.08)
 
@@ -112,7 +113,7 @@ def _height(
     vaulting = np.min([upright, *bent], axis=0)
     # A runner doesn't vault over the leg but bounces on it.
     bouncing = upright - style["crouch"] - style["bounce"] * (feet[0].load + feet[1].load)
-    wanted = vaulting + signals.smoothstep(course.run) * (bouncing - vaulting)
+    wanted = vaulting + smoothstep(course.run) * (bouncing - vaulting)
     return _within_reach(signals.smooth(wanted, 0.05), feet, ceilings)
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.interpolate import BPoly
 
-from personae.addon.body.channel import Channel
-from personae.addon.body.thinning import thin
+from personae.addon.body.keys.channel import Channel
+from personae.addon.body.keys.thinning import thin
 
 
 def evaluate(keys, frames):

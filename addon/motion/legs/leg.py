@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..body import ik, rotation
-from ..body.body import Body
-from ..body.rotation import Y
-from ..body.skeleton import INDEX, JOINTS, SIDES
+from ...body import ik, rotation
+from ...body.body import Body
+from ...body.rotation import Y
+from ...body.skeleton import INDEX, JOINTS, SIDES
 from .foot import FootPath, FootPose
 from .footsteps import OUTWARD, TOE_OUT
 

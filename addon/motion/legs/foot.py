@@ -10,10 +10,10 @@ from math import comb
 
 import numpy as np
 
-from ..body import rotation
-from . import signals
-from .blend import Blend
-from .course import Course
+from ...body import rotation
+from ...body.easing import smoothstep
+from ..blend import Blend
+from ..course import Course
 from .footing import RISER, Sole
 from .footsteps import NEVER, Footstep
 
@@ -112,8 +112,8 @@ class FootPath:
         clearance *= self.agility ** (0.5 * swing.run)
         # 1 where a riser stands just ahead of the foot, and -1 where it lands just past one going down.
         rise = self.stance[0] - self.stance[0, before]
-        stair = signals.smoothstep(np.abs(rise), RISER, 2 * RISER)
-        stair *= signals.smoothstep(np.where(rise > 0, early, late), 0.1, 0.2)
+        stair = smoothstep(np.abs(rise), RISER, 2 * RISER)
+        stair *= smoothstep(np.where(rise > 0, early, late), 0.1, 0.2)
         self.stair = np.sign(rise) * stair
         clearance[2:-2] += (1 - stair) * np.array([early, early, late, late]) + stair * STAIR_LIFT
         # The second and the last but one point carry on the pitch's speed from the stance, and into it.
@@ -146,7 +146,7 @@ class FootPath:
             place, height = (1 - read(self.shift.place_taken)) * place, kept * height + read(self.shift.world_height)
             pitch = kept * pitch + read(self.shift.world_heel)
             place, height, pitch = place + read(self.shift.place), height + up, pitch + read(self.shift.heel)
-            swinging, relaxed = swinging | (up > 0.02), np.maximum(relaxed, signals.smoothstep(up, 0, 0.15))
+            swinging, relaxed = swinging | (up > 0.02), np.maximum(relaxed, smoothstep(up, 0, 0.15))
         heel_up = (pitch + np.sqrt(pitch**2 + (PIVOT_BLEND * 4 * share * (1.0 - share))**2)) / 2.0
         toe = np.maximum(pitch, 0.0) * (1.0 - relaxed)
         ground = rotation.yaw_pitch_roll(yaw, slope, bank) if self.is_tilted else rotation.about(rotation.Z, yaw)
@@ -168,8 +168,8 @@ class FootPath:
         stance = self.stance.take(before, axis=1)
         stance += climbed * (self.stance.take(step, axis=1) - stance)
         stance[0] += clearance
-        relaxed = self.agility**2 * signals.smoothstep(share, 0, TOE_RELAXED_AT)
-        relaxed *= 1.0 - (self.strike[step] < 0) * signals.smoothstep(share, 1 - TOE_RELAXED_AT, 1)
+        relaxed = self.agility**2 * smoothstep(share, 0, TOE_RELAXED_AT)
+        relaxed *= 1.0 - (self.strike[step] < 0) * smoothstep(share, 1 - TOE_RELAXED_AT, 1)
         return self.place[before] + travel * (progress + 1j * aside), stance, pitch, relaxed
 
     def _ankle_on_carrier(self, heel_up: np.ndarray, toes_up: np.ndarray, toes_down: np.ndarray) -> np.ndarray:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..body.body import Body
+from ...body.body import Body
+from ..course import MARGIN, Course
+from ..gait import LEG
+from ..signals import RATE
 from .ascent import Ascent
-from .course import MARGIN, Course
-from .gait import LEG
-from .signals import RATE
 
 # The ground's height at a place, given a height that is known to be close. Reference units.
 Heights = Callable[[complex, float], float]

@@ -9,20 +9,21 @@ from typing import Any
 
 import numpy as np
 
-from ..body.body import Body
-from ..body.skeleton import SIDES
-from . import footing, shuffle, signals
+from ...body.body import Body
+from ...body.easing import smoothstep
+from ...body.skeleton import SIDES
+from .. import signals
+from ..course import Course
+from ..gait import ANKLE_SETBACK, LEG, Style
+from ..signals import RATE
+from . import footing, shuffle
 from .ascent import Ascent
 from .beat import Beat
-from .course import Course
 from .footing import Heights, Sole, Spot
-from .gait import LEG, Style
-from .signals import RATE
 
 OUTWARD = (1, -1)  # for the left and the right foot
 TOE_OUT = math.radians(6)
 YAW_GAP = math.radians(-14), math.radians(88)  # how far a foot may land turned in, and out, from the other
-ANKLE_SETBACK = 0.025  # people stand with their hips a little ahead of their ankles
 FIRST_SWING = 0.42
 TURNING_STEP = 0.44
 LEAST_STANCE = 0.1
@@ -63,7 +64,7 @@ class _Planner:
         if course.manner:  # a runner's flight leaves less to choose
             step_time *= np.exp(course.manner["stride"] * (1 - 0.7 * course.run))
         # A sharp turn takes quick steps on a wide base, or the legs would wind round each other.
-        turning = signals.smoothstep(signals.smooth(signals.widen(np.abs(course.turn), 0.25), 0.1), 0.6, 1.9)
+        turning = smoothstep(signals.smooth(signals.widen(np.abs(course.turn), 0.25), 0.1), 0.6, 1.9)
         astray = course.shuffle
         step_time += astray.share * np.minimum(shuffle.STEP_TIME - step_time, 0)
         self.shuffling, self.velocity = astray.share, astray.velocity

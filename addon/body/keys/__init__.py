@@ -1,0 +1,1 @@
+"""Channels, and the few keys that they are thinned to."""
