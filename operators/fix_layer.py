@@ -27,7 +27,13 @@ class AddFixLayer(GuardedOperator):
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.output import stack
 
-        layer = stack.add_layer(require_character(context))
+        rig = require_character(context)
+        layer = stack.add_layer(rig)
+        if rig.visible_get() and context.mode == "OBJECT":  # a click on a character usually takes its mesh
+            rig.select_set(True)
+            context.view_layer.objects.active = rig
+            with context.temp_override(active_object=rig, object=rig):
+                bpy.ops.object.mode_set(mode="POSE")
         self.report({"INFO"}, f'Pose a bone and press I. The keys go to "{layer.name}", and add to the bake')
 
 

@@ -31,7 +31,9 @@ def test_a_fix_layer_changes_nothing_until_it_is_keyed_and_outlasts_the_next_bak
     scenes.bake(20)
     joints = ("foot.L", "hand.R")
     baked = scenes.joints(rig, joints)
+    bpy.context.view_layer.objects.active = rig.children[0]
     ops.add_fix_layer()
+    assert rig.mode == "POSE"
     assert np.allclose(scenes.joints(rig, joints), baked, atol=1e-5) and not ops.add_fix_layer.poll()
 
     forearm = rig.pose.bones["forearm.R"]
