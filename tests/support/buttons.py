@@ -39,8 +39,8 @@ def in_region(region):
 
 
 def in_popups(window):
-    """Of the open menus and dialogs, the newest first."""
-    return [button for popup in _each(window.screen.as_pointer() + SCREEN_POPUPS)[::-1] for button in _buttons(popup)]
+    """A list for each open menu or dialog, a submenu after its parent."""
+    return [_buttons(popup) for popup in _each(window.screen.as_pointer() + SCREEN_POPUPS)]
 
 
 def in_top_bar(window):

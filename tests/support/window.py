@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 import traceback
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -22,7 +23,7 @@ PICTURE = CHECKOUT / "out" / "window-failure.png"
 NOTCH = 40  # pixels that the wheel scrolls
 DIGITS = ("ZERO", "ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE")
 KEYS = {".": "PERIOD", "-": "MINUS", "\t": "TAB", "\n": "RET", **{str(digit): key for digit, key in enumerate(DIGITS)}}
-PATIENCE = 30  # seconds, for one thing to happen on a busy machine
+PATIENCE = 60  # seconds, for one thing to happen on a busy machine
 
 
 def load_addon():
@@ -130,7 +131,7 @@ def move(at):
 
 def press(key, at, **modifiers):
     send(key, "PRESS", at, **modifiers)
-    send(key, "RELEASE", at)
+    send(key, "RELEASE", at, **modifiers)
     yield
 
 
@@ -164,8 +165,9 @@ def sidebar():
     return buttons.in_region(region("VIEW_3D", "UI"))
 
 
-def popups():
-    return buttons.in_popups(front())
+def popups(depth=0):
+    """Of one level only, since a submenu may open by itself under the pointer."""
+    return [button for popup in buttons.in_popups(front())[depth:depth + 1] for button in popup]
 
 
 def top_bar():
@@ -197,9 +199,13 @@ def find(wanted, place=sidebar, kind="control", number=0):
 
 
 def push(wanted, place=sidebar, **which):
-    button = yield from find(wanted, place, **which)
-    yield from click(button.at)
-    return button.at
+    at = None
+    while at != (at := (yield from find(wanted, place, **which)).at):  # a redraw under the pointer may shift it
+        yield from move(at)
+        yield
+    yield from press("LEFTMOUSE", at)
+    yield from settle()
+    return at
 
 
 def click_operator(name, **which):
@@ -208,8 +214,13 @@ def click_operator(name, **which):
 
 def choose(menu, *entries, place=sidebar):
     yield from push(menu, place)
-    for entry in entries:
-        yield from push(entry, popups)
+    yield from follow(*entries)
+
+
+def follow(*entries):
+    """Through the menu that is open, and its submenus."""
+    for depth, entry in enumerate(entries):
+        yield from push(entry, partial(popups, depth))
 
 
 def fill(wanted, text, place=sidebar, **which):

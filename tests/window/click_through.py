@@ -103,6 +103,7 @@ def cancel_a_long_bake():
     assert animation() == before, "the cancelled bake changed something"
     door.driver_remove("location", 0)
     scene.frame_end, door.location = 150, DOOR
+    yield from ui.until(lambda: not any("out of date" in each.label for each in ui.sidebar()), "the bake is current")
 
 
 def clear_the_bake():
@@ -113,19 +114,8 @@ def clear_the_bake():
 
 
 def make_a_motion():
-    """On a tab of its own, where it fits the window."""
-    from personae.panels import motions
-
-    editor, panels = bpy.context.scene.personae_motions, motions.CLASSES[:4]
-    for panel in reversed(panels):
-        bpy.utils.unregister_class(panel)
-    for panel in panels:
-        panel.bl_options, panel.bl_category = set(), "Motions"
-        bpy.utils.register_class(panel)
-    yield from ui.settle()
-    yield from ui.open_sidebar("Motions")
-    sidebar = ui.region("VIEW_3D", "UI")
-    yield from ui.click((sidebar.x + 60, sidebar.y + sidebar.height - 15))  # its header
+    editor = bpy.context.scene.personae_motions
+    yield from ui.unfold("Motions and Clips", "Motions")
     at = yield from ui.click_operator("duplicate_motion")
     yield from ui.type_text("hi", at)
     yield from ui.press("RET", at)
@@ -142,7 +132,6 @@ def make_a_motion():
     yield from undo()
     assert bpy.context.scene.personae_motions.has_flex, "one Ctrl+Z did not undo the edit"
     yield from ui.click_operator("show_phase")
-    yield from ui.open_sidebar()
 
 
 def add_a_node_in_the_editor():
@@ -182,10 +171,7 @@ def draw_every_kind():
 
     fields = [("PersonaeMotion", {"motion": motion, "unfolded": True}) for motion in (*MOTIONS, "hi", "unknown")]
     fields += [("PersonaeCondition", {"test": test}) for test in ("chance", "before_frame", "after_marker")]
-    settings = bpy.types.PERSONAE_PT_step_settings
-    bpy.utils.unregister_class(settings)
-    settings.bl_idname, settings.bl_options = "PERSONAE_PT_open_step_settings", set()  # no script can open a panel
-    bpy.utils.register_class(settings)
+    yield from ui.unfold("Settings and Pins")
     for kind, values in fields + [(kind, {}) for kind in KINDS if KINDS[kind].has_parent]:
         node = tree().nodes.new(kind)
         for name, value in values.items():
