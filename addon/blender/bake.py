@@ -10,7 +10,7 @@ from ..mind.tree import Node
 from ..motion.pose import pose
 from ..stage.director import Director
 from .awake import awake
-from .output import output
+from .output import output, stack
 from .progress import Work, portion
 from .props.bake import PropBake
 from .read import history as read_history
@@ -87,8 +87,9 @@ def _check(scene: Scene, reading: Reading, intended: list[Poses], frames: np.nda
 
 
 def has_other_movers(rig: Object) -> bool:
+    """Whether its bones may stray from the bake unasked. Under a layer of fixes they are meant to."""
     animation = rig.animation_data
-    return bool(
+    return not stack.has_fixes(rig) and bool(
         rig.constraints or rig.rigid_body or may_move(rig.parent) or rig.data.pose_position == "REST"
         or (animation and (animation.drivers or animation.nla_tracks))
         or any(bone.constraints for bone in rig.pose.bones))

@@ -100,6 +100,18 @@ def add_layer(rig: Object) -> Action:
     return animation.action
 
 
+def has_fixes(rig: Object) -> bool:
+    """Whether a layer above the bake adds to it."""
+    ours = [strip for _, strip in strips_playing(rig, rig.personae.bake.action)]
+    if not ours:
+        return False
+    animation = rig.animation_data
+    heard = heard_strips(animation)
+    above = heard[heard.index(ours[0]) + 1:] if ours[0] in heard else []
+    blends = [strip.blend_type for strip in above] + [animation.action_blend_type] * bool(active_action(rig))
+    return any(blend != "REPLACE" for blend in blends)
+
+
 def swap_strip(strip: NlaStrip, action: Action) -> None:
     """An end of the strip that the animator trimmed stays; one at the old action's end follows the new action's."""
     old_start, old_end = strip.action.frame_range

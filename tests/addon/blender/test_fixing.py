@@ -42,5 +42,7 @@ def test_a_fix_layer_changes_nothing_until_it_is_keyed_and_outlasts_the_next_bak
     fixed = scenes.joints(rig, joints)
     moved = np.linalg.norm(fixed - baked, axis=2)
     assert moved[:, 0].max() < 1e-5 and moved[:, 1].min() > 0.05
-    scenes.bake()
+    assert not scenes.bake()
+    ops.check_scene()
+    assert not scene.personae.checks.problems
     assert np.allclose(scenes.joints(rig, joints), fixed, atol=1e-5)
