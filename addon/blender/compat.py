@@ -88,3 +88,19 @@ def modifier_inputs(modifier: bpy.types.Modifier) -> list[tuple[str, Any]]:
     inputs = modifier.properties.inputs if modifier.properties else None
     given = [getattr(inputs, field.identifier) for field in inputs.bl_rna.properties] if inputs else []
     return [(each.path_from_id("value"), each.value) for each in given if hasattr(each, "value")]
+
+
+def drop_evaluated_trees() -> None:
+    """Before unregistering: Blender 4.2's copies keep their freed node types, and crash it when they go."""
+    if bpy.app.version >= (4, 5) or not hasattr(bpy.data, "objects"):  # it has none while an add-on fails to start
+        return
+    trees = {obj: obj.personae.tree for obj in bpy.data.objects if obj.personae.tree}
+    for obj in trees:
+        obj.personae.tree = None
+        obj.update_tag()
+    for scene in {scene for obj in trees for scene in obj.users_scene}:
+        bpy.data.objects.remove(bpy.data.objects.new("Relations", None))  # so that they are built anew
+        for layer in scene.view_layers:
+            layer.update()
+    for obj, tree in trees.items():
+        obj.personae.tree = tree

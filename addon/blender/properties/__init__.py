@@ -74,5 +74,8 @@ def register() -> None:
 
 
 def unregister() -> None:
+    from ..compat import drop_evaluated_trees
+
+    drop_evaluated_trees()
     del bpy.types.Scene.personae
     del bpy.types.Object.personae

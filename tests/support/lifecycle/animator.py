@@ -180,6 +180,7 @@ class Animator(Witness):
     def _change_mode(self):
         if (obj := bpy.context.object) and obj.type in ("ARMATURE", "MESH"):
             self.log.append(mode := self.chance.choice(("EDIT", "POSE" if obj.pose else "WEIGHT_PAINT")))
+            bpy.ops.ed.undo_push()  # a step in Edit mode would not hold the edits so far
             with suppress(RuntimeError, TypeError):  # it is hidden or linked
                 bpy.ops.object.mode_set(mode=mode)
 
