@@ -8,6 +8,7 @@ import bpy
 from personae.addon.blender.examples import EXAMPLES
 from personae.addon.blender.motions import motions
 from personae.addon.blender.nodes import KINDS
+from personae.addon.mind.feelings import presets
 
 ROOT = Path(__file__).resolve().parents[2]
 reference = SimpleNamespace(**runpy.run_path(str(ROOT / "tools" / "reference.py")))
@@ -62,7 +63,7 @@ def test_every_source_path_in_the_docs_exists():
 
 
 def test_every_bold_label_in_the_docs_is_one_that_the_add_on_shows(scene):
-    """Bold is kept for Personae's labels, and for sentences that lead a paragraph. Blender's own menus are plain."""
+    """Bold is for Personae's labels, and for words that lead a paragraph. Blender's keys and menus are plain."""
     def declared(struct):
         for field in reference.controls(struct):
             yield field.name.split(" (")[0]  # without its unit
@@ -73,7 +74,7 @@ def test_every_bold_label_in_the_docs_is_one_that_the_add_on_shows(scene):
     labels = {struct.name for struct in structs} | {"Personae", "Walk As", "Run As"}  # the last two are composed
     for struct in (*structs, bpy.types.Object.bl_rna, bpy.types.Scene.bl_rna):
         labels.update(declared(struct))
-    labels |= {motion.label for motion in motions.entries().values()}
+    labels |= {each.label for each in (*motions.entries().values(), *presets.shipped().values())}
     labels |= {name.title() for name in EXAMPLES}
     for folder in ("panels", "operators", "addon/blender/nodes"):
         for path in (ROOT / folder).rglob("*.py"):
