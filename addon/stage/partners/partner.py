@@ -63,12 +63,12 @@ class Visit:
         for cue in self.play.cues:
             cue.end = min(cue.end, actor.now)
         actor.free_legs(self.play)
-        if self._legs is not None:
-            actor.take_legs(self._legs, self._order)
-        for act in actor.acts:
+        for act in actor.acts:  # another's tree may have called its steps off meanwhile
+            if self._legs is not None and self._legs in (act, act.play):
+                actor.take_legs(self._legs, self._order)
             if act is self._legs:
                 act.latest += actor.now - self._began
-        actor.orders.look[actor.row], actor.orders.alarm[actor.row] = self._look, actor.now
+        actor.orders.look[actor.row], actor.orders.alarm[actor.row] = self._look if actor.eyes else NOWHERE, actor.now
 
 
 @dataclass(eq=False)

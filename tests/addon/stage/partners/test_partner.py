@@ -152,3 +152,12 @@ def test_a_walker_who_is_stopped_while_led_aside_keeps_its_own_goal(stop):
     _, ben = perform(role(*asks), role(tree, name="Ben", at=2 + 0j, joins_in=True), seconds=14, fps=2,
                      targets={"Goal": point(4 - 1j), "Knob": knob}, systems=(LeadsAside,))
     assert abs(ben.hips[-1] - (4 - 1j)) < 0.1
+
+
+def test_a_walk_that_is_called_off_during_a_handshake_is_not_taken_up_again():
+    sent = Parallel(tree="Tree", name="Race", until="first", children=(step("walk", "Goal", inflictor="Ben"), wait(2)))
+    ann, ben, _ = perform(role(wait(0.3), step("handshake", "Ben")), role(name="Ben", at=2 + 0j, joins_in=True),
+                          role(sent, name="Cy", at=9j), targets={"Goal": point(2 - 9j)}, seconds=11, fps=2)
+    assert succeeded(ann) == [True]
+    assert abs(ben.hips[-1] - 2) < 2
+    assert ben.part.actor.legs is None
