@@ -10,7 +10,7 @@ from ..body.body import Poses, moved
 from ..body.plane import flat
 from ..errors import Refusal
 from ..mind.tree import Step
-from ..motion.assemblies.assembly import Library, of_kind, unfold
+from ..motion.assemblies.assembly import Assembly, Library, of_kind, unfold
 from ..motion.clips.clip import SAME_POSE, Clip, continuous, nudged, sample
 from ..motion.clips.layers import runs_on
 from ..motion.gait import reference_body
@@ -27,35 +27,18 @@ WIND_UP = 0.25  # by which a motion's anticipation and settling reach past its e
 LONGEST = 20.0
 FINE = 120  # poses a second among which the best match is sought
 
+Span = tuple[Part, float, float]  # a take, and the seconds at which its cycle begins and ends
+
 
 def motion_cycle(
     role: Role, step: Step, library: Library, frame_rate: float, in_place: bool
 ) -> Generator[float, None, Poses]:
     """A stride of a gait, the part of a motion that repeats, or the whole of one that doesn't."""
-    tempo, own = role.scale.tempo, of_kind(library, role.body.kind)
-    assembly = own.get(step.motion)
+    tempo, assembly = role.scale.tempo, of_kind(library, role.body.kind).get(step.motion)
     if assembly and assembly.mode == "once":
-        part = yield from _act(role, step, library, LONGEST * tempo)
-        if not part.history.outcomes:
-            raise Refusal(f'"{step.name}" does not end by itself. Bake it, and export the baked frames')
-        ended = max(tick for tick, _ in part.history.outcomes.values()) * TICK
-        first, last = -WIND_UP * tempo, ended + (assembly.recovery + WIND_UP) * tempo
-        before, after = pose(part.locomotion, np.array([first, last])).rotations
-        if np.abs(rotation.dot(before, after)).min() < np.cos(SAME_POSE / 2):
-            raise Refusal(f'"{step.name}" does not come back to the pose that it starts in. '
-                          "Bake it with a step that does, and export the baked frames")
+        part, first, last = yield from _whole(role, step, library, assembly)
     else:
-        least, most = STRIDE if step.motion in GAITS else BREATHS
-        lead_in = SETTLING
-        if assembly:
-            opening, within = (sum(phase.seconds for phase in unfold(assembly.phases[span], own))
-                              for span in (slice(assembly.loop[0]), slice(assembly.loop[0], assembly.loop[1] + 1)))
-            least, most, lead_in = 0.85 * within, 1.15 * within, opening + 1
-        if most > LONGEST:
-            raise Refusal(f'"{step.name}" repeats only after {LONGEST:.0f} s. Bake it, and export the baked frames')
-        sought = (lead_in * tempo, (lead_in + most + 3) * tempo)
-        part = yield from _act(role, replace(step, seconds=sought[1] + LONGEST * tempo), library, sought[1])
-        first, last = _best_match(part, *sought, least * tempo, most * tempo)
+        part, first, last = yield from _repeat(role, step, library, assembly)
     poses = pose(part.locomotion, np.linspace(first, last, max(round((last - first) * frame_rate), 2) + 1))
     ground, start = flat(poses.hips), complex(*role.mark.position[:2])
     way = complex(ground[-1] - ground[0])
@@ -91,6 +74,35 @@ def clip_cycle(role: Role, clip: Clip, frame_rate: float, in_place: bool) -> Pos
 def closed(poses: Poses, way: complex, turn: float = 0.0) -> Poses:
     """What the last pose lacks of being the first, turned and carried by `way`, is shared out over all."""
     return nudged(poses, poses[-1:], moved(poses[:1], way, turn), np.linspace(0, 1, len(poses.hips)))
+
+
+def _whole(role: Role, step: Step, library: Library, assembly: Assembly) -> Generator[float, None, Span]:
+    tempo = role.scale.tempo
+    part = yield from _act(role, step, library, LONGEST * tempo)
+    if not part.history.outcomes:
+        raise Refusal(f'"{step.name}" does not end by itself. Bake it, and export the baked frames')
+    ended = max(tick for tick, _ in part.history.outcomes.values()) * TICK
+    first, last = -WIND_UP * tempo, ended + (assembly.recovery + WIND_UP) * tempo
+    before, after = pose(part.locomotion, np.array([first, last])).rotations
+    if np.abs(rotation.dot(before, after)).min() < np.cos(SAME_POSE / 2):
+        raise Refusal(f'"{step.name}" does not come back to the pose that it starts in. '
+                      "Bake it with a step that does, and export the baked frames")
+    return part, first, last
+
+
+def _repeat(role: Role, step: Step, library: Library, assembly: Assembly | None) -> Generator[float, None, Span]:
+    tempo, own = role.scale.tempo, of_kind(library, role.body.kind)
+    least, most = STRIDE if step.motion in GAITS else BREATHS
+    lead_in = SETTLING
+    if assembly:
+        opening, within = (sum(phase.seconds for phase in unfold(assembly.phases[span], own))
+                          for span in (slice(assembly.loop[0]), slice(assembly.loop[0], assembly.loop[1] + 1)))
+        least, most, lead_in = 0.85 * within, 1.15 * within, opening + 1
+    if most > LONGEST:
+        raise Refusal(f'"{step.name}" repeats only after {LONGEST:.0f} s. Bake it, and export the baked frames')
+    sought = (lead_in * tempo, (lead_in + most + 3) * tempo)
+    part = yield from _act(role, replace(step, seconds=sought[1] + LONGEST * tempo), library, sought[1])
+    return part, *_best_match(part, *sought, least * tempo, most * tempo)
 
 
 def _act(role: Role, step: Step, library: Library, seconds: float) -> Generator[float, None, Part]:

@@ -74,9 +74,8 @@ def removing_phase(assembly: Assembly, index: int) -> Assembly:
     if len(phases) == 1:
         raise Refusal(f'This is the only phase of "{assembly.label}". Add another first')
     last = max(last - (last >= index), 0)
-    return replace(
-        assembly, phases=phases[:index] + phases[index + 1 :], loop=(min(first - (first > index), last), last)
-    )
+    first = min(first - (first > index), last)
+    return replace(assembly, phases=phases[:index] + phases[index + 1:], loop=(first, last))
 
 
 def swapping_phases(assembly: Assembly, one: int, other: int) -> Assembly:

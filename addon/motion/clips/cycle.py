@@ -152,9 +152,6 @@ def _tread(body: Body, side: str, poses: Poses, lands: float, duty: float, speed
     progress *= smoothstep(shares, 0, lifting)
     progress += (1 - progress) * smoothstep(shares, 1 - lifting, 1)
     arch = np.sin(np.pi * shares)
-    clearance = np.maximum(up, 0) + 0.009 * (
-        smoothstep(arch, 0, 0.5) + smoothstep(arch, 0, 2 * lifting)
-    )
-    return Tread(
-        lands, duty, pitch, toe, progress, aside * arch, clearance, complex(*carrier[[0, POINTS], :2].mean(axis=0))
-    )
+    clearance = np.maximum(up, 0) + 0.009 * (smoothstep(arch, 0, 0.5) + smoothstep(arch, 0, 2 * lifting))
+    spot = complex(*carrier[[0, POINTS], :2].mean(axis=0))
+    return Tread(lands, duty, pitch, toe, progress, aside * arch, clearance, spot)

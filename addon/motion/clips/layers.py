@@ -68,8 +68,7 @@ def plan_layers(
         span = slice(max(first - BEYOND, 0) if cue.start > 0 else 0, stop + BEYOND)
         own, weights = seconds[span], {}
         enters, leaves = _stands_still(cue, last)
-        stepwise = enters + (leaves - enters) * smoothstep(
-            own - cue.start - _fades(cue, "legs", last)[0], 0, 0.05)
+        stepwise = enters + (leaves - enters) * smoothstep(own - cue.start - _fades(cue, "legs", last)[0], 0, 0.05)
         for part, need in cue.parts.items():
             ramp = _ramp(cue, part, clips[number + 1:], own, last)
             for earlier in clips[:number] if need == "optional" else ():

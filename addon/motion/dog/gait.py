@@ -35,9 +35,7 @@ class Rhythm:
         """`ends` are the places of hips and shoulders."""
         speed = np.max([np.abs(signals.rate(place)) for place in ends], axis=0)
         trot = np.maximum(course.run, signals.smooth(smoothstep(course.speed, *BREAK_INTO_TROT), 0.2))
-        cadence = np.interp(signals.smooth(speed, 0.1), *CADENCE) + 0.25 * trot * (
-            1 - smoothstep(speed, 1, 2.5)
-        )
+        cadence = np.interp(signals.smooth(speed, 0.1), *CADENCE) + 0.25 * trot * (1 - smoothstep(speed, 1, 2.5))
         cadence += 0.2 * np.abs(course.turn) * (1 - trot)  # a tight turn takes short, quick steps
         duty = np.minimum(DUTY[0] + (DUTY[1] - DUTY[0]) * trot, LONGEST_STANCE * cadence / np.maximum(speed, 1e-6))
         stirring = speed > STIRRING

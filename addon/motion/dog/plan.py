@@ -53,9 +53,8 @@ def plan_dog(
     heights = reference_heights(ground, scale.size)
     mixed = with_dog_bearing(blend(cues, course, scale), course, seed)
     under, still = floors(dog, course, heights, start_height / scale.size), np.zeros(len(course.times))
-    ends = girdles(
-        dog, course, mixed, carry(dog, course, mixed, under, {joint: [still] * 3 for joint in BACK}, still), under
-    )
+    stiff = carry(dog, course, mixed, under, {joint: [still] * 3 for joint in BACK}, still)
+    ends = girdles(dog, course, mixed, stiff, under)
     rhythm = Rhythm.of(course, [end.place for end in ends])
     paws = [
         PawPath(leg, plan_steps(dog, leg, course, rhythm, ends[leg // 2], heights,

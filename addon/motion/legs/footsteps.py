@@ -40,6 +40,11 @@ class Footstep:
     bow: float = 0.0  # how far the swing curves to the left of the straight line, round the other foot
     hurdles: tuple[float, float] = (0.0, 0.0)
 
+    @classmethod
+    def standing(cls, side: int, spot: Spot) -> "Footstep":
+        """Of a foot that has been there from long before."""
+        return cls(side, -2 * NEVER, -NEVER, spot)
+
 
 def plan_footsteps(
     body: Body, course: Course, floor: np.ndarray, heights: Heights, seed: int, kept: Sequence[Footstep] = (),
@@ -86,7 +91,7 @@ class _Planner:
         self.moving_times, self.still_times = course.times[moving], course.times[~moving]
 
     def plan(self, steps: list[Footstep], ascents: Sequence[Ascent]) -> list[Footstep]:
-        steps = steps or [Footstep(side, -2 * NEVER, -NEVER, self.spot(side, self.start, None)) for side in (0, 1)]
+        steps = steps or [Footstep.standing(side, self.spot(side, self.start, None)) for side in (0, 1)]
         latest = {step.side: step for step in steps}
         given = [hold for ascent in ascents for hold in ascent.footholds if hold.land > steps[-1].land + 1e-6]
         while True:

@@ -19,8 +19,6 @@ class Shuffle:
     @classmethod
     def along(cls, place: np.ndarray, forward: np.ndarray) -> "Shuffle":
         velocity = signals.rate(place) / forward
-        astray = smoothstep(np.abs(np.angle(velocity)), 0.3, 0.6) * smoothstep(
-            abs(velocity), 0.03, 0.08
-        )
+        astray = smoothstep(np.abs(np.angle(velocity)), 0.3, 0.6) * smoothstep(abs(velocity), 0.03, 0.08)
         share = signals.smooth(signals.widen(astray, 0.3), 0.1)
         return cls(velocity, share, smoothstep(signals.widen(-velocity.real, 0.3), 0.05, 0.25))

@@ -41,10 +41,10 @@ def ledge_of(play: Play, row: int, helped: bool = False) -> Ledge:
     edge = face.abreast(actor.place, 0.5 * actor.size)
     floor = surface_under(actor, edge + FOOT_OF_IT * actor.size * face.inward, face.top)
     height = (face.top - floor) / actor.size
+    is_on_top = abs(face.top - actor.floor) < 0.02 * actor.size and not actor.world.distance(actor.place, row)
     faults = {
         "is not a solid. Choose a mesh": actor.world.targets[row].kind == "person" or not face.depth,
-        "it is standing on": abs(face.top - actor.floor) < 0.02 * actor.size and not actor.world.distance(
-            actor.place, row),
+        "it is standing on": is_on_top,
         "is too low. Walk onto it": height < LOWEST,
         "is too high. Lower it" + (", or use Help Climb", "")[helped]: height > (HIGHEST, HIGHEST_HELPED)[helped],
         "is too narrow to stand on. Widen it": min(face.depth, 2 * face.half_width) < NARROWEST * actor.size,

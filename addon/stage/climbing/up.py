@@ -89,17 +89,7 @@ class _Climber:
         over = self._hips("over", (foot - 0.09, aside + 0.04, top + 0.62), 50)
         up = self._hips("rise", (self.on_top, aside, top + stood), 0)
         for side in hands:
-            control, out = f"hand.{side}@world", self.out * (1 if side == "L" else -1)
-            flat = self.cue.controls[control].values[-1]
-            self.cue.follow(control, land - (0.05 if out > 0 else 0.2) * tempo, flat)
-            if out < 0:  # the body moves away from this hand, which peels off first
-                self.cue.follow(control, land, np.concatenate([flat[:3] + 0.05 * self.actor.size * Z, flat[3:]]))
-            for time, inward, above, weight in (
-                ((land + over) / 2, 0.28, 0.21, 1), (over, 0.45, 0.45, 0.65), (over + 0.3 * tempo, 0.6, 0.8, 0)
-            ):
-                self.cue.follow(control, time, hand_goal(self._world(inward, 0.26 * out + aside, top + above),
-                                                         raised(-above * self.ledge.inward, -1),
-                                                         raised(self.ledge.inward, -above)), weight)
+            self._lift_hand(side, land, over, aside)
 
         lift, follows = hop + float(np.interp(top, (1, 1.4), (0.42, 0.28))) * (airborne - hop), up - 0.1 * tempo
         hanging = sprung - stood
@@ -146,12 +136,26 @@ class _Climber:
                 (1, inward, top + PALM_GAP, 1),
             ]
             elbow = float(np.interp(top, (0.9, 1.25), (20, 80)))
-            self.cue.follow(
-                f"hand.{side}@world", start, hand_goal(self._world(-0.3, aside, 0.85), -Z, fingers, elbow), 0
-            )
+            low = hand_goal(self._world(-0.3, aside, 0.85), -Z, fingers, elbow)
+            self.cue.follow(f"hand.{side}@world", start, low, 0)
             for share, x, z, weight in path:
                 goal = hand_goal(self._world(x, aside, z), -Z, fingers, elbow)
                 self.cue.follow(f"hand.{side}@world", start + share * (end - start), goal, weight)
+
+    def _lift_hand(self, side: str, land: float, over: float, aside: float) -> None:
+        """Off the top, once the leading foot lands there, and up as the body goes over it."""
+        top, tempo = self.height, self.actor.tempo
+        control, out = f"hand.{side}@world", self.out * (1 if side == "L" else -1)
+        flat = self.cue.controls[control].values[-1]
+        self.cue.follow(control, land - (0.05 if out > 0 else 0.2) * tempo, flat)
+        if out < 0:  # the body moves away from this hand, which peels off first
+            self.cue.follow(control, land, np.concatenate([flat[:3] + 0.05 * self.actor.size * Z, flat[3:]]))
+        for time, inward, above, weight in (
+            ((land + over) / 2, 0.28, 0.21, 1), (over, 0.45, 0.45, 0.65), (over + 0.3 * tempo, 0.6, 0.8, 0)
+        ):
+            self.cue.follow(control, time, hand_goal(self._world(inward, 0.26 * out + aside, top + above),
+                                                     raised(-above * self.ledge.inward, -1),
+                                                     raised(self.ledge.inward, -above)), weight)
 
     def _swing(self, out: int, lift: float, land: float, keys: list[tuple[float, ...]]) -> None:
         """As `_path`, with shares of the swing for times."""

@@ -57,7 +57,7 @@ class Errands:
         for index in np.unique(self._order[due]).tolist():
             for keyed, kinds in (True, keyed_rides), (False, throng.rides):
                 if len(members := np.flatnonzero(due & (self._order == index) & (self.is_keyed == keyed))):
-                    self._set_out(members, index, kinds, now)
+                    self._set_out(members, index, kinds)
 
     def is_at_leisure(self, member: int) -> bool:
         """It has come to the end of an errand, and not of an order."""
@@ -106,7 +106,7 @@ class Errands:
         leaves_at = np.where(roams & ~self.is_keyed, now + rest, np.inf)
         self.leaves_at[arrived] = np.where(stuck & (left > SHORTEST), now, leaves_at)[arrived]
 
-    def _set_out(self, members: np.ndarray, index: int, kinds: Collection[str], now: float) -> None:
+    def _set_out(self, members: np.ndarray, index: int, kinds: Collection[str]) -> None:
         throng, order, rows = self._throng, self._order_of(index), self.rows[members]
         self.is_called[members], self._is_out[members] = False, True
         haste = np.where(self.is_keyed[members], RUNS, HURRIES) if order.kind == "FLEE" else 1

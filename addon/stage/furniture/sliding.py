@@ -10,6 +10,7 @@ import numpy as np
 from ...body.plane import raised
 from ...body.rotation import Z
 from ...body.skeleton import SIDES
+from ...motion.cue import Cue
 from ...motion.gait import LEG
 from ...motion.landmarks import arm_length, hand_goal
 from ...world.props.prop import Placement
@@ -54,35 +55,15 @@ def slide(play: Play, effort: Effort) -> Script:
         raise Failure(f'can\'t move "{thing.name}", which is too low. Use Pick Up or Kick')
 
     hold, hands = _hold(thing, face, effort, top, size)
-    spread = max(face.half_width / size - HANDS_APART / 2, 0) * (hold == "sides")
-    hips = float(np.interp(hands, (0.4, 0.9), (0.7, 0.86 if effort.way > 0 else 0.81)))
-    arm = effort.stretch * arm_length(actor.reference_body, "R")
-    degrees = lean_for(actor, hands + 0.74 * arm - hips, effort.least_lean)
-    shoulders = complex(effort.hips_ahead, hips) + 1j * cmath.rect(trunk_length(actor), -math.radians(degrees))
-    away = shoulders.real + math.sqrt(max(arm**2 - (shoulders.imag - hands) ** 2 - spread**2, 0.04))
-    away += effort.beyond * (1 if hold == "rim" and hands > 0.7 else 0.5)
+    hips, degrees, away = _stance(actor, face, effort, hold, hands)
     start, heading = face.middle - away * size * face.inward, cmath.phase(face.inward)
     yield from take_place(play, start, heading, thing.row, settles=False)
     direction, at = effort.way * face.inward, thing.placement
     distance = _clear_way(play, thing, direction)
 
-    cue, began = play.cue(), actor.now
+    cue = play.cue()
     grips = {side: _grip(face, side, size, actor.floor, hands, hold) for side in SIDES}
-    touches = play.key_phase(cue, "take_hold", began, at_least=0.3)
-    budges = play.key_phase(cue, "strain", touches, at_least=0.1)
-    lean(cue, began, touches, degrees + 14 * (effort.way < 0))
-    lean(cue, touches, budges, degrees)
-    cue.move("hips/up", began, touches, 0.75 * (hips - LEG - actor.reference_body.ankle_height))
-    cue.move("hips/up", touches, budges, hips - LEG - actor.reference_body.ankle_height)
-    cue.move("hips/forward", began, touches, effort.hips_ahead - (0.04 if effort.way > 0 else -0.09))
-    cue.move("hips/forward", touches, budges, effort.hips_ahead)
-    for side, grip in grips.items():
-        hovering = _off(grip, face, 0.13 * size)
-        cue.follow(f"hand.{side}@world", began, _near(hovering, actor), 0)
-        cue.follow(f"hand.{side}@world", began + 0.75 * (touches - began), hovering)
-        cue.follow(f"hand.{side}@world", touches, grip)
-        cue.follow(f"hand.{side}@world", budges, grip)
-    yield from play.until(budges)
+    yield from play.until(_take_hold(play, cue, face, effort, grips, hips, degrees))
 
     start, moved = actor.place, np.zeros(3)
     order = shuffle(start + distance * direction, heading, effort.speed * play.step.pace * size / actor.tempo)
@@ -97,10 +78,49 @@ def slide(play: Play, effort: Effort) -> Script:
         for side, grip in grips.items():
             cue.follow(f"hand.{side}@world", actor.now + 0.5 * actor.tempo, _off(_moved(grip, moved), face, 0.2 * size))
         raise
+    yield from _let_go(play, cue, face, effort, {side: _moved(grip, moved) for side, grip in grips.items()})
+
+
+def _stance(actor: "Actor", face: Face, effort: Effort, hold: Hold, hands: float) -> tuple[float, float, float]:
+    """The height of the hips, the degrees of lean, and how far from the face the feet stand."""
+    spread = max(face.half_width / actor.size - HANDS_APART / 2, 0) * (hold == "sides")
+    hips = float(np.interp(hands, (0.4, 0.9), (0.7, 0.86 if effort.way > 0 else 0.81)))
+    arm = effort.stretch * arm_length(actor.reference_body, "R")
+    degrees = lean_for(actor, hands + 0.74 * arm - hips, effort.least_lean)
+    shoulders = complex(effort.hips_ahead, hips) + 1j * cmath.rect(trunk_length(actor), -math.radians(degrees))
+    away = shoulders.real + math.sqrt(max(arm**2 - (shoulders.imag - hands) ** 2 - spread**2, 0.04))
+    away += effort.beyond * (1 if hold == "rim" and hands > 0.7 else 0.5)
+    return hips, degrees, away
+
+
+def _take_hold(
+    play: Play, cue: Cue, face: Face, effort: Effort, grips: dict[str, np.ndarray], hips: float, degrees: float
+) -> float:
+    """Returns when the thing budges."""
+    actor, size, began = play.actor, play.actor.size, play.actor.now
+    touches = play.key_phase(cue, "take_hold", began, at_least=0.3)
+    budges = play.key_phase(cue, "strain", touches, at_least=0.1)
+    lean(cue, began, touches, degrees + 14 * (effort.way < 0))
+    lean(cue, touches, budges, degrees)
+    cue.move("hips/up", began, touches, 0.75 * (hips - LEG - actor.reference_body.ankle_height))
+    cue.move("hips/up", touches, budges, hips - LEG - actor.reference_body.ankle_height)
+    cue.move("hips/forward", began, touches, effort.hips_ahead - (0.04 if effort.way > 0 else -0.09))
+    cue.move("hips/forward", touches, budges, effort.hips_ahead)
+    for side, grip in grips.items():
+        hovering = _off(grip, face, 0.13 * size)
+        cue.follow(f"hand.{side}@world", began, _near(hovering, actor), 0)
+        cue.follow(f"hand.{side}@world", began + 0.75 * (touches - began), hovering)
+        cue.follow(f"hand.{side}@world", touches, grip)
+        cue.follow(f"hand.{side}@world", budges, grip)
+    return budges
+
+
+def _let_go(play: Play, cue: Cue, face: Face, effort: Effort, grips: dict[str, np.ndarray]) -> Script:
+    actor = play.actor
     rests = actor.now + 0.15 * actor.tempo
     done = play.key_phase(cue, "let_go", rests, at_least=0.2)
     for side, grip in grips.items():
-        hovering = _off(_moved(grip, moved), face, 0.16 * size)
+        hovering = _off(grip, face, 0.16 * actor.size)
         cue.move(f"hand.{side}@world", rests, (rests + done) / 2, hovering)
         cue.follow(f"hand.{side}@world", done + 0.5 * (done - rests), _near(hovering, actor), 0)
     cue.move("hips/forward", rests, done, 0.3 * effort.hips_ahead)

@@ -13,7 +13,7 @@ from ...body.body import Poses, moved
 from ...body.easing import smoothstep
 from ...motion.course import MARGIN
 from ...motion.cue import Cue, Keys
-from ...motion.legs.footsteps import NEVER, Footstep
+from ...motion.legs.footsteps import Footstep
 from ...motion.pose import pose
 from ...world.steering import TICK
 from ..actor import Actor
@@ -124,7 +124,7 @@ class Reel:
             place = complex(drift.of_place(step.spot.place * actor.size)) / actor.size
             step = replace(step, spot=replace(step.spot, place=place, yaw=step.spot.yaw + drift.angle))
             if step.land < self._since / actor.tempo - MARGIN:
-                stands[step.side] = Footstep(step.side, -2 * NEVER, -NEVER, step.spot)
+                stands[step.side] = Footstep.standing(step.side, step.spot)
             else:
                 taken.append(step)
         return [*stands.values(), *taken]

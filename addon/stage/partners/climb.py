@@ -3,6 +3,7 @@
 import cmath
 import math
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -23,6 +24,9 @@ from ..play import Failure, Play, Script, both
 from ..reaching.reaching import Reach, arms_cue
 from .hands import Pair, arm, claim, clasp, shoulder_height
 
+if TYPE_CHECKING:
+    from ..actor import Actor
+
 # Reference metres.
 BESIDE = 0.3  # that each of the two needs between their lines
 FROM_RIM = 0.2  # of a body's middle, on a ledge's sides and back
@@ -34,16 +38,8 @@ FOLLOW_THROUGH = 0.25  # reference seconds
 
 def pull_up(climber: Play, helper: Play, ledge: Ledge, name: str) -> Script:
     """The helper stands above, to the climber's right, and backs off as the climber comes up."""
-    one, other, face = climber.actor, helper.actor, ledge.face
-    apart, margin = BESIDE * (one.size + other.size), FROM_RIM * max(one.size, other.size)
-    if 2 * face.half_width < apart + 1.8 * margin or face.depth < (AT_RIM + FROM_RIM) * other.size:
-        raise Failure(f'finds no room for two on "{name}". Widen it')
-    left = 1j * ledge.inward
-    middle = face.abreast(one.place - left * apart / 2, apart / 2 + 1.5 * margin)
-    ledge = replace(ledge, edge=middle + left * apart / 2)
-    stand = middle - left * apart / 2 + AT_RIM * other.size * ledge.inward
-    backed = stand + ledge.inward * (min(BACKED_OFF * one.size, face.depth - margin) - AT_RIM * other.size)
-    facing = cmath.phase(ledge.edge - 0.3 * apart * left - stand)
+    one, other = climber.actor, helper.actor
+    ledge, stand, backed, facing = _places_at(ledge, one, other, name)
     half_turned = facing + math.remainder(cmath.phase(-ledge.inward) - facing, math.tau) / 2
     for play in (climber, helper):
         claim(play, "R")
@@ -65,13 +61,7 @@ def pull_up(climber: Play, helper: Play, ledge: Ledge, name: str) -> Script:
         return clasp(one, other, "R", point, math.atan2(way[1], way[0]), 0.75 * math.asin(way[2]))
 
     def key(share: float) -> None:
-        """The climber's hand comes up in front of its chest, clear of the wall, with the elbow clear of the ribs."""
-        goal, eased = goals()[0], float(smoothstep(share))
-        low = body.shoulder() + arm(one) * raised((0.3 - 0.2j) * ledge.inward, -1.0)
-        near = body.shoulder() + arm(one) * raised((0.7 - 0.3j) * ledge.inward, -0.2)
-        goal[:3] = (1 - eased) ** 2 * low + 2 * eased * (1 - eased) * near + eased**2 * goal[:3]
-        hanging = np.concatenate([raised(1j * ledge.inward), raised(0.6 * ledge.inward, -0.8)])
-        goal[3:9] = hanging + eased * (goal[3:9] - hanging)
+        goal = _rising_hand(goals()[0], body.shoulder(), arm(one), ledge.inward, float(smoothstep(share)))
         hand.follow("hand.R@world", one.now, goal, float(smoothstep(share, 0, 0.5)))
         reach.part_way(goals()[1], share)
         climber.watch(pair.cues[0], raised(other.place, shoulder_height(other)))
@@ -100,6 +90,31 @@ def pull_up(climber: Play, helper: Play, ledge: Ledge, name: str) -> Script:
     going_up = body.start(climb(climber, ledge, free_hand="R"))
     climber.side = "R"
     yield from both(going_up, pull())
+
+
+def _places_at(ledge: Ledge, one: "Actor", other: "Actor", name: str) -> tuple[Ledge, complex, complex, float]:
+    """Where the first climbs, where the other stands at first and at last, and the way that it faces."""
+    face = ledge.face
+    apart, margin = BESIDE * (one.size + other.size), FROM_RIM * max(one.size, other.size)
+    if 2 * face.half_width < apart + 1.8 * margin or face.depth < (AT_RIM + FROM_RIM) * other.size:
+        raise Failure(f'finds no room for two on "{name}". Widen it')
+    left = 1j * ledge.inward
+    middle = face.abreast(one.place - left * apart / 2, apart / 2 + 1.5 * margin)
+    ledge = replace(ledge, edge=middle + left * apart / 2)
+    stand = middle - left * apart / 2 + AT_RIM * other.size * ledge.inward
+    backed = stand + ledge.inward * (min(BACKED_OFF * one.size, face.depth - margin) - AT_RIM * other.size)
+    facing = cmath.phase(ledge.edge - 0.3 * apart * left - stand)
+    return ledge, stand, backed, facing
+
+
+def _rising_hand(goal: np.ndarray, shoulder: np.ndarray, length: float, inward: complex, eased: float) -> np.ndarray:
+    """The climber's hand comes up in front of its chest, clear of the wall, with the elbow clear of the ribs."""
+    low = shoulder + length * raised((0.3 - 0.2j) * inward, -1.0)
+    near = shoulder + length * raised((0.7 - 0.3j) * inward, -0.2)
+    goal[:3] = (1 - eased) ** 2 * low + 2 * eased * (1 - eased) * near + eased**2 * goal[:3]
+    hanging = np.concatenate([raised(1j * inward), raised(0.6 * inward, -0.8)])
+    goal[3:9] = hanging + eased * (goal[3:9] - hanging)
+    return goal
 
 
 def boost(climber: Play, helper: Play, ledge: Ledge) -> Script:

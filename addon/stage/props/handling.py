@@ -108,8 +108,8 @@ def take(play: Play, thing: Thing, reach: Reach, seconds: float) -> None:
     _check_free(play, thing)
     thing.hold(actor, play.side, reach.goals[sides.index(play.side)], both=len(sides) == 2)
     if len(sides) == 1:
-        (lay_in_hand if is_low(thing, actor.size) and thing.prop.grip is None else stand_in_hand)(
-            thing, actor.size, seconds)
+        settle = lay_in_hand if is_low(thing, actor.size) and thing.prop.grip is None else stand_in_hand
+        settle(thing, actor.size, seconds)
     keep(play, thing, sides, closing_after=0.3 * seconds * is_flat(thing, actor.size))
     start_from_carrying(play, thing, reach)
 

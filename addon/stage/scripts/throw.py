@@ -78,17 +78,7 @@ def _throw(play: Play, thing: Thing | None, name: str | None) -> Script:
     launch = lob(play, stance(actor).point(np.array([0.4, 0, 1.4]) * actor.size), aim(), degrees, name)
     effort = float(np.clip(np.linalg.norm(launch) * actor.tempo / actor.size / usual_speed, 0.7, 1.35))
 
-    draft = new_draft(play)
-    wound = play.key(draft, play.phases(*(f"{style}: {each}" for each in ("gather", "wind up", "stride"))), 0.0)
-    release = f"{style}: release"
-    let_go = play.key(draft, play.phases(release), wound, play.seconds_of(release) / effort)
-    after = "follow through", "finish", "shift back", "step back", "settle"
-    end = play.key(draft, play.phases(*(f"{style}: {each}" for each in after)), let_go)
-    if thing and len(arms) == 2:
-        _fit_hands(draft, thing, play)
-    if not _has_room(play):
-        draft.controls = {control: keys for control, keys in draft.controls.items()
-                          if not control.startswith("foot.") and control != "hips/forward"}
+    draft, wound, let_go, end = _draft(play, style, effort, thing if len(arms) == 2 else None)
     began, cue = actor.now, perform(play, draft)
     cue.parts = {**cue.parts, **{f"arm.{side}": "essential" for side in arms}}
 
@@ -107,12 +97,27 @@ def _throw(play: Play, thing: Thing | None, name: str | None) -> Script:
     yield from play.until(began + end, watch)
 
 
+def _draft(play: Play, style: str, effort: float, in_both_hands: Thing | None) -> tuple[Cue, float, float, float]:
+    """The cue, when it is wound up, when its release ends, and when it ends."""
+    draft = new_draft(play)
+    wound = play.key(draft, play.phases(*(f"{style}: {each}" for each in ("gather", "wind up", "stride"))), 0.0)
+    release = f"{style}: release"
+    let_go = play.key(draft, play.phases(release), wound, play.seconds_of(release) / effort)
+    after = "follow through", "finish", "shift back", "step back", "settle"
+    end = play.key(draft, play.phases(*(f"{style}: {each}" for each in after)), let_go)
+    if in_both_hands:
+        _fit_hands(draft, in_both_hands, play)
+    if not _has_room(play):
+        draft.controls = {control: keys for control, keys in draft.controls.items()
+                          if not control.startswith("foot.") and control != "hips/forward"}
+    return draft, wound, let_go, end
+
+
 def _has_room(play: Play) -> bool:
     """For a stride, which one who is seated, walking or at a table goes without."""
     actor, standing = play.actor, stance(play.actor)
-    origins = standing.point(
-        actor.size * np.array([(0, y, z) for y in (-0.2, 0, 0.2) for z in np.arange(0.2, 1.1, 0.1)])
-    )
+    front = np.array([(0, y, z) for y in (-0.2, 0, 0.2) for z in np.arange(0.2, 1.1, 0.1)])
+    origins = standing.point(actor.size * front)
     hits = (actor.props.cast(origin, standing.direction(X), ROOM * actor.size) for origin in origins)
     below = actor.props.cast(standing.point(np.array([0.7 * ROOM, 0, 1.1]) * actor.size), -Z, 0.95 * actor.size)
     return play.can_step and not below and not any(hits)

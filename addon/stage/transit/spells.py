@@ -7,7 +7,7 @@ import numpy as np
 
 from ...motion.carried import Carriage, Carried, Move, Spell
 from ...motion.legs.footing import WorldHeights
-from ...motion.legs.footsteps import NEVER, Footstep
+from ...motion.legs.footsteps import Footstep
 from ...world.ground import Ground
 from ...world.steering import TICK
 
@@ -41,7 +41,7 @@ def plan_carried(actor: "Actor", states: np.ndarray, rides: list[Carriage], kept
             break
         whole = after.moves[-1]
         stance = {step.side: step.spot for step in plan.footsteps}
-        kept = [Footstep(side, -2 * NEVER, -NEVER, replace(
+        kept = [Footstep.standing(side, replace(
             spot, place=complex(whole.of(spot.place * actor.size)) / actor.size, yaw=spot.yaw + whole.turn,
             height=spot.height + whole.rise / actor.size)) for side, spot in stance.items()]
         before, first, floor = after, last, after.floor + whole.rise
