@@ -13,9 +13,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from . import register
-from .addon.blender.progress import Result, Work
 from .addon.errors import Refusal
 from .addon.files import check_destination, staged
+from .addon.progress import Result, Work
 from .farm import cluster, local, many, plan
 from .farm.jobs import Job
 from .farm.receipts import Report, as_json

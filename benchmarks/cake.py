@@ -11,8 +11,8 @@ import bpy
 import numpy as np
 
 import personae
-from personae.addon.blender.progress import finish
 from personae.addon.blender.read.stage import read_stage
+from personae.addon.progress import finish
 from personae.addon.stage.director import Director
 from personae.addon.stage.stage import Stage
 

@@ -17,7 +17,6 @@ import bpy
 import numpy as np
 
 import personae
-from personae.addon.blender.progress import finish
 from personae.addon.blender.recording.studio import Studio
 from personae.addon.blender.recording.tasks import record_at_once
 from personae.addon.blender.takes.make import make_take
@@ -29,6 +28,7 @@ from personae.addon.capture.simulated.flock import Birds
 from personae.addon.capture.wires import vmc
 from personae.addon.capture.wires.flock import RECORDS, FlockRecords
 from personae.addon.capture.wires.packet import Decoder
+from personae.addon.progress import finish
 
 SECONDS, STALL_AT, STALL, TICKS = 6, 3.0, 0.25, 60
 MOST_TICK, MOST_KEYING, LONG_TAKE = 0.004, 3.0, 600

@@ -13,10 +13,10 @@ import bpy
 import numpy as np
 
 import personae
-from personae.addon.blender.progress import finish
 from personae.addon.blender.read.stage import read_stage
 from personae.addon.mind.feelings import Temperament
 from personae.addon.mind.feelings.presets import shipped, varied
+from personae.addon.progress import finish
 from personae.addon.stage.director import Director
 from personae.addon.stage.minds.appraisal import Appraisal
 from personae.addon.stage.stage import Role, Stage

@@ -10,11 +10,11 @@ import numpy as np
 
 import personae
 from personae.addon.blender.learning import training
-from personae.addon.blender.progress import finish
 from personae.addon.mind.learning.brain import Brain
 from personae.addon.mind.learning.episodes import Episodes, Lesson, starts
 from personae.addon.mind.learning.planner import Planner
 from personae.addon.mind.learning.troupe import State, Team
+from personae.addon.progress import finish
 
 CROWD, FRAME = 5_000, 1 / 24
 

@@ -15,7 +15,6 @@ import numpy as np
 
 import personae
 from personae.addon.blender import compat
-from personae.addon.blender.progress import finish
 from personae.addon.blender.takes.make import make_take
 from personae.addon.blender.takes.puppet import Puppet
 from personae.addon.body import rotation
@@ -29,6 +28,7 @@ from personae.addon.motion.course import Track
 from personae.addon.motion.gait import Scale
 from personae.addon.motion.locomotion import plan_locomotion
 from personae.addon.motion.pose import pose
+from personae.addon.progress import finish
 
 SECONDS, ROUND = 600, 20  # the take, and the walk round a circle that it repeats
 MOST_TAKE, MOST_TICK = 3.0, 0.004

@@ -3,7 +3,7 @@ from bpy.props import IntProperty
 
 from ..addon.blender import overlays
 from ..addon.blender.nodes.fields import FRAMES
-from ..addon.blender.progress import Work
+from ..addon.progress import Work
 from .base import LongOperator
 
 

@@ -9,9 +9,9 @@ from bpy.props import BoolProperty
 
 from ..addon.blender import modes
 from ..addon.blender.live import running
-from ..addon.blender.progress import Work, finish
 from ..addon.blender.recording import connection
 from ..addon.errors import Refusal
+from ..addon.progress import Work, finish
 
 SLICE = 0.1  # seconds of work between two looks at the keyboard
 

@@ -3,8 +3,8 @@ from dataclasses import asdict
 import bpy
 from bpy.props import IntProperty
 
-from ..addon.blender.progress import Work
 from ..addon.errors import Refusal
+from ..addon.progress import Work
 from .base import LongOperator, Operator
 
 

@@ -6,8 +6,8 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 from ..addon.blender.cast import active_character, require_character
 from ..addon.blender.clips.sources import guess_source, keyed_bones, source_fault
 from ..addon.blender.nodes.fields import FRAMES
-from ..addon.blender.progress import finish
 from ..addon.errors import Refusal
+from ..addon.progress import finish
 from .base import GuardedOperator
 from .steps import StepOperator
 

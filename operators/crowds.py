@@ -1,10 +1,10 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
-from ..addon.blender.progress import Work
 from ..addon.blender.properties.crowds import FORMS, places_field
 from ..addon.blender.units import frame_shown
 from ..addon.errors import Refusal
+from ..addon.progress import Work
 from .base import GuardedOperator, LongOperator, Operator
 
 

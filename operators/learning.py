@@ -1,4 +1,3 @@
-from collections.abc import Generator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,9 +6,9 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..addon.blender.cast import require_character
 from ..addon.blender.nodes.goal import WISH_ITEMS, GoalNode
-from ..addon.blender.progress import Work
 from ..addon.errors import Refusal
 from ..addon.mind.learning.menu import MOST_WISHES
+from ..addon.progress import Work
 from .base import GuardedOperator, LongOperator, SavesJson
 
 if TYPE_CHECKING:
@@ -73,7 +72,7 @@ class Training(GoalOperator, LongOperator):
     bl_options = LongOperator.bl_options
 
     def learn(self, settings: bpy.types.PropertyGroup, lesson: "Lesson", progress: "Progress",
-              ) -> "Generator[float, None, Brain]":
+              ) -> Work["Brain"]:
         raise NotImplementedError
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
@@ -103,7 +102,7 @@ class Teach(Training):
     bl_label = "Teach"
 
     def learn(self, settings: bpy.types.PropertyGroup, lesson: "Lesson", progress: "Progress",
-              ) -> "Generator[float, None, Brain]":
+              ) -> Work["Brain"]:
         from ..addon.mind.learning.teach import teach
 
         return teach(lesson, progress, settings.seed, settings.decisions, settings.form, tuple(settings.hidden))
@@ -116,7 +115,7 @@ class Practise(Training):
     bl_label = "Practise"
 
     def learn(self, settings: bpy.types.PropertyGroup, lesson: "Lesson", progress: "Progress",
-              ) -> "Generator[float, None, Brain]":
+              ) -> Work["Brain"]:
         from ..addon.mind.learning.practise import practise
 
         return practise(lesson, progress, settings.seed, settings.rounds, tuple(settings.hidden))

@@ -3,8 +3,8 @@ from bpy.props import IntProperty
 
 from ..addon.blender import loans
 from ..addon.blender.live import running
-from ..addon.blender.progress import Work
 from ..addon.errors import Refusal
+from ..addon.progress import Work
 from .base import GuardedOperator, LongOperator
 
 

@@ -4,8 +4,8 @@ import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context
 
-from ..addon.blender.progress import Work
 from ..addon.errors import Refusal
+from ..addon.progress import Work
 from .base import ImportOperator
 
 

@@ -7,9 +7,9 @@ import bpy
 from bpy.props import StringProperty
 
 from ..addon.blender.cast import armature_of, is_character, require_character
-from ..addon.blender.progress import Work
 from ..addon.errors import Refusal
 from ..addon.motion.assemblies.assembly import Assembly
+from ..addon.progress import Work
 from .base import GuardedOperator, LongOperator, Operator, SavesJson
 
 

@@ -3,8 +3,8 @@
 import bpy
 from bpy.props import EnumProperty
 
-from ..addon.blender.progress import Work
 from ..addon.errors import Refusal
+from ..addon.progress import Work
 from .base import GuardedOperator, LongOperator
 
 

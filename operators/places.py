@@ -3,10 +3,10 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..addon.blender import overlays
 from ..addon.blender.cast import armature_of
-from ..addon.blender.progress import Work
 from ..addon.blender.properties.places import LURES, PLACE_VERSION
 from ..addon.blender.units import metre_in
 from ..addon.errors import Refusal
+from ..addon.progress import Work
 from .base import GuardedOperator, LongOperator, Operator
 
 

@@ -1,7 +1,7 @@
 import bpy
 
 from ..addon.blender import overlays
-from ..addon.blender.progress import Work
+from ..addon.progress import Work
 from .base import LongOperator
 
 

@@ -7,11 +7,11 @@ import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
 
 from ..addon.blender.cast import require_character
-from ..addon.blender.progress import Work, finish
 from ..addon.blender.properties.recording import ALL_SOURCES, FORMAT_VERSION
 from ..addon.blender.recording import connection
 from ..addon.capture.captured import LONGEST_RECORDING
 from ..addon.errors import Refusal
+from ..addon.progress import Work, finish
 from .base import GuardedOperator, LongOperator
 
 if TYPE_CHECKING:

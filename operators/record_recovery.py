@@ -5,9 +5,9 @@ from pathlib import Path
 import bpy
 from bpy.props import StringProperty
 
-from ..addon.blender.progress import Work
 from ..addon.blender.recording import connection
 from ..addon.errors import Refusal
+from ..addon.progress import Work
 from .base import GuardedOperator, LongOperator
 
 

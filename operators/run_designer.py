@@ -2,8 +2,8 @@ import bpy
 from bpy.props import BoolProperty
 
 from ..addon.blender.cast import require_character
-from ..addon.blender.progress import Work
 from ..addon.errors import Refusal
+from ..addon.progress import Work
 from .base import GuardedOperator, LongOperator, Operator
 
 

@@ -7,8 +7,8 @@ from bpy.props import StringProperty
 from bpy.types import Action, Context, Object
 
 from ..addon.blender.cast import require_character
-from ..addon.blender.progress import Work
 from ..addon.errors import Refusal
+from ..addon.progress import Work
 from .base import GuardedOperator, ImportOperator, LongOperator
 from .steps import StepOperator
 

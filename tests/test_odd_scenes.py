@@ -16,9 +16,9 @@ import personae
 from personae.addon.blender.checks.inputs import changed_since_bake
 from personae.addon.blender.checks.problems import find_problems
 from personae.addon.blender.events import editing
-from personae.addon.blender.progress import finish
 from personae.addon.blender.read.stage import read_stage
 from personae.addon.blender.trees.grow import grow
+from personae.addon.progress import finish
 from personae.addon.stage.director import Director
 from personae.addon.stage.places.system import Places
 

@@ -7,10 +7,10 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ..body.body import Poses
+from ..progress import Work
 from ..stage.director import Director
 from ..stage.stage import Part, Stage
 from .output.output import Draft
-from .progress import Work
 
 
 @dataclass(eq=False)

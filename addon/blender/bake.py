@@ -8,10 +8,10 @@ from bpy.types import Object, Scene
 from ..body.body import Poses
 from ..mind.tree import Node
 from ..motion.pose import pose
+from ..progress import Work, portion
 from ..stage.director import Director
 from .awake import awake
 from .output import output, stack
-from .progress import Work, portion
 from .props.bake import PropBake
 from .read import history as read_history
 from .read.stage import Reading, frame_kept, has_extras, read_stage

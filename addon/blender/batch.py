@@ -3,10 +3,10 @@
 import bpy
 from bpy.types import Scene
 
+from ..progress import Work
 from .bake import bake
 from .examples import build_example
 from .examples.look import look_through_camera
-from .progress import Work
 
 
 def example(name: str) -> Scene:

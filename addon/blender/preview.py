@@ -10,9 +10,9 @@ from ..motion.carried import Carried
 from ..motion.dog.plan import DogPlan
 from ..motion.legs.footing import Sole
 from ..motion.locomotion import Locomotion
+from ..progress import Work, portion
 from ..stage.director import direct
 from . import overlays
-from .progress import Work, portion
 from .read.stage import read_stage
 
 ABOVE_GROUND = 0.01  # reference metres, so that the ground doesn't hide the lines

@@ -1,10 +1,11 @@
 """From an animation to shapes and their values: a bulge for each muscle, and a few shapes for all the rest."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..progress import Work
 from .bellies import Bellies
 from .compression import Compression
 from .simulation import Animation, Block, simulate
@@ -36,7 +37,7 @@ def skin_offsets(binding: Binding, block: Block, moves: np.ndarray) -> np.ndarra
 
 
 def make_flesh(bellies: Bellies, binding: Binding, animation: Animation, tissue: Tissue, metre: float,
-               driven: bool = False) -> Generator[float, None, Flesh]:
+               driven: bool = False) -> Work[Flesh]:
     """If the bulges are to be `driven`, the other shapes hold only what joint angles can't tell: jiggle and tension."""
     muscles, members, shares = _bulges(bellies, binding)
     count = len(animation.moves)

@@ -1,6 +1,6 @@
 """A set as its walkers know it. Everything in and out is in world units, and is worked out when first asked for."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from functools import cached_property, reduce
 
 import numpy as np
@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..body.plane import cross, flat
 from ..errors import Refusal
+from ..progress import Work
 from .places.passages import Passage, find_passages
 from .places.place import MOVERS, Place, plain
 from .routes.answers import answer
@@ -59,7 +60,7 @@ class Walkable:
         """In metres."""
         return find_floors(*self._set_in_metres())
 
-    def prepare(self) -> Generator[float, None, None]:
+    def prepare(self) -> Work[None]:
         """Works out the floors now, which takes long in a district, and yields the share done."""
         yield from finding_floors(*self._set_in_metres())
 

@@ -13,7 +13,6 @@ import bpy
 import pytest
 from support import stored
 
-from personae.addon.blender.progress import finish
 from personae.addon.body.rig.tables import read_table
 from personae.addon.capture.bvh import parse
 from personae.addon.capture.converter.layouts import read_layout
@@ -23,6 +22,7 @@ from personae.addon.mind.feelings import presets
 from personae.addon.mind.learning import brain_file
 from personae.addon.motion.assemblies import file as motion_file
 from personae.addon.muscle.sets import read_set
+from personae.addon.progress import finish
 from personae.addon.world.maps.osm import read_extract
 from personae.addon.world.places import prototypes
 

@@ -6,9 +6,9 @@ import pytest
 from mathutils import Matrix, Vector
 from support.scenes import add_step, bake, character, mark
 
-from personae.addon.blender.progress import finish
 from personae.addon.blender.props.sketch import sketch
 from personae.addon.blender.read.stage import read_stage
+from personae.addon.progress import finish
 
 
 def block(centre, size, parent=None):

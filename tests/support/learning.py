@@ -4,8 +4,8 @@ import numpy as np
 from support.avoiding import FLOOR, box
 from support.takes import role
 
-from personae.addon.blender.progress import finish
 from personae.addon.mind.learning.goal import Goal, Wish
+from personae.addon.progress import finish
 from personae.addon.stage.avoidance.system import Avoidance
 from personae.addon.stage.director import Director
 from personae.addon.stage.learning.lessons import lesson_of

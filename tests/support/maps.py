@@ -5,7 +5,7 @@ from xml.sax.saxutils import quoteattr
 
 import numpy as np
 
-from personae.addon.blender.progress import finish
+from personae.addon.progress import finish
 from personae.addon.world.maps.district import District
 from personae.addon.world.maps.drawing import Drawing
 from personae.addon.world.maps.town import build_town

@@ -7,12 +7,12 @@ from support.scenes import skin_points
 from personae.addon.blender.muscles import meshes, store
 from personae.addon.blender.muscles.bake import Setup, read_animation
 from personae.addon.blender.output import output
-from personae.addon.blender.progress import finish
 from personae.addon.blender.rigs.rigs import make_character, read_fit
 from personae.addon.body import rotation
 from personae.addon.body.body import Poses
 from personae.addon.muscle.flesh import skin_offsets
 from personae.addon.muscle.simulation import simulate
+from personae.addon.progress import finish
 
 LIMB = ("base", 'the "tip"')
 

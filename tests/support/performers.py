@@ -6,7 +6,6 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 from support.shared import shared
 
-from personae.addon.blender.progress import finish
 from personae.addon.blender.rigs.presets import built_in_tables
 from personae.addon.body import rotation
 from personae.addon.body.body import Poses, forward_kinematics
@@ -15,6 +14,7 @@ from personae.addon.capture.bvh.convert import convert_bvh
 from personae.addon.capture.cleanup.options import Cleanup
 from personae.addon.capture.converter.performer import calibration_pose, performer_body
 from personae.addon.capture.raw import SENSORS, RawTake, RawTrack
+from personae.addon.progress import finish
 
 UNTOUCHED = Cleanup(smoothing=0, lock_feet=False, clear_arms=False)
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from personae.addon.blender.progress import finish
 from personae.addon.body import rotation
 from personae.addon.body.body import Body, Mark, forward_kinematics
 from personae.addon.body.skeleton import INDEX, JOINTS
 from personae.addon.mind.tree import Sequence, Step
 from personae.addon.motion.gait import Scale
 from personae.addon.motion.pose import pose
+from personae.addon.progress import finish
 from personae.addon.stage.director import direct
 from personae.addon.stage.stage import Role, Stage
 from personae.addon.world.targets import Target

@@ -2,7 +2,7 @@
 
 from bpy.types import Scene
 
-from ..progress import Work
+from ...progress import Work
 from .faults import find_faults
 from .problem import Problem
 from .rehearsal import rehearse

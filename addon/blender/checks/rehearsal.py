@@ -9,6 +9,7 @@ from bpy.types import Object, Scene
 from ...body.keys.channel import Channel
 from ...errors import Refusal
 from ...motion.pose import pose
+from ...progress import Work, portion
 from ...stage.director import Director
 from .. import compat
 from ..bake import CHECKED_AT, has_other_movers
@@ -16,7 +17,6 @@ from ..cast import cast
 from ..output import pose as output_pose
 from ..output import stack
 from ..output.muting import muted
-from ..progress import Work, portion
 from ..props.bake import foresee_props
 from ..read.stage import Reading, frame_kept, read_stage, view_layer
 from ..read.targets import frame_rate

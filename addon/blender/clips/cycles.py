@@ -12,13 +12,13 @@ from ...motion.clips.cycle import Cycle
 from ...motion.gait import Scale, reference_body
 from ...motion.round_angle.clip import as_clip
 from ...motion.round_angle.design import Design
+from ...progress import Work
 from ...stage.cycles import GAITS, clip_cycle, motion_cycle
 from ...stage.stage import Role
 from .. import compat
 from ..limits import check_cast
 from ..motions import motions
 from ..output import keys, output
-from ..progress import Work
 from ..read.targets import frame_rate
 from ..rigs.rigs import Fit, read_fit
 from ..units import metres_per_unit

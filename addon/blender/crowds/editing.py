@@ -13,6 +13,7 @@ from ...errors import Refusal
 from ...motion.gait import Scale
 from ...motion.locomotion import plan_locomotion
 from ...motion.pose import pose
+from ...progress import Work
 from ...stage.crowds.trails import AWAY, SAMPLE, Trails
 from ...world.ground import Ground
 from ..bake import bake
@@ -20,7 +21,6 @@ from ..cast import cast
 from ..leftovers import no_leftovers
 from ..output import output
 from ..places.read import read_survey
-from ..progress import Work
 from ..rigs.rigs import read_fit
 from ..units import metre_in, metres_per_unit
 from . import members, store

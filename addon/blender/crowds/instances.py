@@ -10,12 +10,12 @@ from bpy.types import Collection, Mesh, Object
 from ...errors import Refusal
 from ...mind.feelings import presets
 from ...motion.gait import Scale
+from ...progress import Work, portion
 from ...stage.crowds.flipbook import POSES, Flipbook, make_flipbooks, sitter
 from ...stage.stage import Role
 from .. import compat
 from ..feelings.personality import temperament_of
 from ..output import keys
-from ..progress import Work, portion
 from ..units import metres_per_unit
 from . import store
 from .player import player, pose_maker

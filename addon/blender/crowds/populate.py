@@ -10,13 +10,13 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ...errors import Refusal
+from ...progress import Work, finish, portion
 from ...stage.crowds import area
 from ..cast import cast
 from ..leftovers import no_leftovers
 from ..limits import check_keyed_crowd
 from ..mannequin import leave_mode, open_collection
 from ..places.read import read_walkable
-from ..progress import Work, finish, portion
 from ..properties.crowds import FORMAT_VERSION
 from ..units import metres_per_unit
 from . import members, store

@@ -8,6 +8,7 @@ import numpy as np
 from bpy.types import Collection, Context, Object
 
 from ...body.plane import raised
+from ...progress import finish
 from ...world.arrays import quads
 from ...world.maps.district import District
 from ...world.maps.drawing import Drawing
@@ -17,7 +18,6 @@ from ...world.maps.town import Part, build_town
 from ..maps.build import add_shape, add_town
 from ..maps.looks import material
 from ..places.tags import tag
-from ..progress import finish
 from .blocks import add_object
 
 AVENUES = {"Mill Avenue": -66, "Church Avenue": -22, "Lake Avenue": 22, "Station Avenue": 66}

@@ -1,6 +1,6 @@
 """Trains a Goal node's brain on the scene as it is, and keeps, shares and forgets brains."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from pathlib import Path
 from typing import cast
 
@@ -12,13 +12,13 @@ from ...mind.learning.brain import Brain
 from ...mind.learning.episodes import Lesson
 from ...mind.learning.goal import Goal
 from ...mind.learning.trial import Progress
+from ...progress import Work, portion
 from ...stage.learning.lessons import lesson_of
 from .. import overlays
 from ..nodes.branches import SubtreeNode
 from ..nodes.fields import Lookup
 from ..nodes.goal import GoalNode
 from ..nodes.tree import is_behavior_tree
-from ..progress import Work, portion
 from ..read.stage import read_stage
 
 READING = 0.03  # the share of the work
@@ -42,7 +42,7 @@ def read_lesson(scene: Scene, rig: Object, node: GoalNode) -> Work[Lesson]:
 
 
 def train(scene: Scene, rig: Object, node: GoalNode,
-          method: Callable[[Lesson, Progress], Generator[float, None, Brain]]) -> Work[Brain]:
+          method: Callable[[Lesson, Progress], Work[Brain]]) -> Work[Brain]:
     """The node keeps its old brain until the new one is finished."""
     progress = Progress("Reading the scene")
     overlays.training[:] = [progress]

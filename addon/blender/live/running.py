@@ -8,7 +8,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ...errors import Refusal
-from ..progress import Work
+from ...progress import Work
 
 if TYPE_CHECKING:
     from .session import Session

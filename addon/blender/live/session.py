@@ -8,6 +8,7 @@ from functools import partial
 from bpy.types import ID, Object, Scene
 
 from ...errors import Refusal
+from ...progress import Work, portion
 from ...stage.director import Director
 from ...stage.live.moves import Moves, with_room_to_move
 from ...stage.live.take import LiveTake
@@ -17,7 +18,6 @@ from ..bake import finish_take
 from ..limits import MOST_CHARACTER_FRAMES
 from ..output import output
 from ..output.muting import muted
-from ..progress import Work, portion
 from ..props.bake import free_props
 from ..props.read import Found, ancestors, read_props
 from ..read.stage import Reading, frame_kept, read_stage, view_layer

@@ -6,13 +6,13 @@ import bpy
 import numpy as np
 from bpy.types import Collection, Context, Object
 
+from ...progress import Work
 from ...world.maps.furniture import Thing
 from ...world.maps.patch import Group
 from ...world.maps.shapes import rectangle
 from ...world.maps.solids import prism
 from ...world.maps.town import Part, Town
 from ..places.tags import tag, tag_faces
-from ..progress import Work
 from ..props.marks import mark, measure
 from ..transit.make import add_signal
 from .looks import WALLS, make_mesh

@@ -6,13 +6,13 @@ import bpy
 from bpy.types import Collection, Context, Object
 
 from ...errors import Refusal
+from ...progress import Work, portion
 from ...world.maps.district import District, lay_flat
 from ...world.maps.osm import read_extract
 from ...world.maps.town import Town, build_town
 from ..leftovers import no_leftovers
 from ..mannequin import leave_mode
 from ..places.tags import tag, types_of
-from ..progress import Work, portion
 from ..units import metre_in
 from .build import add_town
 from .looks import material

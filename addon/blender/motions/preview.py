@@ -16,10 +16,10 @@ from ...motion.assemblies.assembly import Assembly, Phase, Primitive, of_kind, u
 from ...motion.catalog import entry_of
 from ...motion.gait import Scale
 from ...motion.pose import pose
+from ...progress import finish
 from ...stage.director import direct
 from ...stage.stage import Role, Stage
 from ..output import pose as output_pose
-from ..progress import finish
 from ..rigs.pose import read_poses
 from ..rigs.rigs import Fit, read_fit
 from ..units import metres_per_unit

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from bpy.types import Object, Scene
 
 from ...errors import Refusal
+from ...progress import finish
 from ...stage.director import Director
 from ..addition import Addition
-from ..progress import finish
 from .bake import bake_muscles, clear_muscle_bake, ready_setup
 
 

@@ -12,8 +12,8 @@ from ...muscle.flesh import Flesh, make_flesh
 from ...muscle.formula import formula
 from ...muscle.simulation import Animation
 from ...muscle.skin import Binding
+from ...progress import Work, portion
 from ..limits import check_skin
-from ..progress import Work, portion
 from ..read.alone import played_alone
 from ..read.targets import frame_rate
 from ..rigs.read import read_bones

@@ -6,6 +6,7 @@ from functools import partial
 import bpy
 import numpy as np
 
+from ...progress import Work
 from ...stage.director import Director
 from ...stage.places.system import Places
 from ...stage.stage import Stage
@@ -17,7 +18,6 @@ from ..addition import Addition
 from ..cast import cast
 from ..clips.read import read_clip
 from ..crowds.members import crowds
-from ..progress import Work
 from ..transit.keys import TransitKeys
 from ..transit.marks import marked
 from ..transit.read import equip

@@ -1,7 +1,7 @@
 """Targets and marked objects as props, with the animator's own animation of them."""
 
 import math
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from mathutils import Matrix
 
 from ...mind.tree import Node, steps_of
 from ...motion.assemblies.assembly import Library
+from ...progress import Work
 from ...world.props.prop import Kind, Placement, Prop
 from ...world.steering import TICK
 from ..read.targets import frame_rate, may_move
@@ -56,7 +57,7 @@ def turn_path(obj: Object) -> str:
 
 def read_props(
     objects: dict[str, Object], trees: Iterable[Node], library: Library, scene: Scene, depsgraph: Depsgraph
-) -> Generator[float, None, dict[str, Found]]:
+) -> Work[dict[str, Found]]:
     """Those of `objects` that have a shape. The scene must be on its first frame, and is left there."""
     parents = parents_in_file()
     shapes = {name: measured for name, obj in objects.items()

@@ -1,6 +1,6 @@
 """Reads the scene once, as a Stage."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -10,6 +10,7 @@ from bpy.types import Object, Scene
 from ...errors import Refusal
 from ...mind.tree import Node
 from ...motion.gait import Scale
+from ...progress import Work
 from ...stage.crowds.understudy import with_understudy
 from ...stage.stage import Role, Stage
 from ..addition import Addition
@@ -86,8 +87,8 @@ def _shows_a_character(obj: Object) -> bool:
 def read_stage(
     scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] | None = None,
     is_loose: Callable[[Object], bool] = lambda _: False, needs_cast: bool = True,
-) -> Generator[float, None, Reading]:
-    """Yields the share done. With `from_frame`, characters that have a bake keep to it until then.
+) -> Work[Reading]:
+    """With `from_frame`, characters that have a bake keep to it until then.
 
     With `trees`, which have no targets, only those rigs act, and by those trees in place of their own.
     A target that `is_loose` is not scenery. Unless it `needs_cast`, extras are enough.

@@ -1,6 +1,6 @@
 """Objects as targets: where they are, how big, and how they move."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import bpy
@@ -9,6 +9,7 @@ from bpy.types import Depsgraph, Object, Scene
 
 from ...errors import Refusal
 from ...motion.gait import LEG
+from ...progress import Work
 from ...world.steering import TICK
 from ...world.targets import Target
 from ..cast import is_character
@@ -40,7 +41,7 @@ class _Sighting:
 
 def read_targets(
     objects: dict[str, Object], scene: Scene, depsgraph: Depsgraph
-) -> Generator[float, None, dict[str, Target]]:
+) -> Work[dict[str, Target]]:
     """The scene must be on its first frame. It is stepped through its frames if any target may move."""
     sightings = {name: _sight(obj, scene, depsgraph) for name, obj in objects.items()}
     targets = {name: sighting.target for name, sighting in sightings.items()}

@@ -9,8 +9,8 @@ from ...capture.converter.calibration import Calibration
 from ...capture.journal import read_journal
 from ...capture.log import first_seconds
 from ...errors import Refusal
+from ...progress import Work, portion
 from ..cast import is_character, require_character
-from ..progress import Work, portion
 from ..read.targets import frame_rate
 from ..takes.make import make_take
 from .studio import Studio

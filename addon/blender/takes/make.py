@@ -16,10 +16,10 @@ from ...capture.converter.convert import convert_take
 from ...capture.raw import RawTake
 from ...capture.raw_file import pack, unpack
 from ...errors import Refusal
+from ...progress import Work, portion
 from .. import compat
 from ..awake import awake
 from ..output import keys, output, stack
-from ..progress import Work, portion
 from ..read.targets import frame_rate
 from ..rigs.presets import built_in_tables, saved_tables
 from ..rigs.rigs import check_bake, read_fit

@@ -9,10 +9,10 @@ from bpy.types import Action, Object
 
 from ...body.keys.channel import Channel
 from ...errors import Refusal
+from ...progress import Work
 from .. import compat
 from ..output import keys, stack
 from ..output.label import LABEL as BAKE_LABEL
-from ..progress import Work
 from ..rigs import renames
 from ..shapes.faces import face_curves, face_of
 from ..shapes.output import ShapeDraft, draft_shapes

@@ -1,6 +1,6 @@
 """A BVH file as captured motion, whatever its units, axes and rest pose."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from ...errors import Refusal
 from ...motion.clips.clip import yaw_of
 from ...motion.clips.feet import leg_frames
 from ...motion.gait import LEG, reference_body
+from ...progress import Work
 from ..captured import Captured, frame_times
 from ..cleanup.feet import heels_and_balls
 from ..cleanup.options import Cleanup
@@ -34,7 +35,7 @@ STRAIGHT_ON = np.radians(20)  # a walker who faces within this of the way that t
 
 
 def convert_bvh(name: str, data: bytes, tables: Sequence[Table], saved: Sequence[Table], rate: float, cleanup: Cleanup
-                ) -> Generator[float, None, tuple[Captured, list[str]]]:
+                ) -> Work[tuple[Captured, list[str]]]:
     """Yields the share that is read. Returns notes for the animator too."""
     try:
         bvh = yield from parse(data)

@@ -3,7 +3,7 @@
 import codecs
 import math
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from ...errors import Refusal
 from ...files import opened
+from ...progress import Work
 
 MOST_BYTES = 200 * 1024**2
 MOST_JOINTS = 1000  # with end sites
@@ -55,7 +56,7 @@ def read_file(path: Path) -> bytes:
         return file.read()
 
 
-def parse(data: bytes) -> Generator[float, None, Bvh]:
+def parse(data: bytes) -> Work[Bvh]:
     """Yields the share that is done. Raises Fault."""
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     encoding = "utf-16" if wide else "utf-8-sig"
@@ -141,7 +142,7 @@ def _add_channels(joint: Joint, words: list[str], first_column: int, number: int
     return len(kinds)
 
 
-def _motion(text: str, first_number: int, columns: int) -> Generator[float, None, np.ndarray]:
+def _motion(text: str, first_number: int, columns: int) -> Work[np.ndarray]:
     """A frame may be wrapped over lines, and the last may be cut short."""
     if "," in text:
         text = text.replace(",", " " if "." in text else ".")

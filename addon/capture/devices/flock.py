@@ -1,8 +1,9 @@
 """Ascension's Flock of Birds: reset, auto-configure, and then stream or poll."""
 
 import errno
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 
+from ...progress import Work
 from ..wires import flock as wire
 from .serial_device import SerialDevice
 
@@ -53,7 +54,7 @@ class Flock(SerialDevice):
             yield from self._ask_for_points(max(len(birds), 1) * (2 * record.words + bool(birds)))
         self.send(wire.STREAM)
 
-    def _reset(self) -> Generator[float, None, bool]:
+    def _reset(self) -> Work[bool]:
         """False on a line without RTS, such as a pseudo-terminal."""
         try:
             self.port.rts = True
@@ -66,7 +67,7 @@ class Flock(SerialDevice):
         yield BOOT
         return True
 
-    def _examine(self, parameter: bytes) -> Generator[float, None, bytes]:
+    def _examine(self, parameter: bytes) -> Work[bytes]:
         yield 0.0  # one more read, of what was on its way
         self.reply = b""
         self.send(wire.EXAMINE + parameter)
@@ -74,7 +75,7 @@ class Flock(SerialDevice):
         yield 0.0
         return self.reply
 
-    def _full_scale(self, units: dict[int, int]) -> Generator[float, None, int]:
+    def _full_scale(self, units: dict[int, int]) -> Work[int]:
         """In inches."""
         if any(flags & wire.EXTENDED_RANGE for flags in units.values()):
             return wire.EXTENDED_INCHES

@@ -11,6 +11,7 @@ from ...body.skeleton import INDEX
 from ...mind.tree import Sequence, Step
 from ...motion.gait import Scale
 from ...motion.pose import pose
+from ...progress import finish
 from ...stage.director import direct
 from ...stage.stage import Role, Stage
 from ...world.targets import Target
@@ -31,13 +32,9 @@ def routine() -> tuple[Body, Poses]:
     role = Role("Performer", body, Scale.of(body, 1.0), Mark((0.0, 0.0, 0.0), 0.0),
                 Sequence(tree="Performer", name="Routine", children=steps))
     targets = {name: Target("point", np.array([place]), np.zeros(1)) for name, place in PLACES.items()}
-    directing = direct(Stage([role], SECONDS, targets))
-    try:
-        while True:
-            next(directing)
-    except StopIteration as stop:
-        times = np.arange(round(SECONDS * RATE) + 1) / RATE
-        poses = pose(next(stop.value).locomotion, times)
+    part = next(finish(direct(Stage([role], SECONDS, targets))))
+    times = np.arange(round(SECONDS * RATE) + 1) / RATE
+    poses = pose(part.locomotion, times)
     return body, _mixed(poses, poses[:1], smoothstep(times, SECONDS - EASE, SECONDS))
 
 

@@ -1,11 +1,11 @@
 """Learns with no planner, from the wishes as rewards, by proximal policy optimisation (Schulman and others, 2017)."""
 
-from collections.abc import Generator
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from ...progress import Work
 from .brain import Brain, normalisation
 from .episodes import Episodes, Lesson
 from .network import Adam, activations, layer_sizes, new_layers, softmax
@@ -32,7 +32,7 @@ class _Played(NamedTuple):
 
 
 def practise(lesson: Lesson, progress: Progress, seed: int = 0, rounds: int = 80, hidden: tuple[int, int] = (0, 0),
-             judged_on: int = EPISODES) -> Generator[float, None, Brain]:
+             judged_on: int = EPISODES) -> Work[Brain]:
     """One network learns the priority of each move, and a second what a situation is worth, to judge the moves by."""
     rng, goal = np.random.default_rng((seed, TRAINING)), lesson.troupe.goals[0]
     episodes, moves = Episodes(lesson, AT_ONCE, rng), len(goal.moves)

@@ -1,10 +1,10 @@
 """Gathers the planner's decisions, and fits a brain to them (Dinerstein and others, 2004)."""
 
-from collections.abc import Generator
 from dataclasses import replace
 
 import numpy as np
 
+from ...progress import Work
 from .brain import Brain, normalisation
 from .episodes import Episodes, Lesson
 from .network import Adam, activations, layer_sizes, new_layers, softmax
@@ -20,7 +20,7 @@ LEARNING = 0.7  # the share of the work before the verdict
 
 
 def teach(lesson: Lesson, progress: Progress, seed: int = 0, decisions: int = 10_000, form: str = "policy",
-          hidden: tuple[int, int] = (0, 0), judged_on: int = EPISODES) -> Generator[float, None, Brain]:
+          hidden: tuple[int, int] = (0, 0), judged_on: int = EPISODES) -> Work[Brain]:
     """After the first rounds the pupil leads half of the episodes, so it is also taught to mend its own mistakes."""
     rng, goal = np.random.default_rng((seed, TRAINING)), lesson.troupe.goals[0]
     episodes, planner = Episodes(lesson, AT_ONCE, rng), Planner(lesson.troupe, lesson.marks)

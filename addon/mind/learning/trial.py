@@ -1,10 +1,11 @@
 """Tries a way of choosing moves on fresh episodes."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from ...progress import Work
 from .brain import Brain, Verdict
 from .episodes import Episodes, Lesson
 from .goal import BEAT
@@ -30,7 +31,7 @@ def by_brain(brain: Brain) -> Chooser:
 
 
 def trial(lesson: Lesson, chooser: Chooser, count: int, seed: tuple[int, int], share: tuple[float, float],
-          ) -> Generator[float, None, float]:
+          ) -> Work[float]:
     """Returns the share won. Yields from the first `share` of some longer work to the second."""
     episodes, wins = Episodes(lesson, count, np.random.default_rng(seed)), 0
     beats = int(lesson.troupe.goals[0].limit / BEAT) + 1
@@ -45,7 +46,7 @@ def trial(lesson: Lesson, chooser: Chooser, count: int, seed: tuple[int, int], s
 
 
 def verdict(lesson: Lesson, brain: Brain, seed: int, start: float, count: int = EPISODES,
-            ) -> Generator[float, None, Verdict]:
+            ) -> Work[Verdict]:
     planner, rng = Planner(lesson.troupe, lesson.marks), np.random.default_rng(seed)
     moves, fresh = len(planner.team.goal.moves), (seed, JUDGING)
     learned = yield from trial(lesson, by_brain(brain), count, fresh, (start, start))

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Generator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from xml.parsers import expat
 
 from ...errors import Refusal
 from ...files import has_word
+from ...progress import Work
 from .unpacking import AGAIN, CHUNK, unpacked
 
 MOST_DEPTH = 8
@@ -39,7 +39,7 @@ class Extract:
     bounds: list[complex] = field(default_factory=list)  # corners of what was asked for
 
 
-def read_extract(path: Path) -> Generator[float, None, Extract]:
+def read_extract(path: Path) -> Work[Extract]:
     data = yield from unpacked(path)
     reader = _Reader(path.name)
     try:
@@ -71,7 +71,7 @@ class _Reader:
         self._node = ""
         self.remark = ""  # where Overpass says that it stopped early
 
-    def take_xml(self, data: bytes) -> Generator[float, None, None]:
+    def take_xml(self, data: bytes) -> Work[None]:
         parser = expat.ParserCreate()
         if remark := re.search(rb"<remark>([^<]*)", data[-4096:]):
             self.remark = remark[1].decode(errors="replace")

@@ -1,13 +1,13 @@
 """Puts a district together."""
 
 from collections import defaultdict
-from collections.abc import Generator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from ...body.plane import raised
 from ...errors import Refusal
+from ...progress import Work
 from ..arrays import Buckets, quads
 from ..surface.mesh import NONE
 from . import markings, solids
@@ -46,7 +46,7 @@ class Town:
     signals: list[Thing] = field(default_factory=list)
 
 
-def build_town(district: District) -> Generator[float, None, Town]:
+def build_town(district: District) -> Work[Town]:
     lines = find_lines(district)
     raise_bridges(lines)
     yield 0.15

@@ -5,12 +5,12 @@ import gzip
 import lzma
 import zipfile
 import zlib
-from collections.abc import Generator
 from pathlib import Path
 from typing import IO, Any
 
 from ...errors import Refusal
 from ...files import opened
+from ...progress import Work
 
 MOST_BYTES = 64 << 20  # unpacked
 CHUNK = 1 << 20
@@ -19,7 +19,7 @@ AGAIN = "Export it again from openstreetmap.org"
 _OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
 
 
-def unpacked(path: Path) -> Generator[float, None, bytes]:
+def unpacked(path: Path) -> Work[bytes]:
     """Yields no progress, only the chance to cancel. Unpacking up to the limit would take bzip2 four seconds."""
     with opened(path, "Choose an OpenStreetMap file") as file:
         size, chunks = path.stat().st_size, []

@@ -1,6 +1,5 @@
 """The types of place and the free labels, as a JSON file gives them."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -8,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import Refusal
-from ...files import is_version
+from ...files import JsonFormat, is_version
 from .place import MOVERS, plain
 
 PRESET = Path(__file__).resolve().parents[3] / "presets" / "places" / "city.json"
 FORMAT_VERSION = 1
-MOST_LETTERS, MOST_ENTRIES = 500_000, 1000
+MOST_ENTRIES = 1000
+FORMAT = JsonFormat("list of place types", "Edit Types", 500 << 10)
 
 
 @dataclass(frozen=True)
@@ -60,21 +60,14 @@ def shipped() -> Prototypes:
 @lru_cache(4)
 def loads(text: str, source: str) -> Prototypes:
     """`source` names the text in a refusal."""
+    data = FORMAT.decode(text.removeprefix("\ufeff"), source)
     try:
-        return _parse(text)
+        return _parse(data)
     except Refusal as refusal:
         raise Refusal(f'The place types in "{source}" can\'t be used: {refusal}') from None
 
 
-def _parse(text: str) -> Prototypes:
-    if len(text) > MOST_LETTERS:
-        raise Refusal(f"it has over {MOST_LETTERS:,} letters. Shorten it")
-    try:
-        data = json.loads(text.removeprefix("\ufeff"))
-    except json.JSONDecodeError as error:
-        raise Refusal(f"line {error.lineno} is not JSON ({error.msg}). Correct it") from None
-    except (RecursionError, ValueError):
-        raise Refusal("it is nested too deeply, or has too long a number. Correct it") from None
+def _parse(data: Any) -> Prototypes:
     if not isinstance(data, dict) or not is_version(data.get("version")):
         raise Refusal('it has no "version". Start from Edit Types in the Places panel')
     if data["version"] > FORMAT_VERSION:

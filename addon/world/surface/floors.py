@@ -4,12 +4,12 @@ Which way a face points is never asked, since real models get that wrong. The fl
 """
 
 import hashlib
-from collections.abc import Generator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...body.plane import cross, dot, flat
+from ...progress import Work, finish
 from ..arrays import NEXT, Buckets, least
 from .columns import HEADROOM, STEP, Columns
 from .mesh import ASIDE, NONE, Mesh, mutual
@@ -63,15 +63,10 @@ _recent: dict[bytes, Floors] = {}
 
 
 def find_floors(triangles: np.ndarray, tags: np.ndarray, level: float) -> Floors:
-    work = finding_floors(triangles, tags, level)
-    while True:
-        try:
-            next(work)
-        except StopIteration as stop:
-            return stop.value
+    return finish(finding_floors(triangles, tags, level))
 
 
-def finding_floors(triangles: np.ndarray, tags: np.ndarray, level: float) -> Generator[float, None, Floors]:
+def finding_floors(triangles: np.ndarray, tags: np.ndarray, level: float) -> Work[Floors]:
     """Yields the share done."""
     key = hashlib.sha256(np.r_[triangles.ravel(), tags, level].tobytes()).digest()
     _recent[key] = floors = _recent.pop(key, None) or (yield from _work_out(triangles, tags, level))
@@ -80,7 +75,7 @@ def finding_floors(triangles: np.ndarray, tags: np.ndarray, level: float) -> Gen
     return floors
 
 
-def _work_out(triangles: np.ndarray, tags: np.ndarray, level: float) -> Generator[float, None, Floors]:
+def _work_out(triangles: np.ndarray, tags: np.ndarray, level: float) -> Work[Floors]:
     triangles, tags = simplify(triangles, tags)
     yield 0.1
     lifted = triangles[tags == OBSTACLE] + (0, 0, 2 * STEP)  # so that a flat one is in the way too

@@ -7,9 +7,9 @@ from support.framing import size_in_picture, sizes
 from personae.addon.blender import batch
 from personae.addon.blender.cast import cast
 from personae.addon.blender.examples import EXAMPLES, build_example
-from personae.addon.blender.progress import finish
 from personae.addon.blender.read.stage import read_stage
 from personae.addon.errors import Refusal
+from personae.addon.progress import finish
 from personae.addon.stage.director import Director
 from personae.addon.world.steering import TICK
 

@@ -5,8 +5,8 @@ from support import scenes, trees
 
 from personae.addon.blender.examples.guide import build
 from personae.addon.blender.live import running
-from personae.addon.blender.progress import finish
 from personae.addon.blender.read.stage import read_stage
+from personae.addon.progress import finish
 from personae.addon.stage.director import Director
 from personae.addon.stage.showing import Showings
 

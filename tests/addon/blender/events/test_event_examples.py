@@ -8,9 +8,9 @@ from mathutils.bvhtree import BVHTree
 from support.framing import sizes
 from support.scenes import skin_points
 
-from personae.addon.blender.progress import finish
 from personae.addon.blender.read.stage import read_stage
 from personae.addon.mind.memory import SHARED
+from personae.addon.progress import finish
 from personae.addon.stage.director import Director
 
 

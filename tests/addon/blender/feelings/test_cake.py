@@ -7,9 +7,9 @@ from support.framing import sizes
 from support.scenes import add_step, bake, character
 
 from personae.addon.blender.feelings import curves
-from personae.addon.blender.progress import finish
 from personae.addon.blender.trees.grow import grow
 from personae.addon.body.rotation import Z
+from personae.addon.progress import finish
 from personae.addon.stage.props.paths import prop_path
 from personae.addon.world.steering import TICK
 

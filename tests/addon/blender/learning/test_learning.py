@@ -14,9 +14,9 @@ from personae.addon.blender.examples.pasture import BRAINS
 from personae.addon.blender.examples.sheepdog import SECONDS
 from personae.addon.blender.examples.tag import CAUGHT
 from personae.addon.blender.learning import training
-from personae.addon.blender.progress import finish
 from personae.addon.blender.read.stage import read_stage
 from personae.addon.mind.learning.teach import teach
+from personae.addon.progress import finish
 from personae.addon.stage.director import Director
 from personae.addon.world.steering import TICK
 

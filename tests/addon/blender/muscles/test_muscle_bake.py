@@ -11,9 +11,9 @@ from personae.addon.blender import compat
 from personae.addon.blender.muscles import store
 from personae.addon.blender.muscles.bake import bake_muscles, read_animation
 from personae.addon.blender.muscles.body import Moves
-from personae.addon.blender.progress import finish
 from personae.addon.blender.rigs.read import read_bones
 from personae.addon.muscle.bellies import Bellies
+from personae.addon.progress import finish
 
 FRAMES = range(1, 41)
 

@@ -12,7 +12,6 @@ from support.shared import shared
 from personae.addon.blender import compat
 from personae.addon.blender.clips.sources import keyed_bones
 from personae.addon.blender.output import keys
-from personae.addon.blender.progress import finish
 from personae.addon.blender.rigs.rigs import joint_bones, read_fit
 from personae.addon.blender.takes import sensors
 from personae.addon.blender.takes.label import rig_of
@@ -23,6 +22,7 @@ from personae.addon.body.skeleton import INDEX, bend
 from personae.addon.capture.converter.layouts import layouts
 from personae.addon.capture.converter.vmc import BONES
 from personae.addon.capture.raw import VMC, Frame, RawTake, RawTrack
+from personae.addon.progress import finish
 
 pytestmark = pytest.mark.filterwarnings("ignore:Gimbal lock")
 HALF = 0.5**0.5

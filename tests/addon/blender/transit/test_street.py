@@ -10,9 +10,9 @@ from personae.addon.blender.crowds.populate import add_crowd
 from personae.addon.blender.examples import station_set
 from personae.addon.blender.mannequin import add_mannequin
 from personae.addon.blender.places.tags import tag
-from personae.addon.blender.progress import finish
 from personae.addon.blender.read.stage import read_stage
 from personae.addon.blender.transit import make
+from personae.addon.progress import finish
 from personae.addon.stage.crowds.system import Crowds
 from personae.addon.stage.director import Director
 from personae.addon.stage.transit.system import Transit

@@ -8,7 +8,6 @@ import pytest
 from support.learning import act, goal, lesson, outcomes, wish
 from support.takes import point, role
 
-from personae.addon.blender.progress import finish
 from personae.addon.errors import Refusal
 from personae.addon.mind.feelings import Temperament
 from personae.addon.mind.learning import brain_file, network
@@ -21,6 +20,7 @@ from personae.addon.mind.learning.teach import teach
 from personae.addon.mind.learning.trial import JUDGING, TRAINING, WATCHING, Progress
 from personae.addon.mind.learning.troupe import OWN_INPUTS, State, Team
 from personae.addon.mind.learning.wishes import VIEWS
+from personae.addon.progress import finish
 
 FETCH = goal(wish("near", "Ball"), limit=8, depth=3)
 

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from support.takes import point, role, step
 
-from personae.addon.blender.progress import finish
 from personae.addon.errors import Refusal
 from personae.addon.mind.memory import SHARED
 from personae.addon.mind.plans.event import ROLE, Achieve, Deed, Event, EventRole, Repertoire, Rule
 from personae.addon.mind.plans.facts import Fact
 from personae.addon.mind.questions import Recalls
 from personae.addon.mind.tree import Condition, Parallel, Sequence, Wait
+from personae.addon.progress import finish
 from personae.addon.stage.director import Director
 from personae.addon.stage.events.system import Events
 from personae.addon.stage.stage import Stage

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 from support.maps import as_xml, crossroads
 
-from personae.addon.blender.progress import finish
 from personae.addon.errors import Refusal
+from personae.addon.progress import finish
 from personae.addon.world.maps import osm
 from personae.addon.world.maps.district import lay_flat, project
 from personae.addon.world.maps.town import build_town

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from support.maps import crossroads, kinds_at, largest_island, walkable_of
 
-from personae.addon.blender.progress import finish
 from personae.addon.errors import Refusal
+from personae.addon.progress import finish
 from personae.addon.world.maps.district import District
 from personae.addon.world.maps.drawing import Drawing
 from personae.addon.world.maps.osm import Relation
