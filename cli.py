@@ -13,6 +13,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from . import register
+from .addon.blender.frames import frame_count
 from .addon.errors import Refusal
 from .addon.files import check_destination, staged
 from .addon.progress import Result, Work
@@ -171,7 +172,7 @@ def _bake_one(options: argparse.Namespace) -> int:
                                   seconds=round(time.monotonic() - began, 1))], options.report)
     print(f"Wrote {options.out}", flush=True)
     if options.video:
-        frames = scene.frame_end - scene.frame_start + 1
+        frames = frame_count(scene)
         _follow("Rendering", _render(options.out, options.video, frames, options.verbose))
         print(f"Wrote {options.video}")
     return 0

@@ -10,6 +10,7 @@ from bpy.props import BoolProperty
 from ..addon.blender import modes
 from ..addon.blender.live import running
 from ..addon.blender.recording import connection
+from ..addon.blender.redraw import redraw
 from ..addon.errors import Refusal
 from ..addon.progress import Work, finish
 
@@ -113,8 +114,7 @@ class LongOperator(Operator):
     def conclude(self, context: bpy.types.Context, warnings: list[str]) -> None:
         for warning in warnings:
             self.report({"WARNING"}, warning)
-        for area in context.screen.areas if context.screen else ():
-            area.tag_redraw()
+        redraw()
 
     def run(self, context: bpy.types.Context) -> None:
         self.conclude(context, finish(self.work(context)))

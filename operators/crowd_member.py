@@ -3,6 +3,7 @@ import numpy as np
 from bpy.props import EnumProperty, FloatVectorProperty, IntProperty, StringProperty
 from bpy_extras import view3d_utils
 
+from ..addon.blender.modes import check_object_mode
 from ..addon.errors import Refusal
 from .base import GuardedOperator
 from .crowds import require_crowd
@@ -36,8 +37,7 @@ class PERSONAE_OT_edit_member(GuardedOperator):
 
         if not any(members.instanced_count(context.scene, crowd) for crowd in members.crowds(context.scene)):
             raise Refusal("No crowd is instanced. Keyed people are selected, moved and deleted like any object")
-        if context.mode != "OBJECT":
-            raise Refusal("Return to Object mode first")
+        check_object_mode(context)
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.crowds import editing

@@ -1,8 +1,9 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
+from ..addon.blender.frames import frame_shown
+from ..addon.blender.objects import select_only
 from ..addon.blender.properties.crowds import FORMS, places_field
-from ..addon.blender.units import frame_shown
 from ..addon.errors import Refusal
 from ..addon.progress import Work
 from .base import GuardedOperator, LongOperator, Operator
@@ -122,16 +123,13 @@ class PERSONAE_OT_select_crowd(Operator):
     name: StringProperty(name="Name", description="Of the crowd's empty")
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.mannequin import leave_mode
+        from ..addon.blender.modes import leave_mode
 
         crowd = context.view_layer.objects.get(self.name)
         if crowd is None:
             raise Refusal(f'"{self.name}" is not in this view layer. Include its collection in the Outliner')
         leave_mode(context)
-        for obj in context.selected_objects:
-            obj.select_set(False)
-        crowd.select_set(True)
-        context.view_layer.objects.active = crowd
+        select_only(context, crowd)
 
 
 class PERSONAE_OT_add_crowd_order(_OnCrowd):

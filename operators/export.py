@@ -5,6 +5,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..addon.blender.cast import armature_of
+from ..addon.blender.wording import counted
 from ..addon.errors import Refusal
 from .base import Operator
 
@@ -76,7 +77,7 @@ class PERSONAE_OT_export(Operator):
             raise Refusal("Export has no file to write. Give a name that ends in .glb, .gltf or .fbx")
         path = self._with_extension(Path(bpy.path.abspath(self.filepath)).absolute())
         notes = export(context, rigs, path, self.deform_only)
-        self.report({"INFO"}, f"Exported {len(rigs)} character{'s' * (len(rigs) != 1)} to {path.name}")
+        self.report({"INFO"}, f"Exported {counted(len(rigs), 'character')} to {path.name}")
         for note in notes:
             self.report({"WARNING"}, note)
 

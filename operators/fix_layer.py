@@ -1,6 +1,7 @@
 import bpy
 
 from ..addon.blender.cast import require_character
+from ..addon.blender.guards import check_unlinked
 from ..addon.errors import Refusal
 from .base import GuardedOperator
 
@@ -17,8 +18,7 @@ class AddFixLayer(GuardedOperator):
 
         rig = require_character(context)
         bake = rig.personae.bake.action
-        if rig.library:
-            raise Refusal(f'"{rig.name}" is linked from another file. Use Object > Library Override > Make first')
+        check_unlinked(rig)
         if stack.strips_playing(rig, bake):
             raise Refusal(f'The bake of "{rig.name}" is in the NLA already. Key your fixes above it, in Pose Mode')
         if bake is None or stack.active_action(rig) != bake:

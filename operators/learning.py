@@ -6,6 +6,7 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..addon.blender.cast import require_character
 from ..addon.blender.nodes.goal import WISH_ITEMS, GoalNode
+from ..addon.blender.redraw import redraw
 from ..addon.errors import Refusal
 from ..addon.mind.learning.menu import MOST_WISHES
 from ..addon.progress import Work
@@ -89,9 +90,7 @@ class Training(GoalOperator, LongOperator):
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         result = super().modal(context, event)
-        for area in context.screen.areas:
-            if area.type == "VIEW_3D":
-                area.tag_redraw()
+        redraw("VIEW_3D")
         return result
 
 

@@ -7,6 +7,7 @@ import bpy
 from bpy.props import StringProperty
 
 from ..addon.blender.cast import armature_of, is_character, require_character
+from ..addon.blender.redraw import redraw
 from ..addon.errors import Refusal
 from ..addon.motion.assemblies.assembly import Assembly
 from ..addon.progress import Work
@@ -55,8 +56,7 @@ class DuplicateMotion(NamesMotion, Operator):
         original = chosen(context, self.motion)
         copy = motions.duplicate(original, self.label.strip() or f"My {original.label}"[:64])
         context.scene.personae_motions.choose(copy.name)
-        for area in context.screen.areas if context.screen else ():
-            area.tag_redraw()
+        redraw()
 
 
 class DeleteMotion(OwnMotionOperator):

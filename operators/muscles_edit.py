@@ -5,6 +5,7 @@ from pathlib import Path
 import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
+from ..addon.blender.wording import some_of
 from ..addon.errors import Refusal
 from .base import SavesJson
 from .muscles import MusclesOperator, RigOperator
@@ -88,7 +89,7 @@ class EditMusclePoints(MusclesOperator):
     bl_label = "Edit Points"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.mannequin import leave_mode
+        from ..addon.blender.modes import leave_mode
         from ..addon.blender.muscles import editing, handles
         from ..addon.blender.muscles.body import require_rig
 
@@ -140,7 +141,7 @@ class ResampleMuscle(MusclesOperator):
         cls._model(context)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.mannequin import leave_mode
+        from ..addon.blender.modes import leave_mode
         from ..addon.blender.muscles import editing
         from ..addon.blender.muscles.body import require_rig
 
@@ -201,8 +202,7 @@ class LoadMuscles(MuscleFile, RigOperator):
 
         rig = require_rig(context)
         if left := editing.load_set(context, rig, self.path()):
-            more = f" and {len(left) - 4} more" * (len(left) > 4)
-            self.report({"WARNING"}, f'"{rig.name}" lacks the bones of {", ".join(left[:4])}{more}')
+            self.report({"WARNING"}, f'"{rig.name}" lacks the bones of {some_of(left, 4)}')
 
 
 CLASSES = (AddMuscle, RemoveMuscle, MirrorMuscle, EditMusclePoints, AddMusclePoint, RemoveMusclePoint, ResampleMuscle,

@@ -3,6 +3,8 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..addon.blender import overlays
 from ..addon.blender.cast import armature_of
+from ..addon.blender.modes import check_object_mode
+from ..addon.blender.objects import add_object, select_only
 from ..addon.blender.properties.places import LURES, PLACE_VERSION
 from ..addon.blender.units import metre_in
 from ..addon.errors import Refusal
@@ -89,8 +91,7 @@ class PERSONAE_OT_add_lure(GuardedOperator):
 
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
-        if context.mode != "OBJECT":
-            raise Refusal("Go to Object Mode")
+        check_object_mode(context)
 
     def run(self, context: bpy.types.Context) -> None:
         obj, metre = context.object, metre_in(context.scene)
@@ -102,15 +103,11 @@ class PERSONAE_OT_add_lure(GuardedOperator):
         mesh = bpy.data.meshes.new("Lure")
         mesh.from_pydata([corner[:] for corner in owner.bound_box] if owner else box, [],
                          [(0, 1, 2, 3), (7, 6, 5, 4), (0, 4, 5, 1), (1, 5, 6, 2), (2, 6, 7, 3), (3, 7, 4, 0)])
-        lure = bpy.data.objects.new(f"{self.kind.title()} Lure", mesh)
-        context.scene.collection.objects.link(lure)
+        lure = add_object(context.scene.collection, f"{self.kind.title()} Lure", mesh)
         lure.parent, lure.location = owner, (0, 0, 0) if owner else context.scene.cursor.location
         lure.hide_render, lure.display_type = True, "WIRE"
         lure.personae.place.version, lure.personae.place.lure.kind = PLACE_VERSION, self.kind
-        for each in context.selected_objects:
-            each.select_set(False)
-        lure.select_set(True)
-        context.view_layer.objects.active = lure
+        select_only(context, lure)
 
 
 class PERSONAE_OT_edit_place_types(Operator):

@@ -1,6 +1,7 @@
 import bpy
 
 from ..addon.blender import overlays
+from ..addon.blender.redraw import redraw
 from ..addon.progress import Work
 from .base import LongOperator
 
@@ -26,8 +27,7 @@ class PERSONAE_OT_hide_preview(bpy.types.Operator):
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         overlays.paths.pop(context.scene.name_full, None)
-        for area in context.screen.areas if context.screen else ():
-            area.tag_redraw()
+        redraw()
         return {"FINISHED"}
 
 

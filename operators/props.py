@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 from bpy.props import EnumProperty
 
+from ..addon.blender.guards import check_unlinked
 from ..addon.blender.properties.prop import KINDS
 from ..addon.errors import Refusal
 from .base import GuardedOperator
@@ -26,17 +27,12 @@ def _chosen(context: bpy.types.Context) -> list[bpy.types.Object]:
 def _measured(context: bpy.types.Context, obj: bpy.types.Object) -> "prop_marks.Measured":
     from ..addon.blender.props import marks as prop_marks
 
-    _check_editable(obj)
+    check_unlinked(obj)
     prop_marks.check_version(obj)
     measured = prop_marks.measure(obj, context.scene, context.evaluated_depsgraph_get())
     if measured is None:
         raise Refusal(f'"{obj.name}" has no faces to hold, or a scale of zero. Select a mesh, or the parent of some')
     return measured
-
-
-def _check_editable(obj: bpy.types.Object) -> None:
-    if obj.library is not None:
-        raise Refusal(f'"{obj.name}" is linked from another file. Use Object > Library Override > Make first')
 
 
 class PERSONAE_OT_mark_prop(GuardedOperator):
@@ -82,7 +78,7 @@ class PERSONAE_OT_unmark_prop(GuardedOperator):
     def run(self, context: bpy.types.Context) -> None:
         marked = [obj for obj in context.view_layer.objects.selected if obj.personae.prop.is_marked]
         for obj in marked:
-            _check_editable(obj)
+            check_unlinked(obj)
         for obj in marked:
             obj.personae.prop.version = 0
             obj.update_tag()

@@ -9,6 +9,7 @@ from bpy.props import EnumProperty, FloatProperty, StringProperty
 from ..addon.blender.cast import require_character
 from ..addon.blender.properties.recording import ALL_SOURCES, FORMAT_VERSION
 from ..addon.blender.recording import connection
+from ..addon.blender.redraw import redraw
 from ..addon.capture.captured import LONGEST_RECORDING
 from ..addon.errors import Refusal
 from ..addon.progress import Work, finish
@@ -50,13 +51,6 @@ def require_idle() -> "Studio":
     return studio
 
 
-def redraw(context: bpy.types.Context) -> None:
-    for window in context.window_manager.windows:
-        for area in window.screen.areas:
-            if area.type == "VIEW_3D":
-                area.tag_redraw()
-
-
 class PERSONAE_OT_connect(GuardedOperator):
     """Open the sources, and let the character follow its performer. Nothing is keyed until you record"""
 
@@ -87,7 +81,7 @@ class PERSONAE_OT_disconnect(GuardedOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         connection.disconnect()
-        redraw(context)
+        redraw("VIEW_3D")
 
 
 class PERSONAE_OT_record(GuardedOperator):
@@ -116,7 +110,7 @@ class PERSONAE_OT_record(GuardedOperator):
             require_characters(context)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.read.targets import frame_rate
+        from ..addon.blender.frames import frame_rate
         from ..addon.blender.recording.keep import keep_recording
         from ..addon.blender.recording.tasks import record_at_once
 
@@ -218,7 +212,7 @@ class PERSONAE_OT_poll_sources(bpy.types.Operator):
                 self.report({"ERROR"}, str(refusal))
         if connection.studio is not studio or time.monotonic() - self._drawn_at > REDRAW_EVERY:
             self._drawn_at = time.monotonic()
-            redraw(context)
+            redraw("VIEW_3D")
         return {"PASS_THROUGH"} if connection.studio is studio else {"CANCELLED", "PASS_THROUGH"}
 
     def cancel(self, _context: bpy.types.Context) -> None:

@@ -3,6 +3,7 @@
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
+from ..addon.blender.wording import comma_list
 from ..addon.errors import Refusal
 from .base import Operator
 
@@ -58,7 +59,7 @@ class PERSONAE_OT_choose_port(SourceOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         row = self.row(context)
-        ports = list(filter(None, map(str.strip, row.address.split(",")))) if self.extend else []
+        ports = comma_list(row.address) if self.extend else ()
         row.address = ", ".join([port for port in ports if port != self.port] + [self.port] * (self.port not in ports))
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import bpy
 from bpy.props import StringProperty
 
+from ..addon.blender.wording import some_of
 from .base import SavesJson
 from .rig import RigOperator
 
@@ -57,8 +58,7 @@ class LoadMapping(MappingFileOperator):
 
         rig = self.rig(context)
         if absent := load_mapping(rig, self.path()):
-            more = f" and {len(absent) - 6} more" if len(absent) > 6 else ""
-            self.report({"WARNING"}, f'"{rig.name}" lacks the file\'s bones for {", ".join(absent[:6])}{more}')
+            self.report({"WARNING"}, f'"{rig.name}" lacks the file\'s bones for {some_of(absent, 6)}')
 
 
 CLASSES = (SaveMapping, LoadMapping)

@@ -2,6 +2,7 @@ import bpy
 from bpy.props import BoolProperty
 
 from ..addon.blender.cast import require_character
+from ..addon.blender.guards import check_unlinked
 from ..addon.errors import Refusal
 from ..addon.progress import Work
 from .base import GuardedOperator, LongOperator, Operator
@@ -25,8 +26,7 @@ class DesignOperator(GuardedOperator, LongOperator):
         rig = require_character(context)
         if stored_skeleton(rig).kind != "human":
             raise Refusal(f'"{rig.name}" does not run on two legs. Select a person')
-        if rig.library:
-            raise Refusal(f'"{rig.name}" is linked from another file. Use Object > Library Override > Make on it first')
+        check_unlinked(rig)
 
 
 class BakeRunCycle(DesignOperator):

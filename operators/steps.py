@@ -6,6 +6,7 @@ from ..addon.blender.nodes.achieve import AchieveNode
 from ..addon.blender.nodes.goal import GoalNode
 from ..addon.blender.nodes.leaves import WaitNode
 from ..addon.blender.nodes.tree import is_behavior_tree
+from ..addon.blender.objects import by_full_name
 from ..addon.errors import Refusal
 from .base import GuardedOperator
 
@@ -183,7 +184,7 @@ def _selected_others(context: bpy.types.Context) -> set[bpy.types.Object]:
 
 
 def _find(scene: bpy.types.Scene, name: str) -> bpy.types.Object:
-    target = next((obj for obj in scene.objects if obj.name_full == name), None) or scene.objects.get(name)
+    target = by_full_name(scene.objects, name) or scene.objects.get(name)
     if target is None:
         raise Refusal(f'The scene has no object "{name}". Give the name of one that it has')
     return target

@@ -2,6 +2,7 @@ import bpy
 from bpy.props import EnumProperty, IntProperty
 
 from ..addon.blender.cast import armature_of
+from ..addon.blender.modes import check_object_mode
 from ..addon.blender.properties.transit import KINDS
 from ..addon.blender.transit import marks
 from ..addon.blender.units import metres_per_unit
@@ -17,8 +18,7 @@ def _selection(context: bpy.types.Context) -> list[bpy.types.Object]:
 class _InObjectMode(GuardedOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
-        if context.mode != "OBJECT":
-            raise Refusal("Go to Object Mode")
+        check_object_mode(context)
 
 
 class PERSONAE_OT_mark_smart(_InObjectMode):

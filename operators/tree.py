@@ -7,6 +7,7 @@ from ..addon.blender.cast import require_character
 from ..addon.blender.nodes import KINDS, editor, layout
 from ..addon.blender.nodes.decorators import ScoreNode
 from ..addon.blender.nodes.tree import TREE_TYPE, is_behavior_tree
+from ..addon.blender.objects import by_full_name
 from ..addon.errors import Refusal
 from .base import GuardedOperator, Operator
 
@@ -42,8 +43,7 @@ class OpenTree(GuardedOperator):
             raise Refusal("There is no window to open an editor in. Press it in the sidebar")
 
     def run(self, context: bpy.types.Context) -> None:
-        named = (tree for tree in bpy.data.node_groups if tree.name_full == self.tree)
-        tree = next(named, None) or _character_tree(context)
+        tree = by_full_name(bpy.data.node_groups, self.tree) or _character_tree(context)
         if context.area.ui_type == TREE_TYPE:
             context.space_data.path.append(tree)  # the header's arrow leads back
             area = context.area
@@ -147,7 +147,7 @@ class EditTerms(Operator):
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.trees import steps
 
-        tree = next((tree for tree in bpy.data.node_groups if tree.name_full == self.tree), None)
+        tree = by_full_name(bpy.data.node_groups, self.tree)
         node = tree.nodes.get(self.node) if tree else None
         if not isinstance(node, ScoreNode) or self.remove >= len(node.terms):
             raise Refusal(f'"{self.node}" in tree "{self.tree}" is no Score with such a term. Use the buttons on one')

@@ -4,8 +4,8 @@ import bpy
 
 from ..addon.blender import overlays
 from ..addon.blender.cast import cast
+from ..addon.blender.frames import frame_shown
 from ..addon.blender.nodes.tree import is_behavior_tree
-from ..addon.blender.units import frame_shown
 from .base import SidebarPanel, fields, main_row, paragraph
 from .checks import draw_problems, out_of_date
 

@@ -5,6 +5,8 @@ import time
 import bpy
 
 from ..addon.blender.live import running
+from ..addon.blender.redraw import redraw
+from ..addon.blender.wording import counted
 from .base import fault, paragraph
 
 MOST_SHOWN = 30
@@ -19,8 +21,7 @@ _rest = [0.0]
 def draw_problems(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     problems, row = context.scene.personae.checks.problems, layout.row()
     stops = sum(problem.stops for problem in problems)
-    counts = [f"{count} {word}{'s' * (count > 1)}"
-              for count, word in ((stops, "fault"), (len(problems) - stops, "warning")) if count]
+    counts = [counted(count, word) for count, word in ((stops, "fault"), (len(problems) - stops, "warning")) if count]
     row.label(text=f"Checked: {', '.join(counts) or 'nothing is wrong'}", icon="NONE" if problems else "CHECKMARK")
     row.operator("personae.hide_problems", text="", icon="X", emboss=False)
     for index, problem in enumerate(problems[:MOST_SHOWN]):
@@ -62,8 +63,7 @@ def look() -> None:
             found = scene.personae.checks.inputs, changed_since_bake(scene)
         if found != _found.get(scene.name_full):
             _found[scene.name_full] = found
-            for area in (area for area in window.screen.areas if area.type == "VIEW_3D"):
-                area.tag_redraw()
+            redraw("VIEW_3D")
     _rest[0] = REST * (time.monotonic() - began)
 
 

@@ -1,6 +1,6 @@
 import bpy
 
-from ..addon.blender.units import frame_shown
+from ..addon.blender.frames import frame_shown
 from .base import SidebarPanel, paragraph
 
 

@@ -1,6 +1,7 @@
 import bpy
 
 from ..addon.blender.live import running
+from ..addon.blender.wording import some_of
 from .base import SidebarPanel, main_row, paragraph
 
 MOST_NAMES = 4
@@ -29,8 +30,7 @@ class PERSONAE_PT_live(SidebarPanel):
         row.operator("personae.pause_live", text="", icon="PLAY" if now.paused else "PAUSE")
         row.operator("personae.step_live", text="", icon="FRAME_NEXT")
         names = now.session.drags.names
-        listed = ", ".join(names[:MOST_NAMES]) + (f" and {len(names) - MOST_NAMES} more" * (len(names) > MOST_NAMES))
-        paragraph(layout, context, f"Drag {listed}" if names else
+        paragraph(layout, context, f"Drag {some_of(names, MOST_NAMES)}" if names else
                   "There is nothing to drag: no step has a target without keys of its own")
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 import bpy
 
 from ..addon.blender.cast import active_character, armature_of, is_character, require_character
-from ..addon.blender.units import frame_shown
+from ..addon.blender.frames import frame_shown
 from ..addon.errors import Refusal
 from ..addon.mind.feelings import EMOTIONS, TRAITS, presets
 from .base import SidebarPanel, paragraph

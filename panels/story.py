@@ -7,7 +7,7 @@ import bpy
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ..addon.blender.cast import active_character, cast
-from ..addon.blender.units import frame_playing, frame_shown
+from ..addon.blender.frames import frame_playing, frame_shown
 from ..addon.errors import Refusal
 from .base import SidebarPanel, fault, paragraph
 

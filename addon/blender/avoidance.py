@@ -13,7 +13,8 @@ from ..stage.avoidance.system import Avoidance
 from ..stage.stage import Stage
 from .addition import Addition
 from .cast import armature_of, is_character
-from .read.targets import SOLIDS, may_move
+from .objects import SOLIDS, may_move
+from .output.label import LABEL
 from .rigs.rigs import read_fit
 from .units import metre_in, metres_per_unit
 
@@ -71,7 +72,7 @@ def _is_moving_thing(obj: Object, scene: Scene) -> bool:
 def _is_baked(obj: Object | None) -> bool:
     """What an earlier bake moved must not change the next."""
     while obj is not None:
-        if obj.animation_data and obj.animation_data.action and "personae" in obj.animation_data.action:
+        if obj.animation_data and obj.animation_data.action and LABEL in obj.animation_data.action:
             return True
         obj = obj.parent
     return False

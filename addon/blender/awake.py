@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
-import bpy
 from bpy.types import Object, Scene
+
+from .objects import view_layer
 
 
 @contextmanager
 def awake(scene: Scene, objects: Iterable[Object]) -> Iterator[None]:
     """Within it, they and their children are evaluated however they are hidden."""
-    layer = bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
+    layer = view_layer(scene)
     hidden = [obj for obj in objects if not obj.visible_get(view_layer=layer)]
     if not hidden or scene.library:
         yield

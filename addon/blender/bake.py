@@ -11,13 +11,13 @@ from ..motion.pose import pose
 from ..progress import Work, portion
 from ..stage.director import Director
 from .awake import awake
+from .frames import frame_count, frame_kept, frame_rate, go_to, stretch_notes
+from .objects import may_move
 from .output import output, stack
 from .props.bake import PropBake
 from .read import history as read_history
-from .read.stage import Reading, frame_kept, has_extras, read_stage
-from .read.targets import frame_rate, may_move
+from .read.stage import Reading, has_extras, read_stage
 from .rigs.rigs import check_bake
-from .units import go_to, stretch_notes
 
 CHECKED_AT = (0.3, 0.7)  # shares of the frames baked anew
 
@@ -36,7 +36,7 @@ def finish_take(scene: Scene, reading: Reading, director: Director) -> Work[list
     from_frame = reading.from_frame
     directed = 0.9 if has_extras(scene) else 0.1
     yield from portion(director.run(), 0, directed)
-    seconds = np.arange(scene.frame_end - scene.frame_start + 1) / frame_rate(scene)
+    seconds = np.arange(frame_count(scene)) / frame_rate(scene)
     first_new = 0 if from_frame is None else from_frame - scene.frame_start
     checked = np.array([first_new + int(share * (len(seconds) - first_new)) for share in CHECKED_AT])
 

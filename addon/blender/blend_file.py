@@ -9,7 +9,7 @@ from bpy.types import Library, Scene
 
 from ..errors import Refusal
 from ..files import put_in_place
-from .mannequin import leave_mode
+from .modes import leave_mode
 
 BLENDER = bpy.app.version_string
 BAKED_FROM = ("collections", "objects", "armatures", "meshes", "curves", "actions", "node_groups", "texts")

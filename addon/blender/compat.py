@@ -28,10 +28,12 @@ def copy_slot(action: bpy.types.Action, slot: int) -> bpy.types.Action:
     return copy
 
 
-def curve_holder(action: bpy.types.Action) -> Any:
-    """What has the `fcurves` and `groups` of the action's first slot."""
+def curve_holder(action: bpy.types.Action, handle: int | None = None) -> Any:
+    """What has the `fcurves` and `groups` of the slot with that handle, or else of the first."""
     if not HAS_SLOTS:
         return action
+    if handle is not None and (found := [bag for bag in _bags(action) if bag.slot_handle == handle]):
+        return found[0]
     slot = action.slots[0] if action.slots else action.slots.new("OBJECT", action.name)
     layer = action.layers[0] if action.layers else action.layers.new("Layer")
     strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
@@ -42,13 +44,26 @@ def curves(action: bpy.types.Action, slot: int | None = None) -> list[bpy.types.
     """The curves of the slot with that handle, or of all slots."""
     if not HAS_SLOTS:
         return list(action.fcurves)
-    bags = [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
-    return [curve for bag in bags if slot in (None, bag.slot_handle) for curve in bag.fcurves]
+    return [curve for bag in _bags(action) if slot in (None, bag.slot_handle) for curve in bag.fcurves]
+
+
+def _bags(action: bpy.types.Action) -> list[Any]:
+    return [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
 
 
 def slot_of(player: Player) -> int:
     """The handle of the slot being played, which outlives renaming; 0 for none."""
     return player.action_slot_handle if HAS_SLOTS else 0
+
+
+def first_slot(action: bpy.types.Action | None) -> int:
+    """Its handle; 0 for none."""
+    return action.slots[0].handle if HAS_SLOTS and action and action.slots else 0
+
+
+def slot_names(action: bpy.types.Action) -> dict[int, str]:
+    """By their handles."""
+    return {slot.handle: slot.name_display for slot in action.slots} if HAS_SLOTS else {}
 
 
 def assign(player: Player, action: bpy.types.Action | None, slot: int | None = None) -> None:
@@ -64,6 +79,12 @@ def write_video(image_settings: bpy.types.ImageFormatSettings) -> None:
     if bpy.app.version >= (5, 0):
         image_settings.media_type = "VIDEO"
     image_settings.file_format = "FFMPEG"
+
+
+def ensure_nodes(owner: bpy.types.Material | bpy.types.World) -> None:
+    """A new one has them only from Blender 5."""
+    if owner.node_tree is None:
+        owner.use_nodes = True
 
 
 def drop_stale_settings(obj: bpy.types.Object) -> None:

@@ -15,7 +15,7 @@ from ..errors import Refusal
 from ..files import staged
 from . import compat
 from .cast import armature_of, cast
-from .output.keys import data_path
+from .data_paths import data_path
 from .output.stack import untweaked
 from .props.bake import baked_props, movers
 from .units import metres_per_unit

@@ -3,7 +3,7 @@
 from bpy.types import Object, Scene
 
 from ..errors import Refusal
-from .read.targets import frame_rate
+from .frames import frame_count, frame_rate
 
 MOST_FRAMES = 100_000
 MOST_CHARACTER_FRAMES = 2_000_000  # about 4 GB of keys
@@ -42,7 +42,7 @@ def check_skin(rig: Object, meshes: list[Object], frames: int = 1) -> None:
 
 
 def _check(scene: Scene, count: int, most_in_all: int, what: str, remedy: str) -> None:
-    frames, weight = scene.frame_end - scene.frame_start + 1, frame_weight(scene)
+    frames, weight = frame_count(scene), frame_weight(scene)
     longest, fitting = int(MOST_FRAMES / weight), int(most_in_all / max(count, 1) / weight)
     if frames <= min(longest, fitting):
         return

@@ -12,6 +12,8 @@ from typing import Any
 import bpy
 from bpy.types import ID, Key, Object
 
+from .data_paths import bone_path
+
 NOTES = {"live": "personae_lent_to_live", "capture": "personae_lent_to_capture"}  # custom properties, by borrower
 DELTAS = ("delta_location", "delta_rotation_euler", "delta_rotation_quaternion", "delta_scale")
 
@@ -19,7 +21,7 @@ Row = tuple[str, str, bool, Any]  # the path of an owner, its property, whether 
 
 
 def lend_pose(rig: Object, borrower: str, values: dict[tuple[str, str, bool], Any]) -> None:
-    _note(rig, borrower, [(f'pose.bones["{bpy.utils.escape_identifier(bone)}"]', path, custom, value)
+    _note(rig, borrower, [(bone_path(bone), path, custom, value)
                           for (bone, path, custom), value in values.items() if value is not None])
 
 

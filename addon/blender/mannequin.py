@@ -14,12 +14,12 @@ from ..body.mannequin.choices import FUR_COLOR, HAIR_COLOR, MARKINGS_COLOR, SHIR
 from ..body.mannequin.figure import Mannequin, make_human
 from ..body.mannequin.surface import Paint, QuadSkin
 from ..body.skeleton import FINGERS, HUMAN, Skeleton
-from ..errors import Refusal
+from .materials import Color, plain_material
+from .modes import leave_mode
+from .objects import open_collection, select_only
 from .rigs.read import store_mapping
 from .rigs.rigs import make_character
 from .units import metres_per_unit
-
-Color = Sequence[float]  # linear red, green and blue
 
 SHARED_PAINTS = (Paint.WHITE, Paint.IRIS, Paint.PUPIL)  # one material each for all mannequins in a file
 _TO_BLENDER = np.array([(0.0, -1, 0), (1, 0, 0), (0, 0, 1)])  # the body faces +x, and Blender's characters -Y
@@ -72,52 +72,21 @@ def _add(
     skin.lock_location = skin.lock_rotation = skin.lock_scale = (True,) * 3  # a stray drag would pull it off the bones
     skin.modifiers.new("Armature", "ARMATURE").object = rig
 
-    for obj in context.selected_objects:
-        obj.select_set(False)
     for obj in (rig, skin):
         collection.objects.link(obj)
     if getattr(context.space_data, "local_view", None):
         context.view_layer.update()
         for obj in (rig, skin):
             obj.local_view_set(context.space_data, True)
-    rig.select_set(True)
-    context.view_layer.objects.active = rig
+    select_only(context, rig)
     if skeleton is DOG:
         store_mapping(rig, {joint: joint for joint in DOG.index}, "Mannequin", DOG)
     make_character(rig)
     return rig
 
 
-def leave_mode(context: bpy.types.Context) -> None:
-    """Returns to Object mode, which keeps whatever was being edited."""
-    if context.mode != "OBJECT":
-        bpy.ops.object.mode_set(mode="OBJECT")
-
-
-def plain_material(name: str, color: Color, roughness: float) -> bpy.types.Material:
-    """One colour, alike in Solid view and in renders."""
-    material = bpy.data.materials.new(name)
-    material.diffuse_color, material.roughness = (*color, 1), roughness
-    if material.node_tree is None:
-        material.use_nodes = True
-    shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
-    shader.inputs["Base Color"].default_value = (*color, 1)
-    shader.inputs["Roughness"].default_value = roughness
-    return material
-
-
 def _shared_material(name: str, color: Color, roughness: float) -> bpy.types.Material:
     return bpy.data.materials.get((name, None)) or plain_material(name, color, roughness)
-
-
-def open_collection(context: bpy.types.Context) -> bpy.types.Collection:
-    """The active collection, or the scene's own where that is hidden, locked or linked."""
-    if context.scene.library:
-        raise Refusal(f'Scene "{context.scene.name}" is linked from another file. Add the character to a local scene')
-    active = context.view_layer.active_layer_collection
-    collection = active.collection
-    closed = collection.library or collection.override_library or collection.hide_select or not active.is_visible
-    return context.scene.collection if closed else collection
 
 
 def _palette(shirt: Color, skin: Color, hair: Color) -> dict[IntEnum, tuple[Color, float]]:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 import bpy
 
+from ..errors import Refusal
+
 
 @contextmanager
 def poses_evaluated(context: bpy.types.Context) -> Iterator[None]:
@@ -26,3 +28,14 @@ def widen_undo_step(context: bpy.types.Context) -> None:
     """In an edit or paint mode, a step holds only what that mode changes, unless a data-block has come or gone."""
     if context.mode not in ("OBJECT", "POSE"):
         bpy.data.texts.remove(bpy.data.texts.new("Undo"))
+
+
+def leave_mode(context: bpy.types.Context) -> None:
+    """Returns to Object mode, which keeps whatever was being edited."""
+    if context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+
+
+def check_object_mode(context: bpy.types.Context) -> None:
+    if context.mode != "OBJECT":
+        raise Refusal("Go to Object Mode")

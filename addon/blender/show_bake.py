@@ -14,8 +14,8 @@ from ..stage.director import Director
 from ..stage.showing import Showings
 from ..stage.stage import Part, Stage
 from .addition import Addition
+from .frames import frame_rate
 from .output import output
-from .read.targets import frame_rate
 
 GONE = 1e-4  # of its size; at zero, what hangs from it could not be placed
 TOLERANCE = 1e-5

@@ -9,9 +9,9 @@ from bpy.types import Object, Scene
 from ..errors import Refusal
 from ..mind.story import Entry, NodeState
 from ..stage.chronicle import Chronicle, NodeName
+from .frames import frame_shown
 from .output import output
 from .read import history as read_history
-from .units import frame_shown
 
 MOST_LINES = 5_000  # in the list of the whole cast's story
 

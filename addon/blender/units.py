@@ -1,6 +1,5 @@
-"""A scene's units of length and of time. Personae's frames are those of keys, whatever the Time Stretching."""
+"""A scene's unit of length."""
 
-import math
 
 from bpy.types import PropertyGroup, Scene, bpy_struct
 
@@ -26,28 +25,3 @@ def scale_defaults(settings: bpy_struct, scene: Scene) -> None:
             setattr(settings, field.identifier, field.default * metre_in(scene))
         elif isinstance(group := getattr(settings, field.identifier), PropertyGroup):
             scale_defaults(group, scene)
-
-
-def go_to(scene: Scene, frame: float) -> None:
-    """Evaluates the scene as its keys on that frame have it."""
-    played = frame * scene.render.frame_map_new / scene.render.frame_map_old
-    scene.frame_set(math.floor(played), subframe=played % 1)
-
-
-def frame_shown(scene: Scene) -> int:
-    """The frame whose keys are seen now."""
-    return scene.frame_current * scene.render.frame_map_old // scene.render.frame_map_new
-
-
-def frame_playing(scene: Scene, frame: int) -> int:
-    """Where the playhead must be for the keys of that frame to be seen."""
-    return math.ceil(frame * scene.render.frame_map_new / scene.render.frame_map_old)
-
-
-def stretch_notes(scene: Scene) -> list[str]:
-    old, new = scene.render.frame_map_old, scene.render.frame_map_new
-    first, last = math.ceil(scene.frame_start * old / new), scene.frame_end * old // new
-    if scene.frame_start <= first and last <= scene.frame_end:
-        return []
-    return [f'With its Time Stretching, scene "{scene.name}" plays the keys of frames {first:,} to {last:,}. To fill '
-            "those, make them its frame range while you bake"]

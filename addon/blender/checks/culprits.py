@@ -4,14 +4,15 @@ import bpy
 from bpy.types import Context, NodeTree, PropertyGroup
 
 from ...errors import Refusal
-from ..mannequin import leave_mode
+from ..modes import leave_mode
+from ..objects import by_full_name
 
 
 def select_culprit(context: Context, problem: PropertyGroup) -> NodeTree | None:
     """Returns the node's tree if the Steps panel does not list that, as with a subtree."""
     objects, events = context.view_layer.objects, context.scene.personae.events
-    culprit = next((obj for obj in objects if obj.name_full == problem.object), None)
-    tree = next((tree for tree in bpy.data.node_groups if tree.name_full == problem.tree), None)
+    culprit = by_full_name(objects, problem.object)
+    tree = by_full_name(bpy.data.node_groups, problem.tree)
     node = tree.nodes.get(problem.node) if tree else None
     if not (culprit or node or problem.event in events.all):
         raise Refusal(f'"{problem.object or problem.node or problem.event}" is no longer in this view layer, or has '

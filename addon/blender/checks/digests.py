@@ -13,10 +13,12 @@ from ...errors import Refusal
 from .. import compat
 from ..cast import armature_of, is_character
 from ..motions import motions
+from ..objects import SOLIDS, may_move
 from ..output import keys, output, stack
+from ..output.label import LABEL
 from ..places.hierarchy import Hierarchy
 from ..places.tags import marks_of
-from ..read.targets import SOLIDS, may_move
+from ..properties.crowds import PEOPLE_LABEL
 from ..units import metres_per_unit
 from .geometry import geometry_digest
 
@@ -68,7 +70,7 @@ class Digests:
 
     def _parts_of_set(self) -> Iterator[Object | Collection]:
         scene = self._scene
-        others = [obj for obj in scene.objects if obj not in self._actors and "personae_people" not in obj
+        others = [obj for obj in scene.objects if obj not in self._actors and PEOPLE_LABEL not in obj
                   and not (obj.parent and obj.parent.personae.crowd.version)]
         unseen = []
         for obj in others:
@@ -149,9 +151,9 @@ class Digests:
                 continue
             curves = compat.curves(action)
             keyed |= _paths(curve for curve in curves if not curve.data_path.startswith("pose."))
-            own = list(filter(keys.is_setting, curves) if is_acted or "personae" in action else curves)
+            own = list(filter(keys.is_setting, curves) if is_acted or LABEL in action else curves)
             total += sum(map(keys.digest, own))
-            if own and strip and "personae" not in action:
+            if own and strip and LABEL not in action:
                 timing.append((strip.frame_start, strip.frame_end, strip.action_frame_start, strip.scale, strip.repeat))
         drivers = [curve for curve in animation.drivers if not (is_acted and curve.data_path.startswith("pose."))]
         keyed |= _paths(drivers)

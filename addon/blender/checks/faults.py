@@ -11,7 +11,7 @@ from ...errors import Refusal
 from ...mind.learning.goal import Goal
 from ...mind.tree import nodes_of
 from ..cast import cast
-from ..clips.read import check_may_play, gait_fault
+from ..clips.read import GAITS, check_may_play, gait_fault
 from ..clips.sources import source_fault
 from ..crowds import members
 from ..crowds.addition import order_fault
@@ -20,6 +20,7 @@ from ..events.editing import require_known
 from ..feelings.personality import temperament_of
 from ..limits import check_cast
 from ..nodes.tree import is_behavior_tree
+from ..objects import view_layer
 from ..output import output
 from ..places import tags
 from ..places.hierarchy import Hierarchy
@@ -33,6 +34,7 @@ from ..rigs.tied import why_tied
 from ..transit import marks as transit
 from ..transit.read import shapeless
 from ..units import metres_per_unit
+from ..wording import comma_list
 from .problem import Problem, from_message, refused
 
 LIKELY_LEGS = 0.04, 15  # metres. Beyond these, centimetres have probably been taken for metres, or the other way round
@@ -61,7 +63,7 @@ def find_faults(scene: Scene) -> Iterator[Problem]:
 def _of_rig(rig: Object) -> Iterator[Problem]:
     for attempt in (output.check_writable, read_fit, temperament_of):
         yield from refused(rig, attempt, rig)
-    yield from (Problem(fault, True, rig.name_full) for gait in ("walk", "run") if (fault := gait_fault(rig, gait)))
+    yield from (Problem(fault, True, rig.name_full) for gait in GAITS if (fault := gait_fault(rig, gait)))
 
 
 def _why_oddly_sized(rig: Object, scene: Scene) -> str:
@@ -124,11 +126,11 @@ def _of_crowds(scene: Scene, acting: list[Object]) -> Iterator[Problem]:
 
 def _of_goals(crowd: Object, scene: Scene) -> Iterator[Problem]:
     settings = crowd.personae.crowd
-    words = [*members.words(settings.goals), *(
+    words = [*comma_list(settings.goals), *(
         order.place.strip() for order in settings.orders
         if order.kind == "GO" and order.target is None and order.place.strip() and order.frame <= scene.frame_end)]
     with suppress(Refusal):  # the set's own faults are listed by themselves
-        walkable = read_walkable(scene, stage.view_layer(scene).depsgraph) if words else None
+        walkable = read_walkable(scene, view_layer(scene).depsgraph) if words else None
         for word in (word for word in words if walkable and not walkable.named(word)):
             yield Problem(f'The crowd "{crowd.name}" is to go to "{word}", and no place has that name, type or label. '
                           "Tag one in the Places panel", True, crowd.name_full)

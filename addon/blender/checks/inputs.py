@@ -8,6 +8,7 @@ import bpy
 from bpy.types import Object, Scene
 
 from ..addition import Addition
+from ..wording import some_of
 from .digests import DIRECTION, Digests
 
 VERSION = 2
@@ -47,7 +48,7 @@ def changed_since_bake(scene: Scene) -> str:
     now = Digests(scene)
     changed = {name for name in now.by_name.keys() - now.locked if then["digests"].get(name) != now.by_name[name]}
     names = sorted({name.removesuffix(DIRECTION) for name in changed} | (set(then["roots"]) - set(now.roots)))
-    return "" if not names else names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
+    return some_of(names, 1)
 
 
 def _stored(scene: Scene) -> dict[str, Any]:

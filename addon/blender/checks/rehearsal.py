@@ -14,14 +14,14 @@ from ...stage.director import Director
 from .. import compat
 from ..bake import CHECKED_AT, has_other_movers
 from ..cast import cast
+from ..frames import frame_count, frame_kept, frame_rate, go_to, stretch_notes
+from ..objects import view_layer
 from ..output import pose as output_pose
 from ..output import stack
 from ..output.muting import muted
 from ..props.bake import foresee_props
-from ..read.stage import Reading, frame_kept, read_stage, view_layer
-from ..read.targets import frame_rate
+from ..read.stage import Reading, read_stage
 from ..rigs.check import check_bake
-from ..units import go_to, stretch_notes
 from .problem import Problem, from_message
 
 
@@ -52,7 +52,7 @@ def _overridden(scene: Scene, reading: Reading, director: Director) -> Iterator[
                 if has_other_movers(each[0])]
     if not suspects:
         return
-    frames = int(CHECKED_AT[0] * (scene.frame_end - scene.frame_start + 1))
+    frames = int(CHECKED_AT[0] * frame_count(scene))
     with frame_kept(scene), muted(reading.rigs), ExitStack() as undo:
         go_to(scene, scene.frame_start + frames)
         for rig, fit, actor in suspects:

@@ -16,10 +16,10 @@ from ...progress import Work
 from ...stage.cycles import GAITS, clip_cycle, motion_cycle
 from ...stage.stage import Role
 from .. import compat
+from ..frames import frame_count, frame_rate
 from ..limits import check_cast
 from ..motions import motions
 from ..output import keys, output
-from ..read.targets import frame_rate
 from ..rigs.rigs import Fit, read_fit
 from ..units import metres_per_unit
 from .read import read_clip, with_clips
@@ -60,7 +60,7 @@ def export_clip(
 
 def bake_design(rig: Object, scene: Scene, design: Design, in_place: bool) -> Work[Action]:
     """Bakes it round and round over the scene's frames, and returns one stride of it."""
-    fit, frames = _human_fit(rig), scene.frame_end - scene.frame_start + 1
+    fit, frames = _human_fit(rig), frame_count(scene)
     output.check_writable(rig)
     check_cast(scene, 1)
     poses = yield from _designed(rig, fit, scene, design, in_place)

@@ -10,14 +10,15 @@ from bpy.types import Action, Object, Scene
 
 from ...errors import Refusal
 from ...mind.clip_step import ClipKey, ClipStep
-from ...mind.tree import Branch, Node
+from ...mind.tree import Node, nodes_of
 from ...motion.clips.clip import Clip
 from ...motion.clips.cycle import Cycle
 from ...motion.clips.feet import RATE
 from ...motion.gait import reference_body
 from ...stage.stage import Role
 from .. import compat
-from ..read.targets import frame_rate
+from ..frames import frame_rate
+from ..objects import by_full_name
 from ..rigs.pose import read_poses
 from ..rigs.read import AT_REST
 from ..rigs.rigs import source_fit
@@ -35,9 +36,7 @@ def with_clips(
 
     def clip(key: ClipKey) -> Clip:
         if key not in read:
-            action, source = (next(each for each in found if each.name_full == name)
-                              for found, name in zip((bpy.data.actions, bpy.data.objects), key, strict=True))
-            read[key] = read_clip(action, source, scene)
+            read[key] = read_named_clip(key, scene)
         return read[key]
 
     cast = []
@@ -53,6 +52,10 @@ def check_may_play(rig: Object, tree: Node) -> None:
     kind = rig.personae.rig.kind
     if kind != "human" and (_clip_keys(tree) or any(getattr(rig.personae.gaits, gait).action for gait in GAITS)):
         raise Refusal(f'"{rig.name}" is a {kind}, and clips are for people. Remove its clips')
+
+
+def read_named_clip(key: ClipKey, scene: Scene) -> Clip:
+    return read_clip(by_full_name(bpy.data.actions, key[0]), by_full_name(bpy.data.objects, key[1]), scene)
 
 
 def read_clip(action: Action, source: Object, scene: Scene, frames: tuple[float, float] | None = None) -> Clip:
@@ -100,17 +103,13 @@ def _stand_in(source: Object, action: Action) -> Iterator[tuple[Object, Scene]]:
 
 
 def _best_slot(action: Action, source: Object) -> int | None:
-    bones = set(source.data.bones.keys())
-    slots = sorted(getattr(action, "slots", ()), key=lambda slot: slot.name_display != source.name)
-    return max((slot.handle for slot in slots), key=lambda slot: len(keyed_bones(action, slot) & bones), default=None)
+    bones, names = set(source.data.bones.keys()), compat.slot_names(action)
+    return max(names, key=lambda slot: (len(keyed_bones(action, slot) & bones), names[slot] == source.name),
+               default=None)
 
 
 def _clip_keys(root: Node) -> set[ClipKey]:
-    nodes = [root]
-    for node in nodes:  # grows on the way
-        if isinstance(node, Branch):
-            nodes += node.children
-    return {node.clip for node in nodes if isinstance(node, ClipStep)}
+    return {node.clip for node in nodes_of(root) if isinstance(node, ClipStep)}
 
 
 def gait_fault(rig: Object, gait: str) -> str:

@@ -1,17 +1,17 @@
 """Which rig an action was made for."""
 
-import re
+
+from typing import Any
 
 import bpy
 from bpy.types import Action, Object
 
 from .. import compat
-
-_BONE = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')
+from ..data_paths import BONE_PATH
 
 
 def keyed_bones(action: Action, slot: int | None = None) -> set[str]:
-    found = (_BONE.match(curve.data_path) for curve in compat.curves(action, slot))
+    found = (BONE_PATH.match(curve.data_path) for curve in compat.curves(action, slot))
     return {bpy.utils.unescape_identifier(match[1]) for match in found if match}
 
 
@@ -44,7 +44,7 @@ def is_armature(_owner: object, obj: Object) -> bool:
     return obj.type == "ARMATURE"
 
 
-def source_after_change(action: Action | None, source: Object | None) -> Object | None:
+def _source_after_change(action: Action | None, source: Object | None) -> Object | None:
     """The source to go with a newly picked action: a take's own rig, or the present one if it has all the bones."""
     from ..takes.label import rig_of
 
@@ -59,3 +59,8 @@ def _plays(rig: Object, action: Action) -> bool:
     data = rig.animation_data
     strips = [strip for track in data.nla_tracks for strip in track.strips] if data else []
     return any(player and player.action == action for player in (data, *strips))
+
+
+def follow_action(owner: Any, _context: bpy.types.Context) -> None:
+    """The `update` of an `action` that has a `source` beside it."""
+    owner.source = _source_after_change(owner.action, owner.source)

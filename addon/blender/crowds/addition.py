@@ -16,7 +16,8 @@ from ...stage.crowds.trails import SAMPLE, Trails
 from ...stage.director import Director
 from ...stage.stage import Stage
 from ..addition import Addition
-from ..read.targets import frame_rate
+from ..frames import frame_rate
+from ..wording import comma_list
 from . import members, store
 from .player import read_clock
 
@@ -81,7 +82,7 @@ class CrowdBake(Addition):
             crowd.name, zlib.crc32(f"{stage.seed}/{settings.seed}".encode()), np.array(crowd.matrix_world.translation),
             settings.open_side, [role.name for _, role in own], marks.points, marks.headings,
             np.r_[np.array([rig.personae.member.party for rig, _ in own], int), marks.parties],
-            settings.speed * np.r_[paces, marks.paces], members.words(settings.goals), tuple(orders), kept, until)
+            settings.speed * np.r_[paces, marks.paces], comma_list(settings.goals), tuple(orders), kept, until)
 
     def _kept(self, crowd: Object) -> Trails:
         """On this bake's clock, which may start on another frame."""

@@ -19,6 +19,7 @@ from ...world.ground import Ground
 from ..bake import bake
 from ..cast import cast
 from ..leftovers import no_leftovers
+from ..objects import select_only
 from ..output import output
 from ..places.read import read_survey
 from ..rigs.rigs import read_fit
@@ -110,10 +111,7 @@ def promote(context: bpy.types.Context, crowd: Object, number: int) -> Object:
         if len(trails.points) > 1:
             _key(context, rig, crowd, trails)
     delete(crowd, number)
-    for obj in context.selected_objects:
-        obj.select_set(False)
-    rig.select_set(True)
-    context.view_layer.objects.active = rig
+    select_only(context, rig)
     return rig
 
 

@@ -15,7 +15,9 @@ from ...stage.crowds.flipbook import POSES, Flipbook, make_flipbooks, sitter
 from ...stage.stage import Role
 from .. import compat
 from ..feelings.personality import temperament_of
+from ..geometry import transformed, triangle_count
 from ..output import keys
+from ..properties.crowds import PEOPLE_LABEL
 from ..units import metres_per_unit
 from . import store
 from .player import player, pose_maker
@@ -25,7 +27,6 @@ MOST_BODIES = 12
 MANNERS = ("neutral", "kind", "confident", "stoic", "curious", "shy")  # one for each mannequin
 COLOURS, MOST_LOOKS = 3, 24  # for each body, and in all
 TRIANGLES = 3600  # that a body is brought down to
-MARK = "personae_people"
 
 
 def add_instances(crowd: Object, collection: Collection, marks: store.Marks, wardrobe: Wardrobe,
@@ -65,7 +66,7 @@ def add_instances(crowd: Object, collection: Collection, marks: store.Marks, war
         store.write_marks(people.data, marks, rng.permutation(count) % len(looks))
         nodes = player(crowd.name, tracks, [each["poses"] for each in looks])
         people.modifiers.new("Crowd", "NODES").node_group = nodes
-        people[MARK] = True
+        people[PEOPLE_LABEL] = True
         collection.objects.link(people)
         on_failure.pop_all()
     settings.people, settings.tracks = people, tracks
@@ -135,7 +136,7 @@ def _pose_all(model: Model, book: Flipbook, base: Mesh, positions: Mesh) -> Work
 
 def _lighten(workshop: bpy.types.Scene, parts: list[Object]) -> None:
     """Gives each a mesh of its own with few faces, which only its armature changes."""
-    triangles = sum(len(part.data.loops) - 2 * len(part.data.polygons) for part in parts)
+    triangles = sum(triangle_count(part.data) for part in parts)
     layer = workshop.view_layers[0]
     for part in parts:
         part.hide_viewport = False
@@ -155,7 +156,7 @@ def _lighten(workshop: bpy.types.Scene, parts: list[Object]) -> None:
 def _points(obj: Object) -> np.ndarray:
     points, matrix = np.empty((len(obj.data.vertices), 3), np.float32), np.array(obj.matrix_world, np.float32)
     obj.data.attributes["position"].data.foreach_get("vector", points.ravel())
-    return points @ matrix[:3, :3].T + matrix[:3, 3]
+    return transformed(points, matrix)
 
 
 def _join(parts: list[Object], mesh: Mesh) -> None:

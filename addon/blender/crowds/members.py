@@ -8,6 +8,8 @@ from bpy.types import Object, Scene
 
 from ...errors import Refusal
 from ..cast import armature_of, is_character
+from ..frames import frame_count
+from ..guards import check_known
 from ..limits import frame_weight
 from ..properties.crowds import FORMAT_VERSION, MOST_PEOPLE
 
@@ -65,8 +67,7 @@ def active_crowd(context: bpy.types.Context) -> Object | None:
 
 
 def check_version(crowd: Object) -> None:
-    if crowd.personae.crowd.version > FORMAT_VERSION:
-        raise Refusal(f'The crowd "{crowd.name}" was made by a newer Personae. Update the add-on')
+    check_known(crowd.personae.crowd.version, FORMAT_VERSION, f'The crowd "{crowd.name}" was made')
 
 
 def check_editable(crowd: Object) -> None:
@@ -77,7 +78,7 @@ def check_editable(crowd: Object) -> None:
 
 def check_size(scene: Scene, count: int) -> None:
     """Of all the scene's instanced members."""
-    frames, weight = scene.frame_end - scene.frame_start + 1, frame_weight(scene)
+    frames, weight = frame_count(scene), frame_weight(scene)
     most = min(MOST_PEOPLE, int(MOST_PERSON_FRAMES / (frames * weight)))
     if count > most:
         shorter = int(MOST_PERSON_FRAMES / (count * weight))
@@ -99,7 +100,3 @@ def unseen(scene: Scene) -> Iterator[None]:
                     undo.callback(setattr, modifier, "show_viewport", True)
                     modifier.show_viewport = False
         yield
-
-
-def words(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.split(","))))

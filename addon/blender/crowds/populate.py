@@ -13,12 +13,15 @@ from ...errors import Refusal
 from ...progress import Work, finish, portion
 from ...stage.crowds import area
 from ..cast import cast
+from ..frames import frame_count
 from ..leftovers import no_leftovers
 from ..limits import check_keyed_crowd
-from ..mannequin import leave_mode, open_collection
+from ..modes import leave_mode
+from ..objects import open_collection
 from ..places.read import read_walkable
 from ..properties.crowds import FORMAT_VERSION
 from ..units import metres_per_unit
+from ..wording import comma_list
 from . import members, store
 from .characters import enrol
 from .instances import add_instances, instance_blocks
@@ -110,7 +113,7 @@ def member_name(crowd: Object, number: int) -> str:
 
 def _is_keyed(scene: Scene, crowd: Object, count: int) -> bool:
     """Refuses more than can be baked."""
-    form, frames = crowd.personae.crowd.form, scene.frame_end - scene.frame_start + 1
+    form, frames = crowd.personae.crowd.form, frame_count(scene)
     if form == "KEYED" and count > MOST_KEYED:
         raise Refusal(f'"{crowd.name}" can have {MOST_KEYED} keyed people, and not {count:,}. Choose Instanced')
     if form == "KEYED":
@@ -131,7 +134,7 @@ def _lay_out(context: bpy.types.Context, crowd: Object,
         walkable = read_walkable(scene, context.evaluated_depsgraph_get())
     walkable = area.with_floor(walkable, np.array([crowd.matrix_world.translation]), np.array([side]))
     yield from walkable.prepare()
-    places = area.usual_places(walkable, members.words(settings.where))
+    places = area.usual_places(walkable, comma_list(settings.where))
     count = settings.count if by_count else max(round(settings.density * area.square_metres(walkable, places)), 1)
     _is_keyed(scene, crowd, count)
     taken = [np.array([rig.matrix_world.translation]) for rig in cast(scene) if rig.personae.member.crowd != crowd]

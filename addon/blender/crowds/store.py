@@ -11,6 +11,7 @@ from bpy.types import Mesh, Object
 
 from ...errors import Refusal
 from ...stage.crowds.trails import AFOOT, AWAY, SAMPLE, Strides, Trails
+from ..geometry import transformed
 from .player import play_other_tracks, read_clock, set_clock
 
 AT_ONCE = 1000  # members, which bounds the memory that their strides take
@@ -61,7 +62,7 @@ def write_marks(mesh: Mesh, marks: Marks, looks: np.ndarray) -> None:
 def read_marks(people: Object) -> Marks:
     matrix, scale = np.array(people.matrix_world), people.matrix_world.median_scale
     headings = _handedness(people) * read(people, "heading") + np.arctan2(matrix[1, 0], matrix[0, 0])
-    return Marks(read(people, "position") @ matrix[:3, :3].T + matrix[:3, 3], headings,
+    return Marks(transformed(read(people, "position"), matrix), headings,
                  read(people, "party"), read(people, "pace"), read(people, "size") * scale)
 
 

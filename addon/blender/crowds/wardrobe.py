@@ -13,7 +13,8 @@ from ...body.mannequin.surface import Paint
 from ...errors import Refusal
 from .. import compat
 from ..cast import is_character
-from ..mannequin import SHARED_PAINTS, add_mannequin, plain_material
+from ..mannequin import SHARED_PAINTS, add_mannequin
+from ..materials import plain_material
 from ..rigs.rigs import Fit, read_fit
 from .tints import Tints
 

@@ -6,6 +6,7 @@ from bpy.types import Collection, Object, Scene
 
 from ...errors import Refusal
 from ..cast import is_character
+from ..guards import check_known
 from ..properties.events import EVENTS_VERSION
 from ..units import scale_defaults
 
@@ -15,8 +16,7 @@ MOST_FACTS = 1000  # at the start
 
 
 def require_known(scene: Scene) -> None:
-    if scene.personae.events.version > EVENTS_VERSION:
-        raise Refusal(f'The events of scene "{scene.name}" were saved by a newer Personae. Update the add-on')
+    check_known(scene.personae.events.version, EVENTS_VERSION, f'The events of scene "{scene.name}" were saved')
 
 
 def require_editable(scene: Scene) -> None:

@@ -20,7 +20,7 @@ EXAMPLES = _tooltips()
 
 def build_example(context: bpy.types.Context, name: str) -> bpy.types.Scene:
     """Builds it in a new scene, ready to bake, and makes that the current one."""
-    from ..mannequin import leave_mode
+    from ..modes import leave_mode
 
     if name not in EXAMPLES:
         raise Refusal(f'There is no example "{name}". Choose one of: {", ".join(EXAMPLES)}')

@@ -7,17 +7,12 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..mannequin import Color, plain_material
+from ..materials import Color, plain_material
+from ..objects import add_object
 
 Place = tuple[float, float, float]
 Block = tuple[Place, Place, Color]  # its middle, its size and its color
 Lump = tuple[Place, Place, Color]  # its middle, its radii and its color
-
-
-def add_object(collection: bpy.types.Collection, name: str, data: bpy.types.ID | None = None) -> bpy.types.Object:
-    obj = bpy.data.objects.new(name, data)
-    collection.objects.link(obj)
-    return obj
 
 
 def add_blocks(collection: bpy.types.Collection, name: str, at: Place, blocks: Sequence[Block]) -> bpy.types.Object:

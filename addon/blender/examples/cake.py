@@ -10,9 +10,9 @@ from bpy.types import Object
 from ...mind.feelings import Temperament
 from ..feelings.personality import apply_casting, save_casting, set_temperament
 from ..mannequin import add_dog
+from ..objects import add_object
 from ..trees.grow import Spec, grow
 from . import troupe
-from .blocks import add_object
 from .cake_set import add_garden
 
 SECONDS = 45

@@ -6,9 +6,10 @@ import bmesh
 import bpy
 from mathutils import Matrix
 
-from ..mannequin import plain_material
+from ..materials import plain_material
+from ..objects import add_object
 from . import cameras, look, scenery, tableware
-from .blocks import Place, add_blocks, add_object
+from .blocks import Place, add_blocks
 
 SHELVES = (0.0, 1.9)
 TOP = 1.66  # within a grown-up's reach, and not a child's

@@ -7,7 +7,8 @@ import bpy
 from bpy.types import Object, Scene
 from mathutils import Vector
 
-from .blocks import Place, add_object
+from ..objects import add_object
+from .blocks import Place
 
 FARTHEST = 100.0  # metres between two whom a dolly backs away from
 

@@ -17,8 +17,8 @@ from ...world.maps.solids import prism
 from ...world.maps.town import Part, build_town
 from ..maps.build import add_shape, add_town
 from ..maps.looks import material
+from ..objects import add_object
 from ..places.tags import tag
-from .blocks import add_object
 
 AVENUES = {"Mill Avenue": -66, "Church Avenue": -22, "Lake Avenue": 22, "Station Avenue": 66}
 STREETS = {"Harbour Street": -57, "Garden Street": -19, "Market Street": 19, "Hill Street": 57}

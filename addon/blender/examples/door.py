@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..mannequin import Color
+from ..materials import Color
 from ..props import marks as prop_marks
 from ..trees.steps import add_step
 from . import cameras, look, scenery, troupe

@@ -2,9 +2,9 @@
 
 import bpy
 
+from ..objects import add_object
 from ..trees.steps import add_step
 from . import cameras, look, scenery, tableware, troupe
-from .blocks import add_object
 
 SECONDS = 17
 

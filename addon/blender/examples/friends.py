@@ -3,6 +3,7 @@
 import bpy
 
 from ..events.editing import add_event, add_roles, add_row
+from ..objects import add_collection
 from ..trees.steps import add_step
 from . import cameras, look, scenery, troupe
 
@@ -29,8 +30,7 @@ def build(context: bpy.types.Context) -> None:
     cameras.back_away(scene, camera, ann, ben, beyond=2.0, rate=1.15)
     cameras.cut(scene, {0: cameras.add_dolly(scene, [ann], (-4.2, -1.7, 1.5), 1.0, 38, "Ann's Camera"), 4.1: camera})
 
-    friends = bpy.data.collections.new("Friends")
-    scene.collection.children.link(friends)
+    friends = add_collection(scene.collection, "Friends")
     for rig in (ann, ben):
         friends.objects.link(rig)
     greeting = add_event(scene, "Greeting", start="coincidence")

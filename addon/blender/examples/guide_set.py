@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import bpy
 from bpy.types import Collection, Object, Scene
 
-from ..mannequin import Color, plain_material
+from ..materials import Color, plain_material
+from ..objects import add_collection, add_object
 from . import cameras, look, scenery
-from .blocks import Place, add_ball, add_blocks, add_object
+from .blocks import Place, add_ball, add_blocks
 from .tableware import add_table
 
 KINDS: dict[str, tuple[str, Color]] = {
@@ -46,9 +47,10 @@ def add_yard(scene: Scene, seconds: int) -> Yard:
     scenery.add_paving(yard, (-3.5, -2), columns=14, rows=8)
     scenery.add_shrubs(yard, [(x, 3.6) for x in (-5.5, -3.2, 0.9, 6.2)])
     add_table(yard, TABLE, (1.0, 0.8, TABLE_HEIGHT))
-    all_bins, litter, signs, meter = (_group(scene.collection, name) for name in ("Bins", "Litter", "Signs", "Meter"))
+    all_bins, litter, signs, meter = (
+        add_collection(scene.collection, name) for name in ("Bins", "Litter", "Signs", "Meter"))
     bins = {kind: _add_bin(all_bins, kind, (0.1 + 0.8 * index, -0.5, 0)) for index, kind in enumerate(KINDS)}
-    kinds = {kind: _group(litter, kind) for kind in KINDS}
+    kinds = {kind: add_collection(litter, kind) for kind in KINDS}
     for index, kind in enumerate(ORDER):
         row, column = divmod(index, 3)
         at = TABLE[0] + 0.3 * (column - 1), TABLE[1] + 0.18 * (row - 1.5), TABLE_HEIGHT + 0.09
@@ -97,9 +99,3 @@ def _add_words(collection: Collection, parent: Object, words: str, at: Place, si
     obj.parent, obj.location, obj.rotation_euler.x, obj.hide_select = parent, at, math.pi / 2, True
     obj.display.show_shadows = False
     return obj
-
-
-def _group(parent: Collection, name: str) -> Collection:
-    collection = bpy.data.collections.new(name)
-    parent.children.link(collection)
-    return collection

@@ -6,8 +6,10 @@ import bpy
 import numpy as np
 from bpy.types import Collection, Object, Scene, SpaceView3D
 
-from ..mannequin import Color
-from .blocks import Lump, add_lumps, add_object
+from .. import compat
+from ..materials import Color
+from ..objects import add_collection, add_object
+from .blocks import Lump, add_lumps
 
 SKY, ZENITH, HAZE = (0.22, 0.4, 0.6), (0.1, 0.26, 0.58), (0.42, 0.62, 0.75)
 LAWN = (0.2, 0.4, 0.1)
@@ -19,8 +21,7 @@ FILLING_ZOOM = 25  # the camera's frame nearly fills the view
 def open_set(scene: Scene, name: str, seconds: int) -> Collection:
     """Sets the shot's length, and returns a collection for its scenery, in daylight."""
     scene.frame_end = seconds * scene.render.fps
-    collection = bpy.data.collections.new(name)
-    scene.collection.children.link(collection)
+    collection = add_collection(scene.collection, name)
     scene.world = _sky()
     sun = add_object(collection, "Sun", bpy.data.lights.new("Sun", "SUN"))
     sun.data.energy, sun.data.color, sun.data.angle = 2.0, (1, 0.9, 0.76), math.radians(3)
@@ -88,8 +89,7 @@ def _shade(shading: bpy.types.View3DShading) -> None:
 def _sky() -> bpy.types.World:
     world = bpy.data.worlds.new("Sky")
     world.color = SKY
-    if world.node_tree is None:
-        world.use_nodes = True
+    compat.ensure_nodes(world)
     nodes, link = world.node_tree.nodes, world.node_tree.links.new
     background = next(node for node in nodes if node.type == "BACKGROUND")
     way, parts, ramp, ray, strength = (

@@ -4,7 +4,7 @@ import bpy
 from bpy.types import Object
 
 from ...body.mannequin.surface import Paint
-from ..mannequin import Color
+from ..materials import Color
 from ..muscles.editing import add_preset
 from ..trees.steps import add_step
 from . import cameras, look, scenery, troupe

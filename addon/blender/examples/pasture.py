@@ -10,8 +10,10 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..mannequin import Color, add_dog, plain_material
-from .blocks import Block, add_blocks, add_object
+from ..mannequin import add_dog
+from ..materials import Color, plain_material
+from ..objects import add_object
+from .blocks import Block, add_blocks
 from .scenery import Spot
 
 BRAINS = Path(__file__).parents[3] / "presets" / "brains"

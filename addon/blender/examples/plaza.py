@@ -4,10 +4,10 @@ import bpy
 
 from ..crowds.populate import add_crowd
 from ..mannequin import add_dog
+from ..objects import add_object
 from ..trees.grow import grow
 from ..trees.steps import add_step
 from . import cameras, look, troupe
-from .blocks import add_object
 from .plaza_set import add_plaza
 
 SECONDS = 11

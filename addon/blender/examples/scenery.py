@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import bpy
 
-from ..mannequin import Color, plain_material
-from .blocks import Lump, add_lumps, add_object
+from ..materials import Color, plain_material
+from ..objects import add_object
+from .blocks import Lump, add_lumps
 from .look import LAWN, LEAVES
 
 Spot = tuple[float, float]

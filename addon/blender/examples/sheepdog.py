@@ -5,9 +5,10 @@ import math
 import bpy
 
 from ..mannequin import add_dog
+from ..objects import add_collection, add_object
 from ..trees.grow import grow
 from . import cameras, look, pasture, scenery
-from .blocks import add_blocks, add_object
+from .blocks import add_blocks
 
 SECONDS = 29
 FIELD = ((6, 1.9), (2.5, 5.5), (-6, 5.5), (-8.5, 3), (-8.5, -3), (-6, -5.5), (2.5, -5.5), (6, -1.9))
@@ -27,8 +28,7 @@ def build(context: bpy.types.Context) -> None:
     pen = add_object(scene.collection, "Pen")
     pen.location = (8.4, 0, 0)
 
-    flock = bpy.data.collections.new("Flock")
-    scene.collection.children.link(flock)
+    flock = add_collection(scene.collection, "Flock")
     for index, sheep in enumerate(pasture.add_flock(context, FLOCK)):
         sheep.rotation_euler.z = 2.4 * index
         flock.objects.link(sheep)

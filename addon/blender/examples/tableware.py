@@ -8,8 +8,9 @@ import bmesh
 import bpy
 from mathutils import Matrix
 
-from ..mannequin import Color, plain_material
-from .blocks import Place, add_object
+from ..materials import Color, plain_material
+from ..objects import add_object
+from .blocks import Place
 from .scenery import Spot
 
 Outline = Sequence[tuple[float, float]]  # radius and height, from the bottom up

@@ -6,10 +6,11 @@ import bpy
 from bpy.types import Object, Scene
 
 from ..events.editing import add_event, add_roles, add_row, add_starting_fact
+from ..objects import add_object
 from ..trees.grow import grow
 from ..trees.steps import add_step
 from . import cameras, look, scenery, troupe
-from .blocks import add_blocks, add_object
+from .blocks import add_blocks
 
 SECONDS = 23
 BRICK, PLASTER, DARK, WOOD, BATTEN = ((0.55, 0.25, 0.17), (0.9, 0.68, 0.36), (0.1, 0.2, 0.3), (0.62, 0.42, 0.2),

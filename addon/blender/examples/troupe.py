@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-import bpy
 from bpy.types import Context, Object
 from mathutils import Matrix
 
 from ...body.mannequin.surface import Paint
 from ..feelings.personality import set_personality
-from ..mannequin import SHIRT_COLOR, Color, add_mannequin
+from ..mannequin import SHIRT_COLOR, add_mannequin
+from ..materials import Color, dye
 from .blocks import Lump, add_lumps
 
 PALE, TAN, BROWN, DARK = (0.85, 0.58, 0.42), (0.78, 0.44, 0.27), (0.5, 0.28, 0.15), (0.3, 0.16, 0.09)
@@ -47,17 +47,12 @@ def add_person(
     rig = add_mannequin(context, name, (x, y, floor), height, build, shirt, skin, hair)
     rig.rotation_euler.z, rig.show_in_front = math.radians(turned), False
     body = rig.children[0].data
-    _dye(body.materials[Paint.SHORTS], shorts)
+    dye(body.materials[Paint.SHORTS], shorts)
     if wears:
         _put_on(rig, HAIRDOS.get(wears) or HATS[wears], hair if wears in HAIRDOS else shirt, height)
     if personality:
         set_personality([rig], personality)
     return rig
-
-
-def _dye(material: bpy.types.Material, color: Color) -> None:
-    shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
-    material.diffuse_color = shader.inputs["Base Color"].default_value = (*color, 1)
 
 
 def _put_on(rig: Object, shape: Shape, color: Color, height: float) -> None:

@@ -14,8 +14,8 @@ from ...stage.minds.appraisal import Appraisal
 from ...stage.stage import Part, Stage
 from ...world.steering import TICK
 from ..addition import Addition
+from ..frames import frame_count, frame_rate
 from ..output.output import Draft
-from ..read.targets import frame_rate
 from . import curves
 from .overrides import keyed_emotions
 from .personality import temperament_of
@@ -44,7 +44,7 @@ class FeelingsBake(Addition):
         scene, record = self.scene, part.actor.director.feelings.record(part.actor.row)
         if (record == record[0]).all():
             record = record[:1]
-        ticks = np.arange(scene.frame_end - scene.frame_start + 1) / (frame_rate(scene) * TICK)
+        ticks = np.arange(frame_count(scene)) / (frame_rate(scene) * TICK)
         levels = record[np.minimum(ticks + 1e-6, len(record) - 1).astype(int)] if len(record) > 1 else record
         draft.add(curves.channels(levels.astype(float)), curves.GROUP, scene.frame_start,
                   self.from_frame if part.role.history else None)

@@ -8,12 +8,13 @@ from bpy.types import FCurve, Object
 from ...body.keys.channel import Channel
 from ...mind.feelings import EMOTIONS, MOODS, mood
 from .. import compat
-from ..output import keys, output
+from ..data_paths import data_path
+from ..output import output
 
 GROUP = "Feelings"
 NAMES = (*EMOTIONS, *(f"{name} mood" for name in MOODS))
 PROPERTIES = [f"Felt {name}" for name in NAMES]
-PATHS = [keys.data_path("", name, True) for name in PROPERTIES]
+PATHS = [data_path("", name, True) for name in PROPERTIES]
 TOLERANCE = 0.002
 
 

@@ -16,6 +16,7 @@ from ...mind.feelings import EMOTIONS, TRAITS, Temperament, presets
 from ...mind.feelings.presets import LAYERS, Preset, shipped
 from ...mind.feelings.temperament import MOST_LETTERS
 from ..cast import cast
+from ..guards import check_known, check_unlinked
 from ..properties.personality import FORMAT_VERSION
 
 MARK = "personae_personality"  # on a Text
@@ -55,14 +56,12 @@ def set_personality(rigs: Sequence[Object], preset: str, spread: float = 0.0, se
 
 
 def check_editable(rig: Object) -> None:
-    if rig.library is not None:
-        raise Refusal(f'"{rig.name}" is linked from another file. Use Object > Library Override > Make first')
+    check_unlinked(rig)
     _check_version(rig)
 
 
 def _check_version(rig: Object) -> None:
-    if rig.personae.personality.version > FORMAT_VERSION:
-        raise Refusal(f'The personality of "{rig.name}" was saved by a newer Personae. Update the add-on')
+    check_known(rig.personae.personality.version, FORMAT_VERSION, f'The personality of "{rig.name}" was saved')
 
 
 def is_like(one: Temperament, other: Temperament) -> bool:

@@ -12,8 +12,7 @@ from ...files import staged
 from ...mind.feelings import EMOTIONS, MOODS
 from ...mind.feelings.plot import COLOURS, Pane, plot, svg
 from ..cast import cast
-from ..read.targets import frame_rate
-from ..units import frame_shown
+from ..frames import frame_count, frame_rate, frame_shown
 from . import curves
 
 MOST_POINTS = 400  # of a plotted line
@@ -29,7 +28,7 @@ def with_feelings(scene: Scene) -> list[Object]:
 
 def chart(scene: Scene, active: Object | None, with_playhead: bool = False) -> Chart:
     """Every character's moods, or the emotions of `active`, as the scene's setting says."""
-    rigs, count = with_feelings(scene), scene.frame_end - scene.frame_start + 1
+    rigs, count = with_feelings(scene), frame_count(scene)
     frames = np.linspace(scene.frame_start, scene.frame_end, min(max(count, 2), MOST_POINTS)).round().tolist()
     if scene.personae.feelings.plotted == "EMOTIONS":
         rig = active if active is not None and active in rigs else rigs[0]

@@ -10,8 +10,8 @@ from bpy.types import Action, Object
 from ...body.keys.channel import Channel
 from ...body.rig.turns import rotation_path
 from .. import compat
+from ..objects import ancestors
 from ..output import keys, output, stack
-from ..props.read import ancestors
 
 LABEL = "personae_live"  # the action's custom property: version and fingerprint
 LABEL_VERSION = 1
@@ -106,6 +106,6 @@ def _play(obj: Object, action: Action | None) -> None:
     """As its own action, which under a bake is the one that the bake displaces."""
     if output.has_bake(obj):
         record = obj.personae.bake
-        record.displaced, record.displaced_slot = action, action.slots[0].handle if action and compat.HAS_SLOTS else 0
+        record.displaced, record.displaced_slot = action, compat.first_slot(action)
     else:
         compat.assign(obj.animation_data or obj.animation_data_create(), action)

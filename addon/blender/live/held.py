@@ -10,10 +10,11 @@ from ...stage.live.take import LiveTake
 from ...stage.props.paths import between_hands, hand_of
 from ...stage.props.props import Held, Thing
 from ...world.props.prop import Placement
+from ..objects import ancestors
 from ..output import pose as output_pose
 from ..props.bake import free_props
 from ..props.channels import channels, displacement
-from ..props.read import Found, ancestors, turn_path
+from ..props.read import Found, turn_path
 from ..read.stage import Reading
 from ..units import metre_in
 

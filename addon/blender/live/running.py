@@ -9,6 +9,7 @@ from bpy.app.handlers import persistent
 
 from ...errors import Refusal
 from ...progress import Work
+from ..redraw import redraw
 
 if TYPE_CHECKING:
     from .session import Session
@@ -90,9 +91,7 @@ def discard() -> None:
 def _beat() -> float | None:
     began = time.perf_counter()
     advance()
-    for area in (area for window in bpy.context.window_manager.windows for area in window.screen.areas):
-        if area.type == "VIEW_3D":
-            area.tag_redraw()
+    redraw("VIEW_3D")
     if now.session is None:
         return None
     if reason := now.session.why_over:

@@ -15,15 +15,16 @@ from ...stage.live.take import LiveTake
 from .. import loans
 from ..awake import awake
 from ..bake import finish_take
+from ..frames import frame_count, frame_kept, frame_rate, go_to
 from ..limits import MOST_CHARACTER_FRAMES
+from ..objects import ancestors, view_layer
 from ..output import output
 from ..output.muting import muted
 from ..props.bake import free_props
-from ..props.read import Found, ancestors, read_props
-from ..read.stage import Reading, frame_kept, read_stage, view_layer
-from ..read.targets import frame_rate
+from ..props.read import Found, read_props
+from ..read.stage import Reading, read_stage
 from ..transit.marks import marked
-from ..units import go_to, metre_in, metres_per_unit
+from ..units import metre_in, metres_per_unit
 from .drags import Drags, is_free
 from .held import MovedProps
 from .puppet import Puppet
@@ -42,7 +43,7 @@ class Session:
         self.scene, self._frame_before, rate = scene, scene.frame_current, frame_rate(scene)
         self._reading = reading
         self._last_frame: int | None = None  # of the bake, once Keep has been pressed
-        own = scene.frame_end - scene.frame_start + 1
+        own = frame_count(scene)
         self.most_frames = max(own, min(int(LONGEST * rate), MOST_CHARACTER_FRAMES // len(reading.rigs)))
         free = {name for name, obj in reading.targets.items() if is_free(obj) and name in reading.stage.targets}
         stage = with_room_to_move(reading.stage, free, (self.most_frames - 1) / rate)

@@ -8,9 +8,8 @@ from mathutils import Matrix, Vector
 
 from ...stage.live.moves import Sighting
 from ...world.props.prop import Placement
-from ..cast import is_character
 from ..read.stage import Reading
-from ..rigs.rigs import joint_bones
+from ..read.targets import telling_bones
 
 
 class Watch:
@@ -18,7 +17,7 @@ class Watch:
         """The scene must be as it was read."""
         self._reading = reading
         self._targets = {name: obj for name, obj in reading.targets.items() if name in reading.stage.targets}
-        self._bones = {name: _telling_bones(obj) for name, obj in self._targets.items()
+        self._bones = {name: telling_bones(obj) for name, obj in self._targets.items()
                        if reading.stage.targets[name].kind == "person"}
         self._first = {name: obj.matrix_world.inverted_safe() for name, obj in self._targets.items()}
         self._last = {name: obj.matrix_world.copy() for name, obj in self._targets.items()}
@@ -46,10 +45,3 @@ class Watch:
         if found := self._reading.props.get(name):
             placement = Placement(np.array(world @ Vector(found.centre)), np.array(world.decompose()[1].normalized()))
         return Sighting(np.array(position), target.yaw[0] + 2 * cmath.phase(complex(turn.w, turn.z)), placement)
-
-
-def _telling_bones(rig: Object) -> list[str]:
-    """Whose middle is where it is, as in a bake: a rig travels on its bones."""
-    if is_character(rig):
-        return [joint_bones(rig)[joint] for joint in ("thigh.L", "thigh.R")]
-    return [bone.name for bone in rig.data.bones if bone.use_deform] or rig.data.bones.keys()

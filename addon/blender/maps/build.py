@@ -12,6 +12,7 @@ from ...world.maps.patch import Group
 from ...world.maps.shapes import rectangle
 from ...world.maps.solids import prism
 from ...world.maps.town import Part, Town
+from ..objects import add_object
 from ..places.tags import tag, tag_faces
 from ..props.marks import mark, measure
 from ..transit.make import add_signal
@@ -38,8 +39,7 @@ def add_town(context: Context, town: Town, collection: Collection, root: Object)
 
 def add_shape(collection: Collection, parent: Object, name: str, parts: list[Part], wall: str = "chalk") -> Object:
     mesh = make_mesh(name, [(part.triangles, wall if part.look == "wall" else part.look) for part in parts])
-    obj = bpy.data.objects.new(name, mesh)
-    collection.objects.link(obj)
+    obj = add_object(collection, name, mesh)
     obj.parent = parent
     return obj
 

@@ -11,7 +11,8 @@ from ...world.maps.district import District, lay_flat
 from ...world.maps.osm import read_extract
 from ...world.maps.town import Town, build_town
 from ..leftovers import no_leftovers
-from ..mannequin import leave_mode
+from ..modes import leave_mode
+from ..objects import add_collection, add_object
 from ..places.tags import tag, types_of
 from ..units import metre_in
 from .build import add_town
@@ -33,10 +34,8 @@ def import_map(context: Context, path: Path, width: float, side: str) -> Work[li
     leave_mode(context)
     with no_leftovers():
         name = path.name.split(".")[0].encode(errors="replace").decode() or "Map"
-        collection = bpy.data.collections.new(f"{name} Map")
-        scene.collection.children.link(collection)
-        root = bpy.data.objects.new(f"{name} Map", None)
-        collection.objects.link(root)
+        collection = add_collection(scene.collection, f"{name} Map")
+        root = add_object(collection, f"{name} Map")
         root.scale = (metre_in(scene),) * 3
         tag(root, "quarter", name=name)
         yield from portion(add_town(context, town, collection, root), 0.8, 1)
@@ -62,8 +61,7 @@ def _credit(collection: Collection, root: Object, district: District) -> None:
     words = bpy.data.curves.new("Attribution", "FONT")
     words.body, words.size, words.align_y, words.resolution_u = CREDIT, (high - low).real / 30, "TOP", 3
     words.materials.append(material("paint"))
-    sign = bpy.data.objects.new("Attribution", words)
-    collection.objects.link(sign)
+    sign = add_object(collection, "Attribution", words)
     sign.parent, sign.location, sign.personae.place.is_dressing = root, (low.real, low.imag - 1, 0), True
 
 

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 from ...world.arrays import fingerprint
-from ..mannequin import plain_material
+from ..materials import plain_material
 
 COLOURS = {
     "ground": (0.2, 0.24, 0.13), "green": (0.14, 0.26, 0.08), "park": (0.13, 0.29, 0.07), "water": (0.07, 0.22, 0.38),

@@ -19,6 +19,7 @@ from ...motion.pose import pose
 from ...progress import finish
 from ...stage.director import direct
 from ...stage.stage import Role, Stage
+from ..guards import check_unlinked
 from ..output import pose as output_pose
 from ..rigs.pose import read_poses
 from ..rigs.rigs import Fit, read_fit
@@ -116,8 +117,7 @@ def _write(rig: Object, values: output_pose.Values) -> None:
 
 
 def _fit(rig: Object, assembly: Assembly) -> Fit:
-    if rig.library:
-        raise Refusal(f'"{rig.name}" is linked from another file. Use Object > Library Override > Make on it first')
+    check_unlinked(rig)
     fit = read_fit(rig)
     if fit.body.kind != assembly.kind:
         raise Refusal(f'"{assembly.label}" is for a {assembly.kind}, and "{rig.name}" is not one. Select another')

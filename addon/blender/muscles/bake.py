@@ -13,9 +13,9 @@ from ...muscle.formula import formula
 from ...muscle.simulation import Animation
 from ...muscle.skin import Binding
 from ...progress import Work, portion
+from ..frames import frame_count, frame_rate
 from ..limits import check_skin
 from ..read.alone import played_alone
-from ..read.targets import frame_rate
 from ..rigs.read import read_bones
 from ..shapes.output import muted
 from . import body, meshes, shape_keys, store
@@ -56,7 +56,7 @@ class Setup:
 
 def ready_setup(scene: Scene, rig: Object) -> Setup:
     """Refuses all that can be known before the animation is read."""
-    check_skin(rig, meshes.attached(scene, rig), scene.frame_end - scene.frame_start + 1)
+    check_skin(rig, meshes.attached(scene, rig), frame_count(scene))
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
     setup = Setup(scene, rig)
     if not setup.shares:

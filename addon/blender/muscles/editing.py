@@ -15,10 +15,10 @@ from ...errors import Refusal
 from ...muscle import fitting, making, sets
 from ...muscle.limbs import Limbs
 from ...muscle.muscle import MOST_POINTS, Belly, Muscle, Point, vector
+from ..geometry import coordinates, transformed, triangle_corners
 from ..limits import check_skin
 from ..rigs.read import read_bones
 from ..rigs.rigs import source_fit
-from ..shapes.points import places
 from . import body, handles, meshes, store
 
 HANDLE_SIZE = 0.008  # metres
@@ -89,7 +89,7 @@ def resample(context: Context, rig: Object, model: Object) -> None:
     settings, bones, belly = rig.personae.muscles, read_bones(rig), _active_belly(rig)
     data = model.evaluated_get(context.evaluated_depsgraph_get()).data
     to_rest = np.linalg.pinv(body.Moves(rig, bones).now()[bones.index[belly.bed.bone]]) @ np.array(model.matrix_world)
-    triangles = (places(data.vertices) @ to_rest[:3, :3].T + to_rest[:3, 3])[meshes.triangles_of(data)]
+    triangles = transformed(coordinates(data.vertices), to_rest)[triangle_corners(data)]
     grid = settings.slices, settings.points
     shaped = len(triangles) and (making.resampled(belly, triangles, *grid)
                                  or making.resampled(making.through(belly, triangles), triangles, *grid))

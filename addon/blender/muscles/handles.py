@@ -4,6 +4,7 @@ import bpy
 from bpy.types import Context, Object, PropertyGroup
 from mathutils import Matrix
 
+from ..objects import select_only
 from ..properties.muscles import bone_space
 from ..rigs import renames
 
@@ -24,8 +25,6 @@ def begin(context: Context, rig: Object, muscle: PropertyGroup, size: float) -> 
     """`size` is in the armature's units."""
     finish(rig)
     renames.catch_up(rig)
-    for obj in context.selected_objects:
-        obj.select_set(False)
     for number, belly in enumerate(muscle.bellies, start=1):
         roles = ["Origin", *(f"Point {index}" for index in range(1, len(belly.line) - 1)), "Insertion", "Bed"]
         for role, point in zip(roles, (*belly.line, belly.bed), strict=True):
@@ -41,9 +40,7 @@ def begin(context: Context, rig: Object, muscle: PropertyGroup, size: float) -> 
             handle.show_in_front = handle.hide_render = True
             handle.lock_rotation = handle.lock_scale = (True,) * 3
             context.scene.collection.objects.link(handle)
-    first = muscle.bellies[0].line[0].handle
-    first.select_set(True)
-    context.view_layer.objects.active = first
+    select_only(context, muscle.bellies[0].line[0].handle)
 
 
 def finish(rig: Object) -> None:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from bpy.types import Mesh, Modifier, Object, Scene
+from bpy.types import Modifier, Object, Scene
 from mathutils import Matrix
 
 from ...body.rays import Surface
 from ...body.rig.bones import Bones
 from ...errors import Refusal
 from ...muscle.skin import Skin, Weights
+from ..geometry import transformed, triangle_corners
 from ..shapes.output import check_keyable
 from ..shapes.points import build_of
 from . import shape_keys
@@ -78,14 +79,8 @@ def skin_of(layers: Sequence[Layer], rig: Object) -> Skin:
 
 
 def surface_of(layers: Sequence[Layer]) -> Surface | None:
-    parts = [layer.points[triangles_of(layer.mesh.data)] for layer in layers]
+    parts = [layer.points[triangle_corners(layer.mesh.data)] for layer in layers]
     return Surface(np.concatenate(parts)) if any(map(len, parts)) else None
-
-
-def triangles_of(data: Mesh) -> np.ndarray:
-    corners = np.empty((len(data.loop_triangles), 3), np.int32)
-    data.loop_triangles.foreach_get("vertices", corners.ravel())
-    return corners
 
 
 def check_layer(layer: Layer, rig: Object) -> None:
@@ -111,7 +106,7 @@ def _armature(obj: Object, rig: Object) -> Modifier | None:
 
 def _layer(obj: Object, matrix: Matrix, weights: Weights) -> Layer:
     build, to_rig = build_of(obj, shape_keys.names_on(obj)), np.array(matrix)
-    return Layer(obj, build @ to_rig[:3, :3].T + to_rig[:3, 3], to_rig, weights)
+    return Layer(obj, transformed(build, to_rig), to_rig, weights)
 
 
 def _weights(obj: Object, bones: Bones) -> Weights:

@@ -11,9 +11,10 @@ from bpy.types import Object
 from ...errors import Refusal
 from ...muscle.formula import Formula
 from .. import compat
-from ..shapes.curves import value_path
+from ..data_paths import value_path
+from ..geometry import coordinates
 from ..shapes.output import clear_shapes, draft_shapes, why_unwritable
-from ..shapes.points import basis_of, places
+from ..shapes.points import basis_of
 
 OWNER, RECORD, VERSION = "muscles", "personae_muscles", 1
 TOLERANCE = 0.002  # of a key's value
@@ -113,7 +114,7 @@ def _record(mesh: Object) -> dict:
     blocks = getattr(mesh.data.shape_keys, "key_blocks", [])
     # A shape key can't carry a label, so one that was renamed is known by its points.
     if lost := [name for name in record["sums"] if blocks and record["keys"][name] not in blocks]:
-        others = {zlib.crc32(places(block.points).data): block.name
+        others = {zlib.crc32(coordinates(block.points).data): block.name
                   for block in blocks[1:] if block.name not in record["keys"].values()}
         for name in lost:
             if renamed := others.pop(record["sums"][name], ""):

@@ -13,7 +13,8 @@ from ...errors import Refusal
 from ...muscle.muscle import MOST_MUSCLES, Belly, Muscle, Point
 from ...muscle.tissue import Tissue
 from .. import compat
-from ..output.stack import clips
+from ..guards import check_known
+from ..output.stack import action_strips
 from ..properties.muscles import bone_space
 from ..rigs import renames
 from . import handles
@@ -108,7 +109,7 @@ def _renumber_keys(rig: Object, removed: Sequence[int]) -> None:
     if (animation := rig.animation_data) is None:
         return
     actions = {animation.action, rig.personae.bake.displaced,
-               *(strip.action for track in animation.nla_tracks for strip in clips(track))}
+               *(strip.action for track in animation.nla_tracks for strip in action_strips(track))}
     others = {other.animation_data.action for other in bpy.data.objects if other != rig and other.animation_data}
     curves = [curve for action in actions - others if action and not action.library for curve in compat.curves(action)]
     for curve in (*curves, *animation.drivers):
@@ -120,5 +121,4 @@ def _renumber_keys(rig: Object, removed: Sequence[int]) -> None:
 
 
 def _check_version(rig: Object) -> None:
-    if rig.personae.muscles.version > VERSION:
-        raise Refusal(f'The muscles of "{rig.name}" were made by a newer Personae. Update the add-on')
+    check_known(rig.personae.muscles.version, VERSION, f'The muscles of "{rig.name}" were made')

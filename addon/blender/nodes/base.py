@@ -9,6 +9,7 @@ from bpy.props import FloatVectorProperty, PointerProperty, StringProperty
 
 from ..cast import armature_of, is_character
 from ..units import scale_defaults
+from ..wording import comma_list
 from .fields import Lookup, labelled
 from .tag import draw_ref, is_lost, noting, ref_in_words, ref_rows, tag_field, tag_of
 from .tree import TREE_TYPE, BehaviorSocket
@@ -47,8 +48,7 @@ class BehaviorNode(NodeMixin):
         """With what all kinds have."""
         if self.inflictor and not tag_of(self, "inflictor") and not is_character(armature_of(self.inflictor)):
             lookup.faults.append(f'Its Who, "{self.inflictor.name}", is no character. Press Make Character on it')
-        triggers, aims = (tuple(dict.fromkeys(filter(None, map(str.strip, text.lower().split(",")))))
-                          for text in (self.trigger, self.aim))
+        triggers, aims = (tuple(dict.fromkeys(comma_list(text.lower()))) for text in (self.trigger, self.aim))
         return replace(self.read(lookup, tree, name), key=self.name, inflictor=lookup.ref(self, role="inflictor"),
                        triggers=triggers, aims=aims)
 

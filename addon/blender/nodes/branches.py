@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
 
+from ..wording import counted
 from .base import BehaviorNode
 from .fields import Lookup
 from .tree import is_behavior_tree
@@ -145,7 +146,7 @@ class RepeatNode(BehaviorNode, bpy.types.Node):
         return Repeat(tree=tree, name=name, times=None if self.forever else self.times)
 
     def summary(self) -> str:
-        return "Repeat for ever" if self.forever else f"Repeat {self.times} time{'s' * (self.times > 1)}"
+        return "Repeat for ever" if self.forever else f"Repeat {counted(self.times, 'time')}"
 
     def field_rows(self) -> int:
         return 2

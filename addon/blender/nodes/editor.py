@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import bpy
 
 from ..cast import active_character
+from ..redraw import redraw
 from .base import marks
 from .tree import TREE_TYPE
 from .wiring import Wiring
@@ -38,7 +39,7 @@ def refresh() -> float:
                 fresh[tree.name_full] = Survey(tree, window.scene).marks()
                 if fresh[tree.name_full] != marks.get(tree.name_full):
                     area.tag_redraw()
-                _redraw_sidebars_on_change(window, tree)
+                _redraw_sidebars_on_change(tree)
     marks.clear()
     marks.update(fresh)
     return INTERVAL
@@ -66,16 +67,14 @@ def _follow(area: bpy.types.Area, rig: bpy.types.Object | None) -> None:
     _followed[space.as_pointer()] = _names(rig)
 
 
-def _redraw_sidebars_on_change(window: bpy.types.Window, tree: bpy.types.NodeTree) -> None:
+def _redraw_sidebars_on_change(tree: bpy.types.NodeTree) -> None:
     """The viewport doesn't hear of changes to nodes."""
     wires = [row.wire for row in Wiring(tree).outline()]
     listed = [(wire.parent.name, wire.child.name, wire.muted, wire.child.mute, wire.child == tree.nodes.active)
               for wire in wires]
     if _listed.get(tree.name_full) != listed:
         _listed[tree.name_full] = listed
-        for area in window.screen.areas:
-            if area.type == "VIEW_3D":
-                area.tag_redraw()
+        redraw("VIEW_3D")
 
 
 def _names(rig: bpy.types.Object | None) -> tuple[str, str]:

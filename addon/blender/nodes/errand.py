@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import bpy
 from bpy.props import FloatProperty, StringProperty
 
+from ..wording import comma_list
 from .base import BehaviorNode
 from .fields import Lookup
 from .leaves import MAX_SECONDS
@@ -31,11 +32,8 @@ class ErrandNode(BehaviorNode, bpy.types.Node):
     def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
         from ...stage.crowds.errand import Errand
 
-        pastimes = tuple(filter(None, (word.strip().lower().replace(" ", "_") for word in self.pastimes.split(","))))
+        pastimes = tuple(word.lower().replace(" ", "_") for word in comma_list(self.pastimes))
         return Errand(tree=tree, name=name, seconds=self.seconds, pastimes=pastimes)
-
-    def summary(self) -> str:
-        return "Errand"
 
     def field_rows(self) -> int:
         return 2

@@ -7,7 +7,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ..cast import cast
-from ..units import frame_shown
+from ..frames import frame_rate, frame_shown
 from .tag import Among, draw_ref, is_lost, tag_field, tag_of
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Lookup:
         return set(self.scene.objects)
 
     def seconds(self, frame: int) -> float:
-        return (frame - self.scene.frame_start) * self.scene.render.fps_base / self.scene.render.fps
+        return (frame - self.scene.frame_start) / frame_rate(self.scene)
 
     def marker(self, name: str) -> float | None:
         frames = {marker.frame for marker in self.scene.timeline_markers if marker.name == name}

@@ -6,7 +6,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
 
 from ...motion.parts import Chart
-from ..clips.sources import is_armature, source_after_change, source_fault
+from ..clips.sources import follow_action, is_armature, source_fault
 from .fields import Lookup
 from .leaves import MAX_SECONDS, StepNode
 
@@ -31,8 +31,8 @@ class ClipNode(StepNode, bpy.types.Node):
     bl_label = "Clip"
     icon = "ACTION"
 
-    def _find_source(self, _context: bpy.types.Context) -> None:
-        self.source = source_after_change(self.action, self.source)
+    def _find_source(self, context: bpy.types.Context) -> None:
+        follow_action(self, context)
         self.name = self.summary()
 
     action: PointerProperty(name="Action", description="The action to play", type=bpy.types.Action, update=_find_source)

@@ -11,6 +11,7 @@ import numpy as np
 from ...body.keys.channel import Channel
 from ...body.keys.thinning import Keys, thin
 from .. import compat
+from ..data_paths import data_path
 
 # Values of Blender's enums. Only bytes are copied without a call for each key.
 FREE, ALIGNED = 0, 3
@@ -24,13 +25,6 @@ POINTS = ("co", "handle_left", "handle_right")
 ENUMS = ("interpolation", "easing", "type", "handle_left_type", "handle_right_type")
 OBJECT_GROUP = "Baked Transforms"
 SHAPE = (*POINTS, "interpolation")
-
-
-def data_path(bone: str, path: str, custom: bool) -> str:
-    owner = f'pose.bones["{bpy.utils.escape_identifier(bone)}"]' if bone else ""
-    if custom:
-        return f'{owner}["{bpy.utils.escape_identifier(path)}"]'
-    return f"{owner}.{path}" if bone else path
 
 
 def is_setting(curve: bpy.types.FCurve) -> bool:

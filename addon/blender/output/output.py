@@ -16,6 +16,7 @@ from ...body.arrays import some
 from ...body.keys.channel import Channel
 from ...errors import Refusal
 from .. import compat
+from ..data_paths import data_path
 from ..rigs import renames
 from ..takes.label import is_take
 from . import keys, label, pose, settings, stack
@@ -36,7 +37,7 @@ class Draft:
     def add(self, channels: Sequence[Channel], group: str, first_frame: int, keep_before: int | None = None) -> None:
         """More curves, on custom properties of the object, which the caller makes and removes."""
         holder, own = compat.curve_holder(self.action), label.read(self.action)
-        found = [holder.fcurves.find(keys.data_path("", channel.path, True)) for channel in channels]
+        found = [holder.fcurves.find(data_path("", channel.path, True)) for channel in channels]
         is_whole = all(found) and all(isinstance(self.rig.get(channel.path), float) for channel in channels)
         if is_whole and keep_before is not None and keep_before > first_frame:
             splice(self.action, self.rig, channels, first_frame, keep_before - 1)
@@ -97,7 +98,7 @@ class Draft:
     def _remember_pose(self) -> None:
         before = pose.recall(self.rig)
         animated = {curve.data_path for curve in compat.curves(self.action)} if before else set()
-        freed = {each: value for each, value in before.items() if keys.data_path(*each) not in animated}
+        freed = {each: value for each, value in before.items() if data_path(*each) not in animated}
         pose.write(self.rig, freed)
         kept = {each: value for each, value in before.items() if each not in freed}
         pose.remember(self.rig, kept | pose.read(self.rig, (e for e in self.keyed if e not in kept)))
@@ -123,10 +124,7 @@ def draft_bake(rig: Object, channels: Sequence[Channel], first_frame: int, keep_
             settings.hand_on(rig, action, has_bake(rig))
         else:
             splice(action, rig, channels, first_frame, seam)
-        # The bake starts from the object's transform, so strips below must not carry the object off.
-        for curve in stack.transform_curves_below(rig) if stack.is_rig(rig) else ():
-            value = rig.path_resolve(curve.data_path)[curve.array_index]
-            keys.hold(action, "Object Transforms", curve.data_path, curve.array_index, first_frame, value)
+        if stack.is_rig(rig) and stack.hold_place(rig, action, first_frame):
             fingerprint = None
         fingerprint = fingerprint or keys.fingerprint(action)
         label.write(action, fingerprint, memo)

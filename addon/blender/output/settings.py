@@ -45,7 +45,7 @@ def hand_back(rig: Object, bake: Action) -> None:
         compat.assign(animation, action)
     for curve in own:
         if curve not in curves:
-            _holder(action, slot).fcurves.remove(curve)
+            compat.curve_holder(action, slot).fcurves.remove(curve)
     _copy([curve for curve in curves if curve.id_data != action], action, compat.slot_of(animation))
 
 
@@ -53,16 +53,9 @@ def _shapes(curves: list[FCurve]) -> dict[str, int]:
     return {curve.data_path: keys.digest(curve) for curve in curves}
 
 
-def _holder(action: Action, slot: int | None) -> Action:
-    """What has the `fcurves` of that slot, or else of the first."""
-    layers = action.layers if compat.HAS_SLOTS else ()
-    bags = [bag for layer in layers for strip in layer.strips for bag in strip.channelbags if bag.slot_handle == slot]
-    return bags[0] if bags else compat.curve_holder(action)
-
-
 def _copy(curves: list[FCurve], action: Action, slot: int | None) -> None:
     for curve in curves:
-        holder = _holder(action, slot)
+        holder = compat.curve_holder(action, slot)
         if earlier := holder.fcurves.find(curve.data_path, index=curve.array_index):
             holder.fcurves.remove(earlier)
         copy = holder.fcurves.new(curve.data_path, index=curve.array_index)

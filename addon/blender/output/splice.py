@@ -10,6 +10,7 @@ import numpy as np
 from ...body.easing import smoothstep
 from ...body.keys.channel import Channel
 from ...body.keys.thinning import Keys, thin
+from ..data_paths import data_path
 from . import keys
 from .keys import Columns
 from .pose import owner_of, value_of
@@ -24,7 +25,7 @@ def splice(action: bpy.types.Action, rig: bpy.types.Object, channels: Sequence[C
     curves, heads, tails = [], [], []
     for channel in channels:
         present = np.atleast_1d(value_of(rig, channel.bone, channel.path, channel.custom))
-        path = keys.data_path(channel.bone, channel.path, channel.custom)
+        path = data_path(channel.bone, channel.path, channel.custom)
         curves.append([keys.hold(action, channel.bone or keys.OBJECT_GROUP, path, index, first_frame, float(value))
                        for index, value in enumerate(present)])
         heads.append([_head(curve, seam) for curve in curves[-1]])

@@ -1,11 +1,12 @@
 """Where a bake sits among a rig's active action and NLA strips."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from bpy.types import Action, AnimData, FCurve, NlaStrip, NlaTrack, Object
 
 from .. import compat
+from . import keys
 
 TRANSFORMS = {prefix + name for prefix in ("", "delta_")
               for name in ("location", "rotation_euler", "rotation_quaternion", "scale")} | {"rotation_axis_angle"}
@@ -25,19 +26,19 @@ def strips_playing(rig: Object, action: Action | None) -> list[tuple[NlaTrack, N
         return []
     return [(track, strip) for track in rig.animation_data.nla_tracks
             if not (track.mute and track.lock) and (rig.override_library is None or not track.is_override_data)
-            for strip in clips(track) if strip.action == action]
+            for strip in action_strips(track) if strip.action == action]
 
 
 def heard_strips(animation: AnimData) -> list[NlaStrip]:
     """Those that are not muted, from the bottom up."""
     tracks = [track for track in animation.nla_tracks if animation.use_nla and not track.mute]
-    return [strip for track in tracks for strip in clips(track) if not strip.mute]
+    return [strip for track in tracks for strip in action_strips(track) if not strip.mute]
 
 
-def clips(parent: NlaTrack | NlaStrip) -> Iterator[NlaStrip]:
+def action_strips(parent: NlaTrack | NlaStrip) -> Iterator[NlaStrip]:
     for strip in parent.strips:
         if strip.type == "META":
-            yield from clips(strip)
+            yield from action_strips(strip)
         elif strip.action is not None:
             yield strip
 
@@ -129,13 +130,17 @@ def swap_strip(strip: NlaStrip, action: Action) -> None:
 
 def remove_strips(rig: Object, action: Action) -> None:
     while found := strips_playing(rig, action):
-        track, strip = found[0]
-        if all(clip.action == action for clip in clips(track)):
-            rig.animation_data.nla_tracks.remove(track)
-        elif strip in track.strips.values():
-            track.strips.remove(strip)
-        else:  # nothing can be taken out of a meta strip
-            strip.action = None
+        take_out(*found[0], lambda each: each == action)
+
+
+def take_out(track: NlaTrack, strip: NlaStrip, is_ours: Callable[[Action], bool]) -> None:
+    """With its track, if that holds nothing of anyone else's."""
+    if all(is_ours(each.action) for each in action_strips(track)):
+        track.id_data.animation_data.nla_tracks.remove(track)
+    elif strip in track.strips.values():
+        track.strips.remove(strip)
+    else:  # nothing can be taken out of a meta strip
+        strip.action = None
 
 
 def transform_curves(player: compat.Player) -> list[FCurve]:
@@ -152,8 +157,17 @@ def transform_curves_below(rig: Object) -> list[FCurve]:
     ours = [track for track, _ in strips_playing(rig, rig.personae.bake.action)]
     tracks = list(animation.nla_tracks)
     below = tracks[:tracks.index(ours[0])] if ours else tracks
-    return [curve for track in below if not track.mute for strip in clips(track) if not strip.mute
+    return [curve for track in below if not track.mute for strip in action_strips(track) if not strip.mute
             for curve in transform_curves(strip)]
+
+
+def hold_place(rig: Object, action: Action, first_frame: int) -> bool:
+    """The action starts from the object's transform, so strips below must not carry it off. Returns if any would."""
+    below = transform_curves_below(rig)
+    for curve in below:
+        value = rig.path_resolve(curve.data_path)[curve.array_index]
+        keys.hold(action, "Object Transforms", curve.data_path, curve.array_index, first_frame, value)
+    return bool(below)
 
 
 def keep(action: Action) -> None:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-import bpy
 import numpy as np
 
 from ...progress import Work
@@ -16,8 +15,9 @@ from ...world.transit.machinery import Equipment, Machinery
 from ...world.walkable import Walkable
 from ..addition import Addition
 from ..cast import cast
-from ..clips.read import read_clip
+from ..clips.read import read_named_clip
 from ..crowds.members import crowds
+from ..objects import view_layer
 from ..transit.keys import TransitKeys
 from ..transit.marks import marked
 from ..transit.read import equip
@@ -41,10 +41,7 @@ class PlacesAddition(Addition):
         if equipment:
             machinery = Machinery(survey.walkable, equipment, stage.seconds, stage.seed)
             self._keys, transit = TransitKeys(self.scene, machinery), (partial(Transit, machinery),)
-        keys = {lure.clip for lure in survey.clips}
-        actions, objects = ({each.name_full: each for each in found} if keys else {}
-                            for found in (bpy.data.actions, bpy.data.objects))
-        clips = {key: read_clip(actions[key[0]], objects[key[1]], self.scene) for key in sorted(keys)}
+        clips = {key: read_named_clip(key, self.scene) for key in sorted({lure.clip for lure in survey.clips})}
         roles = [replace(role, clips={**role.clips, **clips}) if role.body.kind == "human" else role
                  for role in stage.roles]
         step_free = {rig.name_full for rig in self.rigs if rig.personae.smart.wheelchair}
@@ -54,7 +51,7 @@ class PlacesAddition(Addition):
 
     def _set(self, stage: Stage) -> tuple[Survey | None, Equipment | None]:
         if self._found is None:
-            layer = bpy.context.view_layer if bpy.context.scene == self.scene else self.scene.view_layers[0]
+            layer = view_layer(self.scene)
             survey = read_places(self.scene, layer.depsgraph, stage.ground, self._asks_for_places())
             self._found = survey, None
             if marked(self.scene):

@@ -11,14 +11,11 @@ from ...errors import Refusal
 from ...world.places.names import read_name
 from ...world.places.place import Place, plain
 from ..cast import armature_of
-from ..read.ground import world_of
+from ..geometry import world_of
+from ..wording import comma_list
 from .tags import check_version, types_of
 
 SHAPES = ("MESH", "CURVE", "EMPTY")  # what can be a place by its name
-
-
-def words_in(text: str) -> tuple[str, ...]:
-    return tuple(word.strip() for word in text.split(",") if word.strip())
 
 
 class Hierarchy:
@@ -85,12 +82,12 @@ class Hierarchy:
 
     def add_tag(self, obj: Object, tag: PropertyGroup, matrix: np.ndarray, parent: int | None) -> int:
         name = tag.name or (f"{obj.name} {plain(tag.kind)}" if tag.mark else obj.name)
-        index = self.add_kind(name, tag.kind, words_in(tag.labels), parent)
+        index = self.add_kind(name, tag.kind, comma_list(tag.labels), parent)
         place, way = self.places[index], cmath.rect(tag.one_way, tag.heading)
         self.places[index] = replace(
             place, users=frozenset(tag.users) if tag.own_users else place.users, speed=tag.speed or place.speed,
             direction=complex(*(matrix[:2, :2] @ (way.real, way.imag))),
-            activities=(*words_in(tag.activities), *place.activities))
+            activities=(*comma_list(tag.activities), *place.activities))
         return index
 
     def add_kind(self, name: str, kind: str, labels: tuple[str, ...], parent: int | None) -> int:

@@ -7,17 +7,15 @@ import numpy as np
 from bpy.types import Depsgraph, Mesh, Object, Scene
 
 from ...errors import Refusal
-from ...world.arrays import fingerprint
 from ...world.places.lures import MOST_STEPS, RISE, ClipLure, solid_stairs
 from ...world.surface.floors import OBSTACLE, UNTAGGED
 from ...world.walkable import Walkable
 from ..clips.sources import source_fault
-from ..read.ground import MOST_TRIANGLES, read_ground, triangles, world_of
+from ..geometry import NO_TRIANGLES, is_among, placed, triangle_count, triangles, world_of
+from ..read.ground import MOST_TRIANGLES, read_ground
 from ..units import metre_in
 from .hierarchy import Hierarchy
 from .tags import check_version, marks_of
-
-NO_TRIANGLES = np.zeros((0, 3, 3))
 
 
 @dataclass
@@ -91,12 +89,12 @@ class _Reader:
 
     def take(self, obj: Object, mesh: Mesh, matrix: np.ndarray, instancer: Object | None) -> None:
         check_version(obj)
-        self._count += len(mesh.loops) - 2 * len(mesh.polygons)
+        self._count += triangle_count(mesh)
         if self._count > MOST_TRIANGLES:
             raise Refusal(f'With "{obj.name}", the places have over {MOST_TRIANGLES:,} triangles. Tag simple '
                           "stand-ins for them")
         local = triangles(mesh)
-        shape, refined = _placed(local, matrix), self._refined.get(obj, ())
+        shape, refined = placed(local, matrix), self._refined.get(obj, ())
         if not len(local):
             return
         if _is_lure(obj):
@@ -131,10 +129,10 @@ class _Reader:
         low, high = local.min(axis=(0, 1)), local.max(axis=(0, 1))
         half = (high - low) / 2 * np.linalg.norm(matrix[:3, :3], axis=0)
         if lure.kind == "OBSTACLE":
-            self.parts.append((_placed(local, matrix), np.full(len(local), OBSTACLE)))
+            self.parts.append((placed(local, matrix), np.full(len(local), OBSTACLE)))
         elif lure.kind == "STAIRS":
             count = lure.steps or int(np.clip(round(2 * half[2] / (RISE * self._metre)), 1, MOST_STEPS))
-            self.steps.append(steps := _placed(solid_stairs(low, high, count), matrix))
+            self.steps.append(steps := placed(solid_stairs(low, high, count), matrix))
             place = hierarchy.add_kind(obj.name, "stairs", (), hierarchy.around(obj))
             self.parts.append((steps, np.full(len(steps), place)))
         elif fault := source_fault(lure.action, lure.source):
@@ -145,13 +143,5 @@ class _Reader:
                 float(np.arctan2(matrix[1, 0], matrix[0, 0])), half, lure.on_passing))
 
 
-def _placed(shape: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-    return (shape[:, ::-1] if np.linalg.det(matrix) < 0 else shape) @ matrix[:3, :3].T + matrix[:3, 3]
-
-
 def _without(ground: np.ndarray, shapes: list[np.ndarray]) -> np.ndarray:
-    """The ground was read without its objects' names, so triangles are known by where they are."""
-    def prints(triangles: np.ndarray) -> np.ndarray:
-        return fingerprint(*np.rint(np.nan_to_num(triangles.reshape(-1, 9).T) * 1e4))
-
-    return ground[~np.isin(prints(ground), prints(np.concatenate([NO_TRIANGLES, *shapes])))]
+    return ground[~is_among(ground, np.concatenate([NO_TRIANGLES, *shapes]))]

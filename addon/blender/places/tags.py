@@ -11,6 +11,7 @@ from bpy.types import Mesh, Object, PropertyGroup, Scene
 
 from ...errors import Refusal
 from ...world.places import prototypes
+from ..guards import check_known
 from ..properties.places import PLACE_VERSION
 
 ATTRIBUTE = "personae_place"  # on faces: the mark of one of the object's tags, or 0
@@ -25,8 +26,7 @@ def types_of(scene: Scene) -> prototypes.Prototypes:
 
 
 def check_version(obj: Object) -> None:
-    if obj.personae.place.version > PLACE_VERSION:
-        raise Refusal(f'"{obj.name}" was tagged by a newer Personae. Update the add-on')
+    check_known(obj.personae.place.version, PLACE_VERSION, f'"{obj.name}" was tagged')
 
 
 def check_editable(obj: Object, faces: bool = False) -> None:

@@ -10,11 +10,11 @@ from bpy.props import BoolProperty, IntProperty, PointerProperty, StringProperty
 
 from .bake import BakeRecord
 from .clips import GaitClips
+from .options import FIXED, OVERRIDABLE
 from .prop import PropSettings
 from .rig import RigSettings
 
 FORMAT_VERSION = 1
-OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
 
 
 def _is_behavior_tree(_owner: bpy.types.PropertyGroup, tree: bpy.types.NodeTree) -> bool:
@@ -28,10 +28,10 @@ class CharacterSettings(bpy.types.PropertyGroup):
         type=bpy.types.NodeTree, poll=_is_behavior_tree, override=OVERRIDABLE)
     locked: BoolProperty(
         name="Lock", description="Keep this character's animation when baking. The others still see it",
-        options=set(), override=OVERRIDABLE)
+        **FIXED)
     enter_moving: BoolProperty(
         name="Enter Mid-Stride", description="Be at full speed on the first frame, if the first step is a walk or run",
-        options=set(), override=OVERRIDABLE)
+        **FIXED)
     joins_in: BoolProperty(
         name="Joins In",
         options=set(),

@@ -1,7 +1,7 @@
 import bpy
 from bpy.props import FloatProperty, IntProperty, PointerProperty, StringProperty
 
-OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
+from .options import FIXED, OVERRIDABLE
 
 
 class BakeRecord(bpy.types.PropertyGroup):
@@ -9,11 +9,11 @@ class BakeRecord(bpy.types.PropertyGroup):
 
     action: PointerProperty(type=bpy.types.Action, override=OVERRIDABLE)
     displaced: PointerProperty(type=bpy.types.Action, override=OVERRIDABLE)
-    displaced_slot: IntProperty(options=set(), override=OVERRIDABLE)
+    displaced_slot: IntProperty(**FIXED)
     blend_type: StringProperty(default="REPLACE", override=OVERRIDABLE)
     extrapolation: StringProperty(default="HOLD", override=OVERRIDABLE)
-    influence: FloatProperty(default=1.0, options=set(), override=OVERRIDABLE)
-    solo_track: IntProperty(default=-1, options=set(), override=OVERRIDABLE)
+    influence: FloatProperty(default=1.0, **FIXED)
+    solo_track: IntProperty(default=-1, **FIXED)
     overwritten: StringProperty(default="[]", override=OVERRIDABLE)  # JSON rows of bone, path, custom, value
 
 

@@ -3,17 +3,13 @@
 import bpy
 from bpy.props import PointerProperty
 
-from ..clips.sources import is_armature, source_after_change
-
-OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
+from ..clips.sources import follow_action, is_armature
+from .options import OVERRIDABLE
 
 
 class GaitClip(bpy.types.PropertyGroup):
-    def _find_source(self, _context: bpy.types.Context) -> None:
-        self.source = source_after_change(self.action, self.source)
-
     action: PointerProperty(
-        name="Action", type=bpy.types.Action, update=_find_source, override=OVERRIDABLE,
+        name="Action", type=bpy.types.Action, update=follow_action, override=OVERRIDABLE,
         description="An action with at least one whole stride, on the spot or travelling. Empty for the built-in gait")
     source: PointerProperty(
         name="Source", type=bpy.types.Object, poll=is_armature, override=OVERRIDABLE,

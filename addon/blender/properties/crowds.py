@@ -13,13 +13,14 @@ from bpy.props import (
 
 from ..nodes.fields import FRAMES
 from ..nodes.places import place_words
+from .options import OVERRIDABLE
 
 FORMAT_VERSION = 1
-OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
 MOST_PEOPLE = 50_000
 FORMS = (("AUTO", "Automatic", "Keyed up to 300 people, and instanced beyond that or in a very long shot", 0),
          ("KEYED", "Keyed", "Each is an armature with a tree of its own and planted feet", 1),
          ("INSTANCED", "Instanced", "Geometry Nodes show all of them, over stored tracks", 2))
+PEOPLE_LABEL = "personae_people"  # a custom property of the object that shows instanced members
 
 
 def places_field(name: str, description: str) -> StringProperty:

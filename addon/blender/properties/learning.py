@@ -3,6 +3,8 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, IntVectorProperty, PointerProperty
 
+from .options import OVERRIDABLE
+
 
 class LearningSettings(bpy.types.PropertyGroup):
     form: EnumProperty(
@@ -28,7 +30,7 @@ class CrowdLearning(bpy.types.PropertyGroup):
     model: PointerProperty(
         name="Thinks Like", type=bpy.types.Object, poll=lambda _self, obj: obj.personae.is_character,
         description="A character whose first Goal the whole crowd follows, with its brain, in place of errands and "
-        "orders", override={"LIBRARY_OVERRIDABLE"})
+        "orders", override=OVERRIDABLE)
 
 
 CLASSES = (LearningSettings, CrowdLearning)

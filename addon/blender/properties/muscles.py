@@ -16,8 +16,8 @@ from bpy.props import (
 from mathutils import Matrix
 
 from ...muscle.tissue import LEAST, MOST, TISSUES, Tissue
+from .options import FIXED, OVERRIDABLE
 
-OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
 CUSTOM = len(TISSUES)
 
 
@@ -89,7 +89,7 @@ class MuscleSettings(bpy.types.PropertyGroup):
     active: IntProperty(name="Muscle", description="The muscle being edited", min=0, options=set(),
                         override=OVERRIDABLE)
     belly: IntProperty(name="Belly", description="Which of the muscle's bellies is shown", default=1, min=1, max=12,
-                       options=set(), override=OVERRIDABLE)
+                       **FIXED)
     show_anatomy: BoolProperty(
         name="Anatomy View", options=set(), override=OVERRIDABLE,
         description="Show bellies, tendons and bones while it is active: yellow is contracted, and blue stretched")
@@ -109,14 +109,14 @@ class MuscleSettings(bpy.types.PropertyGroup):
     mass: _parameter("mass", "Times the mass of the flesh. More swings farther and slower")
     damping: _parameter("damping", "How soon jiggle dies away. At 1 there is no swing back")
     slices: IntProperty(name="Slices", description="Rings of masses along each belly. More bake slower", default=5,
-                        min=3, max=12, options=set(), override=OVERRIDABLE)
+                        min=3, max=12, **FIXED)
     points: IntProperty(name="Points", description="Masses in each slice. More bake slower", default=6, min=4, max=16,
-                        options=set(), override=OVERRIDABLE)
+                        **FIXED)
     use_drivers: BoolProperty(
         name="Drive by Joints", options=set(), override=OVERRIDABLE,
         description="Bake the bulges as drivers on the joints' angles, so that they follow posing by hand")
     with_bake: BoolProperty(name="With Every Bake", description="Bake the muscles whenever the character is baked",
-                            options=set(), override=OVERRIDABLE)
+                            **FIXED)
     summary: StringProperty(options={"HIDDEN"}, override=OVERRIDABLE)  # of the last bake, and its notes: a line each
 
 

@@ -14,9 +14,9 @@ from bpy.props import (
 
 from ...mind.feelings import EMOTIONS
 from ...mind.feelings.temperament import MATRIX, MOST_WEIGHT
+from .options import OVERRIDABLE
 
 FORMAT_VERSION = 1
-OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
 
 
 def _share(name: str, description: str, default: float = 0.0, keyable: bool = False) -> FloatProperty:

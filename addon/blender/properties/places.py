@@ -13,10 +13,10 @@ from bpy.props import (
 
 from ...world.places.lures import MOST_STEPS
 from ...world.places.place import MOVERS
-from ..clips.sources import is_armature, source_after_change
+from ..clips.sources import follow_action, is_armature
+from .options import FIXED, OVERRIDABLE
 
 PLACE_VERSION = 1
-FIXED = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}  # can't be animated
 LURES = (
     ("OBSTACLE", "Obstacle", "Is walked round, in place of the shape of its parent", "MESH_CUBE", 1),
     ("STAIRS", "Stairs", "Steps that fill its box and climb along its Y axis, in place of its parent", "SORTSIZE", 2),
@@ -47,15 +47,13 @@ class PlaceTag(bpy.types.PropertyGroup):
 
 
 class Lure(bpy.types.PropertyGroup):
-    def _find_source(self, _context: bpy.types.Context) -> None:
-        self.source = source_after_change(self.action, self.source)
-
     kind: EnumProperty(
         name="Lure", description="What this unrendered shape tells those who walk",
         items=(("NONE", "None", "It is no lure", "NONE", 0), *LURES), **FIXED)
     steps: IntProperty(
         name="Steps", description="How many there are. At zero, one for each 17 cm", min=0, max=MOST_STEPS, **FIXED)
-    action: PointerProperty(name="Action", description="The action to play", type=bpy.types.Action, update=_find_source)
+    action: PointerProperty(
+        name="Action", description="The action to play", type=bpy.types.Action, update=follow_action)
     source: PointerProperty(
         name="Source", description="The armature that the action was made for", type=bpy.types.Object, poll=is_armature)
     on_passing: BoolProperty(
@@ -65,11 +63,11 @@ class Lure(bpy.types.PropertyGroup):
 
 class ObjectPlaces(bpy.types.PropertyGroup):
     version: IntProperty(**FIXED)  # 0 until it is tagged or made a lure
-    whole: PointerProperty(type=PlaceTag, override={"LIBRARY_OVERRIDABLE"})
+    whole: PointerProperty(type=PlaceTag, override=OVERRIDABLE)
     faces: CollectionProperty(type=PlaceTag)
     is_dressing: BoolProperty(
         name="Dressing", description="Only to be seen, as road paint or leaves are: not walked on or round", **FIXED)
-    lure: PointerProperty(type=Lure, override={"LIBRARY_OVERRIDABLE"})
+    lure: PointerProperty(type=Lure, override=OVERRIDABLE)
 
 
 class ScenePlaces(bpy.types.PropertyGroup):

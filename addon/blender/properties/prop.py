@@ -3,8 +3,9 @@ import math
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty
 
+from .options import FIXED
+
 PROP_VERSION = 1
-FIXED = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}  # can't be animated
 POINT = {"subtype": "TRANSLATION", "soft_min": -10_000, "soft_max": 10_000, **FIXED}
 KINDS = (
     ("PORTABLE", "Portable", "Can be picked up, handed over, thrown or kicked", "MESH_UVSPHERE", 1),

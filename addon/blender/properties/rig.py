@@ -2,8 +2,8 @@ import bpy
 from bpy.props import EnumProperty, PointerProperty, StringProperty
 
 from ...body.rig.mapping import SLOTS, field_of
+from .options import OVERRIDABLE
 
-OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
 FINGER_ROLE = "is this part of the finger, counted from the palm"
 ROLES = {
     "hips": "carries the legs and the trunk, and takes the character's travel",

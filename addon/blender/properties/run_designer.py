@@ -7,6 +7,7 @@ from bpy.props import BoolProperty, FloatProperty, IntProperty, PointerProperty
 
 from ...errors import Refusal
 from ...motion.round_angle.design import FORMAT_VERSION, PARTS, Design, Swing, jog
+from ..redraw import redraw
 
 # The least and most degrees, by the last word of a part's name.
 RANGES = {"trunk": (45, 110), "arm": (-90, 90), "forearm": (30, 180), "thigh": (-80, 80), "calf": (35, 180),
@@ -21,16 +22,11 @@ def _show(design: "RunDesign", context: bpy.types.Context) -> None:
     design.show_chart = True
 
 
-def _redraw(_design: "RunDesign", context: bpy.types.Context) -> None:
-    for area in context.screen.areas if context.screen else ():
-        area.tag_redraw()
-
-
 class RunDesign(bpy.types.PropertyGroup):
     version: IntProperty(default=FORMAT_VERSION, options={"HIDDEN"})
     show_chart: BoolProperty(
         name="Show Poses and Tracks", description="Draw the key poses and the joints' tracks in the viewport",
-        options=set(), update=_redraw)
+        options=set(), update=lambda _design, _context: redraw())
     seconds: FloatProperty(
         name="Stride Time", description="Seconds for two steps, on legs of 0.85 m. Longer legs take longer",
         unit="TIME_ABSOLUTE", default=jog().seconds, min=0.4, max=2, step=1, options=set(), update=_show)

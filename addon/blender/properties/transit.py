@@ -3,8 +3,9 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
+from .options import FIXED
+
 SMART_VERSION = 1
-FIXED = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}  # can't be animated
 KINDS = (
     ("DOOR", "Door", "Slides or swings open for whoever comes", 1),
     ("GATE", "Gate", "Lets one through at a time, from a queue. Its moving parts swing about their origins", 2),

@@ -9,10 +9,11 @@ from ...stage.props.paths import prop_path
 from ...stage.props.props import Thing
 from ...stage.stage import Part
 from ..cast import armature_of, cast, is_character
+from ..objects import ancestors
 from ..output import output
 from ..units import metre_in
 from .channels import channels, displacement, lever
-from .read import Found, ancestors
+from .read import Found
 
 FAR_ORIGIN = 20  # metres. Turned about one that is further, a prop is right on each frame but swings out between them
 

@@ -13,9 +13,9 @@ from ...errors import Refusal
 from ...world.props.prop import Kind, Placement, Prop
 from ...world.props.shape import Shape
 from ..cast import is_character
+from ..geometry import NO_TRIANGLES, transformed, triangles
+from ..objects import SOLIDS
 from ..properties.prop import PROP_VERSION
-from ..read.ground import triangles
-from ..read.targets import SOLIDS
 from ..units import metre_in
 
 
@@ -109,6 +109,6 @@ def _faces(evaluated: Object) -> np.ndarray:
     """Triangles in the world."""
     matrix, mesh = np.array(evaluated.matrix_world), evaluated.to_mesh()
     try:
-        return triangles(mesh) @ matrix[:3, :3].T + matrix[:3, 3] if mesh else np.zeros((0, 3, 3))
+        return transformed(triangles(mesh), matrix) if mesh else NO_TRIANGLES
     finally:
         evaluated.to_mesh_clear()

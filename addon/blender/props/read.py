@@ -13,8 +13,8 @@ from ...motion.assemblies.assembly import Library
 from ...progress import Work
 from ...world.props.prop import Kind, Placement, Prop
 from ...world.steering import TICK
-from ..read.targets import frame_rate, may_move
-from ..units import go_to
+from ..frames import frame_rate, go_to
+from ..objects import ancestors, may_move
 from .marks import Measured, can_be_prop, describe, measure, parents_in_file
 
 MOVING = (
@@ -75,14 +75,6 @@ def read_props(
     for name, each in found.items():
         parent = next((obj.name_full for obj in ancestors(each.obj) if obj.name_full in found), None)
         found[name] = replace(each, prop=replace(each.prop, parent=parent))
-    return found
-
-
-def ancestors(obj: Object) -> list[Object]:
-    """The nearest first."""
-    found = []
-    while (obj := obj.parent) is not None:
-        found.append(obj)
     return found
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import bpy
 from bpy.types import Object, Scene
 
-from ..units import go_to
+from ..frames import go_to
 
 
 @contextmanager

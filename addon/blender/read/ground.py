@@ -2,13 +2,14 @@
 
 from collections.abc import Container, Iterator
 
-import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
 from ...errors import Refusal
 from ..cast import armature_of
-from .targets import may_move
+from ..geometry import NO_TRIANGLES, placed, triangle_count, triangles, world_of
+from ..objects import may_move
+from ..properties.crowds import PEOPLE_LABEL
 
 MOST_TRIANGLES = 3_000_000
 
@@ -19,22 +20,17 @@ def read_ground(scene: Scene, depsgraph: Depsgraph, loose: Container[Object] = (
     What is `loose` is left out.
     """
     shapes: dict[int, np.ndarray] = {}
-    placed, count = [], 0
+    instances, count = [], 0
     for obj, matrix in scenery(scene, depsgraph, loose):
         mesh = obj.data
-        count += len(mesh.loops) - 2 * len(mesh.polygons)
+        count += triangle_count(mesh)
         if count > MOST_TRIANGLES:
             raise Refusal(f'With "{obj.name}", the ground has over {MOST_TRIANGLES:,} triangles. Put what is walked '
                           "on, or a simple stand-in for it, in a collection and choose that as Ground")
         if mesh.as_pointer() not in shapes:
             shapes[mesh.as_pointer()] = triangles(mesh)
-        shape = shapes[mesh.as_pointer()]
-        placed.append(
-            (shape[:, ::-1] if np.linalg.det(matrix) < 0 else shape, matrix)
-        )  # a mirror turns faces inside out
-    return np.concatenate(
-        [np.zeros((0, 3, 3)), *(shape @ matrix[:3, :3].T + matrix[:3, 3] for shape, matrix in placed)]
-    )
+        instances.append((shapes[mesh.as_pointer()], matrix))
+    return np.concatenate([NO_TRIANGLES, *(placed(shape, matrix) for shape, matrix in instances)])
 
 
 def scenery(scene: Scene, depsgraph: Depsgraph, loose: Container[Object]) -> Iterator[tuple[Object, np.ndarray]]:
@@ -55,24 +51,5 @@ def scenery(scene: Scene, depsgraph: Depsgraph, loose: Container[Object]) -> Ite
 
 
 def _is_scenery(obj: Object) -> bool:
-    is_for_show = obj.personae.place.is_dressing or "personae_people" in obj
+    is_for_show = obj.personae.place.is_dressing or PEOPLE_LABEL in obj
     return not (obj.hide_render or is_for_show) and armature_of(obj) is None and not may_move(obj)
-
-
-def world_of(obj: Object) -> np.ndarray:
-    """Blender does not keep the matrix of an object that is disabled in viewports, itself or by its collection."""
-    below = np.eye(4)
-    while not obj.visible_get():
-        below = np.array(obj.matrix_basis) @ below
-        if obj.parent is None:
-            return below
-        obj, below = obj.parent, np.array(obj.matrix_parent_inverse) @ below
-    return np.array(obj.matrix_world) @ below
-
-
-def triangles(mesh: bpy.types.Mesh) -> np.ndarray:
-    points = np.empty(len(mesh.vertices) * 3, np.float32)
-    mesh.vertices.foreach_get("co", points)
-    corners = np.empty(len(mesh.loop_triangles) * 3, np.int32)
-    mesh.loop_triangles.foreach_get("vertices", corners)
-    return points.reshape(-1, 3)[corners].reshape(-1, 3, 3)

@@ -6,9 +6,9 @@ from bpy.types import Object, Scene
 from ...body.body import Mark
 from ...errors import Refusal
 from ...stage.history import History
+from ..frames import frame_rate
 from ..output import output
 from ..output.label import Memo
-from .targets import frame_rate
 
 
 def to_memo(history: History, mark: Mark, scene: Scene) -> Memo:

@@ -1,10 +1,8 @@
 """Reads the scene once, as a Stage."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import bpy
 from bpy.types import Object, Scene
 
 from ...errors import Refusal
@@ -23,8 +21,10 @@ from ..clips.read import with_clips
 from ..crowds import members
 from ..crowds.addition import CrowdBake, order_targets
 from ..events.staging import StagedEvents, starts_any
+from ..frames import frame_kept, frame_rate, go_to
 from ..limits import check_cast, check_things
 from ..motions import motions
+from ..objects import may_move, view_layer
 from ..output import output
 from ..output.muting import muted
 from ..props.bake import free_props
@@ -33,11 +33,11 @@ from ..props.read import Found, loose, read_props
 from ..rigs.rigs import Fit, read_fit
 from ..transit.marks import has_vehicles
 from ..transit.marks import marked as smart_objects
-from ..units import go_to, metres_per_unit
+from ..units import metres_per_unit
 from . import history
 from .ground import read_ground
 from .partners import NO_STEPS, invited, unnamed_ledges
-from .targets import frame_rate, may_move, read_targets
+from .targets import read_targets
 from .tree import read_tree
 
 ALL_ADDITIONS: tuple[type[Addition], ...] = (*ADDITIONS, CrowdBake)  # crowds walk on the set as the others leave it
@@ -155,19 +155,6 @@ def _read_trees(scene: Scene) -> tuple[dict[Object, Node], dict[str, Object]]:
     read = {tree: read_tree(tree, scene) for tree in dict.fromkeys(rig.personae.tree for rig in rigs)}
     objects = {name: obj for _, named in read.values() for name, obj in named.items()}
     return {rig: read[rig.personae.tree][0] for rig in rigs}, objects
-
-
-@contextmanager
-def frame_kept(scene: Scene) -> Iterator[None]:
-    frame, subframe = scene.frame_current, scene.frame_subframe
-    try:
-        yield
-    finally:
-        scene.frame_set(frame, subframe=subframe)
-
-
-def view_layer(scene: Scene) -> bpy.types.ViewLayer:
-    return bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
 
 
 def _check_resumable(scene: Scene, from_frame: int | None) -> None:

@@ -13,23 +13,13 @@ from ...progress import Work
 from ...world.steering import TICK
 from ...world.targets import Target
 from ..cast import is_character
+from ..frames import frame_rate, go_to
+from ..objects import SOLIDS, may_move
 from ..rigs.rigs import joint_bones, read_fit
-from ..units import go_to, metres_per_unit
+from ..units import metres_per_unit
 
-SOLIDS = {"MESH", "SURFACE", "META", "FONT"}
 FLAT = 0.08  # metres; a rug or a painted mark is walked onto
 CURVE_RESOLUTION = 48
-
-
-def may_move(obj: Object | None) -> bool:
-    while obj is not None:
-        animation = obj.animation_data
-        if animation and (animation.action or animation.nla_tracks or animation.drivers):
-            return True
-        if obj.constraints or (obj.rigid_body and obj.rigid_body.type == "ACTIVE"):
-            return True
-        obj = obj.parent
-    return False
 
 
 @dataclass(frozen=True)
@@ -64,10 +54,6 @@ def read_targets(
     return targets
 
 
-def frame_rate(scene: Scene) -> float:
-    return scene.render.fps / scene.render.fps_base
-
-
 def _sight(obj: Object, scene: Scene, depsgraph: Depsgraph) -> _Sighting:
     evaluated = obj.evaluated_get(depsgraph)
     if obj.type == "ARMATURE" and obj.data.bones:
@@ -94,16 +80,13 @@ def _sight(obj: Object, scene: Scene, depsgraph: Depsgraph) -> _Sighting:
 
 
 def _sight_person(rig: Object, evaluated: Object) -> _Sighting:
-    """A rig travels on its bones, so its origin says nothing of where it is."""
+    names = telling_bones(rig)
     if is_character(rig):
-        names = [joint_bones(rig)[joint] for joint in ("thigh.L", "thigh.R")]
         size = read_fit(rig).body.leg_length / LEG
     else:
-        names = [bone.name for bone in rig.data.bones if bone.use_deform] or rig.data.bones.keys()
         size = float(np.ptp(_heads(evaluated, names), axis=0).max()) / (2 * LEG)
-    return _placed(
-        Target("person", np.zeros(1), size=size), rig, evaluated, lambda now: _heads(now, names).mean(axis=0)
-    )
+    target = Target("person", np.zeros(1), size=size)
+    return _placed(target, rig, evaluated, lambda now: _heads(now, names).mean(axis=0))
 
 
 def _placed(target: Target, obj: Object, evaluated: Object, locate: Callable[[Object], np.ndarray]) -> _Sighting:
@@ -143,3 +126,10 @@ def centre_line(obj: Object, matrix: np.ndarray) -> np.ndarray:
     if len(line) < 2 or np.abs(np.diff(line)).sum() < 1e-6:
         raise Refusal(f'The curve "{obj.name}" has no length on the ground. Give it at least two points, side by side')
     return np.append(line, line[0]) if closed else line
+
+
+def telling_bones(rig: Object) -> list[str]:
+    """Those whose middle is where it is. A rig travels on its bones, so its origin says nothing of that."""
+    if is_character(rig):
+        return [joint_bones(rig)[joint] for joint in ("thigh.L", "thigh.R")]
+    return [bone.name for bone in rig.data.bones if bone.use_deform] or rig.data.bones.keys()

@@ -8,6 +8,7 @@ from ...capture.devices import SIMULATED_SOURCE, SOURCES, Options
 from ...capture.session import Input
 from ...errors import Refusal
 from ..cast import is_character, require_character
+from ..guards import check_known
 from ..output import output
 from ..properties.recording import FORMAT_VERSION
 from ..rigs.rigs import read_fit
@@ -17,8 +18,7 @@ from ..takes.settings import layout_of, require_human, require_parts
 def read_inputs(context: bpy.types.Context, source: str = "", address: str = "") -> list[Input]:
     """With a `source`, only that, for the active character. It has the settings of the panel's row for it, if any."""
     settings = context.scene.personae.recording
-    if settings.version > FORMAT_VERSION:
-        raise Refusal(f'Capture in scene "{context.scene.name}" was set up by a newer Personae. Update the add-on')
+    check_known(settings.version, FORMAT_VERSION, f'Capture in scene "{context.scene.name}" was set up')
     if source:
         row = next((row for row in settings.sources if row.source == source), None)
         options = _options(row) if row else Options(online=bpy.app.online_access)

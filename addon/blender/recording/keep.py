@@ -11,7 +11,7 @@ from ...capture.log import first_seconds
 from ...errors import Refusal
 from ...progress import Work, portion
 from ..cast import is_character, require_character
-from ..read.targets import frame_rate
+from ..frames import frame_rate
 from ..takes.make import make_take
 from .studio import Studio
 

@@ -13,7 +13,7 @@ from ...capture.log import Log
 from ...capture.raw import SENSORS, RawTake
 from ...capture.recording import Recording
 from ...errors import Refusal
-from ..read.targets import frame_rate
+from ..frames import frame_rate
 from ..takes import sensors
 from .connection import journal_folder
 from .studio import Studio, Task

@@ -10,7 +10,8 @@ from ...body.body import Poses
 from ...body.rig.fit import Fit
 from ...body.rig.turns import from_matrix
 from ...body.skeleton import INDEX, PARENTS
-from ..units import go_to
+from ..frames import frame_kept, go_to
+from ..objects import view_layer
 
 
 def read_poses(
@@ -41,14 +42,11 @@ def read_poses(
 def _at_frames(
     rig: bpy.types.Object, bones: list[str], frames: Iterable[float], scene: bpy.types.Scene
 ) -> list[np.ndarray]:
-    layer = bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
-    current, subframe, samples = scene.frame_current, scene.frame_subframe, []
-    try:
+    layer, samples = view_layer(scene), []
+    with frame_kept(scene):
         for frame in frames:
             go_to(scene, frame)
             samples.append(_matrices(rig, bones, layer.depsgraph))
-    finally:
-        scene.frame_set(current, subframe=subframe)
     return samples
 
 

@@ -11,6 +11,8 @@ from ...body.rig.turns import rotation_path
 from ...body.skeleton import Skeleton
 from ...errors import Refusal
 from .. import compat
+from ..data_paths import bone_path
+from ..guards import check_unlinked
 from . import renames
 
 MAX_BONES = 5000
@@ -56,8 +58,7 @@ def stored_mapping(rig: bpy.types.Object) -> Mapping:
 
 def store_mapping(rig: bpy.types.Object, mapping: Mapping, source: str, skeleton: Skeleton | None = None) -> None:
     """Without a skeleton, the rig's kind stays."""
-    if rig.library:
-        raise Refusal(f'"{rig.name}" is linked from another file. Use Object > Library Override > Make on it first')
+    check_unlinked(rig)
     if rig.override_library:
         rig.override_library.is_system_override = False
     renames.catch_up(rig)
@@ -78,7 +79,7 @@ def rest_channels(rig: bpy.types.Object, bones: list[str], driven: set[tuple[str
         disturbed |= {(names[index], path) for index in np.flatnonzero((np.abs(values - rest) > 1e-6).any(axis=1))}
     if animated := _animated_paths(rig):
         for bone in bones:
-            owner = f'pose.bones["{bpy.utils.escape_identifier(bone)}"].'
+            owner = f"{bone_path(bone)}."
             disturbed.update((bone, path) for path in AT_REST if owner + path in animated)
     wanted = set(bones)
     return [

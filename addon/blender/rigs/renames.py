@@ -4,16 +4,14 @@ A rig keeps a roster of its bones' names and parents. While the parents are the 
 """
 
 import json
-import re
 
 import bpy
 from bpy.types import Action, Object
 
 from ...body.rig.mapping import SLOTS, field_of
 from .. import compat
+from ..data_paths import BONE_PATH, bone_path
 from ..takes.label import rig_of
-
-_BONE_PATH = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')
 
 
 def renamed(rig: Object) -> dict[str, str]:
@@ -66,7 +64,7 @@ def _idle_actions(rig: Object) -> set[Action]:
 
 def _mend(action: Action, names: dict[str, str]) -> None:
     for curve in compat.curves(action):
-        if (match := _BONE_PATH.match(curve.data_path)) and (old := bpy.utils.unescape_identifier(match[1])) in names:
-            curve.data_path = f'pose.bones["{bpy.utils.escape_identifier(names[old])}"]{curve.data_path[match.end():]}'
+        if (match := BONE_PATH.match(curve.data_path)) and (old := bpy.utils.unescape_identifier(match[1])) in names:
+            curve.data_path = bone_path(names[old]) + curve.data_path[match.end():]
             if curve.group and curve.group.name == old:
                 curve.group.name = names[old]

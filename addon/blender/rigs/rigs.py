@@ -17,6 +17,7 @@ from ...body.rig.recognise import recognise, stands_upright
 from ...body.rig.turns import rotation_path
 from ...body.skeleton import HUMAN, Skeleton
 from ...errors import Refusal
+from ..guards import check_known
 from ..properties import FORMAT_VERSION
 from .check import check_bake, joint_heads
 from .memo import Memo
@@ -97,8 +98,7 @@ def joint_bones(rig: bpy.types.Object) -> dict[str, str]:
 
 
 def _check_version(rig: bpy.types.Object) -> None:
-    if rig.personae.version > FORMAT_VERSION:
-        raise Refusal(f'"{rig.name}" was made a character by a newer Personae. Update the add-on')
+    check_known(rig.personae.version, FORMAT_VERSION, f'"{rig.name}" was made a character')
 
 
 def _fit(rig: bpy.types.Object, bones: Bones, mapping: Mapping, skeleton: Skeleton) -> Fit:

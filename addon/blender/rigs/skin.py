@@ -10,6 +10,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ...body.rig.measure import Skin
+from ..geometry import transformed
 from .memo import Memo
 
 _owners: Memo[np.ndarray] = Memo(32)
@@ -50,7 +51,7 @@ def read_parts(rig: bpy.types.Object, deforming: frozenset[str]) -> list[Part]:
 def skin_of(parts: list[Part]) -> Skin:
     shares: dict[str, list[np.ndarray]] = {}
     for part in parts:
-        points = part.points @ part.matrix[:3, :3].T + part.matrix[:3, 3]
+        points = transformed(part.points, part.matrix)
         if any(part.groups):
             owners = _owners.get(part.weights_key, partial(_heaviest_groups, part))
             for group in np.unique(owners[owners >= 0]):

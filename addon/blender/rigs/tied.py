@@ -4,6 +4,7 @@ from bpy.types import Action, Object
 
 from ...errors import Refusal
 from .. import compat
+from ..guards import check_unlinked
 from ..output import stack
 
 
@@ -19,8 +20,7 @@ def why_tied(rig: Object) -> str:
 
 
 def set_aside(rig: Object) -> Action:
-    if rig.library:
-        raise Refusal(f'"{rig.name}" is linked from another file. Use Object > Library Override > Make first')
+    check_unlinked(rig)
     if not why_tied(rig):
         raise Refusal(f'No action of its own keys the place of "{rig.name}". Move it as it is')
     action = rig.animation_data.action

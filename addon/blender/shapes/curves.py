@@ -8,15 +8,12 @@ import numpy as np
 from ...body.keys.channel import Channel
 from ...body.keys.thinning import Keys, thin
 from .. import compat
+from ..data_paths import value_path
 from ..output import keys
 
 Curves = Mapping[str, np.ndarray]  # by the name of a shape key, its value at each frame
 
 MOSTLY_STILL = 0.25  # a curve that changes on no more of its frames, as blinks do, is keyed on just those
-
-
-def value_path(shape: str) -> str:
-    return f'key_blocks["{bpy.utils.escape_identifier(shape)}"].value'
 
 
 def write_curves(action: bpy.types.Action, group: str, curves: Curves, first_frame: int, tolerance: float) -> None:

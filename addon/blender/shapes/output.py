@@ -17,11 +17,12 @@ from bpy.types import Action, Key, Object
 from ...errors import Refusal
 from .. import compat
 from ..cast import armature_of
+from ..data_paths import value_path
 from ..output import keys
 from ..output.label import LABEL
 from ..output.stack import keep, untweaked
 from . import tracks
-from .curves import Curves, value_path, write_curves
+from .curves import Curves, write_curves
 
 VERSION = 1  # of the label on each action, and of the record on the mesh's Key
 TOLERANCE = 0.01

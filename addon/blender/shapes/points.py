@@ -1,22 +1,16 @@
 """Where a mesh's vertices are, before its modifiers."""
 
 import numpy as np
-from bpy.types import Object, ShapeKey, bpy_prop_collection
+from bpy.types import Object, ShapeKey
 
-from .curves import value_path
+from ..data_paths import value_path
+from ..geometry import coordinates
 from .tracks import animated_paths
-
-
-def places(points: bpy_prop_collection) -> np.ndarray:
-    """(vertices, 3), of a mesh's vertices or a shape key's points."""
-    found = np.empty((len(points), 3), np.float32)
-    points.foreach_get("co", found.ravel())
-    return found
 
 
 def basis_of(mesh: Object) -> np.ndarray:
     key = mesh.data.shape_keys
-    return places(key.reference_key.points if key else mesh.data.vertices)
+    return coordinates(key.reference_key.points if key else mesh.data.vertices)
 
 
 def build_of(mesh: Object, without: set[str]) -> np.ndarray:
@@ -26,7 +20,8 @@ def build_of(mesh: Object, without: set[str]) -> np.ndarray:
         animated = animated_paths(key)
         for block in key.key_blocks[1:]:
             if block.value and not (block.mute or block.name in without or value_path(block.name) in animated):
-                points += block.value * _mask(mesh, block) * (places(block.points) - places(block.relative_key.points))
+                offsets = coordinates(block.points) - coordinates(block.relative_key.points)
+                points += block.value * _mask(mesh, block) * offsets
     return points
 
 

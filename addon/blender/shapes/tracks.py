@@ -4,7 +4,7 @@ from bpy.types import Action, Key, NlaStrip, NlaTrack
 
 from .. import compat
 from ..output.label import LABEL
-from ..output.stack import clips, swap_strip
+from ..output.stack import action_strips, swap_strip, take_out
 
 OWNERS = ("face", "capture", "muscles")  # lowest track first, so that a captured face shows over a baked one
 _TRACK_SETTINGS = ("name", "mute", "lock", "is_solo")
@@ -20,7 +20,7 @@ def strips_of(key: Key, owner: str) -> list[tuple[NlaTrack, NlaStrip]]:
     tracks = key.animation_data.nla_tracks if key.animation_data else ()
     return [(track, strip) for track in tracks if not (track.mute and track.lock)  # those are stashed
             and (key.user.override_library is None or not track.is_override_data)  # a library's can't be changed
-            for strip in clips(track) if owner_of(strip.action) == owner]
+            for strip in action_strips(track) if owner_of(strip.action) == owner]
 
 
 def actions_of(key: Key, owner: str) -> list[Action]:
@@ -44,13 +44,7 @@ def place(key: Key, owner: str, action: Action) -> None:
 def remove(key: Key, owner: str) -> None:
     animation = key.animation_data
     while found := strips_of(key, owner):
-        track, strip = found[0]
-        if all(owner_of(clip.action) == owner for clip in clips(track)):
-            animation.nla_tracks.remove(track)
-        elif strip in track.strips.values():
-            track.strips.remove(strip)
-        else:  # nothing can be taken out of a meta strip
-            strip.action = None
+        take_out(*found[0], lambda action: owner_of(action) == owner)
     if owner_of(animation.action) == owner:
         animation.action = None
 
@@ -61,7 +55,7 @@ def paths_below(key: Key, owner: str) -> set[str]:
         return set()
     tracks, ours = list(key.animation_data.nla_tracks), strips_of(key, owner)
     below = tracks[:tracks.index(ours[0][0])] if ours else tracks
-    return {curve.data_path for track in below if not track.mute for strip in clips(track)
+    return {curve.data_path for track in below if not track.mute for strip in action_strips(track)
             if not strip.mute and not owner_of(strip.action)
             for curve in compat.curves(strip.action, compat.slot_of(strip)) if not curve.mute}
 
@@ -79,7 +73,8 @@ def animated_paths(key: Key) -> set[str]:
     """What any action, strip or driver moves, whoever owns it."""
     if (animation := key.animation_data) is None:
         return set()
-    players = [animation, *(strip for track in animation.nla_tracks if not track.mute for strip in clips(track))]
+    heard = [track for track in animation.nla_tracks if not track.mute]
+    players = [animation, *(strip for track in heard for strip in action_strips(track))]
     curves = [curve for each in players if each.action for curve in compat.curves(each.action, compat.slot_of(each))]
     return {curve.data_path for curve in (*curves, *animation.drivers) if not curve.mute}
 

@@ -8,6 +8,7 @@ import bpy
 from bpy.types import Action, Object
 
 from ...errors import Refusal
+from ..guards import check_known
 
 LABEL = "personae_take"  # version, rig, owner, source ("raw" or "bvh"), data, parts, first_frame, fingerprint, face
 VERSION = 1
@@ -35,8 +36,7 @@ def owned_by(rig: Object) -> dict[str, str]:
 
 def label_of(action: Action) -> Any:
     label = action[LABEL]
-    if label.get("version", 0) > VERSION:
-        raise Refusal(f'"{action.name}" was recorded by a newer Personae. Update the add-on')
+    check_known(label.get("version", 0), VERSION, f'"{action.name}" was recorded')
     if not {"source", "data", "parts", "first_frame", "fingerprint"} <= {*label.keys()}:
         raise Refusal(f'"{action.name}" has lost its raw take. Its keys are unharmed')
     return label

@@ -19,13 +19,12 @@ from ...errors import Refusal
 from ...progress import Work, portion
 from .. import compat
 from ..awake import awake
+from ..frames import frame_rate, frame_shown
 from ..output import keys, output, stack
-from ..read.targets import frame_rate
 from ..rigs.presets import built_in_tables, saved_tables
 from ..rigs.rigs import check_bake, read_fit
 from ..shapes.faces import face_of
 from ..shapes.output import clear_shapes
-from ..units import frame_shown
 from .label import LABEL, VERSION, free_name, label_of, owned_by, rig_of
 from .sensors import calibration_for, left_out
 from .settings import cleanup_of, for_parts, require_human, require_parts
@@ -71,10 +70,9 @@ def redo_take(rig: Object, scene: Scene, take: Action) -> Work[list[str]]:
     label = label_of(take)
     own, parts = rig_of(take) == rig, tuple(label["parts"].split())
     untouched = own and take.library is None and label["fingerprint"] == keys.fingerprint(take)
-    slot = take.slots[0].handle if compat.HAS_SLOTS and take.slots else 0
     notes = yield from _make(rig, scene, _Order(
         take.name, label["source"], bytes(label["data"]), label["first_frame"], parts,
-        (take, slot) if own and parts != PARTS else None, take if untouched else None))
+        (take, compat.first_slot(take)) if own and parts != PARTS else None, take if untouched else None))
     if own and not untouched:
         notes.append(f'The keys that you edited are kept in "{take.name}"')
     return notes

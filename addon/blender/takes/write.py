@@ -11,6 +11,7 @@ from ...body.keys.channel import Channel
 from ...errors import Refusal
 from ...progress import Work
 from .. import compat
+from ..data_paths import data_path
 from ..output import keys, stack
 from ..output.label import LABEL as BAKE_LABEL
 from ..rigs import renames
@@ -31,7 +32,7 @@ def start_action(rig: Object, base: tuple[Action, int] | None, channels: Sequenc
     for label in (LABEL, BAKE_LABEL):
         action.pop(label, None)
     holder = compat.curve_holder(action)
-    paths = {keys.data_path(each.bone, each.path, each.custom) for each in channels}
+    paths = {data_path(each.bone, each.path, each.custom) for each in channels}
     for curve in [curve for curve in holder.fcurves if curve.data_path in paths]:
         holder.fcurves.remove(curve)
     return action
@@ -54,12 +55,8 @@ def write_keys(rig: Object, action: Action, channels: Sequence[Channel], first_f
             total += int(keys.write_channels(action, waiting, first_frame), 16)
             waiting = []
             yield number / len(by_bone)
-    # The take starts from the object's transform, so strips below must not carry the object off.
-    below = stack.transform_curves_below(rig)
-    for curve in below:
-        value = rig.path_resolve(curve.data_path)[curve.array_index]
-        keys.hold(action, "Object Transforms", curve.data_path, curve.array_index, first_frame, value)
-    return f"{total:x}" if was_empty and not below else keys.fingerprint(action)
+    is_held = stack.hold_place(rig, action, first_frame)
+    return f"{total:x}" if was_empty and not is_held else keys.fingerprint(action)
 
 
 def draft_face(rig: Object, shapes: Mapping[str, np.ndarray], first_frame: int) -> list[ShapeDraft]:

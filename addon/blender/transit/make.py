@@ -13,7 +13,8 @@ from ...world.transit.lanes import Lane, Roads
 from ...world.transit.machinery import stops_named
 from ...world.transit.tours import Guide
 from ...world.walkable import Walkable
-from ..mannequin import Color
+from ..materials import Color
+from ..objects import add_collection
 from ..places.read import read_survey
 from ..properties.transit import VEHICLES
 from ..units import metre_in
@@ -137,8 +138,6 @@ def _guide(context: Context, walkable: Walkable, kind: str, seed: int) -> Guide:
 
 
 def _collection(context: Context) -> Collection:
-    children = context.scene.collection.children
-    if not (found := [each for each in children if each.name.startswith("Traffic") and not each.library]):
-        children.link(collection := bpy.data.collections.new("Traffic"))
-        return collection
-    return found[0]
+    top = context.scene.collection
+    found = (each for each in top.children if each.name.startswith("Traffic") and not each.library)
+    return next(found, None) or add_collection(top, "Traffic")

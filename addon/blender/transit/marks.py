@@ -4,14 +4,14 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ...errors import Refusal
+from ..guards import check_known
 from ..properties.transit import SMART_VERSION, VEHICLES
 
 MOST_VEHICLES = 500
 
 
 def check_version(obj: Object) -> None:
-    if obj.personae.smart.version > SMART_VERSION:
-        raise Refusal(f'"{obj.name}" was marked by a newer Personae. Update the add-on')
+    check_known(obj.personae.smart.version, SMART_VERSION, f'"{obj.name}" was marked')
 
 
 def check_editable(obj: Object) -> None:

@@ -8,7 +8,8 @@ import bpy
 from bpy.types import Collection, Object
 from mathutils import Matrix
 
-from ..mannequin import Color, plain_material
+from ..materials import Color, plain_material
+from ..objects import add_object
 from .marks import mark
 
 Triple = tuple[float, float, float]
@@ -48,8 +49,7 @@ class Blocks:
         for colour in self._colours:
             label = "Paint " + "".join(f"{round(255 * each):02X}" for each in colour)
             mesh.materials.append(bpy.data.materials.get(label) or plain_material(label, colour, 0.5))
-        obj = bpy.data.objects.new(name, mesh)
-        collection.objects.link(obj)
+        obj = add_object(collection, name, mesh)
         obj.parent, obj.location, obj.rotation_euler.z = parent, [metre * each for each in at], heading
         return obj
 

@@ -6,7 +6,6 @@ import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
 from ...errors import Refusal
-from ...world.arrays import fingerprint
 from ...world.places.place import MOVERS
 from ...world.surface.floors import OBSTACLE
 from ...world.transit.box import Box, Piece, levels_at
@@ -17,15 +16,14 @@ from ...world.transit.machinery import Equipment, Parked
 from ...world.transit.riders import Fixture
 from ...world.transit.signals import Signal
 from ...world.walkable import Walkable
-from ..places.hierarchy import words_in
+from ..geometry import NO_TRIANGLES, is_among, placed, triangles
 from ..properties.transit import VEHICLES
-from ..read.ground import triangles
+from ..wording import comma_list
 from .marks import MOST_VEHICLES, check_version, marked, parts_of
 
 SPEEDS = {"ESCALATOR": 0.5, "LIFT": 1.0} | {kind: MOVERS[kind.lower()].speed for kind in VEHICLES}  # m/s
 FASTEST = {"ESCALATOR": 0.8, "LIFT": 10.0} | dict.fromkeys(VEHICLES, 25.0)
 FRONTS = {"X": 1, "Y": 1j, "-X": -1, "-Y": -1j}
-NO_TRIANGLES = np.zeros((0, 3, 3))
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,7 @@ def equip(scene: Scene, depsgraph: Depsgraph, walkable: Walkable, ground: np.nda
         raise Refusal(f'Scene "{scene.name}" has over {MOST_VEHICLES} vehicles. Delete some')
     reader = _Reader(objects, depsgraph, walkable.size)
     moving = np.concatenate([NO_TRIANGLES, *(reader.shape(obj) for obj in objects if _moves(obj))])
-    keeps = _is_not_among(walkable.triangles, moving)
+    keeps = ~is_among(walkable.triangles, moving)
     still, equipment = walkable.triangles[keeps], Equipment(keeps_left=scene.personae.transit.keeps_left)
     for obj in objects:
         kind = obj.personae.smart.kind
@@ -60,7 +58,7 @@ def equip(scene: Scene, depsgraph: Depsgraph, walkable: Walkable, ground: np.nda
         equipment.rides.update(fixture.rides(walkable.size))
     for link in equipment.rides:
         walkable.add_link(link)
-    return Equipped(walkable, ground[_is_not_among(ground, moving)], equipment)
+    return Equipped(walkable, ground[~is_among(ground, moving)], equipment)
 
 
 def shapeless(obj: Object) -> Refusal:
@@ -73,13 +71,6 @@ def _moves(obj: Object) -> bool:
     return not parts_of(obj) if kind in ("DOOR", "GATE") else kind not in ("ESCALATOR", "SIGNAL")
 
 
-def _is_not_among(these: np.ndarray, others: np.ndarray) -> np.ndarray:
-    def prints(each: np.ndarray) -> np.ndarray:
-        return fingerprint(*np.rint(np.nan_to_num(each.reshape(-1, 9).T) * 1e4))
-
-    return ~np.isin(prints(these), prints(others))
-
-
 class _Reader:
     def __init__(self, objects: list[Object], depsgraph: Depsgraph, metre: float) -> None:
         self._metre = metre
@@ -88,9 +79,7 @@ class _Reader:
         for instance in depsgraph.object_instances:
             owner = (instance.parent if instance.is_instance else instance.object).original
             if owner in self._shapes and instance.object.type == "MESH":
-                matrix, local = np.array(instance.matrix_world), triangles(instance.object.data)
-                local = local[:, ::-1] if np.linalg.det(matrix) < 0 else local
-                self._shapes[owner].append(local @ matrix[:3, :3].T + matrix[:3, 3])
+                self._shapes[owner].append(placed(triangles(instance.object.data), np.array(instance.matrix_world)))
 
     def shape(self, obj: Object) -> np.ndarray:
         """With its children, in the world's units."""
@@ -111,7 +100,7 @@ class _Reader:
         smart, piece = obj.personae.smart, self.piece(obj)
         levels = np.array(levels_at(self.shape(obj) / self._metre, piece.box.centre)) - piece.box.low
         floor = max(levels[levels < 0.6], default=0.35) if smart.kind == "BUS" else 0.0
-        return Parked(piece, smart.kind.lower(), self._speed(obj), words_in(smart.stops), floor,
+        return Parked(piece, smart.kind.lower(), self._speed(obj), comma_list(smart.stops), floor,
                       [self.piece(each) for each in parts_of(obj)])
 
     def signal(self, obj: Object) -> Signal:

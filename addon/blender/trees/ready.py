@@ -12,6 +12,7 @@ import bpy
 from bpy.types import Object, Scene
 
 from ...errors import Refusal
+from ..objects import add_collection
 from ..units import metres_per_unit
 from . import steps
 from .grow import Spec
@@ -64,8 +65,7 @@ def _filled(value: Any, stand_ins: dict[str, Any]) -> Any:
 
 
 def _posts(rig: Object, scene: Scene, targets: list[Object]) -> bpy.types.Collection:
-    posts = bpy.data.collections.new(f"{rig.name} Posts")
-    scene.collection.children.link(posts)
+    posts = add_collection(scene.collection, f"{rig.name} Posts")
     for obj in targets or [_post(rig, scene, number) for number in range(4)]:
         posts.objects.link(obj)
     return posts

@@ -10,6 +10,7 @@ from ...mind import demands
 from ...mind.tree import Step
 from ...motion.catalog import Motion
 from ..cast import armature_of, is_character
+from ..guards import check_known
 from ..motions import motions
 from ..nodes import layout
 from ..nodes.achieve import AchieveNode
@@ -169,8 +170,7 @@ def require_editable(tree: bpy.types.NodeTree) -> None:
         raise Refusal(f'"{tree.name}" is not a behavior tree. Choose another in the Steps panel')
     if is_linked(tree):
         raise Refusal(f'Tree "{tree.name}" is linked from another file. Press Make Own Copy, or edit it there')
-    if tree.version > TREE_VERSION:
-        raise Refusal(f'Tree "{tree.name}" was saved by a newer Personae. Update the add-on')
+    check_known(tree.version, TREE_VERSION, f'Tree "{tree.name}" was saved')
 
 
 def _require_assignable(rig: bpy.types.Object) -> None:

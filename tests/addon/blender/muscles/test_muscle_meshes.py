@@ -6,14 +6,15 @@ import pytest
 from support.muscles import LIMB, baked_offsets, flexing_limb, limb, skins
 
 from personae.addon.blender.export import export
-from personae.addon.blender.shapes.points import build_of, places
+from personae.addon.blender.geometry import coordinates
+from personae.addon.blender.shapes.points import build_of
 
 
 def test_a_body_that_is_built_by_shape_keys_flexes_as_if_they_were_applied(scene):
     rig, skin = flexing_limb()
     wanted = baked_offsets(rig, [7, 40])
     bpy.ops.personae.clear_muscle_bake()
-    built = places(skin.data.vertices)
+    built = coordinates(skin.data.vertices)
     small = built * (1, 0.5, 0.5)
     skin.data.vertices.foreach_set("co", small.ravel())
     skin.shape_key_add(name="Basis")
@@ -30,7 +31,7 @@ def test_the_build_is_blenders_mix_less_what_is_animated(scene):
     skin.shape_key_add(name="Basis")
     blocks = [skin.shape_key_add(name=name, from_mix=False) for name in ("Masked", "Relative", "Muted", "Keyed")]
     for number, block in enumerate(blocks):
-        block.points.foreach_set("co", places(block.points).ravel() * (1.1 + number / 10))
+        block.points.foreach_set("co", coordinates(block.points).ravel() * (1.1 + number / 10))
         block.value = 0.7
     blocks[0].vertex_group, blocks[1].relative_key, blocks[2].mute = LIMB[1], blocks[0], True
     for frame, blocks[3].value in ((1, 0), (2, 1)):
