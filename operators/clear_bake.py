@@ -1,6 +1,7 @@
 import bpy
 
 from ..addon.blender.cast import cast
+from ..addon.blender.crowds import members
 from .base import Operator
 
 
@@ -12,10 +13,9 @@ class PERSONAE_OT_clear_bake(Operator):
     needs_true_poses = True
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.crowds import members
+        from ..addon.blender.additions import ADDITIONS
         from ..addon.blender.output import output
         from ..addon.blender.props.bake import free_props
-        from ..addon.blender.read.stage import ALL_ADDITIONS
 
         baked = [rig for rig in cast(context.scene) if output.has_record(rig)]
         locked = [rig for rig in baked if rig.personae.locked]
@@ -24,7 +24,7 @@ class PERSONAE_OT_clear_bake(Operator):
         for rig in free:
             output.check_writable(rig)
         cleared = len(free) + sum(map(members.has_tracks, members.unlocked(context.scene)))
-        notes = [note for kind in ALL_ADDITIONS for note in kind.clear(context.scene, rigs)]
+        notes = [note for kind in ADDITIONS for note in kind.clear(context.scene, rigs)]
         for note in notes + [note for rig in free for note in output.clear_bake(rig)]:
             self.report({"WARNING"}, note)
         context.scene.personae.notes = ""

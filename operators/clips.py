@@ -24,10 +24,9 @@ def _armatures(_operator: bpy.types.Operator, _context: bpy.types.Context, _text
 
 def _motions(_operator: bpy.types.Operator, context: bpy.types.Context, _text: str) -> list[tuple[str, str]]:
     from ..addon.blender.clips import cycles
-    from ..addon.blender.rigs.read import stored_skeleton
 
     rig = active_character(context)
-    return [(each.name, each.description) for each in cycles.cyclable(stored_skeleton(rig).kind)] if rig else []
+    return [(each.name, each.description) for each in cycles.cyclable(rig.personae.rig.kind)] if rig else []
 
 
 def _clip(action_name: str, source_name: str) -> tuple[bpy.types.Action, bpy.types.Object]:

@@ -3,6 +3,7 @@ import numpy as np
 from bpy.props import EnumProperty, FloatVectorProperty, IntProperty, StringProperty
 from bpy_extras import view3d_utils
 
+from ..addon.blender.crowds import members
 from ..addon.blender.modes import check_object_mode
 from ..addon.errors import Refusal
 from .base import GuardedOperator
@@ -33,8 +34,6 @@ class PERSONAE_OT_edit_member(GuardedOperator):
 
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
-        from ..addon.blender.crowds import members
-
         if not any(members.instanced_count(context.scene, crowd) for crowd in members.crowds(context.scene)):
             raise Refusal("No crowd is instanced. Keyed people are selected, moved and deleted like any object")
         check_object_mode(context)

@@ -1,17 +1,18 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
+from ..addon.blender.crowds import members
 from ..addon.blender.frames import frame_shown
+from ..addon.blender.modes import leave_mode
+from ..addon.blender.nodes.places import places_field
 from ..addon.blender.objects import select_only
-from ..addon.blender.properties.crowds import FORMS, places_field
+from ..addon.blender.properties.crowds import FORMS
 from ..addon.errors import Refusal
 from ..addon.progress import Work
 from .base import GuardedOperator, LongOperator, Operator
 
 
 def require_crowd(context: bpy.types.Context) -> bpy.types.Object:
-    from ..addon.blender.crowds import members
-
     crowd = members.active_crowd(context)
     if crowd is None:
         raise Refusal("No crowd is active. Press Add Crowd, or select one")
@@ -123,8 +124,6 @@ class PERSONAE_OT_select_crowd(Operator):
     name: StringProperty(name="Name", description="Of the crowd's empty")
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.modes import leave_mode
-
         crowd = context.view_layer.objects.get(self.name)
         if crowd is None:
             raise Refusal(f'"{self.name}" is not in this view layer. Include its collection in the Outliner')

@@ -2,6 +2,7 @@ import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..addon.blender.cast import active_character, armature_of, is_character
+from ..addon.blender.events import editing
 from ..addon.errors import Refusal
 from .base import GuardedOperator
 
@@ -16,9 +17,7 @@ PARTS = (("roles", "Role", "Add a role for each selected character or thing, or 
 class EventsOperator(GuardedOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
-        from ..addon.blender.events import editing
-
-        editing.require_editable(context.scene)
+        editing.check_editable(context.scene)
 
 
 class AddEvent(EventsOperator):
@@ -30,8 +29,6 @@ class AddEvent(EventsOperator):
     name: StringProperty(name="Name", description="What plans and the story call it", default="Event")
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.events import editing
-
         editing.add_roles(editing.add_event(context.scene, self.name), Actor="planner")
 
 
@@ -65,8 +62,6 @@ class AddEventRow(EventsOperator):
         return next(text for name, _, text in PARTS if name == properties.part)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.events import editing
-
         if self.part == "facts":
             editing.add_starting_fact(context.scene)
             return
@@ -127,8 +122,6 @@ class MoveEventStep(EventsOperator):
 
 
 def _chosen(context: bpy.types.Context) -> bpy.types.PropertyGroup:
-    from ..addon.blender.events import editing
-
     if (event := editing.chosen_event(context.scene)) is None:
         raise Refusal("No event is chosen. Press Add Event, or click one in the list")
     return event

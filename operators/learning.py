@@ -7,6 +7,7 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 from ..addon.blender.cast import require_character
 from ..addon.blender.nodes.goal import WISH_ITEMS, GoalNode
 from ..addon.blender.redraw import redraw
+from ..addon.blender.trees import ownership
 from ..addon.errors import Refusal
 from ..addon.mind.learning.menu import MOST_WISHES
 from ..addon.progress import Work
@@ -33,9 +34,7 @@ def require_goal(context: bpy.types.Context) -> GoalNode:
 class GoalOperator(GuardedOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
-        from ..addon.blender.trees import steps
-
-        steps.require_editable(require_goal(context).id_data)
+        ownership.check_editable(require_goal(context).id_data)
 
 
 class AddWish(GoalOperator):

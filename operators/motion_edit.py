@@ -5,6 +5,7 @@ from bpy.props import EnumProperty, StringProperty
 
 from ..addon.blender.cast import require_character
 from ..addon.errors import Refusal
+from ..addon.motion.assemblies import editing
 from ..addon.motion.assemblies.assembly import Assembly, Use
 from .motions import OwnMotionOperator, chosen
 
@@ -28,8 +29,6 @@ class EditOperator(OwnMotionOperator):
 class FreeFormOperator(EditOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
-        from ..addon.motion.assemblies import editing
-
         super().require(context)
         editing.require_free_form(chosen(context))
 
@@ -41,8 +40,6 @@ class MirrorMotion(FreeFormOperator):
     bl_label = "Mirror"
 
     def changed(self, _context: bpy.types.Context, assembly: Assembly, _phase: int) -> Assembly:
-        from ..addon.motion.assemblies import editing
-
         return editing.mirrored(assembly)
 
 
@@ -53,8 +50,6 @@ class AddPhase(FreeFormOperator):
     bl_label = "Add Phase"
 
     def changed(self, _context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
-        from ..addon.motion.assemblies import editing
-
         return editing.adding_phase(assembly, phase)
 
     def choosing(self, _assembly: Assembly, phase: int, _move: int) -> tuple[int, int]:
@@ -68,8 +63,6 @@ class RemovePhase(FreeFormOperator):
     bl_label = "Remove Phase"
 
     def changed(self, _context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
-        from ..addon.motion.assemblies import editing
-
         return editing.removing_phase(assembly, phase)
 
 
@@ -84,8 +77,6 @@ class MovePhase(FreeFormOperator):
         items=(("up", "Up", "Earlier"), ("down", "Down", "Later")))
 
     def changed(self, _context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
-        from ..addon.motion.assemblies import editing
-
         return editing.swapping_phases(assembly, phase, self.choosing(assembly, phase, 0)[0])
 
     def choosing(self, _assembly: Assembly, phase: int, move: int) -> tuple[int, int]:
@@ -108,7 +99,6 @@ class AddMove(EditOperator):
 
     def changed(self, context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
         from ..addon.motion.anatomy import joints_of
-        from ..addon.motion.assemblies import editing
 
         if not self.use and self.joint not in joints_of(assembly.kind):
             raise Refusal(f'There is no joint "{self.joint}". Choose one of: {", ".join(joints_of(assembly.kind))}')
@@ -133,8 +123,6 @@ class RemoveMove(EditOperator):
             raise Refusal("This phase has no moves. Choose another, or add one")
 
     def changed(self, context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
-        from ..addon.motion.assemblies import editing
-
         return editing.with_move(assembly, phase, context.scene.personae_motions.place()[1], None)
 
 

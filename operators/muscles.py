@@ -3,6 +3,7 @@
 import bpy
 from bpy.props import EnumProperty
 
+from ..addon.blender.cast import require_rig
 from ..addon.errors import Refusal
 from ..addon.progress import Work
 from .base import GuardedOperator, LongOperator
@@ -11,8 +12,6 @@ from .base import GuardedOperator, LongOperator
 class RigOperator(GuardedOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles.body import require_rig
-
         if require_rig(context).mode == "EDIT":
             raise Refusal("The armature is in Edit Mode. Leave that first")
 
@@ -20,8 +19,6 @@ class RigOperator(GuardedOperator):
 class MusclesOperator(RigOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles.body import require_rig
-
         super().require(context)
         rig = require_rig(context)
         if not rig.personae.muscles.muscles:
@@ -40,7 +37,6 @@ class AddMuscles(RigOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.muscles import editing
-        from ..addon.blender.muscles.body import require_rig
 
         count = editing.add_preset(context, require_rig(context), self.preset)
         self.report({"INFO"}, f"Added {count} muscles. Press Bake Muscles to see them in the skin")
@@ -55,7 +51,6 @@ class BakeMuscles(MusclesOperator, LongOperator):
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
         from ..addon.blender.muscles import bake
-        from ..addon.blender.muscles.body import require_rig
 
         return bake.bake_muscles(context.scene, require_rig(context))
 
@@ -69,7 +64,6 @@ class ClearMuscleBake(RigOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
         from ..addon.blender.muscles import meshes, shape_keys
-        from ..addon.blender.muscles.body import require_rig
 
         super().require(context)
         rig = require_rig(context)
@@ -78,7 +72,6 @@ class ClearMuscleBake(RigOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.muscles import bake
-        from ..addon.blender.muscles.body import require_rig
 
         for note in bake.clear_muscle_bake(context.scene, require_rig(context)):
             self.report({"WARNING"}, note)
@@ -92,7 +85,6 @@ class RemoveMuscles(MusclesOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.muscles import bake, store
-        from ..addon.blender.muscles.body import require_rig
 
         rig = require_rig(context)
         store.check_editable(rig)

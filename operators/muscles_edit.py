@@ -5,6 +5,8 @@ from pathlib import Path
 import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
+from ..addon.blender.cast import require_rig
+from ..addon.blender.modes import leave_mode
 from ..addon.blender.wording import some_of
 from ..addon.errors import Refusal
 from .base import SavesJson
@@ -33,8 +35,6 @@ class AddMuscle(RigOperator):
         return context.window_manager.invoke_props_dialog(self)
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles.body import require_rig
-
         self.layout.use_property_split = True
         for end in ("origin", "insertion"):
             self.layout.prop_search(self, end, require_rig(context).data, "bones")
@@ -43,7 +43,6 @@ class AddMuscle(RigOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.muscles import editing
-        from ..addon.blender.muscles.body import require_rig
 
         self._take_selected(context)
         editing.add_between(context, require_rig(context), self.origin, self.insertion, SIDES[self.side], self.name)
@@ -62,7 +61,6 @@ class RemoveMuscle(MusclesOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.muscles import store
-        from ..addon.blender.muscles.body import require_rig
 
         rig = require_rig(context)
         store.check_editable(rig)
@@ -77,7 +75,6 @@ class MirrorMuscle(MusclesOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.muscles import editing
-        from ..addon.blender.muscles.body import require_rig
 
         editing.mirror(require_rig(context))
 
@@ -89,9 +86,7 @@ class EditMusclePoints(MusclesOperator):
     bl_label = "Edit Points"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.modes import leave_mode
         from ..addon.blender.muscles import editing, handles
-        from ..addon.blender.muscles.body import require_rig
 
         rig = require_rig(context)
         leave_mode(context)
@@ -109,7 +104,6 @@ class AddMusclePoint(MusclesOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.muscles import editing
-        from ..addon.blender.muscles.body import require_rig
 
         editing.add_point(require_rig(context))
 
@@ -124,7 +118,6 @@ class RemoveMusclePoint(MusclesOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.muscles import editing
-        from ..addon.blender.muscles.body import require_rig
 
         editing.remove_point(require_rig(context), self.index)
 
@@ -141,9 +134,7 @@ class ResampleMuscle(MusclesOperator):
         cls._model(context)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.modes import leave_mode
         from ..addon.blender.muscles import editing
-        from ..addon.blender.muscles.body import require_rig
 
         leave_mode(context)
         editing.resample(context, require_rig(context), self._model(context))
@@ -151,7 +142,6 @@ class ResampleMuscle(MusclesOperator):
     @staticmethod
     def _model(context: bpy.types.Context) -> bpy.types.Object:
         from ..addon.blender.muscles import meshes
-        from ..addon.blender.muscles.body import require_rig
 
         skin = meshes.attached(context.scene, require_rig(context))
         models = [obj for obj in context.view_layer.objects.selected if obj.type == "MESH" and obj not in skin]
@@ -182,7 +172,6 @@ class SaveMuscles(SavesJson, MuscleFile, MusclesOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.muscles import editing
-        from ..addon.blender.muscles.body import require_rig
 
         self.check(context)
         editing.save_set(context, require_rig(context), self.path())
@@ -198,7 +187,6 @@ class LoadMuscles(MuscleFile, RigOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.muscles import editing
-        from ..addon.blender.muscles.body import require_rig
 
         rig = require_rig(context)
         if left := editing.load_set(context, rig, self.path()):

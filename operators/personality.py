@@ -7,14 +7,14 @@ from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 
 from ..addon.blender.cast import armature_of, cast, require_character
 from ..addon.errors import Refusal
-from ..addon.mind.feelings import EMOTIONS
+from ..addon.mind.feelings import EMOTIONS, presets
+from ..addon.mind.feelings.presets import LAYERS, Preset
 from ..addon.mind.feelings.temperament import MOST_LETTERS
 from .base import GuardedOperator, Operator, SavesJson
 
 
 def _preset_names(_operator: bpy.types.Operator, _context: bpy.types.Context, _text: str) -> list[str]:
     from ..addon.blender.feelings import personality
-    from ..addon.mind.feelings import presets
 
     return [*presets.shipped(), *personality.saved()]
 
@@ -44,7 +44,6 @@ class SetPersonality(Operator):
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
         from ..addon.blender.feelings import personality
-        from ..addon.mind.feelings import presets
 
         found = (presets.shipped() | personality.saved()).get(properties.preset)
         return (found and found.description) or str(cls.__doc__)
@@ -73,7 +72,6 @@ class SavePersonality(CharacterOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.feelings import personality
-        from ..addon.mind.feelings.presets import Preset
 
         rig = require_character(context)
         personality.check_editable(rig)
@@ -112,7 +110,6 @@ class ImportPersonality(PersonalityFile, Operator):
 
     def run(self, _context: bpy.types.Context) -> None:
         from ..addon.blender.feelings import personality
-        from ..addon.mind.feelings import presets
 
         name = personality.adopt(presets.read(Path(bpy.path.abspath(self.filepath))))
         self.report({"INFO"}, f'"{personality.find(name)[1].label}" is in the menu of personalities')
@@ -132,8 +129,6 @@ class ExportPersonality(SavesJson, PersonalityFile, CharacterOperator):
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.feelings import personality
         from ..addon.files import staged
-        from ..addon.mind.feelings import presets
-        from ..addon.mind.feelings.presets import Preset
 
         self.check(context)
         path = Path(bpy.path.abspath(self.filepath))
@@ -152,7 +147,6 @@ class ResetMatrix(CharacterOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.feelings import personality
-        from ..addon.mind.feelings.presets import LAYERS
 
         rig = require_character(context)
         personality.check_editable(rig)

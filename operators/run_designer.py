@@ -21,10 +21,8 @@ class ResetRun(Operator):
 class DesignOperator(GuardedOperator, LongOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
-        from ..addon.blender.rigs.read import stored_skeleton
-
         rig = require_character(context)
-        if stored_skeleton(rig).kind != "human":
+        if rig.personae.rig.kind != "human":
             raise Refusal(f'"{rig.name}" does not run on two legs. Select a person')
         check_unlinked(rig)
 

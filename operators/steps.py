@@ -1,12 +1,19 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
-from ..addon.blender.cast import active_character, armature_of, cast, is_character, require_character
+from ..addon.blender.cast import (
+    cast,
+    is_character,
+    require_character,
+    selected_others,
+    selected_target,
+)
 from ..addon.blender.nodes.achieve import AchieveNode
 from ..addon.blender.nodes.goal import GoalNode
 from ..addon.blender.nodes.leaves import WaitNode
-from ..addon.blender.nodes.tree import is_behavior_tree
 from ..addon.blender.objects import by_full_name
+from ..addon.blender.trees import ownership
+from ..addon.blender.trees.outline import chosen_step
 from ..addon.errors import Refusal
 from .base import GuardedOperator
 
@@ -29,10 +36,8 @@ class StepOperator(GuardedOperator):
 
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
-        from ..addon.blender.trees import steps
-
         if tree := require_character(context).personae.tree:
-            steps.require_editable(tree)
+            ownership.check_editable(tree)
 
 
 class AddStep(StepOperator):
@@ -76,7 +81,7 @@ class AddStep(StepOperator):
 
     def _take_partner(self, context: bpy.types.Context) -> bpy.types.Object | None:
         """Of the selection, a character is the partner. Returns the thing."""
-        others = _selected_others(context)
+        others = selected_others(context)
         characters = set(filter(is_character, others))
         if len(characters) == 1 and not self.partner:
             self.partner = next(iter(characters)).name_full
@@ -115,7 +120,7 @@ class AddReadyTree(StepOperator):
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.trees import ready as ready_trees
 
-        selected = sorted(_selected_others(context), key=lambda obj: obj.name) if self.use_selection else []
+        selected = sorted(selected_others(context), key=lambda obj: obj.name) if self.use_selection else []
         targets = [_find(context.scene, self.target)] if self.target else selected
         ready_trees.add_ready_tree(require_character(context), context.scene, self.name, targets)
 
@@ -158,29 +163,6 @@ class RemoveStep(ChosenStepOperator):
         from ..addon.blender.trees import steps
 
         steps.remove_step(chosen_step(context))
-
-
-def chosen_step(context: bpy.types.Context) -> bpy.types.Node | None:
-    from ..addon.blender.trees import steps
-
-    rig = active_character(context)
-    if rig is None or not is_behavior_tree(tree := rig.personae.tree):
-        return None
-    return next((row.wire.child for row in steps.listed(tree) if row.wire.child == tree.nodes.active), None)
-
-
-def selected_target(context: bpy.types.Context) -> bpy.types.Object | None:
-    """The one selected thing besides the active character. Another character's mesh stands for that character."""
-    others = _selected_others(context)
-    return others.pop() if len(others) == 1 else None
-
-
-def _selected_others(context: bpy.types.Context) -> set[bpy.types.Object]:
-    rig, others = active_character(context), set()
-    for obj in context.selected_objects:
-        owner = armature_of(obj)
-        others.add(owner if owner and (owner == rig or obj.type == "MESH") else obj)
-    return others - {rig}
 
 
 def _find(scene: bpy.types.Scene, name: str) -> bpy.types.Object:

@@ -7,6 +7,7 @@ from bpy.props import StringProperty
 from bpy.types import Action, Context, Object
 
 from ..addon.blender.cast import require_character
+from ..addon.blender.takes.label import chosen_take, is_take, rig_of
 from ..addon.errors import Refusal
 from ..addon.progress import Work
 from .base import GuardedOperator, ImportOperator, LongOperator
@@ -16,16 +17,14 @@ TAKE = "The take's action. Left empty, the one that is chosen in the list"
 
 
 def _performer(context: Context) -> Object:
-    from ..addon.blender.takes.settings import require_human
+    from ..addon.blender.takes.settings import check_human
 
     rig = require_character(context)
-    require_human(rig)
+    check_human(rig)
     return rig
 
 
 def _take(context: Context, name: str) -> Action:
-    from ..addon.blender.takes.label import chosen_take, is_take
-
     take = bpy.data.actions.get(name) if name else chosen_take(_performer(context))
     if not is_take(take):
         raise Refusal(f'There is no take "{name}". Choose one from the list' if name else
@@ -38,8 +37,6 @@ class TakeOperator(GuardedOperator):
 
     @classmethod
     def require(cls, context: Context) -> None:
-        from ..addon.blender.takes.label import is_take
-
         _performer(context)
         if not any(map(is_take, bpy.data.actions)):
             raise Refusal("This file has no takes. Record one, or import a BVH file")
@@ -122,7 +119,6 @@ class TakeAsStep(TakeOperator, StepOperator):
         super().require(context)
 
     def run(self, context: Context) -> None:
-        from ..addon.blender.takes.label import rig_of
         from ..addon.blender.trees import steps
 
         take = _take(context, self.take)

@@ -8,6 +8,7 @@ from ..addon.blender.nodes import KINDS, editor, layout
 from ..addon.blender.nodes.decorators import ScoreNode
 from ..addon.blender.nodes.tree import TREE_TYPE, is_behavior_tree
 from ..addon.blender.objects import by_full_name
+from ..addon.blender.trees import outline, ownership
 from ..addon.errors import Refusal
 from .base import GuardedOperator, Operator
 
@@ -23,9 +24,7 @@ class CopyTree(GuardedOperator):
         _character_tree(context)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.trees import steps
-
-        steps.copy_tree(require_character(context))
+        ownership.copy_tree(require_character(context))
 
 
 class OpenTree(GuardedOperator):
@@ -60,12 +59,10 @@ class EditorOperator(GuardedOperator):
 
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
-        from ..addon.blender.trees import steps
-
         tree = getattr(context.space_data, "edit_tree", None)
         if not is_behavior_tree(tree):
             raise Refusal("No behavior tree is open. Choose one in the header, or press New")
-        steps.require_editable(tree)
+        ownership.check_editable(tree)
 
 
 class AddNode(EditorOperator):
@@ -94,15 +91,13 @@ class AddNode(EditorOperator):
         return result
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.trees import steps
-
         if self.kind not in KINDS:
             raise Refusal(f'There is no kind of node "{self.kind}". Choose one of: {", ".join(KINDS)}')
         node = context.space_data.edit_tree.nodes.new(self.kind)
         node.location = context.space_data.cursor_location
         if self.motion:
             node.motion = self.motion
-        steps.choose(node)
+        outline.choose(node)
 
 
 class RaiseChild(EditorOperator):
@@ -145,13 +140,11 @@ class EditTerms(Operator):
     remove: IntProperty(name="Remove", description="Which term, from zero. Below zero one is added", default=-1)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.trees import steps
-
         tree = by_full_name(bpy.data.node_groups, self.tree)
         node = tree.nodes.get(self.node) if tree else None
         if not isinstance(node, ScoreNode) or self.remove >= len(node.terms):
             raise Refusal(f'"{self.node}" in tree "{self.tree}" is no Score with such a term. Use the buttons on one')
-        steps.require_editable(node.id_data)
+        ownership.check_editable(node.id_data)
         if self.remove < 0:
             node.terms.add()
         else:

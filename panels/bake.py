@@ -4,6 +4,7 @@ import bpy
 
 from ..addon.blender import overlays
 from ..addon.blender.cast import cast
+from ..addon.blender.crowds import members
 from ..addon.blender.frames import frame_shown
 from ..addon.blender.nodes.tree import is_behavior_tree
 from .base import SidebarPanel, fields, main_row, paragraph
@@ -18,7 +19,6 @@ class PERSONAE_PT_bake(SidebarPanel):
     bl_order = 30
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.crowds import members
         from ..addon.blender.output import output
         from ..addon.blender.read.stage import has_extras, why_nothing_to_bake
 

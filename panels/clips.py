@@ -13,12 +13,11 @@ class PERSONAE_PT_clips(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         from ..addon.blender.clips.read import GAITS
-        from ..addon.blender.rigs.read import stored_skeleton
 
         layout, rig = self.layout, active_character(context)
         if rig is None:
             paragraph(layout, context, "Select a character to give it clips")
-        elif stored_skeleton(rig).kind == "human":
+        elif rig.personae.rig.kind == "human":
             layout.operator("personae.add_clip", text="Add Clip Step…", icon="ACTION")
             for gait in GAITS:
                 chosen, column = getattr(rig.personae.gaits, gait), fields(layout, align=True)

@@ -1,5 +1,6 @@
 import bpy
 
+from ..addon.blender.crowds import members
 from ..addon.blender.frames import frame_shown
 from .base import SidebarPanel, paragraph
 
@@ -12,8 +13,6 @@ class PERSONAE_PT_crowds(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.crowds import members
-
         layout, scene = self.layout, context.scene
         crowds, crowd = members.crowds(scene), members.active_crowd(context)
         layout.operator("personae.add_crowd", icon="COMMUNITY")
@@ -45,13 +44,9 @@ class _CrowdPanel(SidebarPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        from ..addon.blender.crowds import members
-
         return members.active_crowd(context) is not None
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.crowds import members
-
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
         if crowd := members.active_crowd(context):
             self.draw_settings(context, crowd.personae.crowd)

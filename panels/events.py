@@ -4,6 +4,8 @@ from typing import Any
 
 import bpy
 
+from ..addon.blender.events import editing
+from ..addon.blender.events.vocabulary import TREE, WAIT, role_fields
 from ..addon.blender.nodes.fields import labelled
 from ..addon.errors import Refusal
 from .base import SidebarPanel, fault, paragraph
@@ -18,12 +20,11 @@ class EventsPanel(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.events import editing
         from ..addon.blender.events.read import remarks
 
         layout, stored = self.layout, context.scene.personae.events
         try:
-            editing.require_known(context.scene)
+            editing.check_version(context.scene)
         except Refusal as refusal:
             fault(layout, context, str(refusal))
             return
@@ -60,15 +61,11 @@ class PartPanel(SidebarPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        from ..addon.blender.events import editing
-
         is_known = context.scene.personae.events.version <= editing.EVENTS_VERSION
         return is_known and cls.owner(context) is not None
 
     @classmethod
     def owner(cls, context: bpy.types.Context) -> Any:
-        from ..addon.blender.events import editing
-
         return editing.chosen_event(context.scene)
 
     def draw_header_preset(self, _context: bpy.types.Context) -> None:
@@ -213,7 +210,6 @@ def _draw_roles(layout: bpy.types.UILayout, event: Any, owner: Any, *fields: str
 
 def _draw_step(layout: bpy.types.UILayout, event: Any, step: Any) -> None:
     from ..addon.blender.events.read import STEP_SETTINGS
-    from ..addon.blender.events.vocabulary import TREE, WAIT, role_fields
     from ..addon.blender.motions import motions
 
     _draw_roles(layout, event, step, "role").prop(step, "choice", text="")
@@ -244,8 +240,6 @@ class EventStepList(bpy.types.UIList):
 
     def draw_item(self, _context: bpy.types.Context, layout: bpy.types.UILayout, _event: Any, step: Any, _icon: int,
                   _owner: Any, _name: str) -> None:
-        from ..addon.blender.events.vocabulary import TREE, WAIT
-
         what = step.tree.name if step.motion == TREE and step.tree else step.motion.strip(":").replace("_", " ").title()
         row = layout.row(align=True)
         target = f" → {step.target}" if step.target and step.motion not in (TREE, WAIT) else ""

@@ -6,6 +6,7 @@ import bpy
 
 from ..addon.blender import overlays
 from ..addon.blender.cast import active_character
+from ..addon.blender.crowds.members import crowds
 from ..addon.blender.nodes.goal import GoalNode
 from ..addon.errors import Refusal
 from .base import SidebarPanel, fault, main_row, paragraph
@@ -23,7 +24,6 @@ class PERSONAE_PT_learning(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.crowds.members import crowds
         from ..addon.blender.trees import steps
 
         layout, node = self.layout, _node(context)

@@ -7,7 +7,7 @@ import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
 
-from ..addon.blender.cast import active_character, armature_of
+from ..addon.blender.cast import active_character, active_rig, armature_of, require_rig
 from ..addon.errors import Refusal
 from ..addon.muscle.tissue import Tissue
 from .base import SidebarPanel, main_row, paragraph
@@ -40,8 +40,6 @@ class PERSONAE_PT_muscles(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles.body import active_rig
-
         layout, rig = self.layout, active_rig(context)
         if rig is None:
             paragraph(layout, context, "Select a character, or any armature, to give it muscles")
@@ -71,8 +69,6 @@ class MusclesPart(SidebarPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        from ..addon.blender.muscles.body import active_rig
-
         rig = active_rig(context)
         return rig is not None and bool(rig.personae.muscles.muscles)
 
@@ -83,7 +79,6 @@ class PERSONAE_PT_each_muscle(MusclesPart):
 
     def draw(self, context: bpy.types.Context) -> None:
         from ..addon.blender.muscles import handles
-        from ..addon.blender.muscles.body import require_rig
 
         layout, rig = self.layout, require_rig(context)
         settings, row = rig.personae.muscles, layout.row()
@@ -105,7 +100,6 @@ class PERSONAE_PT_action_line(MusclesPart):
 
     def draw(self, context: bpy.types.Context) -> None:
         from ..addon.blender.muscles import handles
-        from ..addon.blender.muscles.body import require_rig
 
         layout, rig = self.layout, require_rig(context)
         settings = rig.personae.muscles
@@ -139,8 +133,6 @@ class PERSONAE_PT_muscle_simulation(MusclesPart):
     bl_description = "How the flesh springs and settles"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles.body import require_rig
-
         for names in (Tissue._fields, ("slices", "points")):
             column = self.layout.column(align=True)
             for name in names:

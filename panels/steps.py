@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 import bpy
 from bpy.props import IntProperty
 
-from ..addon.blender.cast import active_character, cast, require_character
+from ..addon.blender.cast import active_character, cast, require_character, selected_target
 from ..addon.blender.nodes.base import BehaviorNode
 from ..addon.blender.nodes.leaves import StepNode, WaitNode
 from ..addon.blender.nodes.tree import is_behavior_tree
-from ..operators.steps import chosen_step, selected_target
+from ..addon.blender.trees import outline, ownership
+from ..addon.blender.trees.outline import chosen_step
 from .base import SidebarPanel, fault, paragraph
 from .motion_menus import draw_columns, headed_column
 
@@ -31,7 +32,6 @@ class StepsPanel(SidebarPanel):
             paragraph(self.layout, context, "Select a character to say what it does")
             return
         from ..addon.blender.read.tree import Survey
-        from ..addon.blender.trees import steps
 
         layout, settings = self.layout, require_character(context).personae
         tree = settings.tree if is_behavior_tree(settings.tree) else None
@@ -43,7 +43,7 @@ class StepsPanel(SidebarPanel):
         row = layout.row(align=True)
         row.menu(AddStepMenu.bl_idname, icon="ADD")
         row.menu(ReadyTreeMenu.bl_idname)
-        if tree and steps.listed(tree):
+        if tree and outline.listed(tree):
             _draw_list(context, layout, tree)
         else:
             paragraph(layout, context, "Press Add Step. For a target, select that, then Shift-click the character")
@@ -86,9 +86,7 @@ class FactorsPanel(SidebarPanel):
 
 
 def _editable(layout: bpy.types.UILayout, node: bpy.types.Node, context: bpy.types.Context) -> bpy.types.UILayout:
-    from ..addon.blender.trees import steps
-
-    if is_linked := steps.is_linked(node.id_data):
+    if is_linked := ownership.is_linked(node.id_data):
         paragraph(layout, context, "The tree is linked. Press Make Own Copy to edit it", "LINKED")
     column = layout.column()
     column.enabled = not is_linked
@@ -96,10 +94,8 @@ def _editable(layout: bpy.types.UILayout, node: bpy.types.Node, context: bpy.typ
 
 
 def _draw_ownership(layout: bpy.types.UILayout, tree: bpy.types.NodeTree) -> None:
-    from ..addon.blender.trees import steps
-
     sharers = len({rig for scene in bpy.data.scenes for rig in cast(scene) if rig.personae.tree == tree})
-    if steps.is_linked(tree):
+    if ownership.is_linked(tree):
         layout.label(text="Linked, so read-only", icon="LINKED")
     elif sharers > 1:
         layout.label(text=f"Shared by {sharers} characters", icon="COMMUNITY")
@@ -119,15 +115,13 @@ def _draw_list(context: bpy.types.Context, layout: bpy.types.UILayout, tree: bpy
 
 
 def _draw_chosen(context: bpy.types.Context, layout: bpy.types.UILayout, survey: "Survey") -> None:
-    from ..addon.blender.trees import steps
-
     node = chosen_step(context)
     faults = survey.marks().get(node.name, []) if node else []
     for text in faults or filter(None, [survey.refusal]):
         fault(layout, context, text)
     if isinstance(node, BehaviorNode):
         column = layout.column()
-        column.enabled = not steps.is_linked(node.id_data)
+        column.enabled = not ownership.is_linked(node.id_data)
         node.draw_fields(context, column)
 
 
@@ -136,11 +130,10 @@ class StepList(bpy.types.UIList):
 
     def filter_items(self, context: bpy.types.Context, tree: bpy.types.NodeTree, _name: str) -> tuple[list, list]:
         from ..addon.blender.read.tree import Survey
-        from ..addon.blender.trees import steps
 
         marks = Survey(tree, context.scene).marks()
         flags: dict[bpy.types.Node, int] = {}
-        for row in steps.listed(tree):
+        for row in outline.listed(tree):
             wire = row.wire
             is_skipped = wire.muted or wire.child.mute or wire.parent.mute or flags.get(wire.parent, 0) & SKIPPED
             state = SKIPPED if is_skipped else FAULTY if wire.child.name in marks else 0
@@ -223,7 +216,7 @@ def _draw_motions(context: bpy.types.Context, layout: bpy.types.UILayout, togeth
         column.operator("personae.add_step", text="Goal").motion = steps.GOAL
     if kind == "human":
         column.operator("personae.add_clip", text="Clip…").together = together
-    if not together and is_behavior_tree(tree) and steps.listed(tree):
+    if not together and is_behavior_tree(tree) and outline.listed(tree):
         column.menu(AddBesideMenu.bl_idname)
     column.separator()
     column.label(text=f"Target: {target.name}" if target else "No target selected", translate=False)
@@ -235,11 +228,9 @@ def _get_chosen(_manager: bpy.types.WindowManager) -> int:
 
 
 def _set_chosen(_manager: bpy.types.WindowManager, index: int) -> None:
-    from ..addon.blender.trees import steps
-
     rig = active_character(bpy.context)
     if rig and rig.personae.tree and 0 <= index < len(rig.personae.tree.nodes):
-        steps.choose(rig.personae.tree.nodes[index])
+        outline.choose(rig.personae.tree.nodes[index])
 
 
 CLASSES = (StepsPanel, StepSettingsPanel, FactorsPanel, StepList, AddStepMenu, ReadyTreeMenu, AddBesideMenu)

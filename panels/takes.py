@@ -3,6 +3,7 @@
 import bpy
 
 from ..addon.blender.cast import active_character, require_character
+from ..addon.blender.takes.label import chosen_take, is_take, rig_of
 from ..addon.body.rig.mapping import field_of
 from ..addon.capture.captured import PARTS
 from ..addon.capture.converter.wearable import WEARABLE, worn_on
@@ -15,10 +16,8 @@ class CharacterCapturePanel(SidebarPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        from ..addon.blender.rigs.read import stored_skeleton
-
         rig = active_character(context)
-        return rig is not None and stored_skeleton(rig).kind == "human"
+        return rig is not None and rig.personae.rig.kind == "human"
 
 
 class PERSONAE_MT_layouts(bpy.types.Menu):
@@ -85,16 +84,12 @@ class PERSONAE_PT_calibration(CharacterCapturePanel):
 class PERSONAE_UL_takes(bpy.types.UIList):
     def draw_item(self, context: bpy.types.Context, layout: bpy.types.UILayout, _data: object, take: bpy.types.Action,
                   _icon: int, _owner: object, _property: str) -> None:
-        from ..addon.blender.takes.label import rig_of
-
         rig = active_character(context)
         playing = rig is not None and rig.animation_data is not None and rig.animation_data.action == take
         icon = "PLAY" if playing else "ACTION" if rig_of(take) == rig else "COMMUNITY"
         layout.prop(take, "name", text="", emboss=False, icon=icon)
 
     def filter_items(self, _context: bpy.types.Context, data: bpy.types.BlendData, _name: str) -> tuple[list, list]:
-        from ..addon.blender.takes.label import is_take
-
         wanted = self.filter_name.lower()
         return [self.bitflag_filter_item * (is_take(each) and wanted in each.name.lower()) for each in data.actions], []
 
@@ -106,8 +101,6 @@ class PERSONAE_PT_takes(CharacterCapturePanel):
     bl_options: set[str] = set()
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.takes.label import chosen_take, is_take
-
         layout, rig = self.layout, require_character(context)
         layout.operator("personae.import_capture", text="Import BVH…", icon="IMPORT")
         if not any(map(is_take, bpy.data.actions)):

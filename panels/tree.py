@@ -2,7 +2,8 @@
 
 import bpy
 
-from ..addon.blender.nodes import KINDS, leaves
+from ..addon.blender.nodes import KINDS
+from ..addon.blender.nodes.motion import MotionNode
 from ..addon.blender.nodes.tree import TREE_TYPE
 from .motion_menus import draw_columns
 
@@ -20,7 +21,7 @@ class AddMotionMenu(bpy.types.Menu):
         self.layout.operator_context = "INVOKE_REGION_WIN"
         for column, motion in draw_columns(self.layout.row(), motions.entries().values()):
             button = column.operator("personae.add_node", text=motion.label, translate=False)
-            button.kind, button.motion = leaves.MotionNode.bl_idname, motion.name
+            button.kind, button.motion = MotionNode.bl_idname, motion.name
 
 
 def draw_add_menu(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
@@ -28,11 +29,11 @@ def draw_add_menu(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
         return
     column = menu.layout
     column.operator_context = "INVOKE_REGION_WIN"
-    column.menu(AddMotionMenu.bl_idname, icon=leaves.MotionNode.icon)
+    column.menu(AddMotionMenu.bl_idname, icon=MotionNode.icon)
     for group in sorted({kind.menu for kind in KINDS.values()}):
         column.separator()
         for kind in (kind for kind in KINDS.values() if kind.menu == group):
-            if kind is not leaves.MotionNode:
+            if kind is not MotionNode:
                 column.operator("personae.add_node", text=kind.bl_label, icon=kind.icon).kind = kind.bl_idname
     column.separator()
     for label in ("Frame", "Reroute"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from bpy.types import Object, Scene
@@ -20,6 +21,7 @@ class Addition:
     scene: Scene
     rigs: list[Object]  # in the order of the stage's roles
     from_frame: int | None  # earlier frames are to be kept
+    needs_whole_cast: ClassVar[bool] = False  # it is left out when one rig is baked by itself
 
     def prepare(self, stage: Stage) -> Work[None]:
         """Long work that `read` needs, with progress."""

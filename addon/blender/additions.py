@@ -3,6 +3,7 @@
 from .addition import Addition
 from .avoidance import Avoiding
 from .checks.inputs import InputsNote
+from .crowds.addition import CrowdBake
 from .feelings.bake import FeelingsBake
 from .learning.addition import GoalsAddition
 from .muscles.addition import MuscleBake
@@ -17,6 +18,7 @@ ADDITIONS: tuple[type[Addition], ...] = (
     ShowBake,
     MuscleBake,
     GoalsAddition,
-    Avoiding,  # the last system, to see the orders that the others give
+    Avoiding,  # after the other systems of the cast, to see the orders that they give
     InputsNote,
+    CrowdBake,  # crowds walk on the set as the others leave it
 )

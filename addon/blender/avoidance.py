@@ -23,6 +23,8 @@ SMALLEST_ROOM, SHIN = 2.5, 0.3
 
 
 class Avoiding(Addition):
+    needs_whole_cast = True
+
     def read(self, stage: Stage) -> Stage:
         heedless = {rig.name_full for rig in self.rigs if not rig.personae.steering.avoids}
         return replace(stage, systems=(*stage.systems, partial(Avoidance, heedless=heedless)))

@@ -15,9 +15,9 @@ from .frames import frame_count, frame_kept, frame_rate, go_to, stretch_notes
 from .objects import may_move
 from .output import output, stack
 from .props.bake import PropBake
-from .read import history as read_history
+from .read import history
 from .read.stage import Reading, has_extras, read_stage
-from .rigs.rigs import check_bake
+from .rigs.check import check_bake
 
 CHECKED_AT = (0.3, 0.7)  # shares of the frames baked anew
 
@@ -50,7 +50,7 @@ def finish_take(scene: Scene, reading: Reading, director: Director) -> Work[list
             poses = pose(part.locomotion, seconds)
             drafts.append(output.draft_bake(
                 rig, fit.channels(poses), scene.frame_start, keep_before=from_frame if part.role.history else None,
-                memo=read_history.to_memo(part.history, fit.mark, scene)))
+                memo=history.to_memo(part.history, fit.mark, scene)))
             unless_finished.callback(drafts[-1].discard)
             for addition in reading.additions:
                 addition.note(rig, part, poses, drafts[-1])

@@ -1,4 +1,4 @@
-"""Who is a character."""
+"""Who is a character, and whom the selection means."""
 
 import bpy
 
@@ -34,4 +34,31 @@ def require_character(context: bpy.types.Context) -> bpy.types.Object:
     rig = active_character(context)
     if rig is None:
         raise Refusal("No character is active. Select an armature and press Make Character")
+    return rig
+
+
+def selected_target(context: bpy.types.Context) -> bpy.types.Object | None:
+    """The one selected thing besides the active character. Another character's mesh stands for that character."""
+    others = selected_others(context)
+    return others.pop() if len(others) == 1 else None
+
+
+def selected_others(context: bpy.types.Context) -> set[bpy.types.Object]:
+    rig, others = active_character(context), set()
+    for obj in context.selected_objects:
+        owner = armature_of(obj)
+        others.add(owner if owner and (owner == rig or obj.type == "MESH") else obj)
+    return others - {rig}
+
+
+def active_rig(context: bpy.types.Context) -> bpy.types.Object | None:
+    objects = context.view_layer.objects
+    selected = {armature_of(obj) for obj in objects.selected} - {None}
+    return armature_of(objects.active) or active_character(context) or (selected.pop() if len(selected) == 1 else None)
+
+
+def require_rig(context: bpy.types.Context) -> bpy.types.Object:
+    rig = active_rig(context)
+    if rig is None:
+        raise Refusal("No armature is active. Select a character, or any other armature")
     return rig

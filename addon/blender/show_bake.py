@@ -42,8 +42,7 @@ class ShowBake(Addition):
         self._stamps[part.role.name] = output.stamp(draft.action)
 
     def foresee(self, director: Director) -> list[str]:
-        showings = director.system(Showings)
-        assert showings is not None
+        showings = _showings(director)
         for name, changes in showings.changes.items():
             obj = self._objects.get(name)
             if obj is None or obj.type == "ARMATURE" or name in director.props.moved:
@@ -53,8 +52,7 @@ class ShowBake(Addition):
 
     def draft(self, director: Director, seconds: np.ndarray) -> None:
         self.foresee(director)
-        showings = director.system(Showings)
-        assert showings is not None
+        showings = _showings(director)
         for name, changes in showings.changes.items():
             if (obj := self._objects[name]).type != "CAMERA":
                 scale = Channel("", "delta_scale", self._scale(showings, name, seconds), TOLERANCE)
@@ -75,8 +73,7 @@ class ShowBake(Addition):
         return [note for draft in self._drafts for note in draft.commit()]
 
     def show(self, director: Director, seconds: float) -> None:
-        showings = director.system(Showings)
-        assert showings is not None
+        showings = _showings(director)
         for name in showings.changes.keys() & self._objects.keys():
             obj = self._objects[name]
             self._shown.add(name)
@@ -116,3 +113,9 @@ class ShowBake(Addition):
         own = [marker for marker in self.scene.timeline_markers
                if marker.camera and marker.name != CUT and marker.frame <= self._frame(time)]
         return max(own, key=lambda marker: marker.frame).camera if own else self._camera
+
+
+def _showings(director: Director) -> Showings:
+    showings = director.system(Showings)
+    assert showings is not None
+    return showings

@@ -11,7 +11,7 @@ from ..mind.story import Entry, NodeState
 from ..stage.chronicle import Chronicle, NodeName
 from .frames import frame_shown
 from .output import output
-from .read import history as read_history
+from .read import history
 
 MOST_LINES = 5_000  # in the list of the whole cast's story
 
@@ -55,7 +55,7 @@ def story_of(rig: Object) -> BakedStory | None:
 
 
 def _from_bake(rig: Object) -> BakedStory | str | None:
-    memo = read_history.read_memo(rig)
+    memo = history.read_memo(rig)
     if memo is None or "story" not in memo:
         return None
     try:

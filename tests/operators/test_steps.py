@@ -4,10 +4,10 @@ import bpy
 import pytest
 from support.trees import add, bare_character, link, new_object, new_tree, overlapping, shape
 
+from personae.addon.blender.cast import selected_target
 from personae.addon.blender.nodes import layout
 from personae.addon.blender.read.tree import read_tree
 from personae.addon.blender.trees import steps
-from personae.operators.steps import selected_target
 
 ops = bpy.ops.personae
 

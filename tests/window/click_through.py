@@ -9,6 +9,8 @@ from types import SimpleNamespace
 
 import bpy
 
+from personae.addon.blender.trees import outline
+
 ui = SimpleNamespace(**runpy.run_path(str(Path(__file__).resolve().parents[1] / "support" / "window.py")))
 
 DOOR = (1.0, -3.0, 0.0)
@@ -166,7 +168,6 @@ def reorder_by_the_arrow():
 def draw_every_kind():
     """In the editor and in the sidebar. A traceback from any of them ends the run."""
     from personae.addon.blender.nodes import KINDS, layout
-    from personae.addon.blender.trees import steps
     from personae.addon.motion.catalog import MOTIONS
 
     fields = [("PersonaeMotion", {"motion": motion, "unfolded": True}) for motion in (*MOTIONS, "hi", "unknown")]
@@ -179,7 +180,7 @@ def draw_every_kind():
         tree().links.new(tree().nodes["Sequence"].outputs[-1], node.inputs[0])
         if hasattr(node, "start"):
             node.start.mode, node.end.mode = "frame", "marker"
-        steps.choose(node)
+        outline.choose(node)
         ui.region("VIEW_3D", "UI").tag_redraw()
         yield
     layout.tidy(tree())

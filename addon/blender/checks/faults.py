@@ -15,8 +15,8 @@ from ..clips.read import GAITS, check_may_play, gait_fault
 from ..clips.sources import source_fault
 from ..crowds import members
 from ..crowds.addition import order_fault
+from ..events import editing as event_editing
 from ..events import read as events
-from ..events.editing import require_known
 from ..feelings.personality import temperament_of
 from ..limits import check_cast
 from ..nodes.tree import is_behavior_tree
@@ -100,7 +100,7 @@ def _of_tree(tree: NodeTree, rigs: list[Object], scene: Scene) -> Iterator[Probl
 
 
 def _of_events(scene: Scene) -> Iterator[Problem]:
-    if unknown := list(refused(None, require_known, scene)):
+    if unknown := list(refused(None, event_editing.check_version, scene)):
         yield from unknown
         return
     for event in (each for each in scene.personae.events.all[:events.MOST_EVENTS] if each.use):

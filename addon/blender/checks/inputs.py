@@ -15,6 +15,8 @@ VERSION = 2
 
 
 class InputsNote(Addition):
+    needs_whole_cast = True
+
     def commit(self) -> list[str]:
         """The locked were not baked, so they go on following from what they did."""
         now, earlier = Digests(self.scene), _stored(self.scene).get("digests", {})

@@ -5,6 +5,7 @@ import numpy as np
 from bpy.types import Action, Object, Scene
 
 from ...body.body import Poses
+from ...body.rig.fit import Fit
 from ...errors import Refusal
 from ...mind.tree import Step
 from ...motion.catalog import Motion
@@ -20,7 +21,7 @@ from ..frames import frame_count, frame_rate
 from ..limits import check_cast
 from ..motions import motions
 from ..output import keys, output
-from ..rigs.rigs import Fit, read_fit
+from ..rigs.rigs import read_fit
 from ..units import metres_per_unit
 from .read import read_clip, with_clips
 from .sources import source_fault

@@ -8,6 +8,7 @@ from bpy.types import Action, Object
 
 from .. import compat
 from ..data_paths import BONE_PATH
+from ..takes.label import rig_of
 
 
 def keyed_bones(action: Action, slot: int | None = None) -> set[str]:
@@ -17,8 +18,6 @@ def keyed_bones(action: Action, slot: int | None = None) -> set[str]:
 
 def guess_source(action: Action) -> Object | None:
     """The armature that has most of its bones, and of equals the one that it was captured for, or that plays it."""
-    from ..takes.label import rig_of
-
     bones = keyed_bones(action)
 
     def likeness(rig: Object) -> tuple[int, bool, bool, bool]:
@@ -46,8 +45,6 @@ def is_armature(_owner: object, obj: Object) -> bool:
 
 def _source_after_change(action: Action | None, source: Object | None) -> Object | None:
     """The source to go with a newly picked action: a take's own rig, or the present one if it has all the bones."""
-    from ..takes.label import rig_of
-
     if action is not None and rig_of(action):
         return rig_of(action)
     if action is None or (source and source.type == "ARMATURE" and keyed_bones(action) <= {*source.data.bones.keys()}):

@@ -50,6 +50,8 @@ def order_fault(scene: Scene, crowd: Object, order: PropertyGroup) -> str:
 
 @dataclass(eq=False)
 class CrowdBake(Addition):
+    needs_whole_cast = True
+
     _crowds: list[Object] = field(default_factory=list)
     _drafts: list[store.TrackDraft] = field(default_factory=list)
     _notes: list[str] = field(default_factory=list)

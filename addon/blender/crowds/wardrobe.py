@@ -10,12 +10,13 @@ from bpy.types import Collection, Object
 from mathutils import Matrix, Vector
 
 from ...body.mannequin.surface import Paint
+from ...body.rig.fit import Fit
 from ...errors import Refusal
 from .. import compat
 from ..cast import is_character
 from ..mannequin import SHARED_PAINTS, add_mannequin
 from ..materials import plain_material
-from ..rigs.rigs import Fit, read_fit
+from ..rigs.rigs import read_fit
 from .tints import Tints
 
 BODIES = ((1.76, 0.5), (1.62, 0.3), (1.85, 0.35), (1.66, 0.8), (1.8, 0.85), (1.7, 0.15), (1.56, 0.55), (1.9, 0.6))

@@ -15,12 +15,12 @@ MOST_ROWS = 64  # of each part of an event
 MOST_FACTS = 1000  # at the start
 
 
-def require_known(scene: Scene) -> None:
+def check_version(scene: Scene) -> None:
     check_known(scene.personae.events.version, EVENTS_VERSION, f'The events of scene "{scene.name}" were saved')
 
 
-def require_editable(scene: Scene) -> None:
-    require_known(scene)
+def check_editable(scene: Scene) -> None:
+    check_version(scene)
     if scene.library:
         raise Refusal(f'Scene "{scene.name}" is linked from another file. Edit its events there')
 
@@ -70,7 +70,7 @@ def first_character(event: Any) -> str:
 
 
 def _add(rows: Any, most: int, what: str, fields: dict[str, Any]) -> Any:
-    require_editable(rows.id_data)
+    check_editable(rows.id_data)
     if len(rows) >= most:
         raise Refusal(f"There are {most:,} {what} already, which is the limit. Remove one first")
     rows.id_data.personae.events.version = EVENTS_VERSION

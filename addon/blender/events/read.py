@@ -16,9 +16,9 @@ from ...mind.tree import Condition, Node, Selector, Sequence, Step, Wait, nodes_
 from ...motion.catalog import entry_of
 from ..cast import armature_of, cast, is_character
 from ..motions import motions
-from ..nodes.fields import Lookup
+from ..nodes.lookup import Lookup
 from ..read.tree import read_tree
-from .editing import MOST_EVENTS, MOST_ROWS, require_known
+from .editing import MOST_EVENTS, MOST_ROWS, check_version
 from .vocabulary import TREE, WAIT, role_fields, tidy
 
 STEP_SETTINGS = ("seconds", "speed", "distance", "angle", "pace", "size", "times")
@@ -27,7 +27,7 @@ SIGHT = math.radians(160)
 
 def read_events(scene: Scene) -> tuple[Repertoire, dict[str, Object]]:
     """Those in use, and the objects that they name. Refuses the first fault."""
-    require_known(scene)
+    check_version(scene)
     stored, lookup, events = scene.personae.events, Lookup(scene), []
     if len(stored.all) > MOST_EVENTS:
         raise Refusal(f'Scene "{scene.name}" has more than {MOST_EVENTS} events. Remove some')

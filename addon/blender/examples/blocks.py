@@ -21,13 +21,13 @@ def add_blocks(collection: bpy.types.Collection, name: str, at: Place, blocks: S
         for vertex in bmesh.ops.create_cube(shape, size=1, matrix=Matrix.LocRotScale(middle, None, size))["verts"]:
             for face in vertex.link_faces:
                 face.material_index = colors.index(color)
-    return _add(collection, name, at, shape, colors)
+    return add_shape(collection, name, at, shape, colors)
 
 
 def add_ball(collection: bpy.types.Collection, name: str, at: Place, radius: float, color: Color) -> bpy.types.Object:
     shape = bmesh.new()
     bmesh.ops.create_icosphere(shape, subdivisions=3, radius=radius)
-    ball = _add(collection, name, at, shape, [color])
+    ball = add_shape(collection, name, at, shape, [color])
     ball.data.shade_smooth()
     return ball
 
@@ -39,7 +39,7 @@ def add_lumps(collection: bpy.types.Collection, name: str, lumps: Sequence[Lump]
     points = np.array([vertex.co for vertex in ball.verts])
     faces = np.array([[vertex.index for vertex in face.verts] for face in ball.faces])
     ball.clear()
-    obj = _add(collection, name, (0, 0, 0), ball, colors)
+    obj = add_shape(collection, name, (0, 0, 0), ball, colors)
     obj.data.from_pydata(np.concatenate([middle + points * radii for middle, radii, _ in lumps]).tolist(), [],
                          np.concatenate([faces + nth * len(points) for nth in range(len(lumps))]).tolist())
     obj.data.polygons.foreach_set(
@@ -48,14 +48,16 @@ def add_lumps(collection: bpy.types.Collection, name: str, lumps: Sequence[Lump]
     return obj
 
 
-def _add(
-    collection: bpy.types.Collection, name: str, at: Place, shape: bmesh.types.BMesh, colors: list[Color]
+def add_shape(
+    collection: bpy.types.Collection, name: str, at: Place, shape: bmesh.types.BMesh, colors: list[Color],
+    roughness: float = 0.7,
 ) -> bpy.types.Object:
+    """It uses up `shape`."""
     mesh = bpy.data.meshes.new(name)
     shape.to_mesh(mesh)
     shape.free()
     for color in colors:
-        mesh.materials.append(plain_material(name, color, 0.7))
+        mesh.materials.append(plain_material(name, color, roughness))
     obj = add_object(collection, name, mesh)
     obj.location = at
     return obj

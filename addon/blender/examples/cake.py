@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from typing import Any
 
 import bpy
 from bpy.types import Object
@@ -14,6 +13,7 @@ from ..objects import add_object
 from ..trees.grow import Spec, grow
 from . import troupe
 from .cake_set import add_garden
+from .specs import node
 
 SECONDS = 45
 ASKER = {"kind": "asker"}
@@ -57,7 +57,7 @@ def build(context: bpy.types.Context) -> None:
     for name, spot in MARKS.items():
         named[name] = mark = add_object(scene.collection, name)
         mark.location, mark.empty_display_size = (*spot, 0), 0.15
-    tree = grow("Cake Story", _node("Parallel", *(part(named) for part in (_halley, _steve, _leo, _jane))), True)
+    tree = grow("Cake Story", node("Parallel", *(part(named) for part in (_halley, _steve, _leo, _jane))), True)
     named["Halley"].rotation_euler.z = math.radians(100)
     for name in ("Halley", "Jane", "Steve", "Leo"):
         named[name].personae.tree = tree
@@ -70,89 +70,85 @@ def build(context: bpy.types.Context) -> None:
 
 def _halley(named: Named) -> Spec:
     cake = named["Cake"]
-    barking = _node("Repeat", _node("bark", target=cake), _node("Wait", seconds=1.5), forever=True)
-    return _node(
-        "Sequence", _node("bark", target=cake, aim="woof"), _until("fetched", barking),
-        _node("wag", target=named["Steve"], seconds=4), _node("trot", target=named["Begging Spot"]),
-        _node("face", target=named["Steve"]), _node("sit"), _node("wag", seconds=20), label="Halley",
+    barking = node("Repeat", node("bark", target=cake), node("Wait", seconds=1.5), forever=True)
+    return node(
+        "Sequence", node("bark", target=cake, aim="woof"), _until("fetched", barking),
+        node("wag", target=named["Steve"], seconds=4), node("trot", target=named["Begging Spot"]),
+        node("face", target=named["Steve"]), node("sit"), node("wag", seconds=20), label="Halley",
         inflictor=named["Halley"])
 
 
 def _steve(named: Named) -> Spec:
     cake, leo, jane = named["Cake"], named["Leo"], named["Jane"]
-    himself = _node("Sequence", _node("jump"), _node("pick_up", target=cake), label="Try Himself")
-    asking = _node("Parallel", _node("Ask", subject="help", target=leo, patience=8),
-                   _node("talk", target=leo, seconds=8), until="first")
-    ask_leo = _node("Sequence", _node("run", target=leo), asking, label="Ask Leo")
-    ask_jane = _node(
-        "Sequence", _node("cry", seconds=1.5), _node("run", target=named["Beside Jane"]),
-        _node("Tell", subject="complaint", target=jane, about=leo), _node("talk", target=jane, seconds=2),
-        _node("point", target=leo, seconds=2), _node("Condition", test="message", subject="fetching", mode="until"),
+    himself = node("Sequence", node("jump"), node("pick_up", target=cake), label="Try Himself")
+    asking = node("Parallel", node("Ask", subject="help", target=leo, patience=8),
+                  node("talk", target=leo, seconds=8), until="first")
+    ask_leo = node("Sequence", node("run", target=leo), asking, label="Ask Leo")
+    ask_jane = node(
+        "Sequence", node("cry", seconds=1.5), node("run", target=named["Beside Jane"]),
+        node("Tell", subject="complaint", target=jane, about=leo), node("talk", target=jane, seconds=2),
+        node("point", target=leo, seconds=2), node("Condition", test="message", subject="fetching", mode="until"),
         label="Go to Jane")
-    helped = _node(
-        "Sequence", _node("Selector", ask_leo, ask_jane, fall_back=True),
-        _node("Feel", feeling="sadness", strength=-1.5, cause="Leo is fetching the cake"), _node("cheer"),
-        _node("walk", target=named["Waiting Spot"]), _node("face", target=leo),
-        _node("Condition", test="holds", target=cake, mode="until"), label="Get Help")
-    return _node(
-        "Sequence", _node("face", target=named["Halley"], trigger="woof"),
-        _node("Feel", feeling="surprise", cause="Halley barked at a cake"), _node("run", target=cake, distance=0.55),
-        _node("Selector", himself, helped, fall_back=True), _node("walk", target=named["Front"]),
-        _node("face", target=named["Camera"], aim="party"), _node("look_at", target=jane, seconds=4),
-        _node("look_at", target=leo, seconds=4), _node("face", target=named["Camera"]), label="Steve",
+    helped = node(
+        "Sequence", node("Selector", ask_leo, ask_jane, fall_back=True),
+        node("Feel", feeling="sadness", strength=-1.5, cause="Leo is fetching the cake"), node("cheer"),
+        node("walk", target=named["Waiting Spot"]), node("face", target=leo),
+        node("Condition", test="holds", target=cake, mode="until"), label="Get Help")
+    return node(
+        "Sequence", node("face", target=named["Halley"], trigger="woof"),
+        node("Feel", feeling="surprise", cause="Halley barked at a cake"), node("run", target=cake, distance=0.55),
+        node("Selector", himself, helped, fall_back=True), node("walk", target=named["Front"]),
+        node("face", target=named["Camera"], aim="party"), node("look_at", target=jane, seconds=4),
+        node("look_at", target=leo, seconds=4), node("face", target=named["Camera"]), label="Steve",
         inflictor=named["Steve"])
 
 
 def _leo(named: Named) -> Spec:
     cake = named["Cake"]
-    helping = _node(
-        "Score", _node("nod", times=1), _node("Answer", agree=True, aim="fetching"),
-        _node("walk", target=named["Under the Cake"]), _node("pick_up", target=cake, aim="fetched"),
-        _node("give", target=cake, partner=named["Steve"]), _node("face", target=named["Front"]), label="Help", base=0,
+    helping = node(
+        "Score", node("nod", times=1), node("Answer", agree=True, aim="fetching"),
+        node("walk", target=named["Under the Cake"]), node("pick_up", target=cake, aim="fetched"),
+        node("give", target=cake, partner=named["Steve"]), node("face", target=named["Front"]), label="Help", base=0,
         terms=_terms(agreeableness=1.0, openness=0.4, happiness=0.5, sadness=0.55, fear=1.2))
-    refusing = _node(
-        "Score", _node("shake_head"), _node("Answer", agree=False), label="Refuse", base=0,
+    refusing = node(
+        "Score", node("shake_head"), node("Answer", agree=False), label="Refuse", base=0,
         terms=_terms(neuroticism=1.35, disgust=0.7))
-    answering = _node(
-        "Repeat", _node("Condition", test="message", subject="help", mode="until"), _node("face", target=ASKER),
-        _node("Selector", helping, refusing, mode="utility", whim=0.06), forever=True)
-    joining = _node(
-        "Sequence", _node("Condition", test="feels", feeling="happiness", compare=">", value=0.5),
-        _node("walk", target=named["Leo's Place"]), _node("face", target=named["Steve"]), _node("cheer"),
-        _node("talk", target=named["Steve"], seconds=4), _node("face", target=named["Camera"]), _node("wave", times=6),
+    answering = node(
+        "Repeat", node("Condition", test="message", subject="help", mode="until"), node("face", target=ASKER),
+        node("Selector", helping, refusing, mode="utility", whim=0.06), forever=True)
+    joining = node(
+        "Sequence", node("Condition", test="feels", feeling="happiness", compare=">", value=0.5),
+        node("walk", target=named["Leo's Place"]), node("face", target=named["Steve"]), node("cheer"),
+        node("talk", target=named["Steve"], seconds=4), node("face", target=named["Camera"]), node("wave", times=6),
         label="Join In")
-    return _node("Sequence", _until("party", answering), _node("Selector", joining, _node("idle")), label="Leo",
-                 inflictor=named["Leo"])
+    return node("Sequence", _until("party", answering), node("Selector", joining, node("idle")), label="Leo",
+                inflictor=named["Leo"])
 
 
 def _jane(named: Named) -> Spec:
     leo = named["Leo"]
-    scolding = _node(
-        "Sequence", _node("scold", target=leo, times=4), _node("Ask", subject="help", target=leo, patience=8))
-    angry = _node(
-        "Sequence", _node("Condition", test="feels", feeling="anger", compare=">", value=0.6),
-        _node("walk", target=leo, distance=1.15), _node("Selector", scolding, scolding, fall_back=True),
+    scolding = node(
+        "Sequence", node("scold", target=leo, times=4), node("Ask", subject="help", target=leo, patience=8))
+    angry = node(
+        "Sequence", node("Condition", test="feels", feeling="anger", compare=">", value=0.6),
+        node("walk", target=leo, distance=1.15), node("Selector", scolding, scolding, fall_back=True),
         label="Angry")
-    minding = _node(
-        "Sequence", _until("complaint", _node("Repeat", _node("phone", seconds=30), forever=True)),
-        _node("face", target=named["Steve"], seconds=2.5),
-        _node("Feel", feeling="anger", strength=2.5, cause="Leo would not help Steve"),
-        _node("Selector", angry, _node("shrug"), fall_back=True),
-        _node("face", target=named["Steve"], trigger="fetched"), _node("Wait", seconds=SECONDS), label="Mind Steve")
-    return _node(
-        "Sequence", _until("party", minding), _node("face", target=named["Steve"]), _node("clap", seconds=2),
-        _node("walk", target=named["Jane's Place"]), _node("face", target=named["Steve"]),
-        _node("talk", target=named["Steve"], seconds=4), _node("face", target=named["Camera"]), _node("wave", times=5),
+    minding = node(
+        "Sequence", _until("complaint", node("Repeat", node("phone", seconds=30), forever=True)),
+        node("face", target=named["Steve"], seconds=2.5),
+        node("Feel", feeling="anger", strength=2.5, cause="Leo would not help Steve"),
+        node("Selector", angry, node("shrug"), fall_back=True),
+        node("face", target=named["Steve"], trigger="fetched"), node("Wait", seconds=SECONDS), label="Mind Steve")
+    return node(
+        "Sequence", _until("party", minding), node("face", target=named["Steve"]), node("clap", seconds=2),
+        node("walk", target=named["Jane's Place"]), node("face", target=named["Steve"]),
+        node("talk", target=named["Steve"], seconds=4), node("face", target=named["Camera"]), node("wave", times=5),
         label="Jane", inflictor=named["Jane"])
 
 
-def _node(kind: str, *children: Spec, **fields: Any) -> Spec:
-    return {"node": kind, **fields, "children": list(children)}
-
-
 def _until(message: str, meanwhile: Spec) -> Spec:
-    return _node("Parallel", _node("Wait", seconds=0, trigger=message, label=f"Until {message}"), meanwhile,
-                 until="first")
+    return node("Parallel", node("Wait", seconds=0, trigger=message, label=f"Until {message}"), meanwhile,
+                until="first")
 
 
 def _terms(**weights: float) -> list[Spec]:

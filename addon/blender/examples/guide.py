@@ -13,6 +13,7 @@ from ..live.drags import key_run
 from ..trees.grow import Spec, grow
 from . import troupe
 from .guide_set import BIN_HEIGHT, KINDS, Yard, add_sign, add_yard
+from .specs import node
 
 # Each level's least share of right answers, and most errors on one kind. Whoever meets none is weak.
 LEVELS = {"Optimal": (0.75, 1), "Medium": (0.5, 2), "Regular": (0.25, 3)}
@@ -29,16 +30,16 @@ def build(context: bpy.types.Context) -> None:
                             skin=troupe.BROWN, hair=troupe.BLACK, wears="curls")
     welcome = add_sign(yard, "Welcome", "Drag each piece of litter\ninto its bin")
     judge, grade, answer = (
-        _node("Subtree", tree=grow(name, spec), label=name)
+        node("Subtree", tree=grow(name, spec), label=name)
         for name, spec in (("Judge", _judge(yard)), ("Grade", _grade()), ("Answer", _answer(yard))))
-    game = _node(
+    game = node(
         "Sequence", _speak(welcome),
-        _each(yard.litter, _node("Show", target=ITEM), _wait_for_a_bin(yard), judge, grade, answer),
-        _node("bow"))
-    rig.personae.tree = grow("Guide", _node(
-        "Sequence", *(_each(hidden, _node("Show", target=ITEM, visible=False))
+        _each(yard.litter, node("Show", target=ITEM), _wait_for_a_bin(yard), judge, grade, answer),
+        node("bow"))
+    rig.personae.tree = grow("Guide", node(
+        "Sequence", *(_each(hidden, node("Show", target=ITEM, visible=False))
                       for hidden in (yard.signs, yard.litter, yard.meter)),
-        _node("Parallel", game, _grow_the_meter(yard))))
+        node("Parallel", game, _grow_the_meter(yard))))
     _record_game(scene, yard, GAME)
 
 
@@ -56,87 +57,83 @@ def _record_game(scene: bpy.types.Scene, yard: Yard, bins: Sequence[str]) -> Non
 
 def _wait_for_a_bin(yard: Yard) -> Spec:
     inside = {"test": "inside", "of": ITEM, "target": _among("nearest", yard.all_bins)}
-    attempt = _node("Sequence", _node("Condition", mode="until", **inside), _node("Wait", seconds=DWELL),
-                    _node("Condition", **inside))
-    until_it_succeeds = _node("Invert", _node("Repeat", _node("Invert", attempt), forever=True))
-    return _node("Parallel", until_it_succeeds, _node("look_at", target=ITEM, seconds=600), until="first")
+    attempt = node("Sequence", node("Condition", mode="until", **inside), node("Wait", seconds=DWELL),
+                   node("Condition", **inside))
+    until_it_succeeds = node("Invert", node("Repeat", node("Invert", attempt), forever=True))
+    return node("Parallel", until_it_succeeds, node("look_at", target=ITEM, seconds=600), until="first")
 
 
 def _judge(yard: Yard) -> Spec:
     def of_kind(kind: str) -> Spec:
         errors = f"{kind.lower()} errors"
         clue = add_sign(yard, f"{kind} Clue", f"{kind} goes into\nthe {KINDS[kind][0]} bin")
-        right = _node("Sequence", _node("Condition", test="inside", of=ITEM, target=yard.bins[kind]),
-                      _count("right"), _node("Remember", key="mistake", value=0))
-        is_worst = _node("Sequence", _recalls(errors, ">", other="most errors"), _count("most errors"))
-        wrong = _node("Sequence", _count(errors), _node("Remember", key="mistake", value=1),
-                      _node("Remember", key="clue", change="thing", target=clue),
-                      _node("Invert", is_worst, result="succeed"))
-        return _node("Sequence", _node("Condition", test="is", of=ITEM, target=_among("random", yard.kinds[kind])),
-                     _node("Selector", right, wrong), label=kind)
+        right = node("Sequence", node("Condition", test="inside", of=ITEM, target=yard.bins[kind]),
+                     _count("right"), node("Remember", key="mistake", value=0))
+        is_worst = node("Sequence", _recalls(errors, ">", other="most errors"), _count("most errors"))
+        wrong = node("Sequence", _count(errors), node("Remember", key="mistake", value=1),
+                     node("Remember", key="clue", change="thing", target=clue),
+                     node("Invert", is_worst, result="succeed"))
+        return node("Sequence", node("Condition", test="is", of=ITEM, target=_among("random", yard.kinds[kind])),
+                    node("Selector", right, wrong), label=kind)
 
-    return _node("Sequence", _count("sorted"), _node("Selector", *map(of_kind, KINDS)))
+    return node("Sequence", _count("sorted"), node("Selector", *map(of_kind, KINDS)))
 
 
 def _grade() -> Spec:
-    levels = [_node("Sequence", _recalls("right", ">=", value=share, over="sorted"),
-                    _recalls("most errors", "<=", value=errors), _node("Remember", key="level", value=level),
-                    label=name)
+    levels = [node("Sequence", _recalls("right", ">=", value=share, over="sorted"),
+                   _recalls("most errors", "<=", value=errors), node("Remember", key="level", value=level),
+                   label=name)
               for level, (name, (share, errors)) in enumerate(LEVELS.items(), start=1)]
-    return _node("Selector", *levels, _node("Remember", key="level", value=len(LEVELS) + 1, label="Weak"))
+    return node("Selector", *levels, node("Remember", key="level", value=len(LEVELS) + 1, label="Weak"))
 
 
 def _answer(yard: Yard) -> Spec:
     def at(level: int, *steps: Spec) -> Spec:
-        return _node("Sequence", _recalls("level", "=", value=level), *steps)
+        return node("Sequence", _recalls("level", "=", value=level), *steps)
 
     def in_turns(first: Spec, second: Spec) -> Spec:
-        return _node("Selector", _node("Cooldown", first, seconds=3 * TURN), second)
+        return node("Selector", node("Cooldown", first, seconds=3 * TURN), second)
 
     clue = {"kind": "remembered", "key": "clue"}
     warning = add_sign(yard, "Warning", "Careful! One wrong piece\nspoils the whole bin")
     question = add_sign(yard, "Question", "What is that made of?")
     alert = add_sign(yard, "Meter Alert", "Our tree only grows\nwhen you sort well")
     pleased = _feel("happiness", "a piece went into its bin")
-    glad = _node("Selector", at(1, _node("Selector", _node("cheer"), _node("clap"), mode="chance")), _node("nod"))
-    close_up = _node("Sequence", _node("Show", target=yard.close_up, seconds=1.5), _speak(clue), label="Close-Up")
-    meter = _node("Parallel", _node("Show", target=alert, seconds=3), _node("point", target=yard.pot), label="Meter")
-    sorry = _node(
-        "Selector", at(1, _node("shake_head")), at(2, _node("shake_head", pace=1.4), _speak(clue)),
-        at(3, in_turns(_speak(warning, "scold"), _node("Sequence", _node("shrug"), _speak(question)))),
-        at(4, _node("shake_head", pace=1.4), in_turns(close_up, meter)))
-    return _node("Selector", _node("Sequence", _recalls("mistake", "=", value=0), pleased, glad),
-                 _node("Sequence", _feel("sadness", "a piece went into the wrong bin"), sorry))
+    glad = node("Selector", at(1, node("Selector", node("cheer"), node("clap"), mode="chance")), node("nod"))
+    close_up = node("Sequence", node("Show", target=yard.close_up, seconds=1.5), _speak(clue), label="Close-Up")
+    meter = node("Parallel", node("Show", target=alert, seconds=3), node("point", target=yard.pot), label="Meter")
+    sorry = node(
+        "Selector", at(1, node("shake_head")), at(2, node("shake_head", pace=1.4), _speak(clue)),
+        at(3, in_turns(_speak(warning, "scold"), node("Sequence", node("shrug"), _speak(question)))),
+        at(4, node("shake_head", pace=1.4), in_turns(close_up, meter)))
+    return node("Selector", node("Sequence", _recalls("mistake", "=", value=0), pleased, glad),
+                node("Sequence", _feel("sadness", "a piece went into the wrong bin"), sorry))
 
 
 def _grow_the_meter(yard: Yard) -> Spec:
-    return _each(yard.meter, _node("Remember", key="next part", change="add", value=1.5),
-                 _recalls("right", ">=", other="next part", mode="until"), _node("Show", target=ITEM))
+    return _each(yard.meter, node("Remember", key="next part", change="add", value=1.5),
+                 _recalls("right", ">=", other="next part", mode="until"), node("Show", target=ITEM))
 
 
 def _speak(sign: Object | Spec, motion: str = "talk") -> Spec:
-    return _node("Parallel", _node("Show", target=sign, seconds=2.6), _node(motion, seconds=2.6))
+    return node("Parallel", node("Show", target=sign, seconds=2.6), node(motion, seconds=2.6))
 
 
 def _feel(emotion: str, cause: str) -> Spec:
-    return _node("Feel", feeling=emotion, cause=cause)
+    return node("Feel", feeling=emotion, cause=cause)
 
 
 def _count(key: str) -> Spec:
-    return _node("Remember", key=key, change="add", value=1)
+    return node("Remember", key=key, change="add", value=1)
 
 
 def _recalls(key: str, compare: str, **fields: Any) -> Spec:
-    return _node("Condition", test="memory", key=key, compare=compare, **fields)
+    return node("Condition", test="memory", key=key, compare=compare, **fields)
 
 
 def _each(collection: Collection, *children: Spec) -> Spec:
-    return _node("ForEach", *children, among="collection", collection=collection)
+    return node("ForEach", *children, among="collection", collection=collection)
 
 
 def _among(kind: str, collection: Collection) -> Spec:
     return {"kind": kind, "among": "collection", "collection": collection}
-
-
-def _node(kind: str, *children: Spec, **fields: Any) -> Spec:
-    return {"node": kind, "children": children, **fields}

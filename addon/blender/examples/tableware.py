@@ -8,9 +8,7 @@ import bmesh
 import bpy
 from mathutils import Matrix
 
-from ..materials import Color, plain_material
-from ..objects import add_object
-from .blocks import Place
+from .blocks import Place, add_shape
 from .scenery import Spot
 
 Outline = Sequence[tuple[float, float]]  # radius and height, from the bottom up
@@ -19,6 +17,7 @@ _BOTTLE = ((0.026, 0), (0.031, 0.006), (0.031, 0.14), (0.025, 0.165), (0.013, 0.
 _APPLE = ((0.008, 0.003), (0.018, 0), (0.031, 0.012), (0.039, 0.035), (0.038, 0.055), (0.029, 0.069), (0.015, 0.072),
           (0.004, 0.066))
 _SEGMENTS = 20
+_ROUGHNESS = 0.5
 
 
 def add_table(collection: bpy.types.Collection, spot: Spot, size: Place) -> bpy.types.Object:
@@ -28,15 +27,15 @@ def add_table(collection: bpy.types.Collection, spot: Spot, size: Place) -> bpy.
     shape = bmesh.new()
     for centre, sides in [((0, 0, height - 0.02), (width, depth, 0.04)), *legs]:
         bmesh.ops.create_cube(shape, size=1, matrix=Matrix.LocRotScale(centre, None, sides))
-    return _add(collection, "Table", shape, (*spot, 0), (0.42, 0.24, 0.12))
+    return add_shape(collection, "Table", (*spot, 0), shape, [(0.42, 0.24, 0.12)], _ROUGHNESS)
 
 
 def add_bottle(collection: bpy.types.Collection, base: Place) -> bpy.types.Object:
-    return _add(collection, "Bottle", _turned(_BOTTLE), base, (0.1, 0.65, 0.85))
+    return add_shape(collection, "Bottle", base, _turned(_BOTTLE), [(0.1, 0.65, 0.85)], _ROUGHNESS)
 
 
 def add_apple(collection: bpy.types.Collection, base: Place) -> bpy.types.Object:
-    return _add(collection, "Apple", _turned(_APPLE), base, (0.75, 0.06, 0.04))
+    return add_shape(collection, "Apple", base, _turned(_APPLE), [(0.75, 0.06, 0.04)], _ROUGHNESS)
 
 
 def _turned(outline: Outline) -> bmesh.types.BMesh:
@@ -49,15 +48,3 @@ def _turned(outline: Outline) -> bmesh.types.BMesh:
     shape.faces.new(rings[0][::-1])
     shape.faces.new(rings[-1])
     return shape
-
-
-def _add(
-    collection: bpy.types.Collection, name: str, shape: bmesh.types.BMesh, location: Place, color: Color
-) -> bpy.types.Object:
-    mesh = bpy.data.meshes.new(name)
-    shape.to_mesh(mesh)
-    shape.free()
-    mesh.materials.append(plain_material(name, color, 0.5))
-    obj = add_object(collection, name, mesh)
-    obj.location = location
-    return obj

@@ -16,8 +16,8 @@ from ...progress import Work, portion
 from ...stage.learning.lessons import lesson_of
 from .. import overlays
 from ..nodes.branches import SubtreeNode
-from ..nodes.fields import Lookup
 from ..nodes.goal import GoalNode
+from ..nodes.lookup import Lookup
 from ..nodes.tree import is_behavior_tree
 from ..read.stage import read_stage
 

@@ -4,10 +4,10 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
 
+from ...body.rig.fit import Fit
 from ...body.rig.turns import rotation_path
 from ...stage.live.reel import Reel
 from ..output import pose as output_pose
-from ..rigs.rigs import Fit
 
 
 class Puppet:

@@ -8,6 +8,7 @@ from bpy.types import Object, Scene
 
 from ...body.body import Poses
 from ...body.keys.channel import Channel
+from ...body.rig.fit import Fit
 from ...body.rig.turns import from_matrix
 from ...errors import Refusal
 from ...mind.tree import Step
@@ -22,7 +23,7 @@ from ...stage.stage import Role, Stage
 from ..guards import check_unlinked
 from ..output import pose as output_pose
 from ..rigs.pose import read_poses
-from ..rigs.rigs import Fit, read_fit
+from ..rigs.rigs import read_fit
 from ..units import metres_per_unit
 from . import motions
 

@@ -3,32 +3,17 @@
 from collections.abc import Sequence
 
 import numpy as np
-from bpy.types import Context, Object
+from bpy.types import Object
 
 from ...body.kinds import SKELETONS
 from ...body.rig.bones import Bones
 from ...body.rig.mapping import CONTROLS, SPINE, fault
-from ...errors import Refusal
 from ...muscle.muscle import Belly
-from ..cast import active_character, armature_of
 from ..rigs.read import stored_mapping, stored_skeleton
 from ..rigs.rigs import guess_mapping
 
 LEG, STATURE = 0.85, 1.75  # metres, of an ordinary body
 _TRUNK = {"hips", *SPINE, "neck"}
-
-
-def active_rig(context: Context) -> Object | None:
-    objects = context.view_layer.objects
-    selected = {armature_of(obj) for obj in objects.selected} - {None}
-    return armature_of(objects.active) or active_character(context) or (selected.pop() if len(selected) == 1 else None)
-
-
-def require_rig(context: Context) -> Object:
-    rig = active_rig(context)
-    if rig is None:
-        raise Refusal("No armature is active. Select a character, or any other armature")
-    return rig
 
 
 def joints_of(rig: Object, bones: Bones) -> dict[str, str]:

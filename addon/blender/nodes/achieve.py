@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import bpy
 from bpy.props import BoolProperty, FloatProperty, StringProperty
 
-from ..events.vocabulary import known_words
+from ..events.vocabulary import known_words, tidy
 from .base import BehaviorNode
-from .fields import AboutObjects, Lookup
-from .leaves import MAX_SECONDS
+from .fields import MOST_SECONDS, AboutObjects
+from .lookup import Lookup
 
 if TYPE_CHECKING:
     from ...mind.tree import Node
@@ -31,11 +31,10 @@ class AchieveNode(AboutObjects, BehaviorNode, bpy.types.Node):
     is_own: BoolProperty(name="Self", description="The fact is about the character itself", options=set())
     patience: FloatProperty(
         name="Patience", description="How long to wait for the world to change while there is no plan, in seconds",
-        unit="TIME_ABSOLUTE", min=0, soft_max=60, max=MAX_SECONDS, step=10, options=set())
+        unit="TIME_ABSOLUTE", min=0, soft_max=60, max=MOST_SECONDS, step=10, options=set())
 
     def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
         from ...mind.plans.event import Achieve
-        from ..events.vocabulary import tidy
 
         if not tidy(self.words):
             lookup.faults.append("It has no fact. Choose the effect of an event")
@@ -51,8 +50,6 @@ class AchieveNode(AboutObjects, BehaviorNode, bpy.types.Node):
         return ("object",) if self.is_own else ("subject", "object")
 
     def summary(self) -> str:
-        from ..events.vocabulary import tidy
-
         subject = "self" if self.is_own else self.subject and self.subject.name
         words = "not" * self.invert, subject, tidy(self.words) or "…", self.object and self.object.name
         return f"Achieve: {' '.join(filter(None, words))}"

@@ -10,7 +10,8 @@ from bpy.props import FloatVectorProperty, PointerProperty, StringProperty
 from ..cast import armature_of, is_character
 from ..units import scale_defaults
 from ..wording import comma_list
-from .fields import Lookup, labelled
+from .fields import labelled
+from .lookup import Lookup
 from .tag import draw_ref, is_lost, noting, ref_in_words, ref_rows, tag_field, tag_of
 from .tree import TREE_TYPE, BehaviorSocket
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 else:
     NodeMixin = object  # Blender takes inherited properties only from plain classes
 
-MAX_PARENTS = 4095  # Blender's own
+MOST_PARENTS = 4095  # Blender's own
 
 # The faults that the open editors show, by the names of tree and node. `editor` keeps them fresh.
 marks: dict[str, dict[str, list[str]]] = {}
@@ -96,7 +97,7 @@ class BehaviorNode(NodeMixin):
         self.use_custom_color, self.color = True, self.tint
         scale_defaults(self, bpy.context.scene)
         if self.has_parent:
-            self.inputs.new(BehaviorSocket.bl_idname, "Parent").link_limit = MAX_PARENTS
+            self.inputs.new(BehaviorSocket.bl_idname, "Parent").link_limit = MOST_PARENTS
         if self.takes != "none":
             self.add_socket()
 

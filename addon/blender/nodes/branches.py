@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, Po
 
 from ..wording import counted
 from .base import BehaviorNode
-from .fields import Lookup
+from .lookup import Lookup
 from .tree import is_behavior_tree
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
 from .base import BehaviorNode
-from .fields import MAX_FRAME, Lookup, Targeted, when_field
-from .leaves import MAX_LENGTH, MAX_SECONDS, SOFT_LENGTH
+from .fields import LAST_FRAME, MOST_LENGTH, MOST_SECONDS, SOFT_LENGTH, Targeted, when_field
+from .lookup import Lookup
 from .tag import FEELINGS, draw_ref, noting, ref_in_words, ref_rows, tag_field
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class ConditionNode(Targeted, BehaviorNode, bpy.types.Node):
     of_tag: tag_field()
     distance: FloatProperty(
         name="Within", description="How close it must be", unit="LENGTH", default=2, min=0, soft_max=SOFT_LENGTH,
-        max=MAX_LENGTH, step=10, options=set())
+        max=MOST_LENGTH, step=10, options=set())
     cone: FloatProperty(
         name="Cone", description="How wide the character sees, from one side to the other", subtype="ANGLE",
         default=math.radians(140), min=0, max=math.tau, step=500, precision=0, options=set())
@@ -78,12 +78,12 @@ class ConditionNode(Targeted, BehaviorNode, bpy.types.Node):
                                     '"done" or "failed", such as "pick_up done"')
     within: FloatProperty(
         name="No Older Than", description="Seconds for which a message counts. At zero, until it is used",
-        unit="TIME_ABSOLUTE", min=0, soft_max=60, max=MAX_SECONDS, step=10, options=set())
+        unit="TIME_ABSOLUTE", min=0, soft_max=60, max=MOST_SECONDS, step=10, options=set())
     chance: FloatProperty(
         name="Chance", description="How often it holds", subtype="PERCENTAGE", default=50, min=0, max=100,
         precision=0, options=set())
     frame: IntProperty(
-        name="Frame", description="The frame to compare with", default=100, min=-MAX_FRAME, max=MAX_FRAME,
+        name="Frame", description="The frame to compare with", default=100, min=-LAST_FRAME, max=LAST_FRAME,
         options=set())
     marker: StringProperty(name="Marker", description="The timeline marker to compare with")
 

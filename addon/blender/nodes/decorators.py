@@ -6,8 +6,8 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, StringProperty
 
 from .base import BehaviorNode
-from .fields import Lookup
-from .leaves import MAX_SECONDS
+from .fields import MOST_SECONDS
+from .lookup import Lookup
 from .tag import FEELINGS, Among
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class DecoratorNode(BehaviorNode):
 
 def _seconds(description: str) -> FloatProperty:
     return FloatProperty(name="Duration", description=description, unit="TIME_ABSOLUTE", default=5, min=0, soft_max=60,
-                         max=MAX_SECONDS, step=10, options=set())
+                         max=MOST_SECONDS, step=10, options=set())
 
 
 class TimeoutNode(DecoratorNode, bpy.types.Node):

@@ -7,8 +7,8 @@ from bpy.props import FloatProperty, StringProperty
 
 from ..wording import comma_list
 from .base import BehaviorNode
-from .fields import Lookup
-from .leaves import MAX_SECONDS
+from .fields import MOST_SECONDS
+from .lookup import Lookup
 
 if TYPE_CHECKING:
     from ...mind.tree import Node
@@ -25,7 +25,7 @@ class ErrandNode(BehaviorNode, bpy.types.Node):
     tint = (0.15, 0.22, 0.19)
 
     seconds: FloatProperty(name="Stay", description="About how long it stays at the goal", unit="TIME_ABSOLUTE",
-                           default=4, min=0, soft_max=30, max=MAX_SECONDS, step=10, options=set())
+                           default=4, min=0, soft_max=30, max=MOST_SECONDS, step=10, options=set())
     pastimes: StringProperty(name="Pastimes", description="Motions to choose from where the place has no activities, "
                              "with commas between. Without any, it stands")
 

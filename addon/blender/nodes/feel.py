@@ -6,7 +6,8 @@ import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
 
 from ...mind.feelings import EMOTIONS, OCCASIONS
-from .fields import Lookup, Targeted
+from .fields import Targeted
+from .lookup import Lookup
 from .speech import SpeechNode
 from .tag import ref_in_words, ref_rows
 

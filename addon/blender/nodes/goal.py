@@ -19,8 +19,8 @@ from ...errors import Refusal
 from ...mind.learning.menu import GAITS, MENU, MOST_WISHES, TURNS
 from ..units import metre_in
 from .base import BehaviorNode
-from .fields import Lookup, labelled
-from .leaves import MAX_LENGTH, SOFT_LENGTH
+from .fields import MOST_LENGTH, SOFT_LENGTH, labelled
+from .lookup import Lookup
 from .tag import Among
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class GoalWish(bpy.types.PropertyGroup):
         name="Place", description="The object that marks where to drive them", type=bpy.types.Object, poll=_in_a_scene)
     distance: FloatProperty(
         name="Distance", description="From middle to middle, or to the side of a solid thing", unit="LENGTH",
-        default=1.2, min=0.01, soft_max=SOFT_LENGTH, max=MAX_LENGTH, step=10, options=set())
+        default=1.2, min=0.01, soft_max=SOFT_LENGTH, max=MOST_LENGTH, step=10, options=set())
 
     def read(self, lookup: Lookup) -> "Wish":
         from ...mind.learning.goal import Wish
@@ -112,7 +112,7 @@ class GoalNode(BehaviorNode, bpy.types.Node):
                for name, angle in TURNS.items()])
     speed: FloatProperty(
         name="Top Speed", description="Of its fastest gait. At zero it follows from the length of the legs",
-        unit="VELOCITY", min=0, soft_max=SOFT_LENGTH, max=MAX_LENGTH, step=10, options=set())
+        unit="VELOCITY", min=0, soft_max=SOFT_LENGTH, max=MOST_LENGTH, step=10, options=set())
     depth: IntProperty(
         name="Look Ahead", default=4, min=0, max=8, options=set(),
         description="How many moves of 0.8 s it plans, while it has no brain. At zero it acts on impulse, as a flock "

@@ -7,8 +7,9 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
 from ...errors import Refusal
 from .base import BehaviorNode
-from .fields import Lookup, Targeted, labelled, when_field
-from .leaves import MAX_LENGTH, MAX_SECONDS, SOFT_LENGTH, StepNode
+from .fields import MOST_LENGTH, MOST_SECONDS, SOFT_LENGTH, Targeted, labelled, when_field
+from .leaves import StepNode
+from .lookup import Lookup
 
 if TYPE_CHECKING:
     from ...mind.tree import Node
@@ -26,7 +27,7 @@ def place_words(_node: bpy.types.Node, context: bpy.types.Context, _text: str) -
     return list({word for place in hierarchy.places for word in (place.name, place.kind, *place.labels)})
 
 
-def _place(name: str, description: str) -> StringProperty:
+def places_field(name: str, description: str) -> StringProperty:
     return StringProperty(name=name, description=description, search=place_words, search_options={"SORT", "SUGGESTION"})
 
 
@@ -38,13 +39,13 @@ class GoToNode(StepNode, bpy.types.Node):
     icon = "WORLD"
     menu = "Places"
 
-    place: _place("Place", "The name, type or label of where to go, such as park")
-    via: _place("Via", "A place to go through first")
+    place: places_field("Place", "The name, type or label of where to go, such as park")
+    via: places_field("Via", "A place to go through first")
     runs: BoolProperty(name="Run", description="Run there. Off, walk", options=set())
     fastest: BoolProperty(name="Fastest", description="Take the fastest way. Off, the shortest", options=set())
     speed: FloatProperty(
         name="Speed", description="How fast to go. At zero it follows from the length of the legs", unit="VELOCITY",
-        min=0, soft_max=SOFT_LENGTH, max=MAX_LENGTH, step=10, options=set())
+        min=0, soft_max=SOFT_LENGTH, max=MOST_LENGTH, step=10, options=set())
 
     def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
         from ...stage.places.steps import GoTo
@@ -90,7 +91,7 @@ class AskPlaceNode(Targeted, BehaviorNode, bpy.types.Node):
                ("can", "I Can Do", "The activity belongs to this place, and what it needs is here", 2)))
     mode: when_field()
     invert: BoolProperty(name="Not", description="Go on only if the test does not hold", options=set())
-    place: _place("Place", "A name, type or label. Without one, any place")
+    place: places_field("Place", "A name, type or label. Without one, any place")
     activity: StringProperty(name="Activity", description="A motion, or a lure's name. Without one, anything")
     among: EnumProperty(
         name="Any", description="What is looked for without a target", options=set(),
@@ -145,7 +146,7 @@ class DoHereNode(BehaviorNode, bpy.types.Node):
     activity: StringProperty(name="Activity", description="A motion, or a lure's name. Without one, any that fits")
     seconds: FloatProperty(
         name="Duration", description="How long to go on with an activity that has no end of its own, in seconds",
-        unit="TIME_ABSOLUTE", default=4, min=0.1, soft_max=60, max=MAX_SECONDS, step=10, options=set())
+        unit="TIME_ABSOLUTE", default=4, min=0.1, soft_max=60, max=MOST_SECONDS, step=10, options=set())
 
     def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
         from ...stage.places.steps import DoHere

@@ -7,8 +7,9 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, Po
 
 from ...motion.parts import Chart
 from ..clips.sources import follow_action, is_armature, source_fault
-from .fields import Lookup
-from .leaves import MAX_SECONDS, StepNode
+from .fields import MOST_SECONDS
+from .leaves import StepNode
+from .lookup import Lookup
 
 if TYPE_CHECKING:
     from ...mind.tree import Node
@@ -44,7 +45,7 @@ class ClipNode(StepNode, bpy.types.Node):
         description="How often to play it. At zero once, or beside a walk for as long as that lasts if it is a loop")
     seconds: FloatProperty(
         name="Duration", description="Loop it for so many seconds. At zero, Times decides", unit="TIME_ABSOLUTE", min=0,
-        soft_max=60, max=MAX_SECONDS, step=10, options=set())
+        soft_max=60, max=MOST_SECONDS, step=10, options=set())
     hold: BoolProperty(
         name="Hold Last Pose", options=set(),
         description="Stay as the clip ends, as after a fall: for the Duration, or else until the step is broken off")

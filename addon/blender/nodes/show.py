@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import bpy
 from bpy.props import BoolProperty, FloatProperty
 
-from .fields import Lookup, Targeted
-from .leaves import MAX_SECONDS
+from .fields import MOST_SECONDS, Targeted
+from .lookup import Lookup
 from .speech import SpeechNode
 from .tag import ref_in_words, ref_rows
 
@@ -24,7 +24,7 @@ class ShowNode(Targeted, SpeechNode, bpy.types.Node):
     visible: BoolProperty(name="Visible", description="Show it, or else hide it", default=True, options=set())
     seconds: FloatProperty(
         name="Duration", description="Seconds after which it is the other way round. At zero it stays so",
-        unit="TIME_ABSOLUTE", min=0, soft_max=60, max=MAX_SECONDS, step=10, options=set())
+        unit="TIME_ABSOLUTE", min=0, soft_max=60, max=MOST_SECONDS, step=10, options=set())
 
     def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
         from ...stage.showing import Show

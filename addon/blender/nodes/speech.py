@@ -6,8 +6,8 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty, StringProperty
 
 from .base import BehaviorNode
-from .fields import Lookup, Targeted
-from .leaves import MAX_SECONDS
+from .fields import MOST_SECONDS, Targeted
+from .lookup import Lookup
 from .tag import draw_ref, noting, ref_in_words, ref_rows, tag_field
 
 if TYPE_CHECKING:
@@ -113,7 +113,7 @@ class AskNode(Sending, bpy.types.Node):
 
     patience: FloatProperty(
         name="Patience", description="Seconds to wait for the answer", unit="TIME_ABSOLUTE", default=5, min=0.1,
-        soft_max=60, max=MAX_SECONDS, step=10, options=set())
+        soft_max=60, max=MOST_SECONDS, step=10, options=set())
 
     def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
         from ...mind.running.speech import Ask
@@ -165,7 +165,7 @@ class SayNode(Targeted, SpeechNode, bpy.types.Node):
         maxlen=1000)
     seconds: FloatProperty(
         name="Duration", description="How long it takes, in seconds", unit="TIME_ABSOLUTE", default=2, min=0,
-        soft_max=60, max=MAX_SECONDS, step=10, options=set())
+        soft_max=60, max=MOST_SECONDS, step=10, options=set())
     gesture: BoolProperty(name="Gesture", description="Talk meanwhile, or bark", default=True, options=set())
 
     def target_need(self) -> str:

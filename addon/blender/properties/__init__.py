@@ -8,6 +8,7 @@ from types import ModuleType
 import bpy
 from bpy.props import BoolProperty, IntProperty, PointerProperty, StringProperty
 
+from ..nodes.tree import is_behavior_tree
 from .bake import BakeRecord
 from .clips import GaitClips
 from .options import FIXED, OVERRIDABLE
@@ -17,15 +18,11 @@ from .rig import RigSettings
 FORMAT_VERSION = 1
 
 
-def _is_behavior_tree(_owner: bpy.types.PropertyGroup, tree: bpy.types.NodeTree) -> bool:
-    return tree.bl_idname == "PersonaeTree"
-
-
 class CharacterSettings(bpy.types.PropertyGroup):
     version: IntProperty(options={"HIDDEN"}, override=OVERRIDABLE)  # 0 until the armature is made a character
     tree: PointerProperty(
         name="Tree", description="The behavior tree that this character acts. Characters can share one",
-        type=bpy.types.NodeTree, poll=_is_behavior_tree, override=OVERRIDABLE)
+        type=bpy.types.NodeTree, poll=lambda _owner, tree: is_behavior_tree(tree), override=OVERRIDABLE)
     locked: BoolProperty(
         name="Lock", description="Keep this character's animation when baking. The others still see it",
         **FIXED)

@@ -8,11 +8,10 @@ from bpy.props import (
     FloatProperty,
     IntProperty,
     PointerProperty,
-    StringProperty,
 )
 
 from ..nodes.fields import FRAMES
-from ..nodes.places import place_words
+from ..nodes.places import places_field
 from .options import OVERRIDABLE
 
 FORMAT_VERSION = 1
@@ -21,10 +20,6 @@ FORMS = (("AUTO", "Automatic", "Keyed up to 300 people, and instanced beyond tha
          ("KEYED", "Keyed", "Each is an armature with a tree of its own and planted feet", 1),
          ("INSTANCED", "Instanced", "Geometry Nodes show all of them, over stored tracks", 2))
 PEOPLE_LABEL = "personae_people"  # a custom property of the object that shows instanced members
-
-
-def places_field(name: str, description: str) -> StringProperty:
-    return StringProperty(name=name, description=description, search=place_words, search_options={"SORT", "SUGGESTION"})
 
 
 class CrowdOrder(bpy.types.PropertyGroup):

@@ -15,10 +15,9 @@ from bpy.props import (
     StringProperty,
 )
 
-from ..events.vocabulary import deed_items, known_words
+from ..events.vocabulary import TREE, deed_items, known_words
 from ..motions.fields import choice
-from ..nodes.fields import MAX_FRAME, AboutObjects
-from ..nodes.leaves import MAX_LENGTH, MAX_SECONDS, SOFT_LENGTH
+from ..nodes.fields import LAST_FRAME, MOST_LENGTH, MOST_SECONDS, SOFT_LENGTH, AboutObjects
 from ..nodes.tree import is_behavior_tree
 
 EVENTS_VERSION = 1
@@ -85,17 +84,16 @@ class EventRule(AboutRoles, bpy.types.PropertyGroup):
                ("after_marker", "After Marker", "The timeline marker has been reached", 6),
                ("tree", "Passes Tree", "A tree of conditions, on feelings or memory say, succeeds for the role", 7)))
     distance: FloatProperty(name="Within", description="How far apart the two may be", unit="LENGTH", default=3,
-                            min=0, soft_max=SOFT_LENGTH, max=MAX_LENGTH, step=10, options=set())
+                            min=0, soft_max=SOFT_LENGTH, max=MOST_LENGTH, step=10, options=set())
     event: StringProperty(name="Event", description="The other event", options=set())
-    frame: IntProperty(name="Frame", description="The frame to compare with", default=100, min=-MAX_FRAME,
-                       max=MAX_FRAME, options=set())
+    frame: IntProperty(name="Frame", description="The frame to compare with", default=100, min=-LAST_FRAME,
+                       max=LAST_FRAME, options=set())
     marker: StringProperty(name="Marker", description="The timeline marker to compare with")
     tree: _tree("A tree that has only conditions")
 
 
 class EventStep(bpy.types.PropertyGroup):
     def _embed(self, _context: bpy.types.Context) -> None:
-        from ..events.vocabulary import TREE
         from ..motions.motions import embed
 
         self.source = None if self.motion == TREE else embed(self.motion)
@@ -111,11 +109,11 @@ class EventStep(bpy.types.PropertyGroup):
     partner: _role("Partner", "The role to do it with")
     destination: _role("To", "The role to take the target to")
     seconds: FloatProperty(name="Duration", description="How long to go on, in seconds. At zero the motion decides",
-                           unit="TIME_ABSOLUTE", min=0, soft_max=60, max=MAX_SECONDS, step=10, options=set())
+                           unit="TIME_ABSOLUTE", min=0, soft_max=60, max=MOST_SECONDS, step=10, options=set())
     speed: FloatProperty(name="Speed", description="How fast to go. At zero it follows from the length of the legs",
-                         unit="VELOCITY", min=0, soft_max=SOFT_LENGTH, max=MAX_LENGTH, step=10, options=set())
+                         unit="VELOCITY", min=0, soft_max=SOFT_LENGTH, max=MOST_LENGTH, step=10, options=set())
     distance: FloatProperty(name="Distance", description="How far from the target to stay. Without one, how far to go",
-                            unit="LENGTH", min=0, soft_max=SOFT_LENGTH, max=MAX_LENGTH, step=10, options=set())
+                            unit="LENGTH", min=0, soft_max=SOFT_LENGTH, max=MOST_LENGTH, step=10, options=set())
     angle: FloatProperty(name="Angle", description="How far to turn to the left", subtype="ANGLE", default=math.pi / 2,
                          min=-10 * math.tau, max=10 * math.tau, step=500, precision=0, options=set())
     pace: FloatProperty(name="Speed", description="How fast to act it: 2 takes half the time", default=1, min=0.1,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bpy.types import Object, Scene
 
+from ...body.rig.fit import Fit
 from ...errors import Refusal
 from ...mind.tree import Node
 from ...motion.gait import Scale
@@ -13,13 +14,12 @@ from ...stage.crowds.understudy import with_understudy
 from ...stage.stage import Role, Stage
 from ..addition import Addition
 from ..additions import ADDITIONS
-from ..avoidance import Avoiding, bystanders, swallowers
+from ..avoidance import bystanders, swallowers
 from ..awake import awake
 from ..cast import cast, is_character
-from ..checks.inputs import InputsNote
 from ..clips.read import with_clips
 from ..crowds import members
-from ..crowds.addition import CrowdBake, order_targets
+from ..crowds.addition import order_targets
 from ..events.staging import StagedEvents, starts_any
 from ..frames import frame_kept, frame_rate, go_to
 from ..limits import check_cast, check_things
@@ -30,7 +30,7 @@ from ..output.muting import muted
 from ..props.bake import free_props
 from ..props.marks import marked
 from ..props.read import Found, loose, read_props
-from ..rigs.rigs import Fit, read_fit
+from ..rigs.rigs import read_fit
 from ..transit.marks import has_vehicles
 from ..transit.marks import marked as smart_objects
 from ..units import metres_per_unit
@@ -39,8 +39,6 @@ from .ground import read_ground
 from .partners import NO_STEPS, invited, unnamed_ledges
 from .targets import read_targets
 from .tree import read_tree
-
-ALL_ADDITIONS: tuple[type[Addition], ...] = (*ADDITIONS, CrowdBake)  # crowds walk on the set as the others leave it
 
 
 @dataclass(frozen=True)
@@ -113,8 +111,7 @@ def read_stage(
         output.check_writable(rig)
     memos = [None if from_frame is None else history.read_memo(rig) for rig in rigs]
     from_frame = None if from_frame is None else history.resume_frame(from_frame, memos)
-    additions = [kind(scene, rigs, from_frame) for kind in ALL_ADDITIONS
-                 if not (is_alone and kind in (Avoiding, CrowdBake, InputsNote))]
+    additions = [kind(scene, rigs, from_frame) for kind in ADDITIONS if not (is_alone and kind.needs_whole_cast)]
 
     with (members.unseen(scene), muted([*rigs, *free_props(scene, rigs)]),
           awake(scene, [*rigs, *objects.values()]), frame_kept(scene)):

@@ -9,7 +9,7 @@ from ...mind.faults import Draft, assemble
 from ...mind.tree import Node, Sequence
 from ..nodes.base import BehaviorNode
 from ..nodes.branches import SubtreeNode
-from ..nodes.fields import Lookup
+from ..nodes.lookup import Lookup
 from ..nodes.tree import TREE_VERSION, is_behavior_tree
 from ..nodes.wiring import Wire, Wiring
 

@@ -12,7 +12,7 @@ from ..guards import check_known
 from ..output import output
 from ..properties.recording import FORMAT_VERSION
 from ..rigs.rigs import read_fit
-from ..takes.settings import layout_of, require_human, require_parts
+from ..takes.settings import check_human, layout_of, require_parts
 
 
 def read_inputs(context: bpy.types.Context, source: str = "", address: str = "") -> list[Input]:
@@ -41,7 +41,7 @@ def _fit_to_record(context: bpy.types.Context, rig: bpy.types.Object) -> str:
     if rig.mode == "EDIT":
         raise Refusal(f'"{rig.name}" is in Edit Mode, where it can\'t be posed. Go to Object Mode')
     output.check_writable(rig)
-    require_human(rig)
+    check_human(rig)
     require_parts(rig)
     layout_of(rig)
     read_fit(rig)

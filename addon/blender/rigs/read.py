@@ -15,7 +15,7 @@ from ..data_paths import bone_path
 from ..guards import check_unlinked
 from . import renames
 
-MAX_BONES = 5000
+MOST_BONES = 5000
 AT_REST = {
     "location": (0, 0, 0), "scale": (1, 1, 1),
     "rotation_quaternion": (1, 0, 0, 0), "rotation_euler": (0, 0, 0), "rotation_axis_angle": (0, 0, 1, 0),
@@ -27,8 +27,8 @@ def read_bones(rig: bpy.types.Object) -> Bones:
     if rig.mode == "EDIT":
         rig.update_from_editmode()
     bones = rig.data.bones
-    if len(bones) > MAX_BONES:
-        raise Refusal(f'"{rig.name}" has {len(bones)} bones, and {MAX_BONES} is the most. Separate the body\'s bones')
+    if len(bones) > MOST_BONES:
+        raise Refusal(f'"{rig.name}" has {len(bones)} bones, and {MOST_BONES} is the most. Separate the body\'s bones')
     parents = {bone.name: parent.name if (parent := bone.parent) else None for bone in bones}
     names = list(parents)
 

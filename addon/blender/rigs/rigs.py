@@ -19,13 +19,11 @@ from ...body.skeleton import HUMAN, Skeleton
 from ...errors import Refusal
 from ..guards import check_known
 from ..properties import FORMAT_VERSION
-from .check import check_bake, joint_heads
+from .check import joint_heads
 from .memo import Memo
 from .presets import built_in_tables, saved_tables
 from .read import read_bones, rest_channels, store_mapping, stored_mapping, stored_skeleton
 from .skin import read_parts, skin_of
-
-__all__ = ["Fit", "check_bake", "guess_mapping", "joint_bones", "make_character", "read_fit", "source_fit"]
 
 UNEVEN_SCALE = 0.002  # the most by which an object's scale may differ between axes
 

@@ -4,7 +4,6 @@ Each owner has one action on an NLA track of its own, under the animator's activ
 touched and so have the last word. As with a bake, a draft plays nowhere until it is committed.
 """
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -23,8 +22,8 @@ from ..output.label import LABEL
 from ..output.stack import keep, untweaked
 from . import tracks
 from .curves import Curves, write_curves
+from .record import VERSION, read_record, write_record
 
-VERSION = 1  # of the label on each action, and of the record on the mesh's Key
 TOLERANCE = 0.01
 
 
@@ -44,12 +43,12 @@ class ShapeDraft:
     def commit(self) -> list[str]:
         """Puts it in the place of the owner's earlier output. Returns notes for the animator."""
         key = self.mesh.data.shape_keys
-        record, animation = _record(key), key.animation_data or key.animation_data_create()
+        record, animation = read_record(key), key.animation_data or key.animation_data_create()
         with untweaked(animation):
             old = tracks.actions_of(key, self.owner)
             tracks.place(key, self.owner, self.action)
             notes = self.notes + _hindrances(self.mesh, self.owner, self.shapes)
-        _remember(key, record, self.owner, self.shapes)
+        write_record(key, record, self.owner, self.shapes)
         notes += [note for action in old for note in _retire(self.mesh, action)]
         self.action.name = f"{self.mesh.name} {self.owner.title()}"
         return notes
@@ -83,7 +82,7 @@ def draft_shapes(mesh: Object, owner: str, curves: Curves, first_frame: int, kee
 def has_shapes(mesh: Object, owner: str) -> bool:
     """Whether there is anything to clear."""
     key = mesh.data.shape_keys if mesh.type == "MESH" else None
-    return key is not None and (owner in _record(key)["keyed"] or bool(tracks.actions_of(key, owner)))
+    return key is not None and (owner in read_record(key)["keyed"] or bool(tracks.actions_of(key, owner)))
 
 
 def clear_shapes(mesh: Object, owner: str) -> list[str]:
@@ -93,7 +92,7 @@ def clear_shapes(mesh: Object, owner: str) -> list[str]:
     if reason := why_unwritable(mesh):
         raise Refusal(reason)
     key, old = mesh.data.shape_keys, []
-    record = _record(key)
+    record = read_record(key)
     if animation := key.animation_data:
         if animation.use_tweak_mode:
             animation.use_tweak_mode = False
@@ -101,7 +100,7 @@ def clear_shapes(mesh: Object, owner: str) -> list[str]:
         tracks.remove(key, owner)
         if not (animation.action or animation.nla_tracks or animation.drivers or mesh.data.override_library):
             key.animation_data_clear()
-    _remember(key, record, owner, None)
+    write_record(key, record, owner, None)
     return [note for action in old for note in _retire(mesh, action)]
 
 
@@ -110,7 +109,7 @@ def muted(meshes: Sequence[Object], owner: str) -> Iterator[None]:
     """From the next change of frame, they evaluate without the owner's animation."""
     with ExitStack() as undo:
         for key in {mesh.data.shape_keys for mesh in meshes if has_shapes(mesh, owner)}:
-            record = _record(key)
+            record = read_record(key)
             # A strip that is muted by itself still resets its shapes to zero.
             changes: list[tuple[Any, str, Any]] = [
                 (track if len(track.strips) == 1 else strip, "mute", True)
@@ -187,57 +186,6 @@ def _spliced(key: Key, owner: str, curves: Curves, kept: range, frames: int) -> 
             spliced[name] = np.broadcast_to(curves.get(name, 0.0), frames).astype(float)
             spliced[name][:len(kept)] = [curve.evaluate(frame) for frame in kept] if curve else 0.0
     return spliced
-
-
-def _record(key: Key) -> dict[str, dict]:
-    """The shapes that each owner keys, and the value that each shape had before any did."""
-    label = key.get(LABEL, {})
-    known = "record" in label and label["version"] <= VERSION
-    record = json.loads(label["record"]) if known else {"keyed": {}, "before": {}}
-    if override := key.user.override_library:
-        return _with_overridden(record, key, override.reference.shape_keys)
-    if not (names := _renamed(key, record)):
-        return record
-    return {"keyed": {owner: [names.get(name, name) for name in shapes] for owner, shapes in record["keyed"].items()},
-            "before": {names.get(name, name): value for name, value in record["before"].items()}}
-
-
-def _with_overridden(record: dict[str, dict], key: Key, reference: Key) -> dict[str, dict]:
-    """An override keeps our tracks through saving, but not our record."""
-    names = {value_path(name): name for name in reference.key_blocks.keys()}  # noqa: SIM118
-    keyed = {owner: [names[curve.data_path] for action in actions for curve in compat.curves(action)
-                     if curve.data_path in names]
-             for owner in tracks.OWNERS if (actions := tracks.actions_of(key, owner))}
-    before = {name: reference.key_blocks[name].value for shapes in keyed.values() for name in shapes}
-    return {"keyed": keyed, "before": before | record["before"]}
-
-
-def _renamed(key: Key, record: dict[str, dict]) -> dict[str, str]:
-    """Blender mends the paths of an owner's curves, which are in the order of its shapes."""
-    if all(name in key.key_blocks for name in record["before"]):
-        return {}
-    present = {value_path(name): name for name in key.key_blocks.keys()}  # noqa: SIM118
-    names: dict[str, str] = {}
-    for owner, shapes in record["keyed"].items():
-        for curves in map(compat.curves, tracks.actions_of(key, owner)):
-            if len(curves) == len(shapes):
-                names |= {old: present[curve.data_path] for old, curve in zip(shapes, curves, strict=True)
-                          if old not in key.key_blocks and curve.data_path in present}
-    return names
-
-
-def _remember(key: Key, record: dict[str, dict], owner: str, shapes: list[str] | None) -> None:
-    blocks = key.key_blocks
-    keyed = {each: names for each, names in (record["keyed"] | {owner: shapes}).items() if names is not None}
-    in_use = {name for names in keyed.values() for name in names if name in blocks}
-    for name, value in record["before"].items():
-        if name not in in_use and name in blocks:
-            blocks[name].value = value
-    before = {name: record["before"].get(name, blocks[name].value) for name in sorted(in_use)}
-    if keyed:
-        key[LABEL] = {"version": VERSION, "record": json.dumps({"keyed": keyed, "before": before})}
-    elif LABEL in key:
-        del key[LABEL]
 
 
 def _retire(mesh: Object, old: Action) -> list[str]:

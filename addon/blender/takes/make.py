@@ -21,13 +21,14 @@ from .. import compat
 from ..awake import awake
 from ..frames import frame_rate, frame_shown
 from ..output import keys, output, stack
+from ..rigs.check import check_bake
 from ..rigs.presets import built_in_tables, saved_tables
-from ..rigs.rigs import check_bake, read_fit
+from ..rigs.rigs import read_fit
 from ..shapes.faces import face_of
 from ..shapes.output import clear_shapes
 from .label import LABEL, VERSION, free_name, label_of, owned_by, rig_of
 from .sensors import calibration_for, left_out
-from .settings import cleanup_of, for_parts, require_human, require_parts
+from .settings import check_human, cleanup_of, for_parts, require_parts
 from .write import draft_face, play, start_action, write_keys
 
 FIRST_MOMENTS = 0.25  # seconds of an uncalibrated take that are taken for the calibration pose
@@ -105,7 +106,7 @@ def delete_take(take: Action) -> list[str]:
 
 
 def _check(rig: Object) -> None:
-    require_human(rig)
+    check_human(rig)
     output.check_writable(rig)
 
 

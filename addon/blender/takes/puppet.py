@@ -23,7 +23,7 @@ from ..output import pose as output_pose
 from ..rigs.rigs import read_fit
 from ..shapes.faces import face_curves, face_of
 from .sensors import calibration_for
-from .settings import for_parts, parts_of, require_human
+from .settings import check_human, for_parts, parts_of
 
 _WORN = attrgetter(*map(field_of, WEARABLE))
 
@@ -32,7 +32,7 @@ class Puppet:
     """It keeps names, not references, so it may outlive an undo."""
 
     def __init__(self, rig: Object) -> None:
-        require_human(rig)
+        check_human(rig)
         self._name = rig.name
         self._fitted: tuple = ()
         self._converted: Hashable = None

@@ -15,12 +15,12 @@ from ...capture.converter.vmc import calibrate_bones
 from ...capture.converter.wearable import WEARABLE, worn_on
 from ...capture.raw import SENSORS, VMC, Frame, RawTake
 from ...errors import Refusal
-from .settings import layout_of, require_human, store_layout
+from .settings import check_human, layout_of, store_layout
 
 
 def calibrate(rig: Object, still: RawTake) -> list[str]:
     """From samples of the performer in the chosen pose. Returns notes for the animator."""
-    require_human(rig)
+    check_human(rig)
     settings, (frame, restless) = rig.personae.capture, mean_frame(still)
     if still.kind == VMC:
         settings.calibration = calibrate_bones(frame, settings.pose).to_text()

@@ -15,11 +15,10 @@ from ...capture.cleanup.options import Cleanup
 from ...capture.converter.layouts import Layout, layouts, read_layout, write_layout
 from ...capture.converter.wearable import WEARABLE, worn_on
 from ...errors import Refusal
-from ..rigs.read import stored_skeleton
 
 
-def require_human(rig: Object) -> None:
-    if (kind := stored_skeleton(rig).kind) != "human":
+def check_human(rig: Object) -> None:
+    if (kind := rig.personae.rig.kind) != "human":
         raise Refusal(f'"{rig.name}" is a {kind}, and capture is for people. Select a human character')
 
 

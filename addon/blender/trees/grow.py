@@ -11,7 +11,7 @@ import bpy
 
 from ..nodes import KINDS, layout
 from ..nodes.branches import RootNode
-from ..nodes.leaves import MotionNode
+from ..nodes.motion import MotionNode
 from ..nodes.tree import TREE_TYPE
 from ..units import LENGTHS, metre_in
 

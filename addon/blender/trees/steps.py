@@ -10,18 +10,19 @@ from ...mind import demands
 from ...mind.tree import Step
 from ...motion.catalog import Motion
 from ..cast import armature_of, is_character
-from ..guards import check_known
 from ..motions import motions
 from ..nodes import layout
 from ..nodes.achieve import AchieveNode
 from ..nodes.branches import InterruptNode, ParallelNode, RepeatNode, RootNode, SequenceNode
 from ..nodes.goal import GoalNode
-from ..nodes.leaves import MotionNode, WaitNode
+from ..nodes.leaves import WaitNode
+from ..nodes.motion import MotionNode
 from ..nodes.play_clip import ClipNode
-from ..nodes.tree import TREE_TYPE, TREE_VERSION, is_behavior_tree
-from ..nodes.wiring import Row, Wire, Wiring
-from .copies import aim_at_copies
+from ..nodes.wiring import Wire, Wiring
 from .grow import Spec, graft
+from .outline import choose, listed
+from .ownership import check_editable, new_tree
+from .pruning import remove_node
 
 WAIT = "wait"  # a step like any other to the animator, though it is no motion
 CLIP = "clip"
@@ -75,7 +76,7 @@ def add_branch(rig: bpy.types.Object, spec: Spec, interrupts: bool = False) -> N
 def editable_tree(rig: bpy.types.Object) -> bpy.types.NodeTree:
     """The character's, made if need be."""
     tree = rig.personae.tree or new_tree(rig)
-    require_editable(tree)
+    check_editable(tree)
     if len(Wiring(tree).roots) > 1:
         raise Refusal(f'Tree "{tree.name}" has several Roots. Delete or mute all but one')
     return tree
@@ -84,7 +85,7 @@ def editable_tree(rig: bpy.types.Object) -> bpy.types.NodeTree:
 def move_step(node: bpy.types.Node, by: int) -> bool:
     """Swap it with the sibling before (-1) or after (1), if there is one. At a Parallel's edge, that moves whole."""
     tree = node.id_data
-    require_editable(tree)
+    check_editable(tree)
     wiring = Wiring(tree)
     first_use = {row.wire.child: row.wire for row in wiring.outline()}
     wire = first_use.get(node)
@@ -104,22 +105,14 @@ def move_child(parent: bpy.types.Node, index: int, to: int) -> None:
 
 
 def remove_step(node: bpy.types.Node) -> None:
-    """Delete it, with the nodes that only it leads to, and any branch that this leaves empty."""
+    """The one that takes its place in the list is chosen."""
     tree = node.id_data
-    require_editable(tree)
+    check_editable(tree)
     place = [row.wire.child for row in listed(tree)].index(node)
     with _arranging(tree):
-        _remove(node)
+        remove_node(node)
     if rows := listed(tree):
         choose(rows[min(place, len(rows) - 1)].wire.child)
-
-
-def listed(tree: bpy.types.NodeTree) -> list[Row]:
-    """The outline without the Sequence at its top, which says nothing that a list doesn't."""
-    rows = Wiring(tree).outline()
-    if rows and isinstance(rows[0].wire.child, SequenceNode) and not rows[0].wire.child.mute:
-        return [Row(row.wire, row.depth - 1) for row in rows[1:]]
-    return rows
 
 
 def fits_beside_last(tree: bpy.types.NodeTree, offered: list[Motion]) -> list[Motion]:
@@ -134,48 +127,6 @@ def fits_beside_last(tree: bpy.types.NodeTree, offered: list[Motion]) -> list[Mo
     steps = [Step(tree=tree.name, name=motion.label, motion=motion.name, own=motion) for motion in offered]
     return [motion for motion, step in zip(offered, steps, strict=True)
             if not demands.at_once([*beside, demands.of_step(step)])[1]]
-
-
-def choose(node: bpy.types.Node) -> None:
-    for other in node.id_data.nodes:
-        if other.select != (other == node):
-            other.select = other == node
-    node.id_data.nodes.active = node
-
-
-def new_tree(rig: bpy.types.Object) -> bpy.types.NodeTree:
-    _require_assignable(rig)
-    tree = rig.personae.tree = bpy.data.node_groups.new(f"{rig.name} Behavior", TREE_TYPE)
-    tree.nodes.new(RootNode.bl_idname)
-    return tree
-
-
-def copy_tree(rig: bpy.types.Object) -> bpy.types.NodeTree:
-    """Give the character an editable copy of its tree, for itself alone."""
-    _require_assignable(rig)
-    tree = rig.personae.tree.copy()
-    tree = rig.personae.tree = tree.make_local() if tree.override_library else tree
-    tree.name, tree.use_fake_user = f"{rig.name} Behavior", True
-    for scene in rig.users_scene[:1]:
-        aim_at_copies(tree, scene)
-    return tree
-
-
-def is_linked(tree: bpy.types.NodeTree) -> bool:
-    return bool(tree.library or tree.override_library)  # an override can't have its nodes changed either
-
-
-def require_editable(tree: bpy.types.NodeTree) -> None:
-    if not is_behavior_tree(tree):
-        raise Refusal(f'"{tree.name}" is not a behavior tree. Choose another in the Steps panel')
-    if is_linked(tree):
-        raise Refusal(f'Tree "{tree.name}" is linked from another file. Press Make Own Copy, or edit it there')
-    check_known(tree.version, TREE_VERSION, f'Tree "{tree.name}" was saved')
-
-
-def _require_assignable(rig: bpy.types.Object) -> None:
-    if rig.library or (rig.override_library and rig.override_library.is_system_override):
-        raise Refusal(f'"{rig.name}" is linked from another file. Use Object > Library Override > Make on it first')
 
 
 def _check_step(motion: str, target: bpy.types.Object | None) -> None:
@@ -253,42 +204,3 @@ def _wrap(wire: Wire, kind: type[bpy.types.Node]) -> bpy.types.Node:
     tree.links.new(socket, branch.inputs[0])
     tree.links.new(branch.outputs[0], onward).is_muted = muted
     return branch
-
-
-def _remove(node: bpy.types.Node) -> None:
-    tree, wiring = node.id_data, Wiring(node.id_data)
-    wires = [wire for parent in wiring.nodes for wire in wiring.wires(parent)]
-    doomed = {node}
-    while True:
-        kept = [wire for wire in wires if wire.parent not in doomed and wire.child not in doomed]
-        stranded = {wire.child for wire in wires if wire.parent in doomed} - {wire.child for wire in kept}
-        emptied = {wire.parent for wire in wires if wire.child in doomed} - {wire.parent for wire in kept}
-        more = {other for other in stranded | emptied if not isinstance(other, RootNode)} - doomed
-        if not more:
-            break
-        doomed |= more
-    bereaved = {wire.parent for wire in wires if wire.child in doomed} - doomed
-    for other in doomed:
-        tree.nodes.remove(other)
-    for parent in bereaved:
-        _close_gaps(parent)
-    for parent in bereaved:
-        if isinstance(parent, ParallelNode) and not parent.mute:
-            _unwrap_if_single(parent)
-
-
-def _close_gaps(parent: bpy.types.Node) -> None:
-    for index in reversed(range(len(parent.outputs) - 1)):
-        if index < len(parent.outputs) - 1 and not parent.outputs[index].links:
-            parent.move_socket(index, len(parent.outputs) - 1)
-    parent.update()
-
-
-def _unwrap_if_single(branch: bpy.types.Node) -> None:
-    tree = branch.id_data
-    onward = [link for socket in branch.outputs for link in socket.links]
-    if len(onward) == 1 and onward[0].to_node.bl_idname != "NodeReroute" and not onward[0].is_muted:
-        child = onward[0].to_socket
-        for socket, muted in [(link.from_socket, link.is_muted) for link in branch.inputs[0].links]:
-            tree.links.new(socket, child).is_muted = muted
-        tree.nodes.remove(branch)

@@ -8,7 +8,8 @@ from support import rigs
 from support.posing import head, misses, put, random_poses, standing
 
 from personae.addon.blender.output.output import clear_bake
-from personae.addon.blender.rigs.rigs import check_bake, make_character, read_fit
+from personae.addon.blender.rigs.check import check_bake
+from personae.addon.blender.rigs.rigs import make_character, read_fit
 
 
 def fitted(rig):
