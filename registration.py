@@ -22,15 +22,11 @@ PACKAGES = (".addon.blender.nodes", ".addon.blender.properties", ".operators", "
 _undo: list[ExitStack] = []  # holds one while registered
 
 
-def _modules() -> list[ModuleType]:
-    """Each package's modules by name, and then the package itself."""
-    modules = []
-    for name in PACKAGES:
-        package = importlib.import_module(name, __package__)
-        children = sorted(child.name for child in pkgutil.iter_modules(package.__path__))
-        modules += [importlib.import_module(f".{child}", package.__name__) for child in children]
-        modules.append(package)
-    return modules
+def _modules(package: ModuleType) -> Iterator[ModuleType]:
+    """Its modules and subpackages by name, and then the package itself."""
+    for name in sorted(child.name for child in pkgutil.iter_modules(getattr(package, "__path__", []))):
+        yield from _modules(importlib.import_module(f".{name}", package.__name__))
+    yield package
 
 
 def _register(module: ModuleType, undo: ExitStack) -> None:
@@ -77,8 +73,9 @@ def register() -> None:
     if _undo:
         return
     with _without_collecting(), ExitStack() as undo:
-        for module in _modules():
-            _register(module, undo)
+        for name in PACKAGES:
+            for module in _modules(importlib.import_module(name, __package__)):
+                _register(module, undo)
         _undo.append(undo.pop_all())
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 import personae
 from personae.addon.blender.learning import training
+from personae.addon.blender.trees import outline
 from personae.addon.mind.learning.brain import Brain
 from personae.addon.mind.learning.episodes import Episodes, Lesson, starts
 from personae.addon.mind.learning.planner import Planner
@@ -33,7 +34,7 @@ def train(example: str, character: str, button: Callable[[], object]) -> tuple[L
     bpy.ops.personae.add_example(name=example)
     scene = bpy.context.scene
     rig = bpy.context.view_layer.objects.active = scene.objects[character]
-    node = training.goal_node(rig)
+    node = outline.goal_node(rig)
     node.brain = ""
     spent = seconds(button)
     return finish(training.read_lesson(scene, rig, node)), node.stored_brain(), spent

@@ -9,7 +9,7 @@ SETTINGS = {"human": ("height", "build", "color", "skin_color", "hair_color"),
             "dog": ("shoulder_height", "fur_color", "markings_color")}
 
 
-class AddCharacter(Operator):
+class PERSONAE_OT_add_character(Operator):
     """Add a skinned mannequin at the 3D cursor, ready to be given steps"""
 
     bl_idname = "personae.add_character"
@@ -61,14 +61,14 @@ class AddCharacter(Operator):
 
 
 def _draw_in_add_menu(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
-    menu.layout.operator(AddCharacter.bl_idname, text="Personae Character", icon="OUTLINER_OB_ARMATURE")
+    menu.layout.operator(PERSONAE_OT_add_character.bl_idname, text="Personae Character", icon="OUTLINER_OB_ARMATURE")
     offer_dog(menu.layout, "Personae Dog")
 
 
 def offer_dog(layout: bpy.types.UILayout, text: str, icon: str = "OUTLINER_OB_ARMATURE") -> None:
-    button = layout.operator(AddCharacter.bl_idname, text=text, icon=icon)
+    button = layout.operator(PERSONAE_OT_add_character.bl_idname, text=text, icon=icon)
     button.kind, button.name = "dog", "Dog"
 
 
-CLASSES = (AddCharacter,)
+CLASSES = (PERSONAE_OT_add_character,)
 MENU_ENTRIES = {bpy.types.VIEW3D_MT_add: _draw_in_add_menu}

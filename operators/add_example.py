@@ -5,7 +5,7 @@ from ..addon.blender.examples import EXAMPLES, build_example
 from .base import Operator
 
 
-class AddExample(Operator):
+class PERSONAE_OT_add_example(Operator):
     """Build an example in a new scene, ready to bake. Your own scenes stay as they are"""
 
     bl_idname = "personae.add_example"
@@ -25,4 +25,4 @@ class AddExample(Operator):
             look_through_camera(context.space_data)
 
 
-CLASSES = (AddExample,)
+CLASSES = (PERSONAE_OT_add_example,)

@@ -4,7 +4,7 @@ from bpy.props import IntProperty
 from ..addon.blender import overlays
 from ..addon.blender.nodes.fields import FRAMES
 from ..addon.progress import Work
-from .base import LongOperator
+from .base import LongOperator, Operator
 
 
 class PERSONAE_OT_bake(LongOperator):
@@ -36,4 +36,20 @@ class PERSONAE_OT_bake(LongOperator):
         super().conclude(context, warnings)
 
 
-CLASSES = (PERSONAE_OT_bake,)
+class PERSONAE_OT_clear_bake(Operator):
+    """Remove the baked keys of all unlocked characters, their props and crowds. Earlier animation comes back"""
+
+    bl_idname = "personae.clear_bake"
+    bl_label = "Clear Bake"
+    needs_true_poses = True
+
+    def run(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.clearing import clear
+
+        summary, notes = clear(context.scene)
+        self.warn(notes)
+        context.view_layer.update()
+        self.report({"INFO"}, summary)
+
+
+CLASSES = (PERSONAE_OT_bake, PERSONAE_OT_clear_bake)

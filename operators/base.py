@@ -1,20 +1,23 @@
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 import bpy
-from bpy.props import BoolProperty
+from bpy.props import EnumProperty
 
 from ..addon.blender import modes
+from ..addon.blender.cast import require_character
 from ..addon.blender.live import running
+from ..addon.blender.modes import check_object_mode
 from ..addon.blender.recording import connection
 from ..addon.blender.redraw import redraw
 from ..addon.errors import Refusal
 from ..addon.progress import Work, finish
 
 SLICE = 0.1  # seconds of work between two looks at the keyboard
+NAVIGATION = ("MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM")  # events
 
 
 class Operator(bpy.types.Operator):
@@ -57,6 +60,10 @@ class Operator(bpy.types.Operator):
         except Exception as error:  # noqa: BLE001
             return self.own_up(error)
 
+    def warn(self, warnings: Iterable[str]) -> None:
+        for warning in warnings:
+            self.report({"WARNING"}, warning)
+
     def refuse(self, refusal: Refusal) -> set[str]:
         self.report({"ERROR"}, str(refusal))
         return {"CANCELLED"}
@@ -70,19 +77,6 @@ class Operator(bpy.types.Operator):
         self.report({"ERROR"}, f"{self.bl_label} met a fault in Personae ({type(error).__name__}: {error}, in "
                     f"{Path(where.filename).name} line {where.lineno}). {undo} this with the file")
         return {"FINISHED"}
-
-
-class SavesJson:
-    """For an operator whose `filepath` is a JSON file to be written."""
-
-    check_existing: BoolProperty(default=True, options={"HIDDEN"})
-
-    def check(self, _context: bpy.types.Context) -> bool:
-        """Complete the name while the browser is open, so that it can warn of overwriting."""
-        typed: str = self.filepath
-        if bpy.path.basename(typed):
-            self.filepath: str = bpy.path.ensure_ext(typed, ".json")
-        return self.filepath != typed
 
 
 class GuardedOperator(Operator):
@@ -112,8 +106,7 @@ class LongOperator(Operator):
         raise NotImplementedError
 
     def conclude(self, context: bpy.types.Context, warnings: list[str]) -> None:
-        for warning in warnings:
-            self.report({"WARNING"}, warning)
+        self.warn(warnings)
         redraw()
 
     def run(self, context: bpy.types.Context) -> None:
@@ -195,3 +188,27 @@ class ImportOperator(LongOperator):
     def cancel(self, context: bpy.types.Context) -> None:
         if not self._browsing:
             super().cancel(context)
+
+
+class CharacterOperator(GuardedOperator):
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        require_character(context)
+
+
+class ObjectModeOperator(GuardedOperator):
+    @classmethod
+    def require(cls, context: bpy.types.Context) -> None:
+        check_object_mode(context)
+
+
+class MovesRow:
+    """For an operator that moves a row of a list."""
+
+    direction: EnumProperty(
+        name="Direction", description="Which way to move it",
+        items=(("up", "Up", "Earlier"), ("down", "Down", "Later")))
+
+    @property
+    def offset(self) -> int:
+        return -1 if self.direction == "up" else 1

@@ -8,7 +8,7 @@ from ..addon.progress import Work
 from .base import LongOperator, Operator
 
 
-class CheckScene(LongOperator):
+class PERSONAE_OT_check_scene(LongOperator):
     """List what would stop a bake or go wrong in it, without writing keys"""
 
     bl_idname = "personae.check_scene"
@@ -28,7 +28,7 @@ class CheckScene(LongOperator):
         return []
 
 
-class HideProblems(Operator):
+class PERSONAE_OT_hide_problems(Operator):
     """Put the list away"""
 
     bl_idname = "personae.hide_problems"
@@ -39,7 +39,7 @@ class HideProblems(Operator):
         context.scene.personae.checks.forget_problems()
 
 
-class SelectCulprit(Operator):
+class PERSONAE_OT_select_culprit(Operator):
     """Select the object, the node or the event that this is about"""
 
     bl_idname = "personae.select_culprit"
@@ -61,4 +61,4 @@ class SelectCulprit(Operator):
             self.report({"INFO"}, "It is chosen under Events and Learning > Events")
 
 
-CLASSES = (CheckScene, HideProblems, SelectCulprit)
+CLASSES = (PERSONAE_OT_check_scene, PERSONAE_OT_hide_problems, PERSONAE_OT_select_culprit)

@@ -4,11 +4,11 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from ..addon.blender.cast import active_character, require_character
-from ..addon.blender.clips.sources import guess_source, keyed_bones, source_fault
+from ..addon.blender.clips.sources import find_clip, keyed_bones
 from ..addon.blender.nodes.fields import FRAMES
 from ..addon.errors import Refusal
 from ..addon.progress import finish
-from .base import GuardedOperator
+from .base import CharacterOperator
 from .steps import StepOperator
 
 SOURCE = "The armature that the action was made for. Left empty, the one that has its bones"
@@ -29,21 +29,7 @@ def _motions(_operator: bpy.types.Operator, context: bpy.types.Context, _text: s
     return [(each.name, each.description) for each in cycles.cyclable(rig.personae.rig.kind)] if rig else []
 
 
-def _clip(action_name: str, source_name: str) -> tuple[bpy.types.Action, bpy.types.Object]:
-    action = bpy.data.actions.get(action_name)
-    if action is None:
-        raise Refusal(f'There is no action "{action_name}". Choose one from the list' if action_name else
-                      "No action was chosen. Choose one from the list")
-    source = bpy.data.objects.get(source_name) if source_name else guess_source(action)
-    if source is None:
-        raise Refusal(f'There is no armature "{source_name}". Choose one from the list' if source_name else
-                      f'No armature has the bones that "{action.name}" moves. Import the rig that it was made for')
-    if fault := source_fault(action, source):
-        raise Refusal(f'"{action.name}" is no clip. {fault}')
-    return action, source
-
-
-class AddClip(StepOperator):
+class PERSONAE_OT_add_clip(StepOperator):
     """Add a step that plays an action, made for this or any other humanoid rig"""
 
     bl_idname = "personae.add_clip"
@@ -65,13 +51,13 @@ class AddClip(StepOperator):
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.trees import steps
 
-        action, source = _clip(self.action, self.source)
+        action, source = find_clip(self.action, self.source)
         node = steps.add_step(require_character(context), steps.CLIP, together=self.together)
         node.action = action
         node.source = source
 
 
-class ExportCycle(GuardedOperator):
+class PERSONAE_OT_export_cycle(CharacterOperator):
     """Make an action that loops without a seam, for the active character, from a motion, a clip or baked frames"""
 
     bl_idname = "personae.export_cycle"
@@ -94,10 +80,6 @@ class ExportCycle(GuardedOperator):
     in_place: BoolProperty(
         name="In Place", description="Stay on the spot. Turned off, the cycle keeps its root motion", default=True)
 
-    @classmethod
-    def require(cls, context: bpy.types.Context) -> None:
-        require_character(context)
-
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         return context.window_manager.invoke_props_dialog(self)
 
@@ -116,21 +98,10 @@ class ExportCycle(GuardedOperator):
         if self.of == "motion":
             action = finish(cycles.export_motion(rig, scene, self.motion, self.speed, self.in_place))
         elif self.of == "clip":
-            action = cycles.export_clip(rig, scene, *_clip(self.action, self.source), self.in_place)
+            action = cycles.export_clip(rig, scene, *find_clip(self.action, self.source), self.in_place)
         else:
-            action = cycles.export_clip(rig, scene, self._bake(rig), rig, self.in_place, (self.first, self.last))
+            action = cycles.export_bake(rig, scene, (self.first, self.last), self.in_place)
         self.report({"INFO"}, f'Made the action "{action.name}". Choose it in the Action Editor to play it')
 
-    def _bake(self, rig: bpy.types.Object) -> bpy.types.Action:
-        from ..addon.blender.output import output
 
-        if not output.has_bake(rig):
-            raise Refusal(f'"{rig.name}" has no bake. Press Bake first')
-        first, last = rig.personae.bake.action.frame_range
-        if not first <= self.first < self.last <= last:
-            raise Refusal(f'"{rig.name}" is baked from frame {first:.0f} to {last:.0f}. '
-                          "Choose a first frame and a later last frame among those")
-        return rig.personae.bake.action
-
-
-CLASSES = (AddClip, ExportCycle)
+CLASSES = (PERSONAE_OT_add_clip, PERSONAE_OT_export_cycle)

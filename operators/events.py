@@ -4,7 +4,7 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 from ..addon.blender.cast import active_character, armature_of, is_character
 from ..addon.blender.events import editing
 from ..addon.errors import Refusal
-from .base import GuardedOperator
+from .base import GuardedOperator, MovesRow
 
 PARTS = (("roles", "Role", "Add a role for each selected character or thing, or else an empty one"),
          ("rules", "Rule", "Add something that must coincide for the event to start"),
@@ -20,7 +20,7 @@ class EventsOperator(GuardedOperator):
         editing.check_editable(context.scene)
 
 
-class AddEvent(EventsOperator):
+class PERSONAE_OT_add_event(EventsOperator):
     """Add an event, which any character's plan can use"""
 
     bl_idname = "personae.add_event"
@@ -32,7 +32,7 @@ class AddEvent(EventsOperator):
         editing.add_roles(editing.add_event(context.scene, self.name), Actor="planner")
 
 
-class RemoveEvent(EventsOperator):
+class PERSONAE_OT_remove_event(EventsOperator):
     """Delete the chosen event"""
 
     bl_idname = "personae.remove_event"
@@ -49,7 +49,7 @@ class RemoveEvent(EventsOperator):
         stored.chosen = min(stored.chosen, len(stored.all) - 1)
 
 
-class AddEventRow(EventsOperator):
+class PERSONAE_OT_add_event_row(EventsOperator):
     """Add to the chosen event"""
 
     bl_idname = "personae.add_event_row"
@@ -64,23 +64,11 @@ class AddEventRow(EventsOperator):
     def run(self, context: bpy.types.Context) -> None:
         if self.part == "facts":
             editing.add_starting_fact(context.scene)
-            return
-        event, selected = _chosen(context), _selected(context)
-        first = editing.first_character(event)
-        if self.part == "roles":
-            fresh = [obj for obj in selected if all(role.object != obj for role in event.roles)]
-            if len(event.roles) + len(fresh) > editing.MOST_ROWS:
-                raise Refusal(f"An event can have {editing.MOST_ROWS} roles. Select fewer objects")
-            editing.add_roles(event, **({obj.name: obj for obj in fresh} or {"Role": "anyone"}))
-        elif self.part == "steps":
-            things = [obj for obj in selected if obj != active_character(context)]
-            editing.add_row(event, "steps", role=event.steps[-1].role if event.steps else first)
-            event.steps[-1].target = editing.role_of(event, things[0]) if len(things) == 1 else ""
         else:
-            editing.add_row(event, self.part, subject=first if self.part == "rules" else "")
+            editing.add_guessed_row(_chosen(context), self.part, _selected(context), active_character(context))
 
 
-class RemoveEventRow(EventsOperator):
+class PERSONAE_OT_remove_event_row(EventsOperator):
     """Delete this row"""
 
     bl_idname = "personae.remove_event_row"
@@ -99,14 +87,11 @@ class RemoveEventRow(EventsOperator):
             owner.step = min(owner.step, len(rows) - 1)
 
 
-class MoveEventStep(EventsOperator):
+class PERSONAE_OT_move_event_step(MovesRow, EventsOperator):
     """Make the event's chosen step happen earlier or later"""
 
     bl_idname = "personae.move_event_step"
     bl_label = "Move Event Step"
-
-    direction: EnumProperty(name="Direction", description="Which way to move it",
-                            items=(("up", "Up", "Earlier"), ("down", "Down", "Later")))
 
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
@@ -116,7 +101,7 @@ class MoveEventStep(EventsOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         event = _chosen(context)
-        to = min(max(event.step + (-1 if self.direction == "up" else 1), 0), len(event.steps) - 1)
+        to = min(max(event.step + self.offset, 0), len(event.steps) - 1)
         event.steps.move(event.step, to)
         event.step = to
 
@@ -133,4 +118,5 @@ def _selected(context: bpy.types.Context) -> list[bpy.types.Object]:
     return sorted(found, key=lambda obj: obj.name_full)
 
 
-CLASSES = (AddEvent, RemoveEvent, AddEventRow, RemoveEventRow, MoveEventStep)
+CLASSES = (PERSONAE_OT_add_event, PERSONAE_OT_remove_event, PERSONAE_OT_add_event_row, PERSONAE_OT_remove_event_row,
+           PERSONAE_OT_move_event_step)

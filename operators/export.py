@@ -78,8 +78,7 @@ class PERSONAE_OT_export(Operator):
         path = self._with_extension(Path(bpy.path.abspath(self.filepath)).absolute())
         notes = export(context, rigs, path, self.deform_only)
         self.report({"INFO"}, f"Exported {counted(len(rigs), 'character')} to {path.name}")
-        for note in notes:
-            self.report({"WARNING"}, note)
+        self.warn(notes)
 
 
 CLASSES = (PERSONAE_OT_export,)

@@ -6,7 +6,7 @@ from ..addon.errors import Refusal
 from .base import GuardedOperator
 
 
-class AddFixLayer(GuardedOperator):
+class PERSONAE_OT_add_fix_layer(GuardedOperator):
     """Push the character's bake down the NLA, and start an action above it. Keys set there outlast the next bake"""
 
     bl_idname = "personae.add_fix_layer"
@@ -37,4 +37,4 @@ class AddFixLayer(GuardedOperator):
         self.report({"INFO"}, f'Pose a bone and press I. The keys go to "{layer.name}", and add to the bake')
 
 
-CLASSES = (AddFixLayer,)
+CLASSES = (PERSONAE_OT_add_fix_layer,)

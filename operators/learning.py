@@ -2,16 +2,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import bpy
-from bpy.props import EnumProperty, IntProperty, StringProperty
+from bpy.props import EnumProperty, IntProperty
 
 from ..addon.blender.cast import require_character
 from ..addon.blender.nodes.goal import WISH_ITEMS, GoalNode
 from ..addon.blender.redraw import redraw
-from ..addon.blender.trees import ownership
+from ..addon.blender.trees import outline, ownership
 from ..addon.errors import Refusal
 from ..addon.mind.learning.menu import MOST_WISHES
 from ..addon.progress import Work
-from .base import GuardedOperator, LongOperator, SavesJson
+from .base import GuardedOperator, LongOperator
+from .files import FileOperator, SaveOperator
 
 if TYPE_CHECKING:
     from ..addon.mind.learning.brain import Brain
@@ -21,12 +22,10 @@ if TYPE_CHECKING:
 
 def require_goal(context: bpy.types.Context) -> GoalNode:
     """The node whose button it is, or else the active character's."""
-    from ..addon.blender.learning import training
-
     if isinstance(node := getattr(context, "node", None), GoalNode):
         return node
     rig = require_character(context)
-    if (node := training.goal_node(rig)) is None:
+    if (node := outline.goal_node(rig)) is None:
         raise Refusal(f'"{rig.name}" has no Goal. Add one with Add Step')
     return node
 
@@ -37,7 +36,7 @@ class GoalOperator(GuardedOperator):
         ownership.check_editable(require_goal(context).id_data)
 
 
-class AddWish(GoalOperator):
+class PERSONAE_OT_add_wish(GoalOperator):
     """Give the Goal another wish"""
 
     bl_idname = "personae.add_wish"
@@ -53,7 +52,7 @@ class AddWish(GoalOperator):
         node.id_data.make_room()
 
 
-class RemoveWish(GoalOperator):
+class PERSONAE_OT_remove_wish(GoalOperator):
     """Take this wish from the Goal"""
 
     bl_idname = "personae.remove_wish"
@@ -68,7 +67,7 @@ class RemoveWish(GoalOperator):
         node.wishes.remove(self.index)
 
 
-class Training(GoalOperator, LongOperator):
+class TrainingOperator(GoalOperator, LongOperator):
     bl_options = LongOperator.bl_options
 
     def learn(self, settings: bpy.types.PropertyGroup, lesson: "Lesson", progress: "Progress",
@@ -93,7 +92,7 @@ class Training(GoalOperator, LongOperator):
         return result
 
 
-class Teach(Training):
+class PERSONAE_OT_teach(TrainingOperator):
     """Run the Goal's planner through many varied episodes in this scene, and train a brain to take its place"""
 
     bl_idname = "personae.teach"
@@ -106,7 +105,7 @@ class Teach(Training):
         return teach(lesson, progress, settings.seed, settings.decisions, settings.form, tuple(settings.hidden))
 
 
-class Practise(Training):
+class PERSONAE_OT_practise(TrainingOperator):
     """Let the character learn by trial and error in this scene, with no planner and its wishes as rewards"""
 
     bl_idname = "personae.practise"
@@ -119,7 +118,7 @@ class Practise(Training):
         return practise(lesson, progress, settings.seed, settings.rounds, tuple(settings.hidden))
 
 
-class ForgetBrain(GoalOperator):
+class PERSONAE_OT_forget_brain(GoalOperator):
     """Delete the Goal's brain, so that it plans again"""
 
     bl_idname = "personae.forget_brain"
@@ -135,36 +134,25 @@ class ForgetBrain(GoalOperator):
         require_goal(context).brain = ""
 
 
-class BrainFile:
-    filepath: StringProperty(name="File", description="A brain, as JSON", subtype="FILE_PATH")
-    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
-
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
-
-
-class SaveBrain(BrainFile, SavesJson, GuardedOperator):
+class PERSONAE_OT_save_brain(SaveOperator, GuardedOperator):
     """Write the Goal's brain to a data file, for other scenes and other people"""
 
     bl_idname = "personae.save_brain"
     bl_label = "Save Brain"
-    bl_options = {"REGISTER"}
 
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
         if require_goal(context).stored_brain() is None:
             raise Refusal("The Goal has no brain yet. Press Teach or Practise")
 
-    def run(self, context: bpy.types.Context) -> None:
+    def write(self, context: bpy.types.Context, path: Path) -> None:
         from ..addon.mind.learning import brain_file
 
-        self.check(context)
         if brain := require_goal(context).stored_brain():
-            brain_file.save(brain, Path(bpy.path.abspath(self.filepath)))
+            brain_file.save(brain, path)
 
 
-class LoadBrain(BrainFile, GoalOperator):
+class PERSONAE_OT_load_brain(FileOperator, GoalOperator):
     """Give the Goal a brain from a file. It must have been trained for the same kinds of wish, and the same moves"""
 
     bl_idname = "personae.load_brain"
@@ -173,7 +161,8 @@ class LoadBrain(BrainFile, GoalOperator):
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.learning import training
 
-        training.load_brain(Path(bpy.path.abspath(self.filepath)), require_goal(context), context.scene)
+        training.load_brain(self.path(), require_goal(context), context.scene)
 
 
-CLASSES = (AddWish, RemoveWish, Teach, Practise, ForgetBrain, SaveBrain, LoadBrain)
+CLASSES = (PERSONAE_OT_add_wish, PERSONAE_OT_remove_wish, PERSONAE_OT_teach, PERSONAE_OT_practise,
+           PERSONAE_OT_forget_brain, PERSONAE_OT_save_brain, PERSONAE_OT_load_brain)

@@ -8,7 +8,7 @@ from ..addon.progress import Work
 from .base import GuardedOperator, LongOperator
 
 
-class StartLive(GuardedOperator, LongOperator):
+class PERSONAE_OT_live(GuardedOperator, LongOperator):
     """Let the cast act in the viewport now. Drag a ball or a target, and they react"""
 
     bl_idname = "personae.live"
@@ -29,7 +29,7 @@ class StartLive(GuardedOperator, LongOperator):
         return []
 
 
-class DuringLive(GuardedOperator):
+class LiveOperator(GuardedOperator):
     bl_options: set[str] = set()
 
     @classmethod
@@ -38,7 +38,7 @@ class DuringLive(GuardedOperator):
             raise Refusal("Nothing is running. Press Live")
 
 
-class PauseLive(DuringLive):
+class PERSONAE_OT_pause_live(LiveOperator):
     """Stop the clock, or let it go on"""
 
     bl_idname = "personae.pause_live"
@@ -48,7 +48,7 @@ class PauseLive(DuringLive):
         running.pause(not running.now.paused)
 
 
-class StepLive(DuringLive):
+class PERSONAE_OT_step_live(LiveOperator):
     """Pause, and act one frame on"""
 
     bl_idname = "personae.step_live"
@@ -64,7 +64,7 @@ class StepLive(DuringLive):
         context.view_layer.update()
 
 
-class KeepLive(DuringLive, LongOperator):
+class PERSONAE_OT_keep_live(LiveOperator, LongOperator):
     """Make this run the bake, and key what you dragged. The scene grows to hold a long run"""
 
     bl_idname = "personae.keep_live"
@@ -78,7 +78,7 @@ class KeepLive(DuringLive, LongOperator):
         return warnings
 
 
-class DiscardLive(DuringLive):
+class PERSONAE_OT_discard_live(LiveOperator):
     """End this run, and put everything back as it was"""
 
     bl_idname = "personae.discard_live"
@@ -93,5 +93,6 @@ def unregister() -> None:
     running.discard()
 
 
-CLASSES = (StartLive, PauseLive, StepLive, KeepLive, DiscardLive)
+CLASSES = (PERSONAE_OT_live, PERSONAE_OT_pause_live, PERSONAE_OT_step_live, PERSONAE_OT_keep_live,
+           PERSONAE_OT_discard_live)
 HANDLERS = loans.HANDLERS

@@ -9,7 +9,7 @@ from ..addon.progress import Work
 from .base import ImportOperator
 
 
-class ImportMap(ImportOperator):
+class PERSONAE_OT_import_map(ImportOperator):
     """Make tagged streets, buildings, parks and stops from an OpenStreetMap file"""
 
     bl_idname = "personae.import_map"
@@ -35,10 +35,10 @@ class ImportMap(ImportOperator):
         return notes
 
 
-class DroppedMap(bpy.types.FileHandler):
+class PERSONAE_FH_map(bpy.types.FileHandler):
     bl_idname = "PERSONAE_FH_map"
     bl_label = "OpenStreetMap as Places"
-    bl_import_operator = ImportMap.bl_idname
+    bl_import_operator = PERSONAE_OT_import_map.bl_idname
     bl_file_extensions = ".osm;.osm.gz;.osm.bz2;.osm.xz;.osm.zip"
 
     @classmethod
@@ -47,8 +47,8 @@ class DroppedMap(bpy.types.FileHandler):
 
 
 def _import_entry(menu: bpy.types.Menu, _context: Context) -> None:
-    menu.layout.operator(ImportMap.bl_idname, text="OpenStreetMap as Places (.osm)")
+    menu.layout.operator(PERSONAE_OT_import_map.bl_idname, text="OpenStreetMap as Places (.osm)")
 
 
-CLASSES = (ImportMap, DroppedMap)
+CLASSES = (PERSONAE_OT_import_map, PERSONAE_FH_map)
 MENU_ENTRIES = {bpy.types.TOPBAR_MT_file_import: _import_entry}

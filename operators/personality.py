@@ -7,10 +7,11 @@ from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 
 from ..addon.blender.cast import armature_of, cast, require_character
 from ..addon.errors import Refusal
-from ..addon.mind.feelings import EMOTIONS, presets
-from ..addon.mind.feelings.presets import LAYERS, Preset
+from ..addon.mind.feelings import presets
+from ..addon.mind.feelings.presets import Preset
 from ..addon.mind.feelings.temperament import MOST_LETTERS
-from .base import GuardedOperator, Operator, SavesJson
+from .base import CharacterOperator, GuardedOperator, Operator
+from .files import FileOperator, SaveOperator
 
 
 def _preset_names(_operator: bpy.types.Operator, _context: bpy.types.Context, _text: str) -> list[str]:
@@ -19,13 +20,7 @@ def _preset_names(_operator: bpy.types.Operator, _context: bpy.types.Context, _t
     return [*presets.shipped(), *personality.saved()]
 
 
-class CharacterOperator(GuardedOperator):
-    @classmethod
-    def require(cls, context: bpy.types.Context) -> None:
-        require_character(context)
-
-
-class SetPersonality(Operator):
+class PERSONAE_OT_set_personality(Operator):
     """Give the active character a personality"""
 
     bl_idname = "personae.set_personality"
@@ -58,7 +53,7 @@ class SetPersonality(Operator):
         personality.set_personality(rigs, self.preset, self.spread, self.seed)
 
 
-class SavePersonality(CharacterOperator):
+class PERSONAE_OT_save_personality(CharacterOperator):
     """Keep the active character's personality in this file as a preset"""
 
     bl_idname = "personae.save_personality"
@@ -78,7 +73,7 @@ class SavePersonality(CharacterOperator):
         rig.personae.personality.preset = personality.save(Preset(self.name, "", personality.temperament_of(rig)))
 
 
-class DeletePersonality(Operator):
+class PERSONAE_OT_delete_personality(Operator):
     """Remove this preset from the file. Characters keep their settings"""
 
     bl_idname = "personae.delete_personality"
@@ -92,16 +87,7 @@ class DeletePersonality(Operator):
         personality.delete(self.preset)
 
 
-class PersonalityFile:
-    filepath: StringProperty(name="File Path", description="The personality's JSON file", subtype="FILE_PATH")
-    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
-
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
-
-
-class ImportPersonality(PersonalityFile, Operator):
+class PERSONAE_OT_import_personality(FileOperator):
     """Add a personality from a file to this file's presets"""
 
     bl_idname = "personae.import_personality"
@@ -111,35 +97,26 @@ class ImportPersonality(PersonalityFile, Operator):
     def run(self, _context: bpy.types.Context) -> None:
         from ..addon.blender.feelings import personality
 
-        name = personality.adopt(presets.read(Path(bpy.path.abspath(self.filepath))))
+        name = personality.adopt(presets.read(self.path()))
         self.report({"INFO"}, f'"{personality.find(name)[1].label}" is in the menu of personalities')
 
 
-class ExportPersonality(SavesJson, PersonalityFile, CharacterOperator):
+class PERSONAE_OT_export_personality(SaveOperator, CharacterOperator):
     """Write the active character's personality to a file, to share it. The file's name becomes the preset's"""
 
     bl_idname = "personae.export_personality"
     bl_label = "Export Personality"
-    bl_options = set()
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        self.filepath = f"{bpy.path.clean_name(require_character(context).name)}.json"
-        return PersonalityFile.invoke(self, context, event)
+    def suggestion(self, context: bpy.types.Context) -> str:
+        return f"{bpy.path.clean_name(require_character(context).name)}.json"
 
-    def run(self, context: bpy.types.Context) -> None:
+    def write(self, context: bpy.types.Context, path: Path) -> None:
         from ..addon.blender.feelings import personality
-        from ..addon.files import staged
 
-        self.check(context)
-        path = Path(bpy.path.abspath(self.filepath))
-        label = path.stem[:MOST_LETTERS] if presets.is_label(path.stem[:MOST_LETTERS]) else "Personality"
-        text = presets.dumps(Preset(label, "", personality.temperament_of(require_character(context))))
-        with staged(path) as draft:
-            draft.write_text(text, encoding="utf-8")
-        self.report({"INFO"}, f'Saved "{path.name}"')
+        personality.export_file(require_character(context), path)
 
 
-class ResetMatrix(CharacterOperator):
+class PERSONAE_OT_reset_matrix(CharacterOperator):
     """Give the active character the usual matrix"""
 
     bl_idname = "personae.reset_matrix"
@@ -148,14 +125,10 @@ class ResetMatrix(CharacterOperator):
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.feelings import personality
 
-        rig = require_character(context)
-        personality.check_editable(rig)
-        for group in (getattr(rig.personae.personality, layer) for layer in LAYERS):
-            for name in EMOTIONS:
-                group.property_unset(name)
+        personality.reset_matrix(require_character(context))
 
 
-class SaveCasting(GuardedOperator):
+class PERSONAE_OT_save_casting(GuardedOperator):
     """Keep every character's personality under a name, to come back to with one click"""
 
     bl_idname = "personae.save_casting"
@@ -178,7 +151,7 @@ class SaveCasting(GuardedOperator):
         personality.save_casting(context.scene, self.name)
 
 
-class ApplyCasting(Operator):
+class PERSONAE_OT_apply_casting(Operator):
     """Give every character the personality that it has in this casting. Then press Bake"""
 
     bl_idname = "personae.apply_casting"
@@ -194,7 +167,7 @@ class ApplyCasting(Operator):
         self.report({"INFO"}, f'The cast is as in "{self.name}". Press Bake to see it')
 
 
-class DeleteCasting(Operator):
+class PERSONAE_OT_delete_casting(Operator):
     """Forget this casting. Characters keep their settings"""
 
     bl_idname = "personae.delete_casting"
@@ -209,5 +182,6 @@ class DeleteCasting(Operator):
         personality.delete_casting(context.scene, self.name)
 
 
-CLASSES = (SetPersonality, SavePersonality, DeletePersonality, ImportPersonality, ExportPersonality, ResetMatrix,
-           SaveCasting, ApplyCasting, DeleteCasting)
+CLASSES = (PERSONAE_OT_set_personality, PERSONAE_OT_save_personality, PERSONAE_OT_delete_personality,
+           PERSONAE_OT_import_personality, PERSONAE_OT_export_personality, PERSONAE_OT_reset_matrix,
+           PERSONAE_OT_save_casting, PERSONAE_OT_apply_casting, PERSONAE_OT_delete_casting)

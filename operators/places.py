@@ -3,13 +3,11 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..addon.blender import overlays
 from ..addon.blender.cast import armature_of
-from ..addon.blender.modes import check_object_mode
-from ..addon.blender.objects import add_object, select_only
-from ..addon.blender.properties.places import LURES, PLACE_VERSION
-from ..addon.blender.units import metre_in
+from ..addon.blender.objects import select_only
+from ..addon.blender.properties.places import LURES
 from ..addon.errors import Refusal
 from ..addon.progress import Work
-from .base import GuardedOperator, LongOperator, Operator
+from .base import GuardedOperator, LongOperator, ObjectModeOperator, Operator
 
 
 def _selection(context: bpy.types.Context) -> dict[bpy.types.Object, list[int] | None]:
@@ -22,7 +20,7 @@ def _selection(context: bpy.types.Context) -> dict[bpy.types.Object, list[int] |
             if obj.type in ("MESH", "CURVE", "EMPTY") and armature_of(obj) is None}
 
 
-class _OnSelection(GuardedOperator):
+class SelectionOperator(GuardedOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
         if context.mode == "EDIT_MESH":
@@ -40,7 +38,7 @@ class _OnSelection(GuardedOperator):
         return chosen
 
 
-class PERSONAE_OT_tag_place(_OnSelection):
+class PERSONAE_OT_tag_place(SelectionOperator):
     """Make a place of each selected object, or of the selected faces in Edit Mode"""
 
     bl_idname = "personae.tag_place"
@@ -68,7 +66,7 @@ class PERSONAE_OT_tag_place(_OnSelection):
                 tags.drop_unused(obj)
 
 
-class PERSONAE_OT_untag_place(_OnSelection):
+class PERSONAE_OT_untag_place(SelectionOperator):
     """Take the tags off the selected objects, or off the selected faces in Edit Mode"""
 
     bl_idname = "personae.untag_place"
@@ -81,7 +79,7 @@ class PERSONAE_OT_untag_place(_OnSelection):
             tags.untag(obj, faces)
 
 
-class PERSONAE_OT_add_lure(GuardedOperator):
+class PERSONAE_OT_add_lure(ObjectModeOperator):
     """Add an unrendered box: round the selected mesh, which it refines, or else at the 3D cursor"""
 
     bl_idname = "personae.add_lure"
@@ -89,25 +87,11 @@ class PERSONAE_OT_add_lure(GuardedOperator):
 
     kind: EnumProperty(name="Kind", description="What it tells those who walk", items=LURES)
 
-    @classmethod
-    def require(cls, context: bpy.types.Context) -> None:
-        check_object_mode(context)
-
     def run(self, context: bpy.types.Context) -> None:
-        obj, metre = context.object, metre_in(context.scene)
-        owner = obj if obj in _selection(context) and obj.type == "MESH" and self.kind != "CLIP" else None
-        if owner and owner.personae.place.lure.kind != "NONE":  # a second lure for the same thing
-            owner = owner.parent
-        side = (-0.5, 0), (-0.5, 1), (0.5, 1), (0.5, 0)  # in the order of `bound_box`
-        box = [(x * metre, y * metre, z * metre) for x in (-0.5, 0.5) for y, z in side]
-        mesh = bpy.data.meshes.new("Lure")
-        mesh.from_pydata([corner[:] for corner in owner.bound_box] if owner else box, [],
-                         [(0, 1, 2, 3), (7, 6, 5, 4), (0, 4, 5, 1), (1, 5, 6, 2), (2, 6, 7, 3), (3, 7, 4, 0)])
-        lure = add_object(context.scene.collection, f"{self.kind.title()} Lure", mesh)
-        lure.parent, lure.location = owner, (0, 0, 0) if owner else context.scene.cursor.location
-        lure.hide_render, lure.display_type = True, "WIRE"
-        lure.personae.place.version, lure.personae.place.lure.kind = PLACE_VERSION, self.kind
-        select_only(context, lure)
+        from ..addon.blender.places.lures import add_lure
+
+        mesh = context.object if context.object in _selection(context) and context.object.type == "MESH" else None
+        select_only(context, add_lure(context.scene, self.kind, mesh))
 
 
 class PERSONAE_OT_edit_place_types(Operator):

@@ -3,7 +3,7 @@ import bpy
 from ..addon.blender import overlays
 from ..addon.blender.redraw import redraw
 from ..addon.progress import Work
-from .base import LongOperator
+from .base import LongOperator, Operator
 
 
 class PERSONAE_OT_preview(LongOperator):
@@ -19,16 +19,16 @@ class PERSONAE_OT_preview(LongOperator):
         return preview(context.scene)
 
 
-class PERSONAE_OT_hide_preview(bpy.types.Operator):
+class PERSONAE_OT_hide_preview(Operator):
     """Stop drawing the paths and footsteps"""
 
     bl_idname = "personae.hide_preview"
     bl_label = "Hide Preview"
+    bl_options: set[str] = set()
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def run(self, context: bpy.types.Context) -> None:
         overlays.paths.pop(context.scene.name_full, None)
         redraw()
-        return {"FINISHED"}
 
 
 CLASSES = (PERSONAE_OT_preview, PERSONAE_OT_hide_preview)

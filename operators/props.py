@@ -1,38 +1,12 @@
-from typing import TYPE_CHECKING
 
 import bpy
-import numpy as np
 from bpy.props import EnumProperty
 
-from ..addon.blender.guards import check_unlinked
 from ..addon.blender.properties.prop import KINDS
 from ..addon.errors import Refusal
 from .base import GuardedOperator
 
-if TYPE_CHECKING:
-    from ..addon.blender.props import marks as prop_marks
-
 POINTS = [(name, name.title(), f"The prop's {name}") for name in ("grip", "hinge", "handle", "surface")]
-
-
-def _chosen(context: bpy.types.Context) -> list[bpy.types.Object]:
-    """The selection, less children of what is selected: they are parts of that prop."""
-    from ..addon.blender.props import marks as prop_marks
-
-    selected = [obj for obj in context.view_layer.objects.selected if prop_marks.can_be_prop(obj)]
-    parts = {child for obj in selected if obj.children for child in obj.children_recursive}
-    return [obj for obj in selected if obj not in parts]
-
-
-def _measured(context: bpy.types.Context, obj: bpy.types.Object) -> "prop_marks.Measured":
-    from ..addon.blender.props import marks as prop_marks
-
-    check_unlinked(obj)
-    prop_marks.check_version(obj)
-    measured = prop_marks.measure(obj, context.scene, context.evaluated_depsgraph_get())
-    if measured is None:
-        raise Refusal(f'"{obj.name}" has no faces to hold, or a scale of zero. Select a mesh, or the parent of some')
-    return measured
 
 
 class PERSONAE_OT_mark_prop(GuardedOperator):
@@ -56,12 +30,9 @@ class PERSONAE_OT_mark_prop(GuardedOperator):
             raise Refusal("Select an object that is no part of a character")
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.props import marks as prop_marks
+        from ..addon.blender.props import editing
 
-        shapes = {obj: _measured(context, obj) for obj in _chosen(context)}
-        for obj, measured in shapes.items():
-            prop_marks.mark(obj, measured, self.kind)
-            obj.update_tag()
+        editing.mark_selected(context, self.kind)
 
 
 class PERSONAE_OT_unmark_prop(GuardedOperator):
@@ -76,22 +47,19 @@ class PERSONAE_OT_unmark_prop(GuardedOperator):
             raise Refusal("Select an object that is marked as a prop")
 
     def run(self, context: bpy.types.Context) -> None:
-        marked = [obj for obj in context.view_layer.objects.selected if obj.personae.prop.is_marked]
-        for obj in marked:
-            check_unlinked(obj)
-        for obj in marked:
-            obj.personae.prop.version = 0
-            obj.update_tag()
+        from ..addon.blender.props import editing
+
+        editing.unmark(context.view_layer.objects.selected)
 
 
-class _ActivePropOperator(GuardedOperator):
+class ActivePropOperator(GuardedOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
         if context.object is None or not context.object.personae.prop.is_marked:
             raise Refusal("The active object is not marked as a prop. Press Portable, Door or Seat")
 
 
-class PERSONAE_OT_prop_point_to_cursor(_ActivePropOperator):
+class PERSONAE_OT_prop_point_to_cursor(ActivePropOperator):
     """Move this point to the 3D cursor. Shift and right-click puts the cursor on the object"""
 
     bl_idname = "personae.prop_point_to_cursor"
@@ -100,24 +68,21 @@ class PERSONAE_OT_prop_point_to_cursor(_ActivePropOperator):
     point: EnumProperty(name="Point", description="Which of the active prop's points to move", items=POINTS)
 
     def run(self, context: bpy.types.Context) -> None:
-        measured = _measured(context, context.object)
-        own = measured.placement.inverse.point(np.array(context.scene.cursor.location))
-        setattr(context.object.personae.prop, self.point, measured.local(own))
-        context.object.update_tag()
+        from ..addon.blender.props import editing
+
+        editing.move_point(context, context.object, self.point, context.scene.cursor.location)
 
 
-class PERSONAE_OT_flip_hinge(_ActivePropOperator):
+class PERSONAE_OT_flip_hinge(ActivePropOperator):
     """Hang the door on its other edge, and move the handle across"""
 
     bl_idname = "personae.flip_hinge"
     bl_label = "Flip Hinge"
 
     def run(self, context: bpy.types.Context) -> None:
-        measured, settings = _measured(context, context.object), context.object.personae.prop
-        for point in ("hinge", "handle"):
-            setattr(settings, point, measured.local(measured.shape.across_door(measured.own(getattr(settings, point)))))
-        settings.clockwise, settings.anticlockwise = settings.anticlockwise, settings.clockwise
-        context.object.update_tag()
+        from ..addon.blender.props import editing
+
+        editing.flip_hinge(context, context.object)
 
 
 CLASSES = (PERSONAE_OT_mark_prop, PERSONAE_OT_unmark_prop, PERSONAE_OT_prop_point_to_cursor, PERSONAE_OT_flip_hinge)

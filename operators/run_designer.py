@@ -8,7 +8,7 @@ from ..addon.progress import Work
 from .base import GuardedOperator, LongOperator, Operator
 
 
-class ResetRun(Operator):
+class PERSONAE_OT_reset_run(Operator):
     """Put every slider back to the paper's jog"""
 
     bl_idname = "personae.reset_run"
@@ -27,7 +27,7 @@ class DesignOperator(GuardedOperator, LongOperator):
         check_unlinked(rig)
 
 
-class BakeRunCycle(DesignOperator):
+class PERSONAE_OT_bake_run_cycle(DesignOperator):
     """Make this run a looping action for the active character, and bake it over the scene's frames"""
 
     bl_idname = "personae.bake_run_cycle"
@@ -46,7 +46,7 @@ class BakeRunCycle(DesignOperator):
         return []
 
 
-class UseRunStyle(DesignOperator):
+class PERSONAE_OT_use_run_style(DesignOperator):
     """Make this the way the active character runs, at any speed and through turns, from the next Bake on"""
 
     bl_idname = "personae.use_run_style"
@@ -61,4 +61,4 @@ class UseRunStyle(DesignOperator):
         return []
 
 
-CLASSES = (ResetRun, BakeRunCycle, UseRunStyle)
+CLASSES = (PERSONAE_OT_reset_run, PERSONAE_OT_bake_run_cycle, PERSONAE_OT_use_run_style)

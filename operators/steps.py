@@ -1,5 +1,5 @@
 import bpy
-from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.props import BoolProperty, StringProperty
 
 from ..addon.blender.cast import (
     cast,
@@ -15,7 +15,7 @@ from ..addon.blender.objects import by_full_name
 from ..addon.blender.trees import ownership
 from ..addon.blender.trees.outline import chosen_step
 from ..addon.errors import Refusal
-from .base import GuardedOperator
+from .base import GuardedOperator, MovesRow
 
 
 def _motion_names(_operator: bpy.types.Operator, _context: bpy.types.Context, _text: str) -> list[str]:
@@ -40,7 +40,7 @@ class StepOperator(GuardedOperator):
             ownership.check_editable(tree)
 
 
-class AddStep(StepOperator):
+class PERSONAE_OT_add_step(StepOperator):
     """Add a step to the end of the active character's tree"""
 
     bl_idname = "personae.add_step"
@@ -95,7 +95,7 @@ class AddStep(StepOperator):
         steps.add_step(require_character(context), self.motion, target, self.together, partner)
 
 
-class AddReadyTree(StepOperator):
+class PERSONAE_OT_add_ready_tree(StepOperator):
     """Add a ready-made branch to the active character's tree"""
 
     bl_idname = "personae.add_ready_tree"
@@ -133,27 +133,22 @@ class ChosenStepOperator(StepOperator):
             raise Refusal("No step is chosen. Click one in the list")
 
 
-class MoveStep(ChosenStepOperator):
+class PERSONAE_OT_move_step(MovesRow, ChosenStepOperator):
     """Make the chosen step happen earlier or later"""
 
     bl_idname = "personae.move_step"
     bl_label = "Move Step"
 
-    direction: EnumProperty(
-        name="Direction", description="Which way to move it",
-        items=(("up", "Up", "Earlier"), ("down", "Down", "Later")))
-
     def execute(self, context: bpy.types.Context) -> set[str]:
         from ..addon.blender.trees import steps
 
-        is_up = self.direction == "up"
-        if steps.move_step(chosen_step(context), -1 if is_up else 1):
+        if steps.move_step(chosen_step(context), self.offset):
             return {"FINISHED"}
-        self.report({"INFO"}, f"This step is already the {'first' if is_up else 'last'} of its branch")
+        self.report({"INFO"}, f"This step is already the {'first' if self.offset < 0 else 'last'} of its branch")
         return {"CANCELLED"}
 
 
-class RemoveStep(ChosenStepOperator):
+class PERSONAE_OT_remove_step(ChosenStepOperator):
     """Delete the chosen step, and what lies under it"""
 
     bl_idname = "personae.remove_step"
@@ -172,4 +167,4 @@ def _find(scene: bpy.types.Scene, name: str) -> bpy.types.Object:
     return target
 
 
-CLASSES = (AddStep, AddReadyTree, MoveStep, RemoveStep)
+CLASSES = (PERSONAE_OT_add_step, PERSONAE_OT_add_ready_tree, PERSONAE_OT_move_step, PERSONAE_OT_remove_step)

@@ -2,12 +2,11 @@ import bpy
 from bpy.props import EnumProperty, IntProperty
 
 from ..addon.blender.cast import armature_of
-from ..addon.blender.modes import check_object_mode
 from ..addon.blender.properties.transit import KINDS
 from ..addon.blender.transit import marks
 from ..addon.blender.units import metres_per_unit
 from ..addon.errors import Refusal
-from .base import GuardedOperator
+from .base import ObjectModeOperator
 
 
 def _selection(context: bpy.types.Context) -> list[bpy.types.Object]:
@@ -15,13 +14,7 @@ def _selection(context: bpy.types.Context) -> list[bpy.types.Object]:
             if obj.type in ("MESH", "CURVE", "EMPTY") and armature_of(obj) is None]
 
 
-class _InObjectMode(GuardedOperator):
-    @classmethod
-    def require(cls, context: bpy.types.Context) -> None:
-        check_object_mode(context)
-
-
-class PERSONAE_OT_mark_smart(_InObjectMode):
+class PERSONAE_OT_mark_smart(ObjectModeOperator):
     """Make each selected object a door, gate, escalator, lift, signal or vehicle, or a part of one"""
 
     bl_idname = "personae.mark_smart"
@@ -36,19 +29,10 @@ class PERSONAE_OT_mark_smart(_InObjectMode):
             raise Refusal("Select a mesh, or an empty that is the parent of some")
 
     def run(self, context: bpy.types.Context) -> None:
-        chosen, is_part = _selection(context), self.kind in ("PART", "LAMP")
-        if not is_part:  # a model is often selected with all its pieces
-            pieces = {each for obj in chosen for each in obj.children_recursive}
-            chosen = [obj for obj in chosen if obj not in pieces]
-        for obj in chosen:
-            marks.check_editable(obj)
-            if is_part and obj.parent is None:
-                raise Refusal(f'"{obj.name}" has no parent. Make it a child of the smart object first')
-        for obj in chosen:
-            marks.mark(obj, self.kind)
+        marks.mark_all(_selection(context), self.kind)
 
 
-class PERSONAE_OT_add_signal(_InObjectMode):
+class PERSONAE_OT_add_signal(ObjectModeOperator):
     """Add a post with lamps at the 3D cursor. It governs the nearest crosswalk"""
 
     bl_idname = "personae.add_signal"
@@ -61,7 +45,7 @@ class PERSONAE_OT_add_signal(_InObjectMode):
         add_signal(scene.collection, scene.cursor.location * metres_per_unit(scene))
 
 
-class PERSONAE_OT_add_traffic(_InObjectMode):
+class PERSONAE_OT_add_traffic(ObjectModeOperator):
     """Put vehicles in the lanes of the tagged roads. They drive when you bake"""
 
     bl_idname = "personae.add_traffic"
@@ -71,7 +55,7 @@ class PERSONAE_OT_add_traffic(_InObjectMode):
     kind: EnumProperty(name="Kind", description="What to add", items=(
         ("car", "Cars", "On roads"), ("bicycle", "Bicycles", "On roads and cycle paths"),
         ("bus", "Buses", "They serve all bus stops, if there are any")))
-    seed: IntProperty(name="Seed", description="Another number gives other places and colours", min=0)
+    seed: IntProperty(name="Seed", description="Another number gives other places and colors", min=0)
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         return context.window_manager.invoke_props_dialog(self)
@@ -83,7 +67,7 @@ class PERSONAE_OT_add_traffic(_InObjectMode):
             self.report({"WARNING"}, f"The roads had room for {added} of {self.count}. Make them longer for more")
 
 
-class PERSONAE_OT_add_bus_line(_InObjectMode):
+class PERSONAE_OT_add_bus_line(ObjectModeOperator):
     """Add buses that call at the selected bus stops in the order of their names, or else at all"""
 
     bl_idname = "personae.add_bus_line"

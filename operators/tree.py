@@ -1,4 +1,3 @@
-from functools import partial
 
 import bpy
 from bpy.props import IntProperty, StringProperty
@@ -6,14 +5,14 @@ from bpy.props import IntProperty, StringProperty
 from ..addon.blender.cast import require_character
 from ..addon.blender.nodes import KINDS, editor, layout
 from ..addon.blender.nodes.decorators import ScoreNode
-from ..addon.blender.nodes.tree import TREE_TYPE, is_behavior_tree
+from ..addon.blender.nodes.tree import is_behavior_tree
 from ..addon.blender.objects import by_full_name
 from ..addon.blender.trees import outline, ownership
 from ..addon.errors import Refusal
 from .base import GuardedOperator, Operator
 
 
-class CopyTree(GuardedOperator):
+class PERSONAE_OT_copy_tree(GuardedOperator):
     """Give the active character a copy of its tree, to edit without changing the original"""
 
     bl_idname = "personae.copy_tree"
@@ -27,7 +26,7 @@ class CopyTree(GuardedOperator):
         ownership.copy_tree(require_character(context))
 
 
-class OpenTree(GuardedOperator):
+class PERSONAE_OT_open_tree(GuardedOperator):
     """Show the tree in a node editor, beside the viewport unless one is open"""
 
     bl_idname = "personae.open_tree"
@@ -43,13 +42,7 @@ class OpenTree(GuardedOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         tree = by_full_name(bpy.data.node_groups, self.tree) or _character_tree(context)
-        if context.area.ui_type == TREE_TYPE:
-            context.space_data.path.append(tree)  # the header's arrow leads back
-            area = context.area
-        else:
-            area = next(editor.editors(context.window), None) or _split_off_editor(context)
-            editor.show(area, tree)
-        bpy.app.timers.register(partial(_view_all, area.as_pointer()), first_interval=0.1)
+        editor.open_tree(context, tree)
 
 
 class EditorOperator(GuardedOperator):
@@ -65,7 +58,7 @@ class EditorOperator(GuardedOperator):
         ownership.check_editable(tree)
 
 
-class AddNode(EditorOperator):
+class PERSONAE_OT_add_node(EditorOperator):
     """Add a node to the tree"""
 
     bl_idname = "personae.add_node"
@@ -100,7 +93,7 @@ class AddNode(EditorOperator):
         outline.choose(node)
 
 
-class RaiseChild(EditorOperator):
+class PERSONAE_OT_raise_child(EditorOperator):
     """Swap this child with the one above, so that it comes earlier"""
 
     bl_idname = "personae.raise_child"
@@ -118,7 +111,7 @@ class RaiseChild(EditorOperator):
         steps.move_child(parent, self.index, self.index - 1)
 
 
-class TidyTree(EditorOperator):
+class PERSONAE_OT_tidy_tree(EditorOperator):
     """Lay the nodes out from left to right, with children from top to bottom in their order"""
 
     bl_idname = "personae.tidy_tree"
@@ -128,7 +121,7 @@ class TidyTree(EditorOperator):
         layout.tidy(context.space_data.edit_tree)
 
 
-class EditTerms(Operator):
+class PERSONAE_OT_edit_terms(Operator):
     """Add a term to the score, or remove this one"""
 
     bl_idname = "personae.edit_terms"
@@ -159,27 +152,5 @@ def _character_tree(context: bpy.types.Context) -> bpy.types.NodeTree:
     return rig.personae.tree
 
 
-def _split_off_editor(context: bpy.types.Context) -> bpy.types.Area:
-    before = set(context.screen.areas)
-    bpy.ops.screen.area_split(direction="VERTICAL", factor=0.45)
-    area = next((area for area in context.screen.areas if area not in before), None)
-    if area is None:
-        raise Refusal("The viewport can't be split here. Turn another editor into a Behavior Tree editor")
-    area.ui_type = TREE_TYPE
-    area.spaces.active.show_region_ui = False
-    return area
-
-
-def _view_all(pointer: int) -> None:
-    """From a timer, because nodes have no size until they have been drawn."""
-    for window in bpy.context.window_manager.windows:
-        for area in editor.editors(window):
-            if area.as_pointer() == pointer and area.spaces.active.edit_tree:
-                region = next(region for region in area.regions if region.type == "WINDOW")
-                with bpy.context.temp_override(window=window, area=area, region=region):
-                    bpy.ops.node.view_all()
-                    for _notch in range(4):  # it leaves a third of the editor empty
-                        bpy.ops.view2d.zoom_in()
-
-
-CLASSES = (CopyTree, OpenTree, AddNode, RaiseChild, TidyTree, EditTerms)
+CLASSES = (PERSONAE_OT_copy_tree, PERSONAE_OT_open_tree, PERSONAE_OT_add_node, PERSONAE_OT_raise_child,
+           PERSONAE_OT_tidy_tree, PERSONAE_OT_edit_terms)

@@ -4,11 +4,12 @@ import bpy
 
 from ..addon.blender import overlays
 from ..addon.blender.cast import cast
+from ..addon.blender.checks import watch
 from ..addon.blender.crowds import members
 from ..addon.blender.frames import frame_shown
 from ..addon.blender.nodes.tree import is_behavior_tree
 from .base import SidebarPanel, fields, main_row, paragraph
-from .checks import draw_problems, out_of_date
+from .checks import draw_problems
 
 MOST_NOTES = 4
 
@@ -32,7 +33,7 @@ class PERSONAE_PT_bake(SidebarPanel):
             column.operator("personae.bake", text=f"Bake From Frame {frame}", icon="NEXT_KEYFRAME").from_frame = frame
         if reason:
             paragraph(layout, context, reason)
-        elif changed := out_of_date(context):
+        elif changed := watch.out_of_date(context):
             paragraph(layout.box(), context, f"The bake is out of date: {changed} changed", "FILE_REFRESH")
 
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
@@ -76,3 +77,4 @@ def draw_header(header: bpy.types.Header, context: bpy.types.Context) -> None:
 
 CLASSES = (PERSONAE_PT_bake, PERSONAE_PT_bake_settings)
 MENU_ENTRIES = {bpy.types.VIEW3D_HT_header: draw_header}
+unregister = watch.stop

@@ -6,8 +6,7 @@ from .base import SidebarPanel, paragraph
 from .personality import draw_presets
 
 
-class CharacterPanel(SidebarPanel):
-    bl_idname = "PERSONAE_PT_character"
+class PERSONAE_PT_character(SidebarPanel):
     bl_label = "Character"
     bl_description = "Who acts: a mannequin, or a rig of your own"
     bl_order = 10
@@ -49,7 +48,7 @@ def _offer_to_untie(layout: bpy.types.UILayout, context: bpy.types.Context, rig:
 
 
 class PERSONAE_PT_habits(SidebarPanel):
-    bl_parent_id = CharacterPanel.bl_idname
+    bl_parent_id = "PERSONAE_PT_character"
     bl_label = "Options"
     bl_description = "How it starts, and what it heeds on its way"
     bl_order = 2
@@ -67,4 +66,4 @@ class PERSONAE_PT_habits(SidebarPanel):
             column.prop(own, "joins_in")
 
 
-CLASSES = (CharacterPanel, PERSONAE_PT_habits)
+CLASSES = (PERSONAE_PT_character, PERSONAE_PT_habits)

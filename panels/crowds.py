@@ -39,7 +39,7 @@ class PERSONAE_PT_crowds(SidebarPanel):
                 row.operator("personae.edit_member", text=action.title()).action = action
 
 
-class _CrowdPanel(SidebarPanel):
+class CrowdPart(SidebarPanel):
     bl_parent_id = "PERSONAE_PT_crowds"
 
     @classmethod
@@ -55,7 +55,7 @@ class _CrowdPanel(SidebarPanel):
         raise NotImplementedError
 
 
-class PERSONAE_PT_crowd_people(_CrowdPanel):
+class PERSONAE_PT_crowd_people(CrowdPart):
     bl_label = "People"
     bl_description = "How many there are, where they start and what they look like"
 
@@ -73,7 +73,7 @@ class PERSONAE_PT_crowd_people(_CrowdPanel):
         self.layout.operator("personae.repopulate_crowd", icon="FILE_REFRESH")
 
 
-class PERSONAE_PT_crowd_behavior(_CrowdPanel):
+class PERSONAE_PT_crowd_behavior(CrowdPart):
     bl_label = "Errands and Orders"
     bl_description = "Where the crowd goes by itself, and what it is told to do"
 

@@ -11,8 +11,7 @@ from ..addon.errors import Refusal
 from .base import SidebarPanel, fault, paragraph
 
 
-class EventsPanel(SidebarPanel):
-    bl_idname = "PERSONAE_PT_events"
+class PERSONAE_PT_events(SidebarPanel):
     bl_label = "Events"
     bl_description = "What can happen, for characters to plan with"
     bl_parent_id = "PERSONAE_PT_plans"
@@ -34,7 +33,7 @@ class EventsPanel(SidebarPanel):
                       "Give a character an Achieve step, and it chains events into a plan")
             return
         row = layout.row()
-        row.template_list(EventList.bl_idname, "", stored, "all", stored, "chosen", rows=3, maxrows=8)
+        row.template_list("PERSONAE_UL_events", "", stored, "all", stored, "chosen", rows=3, maxrows=8)
         buttons = row.column(align=True)
         buttons.operator("personae.add_event", text="", icon="ADD")
         buttons.operator("personae.remove_event", text="", icon="REMOVE")
@@ -55,7 +54,7 @@ class EventsPanel(SidebarPanel):
 class PartPanel(SidebarPanel):
     """The rows of one part of the chosen event."""
 
-    bl_parent_id = EventsPanel.bl_idname
+    bl_parent_id = "PERSONAE_PT_events"
     part = ""
     hint = ""  # while it is empty
 
@@ -89,8 +88,7 @@ class PartPanel(SidebarPanel):
         _draw_roles(layout, event, row, "subject", "object")
 
 
-class RolesPanel(PartPanel):
-    bl_idname = "PERSONAE_PT_event_roles"
+class PERSONAE_PT_event_roles(PartPanel):
     bl_label = "Roles"
     bl_description = "Who and what takes part"
     part, hint = "roles", "Select the characters and things that take part, and press +"
@@ -108,8 +106,7 @@ class RolesPanel(PartPanel):
             layout.prop(role, "object", text="", placeholder="Stand-in, for trees")
 
 
-class RulesPanel(PartPanel):
-    bl_idname = "PERSONAE_PT_event_rules"
+class PERSONAE_PT_event_rules(PartPanel):
     bl_label = "When"
     bl_description = "What must coincide for the event to start by itself"
     part, hint = "rules", "Press + to say what must coincide"
@@ -139,15 +136,13 @@ class RulesPanel(PartPanel):
             _draw_roles(layout, event, rule, "subject", "object")
 
 
-class NeedsPanel(PartPanel):
-    bl_idname = "PERSONAE_PT_event_needs"
+class PERSONAE_PT_event_needs(PartPanel):
     bl_label = "Needs"
     bl_description = "The facts that must hold before the event can start"
     part, hint = "needs", "Nothing. Press + to add a fact that must hold first"
 
 
-class EventStepsPanel(PartPanel):
-    bl_idname = "PERSONAE_PT_event_steps"
+class PERSONAE_PT_event_steps(PartPanel):
     bl_label = "Steps"
     bl_description = "What the roles do"
     part, hint = "steps", "Press + to give a role something to do"
@@ -158,7 +153,7 @@ class EventStepsPanel(PartPanel):
             paragraph(layout, context, self.hint)
             return
         row = layout.row()
-        row.template_list(EventStepList.bl_idname, "", event, "steps", event, "step", rows=3, maxrows=8)
+        row.template_list("PERSONAE_UL_event_steps", "", event, "steps", event, "step", rows=3, maxrows=8)
         buttons = row.column(align=True)
         button = buttons.operator("personae.remove_event_row", text="", icon="REMOVE")
         button.part, button.index = self.part, event.step
@@ -169,15 +164,13 @@ class EventStepsPanel(PartPanel):
             _draw_step(layout.column(align=True), event, event.steps[event.step])
 
 
-class EffectsPanel(PartPanel):
-    bl_idname = "PERSONAE_PT_event_effects"
+class PERSONAE_PT_event_effects(PartPanel):
     bl_label = "Effects"
     bl_description = "The facts that the event brings about"
     part, hint = "effects", "Press + to add a fact that the event brings about"
 
 
-class StartingFactsPanel(PartPanel):
-    bl_idname = "PERSONAE_PT_starting_facts"
+class PERSONAE_PT_starting_facts(PartPanel):
     bl_label = "Starting Facts"
     bl_description = "The facts that hold on the first frame"
     bl_options = {"DEFAULT_CLOSED"}
@@ -225,8 +218,7 @@ def _draw_step(layout: bpy.types.UILayout, event: Any, step: Any) -> None:
             layout.prop(step, setting, text=name if getattr(step, setting) or setting == "angle" else f"{name}: Auto")
 
 
-class EventList(bpy.types.UIList):
-    bl_idname = "PERSONAE_UL_events"
+class PERSONAE_UL_events(bpy.types.UIList):
 
     def draw_item(self, _context: bpy.types.Context, layout: bpy.types.UILayout, _stored: Any, event: Any, _icon: int,
                   _owner: Any, _name: str) -> None:
@@ -235,8 +227,7 @@ class EventList(bpy.types.UIList):
         row.prop(event, "use", text="", icon="CHECKBOX_HLT" if event.use else "CHECKBOX_DEHLT", emboss=False)
 
 
-class EventStepList(bpy.types.UIList):
-    bl_idname = "PERSONAE_UL_event_steps"
+class PERSONAE_UL_event_steps(bpy.types.UIList):
 
     def draw_item(self, _context: bpy.types.Context, layout: bpy.types.UILayout, _event: Any, step: Any, _icon: int,
                   _owner: Any, _name: str) -> None:
@@ -250,5 +241,6 @@ class EventStepList(bpy.types.UIList):
         layout.label(text="In running order")
 
 
-CLASSES = (EventsPanel, RolesPanel, RulesPanel, NeedsPanel, EventStepsPanel, EffectsPanel, StartingFactsPanel,
-           EventList, EventStepList)
+CLASSES = (PERSONAE_PT_events, PERSONAE_PT_event_roles, PERSONAE_PT_event_rules, PERSONAE_PT_event_needs,
+           PERSONAE_PT_event_steps, PERSONAE_PT_event_effects, PERSONAE_PT_starting_facts, PERSONAE_UL_events,
+           PERSONAE_UL_event_steps)

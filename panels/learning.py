@@ -8,9 +8,10 @@ from ..addon.blender import overlays
 from ..addon.blender.cast import active_character
 from ..addon.blender.crowds.members import crowds
 from ..addon.blender.nodes.goal import GoalNode
+from ..addon.blender.trees import outline
 from ..addon.errors import Refusal
 from .base import SidebarPanel, fault, main_row, paragraph
-from .chart import draw_chart
+from .overlays.chart import draw_chart
 
 if TYPE_CHECKING:
     from ..addon.mind.learning.brain import Brain
@@ -74,10 +75,8 @@ class PERSONAE_PT_learning_settings(SidebarPanel):
 
 
 def _node(context: bpy.types.Context) -> GoalNode | None:
-    from ..addon.blender.learning import training
-
     rig = active_character(context)
-    return training.goal_node(rig) if rig else None
+    return outline.goal_node(rig) if rig else None
 
 
 def _title(brain: "Brain") -> str:

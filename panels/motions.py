@@ -4,17 +4,17 @@ import bpy
 
 from ..addon.blender.motions.fields import slider_name
 from ..addon.blender.motions.words import joint_label
+from ..addon.blender.nodes.fields import labelled
 from ..addon.blender.properties.motion_editor import need_name
 from ..addon.motion import parts
 from ..addon.motion.assemblies.assembly import Primitive, Use
 from .base import SidebarPanel, fault, paragraph
-from .motion_menus import draw_columns, headed_column
+from .columns import draw_columns, headed_column
 
 MOST_ROWS = 9  # a longer list folds into a menu
 
 
-class MotionsPanel(SidebarPanel):
-    bl_idname = "PERSONAE_PT_motions"
+class PERSONAE_PT_motions(SidebarPanel):
     bl_label = "Motions"
     bl_description = "Look through the motions, and make your own"
     bl_parent_id = "PERSONAE_PT_library"
@@ -26,7 +26,7 @@ class MotionsPanel(SidebarPanel):
         row = layout.row(align=True)
         row.prop(editor, "motion", text="")
         row.operator("personae.delete_motion", text="", icon="X")
-        row.menu(ShareMenu.bl_idname, text="", icon="DOWNARROW_HLT")
+        row.menu("PERSONAE_MT_share_motion", text="", icon="DOWNARROW_HLT")
         paragraph(layout, context, editor.assembly().description)
         column = layout.column(align=True)
         row = column.row(align=True)
@@ -40,11 +40,10 @@ class MotionsPanel(SidebarPanel):
 
 
 class MotionSubpanel(SidebarPanel):
-    bl_parent_id = MotionsPanel.bl_idname
+    bl_parent_id = "PERSONAE_PT_motions"
 
 
-class PhasesPanel(MotionSubpanel):
-    bl_idname = "PERSONAE_PT_motion_phases"
+class PERSONAE_PT_motion_phases(MotionSubpanel):
     bl_label = "Phases"
     bl_description = "The poses that the motion passes through, and the moves that make each"
 
@@ -69,7 +68,7 @@ class PhasesPanel(MotionSubpanel):
 
         layout.label(text="Moves" if move >= 0 else "No moves: it holds the pose")
         buttons = _draw_list(layout, editor, "move", len(assembly.phases[phase].moves))
-        _editable(buttons, editor).menu(AddMoveMenu.bl_idname, text="", icon="ADD")
+        _editable(buttons, editor).menu("PERSONAE_MT_add_move", text="", icon="ADD")
         buttons.operator("personae.remove_move", text="", icon="REMOVE")
         fields = _editable(layout, editor)
         if primitive := editor.part(Primitive):
@@ -80,8 +79,7 @@ class PhasesPanel(MotionSubpanel):
             fields.prop(editor, "use_size", text="Size")
 
 
-class ChartPanel(MotionSubpanel):
-    bl_idname = "PERSONAE_PT_motion_chart"
+class PERSONAE_PT_motion_chart(MotionSubpanel):
     bl_label = "Body Parts"
     bl_description = "What the motion needs. Two run side by side unless both find one part essential"
     bl_options = {"DEFAULT_CLOSED"}
@@ -112,13 +110,10 @@ class ChartPanel(MotionSubpanel):
         if len(fits) < len(clashes):
             paragraph(layout, context, f"Combines with {', '.join(fits) or 'nothing'}")
         else:
-            paragraph(
-                layout, context, f"Combines with all but {', '.join(clashes)}" if clashes else "Combines with all"
-            )
+            paragraph(layout, context, "Combines with all" + f" but {', '.join(clashes)}" * bool(clashes))
 
 
-class SettingsPanel(MotionSubpanel):
-    bl_idname = "PERSONAE_PT_motion_settings"
+class PERSONAE_PT_motion_settings(MotionSubpanel):
     bl_label = "Name and Timing"
     bl_description = "What the motion is called, and whether it plays once, repeats or is held"
     bl_options = {"DEFAULT_CLOSED"}
@@ -184,16 +179,13 @@ def _draw_primitive(layout: bpy.types.UILayout, editor: bpy.types.PropertyGroup,
                 slider.active = axis in move.goal
                 slider.prop(editor, slider_name(move.joint, axis, kind), slider=True)
         for name in ("palm", "fingers") if move.at else ():
-            row = layout.split(factor=0.27, align=True)
-            row.label(text=name.title())
-            row.row(align=True).prop(editor, name, text="")
+            labelled(layout, name.title(), 0.27).prop(editor, name, text="")
     layout.prop(editor, "release", text="Release")
 
 
-class AddMoveMenu(bpy.types.Menu):
+class PERSONAE_MT_add_move(bpy.types.Menu):
     """Move another joint in this phase, or nest another motion in it"""
 
-    bl_idname = "PERSONAE_MT_add_move"
     bl_label = "Add Move"
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -210,13 +202,12 @@ class AddMoveMenu(bpy.types.Menu):
             column = headed_column(row, heading)
             for joint in joints:
                 column.operator("personae.add_move", text=joint_label(joint)).joint = joint
-        headed_column(row, "Nested").menu(NestMenu.bl_idname)
+        headed_column(row, "Nested").menu("PERSONAE_MT_nest_motion")
 
 
-class NestMenu(bpy.types.Menu):
+class PERSONAE_MT_nest_motion(bpy.types.Menu):
     """Use a hand shape or a whole motion in this phase"""
 
-    bl_idname = "PERSONAE_MT_nest_motion"
     bl_label = "Motion"
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -229,10 +220,9 @@ class NestMenu(bpy.types.Menu):
             column.operator("personae.add_move", text=motion.label, translate=False).use = motion.name
 
 
-class ShareMenu(bpy.types.Menu):
+class PERSONAE_MT_share_motion(bpy.types.Menu):
     """Save, export or import a motion"""
 
-    bl_idname = "PERSONAE_MT_share_motion"
     bl_label = "Share"
 
     def draw(self, _context: bpy.types.Context) -> None:
@@ -241,4 +231,5 @@ class ShareMenu(bpy.types.Menu):
         self.layout.operator("personae.import_motion", text="Import Motion…", icon="IMPORT")
 
 
-CLASSES = (MotionsPanel, PhasesPanel, ChartPanel, SettingsPanel, AddMoveMenu, NestMenu, ShareMenu)
+CLASSES = (PERSONAE_PT_motions, PERSONAE_PT_motion_phases, PERSONAE_PT_motion_chart, PERSONAE_PT_motion_settings,
+           PERSONAE_MT_add_move, PERSONAE_MT_nest_motion, PERSONAE_MT_share_motion)

@@ -1,19 +1,11 @@
-"""The Muscles panel, and the anatomy view in the viewport."""
+"""The Muscles panel."""
 
-from contextlib import suppress
 
 import bpy
-import gpu
-import numpy as np
-from gpu_extras.batch import batch_for_shader
 
-from ..addon.blender.cast import active_character, active_rig, armature_of, require_rig
-from ..addon.errors import Refusal
+from ..addon.blender.cast import active_rig, require_rig
 from ..addon.muscle.tissue import Tissue
 from .base import SidebarPanel, main_row, paragraph
-
-HANDLE_COLORS = ((0.2, 1.0, 0.6, 1.0), (1.0, 1.0, 1.0, 1.0))  # and selected
-_DIAMOND = np.array([(1, 0, 0), (0, 1, 0), (-1, 0, 0), (-1, 0, 0), (0, -1, 0), (1, 0, 0)])
 
 
 class PERSONAE_MT_muscles(bpy.types.Menu):
@@ -146,38 +138,5 @@ def _sliders(layout: bpy.types.UILayout, owner: bpy.types.PropertyGroup) -> None
         column.prop(owner, name)
 
 
-def _draw_anatomy() -> None:
-    context = bpy.context
-    rig = armature_of(context.view_layer.objects.active) or active_character(context)
-    if (rig and rig.personae.muscles.show_anatomy and rig.personae.muscles.muscles and rig.mode != "EDIT"
-            and context.space_data.overlay.show_overlays):
-        _draw_bellies(context, rig)
-
-
-def _draw_bellies(context: bpy.types.Context, rig: bpy.types.Object) -> None:
-    from ..addon.blender.muscles import handles
-    from ..addon.blender.muscles.view import anatomy_of
-
-    shader = gpu.shader.from_builtin("SMOOTH_COLOR")
-    view_axes = np.array(context.region_data.view_matrix)[:3, :3]
-    light = np.array((0.3, 0.4, 0.87)) @ view_axes
-    gpu.state.depth_mask_set(True)
-    gpu.state.active_framebuffer_get().clear(depth=1.0)  # it shows through the skin, but not through itself
-    gpu.state.depth_test_set("LESS_EQUAL")
-    with suppress(Refusal):  # a bone is gone, as Bake Muscles says
-        points, normals, colors, triangles = anatomy_of(rig)
-        lit = np.c_[colors * (0.35 + 0.65 * np.maximum(normals @ light, 0))[:, None], np.ones(len(points))]
-        batch_for_shader(shader, "TRIS", {"pos": points.astype(np.float32), "color": lit.astype(np.float32, "C")},
-                         indices=triangles.astype(np.int32)).draw(shader)
-    gpu.state.depth_test_set("NONE")
-    gpu.state.depth_mask_set(False)
-    for handle in handles.handles_of(rig):  # the bellies would hide them
-        size = handle.empty_display_size * handle.matrix_world.median_scale
-        for share, color in ((1.4, (0, 0, 0, 1)), (1, HANDLE_COLORS[handle.select_get()])):
-            corners = np.array(handle.matrix_world.translation) + share * size * _DIAMOND @ view_axes
-            batch_for_shader(shader, "TRIS", {"pos": corners.astype(np.float32), "color": [color] * 6}).draw(shader)
-
-
 CLASSES = (PERSONAE_MT_muscles, PERSONAE_PT_muscles, PERSONAE_PT_each_muscle, PERSONAE_PT_action_line,
            PERSONAE_PT_muscle_simulation)
-OVERLAY = (bpy.types.SpaceView3D, "POST_VIEW", _draw_anatomy)

@@ -7,10 +7,11 @@ import bpy
 
 from ..addon.blender.cast import active_character, armature_of, is_character, require_character
 from ..addon.blender.frames import frame_shown
+from ..addon.blender.nodes.fields import labelled
 from ..addon.errors import Refusal
 from ..addon.mind.feelings import EMOTIONS, TRAITS, presets
 from .base import SidebarPanel, paragraph
-from .chart import draw_chart
+from .overlays.chart import draw_chart
 
 GROUP_SPREAD = 0.2
 
@@ -78,9 +79,9 @@ class PERSONAE_PT_personality(SidebarPanel):
         for name in TRAITS:
             column.prop(own, name)
         table = layout.column(align=True)
-        _headings(_row(table, ""), ("At Start", "At Rest"))
+        _headings(labelled(table, "", 0.36), ("At Start", "At Rest"))
         for name in EMOTIONS:
-            row = _row(table, name.title())
+            row = labelled(table, name.title(), 0.36)
             row.prop(own.start, name, text="")
             row.prop(own.resting, name, text="")
         layout.popover("PERSONAE_PT_matrix")
@@ -147,9 +148,9 @@ class PERSONAE_PT_matrix(bpy.types.Panel):
         own = require_character(context).personae.personality
         for group, title in ((own.gain, "Stronger"), (own.fading, "Briefer")):
             table = self.layout.column(align=True)
-            _headings(_row(table, title, 0.11), [name.title() for name in TRAITS])
+            _headings(labelled(table, title, 0.11), [name.title() for name in TRAITS])
             for name in EMOTIONS:
-                _row(table, name.title(), 0.11).prop(group, name, text="", slider=True)
+                labelled(table, name.title(), 0.11).prop(group, name, text="", slider=True)
         self.layout.operator("personae.reset_matrix", icon="LOOP_BACK")
 
 
@@ -183,12 +184,6 @@ def _preset_label(rig: bpy.types.Object) -> str:
         is_same = personality.is_like(preset.temperament, personality.temperament_of(rig))
         return preset.label if is_same else f"{preset.label}, changed"
     return "Custom"
-
-
-def _row(table: bpy.types.UILayout, label: str, share: float = 0.36) -> bpy.types.UILayout:
-    split = table.split(factor=share, align=True)
-    split.label(text=label)
-    return split.row(align=True)
 
 
 def _headings(row: bpy.types.UILayout, headings: Sequence[str]) -> None:

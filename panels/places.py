@@ -1,16 +1,11 @@
-"""The Places panel, and the places in the viewport."""
+"""The Places panel."""
 
 import bpy
-import numpy as np
 
 from ..addon.blender import overlays
 from ..addon.blender.properties.places import LURES
 from ..addon.errors import Refusal
 from .base import SidebarPanel, fault, fields, paragraph
-from .preview import draw_lines
-
-OPACITY = 0.55
-LINK, ROUTE, BREAK = (1, 1, 1, 0.7), (0.1, 1, 1, 1), (1, 0.1, 0.1, 1)
 
 
 class PERSONAE_MT_place_types(bpy.types.Menu):
@@ -133,28 +128,5 @@ def _overlay(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
         paragraph(layout, context, note, "ERROR")
 
 
-def _draw() -> None:
-    context = bpy.context
-    overlay = overlays.places.get(context.scene.name_full)
-    if overlay is None or not context.space_data.overlay.show_overlays:
-        return
-    import gpu  # fails without a window
-    from gpu_extras.batch import batch_for_shader
-
-    sketch, shader = overlay.sketch(context.scene), gpu.shader.from_builtin("SMOOTH_COLOR")
-    if len(sketch.triangles):
-        colours = np.c_[sketch.colours, np.full(len(sketch.colours), OPACITY)].astype(np.float32)
-        gpu.state.blend_set("ALPHA")
-        gpu.state.depth_test_set("LESS_EQUAL")
-        batch_for_shader(shader, "TRIS", {"pos": sketch.triangles.astype(np.float32), "color": colours}).draw(shader)
-        gpu.state.depth_test_set("NONE")
-        gpu.state.blend_set("NONE")
-    if context.scene.personae.places.show_links:
-        draw_lines(sketch.links, LINK, depth_test="NONE")
-    draw_lines(sketch.route, ROUTE, depth_test="NONE")
-    draw_lines(sketch.cross, BREAK, depth_test="NONE")
-
-
 CLASSES = (PERSONAE_MT_place_types, PERSONAE_PT_places, PERSONAE_PT_route, PERSONAE_PT_lures,
            PERSONAE_PT_place_types)
-OVERLAY = (bpy.types.SpaceView3D, "POST_VIEW", _draw)

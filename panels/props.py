@@ -5,7 +5,7 @@ import bpy
 from ..addon.blender.properties.prop import KINDS, PROP_VERSION
 from ..addon.blender.units import metre_in
 from .base import SidebarPanel, fault, paragraph
-from .preview import draw_lines
+from .overlays.pen import draw_lines
 
 COLOUR = (0.2, 1.0, 0.55, 1.0)
 
@@ -65,7 +65,7 @@ def _draw() -> None:
         if obj.personae.prop.is_marked:
             from ..addon.blender.props.sketch import sketch
 
-            draw_lines(sketch(obj, metre_in(context.scene)), COLOUR, depth_test="NONE")
+            draw_lines(sketch(obj, metre_in(context.scene)), COLOUR)
 
 
 CLASSES = (PERSONAE_PT_props,)

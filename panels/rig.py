@@ -4,7 +4,7 @@ import bpy
 
 from ..addon.blender.cast import armature_of
 from ..addon.body.dog.skeleton import FORE, HIND, TAIL
-from ..addon.body.rig.mapping import CONTROLS, field_of, missing
+from ..addon.body.rig.mapping import CONTROLS, field_of
 from ..addon.body.skeleton import FINGERS, HUMAN, INDEX
 from .base import SidebarPanel, fault, paragraph
 
@@ -26,8 +26,7 @@ SECTIONS = {
 CLOSED = ("Fingers", "IK Controls")
 
 
-class BonesPanel(SidebarPanel):
-    bl_idname = "PERSONAE_PT_bones"
+class PERSONAE_PT_bones(SidebarPanel):
     bl_parent_id = "PERSONAE_PT_character"
     bl_label = "Bones"
     bl_description = "Which of the rig's bones is which joint"
@@ -39,16 +38,18 @@ class BonesPanel(SidebarPanel):
         return armature_of(context.view_layer.objects.active) is not None
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
+        from ..addon.blender.rigs.read import faulty_slots
+
         rig = armature_of(context.view_layer.objects.active)
-        if rig and rig.personae.is_character and _faulty_slots(rig):
+        if rig and rig.personae.is_character and faulty_slots(rig):
             self.layout.label(icon="ERROR")
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.rigs.read import stored_mapping
+        from ..addon.blender.rigs.read import faulty_slots, stored_mapping
 
         layout, rig = self.layout, armature_of(context.view_layer.objects.active)
         assert rig  # poll has seen to it
-        settings, mapping, faulty = rig.personae.rig, stored_mapping(rig), _faulty_slots(rig)
+        settings, mapping, faulty = rig.personae.rig, stored_mapping(rig), faulty_slots(rig)
         row = layout.row(align=True)
         row.operator("personae.recognise_bones", icon="VIEWZOOM")
         row.operator("personae.load_mapping", text="", icon="FILE_FOLDER")
@@ -84,14 +85,4 @@ def _draw_slot(layout: bpy.types.UILayout, rig: bpy.types.Object, slot: str, bon
         row.operator("personae.pick_bone", text="", icon="RESTRICT_SELECT_OFF").joint = slot
 
 
-def _faulty_slots(rig: bpy.types.Object) -> list[str]:
-    """Missing, naming a bone that is gone, or sharing a bone with another joint."""
-    from ..addon.blender.rigs.read import stored_mapping, stored_skeleton
-
-    mapping = stored_mapping(rig)
-    joints = [bone for slot, bone in mapping.items() if slot not in CONTROLS]
-    wrong = [slot for slot, bone in mapping.items() if bone not in rig.data.bones or joints.count(bone) > 1]
-    return missing(mapping, stored_skeleton(rig)) + wrong
-
-
-CLASSES = (BonesPanel,)
+CLASSES = (PERSONAE_PT_bones,)

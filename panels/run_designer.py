@@ -2,10 +2,11 @@
 
 import bpy
 
+from ..addon.blender.nodes.fields import labelled
 from ..addon.blender.properties.run_designer import label_of
 from ..addon.motion.round_angle.design import FORMAT_VERSION, PARTS
 from .base import SidebarPanel
-from .chart import draw_chart
+from .overlays.chart import draw_chart
 
 
 class PERSONAE_PT_run_designer(SidebarPanel):
@@ -21,11 +22,11 @@ class PERSONAE_PT_run_designer(SidebarPanel):
         row.prop(design, "show_chart", text="Poses and Tracks", icon="GRAPH")
         row.operator("personae.reset_run", text="", icon="LOOP_BACK")
         table = layout.column(align=True)
-        headings = _row(table, "")
+        headings = labelled(table, "", 0.44)
         headings.label(text="Start")
         headings.label(text="End")
         for part in PARTS:
-            row = _row(table, label_of(part).replace("Left", "L").replace("Right", "R"))
+            row = labelled(table, label_of(part).replace("Left", "L").replace("Right", "R"), 0.44)
             for when in ("start", "end"):
                 row.prop(design, f"{part}_{when}", text="", slider=True)
         column = layout.column(align=True)
@@ -46,12 +47,6 @@ class PERSONAE_PT_run_lengths(SidebarPanel):
         column = self.layout.column(align=True)
         for part in PARTS:
             column.prop(context.scene.personae_run, f"{part}_length")
-
-
-def _row(table: bpy.types.UILayout, label: str) -> bpy.types.UILayout:
-    split = table.split(factor=0.44, align=True)
-    split.label(text=label)
-    return split.row(align=True)
 
 
 def _draw_chart() -> None:

@@ -3,16 +3,14 @@
 from typing import TYPE_CHECKING
 
 import bpy
-from bpy.props import IntProperty
 
-from ..addon.blender.cast import active_character, cast, require_character, selected_target
+from ..addon.blender.cast import active_character, cast, require_character
 from ..addon.blender.nodes.base import BehaviorNode
-from ..addon.blender.nodes.leaves import StepNode, WaitNode
+from ..addon.blender.nodes.leaves import StepNode
 from ..addon.blender.nodes.tree import is_behavior_tree
 from ..addon.blender.trees import outline, ownership
 from ..addon.blender.trees.outline import chosen_step
 from .base import SidebarPanel, fault, paragraph
-from .motion_menus import draw_columns, headed_column
 
 if TYPE_CHECKING:
     from ..addon.blender.read.tree import Survey
@@ -21,8 +19,7 @@ if TYPE_CHECKING:
 DEEPEST, FAULTY, SKIPPED = 0b111, 1 << 3, 1 << 4
 
 
-class StepsPanel(SidebarPanel):
-    bl_idname = "PERSONAE_PT_steps"
+class PERSONAE_PT_steps(SidebarPanel):
     bl_label = "Steps"
     bl_description = "What the active character does, in order"
     bl_order = 20
@@ -41,8 +38,8 @@ class StepsPanel(SidebarPanel):
             row.operator("personae.open_tree", text="", icon="NODETREE")
             _draw_ownership(layout, tree)
         row = layout.row(align=True)
-        row.menu(AddStepMenu.bl_idname, icon="ADD")
-        row.menu(ReadyTreeMenu.bl_idname)
+        row.menu("PERSONAE_MT_add_step", icon="ADD")
+        row.menu("PERSONAE_MT_ready_tree")
         if tree and outline.listed(tree):
             _draw_list(context, layout, tree)
         else:
@@ -51,11 +48,10 @@ class StepsPanel(SidebarPanel):
             _draw_chosen(context, layout, Survey(tree, context.scene))
 
 
-class StepSettingsPanel(SidebarPanel):
+class PERSONAE_PT_step_settings(SidebarPanel):
     """Closed at first, so that Bake stays in sight."""
 
-    bl_idname = "PERSONAE_PT_step_settings"
-    bl_parent_id = StepsPanel.bl_idname
+    bl_parent_id = "PERSONAE_PT_steps"
     bl_label = "Settings and Pins"
     bl_description = "The chosen step's speed and other settings, and when it starts and ends"
     bl_options = {"DEFAULT_CLOSED"}
@@ -69,9 +65,8 @@ class StepSettingsPanel(SidebarPanel):
             node.draw_folded(context, _editable(self.layout, node, context))
 
 
-class FactorsPanel(SidebarPanel):
-    bl_idname = "PERSONAE_PT_step_factors"
-    bl_parent_id = StepsPanel.bl_idname
+class PERSONAE_PT_step_factors(SidebarPanel):
+    bl_parent_id = "PERSONAE_PT_steps"
     bl_label = "Who, Trigger and Aim"
     bl_description = "Who acts the chosen step, the messages that it waits for, and those that its success releases"
     bl_options = {"DEFAULT_CLOSED"}
@@ -106,7 +101,8 @@ def _draw_ownership(layout: bpy.types.UILayout, tree: bpy.types.NodeTree) -> Non
 
 def _draw_list(context: bpy.types.Context, layout: bpy.types.UILayout, tree: bpy.types.NodeTree) -> None:
     row = layout.row()
-    row.template_list(StepList.bl_idname, "", tree, "nodes", context.window_manager, "personae_step", rows=3, maxrows=8)
+    row.template_list("PERSONAE_UL_steps", "", tree, "nodes", context.window_manager, "personae_step",
+                      rows=3, maxrows=8)
     buttons = row.column(align=True)
     buttons.operator("personae.remove_step", text="", icon="REMOVE")
     buttons.separator()
@@ -125,8 +121,7 @@ def _draw_chosen(context: bpy.types.Context, layout: bpy.types.UILayout, survey:
         node.draw_fields(context, column)
 
 
-class StepList(bpy.types.UIList):
-    bl_idname = "PERSONAE_UL_steps"
+class PERSONAE_UL_steps(bpy.types.UIList):
 
     def filter_items(self, context: bpy.types.Context, tree: bpy.types.NodeTree, _name: str) -> tuple[list, list]:
         from ..addon.blender.read.tree import Survey
@@ -160,87 +155,4 @@ class StepList(bpy.types.UIList):
         layout.label(text="In running order")  # instead of sorting buttons, which would hide it
 
 
-class AddStepMenu(bpy.types.Menu):
-    """Add a step to the end of the tree. The other selected object is its target"""
-
-    bl_idname = "PERSONAE_MT_add_step"
-    bl_label = "Add Step"
-
-    def draw(self, context: bpy.types.Context) -> None:
-        _draw_motions(context, self.layout, together=False)
-
-
-class ReadyTreeMenu(bpy.types.Menu):
-    """Add a whole behavior, made of ordinary nodes. The other selected object is its target"""
-
-    bl_idname = "PERSONAE_MT_ready_tree"
-    bl_label = "Ready Tree"
-
-    def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.trees import ready as ready_trees
-
-        for name, ready in ready_trees.shipped().items():
-            if require_character(context).personae.rig.kind in ready.kinds:
-                button = self.layout.operator("personae.add_ready_tree", text=ready.label)
-                button.name, button.use_selection = name, True
-
-
-class AddBesideMenu(bpy.types.Menu):
-    """Add a step that runs together with the last one. Those that need the same body part are left out"""
-
-    bl_idname = "PERSONAE_MT_add_beside"
-    bl_label = "Beside the Last Step"
-
-    def draw(self, context: bpy.types.Context) -> None:
-        _draw_motions(context, self.layout, together=True)
-
-
-def _draw_motions(context: bpy.types.Context, layout: bpy.types.UILayout, together: bool) -> None:
-    from ..addon.blender.motions import motions
-    from ..addon.blender.trees import steps
-
-    layout.operator_context = "INVOKE_DEFAULT"
-    rig, target = require_character(context), selected_target(context)
-    kind, tree = rig.personae.rig.kind, rig.personae.tree
-    offered = [motion for motion in motions.entries().values() if kind in motion.kinds]
-    row = layout.row()
-    for column, motion in draw_columns(row, steps.fits_beside_last(tree, offered) if together else offered):
-        button = column.operator("personae.add_step", text=motion.label, translate=False)
-        button.motion, button.together = motion.name, together
-    column = headed_column(row, "Other")
-    button = column.operator("personae.add_step", text=WaitNode.bl_label)
-    button.motion, button.together = steps.WAIT, together
-    button = column.operator("personae.add_step", text="Achieve")
-    button.motion, button.together = steps.ACHIEVE, together
-    if not together:
-        column.operator("personae.add_step", text="Goal").motion = steps.GOAL
-    if kind == "human":
-        column.operator("personae.add_clip", text="Clip…").together = together
-    if not together and is_behavior_tree(tree) and outline.listed(tree):
-        column.menu(AddBesideMenu.bl_idname)
-    column.separator()
-    column.label(text=f"Target: {target.name}" if target else "No target selected", translate=False)
-
-
-def _get_chosen(_manager: bpy.types.WindowManager) -> int:
-    node = chosen_step(bpy.context)
-    return node.id_data.nodes.find(node.name) if node else -1
-
-
-def _set_chosen(_manager: bpy.types.WindowManager, index: int) -> None:
-    rig = active_character(bpy.context)
-    if rig and rig.personae.tree and 0 <= index < len(rig.personae.tree.nodes):
-        outline.choose(rig.personae.tree.nodes[index])
-
-
-CLASSES = (StepsPanel, StepSettingsPanel, FactorsPanel, StepList, AddStepMenu, ReadyTreeMenu, AddBesideMenu)
-
-
-def register() -> None:
-    # The chosen step is the tree's active node. The index isn't on the tree, where a linked one would lock it.
-    bpy.types.WindowManager.personae_step = IntProperty(
-        name="Step", description="Click a step to see its settings", get=_get_chosen, set=_set_chosen)
-
-
-def unregister() -> None:
-    del bpy.types.WindowManager.personae_step
+CLASSES = (PERSONAE_PT_steps, PERSONAE_PT_step_settings, PERSONAE_PT_step_factors, PERSONAE_UL_steps)

@@ -3,6 +3,7 @@
 import bpy
 
 from ..addon.blender.cast import active_character, require_character
+from ..addon.blender.nodes.fields import labelled
 from ..addon.blender.takes.label import chosen_take, is_take, rig_of
 from ..addon.body.rig.mapping import field_of
 from ..addon.capture.captured import PARTS
@@ -46,9 +47,7 @@ class PERSONAE_PT_sensors(CharacterCapturePanel):
         layout.menu("PERSONAE_MT_layouts", icon="PRESET")
         column = layout.column(align=True)
         for joint in WEARABLE:
-            split = column.split(factor=0.6, align=True)
-            split.label(text=worn_on(joint))
-            row = split.row(align=True)
+            row = labelled(column, worn_on(joint), 0.6)
             row.prop(rig.personae.capture.sensors, field_of(joint), text="")
             row.operator("personae.assign_sensor", text="", icon="EYEDROPPER").joint = joint
 

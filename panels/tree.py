@@ -5,13 +5,12 @@ import bpy
 from ..addon.blender.nodes import KINDS
 from ..addon.blender.nodes.motion import MotionNode
 from ..addon.blender.nodes.tree import TREE_TYPE
-from .motion_menus import draw_columns
+from .columns import draw_columns
 
 
-class AddMotionMenu(bpy.types.Menu):
+class PERSONAE_MT_add_motion(bpy.types.Menu):
     """Add a node that acts a motion"""
 
-    bl_idname = "PERSONAE_MT_add_motion"
     bl_label = "Motion"
     bl_options = {"SEARCH_ON_KEY_PRESS"}
 
@@ -29,7 +28,7 @@ def draw_add_menu(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
         return
     column = menu.layout
     column.operator_context = "INVOKE_REGION_WIN"
-    column.menu(AddMotionMenu.bl_idname, icon=MotionNode.icon)
+    column.menu("PERSONAE_MT_add_motion", icon=MotionNode.icon)
     for group in sorted({kind.menu for kind in KINDS.values()}):
         column.separator()
         for kind in (kind for kind in KINDS.values() if kind.menu == group):
@@ -47,5 +46,5 @@ def draw_header(header: bpy.types.Header, context: bpy.types.Context) -> None:
         header.layout.operator("personae.bake", icon="ACTION")
 
 
-CLASSES = (AddMotionMenu,)
+CLASSES = (PERSONAE_MT_add_motion,)
 MENU_ENTRIES = {bpy.types.NODE_MT_add: draw_add_menu, bpy.types.NODE_HT_header: draw_header}

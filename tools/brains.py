@@ -7,8 +7,7 @@ import bpy
 
 import personae
 from personae.addon.blender.examples.pasture import BRAINS
-from personae.addon.blender.learning.training import goal_node
-from personae.addon.blender.trees.outline import choose
+from personae.addon.blender.trees.outline import choose, goal_node
 
 # The runner practises against a chaser that acts on impulse, and the chaser against that runner.
 LESSONS = {"sheepdog": (("sheepdog", "Sheepdog", "teach"),),

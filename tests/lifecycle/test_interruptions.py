@@ -10,9 +10,9 @@ from support.lifecycle.fingerprint import differences
 from support.lifecycle.promises import CANCELLED, Witness, settled
 
 import personae
+from personae.addon.blender import clearing
 from personae.addon.blender.live import running
 from personae.addon.blender.recording import connection
-from personae.operators import clear_bake
 
 ops = bpy.ops.personae
 
@@ -98,6 +98,6 @@ def test_a_setting_is_undone_from_other_modes(ann, mode, tmp_path):
 
 def test_a_fault_of_ours_is_a_message(ann, monkeypatch):
     monkeypatch.undo()  # as users have it
-    monkeypatch.setattr(clear_bake, "cast", lambda _scene: 1 / 0)
+    monkeypatch.setattr(clearing, "cast", lambda _scene: 1 / 0)
     with pytest.raises(RuntimeError, match=r"^Error: Clear Bake met a fault.*ZeroDivisionError.*Undo once"):
         ops.clear_bake()

@@ -17,8 +17,8 @@ def picture(name):
 
 
 def script():
-    from personae.addon.blender.learning.training import goal_node
     from personae.addon.blender.overlays import training
+    from personae.addon.blender.trees.outline import goal_node
 
     with ui.inside("VIEW_3D"):
         bpy.ops.personae.add_example(name="tag")

@@ -47,7 +47,7 @@ def mend_a_fault():
 
 
 def outdate_the_bake():
-    from personae.panels.checks import look
+    from personae.addon.blender.checks.watch import look
 
     yield from wait(1)
     assert not says("out of date")

@@ -19,8 +19,8 @@ def shoot(name):
 
 def script():
     from personae.addon.blender.nodes import KINDS, editor
+    from personae.addon.blender.properties.story import refresh
     from personae.addon.blender.trees.grow import grow
-    from personae.panels.story import refresh
 
     scenes = runpy.run_path(str(SUPPORT / "scenes.py"))
     add_step, character, mark, scene = *map(scenes.get, ("add_step", "character", "mark")), bpy.context.scene

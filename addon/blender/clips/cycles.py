@@ -59,6 +59,16 @@ def export_clip(
     return _write(rig, fit, clip_cycle(_role(rig, fit, scene), clip, frame_rate(scene), in_place), clip.name, scene)
 
 
+def export_bake(rig: Object, scene: Scene, frames: tuple[int, int], in_place: bool) -> Action:
+    if not output.has_bake(rig):
+        raise Refusal(f'"{rig.name}" has no bake. Press Bake first')
+    first, last = rig.personae.bake.action.frame_range
+    if not first <= frames[0] < frames[1] <= last:
+        raise Refusal(f'"{rig.name}" is baked from frame {first:.0f} to {last:.0f}. '
+                      "Choose a first frame and a later last frame among those")
+    return export_clip(rig, scene, rig.personae.bake.action, rig, in_place, frames)
+
+
 def bake_design(rig: Object, scene: Scene, design: Design, in_place: bool) -> Work[Action]:
     """Bakes it round and round over the scene's frames, and returns one stride of it."""
     fit, frames = _human_fit(rig), frame_count(scene)

@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 from bpy.types import Action, Object
 
+from ...errors import Refusal
 from .. import compat
 from ..data_paths import BONE_PATH
 from ..takes.label import rig_of
@@ -61,3 +62,17 @@ def _plays(rig: Object, action: Action) -> bool:
 def follow_action(owner: Any, _context: bpy.types.Context) -> None:
     """The `update` of an `action` that has a `source` beside it."""
     owner.source = _source_after_change(owner.action, owner.source)
+
+
+def find_clip(action_name: str, source_name: str) -> tuple[Action, Object]:
+    action = bpy.data.actions.get(action_name)
+    if action is None:
+        raise Refusal(f'There is no action "{action_name}". Choose one from the list' if action_name else
+                      "No action was chosen. Choose one from the list")
+    source = bpy.data.objects.get(source_name) if source_name else guess_source(action)
+    if source is None:
+        raise Refusal(f'There is no armature "{source_name}". Choose one from the list' if source_name else
+                      f'No armature has the bones that "{action.name}" moves. Import the rig that it was made for')
+    if fault := source_fault(action, source):
+        raise Refusal(f'"{action.name}" is no clip. {fault}')
+    return action, source

@@ -57,6 +57,21 @@ def add_roles(event: Any, **players: Object | Collection | str) -> None:
         add_row(event, "roles", name=name, filled_by=kind, **({} if isinstance(player, str) else {kind: player}))
 
 
+def add_guessed_row(event: Any, part: str, selected: list[Object], active: Object | None) -> None:
+    """Filled in from the selection, and from the rows before it."""
+    if part == "roles":
+        fresh = [obj for obj in selected if all(role.object != obj for role in event.roles)]
+        if len(event.roles) + len(fresh) > MOST_ROWS:
+            raise Refusal(f"An event can have {MOST_ROWS} roles. Select fewer objects")
+        add_roles(event, **({obj.name: obj for obj in fresh} or {"Role": "anyone"}))
+    elif part == "steps":
+        things = [obj for obj in selected if obj != active]
+        add_row(event, "steps", role=event.steps[-1].role if event.steps else first_character(event))
+        event.steps[-1].target = role_of(event, things[0]) if len(things) == 1 else ""
+    else:
+        add_row(event, part, subject=first_character(event) if part == "rules" else "")
+
+
 def role_of(event: Any, obj: Object) -> str:
     """The role that it fills. One is added if it has none."""
     if not (found := [role.name for role in event.roles if role.filled_by == "object" and role.object == obj]):

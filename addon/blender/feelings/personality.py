@@ -6,12 +6,14 @@ A saved preset is a Text in the format of a preset's file, so it is saved, undon
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import bpy
 import numpy as np
 from bpy.types import Object, Scene, Text
 
 from ...errors import Refusal
+from ...files import staged
 from ...mind.feelings import EMOTIONS, TRAITS, Temperament, presets
 from ...mind.feelings.presets import LAYERS, Preset, shipped
 from ...mind.feelings.temperament import MOST_LETTERS
@@ -53,6 +55,13 @@ def set_personality(rigs: Sequence[Object], preset: str, spread: float = 0.0, se
         check_editable(rig)
     for rig in rigs:
         set_temperament(rig, presets.varied(found.temperament, spread, seed, rig.name_full), name)
+
+
+def reset_matrix(rig: Object) -> None:
+    check_editable(rig)
+    for layer in LAYERS:
+        for name in EMOTIONS:
+            getattr(rig.personae.personality, layer).property_unset(name)
 
 
 def check_editable(rig: Object) -> None:
@@ -113,6 +122,14 @@ def adopt(preset: Preset) -> str:
         number += 1
         label = f"{preset.label[:MOST_LETTERS - 5]} {number}"
     return save(replace(preset, label=label))
+
+
+def export_file(rig: Object, path: Path) -> None:
+    """The file's name becomes the preset's."""
+    label = path.stem[:MOST_LETTERS]
+    text = presets.dumps(Preset(label if presets.is_label(label) else "Personality", "", temperament_of(rig)))
+    with staged(path) as draft:
+        draft.write_text(text, encoding="utf-8")
 
 
 def delete(preset: str) -> None:

@@ -1,10 +1,10 @@
-"""Trains a Goal node's brain on the scene as it is, and keeps, shares and forgets brains."""
+"""Trains a Goal node's brain on the scene as it is, and loads brains."""
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import cast
 
-from bpy.types import NodeTree, Object, Scene
+from bpy.types import Object, Scene
 
 from ...errors import Refusal
 from ...mind.learning import brain_file
@@ -15,25 +15,11 @@ from ...mind.learning.trial import Progress
 from ...progress import Work, portion
 from ...stage.learning.lessons import lesson_of
 from .. import overlays
-from ..nodes.branches import SubtreeNode
 from ..nodes.goal import GoalNode
 from ..nodes.lookup import Lookup
-from ..nodes.tree import is_behavior_tree
 from ..read.stage import read_stage
 
 READING = 0.03  # the share of the work
-
-
-def goal_node(rig: Object) -> GoalNode | None:
-    """The chosen step if that is a Goal, or else the first in the character's tree and its subtrees."""
-    trees: list[NodeTree] = [rig.personae.tree] if is_behavior_tree(rig.personae.tree) else []
-    for tree in trees:  # grows on the way
-        for node in sorted(tree.nodes, key=lambda each: (each != tree.nodes.active, each.mute)):
-            if isinstance(node, GoalNode):
-                return node
-            if isinstance(node, SubtreeNode) and is_behavior_tree(node.tree) and node.tree not in trees:
-                trees.append(node.tree)
-    return None
 
 
 def read_lesson(scene: Scene, rig: Object, node: GoalNode) -> Work[Lesson]:

@@ -1,9 +1,11 @@
-"""Keeps open editors current. Nothing tells an editor that a marker or a target has gone, so a timer looks."""
+"""Opens editors, and keeps them current. Nothing says that a marker or a target has gone, so a timer looks."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import bpy
 
+from ...errors import Refusal
 from ..cast import active_character
 from ..redraw import redraw
 from .base import marks
@@ -20,6 +22,17 @@ _listed: dict[str, object] = {}  # for each open tree, what the Steps panel last
 
 def editors(window: bpy.types.Window) -> Iterator[bpy.types.Area]:
     return (area for area in window.screen.areas if area.ui_type == TREE_TYPE)
+
+
+def open_tree(context: bpy.types.Context, tree: bpy.types.NodeTree) -> None:
+    """In the editor that was clicked in, or else in any of the window's, or else in a new one."""
+    if context.area.ui_type == TREE_TYPE:
+        context.space_data.path.append(tree)  # the header's arrow leads back
+        area = context.area
+    else:
+        area = next(editors(context.window), None) or _split_off_editor(context)
+        show(area, tree)
+    bpy.app.timers.register(partial(_view_all, area.as_pointer()), first_interval=0.1)
 
 
 def show(area: bpy.types.Area, tree: bpy.types.NodeTree) -> None:
@@ -89,3 +102,26 @@ def register() -> None:
 def unregister() -> None:
     for timer in filter(bpy.app.timers.is_registered, (refresh, follow_playhead)):
         bpy.app.timers.unregister(timer)
+
+
+def _split_off_editor(context: bpy.types.Context) -> bpy.types.Area:
+    before = set(context.screen.areas)
+    bpy.ops.screen.area_split(direction="VERTICAL", factor=0.45)
+    area = next((area for area in context.screen.areas if area not in before), None)
+    if area is None:
+        raise Refusal("The viewport can't be split here. Turn another editor into a Behavior Tree editor")
+    area.ui_type = TREE_TYPE
+    area.spaces.active.show_region_ui = False
+    return area
+
+
+def _view_all(pointer: int) -> None:
+    """From a timer, because nodes have no size until they have been drawn."""
+    for window in bpy.context.window_manager.windows:
+        for area in editors(window):
+            if area.as_pointer() == pointer and area.spaces.active.edit_tree:
+                region = next(region for region in area.regions if region.type == "WINDOW")
+                with bpy.context.temp_override(window=window, area=area, region=region):
+                    bpy.ops.node.view_all()
+                    for _notch in range(4):  # it leaves a third of the editor empty
+                        bpy.ops.view2d.zoom_in()

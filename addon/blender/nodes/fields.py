@@ -126,8 +126,9 @@ def when_field() -> EnumProperty:
                ("until", "Wait Until", "Wait for it to hold", 2)))
 
 
-def labelled(layout: bpy.types.UILayout, label: str) -> bpy.types.UILayout:
-    split = layout.split(factor=0.3, align=True)
+def labelled(layout: bpy.types.UILayout, label: str, share: float = 0.3) -> bpy.types.UILayout:
+    """A row beside a label, which takes that share of the width."""
+    split = layout.split(factor=share, align=True)
     split.label(text=label)
     return split.row(align=True)
 

@@ -6,7 +6,7 @@ import numpy as np
 from ...body.keys.channel import Channel
 from ...body.kinds import SKELETONS
 from ...body.rig.bones import Bones
-from ...body.rig.mapping import SLOTS, Mapping, field_of, slots_of
+from ...body.rig.mapping import CONTROLS, SLOTS, Mapping, field_of, missing, slots_of
 from ...body.rig.turns import rotation_path
 from ...body.skeleton import Skeleton
 from ...errors import Refusal
@@ -54,6 +54,14 @@ def stored_mapping(rig: bpy.types.Object) -> Mapping:
     names, renamed = rig.personae.rig.bones, renames.renamed(rig)
     return {slot: renamed.get(bone, bone) for slot in slots_of(stored_skeleton(rig))
             if (bone := getattr(names, _FIELDS[slot]))}
+
+
+def faulty_slots(rig: bpy.types.Object) -> list[str]:
+    """Missing, naming a bone that is gone, or sharing a bone with another joint."""
+    mapping = stored_mapping(rig)
+    joints = [bone for slot, bone in mapping.items() if slot not in CONTROLS]
+    wrong = [slot for slot, bone in mapping.items() if bone not in rig.data.bones or joints.count(bone) > 1]
+    return missing(mapping, stored_skeleton(rig)) + wrong
 
 
 def store_mapping(rig: bpy.types.Object, mapping: Mapping, source: str, skeleton: Skeleton | None = None) -> None:

@@ -33,6 +33,20 @@ def mark(obj: Object, kind: str) -> Object:
     return obj
 
 
+def mark_all(selected: list[Object], kind: str) -> None:
+    """A refusal changes nothing."""
+    is_part = kind in ("PART", "LAMP")
+    if not is_part:  # a model is often selected with all its pieces
+        pieces = {each for obj in selected for each in obj.children_recursive}
+        selected = [obj for obj in selected if obj not in pieces]
+    for obj in selected:
+        check_editable(obj)
+        if is_part and obj.parent is None:
+            raise Refusal(f'"{obj.name}" has no parent. Make it a child of the smart object first')
+    for obj in selected:
+        mark(obj, kind)
+
+
 def marked(scene: Scene) -> list[Object]:
     return sorted((obj for obj in scene.objects if obj.personae.smart.kind != "NONE"), key=lambda obj: obj.name_full)
 

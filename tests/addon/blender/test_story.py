@@ -11,11 +11,11 @@ from support.trees import bare_character, overlapping
 
 from personae.addon.blender import story
 from personae.addon.blender.cast import cast
+from personae.addon.blender.properties.story import refresh
 from personae.addon.blender.read.tree import Survey
 from personae.addon.blender.trees import ready as ready_trees
 from personae.addon.blender.trees.grow import grow
 from personae.addon.mind.story import NodeState
-from personae.panels.story import refresh
 
 
 def branch(kind, *children, **fields):

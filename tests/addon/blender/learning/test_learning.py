@@ -15,6 +15,7 @@ from personae.addon.blender.examples.sheepdog import SECONDS
 from personae.addon.blender.examples.tag import CAUGHT
 from personae.addon.blender.learning import training
 from personae.addon.blender.read.stage import read_stage
+from personae.addon.blender.trees import outline
 from personae.addon.mind.learning.teach import teach
 from personae.addon.progress import finish
 from personae.addon.stage.director import Director
@@ -40,7 +41,7 @@ def test_a_taught_brain_is_kept_in_the_blend_and_bakes(scene, node, tmp_path):
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
     ann = bpy.data.objects["Ann"]
-    assert training.goal_node(ann).brain == text
+    assert outline.goal_node(ann).brain == text
     assert bake(150) == ""
     assert (hips(ann, 150) - bpy.data.objects["Ball"].location.xy).length < 1.2
 

@@ -1,15 +1,15 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
-from ..addon.blender.crowds import members
-from ..addon.blender.frames import frame_shown
-from ..addon.blender.modes import leave_mode
-from ..addon.blender.nodes.places import places_field
-from ..addon.blender.objects import select_only
-from ..addon.blender.properties.crowds import FORMS
-from ..addon.errors import Refusal
-from ..addon.progress import Work
-from .base import GuardedOperator, LongOperator, Operator
+from ...addon.blender.crowds import members
+from ...addon.blender.frames import frame_shown
+from ...addon.blender.modes import leave_mode
+from ...addon.blender.nodes.places import places_field
+from ...addon.blender.objects import select_only
+from ...addon.blender.properties.crowds import FORMS
+from ...addon.errors import Refusal
+from ...addon.progress import Work
+from ..base import GuardedOperator, LongOperator, Operator
 
 
 def require_crowd(context: bpy.types.Context) -> bpy.types.Object:
@@ -20,7 +20,7 @@ def require_crowd(context: bpy.types.Context) -> bpy.types.Object:
     return crowd
 
 
-class _OnCrowd(GuardedOperator):
+class CrowdOperator(GuardedOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
         require_crowd(context)
@@ -63,7 +63,7 @@ class PERSONAE_OT_add_crowd(LongOperator):
             super().cancel(context)
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
-        from ..addon.blender.crowds.populate import adding
+        from ...addon.blender.crowds.populate import adding
 
         collection = bpy.data.collections.get(self.characters)
         if self.characters and collection is None:
@@ -76,32 +76,32 @@ class PERSONAE_OT_add_crowd(LongOperator):
         return []
 
 
-class PERSONAE_OT_repopulate_crowd(_OnCrowd, LongOperator):
+class PERSONAE_OT_repopulate_crowd(CrowdOperator, LongOperator):
     """Replace this crowd's people by its settings. The others stay as they are"""
 
     bl_idname = "personae.repopulate_crowd"
     bl_label = "Repopulate"
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
-        from ..addon.blender.crowds.populate import populate
+        from ...addon.blender.crowds.populate import populate
 
         yield from populate(bpy.context, require_crowd(context))
         return []
 
 
-class PERSONAE_OT_bake_crowd(_OnCrowd, LongOperator):
+class PERSONAE_OT_bake_crowd(CrowdOperator, LongOperator):
     """Bake only this crowd. Everyone else keeps the animation that they have, and is walked round"""
 
     bl_idname = "personae.bake_crowd"
     bl_label = "Bake Crowd"
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
-        from ..addon.blender.crowds.editing import bake_alone
+        from ...addon.blender.crowds.editing import bake_alone
 
         return bake_alone(context.scene, require_crowd(context))
 
 
-class PERSONAE_OT_remove_crowd(_OnCrowd):
+class PERSONAE_OT_remove_crowd(CrowdOperator):
     """Delete this crowd and all its people"""
 
     bl_idname = "personae.remove_crowd"
@@ -109,7 +109,7 @@ class PERSONAE_OT_remove_crowd(_OnCrowd):
     needs_true_poses = True
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.crowds.populate import remove_crowd
+        from ...addon.blender.crowds.populate import remove_crowd
 
         remove_crowd(context.scene, require_crowd(context))
 
@@ -131,7 +131,7 @@ class PERSONAE_OT_select_crowd(Operator):
         select_only(context, crowd)
 
 
-class PERSONAE_OT_add_crowd_order(_OnCrowd):
+class PERSONAE_OT_add_crowd_order(CrowdOperator):
     """Give the crowd an order on the current frame"""
 
     bl_idname = "personae.add_crowd_order"
@@ -141,7 +141,7 @@ class PERSONAE_OT_add_crowd_order(_OnCrowd):
         require_crowd(context).personae.crowd.orders.add().frame = frame_shown(context.scene)
 
 
-class PERSONAE_OT_remove_crowd_order(_OnCrowd):
+class PERSONAE_OT_remove_crowd_order(CrowdOperator):
     """Remove this order"""
 
     bl_idname = "personae.remove_crowd_order"

@@ -1,13 +1,14 @@
 """Change the phases and moves of the motion that the Motions panel has chosen."""
 
 import bpy
-from bpy.props import EnumProperty, StringProperty
+from bpy.props import StringProperty
 
-from ..addon.blender.cast import require_character
-from ..addon.errors import Refusal
-from ..addon.motion.assemblies import editing
-from ..addon.motion.assemblies.assembly import Assembly, Use
-from .motions import OwnMotionOperator, chosen
+from ...addon.blender.cast import require_character
+from ...addon.errors import Refusal
+from ...addon.motion.assemblies import editing
+from ...addon.motion.assemblies.assembly import Assembly, Use
+from ..base import MovesRow
+from .library import OwnMotionOperator, chosen
 
 
 class EditOperator(OwnMotionOperator):
@@ -33,7 +34,7 @@ class FreeFormOperator(EditOperator):
         editing.require_free_form(chosen(context))
 
 
-class MirrorMotion(FreeFormOperator):
+class PERSONAE_OT_mirror_motion(FreeFormOperator):
     """Swap left and right in the whole motion"""
 
     bl_idname = "personae.mirror_motion"
@@ -43,7 +44,7 @@ class MirrorMotion(FreeFormOperator):
         return editing.mirrored(assembly)
 
 
-class AddPhase(FreeFormOperator):
+class PERSONAE_OT_add_phase(FreeFormOperator):
     """Add a phase after the chosen one. It holds the pose until it is given moves"""
 
     bl_idname = "personae.add_phase"
@@ -56,7 +57,7 @@ class AddPhase(FreeFormOperator):
         return phase + 1, 0
 
 
-class RemovePhase(FreeFormOperator):
+class PERSONAE_OT_remove_phase(FreeFormOperator):
     """Delete the chosen phase"""
 
     bl_idname = "personae.remove_phase"
@@ -66,24 +67,20 @@ class RemovePhase(FreeFormOperator):
         return editing.removing_phase(assembly, phase)
 
 
-class MovePhase(FreeFormOperator):
+class PERSONAE_OT_move_phase(MovesRow, FreeFormOperator):
     """Make the chosen phase come earlier or later"""
 
     bl_idname = "personae.move_phase"
     bl_label = "Move Phase"
 
-    direction: EnumProperty(
-        name="Direction", description="Which way to move it",
-        items=(("up", "Up", "Earlier"), ("down", "Down", "Later")))
-
     def changed(self, _context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
         return editing.swapping_phases(assembly, phase, self.choosing(assembly, phase, 0)[0])
 
     def choosing(self, _assembly: Assembly, phase: int, move: int) -> tuple[int, int]:
-        return phase + (-1 if self.direction == "up" else 1), move
+        return phase + self.offset, move
 
 
-class AddMove(EditOperator):
+class PERSONAE_OT_add_move(EditOperator):
     """Move this joint in the chosen phase"""
 
     bl_idname = "personae.add_move"
@@ -98,7 +95,7 @@ class AddMove(EditOperator):
         return used.description if used else cls.__doc__ or ""
 
     def changed(self, context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
-        from ..addon.motion.anatomy import joints_of
+        from ...addon.motion.anatomy import joints_of
 
         if not self.use and self.joint not in joints_of(assembly.kind):
             raise Refusal(f'There is no joint "{self.joint}". Choose one of: {", ".join(joints_of(assembly.kind))}')
@@ -110,7 +107,7 @@ class AddMove(EditOperator):
         return phase, len(assembly.phases[phase].moves) - 1
 
 
-class RemoveMove(EditOperator):
+class PERSONAE_OT_remove_move(EditOperator):
     """Delete the chosen move"""
 
     bl_idname = "personae.remove_move"
@@ -126,7 +123,7 @@ class RemoveMove(EditOperator):
         return editing.with_move(assembly, phase, context.scene.personae_motions.place()[1], None)
 
 
-class TakePose(EditOperator):
+class PERSONAE_OT_take_pose(EditOperator):
     """Take this phase from the current pose: the parts that you have posed, from rest or from the shown phase"""
 
     bl_idname = "personae.take_pose"
@@ -138,11 +135,12 @@ class TakePose(EditOperator):
         require_character(context)
 
     def changed(self, context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
-        from ..addon.blender.motions import preview as motion_preview
+        from ...addon.blender.motions import preview as motion_preview
 
         assembly, groups = motion_preview.take_pose(context.scene, require_character(context), assembly, phase)
         self.report({"INFO"}, f"Took the {', '.join(groups)}")
         return assembly
 
 
-CLASSES = (MirrorMotion, AddPhase, RemovePhase, MovePhase, AddMove, RemoveMove, TakePose)
+CLASSES = (PERSONAE_OT_mirror_motion, PERSONAE_OT_add_phase, PERSONAE_OT_remove_phase, PERSONAE_OT_move_phase,
+           PERSONAE_OT_add_move, PERSONAE_OT_remove_move, PERSONAE_OT_take_pose)

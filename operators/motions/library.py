@@ -6,12 +6,13 @@ from pathlib import Path
 import bpy
 from bpy.props import StringProperty
 
-from ..addon.blender.cast import armature_of, is_character, require_character
-from ..addon.blender.redraw import redraw
-from ..addon.errors import Refusal
-from ..addon.motion.assemblies.assembly import Assembly
-from ..addon.progress import Work
-from .base import GuardedOperator, LongOperator, Operator, SavesJson
+from ...addon.blender.cast import armature_of, is_character, require_character
+from ...addon.blender.redraw import redraw
+from ...addon.errors import Refusal
+from ...addon.motion.assemblies.assembly import Assembly
+from ...addon.progress import Work
+from ..base import NAVIGATION, CharacterOperator, GuardedOperator, LongOperator, Operator
+from ..files import FileOperator, SaveOperator
 
 
 def chosen(context: bpy.types.Context, name: str = "") -> Assembly:
@@ -36,7 +37,7 @@ class OwnMotionOperator(GuardedOperator):
             raise Refusal(reason)
 
 
-class DuplicateMotion(NamesMotion, Operator):
+class PERSONAE_OT_duplicate_motion(NamesMotion, Operator):
     """Make a copy to edit. It is kept in this file, and is at once in Add Step"""
 
     bl_idname = "personae.duplicate_motion"
@@ -51,7 +52,7 @@ class DuplicateMotion(NamesMotion, Operator):
         return context.window_manager.invoke_props_dialog(self, confirm_text="Duplicate")
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.motions import motions
+        from ...addon.blender.motions import motions
 
         original = chosen(context, self.motion)
         copy = motions.duplicate(original, self.label.strip() or f"My {original.label}"[:64])
@@ -59,26 +60,20 @@ class DuplicateMotion(NamesMotion, Operator):
         redraw()
 
 
-class DeleteMotion(OwnMotionOperator):
+class PERSONAE_OT_delete_motion(OwnMotionOperator):
     """Remove this motion from the file. A copy in your library folder stays"""
 
     bl_idname = "personae.delete_motion"
     bl_label = "Delete Motion"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.motions import motions
+        from ...addon.blender.motions import motions
 
         motions.delete(chosen(context))
         context.scene.personae_motions.refresh()
 
 
-class CharacterOperator(GuardedOperator):
-    @classmethod
-    def require(cls, context: bpy.types.Context) -> None:
-        require_character(context)
-
-
-class ShowPhase(Operator):
+class PERSONAE_OT_show_phase(Operator):
     """Pose the character as the chosen phase leaves it, and follow the sliders. Press again to get its pose back"""
 
     bl_idname = "personae.show_phase"
@@ -86,7 +81,7 @@ class ShowPhase(Operator):
     bl_options = {"UNDO"}
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.motions import preview as motion_preview
+        from ...addon.blender.motions import preview as motion_preview
 
         editor = context.scene.personae_motions
         if editor.shown_on:
@@ -95,7 +90,7 @@ class ShowPhase(Operator):
             motion_preview.show_phase(context.scene, require_character(context), chosen(context), editor.place()[0])
 
 
-class PlayMotion(CharacterOperator):
+class PERSONAE_OT_play_motion(CharacterOperator):
     """Play the motion on the character, without keys. Any click or key stops it"""
 
     bl_idname = "personae.play_motion"
@@ -106,7 +101,7 @@ class PlayMotion(CharacterOperator):
         raise Refusal("A motion plays only when its button is pressed. From a script, use Show Phase or Bake Motion")
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        from ..addon.blender.motions import preview as motion_preview
+        from ...addon.blender.motions import preview as motion_preview
 
         try:
             self._channels, self._frames = motion_preview.playback(
@@ -119,9 +114,9 @@ class PlayMotion(CharacterOperator):
         return {"RUNNING_MODAL"}
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        from ..addon.blender.motions import preview as motion_preview
+        from ...addon.blender.motions import preview as motion_preview
 
-        if event.type in ("MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM"):
+        if event.type in NAVIGATION:
             return {"PASS_THROUGH"}
         frame = int((time.monotonic() - self._began) * motion_preview.FPS)
         if event.value == "PRESS" or frame >= self._frames:
@@ -132,7 +127,7 @@ class PlayMotion(CharacterOperator):
         return {"RUNNING_MODAL"}
 
     def cancel(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.motions import preview as motion_preview
+        from ...addon.blender.motions import preview as motion_preview
 
         context.window_manager.event_timer_remove(self._timer)
         if self._was_shown:
@@ -141,7 +136,7 @@ class PlayMotion(CharacterOperator):
             motion_preview.end(context.scene)
 
 
-class BakeMotion(NamesMotion, LongOperator):
+class PERSONAE_OT_bake_motion(NamesMotion, LongOperator):
     """Key just this motion on the active armature from the first frame, in place of its last bake. No tree is needed"""
 
     bl_idname = "personae.bake_motion"
@@ -153,10 +148,10 @@ class BakeMotion(NamesMotion, LongOperator):
         return armature_of(context.active_object) is not None
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
-        from ..addon.blender.bake import bake
-        from ..addon.blender.motions import motions
-        from ..addon.blender.motions import preview as motion_preview
-        from ..addon.blender.rigs.rigs import make_character
+        from ...addon.blender.bake import bake
+        from ...addon.blender.motions import motions
+        from ...addon.blender.motions import preview as motion_preview
+        from ...addon.blender.rigs.rigs import make_character
 
         rig, assembly = armature_of(context.active_object), chosen(context, self.motion)
         assert rig is not None
@@ -172,7 +167,7 @@ class BakeMotion(NamesMotion, LongOperator):
         return warnings
 
 
-class SaveMotion(NamesMotion, OwnMotionOperator):
+class PERSONAE_OT_save_motion(NamesMotion, OwnMotionOperator):
     """Save it to your library folder too, so that all your files have it. It replaces one of the same name there"""
 
     bl_idname = "personae.save_motion"
@@ -180,7 +175,7 @@ class SaveMotion(NamesMotion, OwnMotionOperator):
     bl_options = set()
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.motions import motions
+        from ...addon.blender.motions import motions
 
         assembly = chosen(context, self.motion)
         path = motions.user_folder(create=True) / f"{assembly.name}.json"
@@ -188,35 +183,22 @@ class SaveMotion(NamesMotion, OwnMotionOperator):
         self.report({"INFO"}, f'Saved "{path}"')
 
 
-class MotionFileOperator(Operator):
-    filepath: StringProperty(name="File Path", description="The motion's JSON file", subtype="FILE_PATH")
-    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
-
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
-
-
-class ExportMotion(SavesJson, NamesMotion, MotionFileOperator):
+class PERSONAE_OT_export_motion(NamesMotion, SaveOperator):
     """Write it to a file to share, with your own motions that it uses"""
 
     bl_idname = "personae.export_motion"
     bl_label = "Export Motion"
-    bl_options = set()
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        self.filepath = str(Path(self.filepath).parent / f"{chosen(context).name}.json")
-        return super().invoke(context, event)
+    def suggestion(self, context: bpy.types.Context) -> str:
+        return str(Path(self.filepath).parent / f"{chosen(context).name}.json")
 
-    def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.motions import motions
+    def write(self, context: bpy.types.Context, path: Path) -> None:
+        from ...addon.blender.motions import motions
 
-        self.check(context)
-        motions.export_file(chosen(context, self.motion), Path(bpy.path.abspath(self.filepath)))
-        self.report({"INFO"}, f'Saved "{bpy.path.basename(self.filepath)}"')
+        motions.export_file(chosen(context, self.motion), path)
 
 
-class ImportMotion(MotionFileOperator):
+class PERSONAE_OT_import_motion(FileOperator):
     """Add a motion from a file to this file's own"""
 
     bl_idname = "personae.import_motion"
@@ -224,11 +206,12 @@ class ImportMotion(MotionFileOperator):
     bl_options = {"UNDO"}
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.motions import motions
+        from ...addon.blender.motions import motions
 
-        assembly = motions.import_file(Path(bpy.path.abspath(self.filepath)))
+        assembly = motions.import_file(self.path())
         context.scene.personae_motions.choose(assembly.name)
         self.report({"INFO"}, f'Imported "{assembly.label}", a motion for a {assembly.kind}')
 
 
-CLASSES = (DuplicateMotion, DeleteMotion, ShowPhase, PlayMotion, BakeMotion, SaveMotion, ExportMotion, ImportMotion)
+CLASSES = (PERSONAE_OT_duplicate_motion, PERSONAE_OT_delete_motion, PERSONAE_OT_show_phase, PERSONAE_OT_play_motion,
+           PERSONAE_OT_bake_motion, PERSONAE_OT_save_motion, PERSONAE_OT_export_motion, PERSONAE_OT_import_motion)

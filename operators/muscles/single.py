@@ -1,22 +1,19 @@
-"""Make and change single muscles, and save and load sets of them."""
+"""Make and change single muscles."""
 
-from pathlib import Path
 
 import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
-from ..addon.blender.cast import require_rig
-from ..addon.blender.modes import leave_mode
-from ..addon.blender.wording import some_of
-from ..addon.errors import Refusal
-from .base import SavesJson
-from .muscles import MusclesOperator, RigOperator
+from ...addon.blender.cast import require_rig
+from ...addon.blender.modes import leave_mode
+from ...addon.errors import Refusal
+from .whole import ArmatureOperator, MusclesOperator
 
 SIDES = {"front": (0, -1, 0), "back": (0, 1, 0), "left": (1, 0, 0), "right": (-1, 0, 0), "top": (0, 0, 1),
          "bottom": (0, 0, -1)}
 
 
-class AddMuscle(RigOperator):
+class PERSONAE_OT_add_muscle(ArmatureOperator):
     """Add one muscle between two bones of any armature. Select them in Pose Mode, or choose them by name"""
 
     bl_idname = "personae.add_muscle"
@@ -42,7 +39,7 @@ class AddMuscle(RigOperator):
         self.layout.prop(self, "name")
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles import editing
+        from ...addon.blender.muscles import editing
 
         self._take_selected(context)
         editing.add_between(context, require_rig(context), self.origin, self.insertion, SIDES[self.side], self.name)
@@ -53,40 +50,40 @@ class AddMuscle(RigOperator):
             self.origin, self.insertion = selected[0].name, selected[-1].name
 
 
-class RemoveMuscle(MusclesOperator):
+class PERSONAE_OT_remove_muscle(MusclesOperator):
     """Remove the chosen muscle. Its shape key goes at the next Bake Muscles"""
 
     bl_idname = "personae.remove_muscle"
     bl_label = "Remove Muscle"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles import store
+        from ...addon.blender.muscles import store
 
         rig = require_rig(context)
         store.check_editable(rig)
         store.remove_muscles(rig, [min(rig.personae.muscles.active, len(rig.personae.muscles.muscles) - 1)])
 
 
-class MirrorMuscle(MusclesOperator):
+class PERSONAE_OT_mirror_muscle(MusclesOperator):
     """Copy the chosen muscle to the other side of the body, in place of its twin there"""
 
     bl_idname = "personae.mirror_muscle"
     bl_label = "Mirror"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles import editing
+        from ...addon.blender.muscles import editing
 
         editing.mirror(require_rig(context))
 
 
-class EditMusclePoints(MusclesOperator):
+class PERSONAE_OT_edit_muscle_points(MusclesOperator):
     """Show the chosen muscle's points as handles that you move in the viewport. Press again when you are done"""
 
     bl_idname = "personae.edit_muscle_points"
     bl_label = "Edit Points"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles import editing, handles
+        from ...addon.blender.muscles import editing, handles
 
         rig = require_rig(context)
         leave_mode(context)
@@ -96,19 +93,19 @@ class EditMusclePoints(MusclesOperator):
             editing.edit_points(context, rig)
 
 
-class AddMusclePoint(MusclesOperator):
+class PERSONAE_OT_add_muscle_point(MusclesOperator):
     """Add a control point, to lead the line round a bone or joint"""
 
     bl_idname = "personae.add_muscle_point"
     bl_label = "Add Point"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles import editing
+        from ...addon.blender.muscles import editing
 
         editing.add_point(require_rig(context))
 
 
-class RemoveMusclePoint(MusclesOperator):
+class PERSONAE_OT_remove_muscle_point(MusclesOperator):
     """Remove this control point"""
 
     bl_idname = "personae.remove_muscle_point"
@@ -117,12 +114,12 @@ class RemoveMusclePoint(MusclesOperator):
     index: IntProperty(name="Point", description="Counted from 0 at the origin", default=1, options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles import editing
+        from ...addon.blender.muscles import editing
 
         editing.remove_point(require_rig(context), self.index)
 
 
-class ResampleMuscle(MusclesOperator):
+class PERSONAE_OT_resample_muscle(MusclesOperator):
     """Give this belly the shape of the selected mesh, which you have modelled where the muscle lies"""
 
     bl_idname = "personae.resample_muscle"
@@ -134,14 +131,14 @@ class ResampleMuscle(MusclesOperator):
         cls._model(context)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles import editing
+        from ...addon.blender.muscles import editing
 
         leave_mode(context)
         editing.resample(context, require_rig(context), self._model(context))
 
     @staticmethod
     def _model(context: bpy.types.Context) -> bpy.types.Object:
-        from ..addon.blender.muscles import meshes
+        from ...addon.blender.muscles import meshes
 
         skin = meshes.attached(context.scene, require_rig(context))
         models = [obj for obj in context.view_layer.objects.selected if obj.type == "MESH" and obj not in skin]
@@ -150,48 +147,5 @@ class ResampleMuscle(MusclesOperator):
         return models[0]
 
 
-class MuscleFile:
-    filepath: StringProperty(name="File Path", description="The set's JSON file", subtype="FILE_PATH")
-    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
-
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        self.filepath = self.filepath or "muscles.json"
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
-
-    def path(self) -> Path:
-        return Path(bpy.path.abspath(self.filepath))
-
-
-class SaveMuscles(SavesJson, MuscleFile, MusclesOperator):
-    """Save the muscles relative to the limbs, as a set that fits other rigs"""
-
-    bl_idname = "personae.save_muscles"
-    bl_label = "Save Muscles"
-    bl_options = set()
-
-    def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles import editing
-
-        self.check(context)
-        editing.save_set(context, require_rig(context), self.path())
-        self.report({"INFO"}, f'Saved "{self.path().name}"')
-
-
-class LoadMuscles(MuscleFile, RigOperator):
-    """Fit a saved set of muscles to this rig. Muscles of the same names are replaced"""
-
-    bl_idname = "personae.load_muscles"
-    bl_label = "Load Muscles"
-    bl_options = {"UNDO"}
-
-    def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles import editing
-
-        rig = require_rig(context)
-        if left := editing.load_set(context, rig, self.path()):
-            self.report({"WARNING"}, f'"{rig.name}" lacks the bones of {some_of(left, 4)}')
-
-
-CLASSES = (AddMuscle, RemoveMuscle, MirrorMuscle, EditMusclePoints, AddMusclePoint, RemoveMusclePoint, ResampleMuscle,
-           SaveMuscles, LoadMuscles)
+CLASSES = (PERSONAE_OT_add_muscle, PERSONAE_OT_remove_muscle, PERSONAE_OT_mirror_muscle, PERSONAE_OT_edit_muscle_points,
+           PERSONAE_OT_add_muscle_point, PERSONAE_OT_remove_muscle_point, PERSONAE_OT_resample_muscle)

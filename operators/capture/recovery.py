@@ -5,10 +5,10 @@ from pathlib import Path
 import bpy
 from bpy.props import StringProperty
 
-from ..addon.blender.recording import connection
-from ..addon.errors import Refusal
-from ..addon.progress import Work
-from .base import GuardedOperator, LongOperator
+from ...addon.blender.recording import connection
+from ...addon.errors import Refusal
+from ...addon.progress import Work
+from ..base import GuardedOperator, LongOperator
 
 
 class JournalOperator(GuardedOperator):
@@ -42,7 +42,7 @@ class PERSONAE_OT_recover_take(LongOperator, JournalOperator):
     bl_label = "Recover Take"
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
-        from ..addon.blender.recording.keep import recover
+        from ...addon.blender.recording.keep import recover
 
         path = self.path()
         warnings = yield from recover(context, path)

@@ -3,11 +3,11 @@ import numpy as np
 from bpy.props import EnumProperty, FloatVectorProperty, IntProperty, StringProperty
 from bpy_extras import view3d_utils
 
-from ..addon.blender.crowds import members
-from ..addon.blender.modes import check_object_mode
-from ..addon.errors import Refusal
-from .base import GuardedOperator
-from .crowds import require_crowd
+from ...addon.blender.crowds import members
+from ...addon.blender.modes import check_object_mode
+from ...addon.errors import Refusal
+from ..base import NAVIGATION, GuardedOperator
+from .whole import require_crowd
 
 
 class PERSONAE_OT_edit_member(GuardedOperator):
@@ -39,7 +39,7 @@ class PERSONAE_OT_edit_member(GuardedOperator):
         check_object_mode(context)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.crowds import editing
+        from ...addon.blender.crowds import editing
 
         crowd = context.scene.objects.get(self.crowd) if self.crowd else require_crowd(context)
         if crowd is None:
@@ -64,7 +64,7 @@ class PERSONAE_OT_edit_member(GuardedOperator):
         if event.type in ("ESC", "RIGHTMOUSE"):
             self.cancel(context)
             return {"CANCELLED"}
-        if event.type in ("MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM"):
+        if event.type in NAVIGATION:
             return {"PASS_THROUGH"}
         if (event.type, event.value) != ("LEFTMOUSE", "PRESS") or (ray := _ray(context, event)) is None:
             return {"RUNNING_MODAL"}
@@ -83,7 +83,7 @@ class PERSONAE_OT_edit_member(GuardedOperator):
 
     def _take_click(self, context: bpy.types.Context, origin: np.ndarray, direction: np.ndarray) -> bool:
         """Returns whether it was the last that is needed."""
-        from ..addon.blender.crowds import editing
+        from ...addon.blender.crowds import editing
 
         scene = context.scene
         if self.crowd:

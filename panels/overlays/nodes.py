@@ -1,11 +1,14 @@
 """Drawn over the node editor: faults, and each node's state on this frame. Colouring nodes would change the file."""
 
+import blf
 import bpy
+import gpu
 
-from ..addon.blender.cast import active_character
-from ..addon.blender.nodes import layout
-from ..addon.blender.nodes.tree import is_behavior_tree
-from ..addon.mind.story import NodeState
+from ...addon.blender.cast import active_character
+from ...addon.blender.nodes import layout
+from ...addon.blender.nodes.tree import is_behavior_tree
+from ...addon.mind.story import NodeState
+from . import pen
 
 Color = tuple[float, float, float]
 
@@ -19,7 +22,7 @@ PALEST = 0.3
 
 def colors(context: bpy.types.Context, tree: bpy.types.NodeTree) -> dict[str, tuple[NodeState, float]]:
     """By the node's name: its state for the active character, and how strongly that shows."""
-    from ..addon.blender.story import node_states
+    from ...addon.blender.story import node_states
 
     return {node: (state, 1.0 if state in (NodeState.RUNNING, NodeState.WAITING) else max(1 - age / FADE, PALEST))
             for (name, node), (state, age) in node_states(active_character(context), context.scene).items()
@@ -42,35 +45,20 @@ def draw() -> None:
 
 def _frame(node: bpy.types.Node, color: Color, strength: float, word: str) -> None:
     """An outline, which shows from afar. A state also tints the node and is named, for those who see few colours."""
-    import gpu  # only a window has it
-    from gpu_extras.batch import batch_for_shader
-
     scale, (x, y) = bpy.context.preferences.system.ui_scale, layout.location(node)
     width, height = node.dimensions
     left, top = (x - 4) * scale, (y + 4) * scale + (height / 2 - 10 * scale if node.hide else 0)
     right, bottom = left + width + 8 * scale, top - height - 8 * scale
     corners = [(left, top, 0), (right, top, 0), (right, bottom, 0), (left, bottom, 0)]
-    gpu.state.blend_set("ALPHA")
-    shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-    shader.bind()
-    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
-    shader.uniform_float("lineWidth", 2.5 * scale)
-    shader.uniform_float("color", (*color, strength))
-    batch_for_shader(shader, "LINES", {"pos": [corners[(index + 1) // 2 % 4] for index in range(8)]}).draw(shader)
-    if word:
-        shader = gpu.shader.from_builtin("UNIFORM_COLOR")
-        shader.bind()
-        shader.uniform_float("color", (*color, 0.16 * strength))
-        batch_for_shader(shader, "TRIS", {"pos": corners}, indices=((0, 1, 2), (0, 2, 3))).draw(shader)
-        _write(word, left, top + 6 * scale, (*color, strength))
-    gpu.state.blend_set("NONE")
+    with pen.blended():
+        pen.stroke([corners[(index + 1) // 2 % 4] for index in range(8)], (*color, strength), 2.5 * scale)
+        if word:
+            pen.fill([corners[index] for index in (0, 1, 2, 0, 2, 3)], (*color, 0.16 * strength))
+            _write(word, left, top + 6 * scale, (*color, strength))
 
 
 def _write(word: str, x: float, y: float, color: tuple[float, ...]) -> None:
     """In the screen's own pixels, since letters that are scaled with the view break up."""
-    import blf
-    import gpu
-
     view = bpy.context.region.view2d
     pixel = view.region_to_view(1, 0)[0] - view.region_to_view(0, 0)[0]
     with gpu.matrix.push_pop():

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from ..addon.blender.cast import active_character
-from ..addon.blender.recording import connection
-from ..addon.errors import Refusal
-from .base import GuardedOperator
-from .record import keep_connected, require_idle
+from ...addon.blender.cast import active_character
+from ...addon.blender.recording import connection
+from ...addon.errors import Refusal
+from ..base import GuardedOperator
+from .connect import keep_connected, require_idle
 
 if TYPE_CHECKING:
-    from ..addon.blender.recording.studio import Studio, Task
+    from ...addon.blender.recording.studio import Studio, Task
 
 
 class TaskOperator(GuardedOperator):
@@ -67,7 +67,7 @@ class PERSONAE_OT_calibrate(TaskOperator):
         return properties.bl_rna.properties["facing"].description if properties.facing else ""
 
     def task(self, context: bpy.types.Context, studio: "Studio") -> "Task":
-        from ..addon.blender.recording.tasks import calibrate
+        from ...addon.blender.recording.tasks import calibrate
 
         return calibrate(studio, [_meant(context, studio)], self.facing)
 
@@ -81,8 +81,8 @@ class PERSONAE_OT_assign_sensor(TaskOperator):
     joint: StringProperty(name="Joint", description="The joint of the segment that wears it, such as forearm.L")
 
     def task(self, context: bpy.types.Context, studio: "Studio") -> "Task":
-        from ..addon.blender.recording.tasks import assign
-        from ..addon.capture.converter.wearable import WEARABLE
+        from ...addon.blender.recording.tasks import assign
+        from ...addon.capture.converter.wearable import WEARABLE
 
         if self.joint not in WEARABLE:
             raise Refusal(f'No sensor can be worn on "{self.joint}". Choose one of {", ".join(WEARABLE)}')

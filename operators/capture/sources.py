@@ -3,9 +3,9 @@
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
-from ..addon.blender.wording import comma_list
-from ..addon.errors import Refusal
-from .base import Operator
+from ...addon.blender.wording import comma_list
+from ...addon.errors import Refusal
+from ..base import Operator
 
 
 class SourceOperator(Operator):

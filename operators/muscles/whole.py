@@ -1,22 +1,26 @@
-"""Add, bake and clear a rig's muscles."""
+"""A rig's muscles as a whole: add, bake, clear, save and load them."""
+
+from pathlib import Path
 
 import bpy
 from bpy.props import EnumProperty
 
-from ..addon.blender.cast import require_rig
-from ..addon.errors import Refusal
-from ..addon.progress import Work
-from .base import GuardedOperator, LongOperator
+from ...addon.blender.cast import require_rig
+from ...addon.blender.wording import some_of
+from ...addon.errors import Refusal
+from ...addon.progress import Work
+from ..base import GuardedOperator, LongOperator
+from ..files import FileOperator, SaveOperator
 
 
-class RigOperator(GuardedOperator):
+class ArmatureOperator(GuardedOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
         if require_rig(context).mode == "EDIT":
             raise Refusal("The armature is in Edit Mode. Leave that first")
 
 
-class MusclesOperator(RigOperator):
+class MusclesOperator(ArmatureOperator):
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
         super().require(context)
@@ -25,7 +29,7 @@ class MusclesOperator(RigOperator):
             raise Refusal(f'"{rig.name}" has no muscles. Press Add Muscles first')
 
 
-class AddMuscles(RigOperator):
+class PERSONAE_OT_add_muscles(ArmatureOperator):
     """Fit a ready set of muscles under the character's skin. Muscles of the same names start afresh"""
 
     bl_idname = "personae.add_muscles"
@@ -36,13 +40,13 @@ class AddMuscles(RigOperator):
         ("legs", "Legs", "Buttocks, thighs and calves")])
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles import editing
+        from ...addon.blender.muscles import editing
 
         count = editing.add_preset(context, require_rig(context), self.preset)
         self.report({"INFO"}, f"Added {count} muscles. Press Bake Muscles to see them in the skin")
 
 
-class BakeMuscles(MusclesOperator, LongOperator):
+class PERSONAE_OT_bake_muscles(MusclesOperator, LongOperator):
     """Simulate the muscles over the scene's frame range, and key the skin's flexing and jiggling as shape keys"""
 
     bl_idname = "personae.bake_muscles"
@@ -50,12 +54,12 @@ class BakeMuscles(MusclesOperator, LongOperator):
     bl_options = {"UNDO"}
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
-        from ..addon.blender.muscles import bake
+        from ...addon.blender.muscles import bake
 
         return bake.bake_muscles(context.scene, require_rig(context))
 
 
-class ClearMuscleBake(RigOperator):
+class PERSONAE_OT_clear_muscle_bake(ArmatureOperator):
     """Take the muscles' shape keys off the character's meshes. The muscles, and your own shape keys, stay"""
 
     bl_idname = "personae.clear_muscle_bake"
@@ -63,7 +67,7 @@ class ClearMuscleBake(RigOperator):
 
     @classmethod
     def require(cls, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles import meshes, shape_keys
+        from ...addon.blender.muscles import meshes, shape_keys
 
         super().require(context)
         rig = require_rig(context)
@@ -71,26 +75,55 @@ class ClearMuscleBake(RigOperator):
             raise Refusal(f'"{rig.name}" has no baked muscles. Press Bake Muscles first')
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles import bake
+        from ...addon.blender.muscles import bake
 
-        for note in bake.clear_muscle_bake(context.scene, require_rig(context)):
-            self.report({"WARNING"}, note)
+        self.warn(bake.clear_muscle_bake(context.scene, require_rig(context)))
 
 
-class RemoveMuscles(MusclesOperator):
+class PERSONAE_OT_remove_muscles(MusclesOperator):
     """Remove all of the character's muscles, and their shape keys"""
 
     bl_idname = "personae.remove_muscles"
     bl_label = "Remove All Muscles"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.muscles import bake, store
+        from ...addon.blender.muscles import bake, store
 
         rig = require_rig(context)
         store.check_editable(rig)
-        for note in bake.clear_muscle_bake(context.scene, rig):
-            self.report({"WARNING"}, note)
+        self.warn(bake.clear_muscle_bake(context.scene, rig))
         store.remove_muscles(rig, range(len(rig.personae.muscles.muscles)))
 
 
-CLASSES = (AddMuscles, BakeMuscles, ClearMuscleBake, RemoveMuscles)
+class PERSONAE_OT_save_muscles(SaveOperator, MusclesOperator):
+    """Save the muscles relative to the limbs, as a set that fits other rigs"""
+
+    bl_idname = "personae.save_muscles"
+    bl_label = "Save Muscles"
+
+    def suggestion(self, context: bpy.types.Context) -> str:
+        return self.filepath or "muscles.json"
+
+    def write(self, context: bpy.types.Context, path: Path) -> None:
+        from ...addon.blender.muscles import editing
+
+        editing.save_set(context, require_rig(context), path)
+
+
+class PERSONAE_OT_load_muscles(FileOperator, ArmatureOperator):
+    """Fit a saved set of muscles to this rig. Muscles of the same names are replaced"""
+
+    bl_idname = "personae.load_muscles"
+    bl_label = "Load Muscles"
+    bl_options = {"UNDO"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        from ...addon.blender.muscles import editing
+
+        rig = require_rig(context)
+        if left := editing.load_set(context, rig, self.path()):
+            self.report({"WARNING"}, f'"{rig.name}" lacks the bones of {some_of(left, 4)}')
+
+
+CLASSES = (PERSONAE_OT_add_muscles, PERSONAE_OT_bake_muscles, PERSONAE_OT_clear_muscle_bake, PERSONAE_OT_remove_muscles,
+           PERSONAE_OT_save_muscles, PERSONAE_OT_load_muscles)

@@ -1,0 +1,1 @@
+"""Recording performers, and their takes."""

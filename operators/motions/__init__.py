@@ -1,0 +1,1 @@
+"""The Motions panel's buttons."""

@@ -1,0 +1,1 @@
+"""Armatures as characters."""
