@@ -4,25 +4,24 @@ import argparse
 import io
 import os
 import signal
-import subprocess
 import sys
 import time
 import traceback
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 
 from . import register
 from .addon.blender.frames import frame_count
 from .addon.errors import Refusal
 from .addon.files import check_destination, staged
-from .addon.progress import Result, Work
 from .farm import cluster, local, many, plan
-from .farm.jobs import Job
+from .farm.console import blender_silenced, follow, say, warn
+from .farm.jobs import Endings, Job
 from .farm.receipts import Report, as_json
+from .farm.video import render
 
 REFUSED, BROKEN, INTERRUPTED = 1, 3, 130  # argparse ends with 2
-ENGINES = ("BLENDER_WORKBENCH", "CYCLES")  # Cycles is slower, but needs no graphics driver
 
 
 def run() -> None:
@@ -45,15 +44,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options.sources = plan.expanded(options.sources)
         return _bake_many(options) if _is_many(options) else _bake_one(options)
     except Refusal as refusal:
-        _say(f"personae: error: {refusal}")
+        say(f"personae: error: {refusal}")
         return REFUSED
     except KeyboardInterrupt:
-        _say("personae: interrupted")
+        say("personae: interrupted")
         return INTERRUPTED
     except Exception as error:  # noqa: BLE001
         if options.verbose:
-            _say(traceback.format_exc())
-        _say(f"personae: a fault in Personae ({error!r}). Please report it, with what --verbose prints")
+            say(traceback.format_exc())
+        say(f"personae: a fault in Personae ({error!r}). Please report it, with what --verbose prints")
         return BROKEN
 
 
@@ -102,8 +101,8 @@ def _is_many(options: argparse.Namespace) -> bool:
 
 
 def _bake_many(options: argparse.Namespace) -> int:
-    def run(left: Sequence[Job]) -> many.Endings:
-        return cluster.run(left, options.cluster, _warn) if options.cluster else local.run(left, options.jobs)
+    def run(left: Sequence[Job]) -> Endings:
+        return cluster.run(left, options.cluster, warn) if options.cluster else local.run(left, options.jobs)
 
     planned, reports = plan.plan(options.sources, options.out, options.seed, options.takes), {}
     if options.report:
@@ -114,7 +113,7 @@ def _bake_many(options: argparse.Namespace) -> int:
     with closing(many.bake_all(planned, run, options.force)) as endings:
         for job, report in endings:
             reports[job] = report
-            _say(f"{len(reports)}/{len(planned)} {job.out}: {report.get('error', report['status'])}")
+            say(f"{len(reports)}/{len(planned)} {job.out}: {report.get('error', report['status'])}")
     _write_report([reports[job] for job in planned], options.report)
     statuses = {report["status"] for report in reports.values()}
     return BROKEN if "failed" in statuses else REFUSED if "refused" in statuses else 0
@@ -151,7 +150,7 @@ def _bake_one(options: argparse.Namespace) -> int:
         job.check_source()
         inputs = job.inputs() if options.report else {}
 
-    with _blender_silenced(options.verbose):
+    with blender_silenced(options.verbose):
         try:
             from .addon.blender import batch, blend_file, digest
         except ImportError as error:
@@ -161,10 +160,10 @@ def _bake_one(options: argparse.Namespace) -> int:
         register()
         scene = blend_file.load(options.sources[0]) if job else batch.example(options.name)
         linked = job.linked(blend_file.linked_files()) if job and options.report else {}
-        warnings = _follow("Baking", batch.bake_with_seed(scene, options.seed))
+        warnings = follow("Baking", batch.bake_with_seed(scene, options.seed))
         warnings += blend_file.doubts()
         for warning in warnings:
-            _warn(warning)
+            warn(warning)
         blend_file.save(options.out, outdated=options.report)
     if job and options.report:
         _write_report([job.report("baked", inputs=inputs, linked=linked, keys=digest.keys_digest(scene),
@@ -173,68 +172,6 @@ def _bake_one(options: argparse.Namespace) -> int:
     print(f"Wrote {options.out}", flush=True)
     if options.video:
         frames = frame_count(scene)
-        _follow("Rendering", _render(options.out, options.video, frames, options.verbose))
+        follow("Rendering", render(options.out, options.video, frames, options.verbose))
         print(f"Wrote {options.video}")
     return 0
-
-
-def _render(blend: Path, video: Path, frames: int, verbose: bool) -> Work[None]:
-    """In a process of its own, since Blender aborts where it finds no graphics driver, and ignores Ctrl+C."""
-    with staged(video) as draft:
-        for engine in ENGINES:
-            command = [sys.executable, "-m", f"{__package__}.addon.blender.video", str(blend), str(draft), engine]
-            with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=None if verbose else subprocess.DEVNULL,
-                                  encoding="utf-8", errors="replace") as process:
-                done = 0
-                try:
-                    for line in process.stdout or ():
-                        done += "personae: frame" in line
-                        yield done / frames
-                    if process.wait() == 0 and draft.exists():
-                        return
-                finally:
-                    process.kill()
-            if engine != ENGINES[-1]:
-                _warn("Blender found no graphics driver. Rendering with Cycles, which is slower")
-        raise Refusal(f"Blender could not render {video}. Run again with --verbose to see why")
-
-
-def _follow(label: str, work: Work[Result]) -> Result:
-    """Does the work, and shows its progress: in place on a terminal, and by tenths in a log."""
-    step, end = (1, "\r") if sys.stderr.isatty() else (10, "\n")
-    shown = -1
-    with closing(work):
-        while True:
-            try:
-                percent = min(int(next(work) * 100), 99) // step * step
-            except StopIteration as stop:
-                _say(f"{label} 100%")
-                return stop.value
-            if percent != shown:
-                _say(f"{label} {percent}%", end)
-                shown = percent
-
-
-@contextmanager
-def _blender_silenced(verbose: bool) -> Iterator[None]:
-    """Blender writes to the descriptor, past `sys.stdout`."""
-    if verbose:
-        yield
-        return
-    kept = os.dup(1)
-    with open(os.devnull, "w") as nowhere:
-        os.dup2(nowhere.fileno(), 1)
-    try:
-        yield
-    finally:
-        sys.stdout.flush()
-        os.dup2(kept, 1)
-        os.close(kept)
-
-
-def _warn(text: str) -> None:
-    _say(f"personae: warning: {text}")
-
-
-def _say(text: str, end: str = "\n") -> None:
-    print(text, end=end, file=sys.stderr, flush=True)

@@ -1,1 +1,1 @@
-"""Many bakes from one command, each in a process of its own. It is part of the package, and not of the extension."""
+"""What the command needs beside Blender: many bakes, each in a process of its own. It is not in the extension."""

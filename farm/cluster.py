@@ -1,16 +1,15 @@
 """Runs jobs on a Dask cluster whose workers have Personae, and see the files under the same paths."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 
 from ..addon.errors import Refusal
-from .jobs import Job
+from .jobs import Endings, Job
 from .local import run_one
-from .receipts import Report
 
 PATIENCE = 20  # seconds for the scheduler to answer
 
 
-def run(jobs: Sequence[Job], address: str, warn: Callable[[str], None]) -> Generator[tuple[Job, Report], None, None]:
+def run(jobs: Sequence[Job], address: str, warn: Callable[[str], None]) -> Endings:
     """Yields each as it ends. The scheduler gives a dead worker's jobs to another."""
     try:
         from distributed import Client, as_completed

@@ -1,13 +1,13 @@
 """One bake: the command that does it, and whether it is done."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..addon.errors import Refusal
 from ..addon.files import opened
-from .receipts import Report, digest, is_whole, read_receipt, release
+from .receipts import Report, digest, is_whole, read_report, release
 
 LOG_LETTERS = 4000  # that a failed bake's report keeps
 
@@ -19,14 +19,14 @@ class Job:
     seed: int | None  # None: the scene's own
 
     @property
-    def receipt(self) -> Path:
+    def report_path(self) -> Path:
         return self.out.with_suffix(".json")
 
     @property
     def command(self) -> list[str]:
         seed = [] if self.seed is None else ["--seed", str(self.seed)]
         return [sys.executable, "-m", __name__.partition(".")[0], "bake", str(self.source), "--out", str(self.out),
-                "--report", str(self.receipt), "--verbose", *seed]
+                "--report", str(self.report_path), "--verbose", *seed]
 
     def check_source(self) -> None:
         with opened(self.source, "Give the path of a .blend file"):
@@ -34,7 +34,7 @@ class Job:
 
     def check_out_is_own(self) -> None:
         """Two commands may be given files of one name, and one folder."""
-        other = Path(str((read_receipt(self.receipt) or {}).get("source", self.source)))
+        other = Path(str((read_report(self.report_path) or {}).get("source", self.source)))
         if self.out.exists() and other.exists() and not other.samefile(self.source):
             raise Refusal(f"{self.out} was baked from {other}. Give --out another folder, or replace it with --force")
 
@@ -47,7 +47,7 @@ class Job:
 
     def finished(self) -> Report | None:
         """Its report, if the result is there and was baked from the source and its linked files as they are now."""
-        report = read_receipt(self.receipt) or {}
+        report = read_report(self.report_path) or {}
         try:
             linked = report.get("linked", {})
             is_current = report["inputs"] == self.inputs() and linked == self.linked(linked) and is_whole(self.out)
@@ -71,3 +71,6 @@ class Job:
         ending = "was killed, perhaps for lack of memory. Try fewer --jobs" if code == -9 else f"ended with code {code}"
         return self.report("failed", error=f"A fault{cause.rstrip()}" if is_fault else f"Blender {ending}",
                            log=messages[-LOG_LETTERS:])
+
+
+Endings = Generator[tuple[Job, Report], None, None]  # each job as it ends

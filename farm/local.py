@@ -4,11 +4,11 @@ import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import IO
 
-from .jobs import Job
+from .jobs import Endings, Job
 from .receipts import Report
 
 POLL = 0.05  # seconds
@@ -19,7 +19,7 @@ def processors() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run(jobs: Sequence[Job], processes: int) -> Generator[tuple[Job, Report], None, None]:
+def run(jobs: Sequence[Job], processes: int) -> Endings:
     """Yields each as it ends. Closed early, it stops those that are running."""
     waiting = list(reversed(jobs))
     running: dict[Job, tuple[subprocess.Popen, IO[str], ExitStack]] = {}

@@ -1,14 +1,11 @@
 """Skips what is finished, and has the rest baked."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from ..addon.errors import Refusal
 from ..addon.files import check_destination
-from .jobs import Job
-from .receipts import Report
-
-Endings = Generator[tuple[Job, Report], None, None]
+from .jobs import Endings, Job
 
 
 def bake_all(jobs: Sequence[Job], run: Callable[[Sequence[Job]], Endings], force: bool) -> Endings:

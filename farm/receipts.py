@@ -20,7 +20,7 @@ def as_json(reports: Sequence[Report]) -> str:
     return json.dumps({"version": REPORT_VERSION, "bakes": reports}, indent=2) + "\n"
 
 
-def read_receipt(path: Path) -> Report | None:
+def read_report(path: Path) -> Report | None:
     """Nothing for one that is missing, damaged or newer."""
     try:
         match json.loads(path.read_bytes()):

@@ -19,7 +19,7 @@ from .base import GuardedOperator, MovesRow
 
 
 def _motion_names(_operator: bpy.types.Operator, _context: bpy.types.Context, _text: str) -> list[str]:
-    from ..addon.blender.motions import motions
+    from ..addon.blender import motions
     from ..addon.blender.trees import steps
 
     return [*motions.entries(), steps.WAIT, steps.ACHIEVE, steps.GOAL]
@@ -59,7 +59,7 @@ class PERSONAE_OT_add_step(StepOperator):
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
-        from ..addon.blender.motions import motions
+        from ..addon.blender import motions
         from ..addon.blender.trees import steps
 
         motion = motions.entries().get(properties.motion)
@@ -68,7 +68,7 @@ class PERSONAE_OT_add_step(StepOperator):
         return motion.description + (". The other selected object is the target" if motion.target != "none" else "")
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        from ..addon.blender.motions import motions
+        from ..addon.blender import motions
         from ..addon.blender.trees import steps
 
         if not self.properties.is_property_set("target"):

@@ -69,7 +69,7 @@ class PERSONAE_OT_add_node(EditorOperator):
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
-        from ..addon.blender.motions import motions
+        from ..addon.blender import motions
 
         if motion := motions.entries().get(properties.motion):
             return motion.description

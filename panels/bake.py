@@ -20,12 +20,12 @@ class PERSONAE_PT_bake(SidebarPanel):
     bl_order = 30
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.blender.output import output
+        from ..addon.blender.output import bakes
         from ..addon.blender.read.stage import has_extras, why_nothing_to_bake
 
         layout, scene = self.layout, context.scene
         reason = "" if has_extras(scene) else why_nothing_to_bake(scene)
-        baked = any(map(output.has_bake, cast(scene))) or any(map(members.has_tracks, members.crowds(scene)))
+        baked = any(map(bakes.has_bake, cast(scene))) or any(map(members.has_tracks, members.crowds(scene)))
         column = layout.column(align=True)
         column.active = not reason  # still clickable, and the click says what is missing
         main_row(column).operator("personae.bake", icon="ACTION")

@@ -202,8 +202,8 @@ def _draw_roles(layout: bpy.types.UILayout, event: Any, owner: Any, *fields: str
 
 
 def _draw_step(layout: bpy.types.UILayout, event: Any, step: Any) -> None:
+    from ..addon.blender import motions
     from ..addon.blender.events.read import STEP_SETTINGS
-    from ..addon.blender.motions import motions
 
     _draw_roles(layout, event, step, "role").prop(step, "choice", text="")
     if step.motion == TREE:

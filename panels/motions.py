@@ -2,8 +2,8 @@
 
 import bpy
 
-from ..addon.blender.motions.fields import slider_name
-from ..addon.blender.motions.words import joint_label
+from ..addon.blender.motion_editor.fields import slider_name
+from ..addon.blender.motion_editor.words import joint_label
 from ..addon.blender.nodes.fields import labelled
 from ..addon.blender.properties.motion_editor import need_name
 from ..addon.motion import parts

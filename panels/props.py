@@ -7,7 +7,7 @@ from ..addon.blender.units import metre_in
 from .base import SidebarPanel, fault, paragraph
 from .overlays.pen import draw_lines
 
-COLOUR = (0.2, 1.0, 0.55, 1.0)
+COLOR = (0.2, 1.0, 0.55, 1.0)
 
 
 class PERSONAE_PT_props(SidebarPanel):
@@ -65,7 +65,7 @@ def _draw() -> None:
         if obj.personae.prop.is_marked:
             from ..addon.blender.props.sketch import sketch
 
-            draw_lines(sketch(obj, metre_in(context.scene)), COLOUR)
+            draw_lines(sketch(obj, metre_in(context.scene)), COLOR)
 
 
 CLASSES = (PERSONAE_PT_props,)

@@ -42,7 +42,7 @@ class PERSONAE_MT_add_beside(bpy.types.Menu):
 
 
 def _draw_motions(context: bpy.types.Context, layout: bpy.types.UILayout, together: bool) -> None:
-    from ..addon.blender.motions import motions
+    from ..addon.blender import motions
     from ..addon.blender.trees import steps
 
     layout.operator_context = "INVOKE_DEFAULT"

@@ -13,7 +13,7 @@ from ..addon.blender.trees.outline import chosen_step
 from .base import SidebarPanel, fault, paragraph
 
 if TYPE_CHECKING:
-    from ..addon.blender.read.tree import Survey
+    from ..addon.blender.read.tree import TreeSurvey
 
 # A list's filter can hand each row 16 bits.
 DEEPEST, FAULTY, SKIPPED = 0b111, 1 << 3, 1 << 4
@@ -28,7 +28,7 @@ class PERSONAE_PT_steps(SidebarPanel):
         if active_character(context) is None:
             paragraph(self.layout, context, "Select a character to say what it does")
             return
-        from ..addon.blender.read.tree import Survey
+        from ..addon.blender.read.tree import TreeSurvey
 
         layout, settings = self.layout, require_character(context).personae
         tree = settings.tree if is_behavior_tree(settings.tree) else None
@@ -45,7 +45,7 @@ class PERSONAE_PT_steps(SidebarPanel):
         else:
             paragraph(layout, context, "Press Add Step. For a target, select that, then Shift-click the character")
         if tree:
-            _draw_chosen(context, layout, Survey(tree, context.scene))
+            _draw_chosen(context, layout, TreeSurvey(tree, context.scene))
 
 
 class PERSONAE_PT_step_settings(SidebarPanel):
@@ -110,7 +110,7 @@ def _draw_list(context: bpy.types.Context, layout: bpy.types.UILayout, tree: bpy
     buttons.operator("personae.move_step", text="", icon="TRIA_DOWN").direction = "down"
 
 
-def _draw_chosen(context: bpy.types.Context, layout: bpy.types.UILayout, survey: "Survey") -> None:
+def _draw_chosen(context: bpy.types.Context, layout: bpy.types.UILayout, survey: "TreeSurvey") -> None:
     node = chosen_step(context)
     faults = survey.marks().get(node.name, []) if node else []
     for text in faults or filter(None, [survey.refusal]):
@@ -124,9 +124,9 @@ def _draw_chosen(context: bpy.types.Context, layout: bpy.types.UILayout, survey:
 class PERSONAE_UL_steps(bpy.types.UIList):
 
     def filter_items(self, context: bpy.types.Context, tree: bpy.types.NodeTree, _name: str) -> tuple[list, list]:
-        from ..addon.blender.read.tree import Survey
+        from ..addon.blender.read.tree import TreeSurvey
 
-        marks = Survey(tree, context.scene).marks()
+        marks = TreeSurvey(tree, context.scene).marks()
         flags: dict[bpy.types.Node, int] = {}
         for row in outline.listed(tree):
             wire = row.wire

@@ -15,7 +15,7 @@ class PERSONAE_MT_add_motion(bpy.types.Menu):
     bl_options = {"SEARCH_ON_KEY_PRESS"}
 
     def draw(self, _context: bpy.types.Context) -> None:
-        from ..addon.blender.motions import motions
+        from ..addon.blender import motions
 
         self.layout.operator_context = "INVOKE_REGION_WIN"
         for column, motion in draw_columns(self.layout.row(), motions.entries().values()):

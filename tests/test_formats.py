@@ -17,7 +17,7 @@ from personae.addon.capture.converter.calibration import Calibration
 from personae.addon.capture.converter.layouts import read_layout
 from personae.addon.errors import Refusal
 from personae.addon.world.places import prototypes
-from personae.farm.receipts import read_receipt
+from personae.farm.receipts import read_report
 
 ROOT = Path(__file__).parents[1]
 ROWS = re.findall(r"^\| ([^|]+) \| (\d+) \|.*\| `(\S+)` \|$", (ROOT / "docs/architecture.md").read_text("utf-8"), re.M)
@@ -148,8 +148,8 @@ def test_a_newer_journal_is_refused(monkeypatch):
 def test_a_newer_report_counts_as_unfinished(tmp_path):
     version, sample = TABLE["Farm report"]
     path = Path(shutil.copy(stored.FOLDER / sample, tmp_path))
-    assert read_receipt(path)["keys"] == "7233d4b37446c829"
+    assert read_report(path)["keys"] == "7233d4b37446c829"
     content = json.loads(path.read_bytes())
     assert advance(content) == version
     path.write_text(json.dumps(content))
-    assert read_receipt(path) is None
+    assert read_report(path) is None

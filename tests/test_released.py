@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from support import rigs, scenes, stored
 
-from personae.addon.blender.motions import motions
+from personae.addon.blender import motions
 from personae.addon.blender.nodes import KINDS
 from personae.addon.blender.recording.connection import journal_folder
-from personae.addon.blender.rigs.rigs import joint_bones
+from personae.addon.blender.rigs.fitting import joint_bones
 
 ops = bpy.ops.personae
 FRAMES = 30, 96

@@ -28,8 +28,8 @@ def operators() -> dict[str, bpy.types.Struct]:
 
 
 def page() -> str:
+    from personae.addon.blender import motions
     from personae.addon.blender.examples import EXAMPLES
-    from personae.addon.blender.motions import motions
     from personae.addon.blender.nodes import KINDS
     from personae.addon.capture.devices import SOURCES
 

@@ -11,7 +11,7 @@ from ..body.body import Poses
 from ..progress import Work
 from ..stage.director import Director
 from ..stage.stage import Part, Stage
-from .output.output import Draft
+from .output.bakes import Draft
 
 
 @dataclass(eq=False)

@@ -1,24 +1,24 @@
 """Every kind of Addition, in the order in which they read the scene and their systems run."""
 
 from .addition import Addition
-from .avoidance import Avoiding
-from .checks.inputs import InputsNote
-from .crowds.addition import CrowdBake
-from .feelings.bake import FeelingsBake
+from .avoidance import AvoidanceAddition
+from .checks.inputs import InputsAddition
+from .crowds.addition import CrowdAddition
+from .feelings.addition import FeelingsAddition
 from .learning.addition import GoalsAddition
-from .muscles.addition import MuscleBake
+from .muscles.addition import MuscleAddition
 from .places.addition import PlacesAddition
-from .shapes.face_bake import FaceBake
-from .show_bake import ShowBake
+from .shapes.addition import FaceAddition
+from .showing import ShowAddition
 
 ADDITIONS: tuple[type[Addition], ...] = (
     PlacesAddition,
-    FeelingsBake,
-    FaceBake,
-    ShowBake,
-    MuscleBake,
+    FeelingsAddition,
+    FaceAddition,
+    ShowAddition,
+    MuscleAddition,
     GoalsAddition,
-    Avoiding,  # after the other systems of the cast, to see the orders that they give
-    InputsNote,
-    CrowdBake,  # crowds walk on the set as the others leave it
+    AvoidanceAddition,  # after the other systems of the cast, to see the orders that they give
+    InputsAddition,
+    CrowdAddition,  # crowds walk on the set as the others leave it
 )

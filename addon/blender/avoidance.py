@@ -15,14 +15,14 @@ from .addition import Addition
 from .cast import armature_of, is_character
 from .objects import SOLIDS, may_move
 from .output.label import LABEL
-from .rigs.rigs import read_fit
+from .rigs.fitting import read_fit
 from .units import metre_in, metres_per_unit
 
 LARGEST_THING = 25.0  # metres. What is larger and moves is a sky, a sea or a ship, and is not walked round
 SMALLEST_ROOM, SHIN = 2.5, 0.3
 
 
-class Avoiding(Addition):
+class AvoidanceAddition(Addition):
     needs_whole_cast = True
 
     def read(self, stage: Stage) -> Stage:

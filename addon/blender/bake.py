@@ -13,7 +13,7 @@ from ..stage.director import Director
 from .awake import awake
 from .frames import frame_count, frame_kept, frame_rate, go_to, stretch_notes
 from .objects import may_move
-from .output import output, stack
+from .output import bakes, stack
 from .props.bake import PropBake
 from .read import history
 from .read.stage import Reading, has_extras, read_stage
@@ -48,7 +48,7 @@ def finish_take(scene: Scene, reading: Reading, director: Director) -> Work[list
         for rig, fit, actor in zip(reading.rigs, reading.fits, director.performers, strict=True):
             part = director.part(actor)
             poses = pose(part.locomotion, seconds)
-            drafts.append(output.draft_bake(
+            drafts.append(bakes.draft_bake(
                 rig, fit.channels(poses), scene.frame_start, keep_before=from_frame if part.role.history else None,
                 memo=history.to_memo(part.history, fit.mark, scene)))
             unless_finished.callback(drafts[-1].discard)

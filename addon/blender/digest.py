@@ -5,14 +5,14 @@ import hashlib
 from bpy.types import Action, Object, Scene
 
 from .crowds import store
-from .output import output
+from .output import bakes
 
 
 def keys_digest(scene: Scene) -> str:
     """Of characters, props, faces, muscles and instanced crowds."""
     total = hashlib.sha256()
     for obj in sorted(scene.objects, key=lambda obj: obj.name_full):
-        for stamp in filter(None, map(output.stamp, [obj.personae.bake.action, *_shape_actions(obj)])):
+        for stamp in filter(None, map(bakes.stamp, [obj.personae.bake.action, *_shape_actions(obj)])):
             total.update(f"{obj.name_full} {stamp}".encode())
         if tracks := obj.personae.crowd.tracks:
             for name in ("position", "gait", "rest"):

@@ -17,8 +17,8 @@ from ..body.skeleton import FINGERS, HUMAN, Skeleton
 from .materials import Color, plain_material
 from .modes import leave_mode
 from .objects import open_collection, select_only
+from .rigs.fitting import make_character
 from .rigs.read import store_mapping
-from .rigs.rigs import make_character
 from .units import metres_per_unit
 
 SHARED_PAINTS = (Paint.WHITE, Paint.IRIS, Paint.PUPIL)  # one material each for all mannequins in a file
@@ -90,7 +90,7 @@ def _shared_material(name: str, color: Color, roughness: float) -> bpy.types.Mat
 
 
 def _palette(shirt: Color, skin: Color, hair: Color) -> dict[IntEnum, tuple[Color, float]]:
-    """Colour and roughness, in the order of the paints."""
+    """Color and roughness, in the order of the paints."""
     return {
         Paint.SKIN: (skin, 0.6),
         Paint.SHIRT: (shirt, 0.85),

@@ -7,9 +7,9 @@ from bpy.app.handlers import persistent
 if TYPE_CHECKING:
     from ..mind.learning.trial import Progress
     from .places.overlay import Overlay
-    from .preview import Sketch
+    from .preview import Paths
 
-paths: dict[str, "Sketch"] = {}  # by the scene's name
+paths: dict[str, "Paths"] = {}  # by the scene's name
 places: dict[str, "Overlay"] = {}
 training: list["Progress"] = []  # at most one
 

@@ -22,7 +22,7 @@ OUTLINE = np.array([(-1, 0.3), (-0.5, 0.7), (0.3, 0.75), (1, 1), (1.6, 0.6), (2,
 
 
 @dataclass(frozen=True, eq=False)
-class Sketch:
+class Paths:
     """Each is (n, 3), with two rows to a segment."""
 
     walks: np.ndarray
@@ -41,7 +41,7 @@ def preview(scene: Scene) -> Work[list[str]]:
             lines.append([*_path(plan, end), _footprints(plan, 0, end), _footprints(plan, 1, end)])
         warnings += part.warnings
         yield 0.6 + 0.4 * (part.actor.row + 1) / len(reading.rigs)
-    sketch = Sketch(*(np.concatenate(kind).astype(np.float32) for kind in zip(*lines, strict=True)))
+    sketch = Paths(*(np.concatenate(kind).astype(np.float32) for kind in zip(*lines, strict=True)))
     overlays.paths[scene.name_full] = sketch
     return warnings
 

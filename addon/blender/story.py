@@ -10,7 +10,7 @@ from ..errors import Refusal
 from ..mind.story import Entry, NodeState
 from ..stage.chronicle import Chronicle, NodeName
 from .frames import frame_shown
-from .output import output
+from .output import bakes
 from .read import history
 
 MOST_LINES = 5_000  # in the list of the whole cast's story
@@ -40,7 +40,7 @@ _read: dict[str, tuple[tuple, BakedStory | str | None]] = {}  # by rig: its bake
 
 def bake_identity(rig: Object) -> tuple:
     action = rig.personae.bake.action
-    return rig.name_full, action and action.session_uid, output.stamp(action)
+    return rig.name_full, action and action.session_uid, bakes.stamp(action)
 
 
 def story_of(rig: Object) -> BakedStory | None:

@@ -135,7 +135,7 @@ class PERSONAE_OT_take_pose(EditOperator):
         require_character(context)
 
     def changed(self, context: bpy.types.Context, assembly: Assembly, phase: int) -> Assembly:
-        from ...addon.blender.motions import preview as motion_preview
+        from ...addon.blender.motion_editor import preview as motion_preview
 
         assembly, groups = motion_preview.take_pose(context.scene, require_character(context), assembly, phase)
         self.report({"INFO"}, f"Took the {', '.join(groups)}")

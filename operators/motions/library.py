@@ -52,7 +52,7 @@ class PERSONAE_OT_duplicate_motion(NamesMotion, Operator):
         return context.window_manager.invoke_props_dialog(self, confirm_text="Duplicate")
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...addon.blender.motions import motions
+        from ...addon.blender import motions
 
         original = chosen(context, self.motion)
         copy = motions.duplicate(original, self.label.strip() or f"My {original.label}"[:64])
@@ -67,7 +67,7 @@ class PERSONAE_OT_delete_motion(OwnMotionOperator):
     bl_label = "Delete Motion"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...addon.blender.motions import motions
+        from ...addon.blender import motions
 
         motions.delete(chosen(context))
         context.scene.personae_motions.refresh()
@@ -81,7 +81,7 @@ class PERSONAE_OT_show_phase(Operator):
     bl_options = {"UNDO"}
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...addon.blender.motions import preview as motion_preview
+        from ...addon.blender.motion_editor import preview as motion_preview
 
         editor = context.scene.personae_motions
         if editor.shown_on:
@@ -101,7 +101,7 @@ class PERSONAE_OT_play_motion(CharacterOperator):
         raise Refusal("A motion plays only when its button is pressed. From a script, use Show Phase or Bake Motion")
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        from ...addon.blender.motions import preview as motion_preview
+        from ...addon.blender.motion_editor import preview as motion_preview
 
         try:
             self._channels, self._frames = motion_preview.playback(
@@ -114,7 +114,7 @@ class PERSONAE_OT_play_motion(CharacterOperator):
         return {"RUNNING_MODAL"}
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        from ...addon.blender.motions import preview as motion_preview
+        from ...addon.blender.motion_editor import preview as motion_preview
 
         if event.type in NAVIGATION:
             return {"PASS_THROUGH"}
@@ -127,7 +127,7 @@ class PERSONAE_OT_play_motion(CharacterOperator):
         return {"RUNNING_MODAL"}
 
     def cancel(self, context: bpy.types.Context) -> None:
-        from ...addon.blender.motions import preview as motion_preview
+        from ...addon.blender.motion_editor import preview as motion_preview
 
         context.window_manager.event_timer_remove(self._timer)
         if self._was_shown:
@@ -148,10 +148,10 @@ class PERSONAE_OT_bake_motion(NamesMotion, LongOperator):
         return armature_of(context.active_object) is not None
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
+        from ...addon.blender import motions
         from ...addon.blender.bake import bake
-        from ...addon.blender.motions import motions
-        from ...addon.blender.motions import preview as motion_preview
-        from ...addon.blender.rigs.rigs import make_character
+        from ...addon.blender.motion_editor import preview as motion_preview
+        from ...addon.blender.rigs.fitting import make_character
 
         rig, assembly = armature_of(context.active_object), chosen(context, self.motion)
         assert rig is not None
@@ -175,7 +175,7 @@ class PERSONAE_OT_save_motion(NamesMotion, OwnMotionOperator):
     bl_options = set()
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...addon.blender.motions import motions
+        from ...addon.blender import motions
 
         assembly = chosen(context, self.motion)
         path = motions.user_folder(create=True) / f"{assembly.name}.json"
@@ -193,7 +193,7 @@ class PERSONAE_OT_export_motion(NamesMotion, SaveOperator):
         return str(Path(self.filepath).parent / f"{chosen(context).name}.json")
 
     def write(self, context: bpy.types.Context, path: Path) -> None:
-        from ...addon.blender.motions import motions
+        from ...addon.blender import motions
 
         motions.export_file(chosen(context, self.motion), path)
 
@@ -206,7 +206,7 @@ class PERSONAE_OT_import_motion(FileOperator):
     bl_options = {"UNDO"}
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...addon.blender.motions import motions
+        from ...addon.blender import motions
 
         assembly = motions.import_file(self.path())
         context.scene.personae_motions.choose(assembly.name)

@@ -27,9 +27,9 @@ class PERSONAE_OT_make_character(RigOperator):
     bl_label = "Make Character"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ...addon.blender.rigs.fitting import make_character
         from ...addon.blender.rigs.misplaced import import_warning
         from ...addon.blender.rigs.read import stored_mapping
-        from ...addon.blender.rigs.rigs import make_character
         from ...addon.blender.rigs.tied import why_tied
 
         rig = self.rig(context)

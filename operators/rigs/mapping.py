@@ -59,8 +59,8 @@ class PERSONAE_OT_recognise_bones(RigOperator):
     bl_label = "Recognise Bones"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ...addon.blender.rigs.fitting import guess_mapping
         from ...addon.blender.rigs.read import read_bones, store_mapping
-        from ...addon.blender.rigs.rigs import guess_mapping
 
         rig = self.rig(context)
         mapping, source, skeleton = guess_mapping(read_bones(rig))

@@ -29,10 +29,10 @@ def draw_chart(context: bpy.types.Context, chart: "Chart", width: float, height:
 
     with pen.blended():
         pen.fill(pixels(np.array([0, width, height * 1j, width + height * 1j])), BACKDROP, "TRI_STRIP")
-        for points, colour in chart.lines:
-            pen.stroke(pixels(points), (*colour, 1.0), 1.8 * scale, "LINE_STRIP")
+        for points, color in chart.lines:
+            pen.stroke(pixels(points), (*color, 1.0), 1.8 * scale, "LINE_STRIP")
     blf.size(0, 10.5 * scale)
-    for point, text, colour in chart.words:
+    for point, text, color in chart.words:
         blf.position(0, *pixels(np.array([point]))[0])
-        blf.color(0, *colour, 1.0)
+        blf.color(0, *color, 1.0)
         blf.draw(0, text)

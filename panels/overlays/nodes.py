@@ -1,4 +1,4 @@
-"""Drawn over the node editor: faults, and each node's state on this frame. Colouring nodes would change the file."""
+"""Drawn over the node editor: faults, and each node's state on this frame. Coloring nodes would change the file."""
 
 import blf
 import bpy
@@ -16,7 +16,7 @@ FAULT_COLOR = (1.0, 0.22, 0.18)
 STATE_COLORS = {NodeState.RUNNING: (1.0, 0.78, 0.1), NodeState.WAITING: (0.3, 0.6, 1.0),
                 NodeState.SUCCESS: (0.25, 0.85, 0.35), NodeState.FAILURE: (0.95, 0.3, 0.45),
                 NodeState.STOPPED: (0.7, 0.7, 0.7)}
-FADE = 1.5  # seconds in which an ended node's colour pales
+FADE = 1.5  # seconds in which an ended node's color pales
 PALEST = 0.3
 
 
@@ -44,7 +44,7 @@ def draw() -> None:
 
 
 def _frame(node: bpy.types.Node, color: Color, strength: float, word: str) -> None:
-    """An outline, which shows from afar. A state also tints the node and is named, for those who see few colours."""
+    """An outline, which shows from afar. A state also tints the node and is named, for those who see few colors."""
     scale, (x, y) = bpy.context.preferences.system.ui_scale, layout.location(node)
     width, height = node.dimensions
     left, top = (x - 4) * scale, (y + 4) * scale + (height / 2 - 10 * scale if node.hide else 0)

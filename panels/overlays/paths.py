@@ -6,7 +6,7 @@ import bpy
 from ...addon.blender import overlays
 from .pen import draw_lines
 
-COLOURS = {
+COLORS = {
     "walks": (1.0, 1.0, 1.0, 0.9), "runs": (1.0, 0.8, 0.1, 0.9),
     "left_feet": (0.15, 0.6, 1.0, 1.0), "right_feet": (1.0, 0.3, 0.25, 1.0),
 }
@@ -14,8 +14,8 @@ COLOURS = {
 
 def _draw() -> None:
     if sketch := overlays.paths.get(bpy.context.scene.name_full):
-        for kind, colour in COLOURS.items():
-            draw_lines(getattr(sketch, kind), colour, depth_test="LESS_EQUAL")
+        for kind, color in COLORS.items():
+            draw_lines(getattr(sketch, kind), color, depth_test="LESS_EQUAL")
 
 
 OVERLAY = (bpy.types.SpaceView3D, "POST_VIEW", _draw)

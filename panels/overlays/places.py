@@ -20,7 +20,7 @@ def _draw() -> None:
     sketch = overlay.sketch(context.scene)
     if len(sketch.triangles):
         with pen.blended("LESS_EQUAL"):
-            pen.shade(sketch.triangles, np.c_[sketch.colours, np.full(len(sketch.colours), OPACITY)])
+            pen.shade(sketch.triangles, np.c_[sketch.colors, np.full(len(sketch.colors), OPACITY)])
     if context.scene.personae.places.show_links:
         draw_lines(sketch.links, LINK)
     draw_lines(sketch.route, ROUTE)

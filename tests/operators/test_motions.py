@@ -10,10 +10,10 @@ from mathutils import Matrix
 from support import rigs, scenes
 from support.trees import bare_character
 
-from personae.addon.blender.motions import motions
-from personae.addon.blender.motions.fields import slider_name
-from personae.addon.blender.read.tree import Survey, read_tree
-from personae.addon.blender.rigs.rigs import joint_bones
+from personae.addon.blender import motions
+from personae.addon.blender.motion_editor.fields import slider_name
+from personae.addon.blender.read.tree import TreeSurvey, read_tree
+from personae.addon.blender.rigs.fitting import joint_bones
 from personae.addon.motion.assemblies.assembly import Primitive, Use
 from personae.addon.motion.assemblies.file import shipped
 from personae.addon.motion.assemblies.from_pose import group_of
@@ -238,9 +238,9 @@ def test_the_chart_decides_what_a_parallel_may_hold(scene):
     own()
     scenes.add_step(rig, "walk")
     scenes.add_step(rig, "salute", together=True)
-    assert Survey(rig.personae.tree, scene).marks() == {}
+    assert TreeSurvey(rig.personae.tree, scene).marks() == {}
     editor().need_legs = "essential"
-    assert "both need the legs" in Survey(rig.personae.tree, scene).marks()["Parallel"][0]
+    assert "both need the legs" in TreeSurvey(rig.personae.tree, scene).marks()["Parallel"][0]
 
 
 def test_own_motions_survive_undo_and_saving(tmp_path):
@@ -310,7 +310,7 @@ def test_a_motion_from_a_newer_version_is_marked_on_its_step_and_left_alone(scen
     node = scenes.add_step(bare_character(), "salute")
     newer = json.dumps({**json.loads(node.source.as_string()), "version": 2})
     node.source.from_string(newer)
-    assert "newer Personae" in Survey(node.id_data, scene).marks()["Salute"][0]
+    assert "newer Personae" in TreeSurvey(node.id_data, scene).marks()["Salute"][0]
     assert own().name == "salute_2" and node.source.as_string() == newer
 
 

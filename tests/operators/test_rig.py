@@ -5,8 +5,8 @@ from support import rigs
 from support.posing import head
 
 from personae.addon.blender.rigs import presets as rig_presets
+from personae.addon.blender.rigs.fitting import joint_bones, read_fit
 from personae.addon.blender.rigs.read import stored_mapping
-from personae.addon.blender.rigs.rigs import joint_bones, read_fit
 from personae.addon.errors import Refusal
 
 ops = bpy.ops.personae

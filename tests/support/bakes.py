@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 
 from personae.addon.blender import compat
-from personae.addon.blender.output import output
+from personae.addon.blender.output import bakes
 from personae.addon.body import rotation
 from personae.addon.body.keys.channel import Channel
 
@@ -41,7 +41,7 @@ def motion(frames=60, phase=0.0, first=1):
 
 
 def bake(rig, channels=None, first=1, **options):
-    return output.draft_bake(rig, channels or motion(), first, **options).commit()
+    return bakes.draft_bake(rig, channels or motion(), first, **options).commit()
 
 
 def played(rig, frames=range(1, 61)):

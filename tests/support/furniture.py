@@ -7,7 +7,7 @@ import numpy as np
 from mathutils import Matrix
 from support.scenes import bake, each_frame, skin_points
 
-from personae.addon.blender.rigs.rigs import joint_bones, read_fit
+from personae.addon.blender.rigs.fitting import joint_bones, read_fit
 
 
 def block(name, centre, size, parent=None):

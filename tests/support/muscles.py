@@ -6,8 +6,8 @@ from support.scenes import skin_points
 
 from personae.addon.blender.muscles import meshes, store
 from personae.addon.blender.muscles.bake import Setup, read_animation
-from personae.addon.blender.output import output
-from personae.addon.blender.rigs.rigs import make_character, read_fit
+from personae.addon.blender.output import bakes
+from personae.addon.blender.rigs.fitting import make_character, read_fit
 from personae.addon.body import rotation
 from personae.addon.body.body import Poses
 from personae.addon.muscle.flesh import skin_offsets
@@ -30,7 +30,7 @@ def act(rig, frames, lift=0.0, **angles):
     hips = np.tile(np.add(fit.mark.position, (0, 0, fit.body.leg_length + fit.body.ankle_height)), (frames, 1))
     hips[:, 2] += lift
     scene.frame_start, scene.frame_end = 1, frames
-    output.draft_bake(rig, fit.channels(Poses(hips, turns)), 1).commit()
+    bakes.draft_bake(rig, fit.channels(Poses(hips, turns)), 1).commit()
     scene.frame_set(1)
 
 

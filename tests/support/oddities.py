@@ -5,7 +5,7 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from personae.addon.blender import compat
-from personae.addon.blender.rigs.rigs import joint_bones
+from personae.addon.blender.rigs.fitting import joint_bones
 
 FAR = Vector((4000, -3000, 300))  # metres
 

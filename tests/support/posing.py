@@ -3,8 +3,8 @@
 import bpy
 import numpy as np
 
-from personae.addon.blender.output.output import draft_bake
-from personae.addon.blender.rigs.rigs import joint_bones
+from personae.addon.blender.output.bakes import draft_bake
+from personae.addon.blender.rigs.fitting import joint_bones
 from personae.addon.body import rotation
 from personae.addon.body.body import Poses, forward_kinematics
 from personae.addon.body.skeleton import INDEX, JOINTS, bend

@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 
-from personae.addon.blender.rigs.rigs import joint_bones
+from personae.addon.blender.rigs.fitting import joint_bones
 
 
 def character(name="Ann", at=(0, 0, 0), **options):

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import bpy
 
+from personae.addon.blender import motions
 from personae.addon.blender.examples import EXAMPLES
-from personae.addon.blender.motions import motions
 from personae.addon.blender.nodes import KINDS
 from personae.addon.mind.feelings import presets
 

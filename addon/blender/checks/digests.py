@@ -10,11 +10,10 @@ import bpy
 from bpy.types import ID, Action, Collection, NodeTree, Object, Scene, Text
 
 from ...errors import Refusal
-from .. import compat
+from .. import compat, motions
 from ..cast import armature_of, is_character
-from ..motions import motions
 from ..objects import SOLIDS, may_move
-from ..output import keys, output, stack
+from ..output import bakes, keys, stack
 from ..output.label import LABEL
 from ..places.hierarchy import Hierarchy
 from ..places.tags import marks_of
@@ -141,9 +140,9 @@ class Digests:
         animation = obj.animation_data
         if animation is None:
             return [], set()
-        is_acted = obj.type == "ARMATURE" and output.has_bake(obj)
+        is_acted = obj.type == "ARMATURE" and bakes.has_bake(obj)
         players = [(stack.active_action(obj), None), *((each.action, each) for each in stack.heard_strips(animation))]
-        if not is_acted and output.has_bake(obj):
+        if not is_acted and bakes.has_bake(obj):
             players.append((obj.personae.bake.displaced, None))
         total, keyed, timing = 0, set(), []
         for action, strip in players:

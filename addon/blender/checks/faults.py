@@ -21,15 +21,15 @@ from ..feelings.personality import temperament_of
 from ..limits import check_cast
 from ..nodes.tree import is_behavior_tree
 from ..objects import view_layer
-from ..output import output
+from ..output import bakes
 from ..places import tags
 from ..places.hierarchy import Hierarchy
 from ..places.read import read_walkable
 from ..props import marks as props
 from ..read import stage
 from ..read.targets import centre_line
-from ..read.tree import Survey, read_tree
-from ..rigs.rigs import read_fit
+from ..read.tree import TreeSurvey, read_tree
+from ..rigs.fitting import read_fit
 from ..rigs.tied import why_tied
 from ..transit import marks as transit
 from ..transit.read import shapeless
@@ -61,7 +61,7 @@ def find_faults(scene: Scene) -> Iterator[Problem]:
 
 
 def _of_rig(rig: Object) -> Iterator[Problem]:
-    for attempt in (output.check_writable, read_fit, temperament_of):
+    for attempt in (bakes.check_writable, read_fit, temperament_of):
         yield from refused(rig, attempt, rig)
     yield from (Problem(fault, True, rig.name_full) for gait in GAITS if (fault := gait_fault(rig, gait)))
 
@@ -81,7 +81,7 @@ def _of_tree(tree: NodeTree, rigs: list[Object], scene: Scene) -> Iterator[Probl
     if not is_behavior_tree(tree):
         yield from refused(rig, read_tree, tree, scene)
         return
-    survey = Survey(tree, scene)
+    survey = TreeSurvey(tree, scene)
     for node, fault in survey.faults():
         text = f'"{node.label or node.name}" in "{node.id_data.name}": {fault}'
         yield Problem(text, True, rig.name_full, node.id_data.name_full, node.name)

@@ -14,7 +14,7 @@ from .digests import DIRECTION, Digests
 VERSION = 2
 
 
-class InputsNote(Addition):
+class InputsAddition(Addition):
     needs_whole_cast = True
 
     def commit(self) -> list[str]:

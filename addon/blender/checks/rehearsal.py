@@ -16,8 +16,7 @@ from ..bake import CHECKED_AT, has_other_movers
 from ..cast import cast
 from ..frames import frame_count, frame_kept, frame_rate, go_to, stretch_notes
 from ..objects import view_layer
-from ..output import pose as output_pose
-from ..output import stack
+from ..output import pose_values, stack
 from ..output.muting import muted
 from ..props.bake import foresee_props
 from ..read.stage import Reading, read_stage
@@ -65,12 +64,12 @@ def _overridden(scene: Scene, reading: Reading, director: Director) -> Iterator[
 def _hold(rig: Object, channels: Sequence[Channel], undo: ExitStack) -> None:
     """In the channels' first pose, with its own animation off."""
     posed = {(each.bone, each.path, each.custom): each.values[0].tolist() for each in channels}
-    before = output_pose.read(rig, posed)
-    undo.callback(output_pose.write, rig, before)
+    before = pose_values.read(rig, posed)
+    undo.callback(pose_values.write, rig, before)
     if animation := rig.animation_data:
         undo.enter_context(stack.untweaked(animation))
         undo.callback(compat.assign, animation, animation.action, compat.slot_of(animation))
         undo.callback(setattr, animation, "use_nla", animation.use_nla)
         animation.action, animation.use_nla = None, False
-    output_pose.write(rig, {key: type(before[key])(value[0]) if key[2] else value for key, value in posed.items()
+    pose_values.write(rig, {key: type(before[key])(value[0]) if key[2] else value for key, value in posed.items()
                             if before[key] is not None})

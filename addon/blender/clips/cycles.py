@@ -16,12 +16,11 @@ from ...motion.round_angle.design import Design
 from ...progress import Work
 from ...stage.cycles import GAITS, clip_cycle, motion_cycle
 from ...stage.stage import Role
-from .. import compat
+from .. import compat, motions
 from ..frames import frame_count, frame_rate
 from ..limits import check_cast
-from ..motions import motions
-from ..output import keys, output
-from ..rigs.rigs import read_fit
+from ..output import bakes, keys
+from ..rigs.fitting import read_fit
 from ..units import metres_per_unit
 from .read import read_clip, with_clips
 from .sources import source_fault
@@ -60,7 +59,7 @@ def export_clip(
 
 
 def export_bake(rig: Object, scene: Scene, frames: tuple[int, int], in_place: bool) -> Action:
-    if not output.has_bake(rig):
+    if not bakes.has_bake(rig):
         raise Refusal(f'"{rig.name}" has no bake. Press Bake first')
     first, last = rig.personae.bake.action.frame_range
     if not first <= frames[0] < frames[1] <= last:
@@ -72,12 +71,12 @@ def export_bake(rig: Object, scene: Scene, frames: tuple[int, int], in_place: bo
 def bake_design(rig: Object, scene: Scene, design: Design, in_place: bool) -> Work[Action]:
     """Bakes it round and round over the scene's frames, and returns one stride of it."""
     fit, frames = _human_fit(rig), frame_count(scene)
-    output.check_writable(rig)
+    bakes.check_writable(rig)
     check_cast(scene, 1)
     poses = yield from _designed(rig, fit, scene, design, in_place)
     rounds, rows = np.divmod(np.arange(frames), len(poses.hips) - 1)
     hips = poses.hips[rows] + rounds[:, None] * (poses.hips[-1] - poses.hips[0])
-    output.draft_bake(rig, fit.channels(Poses(hips, poses.rotations[rows])), scene.frame_start).commit()
+    bakes.draft_bake(rig, fit.channels(Poses(hips, poses.rotations[rows])), scene.frame_start).commit()
     return _supersede(_write(rig, fit, poses, "Designed Run", scene))
 
 

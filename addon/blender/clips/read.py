@@ -19,9 +19,9 @@ from ...stage.stage import Role
 from .. import compat
 from ..frames import frame_rate
 from ..objects import by_full_name
+from ..rigs.fitting import source_fit
 from ..rigs.pose import read_poses
 from ..rigs.read import AT_REST
-from ..rigs.rigs import source_fit
 from .sources import keyed_bones, source_fault
 
 MOST_SECONDS = 600

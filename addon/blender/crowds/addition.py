@@ -49,7 +49,7 @@ def order_fault(scene: Scene, crowd: Object, order: PropertyGroup) -> str:
 
 
 @dataclass(eq=False)
-class CrowdBake(Addition):
+class CrowdAddition(Addition):
     needs_whole_cast = True
 
     _crowds: list[Object] = field(default_factory=list)

@@ -20,9 +20,9 @@ from ..bake import bake
 from ..cast import cast
 from ..leftovers import no_leftovers
 from ..objects import select_only
-from ..output import output
+from ..output import bakes
 from ..places.read import read_survey
-from ..rigs.rigs import read_fit
+from ..rigs.fitting import read_fit
 from ..units import metre_in, metres_per_unit
 from . import members, store
 from .characters import enrol
@@ -126,7 +126,7 @@ def _key(context: bpy.types.Context, rig: Object, crowd: Object, trails: Trails)
     seconds = seconds[:max(scene.frame_end - round(first) + 1, 2)]
     plan = plan_locomotion(fit.body, Scale.of(fit.body, metres), trails.track(0, 1 / metres), seconds[-1],
                            float(trails.points[0, 0, 2]), None if ground.is_level else ground.height, 0)
-    output.draft_bake(rig, fit.channels(pose(plan, seconds)), round(first)).commit()
+    bakes.draft_bake(rig, fit.channels(pose(plan, seconds)), round(first)).commit()
 
 
 def bake_alone(scene: Scene, crowd: Object) -> Work[list[str]]:

@@ -25,15 +25,15 @@ from .wardrobe import Model, Wardrobe, copied, remove
 
 MOST_BODIES = 12
 MANNERS = ("neutral", "kind", "confident", "stoic", "curious", "shy")  # one for each mannequin
-COLOURS, MOST_LOOKS = 3, 24  # for each body, and in all
+COLORS, MOST_LOOKS = 3, 24  # for each body, and in all
 TRIANGLES = 3600  # that a body is brought down to
 
 
 def add_instances(crowd: Object, collection: Collection, marks: store.Marks, wardrobe: Wardrobe,
                   rng: np.random.Generator) -> Work[None]:
     settings, count, made = crowd.personae.crowd, len(marks.points), list[Object]()
-    bodies = min(len(wardrobe), MOST_BODIES if settings.characters else len(MANNERS), -(-count // COLOURS))
-    looks, colours = [], int(rng.integers(1 << 20))
+    bodies = min(len(wardrobe), MOST_BODIES if settings.characters else len(MANNERS), -(-count // COLORS))
+    looks, colors = [], int(rng.integers(1 << 20))
 
     def new(name: str, mesh: Mesh | None = None) -> Object:
         made.append(bpy.data.objects.new(f"{crowd.name} {name}", mesh or bpy.data.meshes.new(f"{crowd.name} {name}")))
@@ -52,15 +52,15 @@ def add_instances(crowd: Object, collection: Collection, marks: store.Marks, war
                                *(0.3 + 0.7 * each / bodies for each in (body, body + 1)))
             own = list(base.data.materials)
             base.modifiers.new("Poses", "NODES").node_group = pose_maker(f"{crowd.name} Poses", positions)
-            for nth in range(min(COLOURS, MOST_LOOKS // bodies) if wardrobe.varies else 1):
+            for nth in range(min(COLORS, MOST_LOOKS // bodies) if wardrobe.varies else 1):
                 look = new("Look", base.data.copy()) if nth else base
                 if nth:
                     look.modifiers.new("Poses", "NODES").node_group = base.modifiers[0].node_group
-                colours += 1
-                worn = wardrobe.tints.of(own, colours) if model.source and wardrobe.varies else own
-                for slot, material in enumerate(worn) if model.source else wardrobe.materials(colours).items():
+                colors += 1
+                worn = wardrobe.tints.of(own, colors) if model.source and wardrobe.varies else own
+                for slot, material in enumerate(worn) if model.source else wardrobe.materials(colors).items():
                     look.data.materials[slot] = material
-                looks.append({"source": model.source, "body": -1 if model.source else body, "colours": colours,
+                looks.append({"source": model.source, "body": -1 if model.source else body, "colours": colors,
                               "poses": look, "cycle": book.cycle})
         people, tracks = new("People"), new("Tracks")
         store.write_marks(people.data, marks, rng.permutation(count) % len(looks))

@@ -146,13 +146,13 @@ def _lay_out(context: bpy.types.Context, crowd: Object,
 def _add_keyed(scene: Scene, crowd: Object, marks: store.Marks, wardrobe: Wardrobe, made: list[Object]) -> Work[None]:
     settings, count, collection = crowd.personae.crowd, len(marks.points), home(scene, crowd)
     chance, company = random.Random(settings.seed), np.bincount(marks.parties)
-    bodies, first_colours = chance.sample(range(len(wardrobe)), len(wardrobe)), chance.getrandbits(20)
+    bodies, first_colors = chance.sample(range(len(wardrobe)), len(wardrobe)), chance.getrandbits(20)
     for index in bodies[:count]:  # each updates the scene, which is quick while that is small
         wardrobe.model(index)
         yield 0
     for number, party in enumerate(marks.parties.tolist()):
         body = bodies[number] if number < len(bodies) else chance.choice(bodies)
-        rig, *parts = wardrobe.dress(body, first_colours + number, member_name(crowd, number), collection,
+        rig, *parts = wardrobe.dress(body, first_colors + number, member_name(crowd, number), collection,
                                      marks.points[number], marks.headings[number], marks.sizes[number])
         made += [rig, *parts]
         enrol(rig, crowd, party, marks.paces[number], company[party] > 1, chance,

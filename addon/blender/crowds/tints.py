@@ -1,4 +1,4 @@
-"""Copies of a character's materials in other colours."""
+"""Copies of a character's materials in other colors."""
 
 import colorsys
 import re
@@ -31,18 +31,18 @@ class Tints:
 
 
 def _shift(material: Material, turn: float, value: float) -> Material:
-    def shifted(colour: Sequence[float]) -> tuple[float, ...]:
-        hue, saturation, own = colorsys.rgb_to_hsv(*colour[:3])
-        return (*colorsys.hsv_to_rgb((hue + turn) % 1, saturation, min(own * value, 1)), colour[3])
+    def shifted(color: Sequence[float]) -> tuple[float, ...]:
+        hue, saturation, own = colorsys.rgb_to_hsv(*color[:3])
+        return (*colorsys.hsv_to_rgb((hue + turn) % 1, saturation, min(own * value, 1)), color[3])
 
     material.diffuse_color, tree = shifted(material.diffuse_color), material.node_tree
     for shader in [node for node in tree.nodes if node.type in ("BSDF_PRINCIPLED", "BSDF_DIFFUSE")] if tree else ():
-        colour = shader.inputs[0]
-        colour.default_value = shifted(colour.default_value)
-        if colour.is_linked:
+        color = shader.inputs[0]
+        color.default_value = shifted(color.default_value)
+        if color.is_linked:
             node = tree.nodes.new("ShaderNodeHueSaturation")
             node.location = shader.location.x - 180, shader.location.y + 200
             node.inputs["Hue"].default_value, node.inputs["Value"].default_value = (0.5 + turn) % 1, value
-            tree.links.new(colour.links[0].from_socket, node.inputs["Color"])
-            tree.links.new(node.outputs[0], colour)
+            tree.links.new(color.links[0].from_socket, node.inputs["Color"])
+            tree.links.new(node.outputs[0], color)
     return material

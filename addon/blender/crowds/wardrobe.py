@@ -1,4 +1,4 @@
-"""The bodies and colours that members are made from, and copies of characters that share their meshes."""
+"""The bodies and colors that members are made from, and copies of characters that share their meshes."""
 
 import random
 from collections.abc import Iterable
@@ -16,12 +16,12 @@ from .. import compat
 from ..cast import is_character
 from ..mannequin import SHARED_PAINTS, add_mannequin
 from ..materials import plain_material
-from ..rigs.rigs import read_fit
+from ..rigs.fitting import read_fit
 from .tints import Tints
 
 BODIES = ((1.76, 0.5), (1.62, 0.3), (1.85, 0.35), (1.66, 0.8), (1.8, 0.85), (1.7, 0.15), (1.56, 0.55), (1.9, 0.6))
 _SKINS = ((0.8, 0.52, 0.38), (0.72, 0.42, 0.26), (0.52, 0.28, 0.15), (0.3, 0.15, 0.08), (0.14, 0.07, 0.04))
-COLOURS = {
+COLORS = {
     Paint.SHIRT: ((0.02, 0.3, 0.42), (0.55, 0.06, 0.05), (0.8, 0.78, 0.72), (0.03, 0.035, 0.045), (0.75, 0.48, 0.05),
                   (0.08, 0.26, 0.1), (0.05, 0.1, 0.35), (0.3, 0.31, 0.33), (0.72, 0.22, 0.05), (0.3, 0.08, 0.3),
                   (0.35, 0.52, 0.7), (0.75, 0.35, 0.4), (0.42, 0.33, 0.2)),
@@ -47,7 +47,7 @@ class Model:
 
 class Wardrobe:
     def __init__(self, context: bpy.types.Context, sources: list[Object], varies: bool) -> None:
-        """Without `sources`, it holds mannequins. It `varies` the colours of sources."""
+        """Without `sources`, it holds mannequins. It `varies` the colors of sources."""
         self._context, self._sources, self._models = context, sources, dict[int, Model]()
         self._made: list[Object] = []
         self.varies, self.tints = varies or not sources, Tints()
@@ -76,7 +76,7 @@ class Wardrobe:
             self._models[index] = Model(rig, parts, read_fit(rig), source)
         return self._models[index]
 
-    def dress(self, index: int, colours: int, name: str, collection: Collection, point: Iterable[float],
+    def dress(self, index: int, colors: int, name: str, collection: Collection, point: Iterable[float],
               heading: float, size: float) -> list[Object]:
         """A character of its own, with its mark on `point`, and its parts."""
         model = self.model(index)
@@ -86,26 +86,26 @@ class Wardrobe:
                             @ Matrix.Scale(size, 4) @ Matrix.Translation(-Vector(mark.position))
                             @ model.rig.matrix_world)
         if model.source is None:
-            for paint, material in self.materials(colours).items():
+            for paint, material in self.materials(colors).items():
                 slot = parts[0].material_slots[paint]
                 slot.link, slot.material = "OBJECT", material
         elif self.varies:
             slots = [slot for part in parts for slot in part.material_slots]
-            for slot, tinted in zip(slots, self.tints.of([slot.material for slot in slots], colours), strict=True):
+            for slot, tinted in zip(slots, self.tints.of([slot.material for slot in slots], colors), strict=True):
                 if tinted != slot.material:
                     slot.link, slot.material = "OBJECT", tinted
         for obj in (rig, *parts):
-            obj.color = (*random.Random(colours).choice(COLOURS[Paint.SHIRT]), 1)
+            obj.color = (*random.Random(colors).choice(COLORS[Paint.SHIRT]), 1)
         return [rig, *parts]
 
-    def materials(self, colours: int) -> dict[Paint, bpy.types.Material]:
+    def materials(self, colors: int) -> dict[Paint, bpy.types.Material]:
         """A mannequin's, by its slots. Successive numbers have different shirts."""
-        chance = random.Random(colours)
-        picks = {paint: chance.randrange(len(options)) for paint, options in COLOURS.items()}
-        picks |= {Paint.LIPS: picks[Paint.SKIN], Paint.SHIRT: colours % len(COLOURS[Paint.SHIRT])}
+        chance = random.Random(colors)
+        picks = {paint: chance.randrange(len(options)) for paint, options in COLORS.items()}
+        picks |= {Paint.LIPS: picks[Paint.SKIN], Paint.SHIRT: colors % len(COLORS[Paint.SHIRT])}
         for paint, pick in picks.items():
             if (key := f"{paint.name.title()} {pick + 1}") not in self._materials:
-                self._keep(key, plain_material(key, COLOURS[paint][pick], 0.6 if paint is Paint.SKIN else 0.8))
+                self._keep(key, plain_material(key, COLORS[paint][pick], 0.6 if paint is Paint.SKIN else 0.8))
         return {paint: self._materials[f"{paint.name.title()} {pick + 1}"] for paint, pick in picks.items()}
 
     def close(self) -> None:

@@ -14,8 +14,8 @@ from ...mind.plans.facts import Fact
 from ...mind.questions import Sees
 from ...mind.tree import Condition, Node, Selector, Sequence, Step, Wait, nodes_of
 from ...motion.catalog import entry_of
+from .. import motions
 from ..cast import armature_of, cast, is_character
-from ..motions import motions
 from ..nodes.lookup import Lookup
 from ..read.tree import read_tree
 from .editing import MOST_EVENTS, MOST_ROWS, check_version

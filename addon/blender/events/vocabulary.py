@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Scene
 
-from ..motions.words import Item, menu_items
+from ..motion_editor.words import Item, menu_items
 
 if TYPE_CHECKING:
     from ...motion.catalog import Motion
@@ -13,7 +13,7 @@ WAIT, TREE = "wait", "tree:"  # steps that are no motions. No motion's name has 
 
 
 def deed_items() -> list[Item]:
-    from ..motions import motions
+    from .. import motions
 
     return [*menu_items(motions.entries().values()), ("", "Other", ""), (WAIT, "Wait", "Let time pass"),
             (TREE, "Tree", "Act a behavior tree")]

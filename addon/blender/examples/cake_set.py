@@ -14,7 +14,7 @@ from .blocks import Place, add_blocks
 SHELVES = (0.0, 1.9)
 TOP = 1.66  # within a grown-up's reach, and not a child's
 _CAKE_COLORS = {"Sponge": (0.85, 0.55, 0.22), "Icing": (0.95, 0.3, 0.45), "Cream": (0.95, 0.92, 0.85)}
-_LAYERS = ((0.11, 0.04, 0), (0.113, 0.016, 2), (0.11, 0.04, 0), (0.116, 0.03, 1))  # radius, height and colour
+_LAYERS = ((0.11, 0.04, 0), (0.113, 0.016, 2), (0.11, 0.04, 0), (0.116, 0.03, 1))  # radius, height and color
 _BOARDS = ((0.42, 0.6, 0.58), (0.37, 0.55, 0.53))
 _FLAG_COLORS = {"Red Flag": (0.8, 0.1, 0.1), "Yellow Flag": (0.95, 0.7, 0.1), "Blue Flag": (0.1, 0.35, 0.8)}
 

@@ -98,9 +98,9 @@ def add_railings(collection: Collection, runs: list[tuple[complex, complex, floa
     blocks = Blocks()
     for start, end, z in runs:
         middle, way = (start + end) / 2, end - start
-        for height, depth, colour in (0.3, 0.5, PANE), (1, 0.05, STEEL):
+        for height, depth, color in (0.3, 0.5, PANE), (1, 0.05, STEEL):
             size = abs(way.real) + 0.05, abs(way.imag) + 0.05, depth
-            blocks.box((middle.real, middle.imag, z + height), size, colour)
+            blocks.box((middle.real, middle.imag, z + height), size, color)
         for post in np.linspace(start, end, math.ceil(abs(way) / 1.5) + 1):
             blocks.box((post.real, post.imag, z + 0.5), (0.07, 0.07, 1), STEEL)
     blocks.add(collection, "Railings")

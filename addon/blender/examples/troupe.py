@@ -43,7 +43,7 @@ def add_person(
     build: float = 0.5, shirt: Color = SHIRT_COLOR, shorts: Color = NAVY, skin: Color = TAN, hair: Color = CHESTNUT,
     wears: str = "", personality: str = "",
 ) -> Object:
-    """`turned` is in degrees, from facing -y. What it `wears` is a hairdo, or a hat in the colour of its shirt."""
+    """`turned` is in degrees, from facing -y. What it `wears` is a hairdo, or a hat in the color of its shirt."""
     rig = add_mannequin(context, name, (x, y, floor), height, build, shirt, skin, hair)
     rig.rotation_euler.z, rig.show_in_front = math.radians(turned), False
     body = rig.children[0].data

@@ -9,7 +9,7 @@ from ...body.keys.channel import Channel
 from ...mind.feelings import EMOTIONS, MOODS, mood
 from .. import compat
 from ..data_paths import data_path
-from ..output import output
+from ..output import bakes
 
 GROUP = "Feelings"
 NAMES = (*EMOTIONS, *(f"{name} mood" for name in MOODS))
@@ -39,7 +39,7 @@ def remove_properties(rig: Object) -> None:
 
 def curves_of(rig: Object) -> list[FCurve]:
     """One for each of NAMES, or none if its bake lacks any."""
-    if not output.has_bake(rig):
+    if not bakes.has_bake(rig):
         return []
     holder = compat.curve_holder(rig.personae.bake.action)
     found = [holder.fcurves.find(path) for path in PATHS]

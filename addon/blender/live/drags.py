@@ -11,7 +11,7 @@ from ...body.keys.channel import Channel
 from ...body.rig.turns import rotation_path
 from .. import compat
 from ..objects import ancestors
-from ..output import keys, output, stack
+from ..output import bakes, keys, stack
 
 LABEL = "personae_live"  # the action's custom property: version and fingerprint
 LABEL_VERSION = 1
@@ -63,7 +63,7 @@ class Drags:
             unless_finished.pop_all()
         for obj, earlier, run, bake in swapped:
             if bake is not None and obj.personae.bake.action == bake:  # a locked character's, which hides the run
-                output.clear_bake(obj)
+                bakes.clear_bake(obj)
             if earlier is not None and not earlier.users:
                 bpy.data.actions.remove(earlier)
             if run:
@@ -82,7 +82,7 @@ def is_free(obj: Object) -> bool:
 
 
 def _own_action(obj: Object) -> Action | None:
-    return obj.personae.bake.displaced if output.has_bake(obj) else stack.active_action(obj)
+    return obj.personae.bake.displaced if bakes.has_bake(obj) else stack.active_action(obj)
 
 
 def _is_run(action: Action) -> bool:
@@ -104,7 +104,7 @@ def _run_action(obj: Object, channels: Sequence[Channel], first_frame: int) -> A
 
 def _play(obj: Object, action: Action | None) -> None:
     """As its own action, which under a bake is the one that the bake displaces."""
-    if output.has_bake(obj):
+    if bakes.has_bake(obj):
         record = obj.personae.bake
         record.displaced, record.displaced_slot = action, compat.first_slot(action)
     else:

@@ -11,7 +11,7 @@ from ...stage.props.paths import between_hands, hand_of
 from ...stage.props.props import Held, Thing
 from ...world.props.prop import Placement
 from ..objects import ancestors
-from ..output import pose as output_pose
+from ..output import pose_values
 from ..props.bake import free_props
 from ..props.channels import channels, displacement
 from ..props.read import Found, turn_path
@@ -22,7 +22,7 @@ from ..units import metre_in
 class MovedProps:
     def __init__(self, scene: Scene, reading: Reading) -> None:
         self._found, self._metre = reading.props, metre_in(scene)
-        self._unbaked = {obj: output_pose.recall(obj) for obj in free_props(scene, reading.rigs)}
+        self._unbaked = {obj: pose_values.recall(obj) for obj in free_props(scene, reading.rigs)}
         self._grips: dict[Held, Placement] = {}  # of what rides between two hands
 
     def put_back(self) -> None:
@@ -41,7 +41,7 @@ class MovedProps:
             if obj.library is not None:
                 continue
             if obj not in self._unbaked:
-                self._unbaked[obj] = output_pose.read(obj, [("", "delta_location", False), ("", turn_path(obj), False)])
+                self._unbaked[obj] = pose_values.read(obj, [("", "delta_location", False), ("", turn_path(obj), False)])
             now, at = _as_it_is(found), self._placement(thing, take)
             moved[obj] = displacement(now, Placement(at.position[None], at.turn[None]))
             carried = next((moved[each] for each in ancestors(obj) if each in moved), np.eye(4)[None])

@@ -7,7 +7,7 @@ from mathutils import Matrix
 from ...body.rig.fit import Fit
 from ...body.rig.turns import rotation_path
 from ...stage.live.reel import Reel
-from ..output import pose as output_pose
+from ..output import pose_values
 
 
 class Puppet:
@@ -18,7 +18,7 @@ class Puppet:
         posed = [(bone, path, False) for bone, mode in fit.modes.items() for path in ("location", rotation_path(mode))]
         posed += [(knee.control, "scale", False) for knee in fit.knees]
         posed += [(drive.bone, "scale", False) for drive in fit.drives if drive.carrier is None]
-        self.before = output_pose.read(rig, [*posed, *((each.bone, each.path, each.custom) for each in fit.fixed)])
+        self.before = pose_values.read(rig, [*posed, *((each.bone, each.path, each.custom) for each in fit.fixed)])
         self._columns: dict[str, np.ndarray] = {}  # (frames, bones, components) by property
         self._switches: list[tuple[str, str, np.ndarray]] = []  # custom properties of bones
         # A drift moves the bones that hang from nothing but the object.
@@ -58,4 +58,4 @@ class Puppet:
         rig.update_tag(refresh={"DATA"})
 
     def let_go(self) -> None:
-        output_pose.write(self.rig, self.before)
+        pose_values.write(self.rig, self.before)

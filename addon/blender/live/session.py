@@ -18,7 +18,7 @@ from ..bake import finish_take
 from ..frames import frame_count, frame_kept, frame_rate, go_to
 from ..limits import MOST_CHARACTER_FRAMES
 from ..objects import ancestors, view_layer
-from ..output import output
+from ..output import bakes
 from ..output.muting import muted
 from ..props.bake import free_props
 from ..props.read import Found, read_props
@@ -111,7 +111,7 @@ class Session:
                 raise Refusal(f'"{name}" was deleted during the run. Discard it, and press Live again') from None
         self._check_bones()
         for rig in self._bones:
-            output.check_writable(rig)
+            bakes.check_writable(rig)
 
     def keep(self) -> Work[list[str]]:
         """Bakes the run as it was seen. A short one is acted on to the scene's end, and a long one moves that end.

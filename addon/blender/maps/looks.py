@@ -1,4 +1,4 @@
-"""The meshes and colours of a town."""
+"""The meshes and colors of a town."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ import numpy as np
 from ...world.arrays import fingerprint
 from ..materials import plain_material
 
-COLOURS = {
+COLORS = {
     "ground": (0.2, 0.24, 0.13), "green": (0.14, 0.26, 0.08), "park": (0.13, 0.29, 0.07), "water": (0.07, 0.22, 0.38),
     "parking": (0.14, 0.14, 0.15), "tracks": (0.15, 0.11, 0.09), "road": (0.06, 0.063, 0.07), "paint": (0.7, 0.7, 0.66),
     "sidewalk": (0.4, 0.38, 0.35), "path": (0.46, 0.37, 0.24), "stairs": (0.42, 0.36, 0.3), "kerb": (0.25, 0.24, 0.23),
@@ -22,9 +22,9 @@ WALLS = ("cream", "brick", "chalk", "ochre", "slate", "rose")
 
 
 def material(look: str) -> bpy.types.Material:
-    """Maps share their materials, so that one change recolours them all."""
+    """Maps share their materials, so that one change recolors them all."""
     name = f"Map {look.replace('_', ' ').title()}"
-    return bpy.data.materials.get(name) or plain_material(name, COLOURS[look], 0.3 if look == "window" else 0.9)
+    return bpy.data.materials.get(name) or plain_material(name, COLORS[look], 0.3 if look == "window" else 0.9)
 
 
 def make_mesh(name: str, parts: Sequence[tuple[np.ndarray, str]]) -> bpy.types.Mesh:

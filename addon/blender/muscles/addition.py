@@ -11,7 +11,7 @@ from ..addition import Addition
 from .bake import bake_muscles, clear_muscle_bake, ready_setup
 
 
-class MuscleBake(Addition):
+class MuscleAddition(Addition):
     def foresee(self, director: Director) -> list[str]:
         notes = []
         for rig in (rig for rig in self.rigs if rig.personae.muscles.with_bake and rig.personae.muscles.muscles):

@@ -9,8 +9,8 @@ from ...body.kinds import SKELETONS
 from ...body.rig.bones import Bones
 from ...body.rig.mapping import CONTROLS, SPINE, fault
 from ...muscle.muscle import Belly
+from ..rigs.fitting import guess_mapping
 from ..rigs.read import stored_mapping, stored_skeleton
-from ..rigs.rigs import guess_mapping
 
 LEG, STATURE = 0.85, 1.75  # metres, of an ordinary body
 _TRUNK = {"hips", *SPINE, "neck"}

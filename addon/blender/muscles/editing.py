@@ -17,8 +17,8 @@ from ...muscle.limbs import Limbs
 from ...muscle.muscle import MOST_POINTS, Belly, Muscle, Point, vector
 from ..geometry import coordinates, transformed, triangle_corners
 from ..limits import check_skin
+from ..rigs.fitting import source_fit
 from ..rigs.read import read_bones
-from ..rigs.rigs import source_fit
 from . import body, handles, meshes, store
 
 HANDLE_SIZE = 0.008  # metres

@@ -6,11 +6,11 @@ from bpy.types import Object
 from ...body.rig.bones import Bones
 from ...muscle import view
 from ...muscle.bellies import Bellies
-from ..rigs.memo import Memo
+from ..rigs.cache import Cache
 from ..rigs.read import read_bones
 from . import body, store
 
-_made: Memo[tuple[Bellies, np.ndarray, np.ndarray, float]] = Memo(8)
+_made: Cache[tuple[Bellies, np.ndarray, np.ndarray, float]] = Cache(8)
 
 
 def anatomy_of(rig: Object) -> view.Mesh:

@@ -47,9 +47,9 @@ def refresh() -> float:
         for area in editors(window):
             _follow(area, active_character(window))
             if tree := area.spaces.active.edit_tree:
-                from ..read.tree import Survey
+                from ..read.tree import TreeSurvey
 
-                fresh[tree.name_full] = Survey(tree, window.scene).marks()
+                fresh[tree.name_full] = TreeSurvey(tree, window.scene).marks()
                 if fresh[tree.name_full] != marks.get(tree.name_full):
                     area.tag_redraw()
                 _redraw_sidebars_on_change(tree)
@@ -59,7 +59,7 @@ def refresh() -> float:
 
 
 def follow_playhead() -> float:
-    """Nodes are coloured by their state on the current frame, and a node editor is not redrawn for a new one."""
+    """Nodes are colored by their state on the current frame, and a node editor is not redrawn for a new one."""
     for window in bpy.context.window_manager.windows:
         moment = window.scene.frame_current, _names(active_character(window))
         if _drawn.get(window.as_pointer()) != moment:

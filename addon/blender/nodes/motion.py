@@ -9,8 +9,8 @@ from bpy.props import EnumProperty, FloatProperty, IntProperty, PointerProperty,
 from ...errors import Refusal
 from ...motion.assemblies.assembly import Assembly
 from ..cast import armature_of, is_character
-from ..motions.fields import choice
-from ..motions.words import Item, active_kind, menu_items
+from ..motion_editor.fields import choice
+from ..motion_editor.words import Item, active_kind, menu_items
 from .fields import MOST_LENGTH, MOST_SECONDS, SOFT_LENGTH, Targeted
 from .leaves import StepNode
 from .lookup import Lookup
@@ -29,13 +29,13 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
     icon = "ARMATURE_DATA"
 
     def _name_after_motion(self, _context: bpy.types.Context) -> None:
-        from ..motions import motions
+        from .. import motions
 
         self.source = motions.embed(self.motion)
         self.name = self.entry().label
 
     def _choices(self) -> list[Item]:
-        from ..motions import motions
+        from .. import motions
 
         kind, name = active_kind(bpy.context), self.entry().name
         return menu_items(each for each in motions.entries().values() if kind in each.kinds or each.name == name)
@@ -88,7 +88,7 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
 
     def _own(self) -> Assembly | None:
         from ...motion.catalog import MOTIONS
-        from ..motions import motions
+        from .. import motions
 
         text = self.source or (None if self.motion in MOTIONS else motions.texts().get(self.motion))
         return motions.read(text) if text else None
@@ -113,7 +113,7 @@ class MotionNode(Targeted, StepNode, bpy.types.Node):
     def read(self, lookup: Lookup, tree: str, name: str) -> "Node":
         from ...mind.tags import PLACES, Tag
         from ...mind.tree import Step
-        from ..motions import motions
+        from .. import motions
 
         entry, own = self.entry(), None
         try:

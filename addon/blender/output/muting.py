@@ -8,7 +8,7 @@ import bpy
 from bpy.types import Object
 
 from .. import compat
-from . import pose, stack
+from . import pose_values, stack
 
 
 @contextmanager
@@ -17,7 +17,8 @@ def muted(rigs: Sequence[Object]) -> Iterator[None]:
     with ExitStack() as undo:
         # The update shows the bake again. Keys on a rig's object must not take it off its mark before that is drafted.
         for rig in filter(stack.is_rig, rigs):
-            undo.callback(pose.write, rig, pose.read(rig, (("", path, False) for path in stack.TRANSFORMS)))
+            transforms = pose_values.read(rig, (("", path, False) for path in stack.TRANSFORMS))
+            undo.callback(pose_values.write, rig, transforms)
         undo.callback(bpy.context.view_layer.update)
         for rig in rigs:
             if rig.animation_data is not None:
@@ -28,8 +29,8 @@ def muted(rigs: Sequence[Object]) -> Iterator[None]:
 def _mute(rig: Object, undo: ExitStack) -> None:
     animation, action = rig.animation_data, rig.personae.bake.action
     undo.enter_context(stack.untweaked(animation))
-    before = pose.recall(rig)
-    undo.callback(pose.write, rig, pose.read(rig, before))
+    before = pose_values.recall(rig)
+    undo.callback(pose_values.write, rig, pose_values.read(rig, before))
     strips = [strip for _, strip in stack.strips_playing(rig, action)]
     if action is not None and animation.action == action:
         undo.callback(compat.assign, animation, action, compat.slot_of(animation))
@@ -37,7 +38,7 @@ def _mute(rig: Object, undo: ExitStack) -> None:
             undo.callback(setattr, animation, setting, getattr(animation, setting))
         if rig.personae.bake.solo_track >= 0:
             undo.callback(stack.play_plainly, rig)
-        undo.enter_context(pose.kept(rig))  # the displaced action may move bones that the bake does not key
+        undo.enter_context(pose_values.kept(rig))  # the displaced action may move bones that the bake does not key
         stack.give_back(rig)
     silenced: list[Any] = list(strips)
     if stack.is_rig(rig):
@@ -50,4 +51,4 @@ def _mute(rig: Object, undo: ExitStack) -> None:
     for each in silenced:
         undo.callback(setattr, each, "mute", each.mute)
         each.mute = True
-    pose.write(rig, before)
+    pose_values.write(rig, before)

@@ -13,7 +13,7 @@ from ...body.keys.thinning import Keys, thin
 from ..data_paths import data_path
 from . import keys
 from .keys import Columns
-from .pose import owner_of, value_of
+from .pose_values import owner_of, value_of
 
 FADE_FRAMES = 8
 EVERY_COLUMN = (*keys.POINTS, *keys.ENUMS, "back", "amplitude", "period")

@@ -25,7 +25,7 @@ class Sketch:
     """Three rows to a triangle, and two to a line."""
 
     triangles: np.ndarray
-    colours: np.ndarray
+    colors: np.ndarray
     links: np.ndarray
     route: np.ndarray = field(default_factory=lambda: np.zeros((0, 3)))
     cross: np.ndarray = field(default_factory=lambda: np.zeros((0, 3)))  # at a break
@@ -41,7 +41,7 @@ class Overlay:
         self.walkable, self.notes = survey.walkable, survey.notes
         if marked(scene):
             self.walkable = equip(scene, depsgraph, survey.walkable, survey.ground).walkable
-        self._colours = np.array([types[place.kind].colour for place in self.walkable.places] + [PLAIN] * 3)
+        self._colors = np.array([types[place.kind].colour for place in self.walkable.places] + [PLAIN] * 3)
         self._look: tuple = ()
         self._ends: tuple = ()
 
@@ -59,18 +59,18 @@ class Overlay:
                 self._try_route(stops, settings.mover, settings.fastest)
         return self._sketch
 
-    def _floors(self, mover: str, colours: str) -> Sketch:
+    def _floors(self, mover: str, colors: str) -> Sketch:
         walkable = self.walkable
         floors, terrain, size = walkable.floors, walkable.terrain(mover), walkable.size
         roomy = terrain.floors.islands[terrain.clearance(terrain.mover.radius).floor]
         own = terrain.usable & (floors.tag != OPEN) & np.isin(terrain.floors.islands, roomy) & ~inside_things(floors)
-        cells = np.flatnonzero(own if colours == "ISLANDS" else floors.tag != OPEN)
+        cells = np.flatnonzero(own if colors == "ISLANDS" else floors.tag != OPEN)
         islands = np.unique(terrain.floors.islands[own])
         hues = np.array([colorsys.hsv_to_rgb(0.33 + 0.618 * nth % 1, 0.75, 1) for nth in range(len(islands) + 1)])
-        colour = hues[np.searchsorted(islands, terrain.floors.islands[cells])] if colours == "ISLANDS" \
-            else self._colours[floors.tag[cells]]
+        color = hues[np.searchsorted(islands, terrain.floors.islands[cells])] if colors == "ISLANDS" \
+            else self._colors[floors.tag[cells]]
         corners = raised(floors.corners[cells], floors.height(cells[:, None], floors.corners[cells]) + LIFT) * size
-        return Sketch(corners.reshape(-1, 3), np.repeat(colour, 3, axis=0), _links(walkable, mover),
+        return Sketch(corners.reshape(-1, 3), np.repeat(color, 3, axis=0), _links(walkable, mover),
                       summary=f"Places: {len(walkable.places)}. Entry points: {len(walkable.passages)}. "
                               f"Islands for {terrain.mover.plural}: {len(islands)}.")
 

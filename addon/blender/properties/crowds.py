@@ -38,7 +38,7 @@ class CrowdOrder(bpy.types.PropertyGroup):
 
 
 class CrowdLook(bpy.types.PropertyGroup):
-    """A body and its colours, which many instanced members share."""
+    """A body and its colors, which many instanced members share."""
 
     source: PointerProperty(type=bpy.types.Object)  # none for a mannequin
     body: IntProperty()  # which of the mannequins; negative for a source

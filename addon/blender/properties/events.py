@@ -16,7 +16,7 @@ from bpy.props import (
 )
 
 from ..events.vocabulary import TREE, deed_items, known_words
-from ..motions.fields import choice
+from ..motion_editor.fields import choice
 from ..nodes.fields import LAST_FRAME, MOST_LENGTH, MOST_SECONDS, SOFT_LENGTH, AboutObjects
 from ..nodes.tree import is_behavior_tree
 
@@ -94,7 +94,7 @@ class EventRule(AboutRoles, bpy.types.PropertyGroup):
 
 class EventStep(bpy.types.PropertyGroup):
     def _embed(self, _context: bpy.types.Context) -> None:
-        from ..motions.motions import embed
+        from ..motions import embed
 
         self.source = None if self.motion == TREE else embed(self.motion)
 

@@ -11,8 +11,8 @@ from ...errors import Refusal
 from ...motion.assemblies.assembly import Assembly, Library, Phase, Primitive, Use, of_kind
 from ...motion.landmarks import ELBOW, LANDMARKS
 from ...motion.parts import PARTS
-from ..motions.fields import axis_fields, choice, field, field_choice
-from ..motions.words import Item, active_kind, menu_items, move_label
+from ..motion_editor.fields import axis_fields, choice, field, field_choice
+from ..motion_editor.words import Item, active_kind, menu_items, move_label
 
 NEEDS = (("essential", "Essential", "It can't do without this part, so nothing beside it may need the same"),
          ("optional", "Optional", "It moves this part unless something beside it needs it"),
@@ -137,7 +137,7 @@ class MotionEditor(bpy.types.PropertyGroup):
 
     def library(self) -> Library:
         """For the active character's kind of body."""
-        from ..motions import motions
+        from .. import motions
 
         everything = motions.library()
         return of_kind(everything, active_kind(bpy.context)) or of_kind(everything, "human")
@@ -163,7 +163,7 @@ class MotionEditor(bpy.types.PropertyGroup):
         self.refresh()
 
     def why_read_only(self) -> str:
-        from ..motions import motions
+        from .. import motions
 
         assembly = self.assembly()
         text = motions.texts().get(assembly.name)
@@ -172,7 +172,7 @@ class MotionEditor(bpy.types.PropertyGroup):
         )
 
     def commit(self, assembly: Assembly, place: tuple[int, int]) -> None:
-        from ..motions import motions
+        from .. import motions
 
         if reason := self.why_read_only():
             raise Refusal(reason)
@@ -200,7 +200,7 @@ class MotionEditor(bpy.types.PropertyGroup):
 
     def refresh(self) -> None:
         """A shown pose follows what is chosen and changed."""
-        from ..motions import preview as motion_preview
+        from ..motion_editor import preview as motion_preview
 
         self.problem = ""
         try:

@@ -10,7 +10,7 @@ from ...stage.props.props import Thing
 from ...stage.stage import Part
 from ..cast import armature_of, cast, is_character
 from ..objects import ancestors
-from ..output import output
+from ..output import bakes
 from ..units import metre_in
 from .channels import channels, displacement, lever
 from .read import Found
@@ -19,13 +19,13 @@ FAR_ORIGIN = 20  # metres. Turned about one that is further, a prop is right on 
 
 
 def baked_props(scene: Scene) -> list[Object]:
-    return [obj for obj in scene.objects if obj.type != "ARMATURE" and output.has_record(obj)]
+    return [obj for obj in scene.objects if obj.type != "ARMATURE" and bakes.has_record(obj)]
 
 
 def movers(obj: Object, rigs: list[Object]) -> list[Object]:
     """Those of `rigs` whose present bake moves a prop."""
-    stamps = (output.stored_memo(obj) or {}).get("moved_by", "").split()
-    return [rig for rig in rigs if output.stamp(rig.personae.bake.action) in stamps]
+    stamps = (bakes.stored_memo(obj) or {}).get("moved_by", "").split()
+    return [rig for rig in rigs if bakes.stamp(rig.personae.bake.action) in stamps]
 
 
 def free_props(scene: Scene, rigs: list[Object]) -> list[Object]:
@@ -47,15 +47,15 @@ class PropBake:
         self._things: dict[str, Thing] = {}
         self._parts: dict[str, Part] = {}  # only of those who move a prop: a crowd's would fill the memory
         self._stamps: dict[str, str] = {}
-        self._drafts: list[output.Draft] = []
+        self._drafts: list[bakes.Draft] = []
         self._unused = free_props(scene, rigs)
         self._kept = set(baked_props(scene)) - set(self._unused)
         self._notes: list[str] = []
 
-    def note(self, part: Part, draft: output.Draft) -> None:
+    def note(self, part: Part, draft: bakes.Draft) -> None:
         self._things, name = part.props.moved, part.role.name
         if any(message.by == name for thing in self._things.values() for message in thing.messages):
-            self._parts[name], self._stamps[name] = part, output.stamp(draft.action)
+            self._parts[name], self._stamps[name] = part, bakes.stamp(draft.action)
 
     def draft(self) -> None:
         scene, moved = self._scene, {}
@@ -73,11 +73,11 @@ class PropBake:
             matrices[untouched] = carried[untouched]  # exactly, where ticks only come near the animator's keys
             keys = channels(self._found[name], matrices, carried, metre_in(scene))
             memo = {"moved_by": " ".join(sorted({self._stamps[message.by] for message in messages}))}
-            self._drafts.append(output.draft_bake(obj, keys, scene.frame_start, self._from_frame, memo))
+            self._drafts.append(bakes.draft_bake(obj, keys, scene.frame_start, self._from_frame, memo))
             self._notes += _hindrances(obj, lever(self._found[name]) / metre_in(scene))
         self._unused = [obj for obj in self._unused if obj not in moved and obj.personae.smart.kind == "NONE"]
         for obj in self._unused:
-            output.check_writable(obj)
+            bakes.check_writable(obj)
 
     def discard(self) -> None:
         for draft in self._drafts:
@@ -86,7 +86,7 @@ class PropBake:
     def commit(self) -> list[str]:
         """Returns notes for the animator."""
         notes = [note for draft in self._drafts for note in draft.commit()]
-        return notes + [note for obj in self._unused for note in output.clear_bake(obj)] + self._notes
+        return notes + [note for obj in self._unused for note in bakes.clear_bake(obj)] + self._notes
 
 
 def foresee_props(scene: Scene, rigs: list[Object], found: dict[str, Found], director: Director) -> list[str]:

@@ -7,7 +7,7 @@ from ...body.body import Mark
 from ...errors import Refusal
 from ...stage.history import History
 from ..frames import frame_rate
-from ..output import output
+from ..output import bakes
 from ..output.label import Memo
 
 
@@ -17,7 +17,7 @@ def to_memo(history: History, mark: Mark, scene: Scene) -> Memo:
 
 def read_memo(rig: Object) -> Memo | None:
     """Call it outside `muted`."""
-    memo = output.stored_memo(rig) if output.has_bake(rig) else None
+    memo = bakes.stored_memo(rig) if bakes.has_bake(rig) else None
     return memo if memo and "history" in memo else None
 
 

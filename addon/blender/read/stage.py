@@ -12,6 +12,7 @@ from ...motion.gait import Scale
 from ...progress import Work
 from ...stage.crowds.understudy import with_understudy
 from ...stage.stage import Role, Stage
+from .. import motions
 from ..addition import Addition
 from ..additions import ADDITIONS
 from ..avoidance import bystanders, swallowers
@@ -23,14 +24,13 @@ from ..crowds.addition import order_targets
 from ..events.staging import StagedEvents, starts_any
 from ..frames import frame_kept, frame_rate, go_to
 from ..limits import check_cast, check_things
-from ..motions import motions
 from ..objects import may_move, view_layer
-from ..output import output
+from ..output import bakes
 from ..output.muting import muted
 from ..props.bake import free_props
 from ..props.marks import marked
 from ..props.read import Found, loose, read_props
-from ..rigs.rigs import read_fit
+from ..rigs.fitting import read_fit
 from ..transit.marks import has_vehicles
 from ..transit.marks import marked as smart_objects
 from ..units import metres_per_unit
@@ -108,7 +108,7 @@ def read_stage(
     check_cast(scene, len(rigs))
     check_things(scene, len({*smart_objects(scene), *filter(may_move, (marked(scene) | objects).values())} - {*rigs}))
     for rig in rigs:
-        output.check_writable(rig)
+        bakes.check_writable(rig)
     memos = [None if from_frame is None else history.read_memo(rig) for rig in rigs]
     from_frame = None if from_frame is None else history.resume_frame(from_frame, memos)
     additions = [kind(scene, rigs, from_frame) for kind in ADDITIONS if not (is_alone and kind.needs_whole_cast)]

@@ -15,7 +15,7 @@ from ...world.targets import Target
 from ..cast import is_character
 from ..frames import frame_rate, go_to
 from ..objects import SOLIDS, may_move
-from ..rigs.rigs import joint_bones, read_fit
+from ..rigs.fitting import joint_bones, read_fit
 from ..units import metres_per_unit
 
 FLAT = 0.08  # metres; a rug or a painted mark is walked onto

@@ -24,13 +24,13 @@ def read_tree(tree: bpy.types.NodeTree, scene: bpy.types.Scene) -> tuple[Node, d
     """The plain tree and its targets by name. Refuses the first fault that the Root reaches."""
     if not is_behavior_tree(tree):
         raise Refusal(f'"{tree.name}" is not a behavior tree. Choose another in the Steps panel')
-    survey = Survey(tree, scene)
+    survey = TreeSurvey(tree, scene)
     if survey.refusal:
         raise Refusal(survey.refusal)
     return survey.root.node, survey.targets()
 
 
-class Survey:
+class TreeSurvey:
     """Every node of a tree and of its subtrees, with its faults."""
 
     def __init__(self, tree: bpy.types.NodeTree, scene: bpy.types.Scene) -> None:

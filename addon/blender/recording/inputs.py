@@ -9,9 +9,9 @@ from ...capture.session import Input
 from ...errors import Refusal
 from ..cast import is_character, require_character
 from ..guards import check_known
-from ..output import output
+from ..output import bakes
 from ..properties.recording import FORMAT_VERSION
-from ..rigs.rigs import read_fit
+from ..rigs.fitting import read_fit
 from ..takes.settings import check_human, layout_of, require_parts
 
 
@@ -40,7 +40,7 @@ def _fit_to_record(context: bpy.types.Context, rig: bpy.types.Object) -> str:
         raise Refusal(f'"{rig.name}" is not a character in this scene. Choose another for its source')
     if rig.mode == "EDIT":
         raise Refusal(f'"{rig.name}" is in Edit Mode, where it can\'t be posed. Go to Object Mode')
-    output.check_writable(rig)
+    bakes.check_writable(rig)
     check_human(rig)
     require_parts(rig)
     layout_of(rig)

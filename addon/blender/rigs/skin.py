@@ -11,9 +11,9 @@ from mathutils import Matrix
 
 from ...body.rig.measure import Skin
 from ..geometry import transformed
-from .memo import Memo
+from .cache import Cache
 
-_owners: Memo[np.ndarray] = Memo(32)
+_owners: Cache[np.ndarray] = Cache(32)
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,10 +20,10 @@ from ...progress import Work, portion
 from .. import compat
 from ..awake import awake
 from ..frames import frame_rate, frame_shown
-from ..output import keys, output, stack
+from ..output import bakes, keys, stack
 from ..rigs.check import check_bake
+from ..rigs.fitting import read_fit
 from ..rigs.presets import built_in_tables, saved_tables
-from ..rigs.rigs import read_fit
 from ..shapes.faces import face_of
 from ..shapes.output import clear_shapes
 from .label import LABEL, VERSION, free_name, label_of, owned_by, rig_of
@@ -107,7 +107,7 @@ def delete_take(take: Action) -> list[str]:
 
 def _check(rig: Object) -> None:
     check_human(rig)
-    output.check_writable(rig)
+    bakes.check_writable(rig)
 
 
 def _order(rig: Object, name: str, source: str, data: bytes, first_frame: int) -> _Order:

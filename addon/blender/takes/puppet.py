@@ -19,8 +19,8 @@ from ...capture.converter.wearable import WEARABLE
 from ...capture.raw import SENSORS, Frame
 from ...motion.gait import reference_body
 from .. import loans
-from ..output import pose as output_pose
-from ..rigs.rigs import read_fit
+from ..output import pose_values
+from ..rigs.fitting import read_fit
 from ..shapes.faces import face_curves, face_of
 from .sensors import calibration_for
 from .settings import check_human, for_parts, parts_of
@@ -36,7 +36,7 @@ class Puppet:
         self._name = rig.name
         self._fitted: tuple = ()
         self._converted: Hashable = None
-        self._bones_before: output_pose.Values = {}
+        self._bones_before: pose_values.Values = {}
         self._shapes_before: dict[tuple[str, str], float] = {}
         self._face: dict[str, dict[str, str]] = {}
         self._shown: tuple[Poses, dict[str, np.ndarray]] | None = None
@@ -79,14 +79,14 @@ class Puppet:
                         if fit.modes[bone] != "QUATERNION"]
         self._moved_bones = [find(bone) for bone in self._instant.moved]
         fixed = {(each.bone, each.path, each.custom): each.values[0].tolist() for each in fit.fixed}
-        self._bones_before = output_pose.read(rig, [
+        self._bones_before = pose_values.read(rig, [
             *fixed, *((bone, rotation_path(fit.modes[bone]), False) for bone in turned),
             *((bone, "location", False) for bone in self._instant.moved),
             *((knee.control, "scale", False) for knee in fit.knees)])
         loans.lend_pose(rig, "capture", self._bones_before)
         for mesh in filter(None, map(_shaped, self._face)):
             loans.lend_shapes(mesh.data.shape_keys, "capture")
-        output_pose.write(rig, {each: type(self._bones_before[each])(value[0]) if each[2] else value
+        pose_values.write(rig, {each: type(self._bones_before[each])(value[0]) if each[2] else value
                                 for each, value in fixed.items()})
         self._fitted = fitted
 
@@ -123,7 +123,7 @@ class Puppet:
     def _give_back(self) -> None:
         rig = bpy.data.objects.get(self._name)
         if rig is not None and rig.pose is not None and self._bones_before:
-            output_pose.write(rig, self._bones_before)
+            pose_values.write(rig, self._bones_before)
         for (mesh, name), value in self._shapes_before.items():
             if (found := _shaped(mesh)) and (block := found.data.shape_keys.key_blocks.get(name)):
                 block.value = value

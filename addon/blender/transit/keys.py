@@ -8,8 +8,7 @@ from bpy.types import Object, Scene
 
 from ...body.keys.channel import Channel
 from ...world.transit.machinery import Machinery
-from ..output import output
-from ..output import pose as output_pose
+from ..output import bakes, pose_values
 from ..props.channels import channels
 from ..props.read import Found, turn_path
 from ..units import metre_in
@@ -40,7 +39,7 @@ class TransitKeys:
     def __init__(self, scene: Scene, machinery: Machinery) -> None:
         self._scene, self._machinery, self._metre = scene, machinery, metre_in(scene)
         self._rests = {obj.name_full: _Rest.of(obj) for obj in marked(scene)}
-        self._drafts: list[output.Draft] = []
+        self._drafts: list[bakes.Draft] = []
         self._shown: dict[Object, dict] = {}
 
     @property
@@ -49,29 +48,29 @@ class TransitKeys:
 
     def draft(self, seconds: np.ndarray, from_frame: int | None) -> None:
         for obj, keys in self._channels(seconds).items():
-            self._drafts.append(output.draft_bake(obj, keys, self._scene.frame_start, from_frame, {"moved_by": ""}))
+            self._drafts.append(bakes.draft_bake(obj, keys, self._scene.frame_start, from_frame, {"moved_by": ""}))
 
     def discard(self) -> None:
         for draft in self._drafts:
             draft.discard()
 
     def commit(self) -> list[str]:
-        keyed = {draft.rig for draft in self._drafts}
+        keyed = {draft.obj for draft in self._drafts}
         notes = [note for draft in self._drafts for note in draft.commit()]
         idle = [rest.obj for rest in self._rests.values() if rest.obj not in keyed and rest.obj.library is None]
-        return notes + [note for obj in idle for note in output.clear_bake(obj)] + self.notes
+        return notes + [note for obj in idle for note in bakes.clear_bake(obj)] + self.notes
 
     def show(self, seconds: float) -> None:
         for obj, keys in self._channels(np.array([seconds])).items():
             if obj.library is None:
                 if obj not in self._shown:
-                    self._shown[obj] = output_pose.read(obj, [("", each.path, False) for each in keys])
+                    self._shown[obj] = pose_values.read(obj, [("", each.path, False) for each in keys])
                 for each in keys:
                     setattr(obj, each.path, each.values[0])
 
     def hide(self) -> None:
         for obj, values in self._shown.items():
-            output_pose.write(obj, values)
+            pose_values.write(obj, values)
         self._shown.clear()
 
     def _channels(self, seconds: np.ndarray) -> dict[Object, list[Channel]]:

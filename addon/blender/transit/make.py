@@ -32,16 +32,16 @@ TRIES = 8  # for each vehicle, to find it a free place
 
 
 def add_vehicle(collection: Collection, kind: str, at: Sequence[float], heading: float = 0.0,
-                colour: Color | None = None) -> Object:
+                color: Color | None = None) -> Object:
     metre = metre_in(bpy.context.scene)
-    colour = colour or (BUS_PAINT if kind == "bus" else PAINTS[0])
-    shape = {"car": models.car, "bus": models.bus, "bicycle": models.bicycle}[kind](colour)
+    color = color or (BUS_PAINT if kind == "bus" else PAINTS[0])
+    shape = {"car": models.car, "bus": models.bus, "bicycle": models.bicycle}[kind](color)
     obj = mark(shape.add(collection, kind.title(), at, heading, metre=metre), kind.upper())
     obj.personae.smart.front = "X"
     if kind == "bus":
         kerb = 1.22 if bpy.context.scene.personae.transit.keeps_left else -1.22
         for x, y, width in ((-0.35, kerb, 0.7), (0.35, kerb, 0.7), (0, -kerb, 1.4)):
-            leaf = Blocks().box((0, 0, 0.45), (width, 0.04, 0.9), colour).box((0, 0, 2.2), (width, 0.04, 0.1), DARK)
+            leaf = Blocks().box((0, 0, 0.45), (width, 0.04, 0.9), color).box((0, 0, 2.2), (width, 0.04, 0.1), DARK)
             for end in (-0.5, 0.5):
                 leaf.box((end * (width - 0.05), 0, 1.55), (0.05, 0.04, 1.3), DARK)
             add_part(leaf, obj, "Door" if y == kerb else "Panel", (x, y, 0.3), metre, "PART" if y == kerb else "NONE")
@@ -54,11 +54,11 @@ def add_signal(collection: Collection, at: Sequence[float], heading: float = 0.0
     post = Blocks().box((0, 0, 1.3), (0.09, 0.09, 2.6), STEEL).box((0, 0, 3.05), (0.24, 0.32, 0.9), DARK)
     obj = mark(post.box((0, 0, 2.2), (0.28, 0.2, 0.56), DARK).add(collection, "Signal", at, heading, metre=metre),
                "SIGNAL")
-    for colour, z in (("red", 3.33), ("amber", 3.05), ("green", 2.77), ("wait", 2.33), ("walk", 2.07)):
-        paint = LIGHTS[{"wait": "red", "walk": "green"}.get(colour, colour)]
+    for color, z in (("red", 3.33), ("amber", 3.05), ("green", 2.77), ("wait", 2.33), ("walk", 2.07)):
+        paint = LIGHTS[{"wait": "red", "walk": "green"}.get(color, color)]
         lamp = (Blocks().disc((0.1, 0, 0), 0.12, 0.1, paint, "Y") if z > 2.5
                 else Blocks().disc((0, 0, 0), 0.11, 0.26, paint))
-        add_part(lamp, obj, colour.title(), (0, 0, z), metre, "LAMP").personae.smart.colour = colour
+        add_part(lamp, obj, color.title(), (0, 0, z), metre, "LAMP").personae.smart.colour = color
     return obj
 
 

@@ -9,8 +9,8 @@ from ...errors import Refusal
 from ...mind import demands
 from ...mind.tree import Step
 from ...motion.catalog import Motion
+from .. import motions
 from ..cast import armature_of, is_character
-from ..motions import motions
 from ..nodes import layout
 from ..nodes.achieve import AchieveNode
 from ..nodes.branches import InterruptNode, ParallelNode, RepeatNode, RootNode, SequenceNode

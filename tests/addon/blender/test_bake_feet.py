@@ -11,7 +11,7 @@ from support.scenes import add_step, bake, character, each_frame, heights_above,
 from support.shared import shared
 from support.takes import perform, role, step, terrain
 
-from personae.addon.blender.rigs.rigs import joint_bones
+from personae.addon.blender.rigs.fitting import joint_bones
 
 GROUNDS = {
     "level": lambda x, y: 0 * x + 0.4,

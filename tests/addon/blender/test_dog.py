@@ -9,8 +9,8 @@ from support import dogs, rigs
 from support.scenes import add_step, bake, character, each_frame, joints, mark, skin_points
 
 from personae.addon.blender import overlays
+from personae.addon.blender.rigs.fitting import joint_bones, make_character, read_fit
 from personae.addon.blender.rigs.read import stored_mapping
-from personae.addon.blender.rigs.rigs import joint_bones, make_character, read_fit
 from personae.addon.errors import Refusal
 
 both = pytest.mark.parametrize("which", ["mannequin", "outside"])

@@ -4,7 +4,7 @@ import pytest
 from support import rigs, scenes
 
 from personae.addon.blender.live import running
-from personae.addon.blender.rigs.rigs import joint_bones
+from personae.addon.blender.rigs.fitting import joint_bones
 
 ops = bpy.ops.personae
 SWAY = 0.1  # the bake places the feet anew and may start with the other one: hips sway 4 to 5 cm either way

@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from personae.addon.blender import compat
-from personae.addon.blender.rigs.rigs import joint_bones, read_fit
+from personae.addon.blender.rigs.fitting import joint_bones, read_fit
 from personae.addon.body.skeleton import FINGERS, JOINTS
 
 CORNERS = [(0.8, 0.0), (0.8, 1.0), (2.2, 0.0), (2.2, 1.0), (1.75, 0.5)]

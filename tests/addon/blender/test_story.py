@@ -12,7 +12,7 @@ from support.trees import bare_character, overlapping
 from personae.addon.blender import story
 from personae.addon.blender.cast import cast
 from personae.addon.blender.properties.story import refresh
-from personae.addon.blender.read.tree import Survey
+from personae.addon.blender.read.tree import TreeSurvey
 from personae.addon.blender.trees import ready as ready_trees
 from personae.addon.blender.trees.grow import grow
 from personae.addon.mind.story import NodeState
@@ -115,7 +115,7 @@ def test_flee_breaks_in_on_steps_that_come_before_and_after_it(scene):
     add_step(ada, "walk")
     ready(ada, "flee")
     add_step(ada, "wave")
-    (top,) = Survey(ada.personae.tree, scene).root.node.children
+    (top,) = TreeSurvey(ada.personae.tree, scene).root.node.children
     assert (top.resumes, top.children[0].name, [each.name for each in top.children[1].children]) == (
         True, "Flee", ["Walk", "Wave"])
 
@@ -138,11 +138,11 @@ def test_flee_goes_on_watching_when_the_other_steps_have_ended(scene):
 def test_a_deleted_object_is_missed(scene, role, spec):
     bob = bare_character()
     tree = grow("T", spec | {role: bob})
-    assert not Survey(tree, scene).refusal
+    assert not TreeSurvey(tree, scene).refusal
     bpy.data.objects.remove(bob)
-    assert "was deleted" in Survey(tree, scene).refusal
+    assert "was deleted" in TreeSurvey(tree, scene).refusal
     getattr(tree.nodes[1], f"{role}_tag").needs_object = False
-    assert not Survey(tree, scene).refusal
+    assert not TreeSurvey(tree, scene).refusal
 
 
 @pytest.mark.parametrize(("spec", "words"), [
@@ -153,7 +153,7 @@ def test_a_deleted_object_is_missed(scene, role, spec):
      "both need the legs"),
     (reduce(lambda inner, _: branch("ForEach", inner), range(6), {"node": "nod"}), "100,000 rounds")])
 def test_faults(scene, spec, words):
-    assert words in Survey(grow("T", spec), scene).refusal
+    assert words in TreeSurvey(grow("T", spec), scene).refusal
 
 
 def test_terms_are_added_and_removed_by_their_buttons(scene):

@@ -11,8 +11,8 @@ from support.takes import adult, perform, point, role, step
 
 from personae.addon.blender import compat
 from personae.addon.blender.clips.read import read_clip
+from personae.addon.blender.rigs.fitting import read_fit
 from personae.addon.blender.rigs.pose import read_poses
-from personae.addon.blender.rigs.rigs import read_fit
 from personae.addon.body.body import forward_kinematics
 from personae.addon.body.skeleton import INDEX
 from personae.addon.motion.clips.cycle import Cycle

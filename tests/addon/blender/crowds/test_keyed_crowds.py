@@ -7,7 +7,7 @@ from support.throngs import bones, gaps, members, order, speeds
 
 from personae.addon.blender.crowds.populate import add_crowd
 from personae.addon.blender.places.tags import tag
-from personae.addon.blender.rigs.rigs import make_character
+from personae.addon.blender.rigs.fitting import make_character
 from personae.addon.body.mannequin.choices import SHIRT_COLOR
 from personae.addon.body.mannequin.surface import Paint
 

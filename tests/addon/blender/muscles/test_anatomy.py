@@ -14,7 +14,7 @@ from support.shared import shared
 from personae.addon.blender.muscles import store
 from personae.addon.blender.muscles.bake import Setup
 from personae.addon.blender.muscles.view import anatomy_of
-from personae.addon.blender.rigs.rigs import source_fit
+from personae.addon.blender.rigs.fitting import source_fit
 from personae.addon.blender.shapes.points import basis_of
 from personae.addon.muscle.bellies import along, line_lengths, volume
 from personae.addon.muscle.simulation import simulate

@@ -4,7 +4,7 @@ import pytest
 from support.bakes import ODD, actions, animate, bake, curve, miss, motion, played, push_down, reload, small_rig
 
 from personae.addon.blender import compat
-from personae.addon.blender.output import output
+from personae.addon.blender.output import bakes
 from personae.addon.blender.output.muting import muted
 from personae.addon.body.keys.channel import Channel
 from personae.addon.errors import Refusal
@@ -31,8 +31,8 @@ def test_keys_play_the_channels_grouped_by_bone(rig, first):
 
 
 def test_a_discarded_draft_changes_nothing(rig):
-    output.draft_bake(rig, motion(), 1).discard()
-    assert (actions(), rig.animation_data, output.has_bake(rig)) == ([], None, False)
+    bakes.draft_bake(rig, motion(), 1).discard()
+    assert (actions(), rig.animation_data, bakes.has_bake(rig)) == ([], None, False)
 
 
 def test_baking_twice_leaves_one_action_and_no_note(rig, tmp_path):
@@ -69,7 +69,7 @@ def test_clear_gives_back_the_slot(rig):
     rig.animation_data.action_slot = action.slots.new("OBJECT", "Second")
     bake(rig)
     action.slots["OBSecond"].name_display = "Renamed"
-    output.clear_bake(rig)
+    bakes.clear_bake(rig)
     assert rig.animation_data.action_slot.name_display == "Renamed"
 
 
@@ -92,7 +92,7 @@ def test_strips_below_do_not_spoil_it(rig, solo):
     bpy.context.scene.frame_set(1)
     bake(rig)
     assert np.allclose(played(rig), played(plain), atol=1e-5)
-    output.clear_bake(rig)
+    bakes.clear_bake(rig)
     assert np.allclose(played(rig), before)
     assert rig.animation_data.nla_tracks[0].is_solo == solo
 
@@ -114,7 +114,7 @@ def test_a_bake_in_the_nla_is_swapped_where_it_sits(rig, tweaking, first, frames
     assert (strip.frame_start, strip.frame_end, strip.scale) == (first, first + frames - 1, 1)
     assert (animation.action, animation.action_blend_type, actions()) == (fix, "COMBINE", ["Ann Bake", "Fix"])
     assert miss(rig, motion(frames, 1), first) <= 1
-    output.clear_bake(rig)
+    bakes.clear_bake(rig)
     assert (animation.action, len(animation.nla_tracks), actions()) == (fix, 0, ["Fix"])
 
 
@@ -153,7 +153,7 @@ EDITS = {
 
 
 @pytest.mark.parametrize("edit", EDITS)
-@pytest.mark.parametrize("then", [bake, output.clear_bake])
+@pytest.mark.parametrize("then", [bake, bakes.clear_bake])
 def test_edited_keys_are_kept(rig, tmp_path, edit, then):
     bake(rig)
     EDITS[edit](rig, curve(rig.animation_data.action, "location", 2))
@@ -200,7 +200,7 @@ def test_the_animators_copy_of_a_bake_is_theirs(rig):
     take.name = "Take"
     compat.assign(rig.animation_data, take)
     bake(rig)
-    output.clear_bake(rig)
+    bakes.clear_bake(rig)
     assert (rig.animation_data.action, actions()) == (take, ["Take"])
 
 
@@ -214,7 +214,7 @@ def test_a_deleted_or_unlinked_bake(rig, deleted, again):
     if deleted:
         bpy.data.actions.remove(rig.animation_data.action)
     rig.animation_data.action = None
-    assert not output.has_bake(rig)
+    assert not bakes.has_bake(rig)
     if again:
         bake(rig)
         assert miss(rig, motion()) <= 1
@@ -254,7 +254,7 @@ def test_a_library_override(rig, tmp_path, baked_in_library, editable):
         rig = bpy.data.objects["Ann", None]
         assert miss(rig, motion(phase=phase)) <= 1
         assert bake(rig, motion(phase=1)) == []
-    output.clear_bake(rig)
+    bakes.clear_bake(rig)
     reload(tmp_path / "shot.blend")
     assert np.array_equal(played(bpy.data.objects["Ann", None]), before)
     assert not [action for action in bpy.data.actions if action.library is None]
@@ -282,16 +282,16 @@ def test_a_displaced_action_does_not_move_the_mark(rig):
     rig.location = (7, 0, 0)
     with muted([rig]):
         assert played(rig)[:, 0, 0, 3].tolist() == [7] * 60
-    output.clear_bake(rig)
+    bakes.clear_bake(rig)
     assert played(rig)[-1, 0, 0, 3] == 5
 
 
 def test_the_memo_comes_back_exactly(rig, tmp_path):
     memo = {"text": 'é"', "big": 2**60, "third": 1 / 3, "x" * 99: np.arange(5) / 7, "none": np.zeros(0)}
-    assert output.stored_memo(rig) is None
+    assert bakes.stored_memo(rig) is None
     bake(rig, memo=memo)
     reload(tmp_path / "a.blend")
-    np.testing.assert_equal(output.stored_memo(bpy.data.objects["Ann"]), memo)
+    np.testing.assert_equal(bakes.stored_memo(bpy.data.objects["Ann"]), memo)
 
 
 @pytest.mark.parametrize("channel", [Channel("gone", "location", np.zeros((1, 3)), 1),

@@ -8,7 +8,7 @@ import pytest
 from support.scenes import add_step, bake, character, each_frame, joints, mark
 
 from personae.addon.blender import compat
-from personae.addon.blender.output import output
+from personae.addon.blender.output import bakes
 
 FRAMES = 72
 
@@ -69,9 +69,9 @@ def test_any_rotation_mode_parent_scale_and_delta_give_the_same_flight(scene):
 def test_baking_again_from_any_frame_or_the_nla_gives_the_same(scene):
     _, obj = kicked()
     bake(FRAMES)
-    once, fingerprint = matrices(obj), output.stamp(obj.animation_data.action)
+    once, fingerprint = matrices(obj), bakes.stamp(obj.animation_data.action)
     bake()
-    assert output.stamp(obj.animation_data.action) == fingerprint
+    assert bakes.stamp(obj.animation_data.action) == fingerprint
     bake(from_frame=60)
     assert matrices(obj) == pytest.approx(once, abs=0.004)
     strip = obj.animation_data.nla_tracks.new().strips.new("Bake", 1, obj.animation_data.action)

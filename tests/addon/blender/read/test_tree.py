@@ -4,7 +4,7 @@ import bpy
 import pytest
 from support.trees import add, link, new_object, new_tree, shape
 
-from personae.addon.blender.read.tree import Survey, read_tree
+from personae.addon.blender.read.tree import TreeSurvey, read_tree
 from personae.addon.errors import Refusal
 from personae.addon.motion.catalog import MOTIONS
 
@@ -24,7 +24,7 @@ def children(top):
 
 
 def marks(node):
-    return Survey(node.id_data, bpy.context.scene).marks()
+    return TreeSurvey(node.id_data, bpy.context.scene).marks()
 
 
 def test_every_motion_reads_its_own_settings_and_no_others(top):

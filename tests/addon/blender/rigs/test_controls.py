@@ -7,9 +7,9 @@ from mathutils import Vector
 from support import rigs
 from support.posing import head, misses, put, random_poses, standing
 
-from personae.addon.blender.output.output import clear_bake
+from personae.addon.blender.output.bakes import clear_bake
 from personae.addon.blender.rigs.check import check_bake
-from personae.addon.blender.rigs.rigs import make_character, read_fit
+from personae.addon.blender.rigs.fitting import make_character, read_fit
 
 
 def fitted(rig):

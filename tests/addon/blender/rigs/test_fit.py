@@ -9,7 +9,7 @@ from support.posing import head, misses, put, random_poses, standing
 
 from personae.addon.blender.mannequin import add_mannequin
 from personae.addon.blender.rigs.check import check_bake
-from personae.addon.blender.rigs.rigs import joint_bones, make_character, read_fit
+from personae.addon.blender.rigs.fitting import joint_bones, make_character, read_fit
 from personae.addon.body import rotation
 from personae.addon.body.body import Poses
 from personae.addon.body.skeleton import INDEX, bend

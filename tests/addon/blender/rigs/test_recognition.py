@@ -5,8 +5,8 @@ from mathutils import Matrix, Vector
 from support import rigs
 from support.posing import head
 
+from personae.addon.blender.rigs.fitting import guess_mapping, make_character
 from personae.addon.blender.rigs.read import read_bones, stored_mapping
-from personae.addon.blender.rigs.rigs import guess_mapping, make_character
 from personae.addon.errors import Refusal
 
 FULL_KINDS = ("mixamo", "unreal5", "character_creator", "daz", "biped")

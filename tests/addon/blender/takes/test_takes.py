@@ -12,7 +12,7 @@ from support.shared import shared
 from personae.addon.blender import compat
 from personae.addon.blender.clips.sources import keyed_bones
 from personae.addon.blender.output import keys
-from personae.addon.blender.rigs.rigs import joint_bones, read_fit
+from personae.addon.blender.rigs.fitting import joint_bones, read_fit
 from personae.addon.blender.takes import sensors
 from personae.addon.blender.takes.label import rig_of
 from personae.addon.blender.takes.make import import_take, make_take

@@ -7,7 +7,7 @@ from support import dogs
 from support.takes import perform, point, role, step, terrain
 
 import personae
-from personae.addon.blender.rigs.rigs import read_fit
+from personae.addon.blender.rigs.fitting import read_fit
 from personae.addon.body import rotation
 from personae.addon.body.dog.skeleton import DOG
 from personae.addon.motion.pose import pose

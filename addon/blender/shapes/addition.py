@@ -24,7 +24,7 @@ Curves = dict[Object, dict[str, np.ndarray]]
 
 
 @dataclass(eq=False)
-class FaceBake(Addition):
+class FaceAddition(Addition):
     _faces: list[Face] = field(default_factory=list)  # for each rig; only meshes that can be keyed
     _barred: list[list[str]] = field(default_factory=list)  # for each rig, why any other can't
     _meshes: list[Object] = field(default_factory=list)

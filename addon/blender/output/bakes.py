@@ -19,7 +19,7 @@ from .. import compat
 from ..data_paths import data_path
 from ..rigs import renames
 from ..takes.label import is_take
-from . import keys, label, pose, settings, stack
+from . import keys, label, pose_values, settings, stack
 from .splice import splice
 
 
@@ -27,9 +27,9 @@ from .splice import splice
 class Draft:
     """Commit or discard it once, outside `muted`."""
 
-    rig: Object
+    obj: Object
     action: Action
-    keyed: list[pose.Property]
+    keyed: list[pose_values.Property]
 
     def discard(self) -> None:
         bpy.data.actions.remove(self.action)
@@ -38,9 +38,9 @@ class Draft:
         """More curves, on custom properties of the object, which the caller makes and removes."""
         holder, own = compat.curve_holder(self.action), label.read(self.action)
         found = [holder.fcurves.find(data_path("", channel.path, True)) for channel in channels]
-        is_whole = all(found) and all(isinstance(self.rig.get(channel.path), float) for channel in channels)
+        is_whole = all(found) and all(isinstance(self.obj.get(channel.path), float) for channel in channels)
         if is_whole and keep_before is not None and keep_before > first_frame:
-            splice(self.action, self.rig, channels, first_frame, keep_before - 1)
+            splice(self.action, self.obj, channels, first_frame, keep_before - 1)
             own["fingerprint"] = keys.fingerprint(self.action)
             return
         total = int(own["fingerprint"], 16)
@@ -50,10 +50,10 @@ class Draft:
         own["fingerprint"] = f"{total + int(keys.write_channels(self.action, channels, first_frame, group), 16):x}"
 
     def commit(self) -> list[str]:
-        """Make it the rig's bake, in the place of an earlier one. Returns notes for the animator."""
-        rig, record = self.rig, self.rig.personae.bake
-        old, replacing = record.action, has_bake(rig)
-        renames.catch_up(rig)
+        """Make it the object's bake, in the place of an earlier one. Returns notes for the animator."""
+        obj, record = self.obj, self.obj.personae.bake
+        old, replacing = record.action, has_bake(obj)
+        renames.catch_up(obj)
         notes = []
         if replacing:
             self._replace(old)
@@ -62,57 +62,57 @@ class Draft:
         record.action = self.action
         self._remember_pose()
         own_name = old.name if replacing and label.is_renamed(old) else None
-        notes += label.retire(rig, old) if old else []
+        notes += label.retire(obj, old) if old else []
         if own_name and own_name not in bpy.data.actions:
             self.action.name = own_name
         else:
-            label.rename(self.action, label.plain_name(rig))
+            label.rename(self.action, label.plain_name(obj))
         return notes
 
     def _replace(self, old: Action) -> None:
-        animation = self.rig.animation_data
+        animation = self.obj.animation_data
         with stack.untweaked(animation):
-            for _, strip in stack.strips_playing(self.rig, old):
+            for _, strip in stack.strips_playing(self.obj, old):
                 stack.swap_strip(strip, self.action)
             if animation.action == old:
                 compat.assign(animation, self.action)
 
     def _activate(self) -> list[str]:
-        rig, record = self.rig, self.rig.personae.bake
-        animation = rig.animation_data or rig.animation_data_create()
-        stack.leave_tweak_mode(rig)
+        obj, record = self.obj, self.obj.personae.bake
+        animation = obj.animation_data or obj.animation_data_create()
+        stack.leave_tweak_mode(obj)
         earlier, active = record.displaced, animation.action
         if record.action is not None and active is None:  # the last bake was unlinked, and its record stands
-            stack.play_plainly(rig)
+            stack.play_plainly(obj)
         else:
             if earlier not in (None, active):
                 stack.keep(earlier)
             if earlier is not None and active is None:  # the last bake was deleted
-                stack.give_back(rig)
-            stack.displace(rig)
+                stack.give_back(obj)
+            stack.displace(obj)
         compat.assign(animation, self.action)
-        if active is None or not stack.is_rig(rig) or is_take(active):  # a take stays in sight, in its list
+        if active is None or not stack.is_rig(obj) or is_take(active):  # a take stays in sight, in its list
             return []
-        return [f'{rig.name}: the bake took the place of "{active.name}". Clear Bake brings it back']
+        return [f'{obj.name}: the bake took the place of "{active.name}". Clear Bake brings it back']
 
     def _remember_pose(self) -> None:
-        before = pose.recall(self.rig)
+        before = pose_values.recall(self.obj)
         animated = {curve.data_path for curve in compat.curves(self.action)} if before else set()
         freed = {each: value for each, value in before.items() if data_path(*each) not in animated}
-        pose.write(self.rig, freed)
+        pose_values.write(self.obj, freed)
         kept = {each: value for each, value in before.items() if each not in freed}
-        pose.remember(self.rig, kept | pose.read(self.rig, (e for e in self.keyed if e not in kept)))
+        pose_values.remember(self.obj, kept | pose_values.read(self.obj, (e for e in self.keyed if e not in kept)))
 
 
-def draft_bake(rig: Object, channels: Sequence[Channel], first_frame: int, keep_before: int | None = None,
+def draft_bake(obj: Object, channels: Sequence[Channel], first_frame: int, keep_before: int | None = None,
                memo: label.Memo | None = None) -> Draft:
     """With `keep_before`, earlier frames play as in the present bake, if there is one."""
-    check_writable(rig)
-    _check_channels(rig, channels)
-    old, name = rig.personae.bake.action, f"{rig.name} Draft"
+    check_writable(obj)
+    _check_channels(obj, channels)
+    old, name = obj.personae.bake.action, f"{obj.name} Draft"
     seam = None if old is None or keep_before is None or keep_before <= first_frame else keep_before - 1
-    action = _blank(rig, name, channels) if seam is None else old.copy()
-    draft = Draft(rig, action, [(channel.bone, channel.path, channel.custom) for channel in channels])
+    action = _blank(obj, name, channels) if seam is None else old.copy()
+    draft = Draft(obj, action, [(channel.bone, channel.path, channel.custom) for channel in channels])
     with ExitStack() as on_failure:
         on_failure.callback(draft.discard)
         action.name, action.use_fake_user = name, False
@@ -121,10 +121,10 @@ def draft_bake(rig: Object, channels: Sequence[Channel], first_frame: int, keep_
             was_empty = not compat.curves(action)
             written = keys.write_channels(action, channels, first_frame)
             fingerprint = written if was_empty else None
-            settings.hand_on(rig, action, has_bake(rig))
+            settings.hand_on(obj, action, has_bake(obj))
         else:
-            splice(action, rig, channels, first_frame, seam)
-        if stack.is_rig(rig) and stack.hold_place(rig, action, first_frame):
+            splice(action, obj, channels, first_frame, seam)
+        if stack.is_rig(obj) and stack.hold_place(obj, action, first_frame):
             fingerprint = None
         fingerprint = fingerprint or keys.fingerprint(action)
         label.write(action, fingerprint, memo)
@@ -155,61 +155,61 @@ def stamp(action: Action | None) -> str:
     return label.read(action).get("fingerprint", "")
 
 
-def has_bake(rig: Object) -> bool:
-    action = rig.personae.bake.action
-    return action is not None and (stack.active_action(rig) == action or bool(stack.strips_playing(rig, action)))
+def has_bake(obj: Object) -> bool:
+    action = obj.personae.bake.action
+    return action is not None and (stack.active_action(obj) == action or bool(stack.strips_playing(obj, action)))
 
 
-def has_record(rig: Object) -> bool:
+def has_record(obj: Object) -> bool:
     """Whether there is anything to give back, as there is even when the baked action has been deleted."""
-    record = rig.personae.bake
+    record = obj.personae.bake
     return bool(record.action or record.displaced or record.overwritten != "[]")
 
 
-def stored_memo(rig: Object) -> label.Memo | None:
-    return label.memo_of(rig.personae.bake.action)
+def stored_memo(obj: Object) -> label.Memo | None:
+    return label.memo_of(obj.personae.bake.action)
 
 
-def clear_bake(rig: Object) -> list[str]:
-    """Give back what the rig had before it was baked. Returns notes for the animator."""
-    record = rig.personae.bake
-    old, displaced, before = record.action, record.displaced, pose.recall(rig)
-    if not has_record(rig):
+def clear_bake(obj: Object) -> list[str]:
+    """Give back what the object had before it was baked. Returns notes for the animator."""
+    record = obj.personae.bake
+    old, displaced, before = record.action, record.displaced, pose_values.recall(obj)
+    if not has_record(obj):
         return []
-    check_writable(rig)
-    renames.catch_up(rig)
-    notes, was_playing = [], has_bake(rig)
-    animation = rig.animation_data or rig.animation_data_create()
-    stack.leave_tweak_mode(rig)
-    stack.remove_strips(rig, old)
+    check_writable(obj)
+    renames.catch_up(obj)
+    notes, was_playing = [], has_bake(obj)
+    animation = obj.animation_data or obj.animation_data_create()
+    stack.leave_tweak_mode(obj)
+    stack.remove_strips(obj, old)
     if animation.action in (None, old):
-        stack.give_back(rig)
+        stack.give_back(obj)
     elif displaced not in (None, animation.action):
         stack.keep(displaced)
-        notes.append(f'{rig.name}: "{animation.action.name}" stays active. The action from before the bake is kept '
+        notes.append(f'{obj.name}: "{animation.action.name}" stays active. The action from before the bake is kept '
                      f'as "{displaced.name}"')
     if was_playing:
-        settings.hand_back(rig, old)
-    pose.write(rig, before)
+        settings.hand_back(obj, old)
+    pose_values.write(obj, before)
     record.action, record.displaced, record.displaced_slot = None, None, 0
-    pose.remember(rig, {})
-    if not (animation.action or animation.nla_tracks or animation.drivers or rig.override_library):
-        rig.animation_data_clear()
-    return notes + (label.retire(rig, old) if old else [])
+    pose_values.remember(obj, {})
+    if not (animation.action or animation.nla_tracks or animation.drivers or obj.override_library):
+        obj.animation_data_clear()
+    return notes + (label.retire(obj, old) if old else [])
 
 
-def check_writable(rig: Object) -> None:
-    if rig.library is not None:
-        raise Refusal(f"{rig.name} is linked from another file, so it can't be keyed. "
+def check_writable(obj: Object) -> None:
+    if obj.library is not None:
+        raise Refusal(f"{obj.name} is linked from another file, so it can't be keyed. "
                       "Use Object > Library Override > Make first")
-    if label.read(rig.personae.bake.action).get("version", 0) > label.VERSION:
-        raise Refusal(f"{rig.name} was baked by a newer Personae. Update the add-on to change its bake")
+    if label.read(obj.personae.bake.action).get("version", 0) > label.VERSION:
+        raise Refusal(f"{obj.name} was baked by a newer Personae. Update the add-on to change its bake")
 
 
-def _check_channels(rig: Object, channels: Sequence[Channel]) -> None:
+def _check_channels(obj: Object, channels: Sequence[Channel]) -> None:
     for channel in channels:
-        if pose.value_of(rig, channel.bone, channel.path, channel.custom) is None:
-            raise Refusal(f'{rig.name} has no bone "{channel.bone}" with "{channel.path}". Press Make Character again')
+        if pose_values.value_of(obj, channel.bone, channel.path, channel.custom) is None:
+            raise Refusal(f'{obj.name} has no bone "{channel.bone}" with "{channel.path}". Press Make Character again')
         if some(~np.isfinite(channel.values)):
-            raise Refusal(f'{rig.name}: the motion of "{channel.bone or channel.path}" can\'t be worked out. '
+            raise Refusal(f'{obj.name}: the motion of "{channel.bone or channel.path}" can\'t be worked out. '
                           "Check that no bone or object has a scale of zero")

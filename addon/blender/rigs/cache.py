@@ -4,7 +4,7 @@ from typing import Generic, TypeVar
 Value = TypeVar("Value")
 
 
-class Memo(Generic[Value]):
+class Cache(Generic[Value]):
     """Keeps the latest results by the content that they were made from, so that a crowd of copies is read once."""
 
     def __init__(self, size: int) -> None:

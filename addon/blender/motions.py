@@ -14,13 +14,13 @@ from pathlib import Path
 import bpy
 from bpy.types import Text
 
-from ...errors import Refusal
-from ...motion.assemblies import editing
-from ...motion.assemblies import file as assembly_file
-from ...motion.assemblies.assembly import Assembly, Library, of_kind
-from ...motion.assemblies.check import check_uses
-from ...motion.assemblies.file import dumps, shipped
-from ...motion.catalog import BUILT_IN, SHAPE, Motion, catalog
+from ..errors import Refusal
+from ..motion.assemblies import editing
+from ..motion.assemblies import file as assembly_file
+from ..motion.assemblies.assembly import Assembly, Library, of_kind
+from ..motion.assemblies.check import check_uses
+from ..motion.assemblies.file import dumps, shipped
+from ..motion.catalog import BUILT_IN, SHAPE, Motion, catalog
 
 OWN = "My Motions"  # the category that a copy starts in
 USES = "personae_motion"  # marks the Text, and points at the own motions that it uses

@@ -19,15 +19,15 @@ from ...body.skeleton import HUMAN, Skeleton
 from ...errors import Refusal
 from ..guards import check_known
 from ..properties import FORMAT_VERSION
+from .cache import Cache
 from .check import joint_heads
-from .memo import Memo
 from .presets import built_in_tables, saved_tables
 from .read import read_bones, rest_channels, store_mapping, stored_mapping, stored_skeleton
 from .skin import read_parts, skin_of
 
 UNEVEN_SCALE = 0.002  # the most by which an object's scale may differ between axes
 
-_plans: Memo[tuple[Figure, list[Drive], list[str]]] = Memo(256)
+_plans: Cache[tuple[Figure, list[Drive], list[str]]] = Cache(256)
 
 
 def guess_mapping(bones: Bones, skeleton: Skeleton | None = None) -> tuple[Mapping, str, Skeleton]:

@@ -15,7 +15,7 @@ from ...stage.stage import Part, Stage
 from ...world.steering import TICK
 from ..addition import Addition
 from ..frames import frame_count, frame_rate
-from ..output.output import Draft
+from ..output.bakes import Draft
 from . import curves
 from .overrides import keyed_emotions
 from .personality import temperament_of
@@ -25,7 +25,7 @@ RECORD_VERSION = 1
 
 
 @dataclass(eq=False)
-class FeelingsBake(Addition):
+class FeelingsAddition(Addition):
     def __post_init__(self) -> None:
         """Before the bakes are muted, since they hold the keyed overrides."""
         scene, step = self.scene, frame_rate(self.scene) * TICK

@@ -20,12 +20,12 @@ from ...motion.pose import pose
 from ...progress import finish
 from ...stage.director import direct
 from ...stage.stage import Role, Stage
+from .. import motions
 from ..guards import check_unlinked
-from ..output import pose as output_pose
+from ..output import pose_values
+from ..rigs.fitting import read_fit
 from ..rigs.pose import read_poses
-from ..rigs.rigs import read_fit
 from ..units import metres_per_unit
-from . import motions
 
 FPS = 30
 MOST_SECONDS = 30.0  # that are played
@@ -60,13 +60,13 @@ def show(scene: Scene, rig: Object, channels: list[Channel], frame: int) -> None
     posed = [(each.bone, each.path, each.custom) for each in channels]
     if editor.shown_on != rig or set(posed) != {tuple(row[:3]) for row in json.loads(editor.pose_before)}:
         end(scene)
-        before, baked = output_pose.read(rig, posed), output_pose.recall(rig)
+        before, baked = pose_values.read(rig, posed), pose_values.recall(rig)
         editor.shown_on = rig
         editor.pose_before = json.dumps([[*each, value, each in baked] for each, value in before.items()])
     values = {}
     for channel in channels:
         row = channel.values[min(frame, len(channel.values) - 1)].tolist()
-        present = output_pose.value_of(rig, channel.bone, channel.path, channel.custom)
+        present = pose_values.value_of(rig, channel.bone, channel.path, channel.custom)
         values[channel.bone, channel.path, channel.custom] = row if isinstance(present, list) else type(present)(*row)
     _write(rig, values)
 
@@ -76,11 +76,11 @@ def end(scene: Scene) -> None:
     editor = scene.personae_motions
     if rig := editor.shown_on:
         rows = json.loads(editor.pose_before)
-        output_pose.write(rig, {(bone, path, custom): value for bone, path, custom, value, _ in rows})
+        pose_values.write(rig, {(bone, path, custom): value for bone, path, custom, value, _ in rows})
         # A bake made meanwhile took the shown pose for the one that Clear Bake is to give back.
         own = {(bone, path, custom): value for bone, path, custom, value, was_baked in rows if not was_baked}
-        if remembered := output_pose.recall(rig):
-            output_pose.remember(rig, {each: own.get(each, value) for each, value in remembered.items()})
+        if remembered := pose_values.recall(rig):
+            pose_values.remember(rig, {each: own.get(each, value) for each, value in remembered.items()})
     editor.shown_on, editor.pose_before, editor.pose_shown = None, "", ""
 
 
@@ -107,8 +107,8 @@ def take_pose(scene: Scene, rig: Object, assembly: Assembly, index: int) -> tupl
     return from_pose.taking(assembly, index, taken, _library(assembly)), groups
 
 
-def _write(rig: Object, values: output_pose.Values) -> None:
-    """Unlike `output_pose.write`, without having the rig's action evaluated, which would undo it."""
+def _write(rig: Object, values: pose_values.Values) -> None:
+    """Unlike `pose_values.write`, without having the rig's action evaluated, which would undo it."""
     for (bone, path, custom), value in values.items():
         if custom:
             rig.pose.bones[bone][path] = value

@@ -15,7 +15,7 @@ from ..stage.showing import Showings
 from ..stage.stage import Part, Stage
 from .addition import Addition
 from .frames import frame_rate
-from .output import output
+from .output import bakes
 
 GONE = 1e-4  # of its size; at zero, what hangs from it could not be placed
 TOLERANCE = 1e-5
@@ -23,11 +23,11 @@ CUT = "Personae Cut"  # the name of our markers
 
 
 @dataclass(eq=False)
-class ShowBake(Addition):
+class ShowAddition(Addition):
     _objects: dict[str, Object] = field(default_factory=dict)
     _sizes: dict[str, np.ndarray] = field(default_factory=dict)  # the animator's own delta scales
     _stamps: dict[str, str] = field(default_factory=dict)
-    _drafts: list[output.Draft] = field(default_factory=list)
+    _drafts: list[bakes.Draft] = field(default_factory=list)
     _cuts: dict[int, Object | None] = field(default_factory=dict)
     _camera: Object | None = None
     _shown: set[str] = field(default_factory=set)
@@ -38,8 +38,8 @@ class ShowBake(Addition):
         self._camera = self.scene.camera
         return replace(stage, systems=(*stage.systems, Showings))
 
-    def note(self, rig: Object, part: Part, poses: Poses, draft: output.Draft) -> None:
-        self._stamps[part.role.name] = output.stamp(draft.action)
+    def note(self, rig: Object, part: Part, poses: Poses, draft: bakes.Draft) -> None:
+        self._stamps[part.role.name] = bakes.stamp(draft.action)
 
     def foresee(self, director: Director) -> list[str]:
         showings = _showings(director)
@@ -57,7 +57,7 @@ class ShowBake(Addition):
             if (obj := self._objects[name]).type != "CAMERA":
                 scale = Channel("", "delta_scale", self._scale(showings, name, seconds), TOLERANCE)
                 memo = {"moved_by": " ".join(sorted({self._stamps[change.by] for change in changes}))}
-                self._drafts.append(output.draft_bake(obj, [scale], self.scene.frame_start, self.from_frame, memo))
+                self._drafts.append(bakes.draft_bake(obj, [scale], self.scene.frame_start, self.from_frame, memo))
         times = {change.time for name, changes in showings.changes.items() for change in changes
                  if self._objects[name].type == "CAMERA" and change.time <= seconds[-1]}
         self._cuts = {self._frame(time): self._camera_at(showings, time) for time in sorted(times and {0.0, *times})}

@@ -1,0 +1,1 @@
+"""What the motion editor shows: fields, words and a preview."""

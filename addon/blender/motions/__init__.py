@@ -1,1 +1,0 @@
-"""The animator's motions: keeping, editing and previewing them."""
