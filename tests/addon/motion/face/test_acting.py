@@ -3,7 +3,7 @@ import pytest
 from support.takes import perform, role, step
 
 from personae.addon.motion.assemblies.file import shipped
-from personae.addon.motion.face.acting import MOTIONS, face_weights
+from personae.addon.motion.face.acting import ACTED, face_weights
 from personae.addon.motion.face.names import ARKIT, VRM
 from personae.addon.motion.manner import EMOTIONS, Felt
 
@@ -42,5 +42,5 @@ def test_the_mouth_moves_for_as_long_as_the_motion_and_any_window_is_the_same(mo
 
 
 def test_scores_name_real_motions_and_phases():
-    for motion, score in MOTIONS.items():
+    for motion, score in ACTED.items():
         assert set(score) <= {"", *(phase.name for phase in shipped()[motion].phases)}
