@@ -9,8 +9,6 @@ from types import SimpleNamespace
 
 import bpy
 
-from personae.addon.blender.trees import outline
-
 ui = SimpleNamespace(**runpy.run_path(str(Path(__file__).resolve().parents[1] / "support" / "window.py")))
 
 DOOR = (1.0, -3.0, 0.0)
@@ -168,6 +166,7 @@ def reorder_by_the_arrow():
 def draw_every_kind():
     """In the editor and in the sidebar. A traceback from any of them ends the run."""
     from personae.addon.blender.nodes import KINDS, layout
+    from personae.addon.blender.trees import outline
     from personae.addon.motion.catalog import MOTIONS
 
     fields = [("PersonaeMotion", {"motion": motion, "unfolded": True}) for motion in (*MOTIONS, "hi", "unknown")]
