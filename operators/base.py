@@ -1,11 +1,11 @@
 import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import bpy
-from bpy.props import EnumProperty
+from bpy.props import BoolProperty, EnumProperty
 
 from ..addon.blender import modes
 from ..addon.blender.cast import require_character
@@ -20,11 +20,15 @@ SLICE = 0.1  # seconds of work between two looks at the keyboard
 NAVIGATION = ("MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM")  # events
 
 
+class Needless(Exception):
+    """There is nothing to do, which is no error and no undo step."""
+
+
 class Operator(bpy.types.Operator):
     """One undo step that reports a Refusal as an error. Subclasses write `run`."""
 
     bl_options = {"REGISTER", "UNDO"}
-    needs_true_poses = False  # Live is discarded first, performers let go of their rigs, and Edit mode pauses
+    needs_true_poses = False  # Live ends if it goes through, performers let go of their rigs, and Edit mode pauses
     changes_scene = True  # if it is an undo step
 
     def run(self, context: bpy.types.Context) -> None:
@@ -43,11 +47,12 @@ class Operator(bpy.types.Operator):
         scene, is_undone = context.scene, "UNDO" in type(self).bl_options
         if self.changes_scene and is_undone and (scene.library or scene.override_library):
             raise Refusal(f'Scene "{scene.name}" is linked from another file. Open that file, or work in a local scene')
-        if self.needs_true_poses:
-            running.discard()
-            if connection.studio:
-                connection.studio.let_go()
-        with modes.poses_evaluated(context) if self.needs_true_poses else nullcontext():
+        with ExitStack() as meanwhile:
+            if self.needs_true_poses:
+                meanwhile.enter_context(running.set_aside())
+                if connection.studio:
+                    connection.studio.let_go()
+                meanwhile.enter_context(modes.poses_evaluated(context))
             yield
         if is_undone:
             modes.widen_undo_step(context)
@@ -57,6 +62,9 @@ class Operator(bpy.types.Operator):
             return step()
         except Refusal as refusal:
             return self.refuse(refusal)
+        except Needless as reason:
+            self.report({"INFO"}, str(reason))
+            return {"CANCELLED"}
         except Exception as error:  # noqa: BLE001
             return self.own_up(error)
 
@@ -120,13 +128,18 @@ class LongOperator(Operator):
     def _begin(self, context: bpy.types.Context) -> set[str]:
         if context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
-        with ExitStack() as unless_begun:
-            unless_begun.enter_context(self.ready(context))
-            self._work, self._ready = self.work(context), unless_begun.pop_all()
+        self._work = self._whole_work(context)
+        next(self._work)
         self._timer = context.window_manager.event_timer_add(0.001, window=context.window)
         context.window_manager.progress_begin(0, 100)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
+
+    def _whole_work(self, context: bpy.types.Context) -> Work[None]:
+        with self.ready(context):
+            work = self.work(context)
+            yield 0
+            self.conclude(context, (yield from work))
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         """Swallows all other input, since the scene must not change under the work."""
@@ -146,7 +159,6 @@ class LongOperator(Operator):
 
     def cancel(self, context: bpy.types.Context) -> None:
         self._work.close()
-        self._ready.close()
         context.window_manager.event_timer_remove(self._timer)
         context.window_manager.progress_end()
         context.workspace.status_text_set(None)
@@ -157,37 +169,59 @@ class LongOperator(Operator):
             share = next(self._work)
             while time.monotonic() < pause_at:
                 share = next(self._work)
-        except StopIteration as stop:
-            self.conclude(context, stop.value)
+        except StopIteration:
             return {"FINISHED"}
         context.window_manager.progress_update(100 * share)
         context.workspace.status_text_set(f"{self.bl_label}: {share:.0%}. Esc cancels")
         return {"RUNNING_MODAL"}
 
 
-class ImportOperator(LongOperator):
-    """Works on its `filepath`. Clicked without one, it opens the file browser."""
+class AskingOperator(LongOperator):
+    """Asks before it works. The answer calls `execute`, which could show no progress, so that starts it again."""
 
-    _browsing = False
+    _asking = False
+
+    def start_again(self, **answers: object) -> set[str]:
+        again = getattr(bpy.ops.personae, type(self).bl_idname.removeprefix("personae."))
+        again("INVOKE_DEFAULT", True, **self.as_keywords() | answers)
+        return {"CANCELLED"}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        if not self._asking:
+            super().cancel(context)
+
+
+class ImportOperator(AskingOperator):
+    """Works on its `filepath`. Clicked without one, it opens the file browser."""
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if self.filepath or bpy.app.background:
             return super().invoke(context, event)
-        self._browsing = True
+        self._asking = True
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        if not self._browsing or not self.filepath:
-            return super().execute(context)
-        # The file browser calls `execute`, which could show no progress. So start again, as if the file were dropped.
-        again = getattr(bpy.ops.personae, type(self).bl_idname.removeprefix("personae."))
-        again("INVOKE_DEFAULT", True, **self.as_keywords())
-        return {"CANCELLED"}
+        return self.start_again() if self._asking and self.filepath else super().execute(context)
 
-    def cancel(self, context: bpy.types.Context) -> None:
-        if not self._browsing:
-            super().cancel(context)
+
+class Confirmed:
+    """Blender takes properties only from bases that are no operators."""
+
+    confirmed: BoolProperty(description="Start without the dialog", options={"HIDDEN", "SKIP_SAVE"})
+
+
+class DialogOperator(Confirmed, AskingOperator):
+    """Clicked, it first shows its settings."""
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if self.confirmed or bpy.app.background:
+            return super().invoke(context, event)
+        self._asking = True
+        return context.window_manager.invoke_props_dialog(self)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        return self.start_again(confirmed=True) if self._asking else super().execute(context)
 
 
 class CharacterOperator(GuardedOperator):

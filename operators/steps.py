@@ -15,7 +15,7 @@ from ..addon.blender.objects import by_full_name
 from ..addon.blender.trees import ownership
 from ..addon.blender.trees.outline import chosen_step
 from ..addon.errors import Refusal
-from .base import GuardedOperator, MovesRow
+from .base import GuardedOperator, MovesRow, Needless
 
 
 def _motion_names(_operator: bpy.types.Operator, _context: bpy.types.Context, _text: str) -> list[str]:
@@ -139,13 +139,11 @@ class PERSONAE_OT_move_step(MovesRow, ChosenStepOperator):
     bl_idname = "personae.move_step"
     bl_label = "Move Step"
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.trees import steps
 
-        if steps.move_step(chosen_step(context), self.offset):
-            return {"FINISHED"}
-        self.report({"INFO"}, f"This step is already the {'first' if self.offset < 0 else 'last'} of its branch")
-        return {"CANCELLED"}
+        if not steps.move_step(chosen_step(context), self.offset):
+            raise Needless(f"This step is already the {'first' if self.offset < 0 else 'last'} of its branch")
 
 
 class PERSONAE_OT_remove_step(ChosenStepOperator):

@@ -6,7 +6,8 @@ from ..addon.blender.properties.transit import KINDS
 from ..addon.blender.transit import marks
 from ..addon.blender.units import metres_per_unit
 from ..addon.errors import Refusal
-from .base import ObjectModeOperator
+from ..addon.progress import Work
+from .base import DialogOperator, ObjectModeOperator
 
 
 def _selection(context: bpy.types.Context) -> list[bpy.types.Object]:
@@ -45,11 +46,12 @@ class PERSONAE_OT_add_signal(ObjectModeOperator):
         add_signal(scene.collection, scene.cursor.location * metres_per_unit(scene))
 
 
-class PERSONAE_OT_add_traffic(ObjectModeOperator):
+class PERSONAE_OT_add_traffic(ObjectModeOperator, DialogOperator):
     """Put vehicles in the lanes of the tagged roads. They drive when you bake"""
 
     bl_idname = "personae.add_traffic"
     bl_label = "Add Traffic"
+    needs_true_poses = False
 
     count: IntProperty(name="Count", description="How many vehicles", default=6, min=1, max=marks.MOST_VEHICLES)
     kind: EnumProperty(name="Kind", description="What to add", items=(
@@ -57,30 +59,29 @@ class PERSONAE_OT_add_traffic(ObjectModeOperator):
         ("bus", "Buses", "They serve all bus stops, if there are any")))
     seed: IntProperty(name="Seed", description="Another number gives other places and colors", min=0)
 
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        return context.window_manager.invoke_props_dialog(self)
-
-    def run(self, context: bpy.types.Context) -> None:
+    def work(self, context: bpy.types.Context) -> Work[list[str]]:
         from ..addon.blender.transit.make import add_traffic
 
-        if (added := len(add_traffic(context, self.count, self.kind, self.seed))) < self.count:
-            self.report({"WARNING"}, f"The roads had room for {added} of {self.count}. Make them longer for more")
+        added = len((yield from add_traffic(context, self.count, self.kind, self.seed)))
+        return [f"The roads had room for {added} of {self.count}. Make them longer for more"] * (added < self.count)
 
 
-class PERSONAE_OT_add_bus_line(ObjectModeOperator):
+class PERSONAE_OT_add_bus_line(ObjectModeOperator, DialogOperator):
     """Add buses that call at the selected bus stops in the order of their names, or else at all"""
 
     bl_idname = "personae.add_bus_line"
     bl_label = "Add Bus Line"
+    needs_true_poses = False
 
     buses: IntProperty(name="Buses", description="How many serve the line", default=1, min=1, max=30)
 
-    def run(self, context: bpy.types.Context) -> None:
+    def work(self, context: bpy.types.Context) -> Work[list[str]]:
         from ..addon.blender.transit.make import add_bus_line
 
         tags = [(obj, obj.personae.place.whole) for obj in _selection(context)]
         stops = sorted(tag.name or obj.name for obj, tag in tags if tag.kind == "bus_stop")
-        add_bus_line(context, stops if len(stops) > 1 else (), self.buses)
+        yield from add_bus_line(context, stops if len(stops) > 1 else (), self.buses)
+        return []
 
 
 CLASSES = (PERSONAE_OT_mark_smart, PERSONAE_OT_add_signal, PERSONAE_OT_add_traffic, PERSONAE_OT_add_bus_line)

@@ -37,6 +37,15 @@ class Addition:
     def draft(self, director: Director, seconds: np.ndarray) -> None:
         """The last chance to refuse. `seconds` has an entry for each frame."""
 
+    @property
+    def follows(self) -> bool:
+        """Whether `follow` has work to do."""
+        return False
+
+    def follow(self) -> Work[None]:
+        """Long work on how the drafted characters move, with progress."""
+        yield from ()
+
     def discard(self) -> None:
         """Called in place of `commit`, if anything fails after `read`."""
 

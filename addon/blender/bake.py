@@ -34,7 +34,9 @@ def bake(scene: Scene, from_frame: int | None = None, trees: dict[Object, Node] 
 def finish_take(scene: Scene, reading: Reading, director: Director) -> Work[list[str]]:
     """Directs what is left of the shot, and writes all of it."""
     from_frame = reading.from_frame
-    directed = 0.9 if has_extras(scene) else 0.1
+    followers = [addition for addition in reading.additions if addition.follows]
+    drafted = 0.5 if followers else 1
+    directed = drafted * (0.9 if has_extras(scene) else 0.1)
     yield from portion(director.run(), 0, directed)
     seconds = np.arange(frame_count(scene)) / frame_rate(scene)
     first_new = 0 if from_frame is None else from_frame - scene.frame_start
@@ -57,11 +59,13 @@ def finish_take(scene: Scene, reading: Reading, director: Director) -> Work[list
             props.note(part, drafts[-1])  # last: an addition's keys change the draft's stamp
             intended.append(poses[checked])
             warnings += part.warnings
-            yield directed + (1 - directed) * len(drafts) / len(reading.rigs)
+            yield directed + (drafted - directed) * len(drafts) / len(reading.rigs)
         unless_finished.callback(props.discard)
         props.draft()
         for addition in reading.additions:
             addition.draft(director, seconds)
+        for addition in followers:
+            yield from portion(addition.follow(), drafted, 1)
         unless_finished.pop_all()
     for draft in drafts:
         warnings += draft.commit()

@@ -36,6 +36,20 @@ def leave_mode(context: bpy.types.Context) -> None:
         bpy.ops.object.mode_set(mode="OBJECT")
 
 
+@contextmanager
+def mode_left(context: bpy.types.Context) -> Iterator[None]:
+    """Object mode from now on, unless the work within is refused or cancelled."""
+    active = context.view_layer.objects.active
+    mode = active.mode if active else "OBJECT"
+    leave_mode(context)
+    try:
+        yield
+    except (Refusal, GeneratorExit):
+        if mode != "OBJECT":
+            bpy.ops.object.mode_set(mode=mode)
+        raise
+
+
 def check_object_mode(context: bpy.types.Context) -> None:
     if context.mode != "OBJECT":
         raise Refusal("Go to Object Mode")

@@ -1,15 +1,15 @@
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from ...addon.blender.crowds import members
 from ...addon.blender.frames import frame_shown
-from ...addon.blender.modes import leave_mode
+from ...addon.blender.modes import leave_mode, mode_left
 from ...addon.blender.nodes.places import places_field
 from ...addon.blender.objects import select_only
 from ...addon.blender.properties.crowds import FORMS
 from ...addon.errors import Refusal
 from ...addon.progress import Work
-from ..base import GuardedOperator, LongOperator, Operator
+from ..base import DialogOperator, GuardedOperator, LongOperator, Operator
 
 
 def require_crowd(context: bpy.types.Context) -> bpy.types.Object:
@@ -26,7 +26,7 @@ class CrowdOperator(GuardedOperator):
         require_crowd(context)
 
 
-class PERSONAE_OT_add_crowd(LongOperator):
+class PERSONAE_OT_add_crowd(DialogOperator):
     """Fill the scene's walkable places with people who go on errands. Bake sets them moving"""
 
     bl_idname = "personae.add_crowd"
@@ -41,26 +41,6 @@ class PERSONAE_OT_add_crowd(LongOperator):
     where: places_field("Start In", "Names, types or labels of places, with commas between. Without any, everywhere")
     form: EnumProperty(name="Form", description="What the people are made of", items=FORMS)
     name: StringProperty(name="Name", description="Of the crowd and its collection", default="Crowd")
-    confirmed: BoolProperty(description="Start without the dialog", options={"HIDDEN", "SKIP_SAVE"})
-
-    _asking = False
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        if bpy.app.background or self.confirmed:
-            return super().invoke(context, event)
-        self._asking = True
-        return context.window_manager.invoke_props_dialog(self)
-
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        if not self._asking:
-            return super().execute(context)
-        # The dialog calls `execute`, which could show no progress. So start again.
-        bpy.ops.personae.add_crowd("INVOKE_DEFAULT", True, **self.as_keywords() | {"confirmed": True})
-        return {"CANCELLED"}
-
-    def cancel(self, context: bpy.types.Context) -> None:
-        if not self._asking:
-            super().cancel(context)
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
         from ...addon.blender.crowds.populate import adding
@@ -71,8 +51,10 @@ class PERSONAE_OT_add_crowd(LongOperator):
         settings = {"count": self.count, "characters": collection, "where": self.where, "form": self.form}
         if self.density:
             settings |= {"amount": "DENSITY", "density": self.density}
-        crowd = yield from adding(bpy.context, self.name.strip() or "Crowd", settings)
-        self.report({"INFO"}, f"Added {crowd.personae.crowd.count:,} people. Press Bake")
+        with mode_left(context):
+            crowd = yield from adding(bpy.context, self.name.strip() or "Crowd", settings)
+        count = crowd.personae.crowd.count
+        self.report({"INFO"}, f"Added {count:,} {'person' if count == 1 else 'people'}. Press Bake")
         return []
 
 
@@ -85,7 +67,8 @@ class PERSONAE_OT_repopulate_crowd(CrowdOperator, LongOperator):
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
         from ...addon.blender.crowds.populate import populate
 
-        yield from populate(bpy.context, require_crowd(context))
+        with mode_left(context):
+            yield from populate(bpy.context, require_crowd(context))
         return []
 
 

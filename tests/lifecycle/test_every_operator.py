@@ -23,6 +23,11 @@ def test_no_operator_is_forgotten(scene):
     assert set(dir(bpy.ops.personae)) == set(BUTTONS), "say how to press it, in support/lifecycle/buttons.py"
 
 
+def test_no_operator_goes_round_the_base_that_keeps_the_promises(scene):
+    classes = {name: getattr(bpy.types, getattr(bpy.ops.personae, name).idname()) for name in BUTTONS}
+    assert [name for name, each in classes.items() if "execute" in vars(each)] == []
+
+
 def test_each_is_one_undo_step_and_can_be_cancelled(whole_shot):
     shot.lighten()
     shot.spare_the_instances()

@@ -46,6 +46,64 @@ def test_esc_during_keep_gives_the_scene_back_and_the_run_can_still_be_kept(ann,
     assert bpy.context.scene.frame_end == 9 and bpy.data.objects["Mark"].animation_data.action.name == "Mark Live"
 
 
+def test_a_refused_or_cancelled_bake_leaves_a_run_as_it_was(ann, tmp_path):
+    ops.bake()
+    dragged_run()
+    ops.step_live(frames=2)
+    ops.keep_live()
+    undisturbed, witness = settled(), Witness(tmp_path)
+    bpy.context.scene.frame_end = 6
+    bpy.data.objects["Mark"].animation_data_clear()
+    bpy.data.actions.remove(bpy.data.actions["Mark Live"])
+    bpy.data.objects["Mark"].location.x = 4
+    dragged_run()
+    assert not witness.press("bake", from_frame=-50) and witness.refusal != CANCELLED
+    assert not witness.press("bake", esc=lambda _, share: share > 0.99) and witness.refusal == CANCELLED
+    ops.step_live(frames=2)
+    ops.keep_live()
+    assert not differences(undisturbed, settled())
+
+
+@pytest.mark.parametrize(("name", "settings"), [("add_crowd", {"characters": "Cast"}), ("import_map", {})])
+@pytest.mark.parametrize(("role", "mode"), [("Ann", "POSE"), ("Ann Skin", "EDIT")])
+def test_esc_gives_the_mode_back(ann, name, settings, role, mode, tmp_path):
+    shot.write_files(tmp_path)
+    shot.activate(bpy.data.objects[role])
+    bpy.ops.object.mode_set(mode=mode)
+    witness = Witness(tmp_path)
+    assert not witness.press(name, esc=lambda *_: bpy.context.mode == "OBJECT", **settings)
+    assert witness.refusal == CANCELLED and bpy.context.object.mode == mode
+
+
+def with_muscles(rig):
+    ops.add_muscle(origin="Bip01_L_Thigh", insertion="Bip01_L_Calf")
+    rig.personae.muscles.with_bake = True
+
+
+@pytest.mark.parametrize("earlier", [(), ("bake",), ("bake", "add_fix_layer")])
+def test_esc_stops_the_muscles_of_a_bake(ann, earlier, tmp_path):
+    with_muscles(ann)
+    for name in earlier:
+        getattr(ops, name)()
+    bpy.data.objects["Mark"].location.x = -3
+    witness, shares = Witness(tmp_path), []
+    assert not witness.press("bake", esc=lambda _, share: shares.append(share) or share > 0.8)
+    assert witness.refusal == CANCELLED and sum(share > 0.55 for share in shares) > 5
+
+
+@pytest.mark.parametrize("longer", [0, 3])
+def test_the_muscles_of_a_bake_are_those_that_bake_muscles_gives(ann, longer):
+    with_muscles(ann)
+    ops.bake()
+    ops.add_fix_layer()
+    bpy.data.objects["Mark"].location.x = -3
+    bpy.context.scene.frame_end += longer  # the strip grows only as the bake is committed
+    ops.bake()
+    baked = settled()
+    ops.bake_muscles()
+    assert not differences(baked, settled())
+
+
 def test_esc_late_in_add_crowd_leaves_no_trees_or_materials(ann, tmp_path):
     witness = Witness(tmp_path)
     assert not witness.press("add_crowd", esc=lambda _, share: share > 0.5, characters="Cast")

@@ -16,7 +16,6 @@ from ..cast import cast
 from ..frames import frame_count
 from ..leftovers import no_leftovers
 from ..limits import check_keyed_crowd
-from ..modes import leave_mode
 from ..objects import open_collection
 from ..places.read import read_walkable
 from ..properties.crowds import FORMAT_VERSION
@@ -40,7 +39,6 @@ def add_crowd(context: bpy.types.Context, count: int, name: str = "Crowd", **set
 
 def adding(context: bpy.types.Context, name: str, settings: dict[str, Any]) -> Work[Object]:
     scene, parent = context.scene, open_collection(context)
-    leave_mode(context)
     settings = {"seed": max((each.personae.crowd.seed + 1 for each in members.crowds(scene)), default=0)} | settings
     crowd = bpy.data.objects.new(name, None)
     collection = bpy.data.collections.new(crowd.name)
@@ -64,7 +62,6 @@ def populate(context: bpy.types.Context, crowd: Object) -> Work[None]:
     sources = [rig for rig in sources_in(settings.characters) if rig.personae.member.crowd != crowd]
     if settings.amount == "COUNT":
         _is_keyed(scene, crowd, settings.count)
-    leave_mode(context)
     rng = np.random.default_rng([settings.seed, zlib.crc32(b"crowd")])
     try:
         side, points, headings, parties = yield from portion(_lay_out(context, crowd, rng), 0, 0.1)

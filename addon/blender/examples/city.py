@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 
+from ...progress import finish
 from ..crowds.populate import add_crowd
 from ..transit import make
 from ..trees.grow import Spec, grow
@@ -18,8 +19,8 @@ def build(context: bpy.types.Context) -> None:
     scene = context.scene
     add_city(context, look.open_set(scene, "Lakeside", SECONDS))
 
-    make.add_bus_line(context, [f"{name} Stop" for name in STOPS], buses=2)
-    make.add_traffic(context, 18)
+    finish(make.add_bus_line(context, [f"{name} Stop" for name in STOPS], buses=2))
+    finish(make.add_traffic(context, 18))
     for obj in scene.objects:
         if obj.personae.smart.kind == "SIGNAL":
             obj.personae.smart.green = GREEN

@@ -17,6 +17,8 @@ LABEL = "personae_live"  # the action's custom property: version and fingerprint
 LABEL_VERSION = 1
 TOLERANCE = 5e-4  # metres, and radians
 
+Transforms = list[tuple]  # the location and rotation of each object
+
 
 class Drags:
     def __init__(self, targets: list[Object]) -> None:
@@ -25,17 +27,23 @@ class Drags:
         self.objects = [obj for obj in near if is_free(obj)]
         self.names = [obj.name for obj in self.objects]
         self._paths = [("location", rotation_path(obj.rotation_mode)) for obj in self.objects]
-        self._frames: list[list[tuple]] = []
+        self._frames: list[Transforms] = []
+
+    def present(self) -> Transforms:
+        return [tuple(getattr(obj, path)[:] for path in paths)
+                for obj, paths in zip(self.objects, self._paths, strict=True)]
 
     def note(self) -> None:
         """Before the frame changes, which would put an earlier run's keys in the place of the drag."""
-        now = [tuple(getattr(obj, path)[:] for path in paths)
-               for obj, paths in zip(self.objects, self._paths, strict=True)]
+        now = self.present()
         self._frames.append(self._frames[-1] if self._frames and self._frames[-1] == now else now)
 
     def put(self, frame: int) -> None:
         """As they were on a frame of the run."""
-        for obj, paths, values in zip(self.objects, self._paths, self._frames[frame], strict=True):
+        self.restore(self._frames[frame])
+
+    def restore(self, transforms: Transforms) -> None:
+        for obj, paths, values in zip(self.objects, self._paths, transforms, strict=True):
             for path, value in zip(paths, values, strict=True):
                 if getattr(obj, path)[:] != value:
                     setattr(obj, path, value)

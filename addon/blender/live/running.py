@@ -1,6 +1,8 @@
 """The run that is under way, and the timer that drives it. It holds references, so an undo or a load ends it."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -32,9 +34,8 @@ def start(scene: bpy.types.Scene) -> Work[None]:
     from .session import open_session
 
     discard()
-    now.session, now.notice = (yield from open_session(scene)), ""
-    for name in ENDED_BY:
-        getattr(bpy.app.handlers, name).append(_interrupt)
+    _attach((yield from open_session(scene)))
+    now.notice = ""
     advance()
     pause(False)
 
@@ -42,10 +43,34 @@ def start(scene: bpy.types.Scene) -> Work[None]:
 def advance() -> None:
     """One frame. A run whose scene was changed under it is discarded."""
     session = now.session
-    if session is None or session.why_over:
-        return
+    if session is not None and not session.why_over:
+        with _discarded_if_changed():
+            session.advance()
+
+
+@contextmanager
+def set_aside() -> Iterator[None]:
+    """Discards the run, and brings it back as it was if the work within is refused or cancelled."""
+    session, paused, shown = now.session, now.paused, None
+    if session is not None:
+        with _discarded_if_changed():
+            shown = session.drags.present()
+    discard()
     try:
-        session.advance()
+        yield
+    except (Refusal, GeneratorExit):
+        if session is not None and shown is not None:
+            _attach(session)
+            with _discarded_if_changed():
+                session.resume(shown)
+                pause(paused)
+        raise
+
+
+@contextmanager
+def _discarded_if_changed() -> Iterator[None]:
+    try:
+        yield
     except (ReferenceError, KeyError, Refusal) as error:
         discard()
         now.notice = str(error) if isinstance(error, Refusal) else (
@@ -72,6 +97,12 @@ def pause(paused: bool) -> None:
         bpy.app.timers.unregister(_beat)
     if not paused and now.session is not None:
         bpy.app.timers.register(_beat)
+
+
+def _attach(session: "Session") -> None:
+    now.session = session
+    for name in ENDED_BY:
+        getattr(bpy.app.handlers, name).append(_interrupt)
 
 
 def _detach() -> "Session | None":

@@ -25,7 +25,7 @@ from ..props.read import Found, read_props
 from ..read.stage import Reading, read_stage
 from ..transit.marks import marked
 from ..units import metre_in, metres_per_unit
-from .drags import Drags, is_free
+from .drags import Drags, Transforms, is_free
 from .held import MovedProps
 from .puppet import Puppet
 from .watch import Watch
@@ -54,13 +54,14 @@ class Session:
         self._puppets = [Puppet(*each) for each in zip(reading.rigs, reading.fits, self.take.reels, strict=True)]
         self._props = MovedProps(scene, reading)
         self.drags = Drags(list(reading.targets.values()))
-        cast = [obj for obj in scene.objects if {obj, obj.find_armature(), *ancestors(obj)} & {*reading.rigs}]
-        self._lent = self._borrow(cast)
-        self._set_frame(0)
+        self._cast = [obj for obj in scene.objects if {obj, obj.find_armature(), *ancestors(obj)} & {*reading.rigs}]
+        self._lent = self._borrow()
+        go_to(scene, scene.frame_start)
+        self._settle()
         self.drags.note()
         self._watch = Watch(reading)
         self._clock = scene.frame_start, rate
-        self._objects = {obj.name: obj for obj in (*cast, *reading.targets.values(), *self.drags.objects)}
+        self._objects = {obj.name: obj for obj in (*self._cast, *reading.targets.values(), *self.drags.objects)}
         self._bones = {rig: rig.data.bones.keys() for rig in reading.rigs}
 
     @property
@@ -77,15 +78,23 @@ class Session:
         self._check_bones()
         if take.frame >= 0:
             self.drags.note()
-            self._set_frame(take.frame + 1, keep_drags=True)
+            go_to(self.scene, self.scene.frame_start + take.frame + 1)
+            self.drags.put(-1)
+            self._settle()
         self._moves.see((take.frame + 1) / take.rate, self._watch.changed())
         for row in take.advance():
             self._puppets[row].load()
-        for puppet in self._puppets:
-            puppet.show(take.frame)
-        self._props.show(take)
-        for addition in self._reading.additions:
-            addition.show(take.director, take.seconds)
+        self._show()
+
+    def resume(self, drags: Transforms) -> None:
+        """Takes back `discard`."""
+        if self._last_frame is None:
+            self._check_bones()
+            self._lent = self._borrow()
+            go_to(self.scene, self.scene.frame_start + self.take.frame)
+            self.drags.restore(drags)
+            self._settle()
+            self._show()
 
     def discard(self) -> None:
         """Whatever was deleted meanwhile needs no putting back."""
@@ -134,10 +143,10 @@ class Session:
             unless_finished.pop_all()
         return warnings
 
-    def _borrow(self, cast: list[Object]) -> list[ID]:
+    def _borrow(self) -> list[ID]:
         reading = self._reading
         things = {*reading.targets.values(), *free_props(self.scene, reading.rigs), *marked(self.scene)}
-        keys = {obj.data.shape_keys for obj in cast if obj.type == "MESH"} - {None}
+        keys = {obj.data.shape_keys for obj in self._cast if obj.type == "MESH"} - {None}
         for puppet in self._puppets:
             loans.lend_pose(puppet.rig, "live", puppet.before)
         for obj in things:
@@ -164,12 +173,18 @@ class Session:
                                           [role.tree for role in reading.stage.roles],
                                           reading.stage.library, scene, view_layer(scene).depsgraph))
 
-    def _set_frame(self, frame: int, keep_drags: bool = False) -> None:
-        go_to(self.scene, self.scene.frame_start + frame)
-        if keep_drags:
-            self.drags.put(-1)
+    def _settle(self) -> None:
+        """After a change of frame, which has played an earlier bake's keys on the props."""
         self._props.put_back()
         view_layer(self.scene).update()
+
+    def _show(self) -> None:
+        take = self.take
+        for puppet in self._puppets:
+            puppet.show(take.frame)
+        self._props.show(take)
+        for addition in self._reading.additions:
+            addition.show(take.director, take.seconds)
 
 
 def _is_loose(scene: Scene, obj: Object) -> bool:

@@ -11,7 +11,7 @@ from ...world.maps.district import District, lay_flat
 from ...world.maps.osm import read_extract
 from ...world.maps.town import Town, build_town
 from ..leftovers import no_leftovers
-from ..modes import leave_mode
+from ..modes import mode_left
 from ..objects import add_collection, add_object
 from ..places.tags import tag, types_of
 from ..units import metre_in
@@ -31,8 +31,7 @@ def import_map(context: Context, path: Path, width: float, side: str) -> Work[li
     district = lay_flat(extract, path.name, width, side)
     town = yield from portion(build_town(district), 0.15, 0.8)
     _check_types(scene, town)
-    leave_mode(context)
-    with no_leftovers():
+    with mode_left(context), no_leftovers():
         name = path.name.split(".")[0].encode(errors="replace").decode() or "Map"
         collection = add_collection(scene.collection, f"{name} Map")
         root = add_object(collection, f"{name} Map")

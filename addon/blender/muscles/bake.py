@@ -1,6 +1,8 @@
 """Reads a rig's animation, simulates its muscles, and leaves shape keys on its meshes."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 
 import numpy as np
 from bpy.types import Object, Scene
@@ -12,7 +14,7 @@ from ...muscle.flesh import Flesh, make_flesh
 from ...muscle.formula import formula
 from ...muscle.simulation import Animation
 from ...muscle.skin import Binding
-from ...progress import Work, portion
+from ...progress import Work, finish, portion
 from ..frames import frame_count, frame_rate
 from ..limits import check_skin
 from ..read.alone import played_alone
@@ -22,6 +24,7 @@ from . import body, meshes, shape_keys, store
 from .shape_keys import OWNER, ShapeKey
 
 NOTHING = 2e-5  # metres: a shape that moves a mesh no more is left off it
+SAMPLES = 7  # frames on which a rig is checked to move as it was simulated
 
 
 class Setup:
@@ -54,6 +57,13 @@ class Setup:
                        for number, layer in enumerate(self.layers) if rows[number] < rows[number + 1]]
 
 
+@dataclass(frozen=True, eq=False)
+class Simulated:
+    setup: Setup
+    animation: Animation
+    flesh: Flesh
+
+
 def ready_setup(scene: Scene, rig: Object) -> Setup:
     """Refuses all that can be known before the animation is read."""
     check_skin(rig, meshes.attached(scene, rig), frame_count(scene))
@@ -71,14 +81,32 @@ def ready_setup(scene: Scene, rig: Object) -> Setup:
 
 def bake_muscles(scene: Scene, rig: Object) -> Work[list[str]]:
     """Over the scene's frames. Returns notes. Closed early, or refused, it changes nothing."""
-    settings, attached, setup = rig.personae.muscles, meshes.attached(scene, rig), ready_setup(scene, rig)
+    return write_muscles(scene, rig, (yield from portion(simulate(scene, rig), 0, 0.95)))
+
+
+def simulate(scene: Scene, rig: Object) -> Work[Simulated]:
+    settings, setup = rig.personae.muscles, ready_setup(scene, rig)
     animation = yield from portion(read_animation(scene, rig, setup.bones), 0.05, 0.3)
     flesh = yield from portion(make_flesh(
-        setup.bellies, setup.binding, animation, store.tissue_of(rig), setup.metre, settings.use_drivers), 0.3, 0.95)
+        setup.bellies, setup.binding, animation, store.tissue_of(rig), setup.metre, settings.use_drivers), 0.3, 1)
     if not (np.isfinite(flesh.values).all() and np.isfinite(flesh.shapes).all()):
         raise Refusal(f'The muscles of "{rig.name}" can\'t be worked out. Check that no bone has a scale of zero')
+    return Simulated(setup, animation, flesh)
 
-    notes = _hindrances(scene, rig, setup, animation)
+
+def still_holds(scene: Scene, rig: Object, simulated: Simulated) -> bool:
+    """Whether the rig's motion and skin are those that were simulated."""
+    rows = np.linspace(0, frame_count(scene) - 1, SAMPLES).astype(int)
+    now = finish(read_animation(scene, rig, simulated.setup.bones, (rows + scene.frame_start).tolist()))
+    return (np.array_equal(now.moves, simulated.animation.moves[rows])
+            and np.array_equal(now.tension, simulated.animation.tension[rows])
+            and all(map(meshes.is_current, simulated.setup.layers)))
+
+
+def write_muscles(scene: Scene, rig: Object, simulated: Simulated) -> list[str]:
+    settings, attached = rig.personae.muscles, meshes.attached(scene, rig)
+    setup, flesh = simulated.setup, simulated.flesh
+    notes = _hindrances(scene, rig, setup, simulated.animation)
     written = set()
     for layer, rows, first in setup.shares:
         if keys := _keys(flesh, rows, first, setup, settings.use_drivers):
@@ -104,9 +132,9 @@ def clear_muscle_bake(scene: Scene, rig: Object) -> list[str]:
     return notes
 
 
-def read_animation(scene: Scene, rig: Object, bones: Bones) -> Work[Animation]:
-    """As it plays, whatever moves the bones."""
-    frames, reader = range(scene.frame_start, scene.frame_end + 1), body.Moves(rig, bones)
+def read_animation(scene: Scene, rig: Object, bones: Bones, frames: Sequence[int] = ()) -> Work[Animation]:
+    """As it plays, whatever moves the bones. Without `frames`, on all of the scene's."""
+    frames, reader = frames or range(scene.frame_start, scene.frame_end + 1), body.Moves(rig, bones)
     moves = np.empty((len(frames), len(bones.index), 4, 4))
     tension = np.empty((len(frames), len(rig.personae.muscles.muscles)))
     with ExitStack() as undo:

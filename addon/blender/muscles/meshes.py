@@ -68,6 +68,10 @@ def read_layers(scene: Scene, rig: Object, bones: Bones, segments: dict[str, str
     return layers, bare
 
 
+def is_current(layer: Layer) -> bool:
+    return np.array_equal(_layer(layer.mesh, layer.matrix, layer.weights).points, layer.points)
+
+
 def skin_of(layers: Sequence[Layer], rig: Object) -> Skin:
     starts = np.cumsum([0, *(len(layer.points) for layer in layers[:-1])])
     vertex, bone, weight = map(np.concatenate, zip(*(
@@ -104,7 +108,7 @@ def _armature(obj: Object, rig: Object) -> Modifier | None:
     return next((each for each in obj.modifiers if each.type == "ARMATURE" and each.object == rig), None)
 
 
-def _layer(obj: Object, matrix: Matrix, weights: Weights) -> Layer:
+def _layer(obj: Object, matrix: Matrix | np.ndarray, weights: Weights) -> Layer:
     build, to_rig = build_of(obj, shape_keys.names_on(obj)), np.array(matrix)
     return Layer(obj, transformed(build, to_rig), to_rig, weights)
 

@@ -4,8 +4,8 @@ A bake is drafted as an action that nothing plays, and then committed, so that a
 A rig is keyed on its bones, and stays on its mark. A prop is keyed on its deltas, and its own animation plays on.
 """
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 import bpy
@@ -48,6 +48,23 @@ class Draft:
             total -= keys.digest(curve)
             holder.fcurves.remove(curve)
         own["fingerprint"] = f"{total + int(keys.write_channels(self.action, channels, first_frame, group), 16):x}"
+
+    @contextmanager
+    def tried_on(self) -> Iterator[None]:
+        """For a while it plays on its rig, where `commit` would put it."""
+        rig = self.obj
+        with ExitStack() as undo:
+            moved = [*self.keyed, *(("", path, False) for path in stack.TRANSFORMS)]
+            undo.callback(pose_values.write, rig, pose_values.read(rig, moved))
+            if rig.animation_data is None:
+                undo.callback(rig.animation_data_clear)
+            animation = rig.animation_data or rig.animation_data_create()
+            undo.enter_context(stack.untweaked(animation))
+            strips = [strip for _, strip in stack.strips_playing(rig, rig.personae.bake.action)]
+            for player in strips or [animation]:
+                undo.callback(compat.assign, player, player.action, compat.slot_of(player))
+                compat.assign(player, self.action)
+            yield
 
     def commit(self) -> list[str]:
         """Make it the object's bake, in the place of an earlier one. Returns notes for the animator."""

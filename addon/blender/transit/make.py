@@ -7,6 +7,7 @@ import numpy as np
 from bpy.types import Collection, Context, Object
 
 from ...errors import Refusal
+from ...progress import Work, portion
 from ...world.transit.box import Box
 from ...world.transit.buses import Shelter
 from ...world.transit.lanes import Lane, Roads
@@ -62,17 +63,19 @@ def add_signal(collection: Collection, at: Sequence[float], heading: float = 0.0
     return obj
 
 
-def add_traffic(context: Context, count: int, kind: str = "car", seed: int = 0) -> list[Object]:
+def add_traffic(context: Context, count: int, kind: str = "car", seed: int = 0) -> Work[list[Object]]:
     """In their lanes and clear of each other. Fewer, if the roads are full."""
-    walkable, taken = _survey(context, count)
+    walkable, taken = yield from portion(_survey(context, count), 0, 0.3)
     guide, rng = _guide(context, walkable, kind, seed), np.random.default_rng(seed + len(taken))
     spots: list[tuple] = []
     for _ in range(TRIES):
+        yield 0.5 + 0.5 * len(spots) / count
         starts = walkable.random_points(count, rng, kind) / walkable.size
         for corners in guide.ways(starts, rng.choice(guide.goals, count)):
             lane = guide.roads.lane(corners)
             if len(spots) < count and (spot := _free_spot(lane, int(rng.integers(lane.length)), kind, taken)):
                 spots.append(spot)
+            yield 0.5 + 0.5 * len(spots) / count
         if len(spots) == count:
             break
     if not spots:
@@ -82,10 +85,11 @@ def add_traffic(context: Context, count: int, kind: str = "car", seed: int = 0) 
             for at, heading in spots]
 
 
-def add_bus_line(context: Context, stops: Sequence[str] = (), buses: int = 1) -> list[Object]:
+def add_bus_line(context: Context, stops: Sequence[str] = (), buses: int = 1) -> Work[list[Object]]:
     """The first bus is about to reach the first stop, and the others are spread over the round."""
-    walkable, taken = _survey(context, buses)
+    walkable, taken = yield from portion(_survey(context, buses), 0, 0.3)
     guide = _guide(context, walkable, "bus", 0)
+    yield 0.5
     try:
         if len(places := stops_named(walkable, stops)) < 2:
             raise Refusal("it needs two stops. Tag pieces of the sidewalk as Bus Stop")
@@ -94,6 +98,7 @@ def add_bus_line(context: Context, stops: Sequence[str] = (), buses: int = 1) ->
         tour = guide.round(last, [(each.berth, each.way) for each in shelters], 0)
     except Refusal as refusal:
         raise Refusal(f"No bus line can be added: {refusal}") from None
+    yield 0.95
     calls, found = sorted({stop: (lane, along) for lane, along, stop in tour.calls}.items()), []
     for nth in range(buses if calls else 0):
         _, (lane, along) = calls[nth * len(calls) // buses]
@@ -121,12 +126,13 @@ def _free_spot(lane: Lane, first: int, kind: str, taken: list[Box], last: int | 
     return None
 
 
-def _survey(context: Context, more: int) -> tuple[Walkable, list[Box]]:
+def _survey(context: Context, more: int) -> Work[tuple[Walkable, list[Box]]]:
     scene, depsgraph = context.scene, context.evaluated_depsgraph_get()
     if more + sum(obj.personae.smart.kind in VEHICLES for obj in marked(scene)) > MOST_VEHICLES:
         raise Refusal(f"A scene can have {MOST_VEHICLES} vehicles. Add fewer")
     survey = read_survey(scene, depsgraph)
     equipped = equip(scene, depsgraph, survey.walkable, survey.ground)
+    yield from equipped.walkable.prepare()
     return equipped.walkable, [each.piece.box for each in equipped.equipment.vehicles]
 
 

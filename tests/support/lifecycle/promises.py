@@ -78,7 +78,8 @@ class Witness:
             done, self.refusal = False, re.sub(r"^Error: |^Operator \S+ ", "", str(error)).strip()
             assert "Traceback" not in self.refusal, (self.log, self.refusal)
             assert REMEDY.search(self.refusal), (self.log, self.refusal)
-        if not is_live and not (done and (is_undone(name) or name in BORROWING)):
+        may_change = (done or name == "keep_live") if is_live else done and (is_undone(name) or name in BORROWING)
+        if not may_change:
             self.same(before, fingerprint(), f"by {self.refusal or name}")
         now = _rigs()
         assert all(now.get(rig, state) == state for rig, state in rigs.items()), self.log
