@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 # Reference metres and seconds.
 ROOM = 0.55  # from a bystander's hips to those of another, or to the line between two who meet
 PASSING = 0.75
+HELD = 0.25  # more, past one who holds something before it
 AMPLE = 0.9  # a spot with this much is as good as any
 STANDING = 0.3
 STOREY = 1.0
@@ -36,21 +37,28 @@ def corners_to(one: "Actor", other: "Actor", spot: complex) -> list[complex]:
     """A point beside each bystander that the straight way to `spot` would brush, on the side where it passes."""
     way = spot - one.place
     along = way / (abs(way) or 1)
-    seen = np.sort_complex((_standing(one, other) - one.place) * along.conjugate())
-    brushed = seen[(seen.real > 0) & (seen.real < abs(way)) & (np.abs(seen.imag) < PASSING * one.size)]
-    return (one.place + along * (brushed - 1j * np.copysign(PASSING * one.size, brushed.imag))).tolist()
+    rows, holders = _standing_rows(one, other), [each.row for each in one.cast if one.props.held_by(each)]
+    seen = (one.world.place[rows] - one.place) * along.conjugate()
+    berth = (PASSING + HELD * np.isin(rows, holders)) * one.size
+    brushed = (seen.real > 0) & (seen.real < abs(way)) & (np.abs(seen.imag) < berth)
+    return (one.place + along * np.sort_complex((seen - 1j * np.copysign(berth, seen.imag))[brushed])).tolist()
 
 
 def has_room(actor: "Actor", place: complex) -> bool:
     """Whether a step to there brings it too near to nobody."""
     standing = _standing(actor)
-    return bool((np.abs(standing - place) > np.minimum(ROOM * actor.size, np.abs(standing - actor.place))).all())
+    least = np.minimum(PASSING * actor.size, np.abs(standing - actor.place))
+    return bool((np.abs(standing - place) > least).all())
 
 
 def _standing(*party: "Actor") -> np.ndarray:
-    """The places of everyone else on their floor."""
+    return party[0].world.place[_standing_rows(*party)]
+
+
+def _standing_rows(*party: "Actor") -> np.ndarray:
+    """Everyone else who stands on their floor."""
     actor, world = party[0], party[0].world
     counts = np.array([target.kind == "person" for target in world.targets])
     counts[[each.row for each in party]] = False
     counts &= np.abs(world.velocity) < STANDING * actor.size / actor.tempo
-    return world.place[counts & (np.abs(world.height - world.height[actor.row]) < STOREY * actor.size)]
+    return np.flatnonzero(counts & (np.abs(world.height - world.height[actor.row]) < STOREY * actor.size))

@@ -55,6 +55,22 @@ def test_two_do_not_shake_hands_through_a_third(between):
     assert abs(complex(*ann.joints[round(10 * clasp) + 5, INDEX["hand.R"], :2]) - between) > 0.45
 
 
+def test_one_who_has_been_given_a_box_is_passed_clear_of_it():
+    target, box = boxed("Box", (0.6, 0, 0.1), (0.2, 0.2, 0.2))
+    ann, ben, _ = perform(role(step("pick_up", "Box"), step("give", "Ben"), step("handshake", "Cy")),
+                          role(name="Ben", at=1.4 + 0j, heading=np.pi), role(name="Cy", at=3.6 + 0j, heading=np.pi),
+                          targets={"Box": target}, props={"Box": box}, seconds=13, fps=10)
+    abreast = np.flatnonzero(ann.hips.real > ben.hips.real)[0]
+    assert abs(ann.hips - ben.hips)[abreast] > 0.85
+
+
+def test_nobody_steps_back_into_one_who_stands_behind():
+    ann, _, cy = perform(role(step("handshake", "Ben")), role(name="Ben", at=0.9 + 0j, heading=np.pi),
+                         role(name="Cy", at=-0.8 + 0j), seconds=7, fps=5)
+    assert succeeded(ann) == [True]
+    assert np.abs(ann.hips - cy.hips).min() > 0.72
+
+
 def test_a_busy_partner_is_waited_for_and_then_named():
     ann, ben = perform(role(step("handshake", "Ben")), role(step("walk"), name="Ben", at=2 + 0j), seconds=7)
     assert 'waited 5 s for "Ben", who is busy with "walk None". Turn on Joins In' in ann.part.warnings[0]
