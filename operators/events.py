@@ -54,6 +54,7 @@ class PERSONAE_OT_add_event_row(EventsOperator):
 
     bl_idname = "personae.add_event_row"
     bl_label = "Add to Event"
+    bl_options = {"UNDO"}
 
     part: EnumProperty(name="Part", description="What to add", items=PARTS)
 
@@ -73,6 +74,7 @@ class PERSONAE_OT_remove_event_row(EventsOperator):
 
     bl_idname = "personae.remove_event_row"
     bl_label = "Remove from Event"
+    bl_options = {"UNDO"}
 
     part: EnumProperty(name="Part", description="What to delete", items=PARTS)
     index: IntProperty(name="Row", description="Which of them, from 0", min=0)

@@ -57,6 +57,7 @@ class PERSONAE_OT_remove_wish(GoalOperator):
 
     bl_idname = "personae.remove_wish"
     bl_label = "Remove Wish"
+    bl_options = {"UNDO"}
 
     index: IntProperty(name="Wish", description="Its place in the list, from 0", min=0)
 
@@ -157,6 +158,7 @@ class PERSONAE_OT_load_brain(FileOperator, GoalOperator):
 
     bl_idname = "personae.load_brain"
     bl_label = "Load Brain"
+    bl_options = {"UNDO"}
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.blender.learning import training

@@ -78,6 +78,7 @@ class PERSONAE_OT_delete_personality(Operator):
 
     bl_idname = "personae.delete_personality"
     bl_label = "Delete Personality"
+    bl_options = {"UNDO"}
 
     preset: StringProperty(name="Preset", description="The name of a personality that is saved in this file")
 

@@ -38,13 +38,23 @@ class SelectionOperator(GuardedOperator):
         return chosen
 
 
+def _type_names(_operator: bpy.types.Operator, context: bpy.types.Context, _text: str) -> list[str]:
+    from ..addon.blender.places import tags
+
+    try:
+        return list(tags.types_of(context.scene).types)
+    except Refusal:
+        return []
+
+
 class PERSONAE_OT_tag_place(SelectionOperator):
     """Make a place of each selected object, or of the selected faces in Edit Mode"""
 
     bl_idname = "personae.tag_place"
     bl_label = "Tag Place"
 
-    kind: StringProperty(name="Type", description="The type of place, such as sidewalk", default="sidewalk")
+    kind: StringProperty(name="Type", description="The type of place, such as sidewalk", default="sidewalk",
+                         search=_type_names)
 
     @classmethod
     def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:

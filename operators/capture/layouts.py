@@ -14,6 +14,7 @@ class PERSONAE_OT_set_layout(GuardedOperator):
 
     bl_idname = "personae.set_layout"
     bl_label = "Set Sensor Layout"
+    bl_options = {"UNDO"}
 
     preset: StringProperty(name="Layout", description="The preset. Left empty, one is chosen to fit the sensors")
 

@@ -42,6 +42,18 @@ class PERSONAE_OT_add_crowd(DialogOperator):
     form: EnumProperty(name="Form", description="What the people are made of", items=FORMS)
     name: StringProperty(name="Name", description="Of the crowd and its collection", default="Crowd")
 
+    def draw(self, _context: bpy.types.Context) -> None:
+        layout = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        count = layout.row()
+        count.active = not self.density
+        count.prop(self, "count")
+        layout.prop(self, "density", text="Or Density")
+        layout.prop(self, "characters", placeholder="Mannequins")
+        layout.prop(self, "where", placeholder="Anywhere")
+        layout.prop(self, "form")
+        layout.prop(self, "name")
+
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
         from ...addon.blender.crowds.populate import adding
 
