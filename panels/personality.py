@@ -84,7 +84,7 @@ class PERSONAE_PT_personality(SidebarPanel):
             row = labelled(table, name.title(), 0.36)
             row.prop(own.start, name, text="")
             row.prop(own.resting, name, text="")
-        layout.popover("PERSONAE_PT_matrix")
+        layout.popover("PERSONAE_PT_matrix", text="Matrix of Traits and Emotions")
 
 
 class PersonalityPart(SidebarPanel):

@@ -83,10 +83,11 @@ class PERSONAE_PT_lures(PlacesPart):
     bl_label = "Add Lure"
     bl_description = "Unrendered boxes that stand for an obstacle or stairs, or that know a clip"
 
-    def draw(self, _context: bpy.types.Context) -> None:
+    def draw(self, context: bpy.types.Context) -> None:
         row = self.layout.row(align=True)
         for kind, label, *_ in LURES:
             row.operator("personae.add_lure", text=label).kind = kind
+        paragraph(self.layout, context, "An unrendered box that tells characters how to treat the selected mesh")
 
 
 class PERSONAE_PT_place_types(PlacesPart):

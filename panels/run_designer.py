@@ -5,7 +5,7 @@ import bpy
 from ..addon.blender.nodes.fields import labelled
 from ..addon.blender.properties.run_designer import label_of
 from ..addon.motion.round_angle.design import FORMAT_VERSION, PARTS
-from .base import SidebarPanel
+from .base import SidebarPanel, paragraph
 from .overlays.chart import draw_chart
 
 
@@ -44,6 +44,7 @@ class PERSONAE_PT_run_lengths(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
+        paragraph(self.layout, context, "Of the figure in the chart. A character keeps its own")
         column = self.layout.column(align=True)
         for part in PARTS:
             column.prop(context.scene.personae_run, f"{part}_length")

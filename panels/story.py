@@ -11,6 +11,7 @@ from .base import SidebarPanel, fault, paragraph
 
 ICONS = {"Says": "OUTLINER_OB_SPEAKER", "Asks": "HELP", "Tells": "EXPORT", "Agrees": "CHECKMARK", "Refuses": "CANCEL",
          "Feels": "HEART", "Fails": "ERROR", "Can't": "ERROR", "Remembers": "BOOKMARKS", "Resumes:": "PLAY"}
+DIGIT = 0.35  # its width, in the interface's units
 
 
 class PERSONAE_PT_story(SidebarPanel):
@@ -52,11 +53,13 @@ class PERSONAE_UL_story(bpy.types.UIList):
     ) -> None:
         if index >= len(listed_lines):
             return
-        line, row = listed_lines[index], layout.split(factor=0.15)
+        line, row = listed_lines[index], layout.row(align=True)
         row.active = line.frame <= frame_shown(context.scene)
-        row.label(text=str(line.frame))
+        number = row.row()
+        number.ui_units_x = DIGIT * len(str(listed_lines[-1].frame)) + DIGIT
+        number.label(text=str(line.frame))
         text = f"{line.who}: {line.entry.text}" if view.whose == "cast" else line.entry.text
-        row.label(text=text, icon=ICONS.get(line.entry.text.partition(" ")[0].replace("Says:", "Says"), "DOT"),
+        row.label(text=text, icon=ICONS.get(line.entry.text.partition(" ")[0].replace("Says:", "Says"), "NONE"),
                   translate=False)
 
 

@@ -45,6 +45,7 @@ class PERSONAE_PT_sensors(CharacterCapturePanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, rig = self.layout, require_character(context)
         layout.menu("PERSONAE_MT_layouts", icon="PRESET")
+        paragraph(layout, context, "Choose a layout, or type each sensor's id. Left empty, one is chosen to fit")
         column = layout.column(align=True)
         for joint in WEARABLE:
             row = labelled(column, worn_on(joint), 0.6)
@@ -69,6 +70,7 @@ class PERSONAE_PT_calibration(CharacterCapturePanel):
         row.operator("personae.calibrate", text="Calibrate").facing = False
         row.operator("personae.calibrate", text="Set Facing").facing = True
         row.operator("personae.forget_calibration", text="", icon="X")
+        paragraph(layout, context, "The performer's size, where you know it:")
         column = fields(layout)
         column.prop(settings, "height")
         lengths = column.column(align=True)
