@@ -153,6 +153,8 @@ class Animator(Witness):
 
     def reopen(self):
         """And it plays the same with the add-on off."""
+        # A deleted parent that a setting pointed at lingers without users, and is not saved.
+        bpy.data.batch_remove([obj for obj in bpy.data.objects if not obj.users])
         path, before = self._save(), shot.poses(_animated())
         personae.unregister()
         try:
