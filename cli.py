@@ -12,7 +12,6 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from . import register
-from .addon.blender.frames import frame_count
 from .addon.errors import Refusal
 from .addon.files import check_destination, staged
 from .farm import cluster, local, many, plan
@@ -152,7 +151,7 @@ def _bake_one(options: argparse.Namespace) -> int:
 
     with blender_silenced(options.verbose):
         try:
-            from .addon.blender import batch, blend_file, digest
+            from .addon.blender import batch, blend_file, digest, frames
         except ImportError as error:
             if (error.name or "").startswith(f"{__package__}."):
                 raise
@@ -171,7 +170,6 @@ def _bake_one(options: argparse.Namespace) -> int:
                                   seconds=round(time.monotonic() - began, 1))], options.report)
     print(f"Wrote {options.out}", flush=True)
     if options.video:
-        frames = frame_count(scene)
-        follow("Rendering", render(options.out, options.video, frames, options.verbose))
+        follow("Rendering", render(options.out, options.video, frames.frame_count(scene), options.verbose))
         print(f"Wrote {options.video}")
     return 0

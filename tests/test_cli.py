@@ -95,3 +95,9 @@ def test_the_manifest_and_the_package_have_one_version():
     manifest, package = (tomllib.loads((ROOT / name).read_text())
                          for name in ("blender_manifest.toml", "pyproject.toml"))
     assert manifest["version"] == package["project"]["version"]
+
+
+def test_the_command_loads_blender_only_to_bake():
+    """Blender 5.3 greets on stdout, where the report of many bakes goes."""
+    script = "import sys, personae.cli; print(sorted({'bpy', 'personae.cli'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "['personae.cli']\n"

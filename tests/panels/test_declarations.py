@@ -16,8 +16,9 @@ IN_OTHER_UNITS = {"spread", "flight", "thinning", "baud", "rounds"}  # shares an
 @pytest.fixture
 def controls(scene):
     """By their paths. What is only a record has no label."""
-    def walk(struct, path):
-        for field in (each for each in struct.properties if each.is_runtime and not each.is_hidden):
+    def walk(struct, path, prefix=""):
+        shown = (each for each in struct.properties if each.is_runtime and not each.is_hidden)
+        for field in (each for each in shown if each.identifier.startswith(prefix)):
             base = field.fixed_type.base if field.type in ("POINTER", "COLLECTION") else None
             if base and base.identifier == "PropertyGroup":
                 yield from walk(field.fixed_type, f"{path}.{field.identifier}")
@@ -28,7 +29,8 @@ def controls(scene):
     owners |= {name: kind.bl_rna for name, kind in KINDS.items()}
     found = {path: field for name, struct in owners.items() for path, field in walk(struct, name)}
     for name in ("Object", "Scene", "WindowManager"):
-        found |= {path: field for path, field in walk(getattr(bpy.types, name).bl_rna, name) if ".personae" in path}
+        # Rigify, once disabled, leaves pointers to freed types there.
+        found |= dict(walk(getattr(bpy.types, name).bl_rna, name, prefix="personae"))
     assert len(found) > 800
     return found
 

@@ -127,8 +127,11 @@ def bring_in(path, how):
         elif how in ("override", "system override"):
             if not any(obj.override_library and obj.override_library.reference in collection.objects.values()
                        for obj in scene.objects):
+                scene.collection.children.link(collection)  # Blender 5.3 overrides only what is in the scene
                 collection.override_hierarchy_create(
                     scene, bpy.context.view_layer, do_fully_editable=how == "override")
+                if collection in scene.collection.children.values():
+                    scene.collection.children.unlink(collection)
         else:
             scene.collection.children.link(collection)
     if here.scenes:

@@ -21,7 +21,7 @@ def test_the_shipped_activities_are_motions():
 
 
 @pytest.mark.parametrize(("text", "words"), [
-    ("{", "line 1"), ("[" * 100_000, "nested|line 1"), ("[]", "version"), ('{"version": 2}', "newer"),
+    ("{", "line 1"), ("[" * 100_000, "not a list"), ("[]", "version"), ('{"version": 2}', "newer"),
     ('{"version": 1, "types": {"a": {"users": ["horse"]}}}', '"users" of "a"'),
     ('{"version": 1, "types": {"a": {"speed": NaN}}}', '"speed" of "a"'),
     ('{"version": 1, "types": {"a": {"within": ["b"]}}}', "types in this file"),
