@@ -16,7 +16,6 @@ from .simulated.performer import Performer
 from .simulated.tracker import SimulatedVmc
 
 MOST_PORTS = 40
-ONE_TO_A_PORT = ("teapot", "rvc", "witmotion")
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,7 @@ def _ports(given: Input) -> Iterator[tuple[type[Device], str]]:
     source = SOURCES[name]
     if not simulated:
         addresses = list(filter(None, map(str.strip, given.address.split(",")))) or [source.default_address]
-    elif name in ONE_TO_A_PORT:
+    elif source.is_one_sensor:
         addresses = [f"{SIMULATED}{name}?sensor={sensor}" for sensor in layouts()["eleven"].joints]
     else:
         addresses = [SIMULATED + ("text" if name == "imu" else name)]

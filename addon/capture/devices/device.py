@@ -36,6 +36,7 @@ class Device:
     settings: ClassVar[tuple[str, ...]] = ()  # the options that it heeds
     default_address: ClassVar[str] = ""
     is_serial: ClassVar[bool] = True
+    is_one_sensor: ClassVar[bool] = False  # so each needs a port of its own
 
     def __init__(self, address: str, options: Options) -> None:
         self.address, self.options = address, options

@@ -33,15 +33,18 @@ class TeapotImu(AnyImu):
     source, label = "teapot", "MPU6050 Teapot"
     description = "The binary teapot packet of the MPU6050's DMP sketch"
     formats = (Teapot,)
+    is_one_sensor = True
 
 
 class RvcImu(AnyImu):
     source, label = "rvc", "BNO08x RVC"
     description = "A BNO085 or BNO086 in UART-RVC mode"
     formats = (Rvc,)
+    is_one_sensor = True
 
 
 class WitMotionImu(AnyImu):
     source, label = "witmotion", "WitMotion"
     description = "A WitMotion sensor, such as the WT901, that is set to send angles or quaternions"
     formats = (WitMotion,)
+    is_one_sensor = True
