@@ -72,7 +72,9 @@ def test_every_bold_label_in_the_docs_is_one_that_the_add_on_shows(scene):
 
     structs = [*reference.operators().values(), *(kind.bl_rna for kind in KINDS.values())]
     labels = {struct.name for struct in structs} | {"Personae", "Walk As", "Run As"}  # the last two are composed
-    for struct in (*structs, bpy.types.Object.bl_rna, bpy.types.Scene.bl_rna):
+    groups = [field.fixed_type for owner in (bpy.types.Object, bpy.types.Scene) for field in owner.bl_rna.properties
+              if field.identifier.startswith("personae")]
+    for struct in (*structs, *groups):
         labels.update(declared(struct))
     labels |= {each.label for each in (*motions.entries().values(), *presets.shipped().values())}
     labels |= {name.title() for name in EXAMPLES}

@@ -149,8 +149,9 @@ class Digests:
             if action is None:
                 continue
             curves = compat.curves(action)
-            keyed |= _paths(curve for curve in curves if not curve.data_path.startswith("pose."))
-            own = list(filter(keys.is_setting, curves) if is_acted or LABEL in action else curves)
+            of_object = [curve for curve in curves if not curve.data_path.startswith("pose.")]
+            keyed |= _paths(of_object)
+            own = list(filter(keys.is_setting, of_object) if is_acted or LABEL in action else curves)
             total += sum(map(keys.digest, own))
             if own and strip and LABEL not in action:
                 timing.append((strip.frame_start, strip.frame_end, strip.action_frame_start, strip.scale, strip.repeat))

@@ -6,6 +6,7 @@ toes are up and about its ball when the heel is. So whatever touches the ground 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import comb
 
 import numpy as np
@@ -35,7 +36,15 @@ class FootPose:
     pitch: np.ndarray  # heel up, from there
     toe: np.ndarray  # toes bent up
     swinging: np.ndarray
-    load: np.ndarray  # 0 to 1 and back, as the leg takes the body's weight
+    loading: np.ndarray  # how far the leg is through taking the body's weight; from 1 on, it has
+    load_skew: np.ndarray
+
+    @cached_property
+    def load(self) -> np.ndarray:
+        """0 to 1 and back."""
+        load, now = np.zeros(len(self.loading)), np.flatnonzero((self.loading > 0) & (self.loading < 1))
+        load[now] = np.sin(np.pi * self.loading[now] ** self.load_skew[now])
+        return load
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,8 +162,7 @@ class FootPath:
         ankle = rotation.rotate(ground, self._ankle_on_carrier(heel_up, heel_up - pitch, heel_up - toe))
         for column, along in zip(ankle.T, (place.real, place.imag, height), strict=True):
             column += along
-        load = np.sin(np.pi * np.minimum(since / self.load_time[step], 1) ** self.load_skew[step])
-        return FootPose(ankle, yaw, ground, pitch, toe, swinging, load)
+        return FootPose(ankle, yaw, ground, pitch, toe, swinging, since / self.load_time[step], self.load_skew[step])
 
     def _swing(self, step: np.ndarray, share: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """The carrier's place and stance, the foot's pitch, and how far its toes have relaxed."""
