@@ -18,6 +18,9 @@ BONES = {  # a thigh, the head, the hands and the feet
     "Ben": ("Bip01 L Thigh", "Bip01 Head", "Bip01 L Hand", "Bip01 R Hand", "Bip01 L Foot", "Bip01 R Foot"),
     "Cy": ("thigh_l", "Head", "hand_l", "hand_r", "foot_l", "foot_r")}
 THIGH, HEAD, LEFT_HAND, RIGHT_HAND = range(4)
+STEPS = (("Cy", "Ben", "Walk", {"distance": 2}), ("Ben", "Mark", "Walk", {}), ("Ben", "Ada", "Face", {"seconds": 25}),
+         ("Ada", "Parcel", "Pick Up", {}), ("Ada", "Ben", "Give", {}), ("Ada", "Cy", "Handshake", {}),
+         ("Ada", "Cy", "Talk", {"seconds": 9}))
 LAST, CROWD = 900, 12
 SAMPLES = (1, 60, *range(150, LAST + 1, 50))
 
@@ -80,10 +83,13 @@ def import_the_take():
 
 
 def add_steps():
-    for name, target, motion in (("Cy", "Ben", "Walk"), ("Ben", "Mark", "Walk"), ("Ada", "Parcel", "Pick Up"),
-                                 ("Ada", "Ben", "Give"), ("Ada", "Cy", "Handshake"), ("Ada", "Cy", "Talk")):
+    for name, target, motion, settings in STEPS:
         yield from select(target, name)
         yield from ui.choose("Add Step", motion)
+        for field, value in settings.items():
+            yield from ui.unfold("Settings and Pins")
+            yield from ui.fill(field, value)
+            assert getattr(bpy.data.objects[name].personae.tree.nodes.active, field) == value
 
 
 def add_muscles_and_a_crowd():
@@ -143,7 +149,8 @@ def bake():
     assert apart(shot.Ben[-1, 2:4], shot.parcel[-1]).max() < 0.25, "Ben does not end with the parcel"
     assert apart(shot.Ada[:, RIGHT_HAND], shot.Cy[:, RIGHT_HAND]).min() < 0.2, "there is no handshake"
     heads = cast[:, :, HEAD, :2]
-    assert apart(heads, np.roll(heads, 1, axis=0)).min() > 0.45, "two of the cast are in each other"
+    assert apart(heads, np.roll(heads, 1, axis=0)).min() > 0.6, "two of the cast crowd each other"
+    assert apart(shot.parcel[-1], shot.Ada[-1, HEAD]) < apart(shot.Ben[-1, HEAD], shot.Ada[-1, HEAD]), "Ben looks away"
     assert apart(heads[:, :, None], shot.crowd[..., :2]).min() > 0.35, "the crowd walks through the cast"
     assert shot.crowd.shape[1] == CROWD and np.median(apart(shot.crowd, shot.crowd[0]).max(axis=0)) > 5
     assert 0.003 < bulge() < 0.03, "Ada's muscles do not show"
