@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-Colour = tuple[float, float, float]
+Color = tuple[float, float, float]
 WHITE, GREY = (0.92, 0.92, 0.92), (0.45, 0.45, 0.45)
 
 
 @dataclass(frozen=True)
 class Chart:
-    lines: list[tuple[np.ndarray, Colour]] = field(default_factory=list)  # each through points x + yi
-    words: list[tuple[complex, str, Colour]] = field(default_factory=list)
+    lines: list[tuple[np.ndarray, Color]] = field(default_factory=list)  # each through points x + yi
+    words: list[tuple[complex, str, Color]] = field(default_factory=list)

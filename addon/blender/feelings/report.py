@@ -10,7 +10,7 @@ from ...chart import Chart
 from ...errors import Refusal
 from ...files import staged
 from ...mind.feelings import EMOTIONS, MOODS
-from ...mind.feelings.plot import COLOURS, Pane, plot, svg
+from ...mind.feelings.plot import COLORS, Pane, plot, svg
 from ..cast import cast
 from ..frames import frame_count, frame_rate, frame_shown
 from . import curves
@@ -35,7 +35,7 @@ def chart(scene: Scene, active: Object | None, with_playhead: bool = False) -> C
         lines = list(zip(curves.NAMES, curves.sample(rig, frames).T, strict=True))
         panes = [Pane(f"{rig.name}: {kind} emotions and mood", lines[number::2]) for number, kind in enumerate(MOODS)]
     else:
-        shown = sorted(rigs, key=lambda rig: rig != active and not rig.select_get())[:len(COLOURS)]
+        shown = sorted(rigs, key=lambda rig: rig != active and not rig.select_get())[:len(COLORS)]
         moods = {rig.name: curves.sample(rig, frames, len(EMOTIONS)) for rig in rigs if rig in shown}
         more = f" ({len(shown)} of {len(rigs)} characters; select those to see)" * (len(rigs) > len(shown))
         panes = [Pane(f"{kind.title()} mood{more}", [(name, both[:, number]) for name, both in moods.items()])

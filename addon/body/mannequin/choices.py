@@ -1,4 +1,4 @@
-"""The sizes that the mannequins come in, in metres, and their colours unless others are chosen."""
+"""The sizes that the mannequins come in, in metres, and their colors unless others are chosen."""
 
 SHORTEST, TALLEST = 0.8, 2.2
 SHOULDER_HEIGHT, SMALLEST, LARGEST = 0.58, 0.2, 1.0  # of the dog

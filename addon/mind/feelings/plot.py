@@ -8,13 +8,13 @@ from html import escape
 
 import numpy as np
 
-from ...chart import GREY, WHITE, Chart, Colour
+from ...chart import GREY, WHITE, Chart, Color
 
 WIDTH, HEIGHT = 760, 330  # with y up
 LEFT, RIGHT = 40, 650
 PANE_HEIGHT, PANE_BOTTOMS = 120, (185, 36)
 GRID = (0.2, 0.2, 0.2)
-COLOURS = ((1.0, 0.38, 0.32), (0.3, 0.62, 1.0), (0.4, 0.88, 0.45), (1.0, 0.8, 0.2), (0.85, 0.55, 1.0),
+COLORS = ((1.0, 0.38, 0.32), (0.3, 0.62, 1.0), (0.4, 0.88, 0.45), (1.0, 0.8, 0.2), (0.85, 0.55, 1.0),
            (0.3, 0.88, 0.88), (1.0, 0.6, 0.75), (0.75, 0.65, 0.5))
 LONGEST_NAME = 16
 _NOT_XML = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -23,7 +23,7 @@ _NOT_XML = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
 @dataclass(frozen=True, eq=False)
 class Pane:
     title: str
-    lines: Sequence[tuple[str, np.ndarray]]  # a name, and levels evenly spread over the shot; as many as COLOURS
+    lines: Sequence[tuple[str, np.ndarray]]  # a name, and levels evenly spread over the shot; as many as COLORS
 
 
 def plot(panes: Sequence[Pane], seconds: float, now: float | None = None) -> Chart:
@@ -42,25 +42,25 @@ def plot(panes: Sequence[Pane], seconds: float, now: float | None = None) -> Cha
             up = bottom + level * PANE_HEIGHT
             chart.lines.append((np.array([LEFT, RIGHT]) + 1j * up, GRID if level else GREY))
             chart.words.append((complex(LEFT - 24, up - 4), f"{level:.1f}", GREY))
-        for number, ((name, levels), colour) in enumerate(zip(pane.lines, COLOURS, strict=False)):
-            chart.lines.append((np.linspace(LEFT, RIGHT, len(levels)) + 1j * (bottom + PANE_HEIGHT * levels), colour))
+        for number, ((name, levels), color) in enumerate(zip(pane.lines, COLORS, strict=False)):
+            chart.lines.append((np.linspace(LEFT, RIGHT, len(levels)) + 1j * (bottom + PANE_HEIGHT * levels), color))
             shown = name if len(name) <= LONGEST_NAME else f"{name[:LONGEST_NAME - 1]}…"
-            chart.words.append((complex(RIGHT + 10, top - 10 - 15 * number), shown, colour))
+            chart.words.append((complex(RIGHT + 10, top - 10 - 15 * number), shown, color))
         if now is not None and 0 <= now <= seconds:
             chart.lines.append((LEFT + span * now / seconds + 1j * np.array([bottom, top]), WHITE))
     return chart
 
 
 def svg(chart: Chart) -> str:
-    def paint(colour: Colour) -> str:
-        return "#" + "".join(f"{round(255 * each):02x}" for each in colour)
+    def paint(color: Color) -> str:
+        return "#" + "".join(f"{round(255 * each):02x}" for each in color)
 
     parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" '
              f'viewBox="0 0 {WIDTH} {HEIGHT}" font-family="sans-serif" font-size="11">',
              f'<rect width="{WIDTH}" height="{HEIGHT}" fill="#121212"/>']
-    for points, colour in chart.lines:
+    for points, color in chart.lines:
         path = " ".join(f"{point.real:.1f},{HEIGHT - point.imag:.1f}" for point in points.tolist())
-        parts.append(f'<polyline points="{path}" fill="none" stroke="{paint(colour)}" stroke-width="1.6"/>')
-    parts += [f'<text x="{at.real:.1f}" y="{HEIGHT - at.imag:.1f}" fill="{paint(colour)}" stroke="none">'
-              f'{escape(_NOT_XML.sub(" ", text))}</text>' for at, text, colour in chart.words]
+        parts.append(f'<polyline points="{path}" fill="none" stroke="{paint(color)}" stroke-width="1.6"/>')
+    parts += [f'<text x="{at.real:.1f}" y="{HEIGHT - at.imag:.1f}" fill="{paint(color)}" stroke="none">'
+              f'{escape(_NOT_XML.sub(" ", text))}</text>' for at, text, color in chart.words]
     return "\n".join([*parts, "</svg>", ""])

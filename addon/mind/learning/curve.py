@@ -28,11 +28,11 @@ def chart(title: str, curve: Sequence[float], points: int, verdict: Verdict | No
     if verdict:
         marks = [(verdict.random, "Random", _RANDOM), (verdict.planner, "Planner", _PLANNER),
                  (verdict.brain, "Brain", _BRAIN)]
-        drawn.lines.extend((at(across, share), colour) for share, _, colour in marks[:2])
+        drawn.lines.extend((at(across, share), color) for share, _, color in marks[:2])
         height = -np.inf
-        for share, name, colour in sorted(marks):
+        for share, name, color in sorted(marks):
             height = max(float(at(1, share).imag) - 4, height + _LINE)
-            drawn.words.append((complex(at(1, 0).real + 8, height), f"{name} {share:.0%}", colour))
+            drawn.words.append((complex(at(1, 0).real + 8, height), f"{name} {share:.0%}", color))
     if len(curve) > 1:
         drawn.lines.append((at(np.arange(len(curve)) / max(points - 1, 1), np.array(curve)), _BRAIN))
     return drawn

@@ -12,8 +12,8 @@ PLOTS = ("ABC", "DEF", "GHI", "JKL")  # as in the paper's figures 7 to 10
 NAMES = {"A": "neck", "B": "elbow L", "C": "hand L", "D": "elbow R", "E": "hand R", "F": "knee R", "G": "ankle R",
          "H": "toe R", "I": "knee L", "J": "ankle L", "K": "toe L", "L": "head"}
 
-SIDE_COLOURS = {"left": (0.25, 0.65, 1.0), "right": (1.0, 0.4, 0.3)}
-TRACK_COLOURS = ((1.0, 0.8, 0.2), (0.4, 0.9, 0.5), (0.85, 0.55, 1.0))
+SIDE_COLORS = {"left": (0.25, 0.65, 1.0), "right": (1.0, 0.4, 0.3)}
+TRACK_COLORS = ((1.0, 0.8, 0.2), (0.4, 0.9, 0.5), (0.85, 0.55, 1.0))
 
 
 def chart(design: Design) -> Chart:
@@ -29,9 +29,9 @@ def chart(design: Design) -> Chart:
             drawn.lines.append((left + 1j * bottom + np.array([88j, 0, 146]), GREY))
             drawn.words.extend((complex(left - 30, bottom + up), text, WHITE)
                                for up, text in ((0, f"{low:.0f}"), (40, axis), (80, f"{high:.0f}")))
-            drawn.lines.extend((left + 146 * phase + 1j * (bottom + 88 * (track - low) / (high - low)), colour)
-                               for track, colour in zip(tracks, TRACK_COLOURS, strict=True))
-        drawn.words.extend((complex(left - 20 + 58 * number, 216), f"{letter} {NAMES[letter]}", TRACK_COLOURS[number])
+            drawn.lines.extend((left + 146 * phase + 1j * (bottom + 88 * (track - low) / (high - low)), color)
+                               for track, color in zip(tracks, TRACK_COLORS, strict=True))
+        drawn.words.extend((complex(left - 20 + 58 * number, 216), f"{letter} {NAMES[letter]}", TRACK_COLORS[number])
                            for number, letter in enumerate(letters))
         drawn.words.extend((complex(left + across, 5), text, GREY)
                            for across, text in ((0, "0"), (112, f"{design.seconds:.2f} s")))
@@ -53,6 +53,6 @@ def _strip(design: Design, drawn: Chart) -> None:
             ends = origin + scale * (lift[key] + np.array([joints[letter][key] for letter in PARTS[name].joints]))
             if name == "head":
                 ends = ends.mean() + (ends[0] - ends[1]) / 2 * np.exp(2j * np.pi * np.linspace(0, 1, 13))
-            drawn.lines.append((ends, SIDE_COLOURS.get(name.partition("_")[0], WHITE)))
+            drawn.lines.append((ends, SIDE_COLORS.get(name.partition("_")[0], WHITE)))
         label = {0: "start", KEY_POSES // 2: "end"}.get(key, f"{phase[key]:.0%}")
         drawn.words.append((origin - 12 - 14j, label, WHITE if label.isalpha() else GREY))

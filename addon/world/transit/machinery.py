@@ -87,8 +87,8 @@ class Machinery:
 
     def lamps(self, seconds: np.ndarray) -> dict[str, np.ndarray]:
         """Whether each is lit."""
-        return {name: crosswalk.shows(colour, seconds)
-                for signal, crosswalk in self.crosswalks.items() for name, colour in signal.lamps.items()}
+        return {name: crosswalk.shows(color, seconds)
+                for signal, crosswalk in self.crosswalks.items() for name, color in signal.lamps.items()}
 
     def _start(self, parked: Parked, metres: float,
                lines: dict[tuple[int, ...], tuple[list[Shelter], list[Bus]]]) -> Vehicle:

@@ -24,7 +24,7 @@ class Signal:
     name: str
     point: np.ndarray
     green: float  # seconds for vehicles
-    lamps: dict[str, str]  # the colour of each object: red, amber, green, walk or wait
+    lamps: dict[str, str]  # the color of each object: red, amber, green, walk or wait
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +38,11 @@ class Crosswalk:
     green: float
     walk_from: float
 
-    def shows(self, colour: str, now: Any) -> Any:
+    def shows(self, color: str, now: Any) -> Any:
         turn = (now - self.green_from) % self.cycle
         walks = (now - self.walk_from) % self.cycle < WALK
         return {"green": turn < self.green, "amber": (turn >= self.green) & (turn < self.green + AMBER),
-                "red": turn >= self.green + AMBER, "walk": walks, "wait": np.logical_not(walks)}[colour]
+                "red": turn >= self.green + AMBER, "walk": walks, "wait": np.logical_not(walks)}[color]
 
     def holds_up(self, people: People) -> np.ndarray:
         """Who is about to step on to it."""
