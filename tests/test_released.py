@@ -1,6 +1,7 @@
 """What earlier versions stored still opens whole, and their names still exist. Blender 4.2 saved the samples."""
 
 import json
+import re
 import shutil
 
 import bpy
@@ -70,9 +71,10 @@ def test_a_stored_scene_opens_whole_plays_as_saved_bakes_again_and_clears(scene,
     assert sorted(bpy.data.actions.keys()) == kept
 
 
-def test_the_stored_tree_has_every_kind_of_node_and_stored_takes_are_keyed_again(scene):
+def test_the_stored_tree_has_every_released_node_and_stored_takes_are_keyed_again(scene):
     saved = stored.open_sample("cast-2.blend")["played"]
-    assert {node.bl_idname for node in bpy.data.node_groups["Every Node"].nodes} == set(KINDS)
+    released = set(re.findall(r"^node\.(\w+)", (stored.FOLDER / "names.txt").read_text(), re.M))
+    assert {node.bl_idname for node in bpy.data.node_groups["Every Node"].nodes} == released
     ben = bpy.context.view_layer.objects.active = bpy.data.objects["Ben"]
     assert saved["Ann Skin shapes"][0] != saved["Ann Skin shapes"][-1]
     for take in ("Ben Take", "arm"):
