@@ -5,6 +5,7 @@ PERSONAE_WALKS=200 takes more walks, and longer ones.
 
 import os
 
+import bpy
 import pytest
 from support.lifecycle import shot
 from support.lifecycle.animator import Animator
@@ -17,6 +18,7 @@ def test_the_promises_hold_after_any_moves(whole_shot, seed):
     if seed % 3 < 2:
         shot.lighten()
     shot.spare_the_instances()
+    bpy.data.objects["Ann"].personae.muscles.with_bake = seed % 4 == 3
     animator = Animator(seed, whole_shot)
     for _ in range(25 if WALKS else 10):
         animator.move()

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..body.rays import Surface
 from ..body.rotation import length, unit
+from ..progress import Work
 from .bellies import SHORTEST, Bellies, ellipse, line_lengths
 from .limbs import LIMBS, TRUNK, Limbs
 from .muscle import MOST_TENDON, Belly, Muscle, Point, as_shape, vector
@@ -24,13 +25,15 @@ def fits(template: MuscleTemplate, limbs: Limbs | None, spaces: Spaces) -> bool:
                for belly in template.bellies for spot in (*belly.line, belly.bed))
 
 
-def fit(templates: Sequence[MuscleTemplate], limbs: Limbs | None, spaces: Spaces, skin: Surface | None) -> list[Muscle]:
+def fit(templates: Sequence[MuscleTemplate], limbs: Limbs | None, spaces: Spaces,
+        skin: Surface | None) -> Work[list[Muscle]]:
     muscles = []
-    for template in templates:
+    for number, template in enumerate(templates):
+        yield number / len(templates)
         placed = [belly for each in template.bellies if (belly := _belly(each, limbs, spaces)).length > 0]
         if placed:
-            muscles.append(Muscle(template.name, tuple(placed), template.bulk, template.tone))
-    return [pared(muscle, skin) for muscle in muscles]
+            muscles.append(pared(Muscle(template.name, tuple(placed), template.bulk, template.tone), skin))
+    return muscles
 
 
 def pared(muscle: Muscle, skin: Surface | None) -> Muscle:
@@ -56,7 +59,7 @@ def template_of(muscle: Muscle, limbs: Limbs | None, spaces: Spaces) -> MuscleTe
         bed, *line = (_spot(point, limbs, spaces) for point in (belly.bed, *belly.line))
         girth = _girth(bed, limbs)
         bellies.append(BellyTemplate(tuple(line), bed, belly.tendons, belly.width / girth, belly.thickness / girth,
-                                 belly.shape))
+                                     belly.shape))
     return MuscleTemplate(muscle.name, tuple(bellies), muscle.bulk, muscle.tone)
 
 

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 import bpy
-from bpy.props import EnumProperty
+from bpy.props import EnumProperty, StringProperty
 
 from ...addon.blender.cast import require_rig
 from ...addon.blender.wording import some_of
 from ...addon.errors import Refusal
 from ...addon.progress import Work
-from ..base import GuardedOperator, LongOperator
-from ..files import FileOperator, SaveOperator
+from ..base import GuardedOperator, ImportOperator, LongOperator
+from ..files import SaveOperator
 
 
 class ArmatureOperator(GuardedOperator):
@@ -29,21 +29,23 @@ class MusclesOperator(ArmatureOperator):
             raise Refusal(f'"{rig.name}" has no muscles. Press Add Muscles first')
 
 
-class PERSONAE_OT_add_muscles(ArmatureOperator):
+class PERSONAE_OT_add_muscles(ArmatureOperator, LongOperator):
     """Fit a ready set of muscles under the character's skin. Muscles of the same names start afresh"""
 
     bl_idname = "personae.add_muscles"
     bl_label = "Add Muscles"
+    needs_true_poses = False
 
     preset: EnumProperty(name="Set", description="Which muscles to add", options={"SKIP_SAVE"}, items=[
         ("body", "Whole Body", "Trunk, arms and legs"), ("arms", "Arms", "Shoulders, upper arms and forearms"),
         ("legs", "Legs", "Buttocks, thighs and calves")])
 
-    def run(self, context: bpy.types.Context) -> None:
+    def work(self, context: bpy.types.Context) -> Work[list[str]]:
         from ...addon.blender.muscles import editing
 
-        count = editing.add_preset(context, require_rig(context), self.preset)
+        count = yield from editing.add_preset(context, require_rig(context), self.preset)
         self.report({"INFO"}, f"Added {count} muscles. Press Bake Muscles to see them in the skin")
+        return []
 
 
 class PERSONAE_OT_bake_muscles(MusclesOperator, LongOperator):
@@ -51,7 +53,6 @@ class PERSONAE_OT_bake_muscles(MusclesOperator, LongOperator):
 
     bl_idname = "personae.bake_muscles"
     bl_label = "Bake Muscles"
-    bl_options = {"UNDO"}
 
     def work(self, context: bpy.types.Context) -> Work[list[str]]:
         from ...addon.blender.muscles import bake
@@ -110,19 +111,23 @@ class PERSONAE_OT_save_muscles(SaveOperator, MusclesOperator):
         editing.save_set(context, require_rig(context), path)
 
 
-class PERSONAE_OT_load_muscles(FileOperator, ArmatureOperator):
+class PERSONAE_OT_load_muscles(ArmatureOperator, ImportOperator):
     """Fit a saved set of muscles to this rig. Muscles of the same names are replaced"""
 
     bl_idname = "personae.load_muscles"
     bl_label = "Load Muscles"
-    bl_options = {"UNDO"}
+    needs_true_poses = False
 
-    def run(self, context: bpy.types.Context) -> None:
+    filepath: StringProperty(
+        name="File Path", description="The file to read", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
+
+    def work(self, context: bpy.types.Context) -> Work[list[str]]:
         from ...addon.blender.muscles import editing
 
         rig = require_rig(context)
-        if left := editing.load_set(context, rig, self.path()):
-            self.report({"WARNING"}, f'"{rig.name}" lacks the bones of {some_of(left, 4)}')
+        left = yield from editing.load_set(context, rig, Path(bpy.path.abspath(self.filepath)))
+        return [f'"{rig.name}" lacks the bones of {some_of(left, 4)}'] if left else []
 
 
 CLASSES = (PERSONAE_OT_add_muscles, PERSONAE_OT_bake_muscles, PERSONAE_OT_clear_muscle_bake, PERSONAE_OT_remove_muscles,

@@ -97,6 +97,7 @@ def add_muscles_and_a_crowd():
     x, y = (yield from ui.find("Add Muscles")).at
     yield from ui.click(next(each.at for each in ui.sidebar() if each.at[1] == y and each.at[0] > x))
     yield from ui.push("Add Arms", ui.popups)
+    yield from ui.until(lambda: not ui.running(), "the muscles are added")
     yield from ui.push("With Every Bake")
     yield from ui.unfold("Props, Places and Crowds", "Crowds")
     yield from ui.push("Add Crowd")

@@ -4,6 +4,7 @@ import bpy
 from bpy.types import Object
 
 from ...body.mannequin.surface import Paint
+from ...progress import finish
 from ..materials import Color
 from ..muscles.editing import add_preset
 from ..trees.steps import add_step
@@ -23,7 +24,7 @@ def build(context: bpy.types.Context) -> None:
     twin = _add_twin(context, "Twin", -0.6, (0.05, 0.2, 0.65), close_up)
     rig = _add_twin(context, "Athlete", 0.6, (0.75, 0.06, 0.04), close_up)
     cameras.cut(scene, {0: cameras.add_dolly(scene, [twin, rig], (0.4, -5.6, 1.2), aim=1.03), 5.2: close_up})
-    add_preset(context, rig, "body")
+    finish(add_preset(context, rig, "body"))
     settings = rig.personae.muscles
     settings.bulk, settings.tension, settings.with_bake = 2.4, 0.7, True
 

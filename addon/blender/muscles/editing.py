@@ -15,6 +15,7 @@ from ...errors import Refusal
 from ...muscle import fitting, making, sets
 from ...muscle.limbs import Limbs
 from ...muscle.muscle import MOST_POINTS, Belly, Muscle, Point, vector
+from ...progress import Work, finish, portion
 from ..geometry import coordinates, transformed, triangle_corners
 from ..limits import check_skin
 from ..rigs.fitting import source_fit
@@ -24,33 +25,35 @@ from . import body, handles, meshes, store
 HANDLE_SIZE = 0.008  # metres
 
 
-def add_preset(context: Context, rig: Object, name: str) -> int:
+def add_preset(context: Context, rig: Object, name: str) -> Work[int]:
     """Returns how many muscles it has. Those of the same names are replaced, and others stay."""
     store.check_editable(rig)
-    skin = _skin(context, rig)
+    skin = yield from portion(_skin(context, rig), 0, 0.8)
     limbs = _limbs(rig, skin)
     if limbs is None:
         raise Refusal(f'"{rig.name}" is not recognised as a person or a dog, so no ready set fits it. Choose its '
                       "bones under Character > Bones, or give it muscles with Add Between Bones")
-    muscles = fitting.fit(sets.preset(limbs.skeleton.kind, name), limbs, store.spaces(rig), skin)
+    templates = sets.preset(limbs.skeleton.kind, name)
+    muscles = yield from portion(fitting.fit(templates, limbs, store.spaces(rig), skin), 0.8, 1)
     store.put_muscles(rig, muscles)
     return len(muscles)
 
 
-def load_set(context: Context, rig: Object, path: Path) -> list[str]:
+def load_set(context: Context, rig: Object, path: Path) -> Work[list[str]]:
     """Returns the names of the muscles whose bones the rig lacks."""
     store.check_editable(rig)
-    templates, skin, spaces = sets.read_set(path), _skin(context, rig), store.spaces(rig)
+    templates, spaces = sets.read_set(path), store.spaces(rig)
+    skin = yield from portion(_skin(context, rig), 0, 0.8)
     limbs = _limbs(rig, skin)
     fitted = [template for template in templates if fitting.fits(template, limbs, spaces)]
     if not fitted:
         raise Refusal(f'No muscle of "{path.name}" fits the bones of "{rig.name}". Choose a set from this kind of rig')
-    store.put_muscles(rig, fitting.fit(fitted, limbs, spaces, skin))
+    store.put_muscles(rig, (yield from portion(fitting.fit(fitted, limbs, spaces, skin), 0.8, 1)))
     return [template.name for template in templates if template not in fitted]
 
 
 def save_set(context: Context, rig: Object, path: Path) -> None:
-    limbs, spaces = _limbs(rig, _skin(context, rig)), store.spaces(rig)
+    limbs, spaces = _limbs(rig, finish(_skin(context, rig))), store.spaces(rig)
     sets.write_set(path, [fitting.template_of(muscle, limbs, spaces) for muscle in store.read_muscles(rig, False)])
 
 
@@ -62,7 +65,7 @@ def add_between(context: Context, rig: Object, first: str, last: str, side: Sequ
             raise Refusal(f'"{rig.name}" has no bone "{bone}". Select two bones in Pose Mode, or choose them by name')
     if first == last:
         raise Refusal(f'A muscle needs two bones, and both ends are on "{first}". Choose another for one of them')
-    skin = _skin(context, rig)
+    skin = finish(_skin(context, rig))
     way = np.array(rig.matrix_world.inverted_safe())[:3, :3] @ np.array(side)
     belly = making.between(first, last, store.spaces(rig), way, skin)
     _put(rig, fitting.pared(Muscle(_unused(rig, name or f"Muscle {first}"), (belly,)), skin))
@@ -128,12 +131,14 @@ def edit_points(context: Context, rig: Object) -> None:
     settings.show_anatomy = True
 
 
-def _skin(context: Context, rig: Object) -> Surface | None:
+def _skin(context: Context, rig: Object) -> Work[Surface | None]:
     check_skin(rig, meshes.attached(context.scene, rig))
     context.view_layer.update()
     bones = read_bones(rig)
     segments = body.segments_of(bones, body.joints_of(rig, bones))
-    return meshes.surface_of(meshes.read_layers(context.scene, rig, bones, segments)[0])
+    layers, _ = meshes.read_layers(context.scene, rig, bones, segments)
+    yield 0.4
+    return meshes.surface_of(layers)
 
 
 def _limbs(rig: Object, skin: Surface | None) -> Limbs | None:

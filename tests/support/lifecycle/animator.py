@@ -114,6 +114,9 @@ class Animator(Witness):
         if not self.press("live"):
             return
         self.press("step_live", frames=2)
+        if self.chance.random() < 0.5:
+            late = 0.9 * self.chance.random()
+            self.press("bake", esc=lambda _, share: share >= late)
         bpy.ops.ed.undo_push()
         ending = self.chance.choice(("keep", "cancel", "discard", "undo", "drag"))
         if ending == "drag":
