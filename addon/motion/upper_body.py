@@ -60,6 +60,8 @@ def upper_body(body: Body, course: Course, pelvis: Pelvis, idle: Idle, seed: int
     trail = signals.smooth(1.7 * spin - signals.delay(spin, 0.4), 0.1)
     # They give a little with each step of it, as the hips turn in jerks.
     trail += np.abs(spin) * signals.delay(signals.rate(pelvis.yaw - course.heading), 0.08) / FULL_SPIN
+    if course.manner:  # a lively manner swings the arms wider, but does not fling them
+        trail /= np.maximum(course.manner.factor("swing"), 1)
     balancing = signals.smooth(signals.delay(np.abs(spin), 0.1) + pelvis.braking, 0.12)
     flung = signals.smooth(0.5 * pelvis.braking + 0.8 * signals.delay(pelvis.following, 0.05), 0.06)
     fist = np.clip(course.run + course.manner["fist"], -0.6, 1.3) if course.manner else course.run

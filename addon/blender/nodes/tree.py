@@ -49,11 +49,16 @@ class BehaviorSocket(bpy.types.NodeSocket):
     def _places(self) -> str:
         """Its number under each parent, since links that run side by side are hard to tell apart."""
         links = [link for link in self.links if link.from_socket.name.isdigit()]
-        return ", ".join(f"{link.from_socket.name} of {link.from_node.label or link.from_node.name}" for link in links)
+        return ", ".join(f"{link.from_socket.name} of {_heading(link.from_node)}" for link in links)
 
     @classmethod
     def draw_color_simple(cls) -> tuple[float, float, float, float]:
         return (0.95, 0.72, 0.3, 1.0)
+
+
+def _heading(node: bpy.types.Node) -> str:
+    """A node from a newer version has only its name."""
+    return node.label or (node.title() if hasattr(node, "title") else node.name)
 
 
 def is_behavior_tree(tree: bpy.types.NodeTree | None) -> bool:

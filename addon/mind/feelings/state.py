@@ -14,6 +14,7 @@ SPREAD = 0.12  # share of a stimulus that reaches the other emotions of its kind
 DAMPING = 0.2  # a stimulus u multiplies the opposed emotions by exp(-DAMPING u)
 RAISES = np.eye(len(EMOTIONS)) + SPREAD * (RELATIONS > 0)
 LOWERS = DAMPING * (RELATIONS < 0)
+FAINTEST_TOLD = 0.05  # what an occasion must leave of an emotion to get a line in the story
 ROUNDING = 1e-6  # of a record's single precision
 
 
@@ -112,7 +113,8 @@ class Feelings:
         felt = OCCASIONS[occasion]
         self.stimulate(np.array([row]), weight * np.array([[felt.get(name, 0.0) for name in EMOTIONS]]))
         foremost = max(felt, key=lambda name: felt[name] * self.sensitivity[row, EMOTIONS.index(name)])
-        self.stirs.append(Stir(self.tick, row, foremost, cause, self.level(row, foremost)))
+        if (level := self.level(row, foremost)) >= FAINTEST_TOLD:
+            self.stirs.append(Stir(self.tick, row, foremost, cause, level))
 
     def stimulate(self, rows: np.ndarray, strengths: np.ndarray, spreads: bool = True) -> None:
         """`strengths` is (rows, EMOTIONS), and rows are distinct. For a lasting cause, give its rate times the tick."""

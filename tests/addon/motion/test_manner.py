@@ -58,6 +58,15 @@ def test_happiness_is_quicker_taller_and_swings_more_than_sadness():
     assert swings[0] > 3 * swings[1]
 
 
+def test_happiness_does_not_fling_the_arms_in_a_turn():
+    def widest(emotion):
+        take = act(feeling(emotion), step("turn", angle=3.1), seconds=3)
+        arm = rotation.unit(at(take, "forearm.R") - at(take, "upper_arm.R"))
+        return np.degrees(np.arccos(-arm[:, 2])).max()
+
+    assert widest("happiness") < widest("") + 6
+
+
 def test_every_emotion_has_a_silhouette_of_its_own():
     def silhouette(take):
         joints = np.stack([at(take, name) - at(take, "hips") for name in ("head", "hand.L", "forearm.L")])

@@ -113,6 +113,13 @@ def test_a_keyed_emotion_ignores_what_happens():
     assert feelings.levels[0, HAPPINESS] == 0.1 == after(feelings, 1)[HAPPINESS]
 
 
+def test_an_occasion_that_hardly_stirs_is_left_out_of_the_story():
+    feelings = started(Temperament())
+    feelings.appraise(0, "success", "a trifle", weight=0.05)
+    feelings.appraise(0, "success", "a deed")
+    assert [stir.cause for stir in feelings.stirs] == ["a deed"]
+
+
 def test_the_record_covers_the_ticks_before_anything_happened():
     feelings = started(Temperament())
     after(feelings, 20)
