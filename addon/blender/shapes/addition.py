@@ -89,7 +89,7 @@ class FaceAddition(Addition):
     def hide(self) -> None:
         if self._undo is not None:
             self._undo.close()
-        self._undo, self._shown = None, {}
+        self._undo = None
 
     @classmethod
     def clear(cls, scene: Scene, rigs: Sequence[Object]) -> list[str]:
