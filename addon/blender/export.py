@@ -16,6 +16,7 @@ from ..files import staged
 from . import compat
 from .cast import armature_of, cast
 from .data_paths import data_path
+from .modes import set_mode
 from .output.stack import untweaked
 from .props.bake import baked_props, movers
 from .units import metres_per_unit
@@ -124,8 +125,8 @@ def _gathered(context: Context, rigs: Sequence[Object]) -> Iterator[Collection]:
     scene, mode = context.scene, context.object.mode if context.object else "OBJECT"
     with ExitStack() as undo:
         if mode != "OBJECT":
-            bpy.ops.object.mode_set(mode="OBJECT")
-            undo.callback(bpy.ops.object.mode_set, mode=mode)
+            set_mode("OBJECT")
+            undo.callback(set_mode, mode)
         undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
         collection = bpy.data.collections.new(scene.name)
         undo.callback(bpy.data.collections.remove, collection)

@@ -8,6 +8,16 @@ import bpy
 from ..errors import Refusal
 
 
+def set_mode(mode: str) -> None:
+    """Of the active object. Blender would refuse while that is disabled in viewports."""
+    active = bpy.context.view_layer.objects.active
+    if is_disabled := active.hide_viewport:
+        active.hide_viewport = False
+    bpy.ops.object.mode_set(mode=mode)
+    if is_disabled:
+        active.hide_viewport = True
+
+
 @contextmanager
 def poses_evaluated(context: bpy.types.Context) -> Iterator[None]:
     """An armature in Edit mode has no pose. It gets that mode back, unless another object has been made active."""
@@ -16,12 +26,12 @@ def poses_evaluated(context: bpy.types.Context) -> Iterator[None]:
         return
     layer = context.view_layer
     edited = layer.objects.active.session_uid
-    bpy.ops.object.mode_set(mode="OBJECT")
+    set_mode("OBJECT")
     try:
         yield
     finally:
         if layer.objects.active and layer.objects.active.session_uid == edited:
-            bpy.ops.object.mode_set(mode="EDIT")
+            set_mode("EDIT")
 
 
 def widen_undo_step(context: bpy.types.Context) -> None:
@@ -33,7 +43,7 @@ def widen_undo_step(context: bpy.types.Context) -> None:
 def leave_mode(context: bpy.types.Context) -> None:
     """Returns to Object mode, which keeps whatever was being edited."""
     if context.mode != "OBJECT":
-        bpy.ops.object.mode_set(mode="OBJECT")
+        set_mode("OBJECT")
 
 
 @contextmanager
@@ -46,7 +56,7 @@ def mode_left(context: bpy.types.Context) -> Iterator[None]:
         yield
     except (Refusal, GeneratorExit):
         if mode != "OBJECT":
-            bpy.ops.object.mode_set(mode=mode)
+            set_mode(mode)
         raise
 
 

@@ -75,6 +75,17 @@ def test_esc_gives_the_mode_back(ann, name, settings, role, mode, tmp_path):
     assert witness.refusal == CANCELLED and bpy.context.object.mode == mode
 
 
+@pytest.mark.parametrize("mode", ["EDIT", "POSE"])
+def test_a_rig_that_was_disabled_in_its_mode_stops_nothing(ann, mode, tmp_path):
+    bpy.ops.object.mode_set(mode=mode)
+    ann.hide_viewport = True
+    ops.bake()
+    ops.export(filepath=str(tmp_path / "ann.glb"))
+    assert ann.mode == mode
+    ops.add_crowd(count=1, characters="Cast")
+    assert ann.mode == "OBJECT" and ann.hide_viewport
+
+
 def with_muscles(rig):
     ops.add_muscle(origin="Bip01_L_Thigh", insertion="Bip01_L_Calf")
     rig.personae.muscles.with_bake = True

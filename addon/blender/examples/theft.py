@@ -1,4 +1,4 @@
-"""Two carry off a crate, and a neighbor phones for help. Move the Officer further away, and they escape"""
+"""Two carry off a crate, and a neighbour phones for help. Move the Officer further away, and they escape"""
 
 from functools import partial
 

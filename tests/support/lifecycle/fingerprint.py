@@ -141,10 +141,16 @@ def _tree(tree):
     return {"links": links, **{f"node {node.name}": (node.mute, settings(node)) for node in tree.nodes}}
 
 
+def _shapes(key):
+    """Keyed values of a mesh that is not evaluated are left over from whenever it last was."""
+    is_stale = key.animation_data and not any(obj.data == key.user and obj.visible_get() for obj in bpy.data.objects)
+    return {"shapes": [(block.name, None if is_stale else round(block.value, 4)) for block in key.key_blocks]}
+
+
 CONTENTS = {
     "actions": _action, "objects": _object, "collections": _collection, "scenes": _scene, "node_groups": _tree,
     "meshes": lambda mesh: {"points": _numbers(mesh.vertices, "co", 3), "materials": [*map(_name, mesh.materials)],
                             "attributes": sorted(each.name for each in mesh.attributes if not each.is_required)},
-    "shape_keys": lambda key: {"shapes": [(block.name, round(block.value, 4)) for block in key.key_blocks]},
+    "shape_keys": _shapes,
     "texts": lambda text: {"text": zlib.crc32(text.as_string().encode())},
 }

@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 from support import maps, performers, rigs, scenes
 
+from personae.addon.blender.modes import leave_mode
 from personae.addon.world.maps.drawing import Drawing
 
 ops = bpy.ops.personae
@@ -14,8 +15,7 @@ SHAPES = ("jawOpen", "mouthSmileLeft", "mouthSmileRight", "eyeBlinkLeft", "browI
 def activate(obj, *others):
     """As far as the view layer has them."""
     objects = bpy.context.view_layer.objects
-    if bpy.context.mode != "OBJECT":
-        bpy.ops.object.mode_set(mode="OBJECT")
+    leave_mode(bpy.context)
     bpy.context.view_layer.update()
     for each in objects:
         each.select_set(each == obj or each in others)
