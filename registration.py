@@ -14,8 +14,6 @@ from types import ModuleType
 
 import bpy
 
-from .addon.blender.properties import attach_groups
-
 # In order: properties point at node trees, and panels draw operators.
 PACKAGES = (".addon.blender.nodes", ".addon.blender.properties", ".operators", ".panels")
 
@@ -30,6 +28,8 @@ def _modules(package: ModuleType) -> Iterator[ModuleType]:
 
 
 def _register(module: ModuleType, undo: ExitStack) -> None:
+    from .addon.blender.properties import attach_groups  # it loads the nodes, which is to be done without collecting
+
     attach_groups(module)
     for cls in getattr(module, "CLASSES", ()):
         bpy.utils.register_class(cls)

@@ -3,7 +3,6 @@
 import json
 import os
 import stat
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -112,6 +111,8 @@ def check_destination(path: Path) -> None:
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """Where to write in place of `path`. It, and whatever is written beside it, is moved there at the end."""
+    import tempfile  # not while the add-on registers
+
     check_destination(path)
     with _writing(path), tempfile.TemporaryDirectory(prefix=".personae-", dir=path.parent) as folder:
         yield Path(folder, path.name)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 SCRIPT = """
-import json, os, sys
+import gc, json, os, sys
 import bpy, personae
 
 def hooks():
@@ -16,8 +16,10 @@ def hooks():
     return sorted(name for name, each in lists.items() if isinstance(each, list)
                   for handler in each if handler.__module__.startswith("personae"))
 
+import personae.registration
+loaded_early = [name for name in sys.modules if name.startswith("personae.")]
 personae.register()
-found = {"hooks": hooks(), "at start": list(sys.modules)}
+found = {"hooks": hooks(), "at start": list(sys.modules), "early": loaded_early, "collects": gc.isenabled()}
 from personae.addon.blender.nodes import editor
 editor.refresh(), editor.follow_playhead(), bpy.context.scene.frame_set(2)
 found["later"] = list(sys.modules)
@@ -43,6 +45,10 @@ def found():
 def test_an_unused_add_on_imports_none_of_its_engine(found, when):
     assert "personae.operators.bake" in found[when]
     assert [name for name in found[when] if name.startswith(HEAVY)] == []
+
+
+def test_all_is_loaded_while_the_garbage_collector_is_paused(found):
+    assert (found["early"], found["collects"]) == (["personae.registration"], True)
 
 
 def test_no_handler_runs_on_a_change_of_frame_and_none_stays_behind(found):

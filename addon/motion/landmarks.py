@@ -1,9 +1,12 @@
 """Places on the body that a hand can go to, whatever the body's proportions. Reference metres."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..body.body import Body
+if TYPE_CHECKING:
+    from ..body.body import Body
 
 SPACES = ("hips", "upper_chest", "head", "world")  # what a hand's goal moves with
 ELBOW = 25.0  # degrees that an elbow is held out from the side, unless a goal says otherwise
@@ -19,7 +22,7 @@ LANDMARKS = {
 }
 
 
-def landmark(body: Body, name: str, side: str, offset: ArrayLike) -> tuple[str, np.ndarray]:
+def landmark(body: "Body", name: str, side: str, offset: ArrayLike) -> tuple[str, np.ndarray]:
     """The space and the point in it. Offsets grow with the arm, so that a pose keeps its shape."""
     space, place = LANDMARKS[name]
     point = np.multiply(place, (1.0, 1 if side == "L" else -1, 1))
@@ -37,11 +40,11 @@ def landmark(body: Body, name: str, side: str, offset: ArrayLike) -> tuple[str, 
     return space, point + np.asarray(offset) * arm_length(body, side) / ARM
 
 
-def arm_length(body: Body, side: str) -> float:
+def arm_length(body: "Body", side: str) -> float:
     return float(-body.offset(f"forearm.{side}")[2] - body.offset(f"hand.{side}")[2])
 
 
-def grip_point(body: Body, side: str) -> np.ndarray:
+def grip_point(body: "Body", side: str) -> np.ndarray:
     """Where a hand holds things, from its wrist: just off the middle of the palm."""
     return np.array([0, -0.028 if side == "L" else 0.028, -0.08]) * arm_length(body, side) / ARM
 

@@ -6,7 +6,7 @@ import bpy
 import gpu
 import numpy as np
 
-from ...addon.blender.cast import active_character, armature_of
+from ...addon.blender.cast import armature_of
 from ...addon.errors import Refusal
 from . import pen
 
@@ -16,7 +16,7 @@ _DIAMOND = np.array([(1, 0, 0), (0, 1, 0), (-1, 0, 0), (-1, 0, 0), (0, -1, 0), (
 
 def _draw_anatomy() -> None:
     context = bpy.context
-    rig = armature_of(context.view_layer.objects.active) or active_character(context)
+    rig = armature_of(context.view_layer.objects.active)
     if (rig and rig.personae.muscles.show_anatomy and rig.personae.muscles.muscles and rig.mode != "EDIT"
             and context.space_data.overlay.show_overlays):
         _draw_bellies(context, rig)

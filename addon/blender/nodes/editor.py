@@ -21,7 +21,7 @@ _listed: dict[str, object] = {}  # for each open tree, what the Steps panel last
 
 
 def editors(window: bpy.types.Window) -> Iterator[bpy.types.Area]:
-    return (area for area in window.screen.areas if area.ui_type == TREE_TYPE)
+    return (area for area in window.screen.areas if area.type == "NODE_EDITOR" and area.ui_type == TREE_TYPE)
 
 
 def open_tree(context: bpy.types.Context, tree: bpy.types.NodeTree) -> None:
@@ -61,10 +61,12 @@ def refresh() -> float:
 def follow_playhead() -> float:
     """Nodes are colored by their state on the current frame, and a node editor is not redrawn for a new one."""
     for window in bpy.context.window_manager.windows:
+        if not (areas := list(editors(window))):
+            continue
         moment = window.scene.frame_current, _names(active_character(window))
         if _drawn.get(window.as_pointer()) != moment:
             _drawn[window.as_pointer()] = moment
-            for area in editors(window):
+            for area in areas:
                 area.tag_redraw()
     return PLAYHEAD_INTERVAL
 

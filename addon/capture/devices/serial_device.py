@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 from urllib.parse import urlsplit
 
 from ...errors import Refusal
 from ..wires.packet import Decoder, Packet
 from .device import Device, Options
 from .serial_port import SERVER, BadSetting, open_port
-from .server_port import ServerPort
+
+if TYPE_CHECKING:
+    from .server_port import ServerPort
 
 MOST_BYTES = 1 << 15  # in one poll, so that a flood can't stall Blender
 PROOF = 3  # packets with little between them, which show that format and baud rate are right
@@ -112,7 +114,9 @@ class SerialDevice(Device):
         return (f"{self.address} sends bytes that make no sense at {tried} baud, for the source {self.label}. "
                 "Set the baud rate that the device uses, or choose another source")
 
-    def _server(self) -> ServerPort:
+    def _server(self) -> "ServerPort":
+        from .server_port import ServerPort  # not while the add-on registers
+
         with suppress(ValueError):
             if port := (url := urlsplit(self.address)).port:
                 return ServerPort(self.address, self.check_host(url.hostname or ""), port)

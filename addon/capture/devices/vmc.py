@@ -1,7 +1,6 @@
 """VMC on a UDP port, from any number of senders."""
 
 import errno
-import socket
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -38,6 +37,8 @@ class Vmc(Device):
     is_serial = False
 
     def __init__(self, address: str, options: Options) -> None:
+        import socket  # not while the add-on registers
+
         super().__init__(address, options)
         host, port = _split(address)
         host = self.check_host(host)
