@@ -1,9 +1,18 @@
+import gc
+
 import bpy
 import pytest
 from support.lifecycle.fixtures import saved_shot, whole_shot  # noqa: F401
 
 import personae
 from personae.operators import base
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _old_objects_are_set_aside():
+    """Or each of Blender's many collections of garbage searches all the tests and modules again."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture

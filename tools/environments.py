@@ -34,7 +34,7 @@ def environment(bpy: Optional[str], extra: Optional[str] = None) -> Path:
     stamp = folder / "installed-{}-{}".format(extra or "base", wanted[:12])
     if not _output([str(python), "-m", "pip", "--version"]):
         _create(folder, bpy)
-    if not stamp.exists():
+    if not (stamp.exists() if extra else any(folder.glob("installed-*-" + wanted[:12]))):  # any extra holds the base
         print("Setting up {}. The first time, this downloads about 400 MB".format(folder), flush=True)
         requirements = ["bpy=={}.*".format(bpy), NUMPY.get(bpy, "numpy"), "-e", ".[{}]".format(extra) if extra else "."]
         if subprocess.call([str(python), "-m", "pip", "install", "--quiet", "--no-compile", *requirements], cwd=ROOT):

@@ -9,7 +9,7 @@ import zlib
 from pathlib import Path
 
 # These meet the differences between Blender's versions, and every run has them.
-IN_ALL = ("/output/", "/shapes/", "test_released.py")
+IN_ALL = ("/output/", "/shapes/test_output.py", "test_released.py")
 
 
 def pytest_addoption(parser):

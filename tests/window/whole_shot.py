@@ -195,7 +195,17 @@ def fix_a_hand(before):
         cy.personae.bake.action]
 
 
+def draw_plainly():
+    """Grids, outlines and lighting are most of what drawing in software costs."""
+    view = ui.area("VIEW_3D").spaces.active
+    bpy.context.preferences.system.use_overlay_smooth_wire = False
+    view.shading.light, view.shading.show_object_outline = "FLAT", False
+    for part in ("floor", "ortho_grid", "axis_x", "axis_y", "outline_selected"):
+        setattr(view.overlay, f"show_{part}", False)
+
+
 def script():
+    draw_plainly()
     yield from animator.install(FILES / "personae.zip")
     for stage in (make_the_street, gather_the_cast, import_the_take, add_steps, add_muscles_and_a_crowd):
         yield from stage()
