@@ -20,7 +20,8 @@ from itertools import islice
 import numpy as np
 import py_trees
 
-from personae.addon.mind.feelings import EMOTIONS, Feelings, Temperament
+from personae.addon.mind.feelings import EMOTIONS, Temperament
+from personae.addon.mind.feelings.state import Feelings
 from personae.addon.mind.messages import Message
 from personae.addon.mind.minds import Minds
 from personae.addon.mind.questions import Feels, Heard, Near, Question

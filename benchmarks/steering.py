@@ -47,8 +47,8 @@ def peers(count: int) -> float:
     exits = [simulation.add_exit_stage(shapely.box(x, 0, x + 1, corners[2, 1])) for x in (-RUN_OUT, corners[1, 0] - 1)]
     journeys = [simulation.add_journey(jupedsim.JourneyDescription([each])) for each in exits]
     for place, end in zip(places.tolist(), side, strict=True):
-        simulation.add_agent(jupedsim.CollisionFreeSpeedModelAgentParameters(
-            position=tuple(place), journey_id=journeys[end], stage_id=exits[end], desired_speed=1.34))
+        simulation.add_agent(jupedsim.CollisionFreeSpeedModelAgentParameters(  # Blender 4's numpy gets JuPedSim 1.2
+            position=tuple(place), journey_id=journeys[end], stage_id=exits[end], v0=1.34))
     start = time.process_time()
     simulation.iterate(round(SECONDS[count] / PEER_STEP))
     return SECONDS[count] / (time.process_time() - start)

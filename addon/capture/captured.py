@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..body.body import Body, Poses
 from ..body.skeleton import FINGERS, INDEX
 from ..errors import Refusal
+
+if TYPE_CHECKING:
+    from ..body.body import Body, Poses
 
 LONGEST_RECORDING = 3600.0  # seconds
 MOST_FRAMES = 250_000
@@ -18,8 +21,8 @@ PARTS = ("legs", "trunk", "head", "left_arm", "right_arm", "left_fingers", "righ
 class Captured:
     """In reference metres, from a mark at the origin that faces +x and lies on the floor."""
 
-    body: Body  # the performer's proportions
-    poses: Poses
+    body: "Body"  # the performer's proportions
+    poses: "Poses"
     rate: float  # poses a second
     placed: bool = True  # the hips' place was measured. If not, planted feet must carry the body
     legged: bool = True  # the legs were measured. If not, they must step by themselves

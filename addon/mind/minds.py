@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .decisions import Decisions
-from .feelings import Feelings
+from .feelings.state import Feelings
 from .memory import Memory
 from .messages import Message, Post
 from .story import Story

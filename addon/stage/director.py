@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..mind.feelings import Feelings
+from ..mind.feelings.state import Feelings
 from ..mind.tree import Status
 from ..motion.carried import Carriage
 from ..motion.course import MARGIN, Track

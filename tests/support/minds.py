@@ -6,7 +6,8 @@ import random
 import numpy as np
 from support.plain import Plain
 
-from personae.addon.mind.feelings import Feelings, Temperament
+from personae.addon.mind.feelings import Temperament
+from personae.addon.mind.feelings.state import Feelings
 from personae.addon.mind.minds import Minds
 from personae.addon.mind.running.runner import Runner
 from personae.addon.mind.tags import Tag

@@ -7,7 +7,8 @@ import numpy as np
 from bpy.types import Depsgraph, Mesh, Object, Scene
 
 from ...errors import Refusal
-from ...world.places.lures import MOST_STEPS, RISE, ClipLure, solid_stairs
+from ...world.places.lures import RISE, ClipLure, solid_stairs
+from ...world.places.place import MOST_STEPS
 from ...world.surface.floors import OBSTACLE, UNTAGGED
 from ...world.walkable import Walkable
 from ..clips.sources import source_fault

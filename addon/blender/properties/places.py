@@ -11,8 +11,7 @@ from bpy.props import (
     StringProperty,
 )
 
-from ...world.places.lures import MOST_STEPS
-from ...world.places.place import MOVERS
+from ...world.places.place import MOST_STEPS, MOVERS
 from ..clips.sources import follow_action, is_armature
 from .options import FIXED, OVERRIDABLE
 

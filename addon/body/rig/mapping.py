@@ -1,10 +1,14 @@
 """A mapping says which bone fills each slot: the standard joints, and the IK controls of a control rig."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from ..kinds import SKELETONS
 from ..skeleton import HUMAN, SIDES, Skeleton
-from .bones import Bones
+
+if TYPE_CHECKING:
+    from .bones import Bones
 
 Mapping = dict[str, str]
 
@@ -25,7 +29,7 @@ def mapped_parent(mapping: Mapping, joint: str, skeleton: Skeleton) -> str | Non
     return next((above for above in skeleton.lineage[joint][1:] if above in mapping), None)
 
 
-def middles(bones: Bones, mapping: Mapping, *joints: str) -> list[np.ndarray]:
+def middles(bones: "Bones", mapping: Mapping, *joints: str) -> list[np.ndarray]:
     """For each joint, the point midway between its left and its right."""
     return [bones.heads([mapping[f"{joint}.{side}"] for side in SIDES]).mean(axis=0) for joint in joints]
 
@@ -41,7 +45,7 @@ def missing(mapping: Mapping, skeleton: Skeleton = HUMAN) -> list[str]:
     return absent if any(joint in mapping for joint in SPINE) else [*absent, "spine"]
 
 
-def fault(bones: Bones, mapping: Mapping, skeleton: Skeleton = HUMAN) -> str | None:
+def fault(bones: "Bones", mapping: Mapping, skeleton: Skeleton = HUMAN) -> str | None:
     """Why this mapping can't be used, as a clause about the rig."""
     for slot, bone in mapping.items():
         if bone not in bones:

@@ -2,7 +2,6 @@
 
 from .equations import EMOTIONS, MOODS, TRAITS, mood
 from .occasions import OCCASIONS
-from .state import Feelings, Stir
 from .temperament import Temperament
 
-__all__ = ["EMOTIONS", "MOODS", "OCCASIONS", "TRAITS", "Feelings", "Stir", "Temperament", "mood"]
+__all__ = ["EMOTIONS", "MOODS", "OCCASIONS", "TRAITS", "Temperament", "mood"]

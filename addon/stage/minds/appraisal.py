@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...body.plane import xy
-from ...mind.feelings import EMOTIONS, Stir, exposure
+from ...mind.feelings import EMOTIONS, exposure
 from ...mind.feelings.exposure import ANGER, FEAR
+from ...mind.feelings.state import Stir
 from ...motion.catalog import BUILT_IN
 from ...world.steering import TICK
 from ..partners.choice import partner_of

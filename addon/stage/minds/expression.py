@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...mind.feelings import Feelings
+from ...mind.feelings.state import Feelings
 from ...motion.manner import Felt, Manner, shown
 from ...world.steering import BREAK_INTO_RUN, TICK
 from ..orders.orders import Orders

@@ -8,7 +8,6 @@ from ...body.plane import flat
 from ..arrays import quads
 
 RISE = 0.17  # metres to a step, unless the number of steps is given
-MOST_STEPS = 500
 ABOVE_OR_BELOW = 0.6  # metres: one whose feet are this near its box is in a lure
 
 

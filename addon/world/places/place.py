@@ -12,6 +12,7 @@ class Mover:
     slope: float  # the steepest rise over run
 
 
+MOST_STEPS = 500  # of one flight of stairs
 MOVERS = {
     "pedestrian": Mover("pedestrians", 0.25, 1.34, 1.0, 2.0),
     "wheelchair": Mover("wheelchairs", 0.35, 1.0, 0.06, 0.2),

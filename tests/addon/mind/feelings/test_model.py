@@ -4,8 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from personae.addon.mind.feelings import EMOTIONS, Feelings, Temperament, mood
+from personae.addon.mind.feelings import EMOTIONS, Temperament, mood
 from personae.addon.mind.feelings.equations import enhanced
+from personae.addon.mind.feelings.state import Feelings
 from personae.addon.mind.feelings.temperament import FADING
 
 HAPPINESS, SADNESS, ANGER, FEAR, SURPRISE, DISGUST = range(6)

@@ -4,7 +4,8 @@ import random
 import pytest
 from support.plain import Plain
 
-from personae.addon.mind.feelings import Feelings, Temperament
+from personae.addon.mind.feelings import Temperament
+from personae.addon.mind.feelings.state import Feelings
 from personae.addon.mind.minds import Minds
 from personae.addon.mind.running.runner import Runner
 from personae.addon.mind.tree import Condition, Parallel, Repeat, Selector, Sequence, Status, Step, Wait
