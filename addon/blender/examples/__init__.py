@@ -29,7 +29,9 @@ def build_example(context: bpy.types.Context, name: str) -> bpy.types.Scene:
     scene.render.engine, scene.render.fps = "BLENDER_WORKBENCH", 30
     scene.render.resolution_x, scene.render.resolution_y = 1280, 720
     scene.sync_mode = "FRAME_DROP"  # a walk can only be judged at its true speed
-    (context.window or context.window_manager.windows[0]).scene = scene
+    # Not `context.window` itself: in Blender 4.2, once Rigify has run, setting that can touch a freed scene.
+    windows = context.window_manager.windows
+    next((window for window in windows if window == context.window), windows[0]).scene = scene
     importlib.import_module(f".{name}", __name__).build(context)
     context.view_layer.update()
     return scene
