@@ -194,6 +194,13 @@ class AskingOperator(LongOperator):
 class ImportOperator(AskingOperator):
     """Works on its `filepath`. Clicked without one, it opens the file browser."""
 
+    wanted = ""  # the kind of file, as a refusal names it
+
+    def path(self) -> Path:
+        if not self.filepath:
+            raise Refusal(f"No file was chosen. Choose {self.wanted}")
+        return Path(bpy.path.abspath(self.filepath))
+
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if self.filepath or bpy.app.background:
             return super().invoke(context, event)

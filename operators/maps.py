@@ -1,10 +1,8 @@
-from pathlib import Path
 
 import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context
 
-from ..addon.errors import Refusal
 from ..addon.progress import Work
 from .base import ImportOperator
 
@@ -14,6 +12,7 @@ class PERSONAE_OT_import_map(ImportOperator):
 
     bl_idname = "personae.import_map"
     bl_label = "Import Map"
+    wanted = "an OpenStreetMap file"
 
     filepath: StringProperty(name="File", description="The .osm file", subtype="FILE_PATH", options={"SKIP_SAVE"})
     filter_glob: StringProperty(default="*.osm;*.xml;*.json;*.gz;*.bz2;*.xz;*.zip", options={"HIDDEN"})
@@ -28,9 +27,7 @@ class PERSONAE_OT_import_map(ImportOperator):
     def work(self, context: Context) -> Work[list[str]]:
         from ..addon.blender.maps.importing import CREDIT, import_map
 
-        if not self.filepath:
-            raise Refusal("No file was chosen. Choose an OpenStreetMap file")
-        notes = yield from import_map(context, Path(bpy.path.abspath(self.filepath)), self.width, self.traffic)
+        notes = yield from import_map(context, self.path(), self.width, self.traffic)
         self.report({"INFO"}, f"Made the map. Credit any picture of it with {CREDIT}")
         return notes
 

@@ -1,6 +1,5 @@
 """Capture files and takes."""
 
-from pathlib import Path
 
 import bpy
 from bpy.props import StringProperty
@@ -47,6 +46,7 @@ class PERSONAE_OT_import_capture(GuardedOperator, ImportOperator):
 
     bl_idname = "personae.import_capture"
     bl_label = "Import Capture"
+    wanted = "a BVH file"
     bl_options = {"UNDO"}
 
     filepath: StringProperty(name="File", description="The BVH file", subtype="FILE_PATH", options={"SKIP_SAVE"})
@@ -60,9 +60,7 @@ class PERSONAE_OT_import_capture(GuardedOperator, ImportOperator):
         from ...addon.blender.takes.make import import_take
 
         rig, scene = require_performer(context), context.scene
-        if not self.filepath:
-            raise Refusal("No file was chosen. Choose a BVH file")
-        notes = yield from import_take(rig, scene, Path(bpy.path.abspath(self.filepath)))
+        notes = yield from import_take(rig, scene, self.path())
         take = rig.animation_data.action
         last = round(take.frame_range[1])
         beyond = f". The scene ends at {scene.frame_end}" if last > scene.frame_end else ""

@@ -116,6 +116,7 @@ class PERSONAE_OT_load_muscles(ArmatureOperator, ImportOperator):
 
     bl_idname = "personae.load_muscles"
     bl_label = "Load Muscles"
+    wanted = "a file made by Save Muscles"
     needs_true_poses = False
 
     filepath: StringProperty(
@@ -126,7 +127,7 @@ class PERSONAE_OT_load_muscles(ArmatureOperator, ImportOperator):
         from ...addon.blender.muscles import editing
 
         rig = require_rig(context)
-        left = yield from editing.load_set(context, rig, Path(bpy.path.abspath(self.filepath)))
+        left = yield from editing.load_set(context, rig, self.path())
         return [f'"{rig.name}" lacks the bones of {some_of(left, 4)}'] if left else []
 
 
