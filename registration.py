@@ -28,9 +28,6 @@ def _modules(package: ModuleType) -> Iterator[ModuleType]:
 
 
 def _register(module: ModuleType, undo: ExitStack) -> None:
-    from .addon.blender.properties import attach_groups  # it loads the nodes, which is to be done without collecting
-
-    attach_groups(module)
     for cls in getattr(module, "CLASSES", ()):
         bpy.utils.register_class(cls)
         undo.callback(bpy.utils.unregister_class, cls)
@@ -73,8 +70,11 @@ def register() -> None:
     if _undo:
         return
     with _without_collecting(), ExitStack() as undo:
+        from .addon.blender.properties import attach_groups  # in here, since it loads the nodes
+
         for name in PACKAGES:
             for module in _modules(importlib.import_module(name, __package__)):
+                attach_groups(module)
                 _register(module, undo)
         _undo.append(undo.pop_all())
 
