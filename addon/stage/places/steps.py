@@ -67,7 +67,7 @@ class _LegRun(StepRun):
 class _Itinerary(Run):
     """Runs the nodes that it plans on its first tick, in turn."""
 
-    todo: list[Node] | None = None
+    remaining: list[Node] | None = None
     child: Entered | None = None
 
     def plan(self, places: Places) -> list[Node]:
@@ -75,25 +75,25 @@ class _Itinerary(Run):
 
     def tick(self) -> Status:
         runner = self.runner
-        if self.todo is None:
+        if self.remaining is None:
             if runner.waits_for(getattr(self.node, "start", None)):
                 return Status.RUNNING
             try:
                 if (places := places_of(runner.minds)) is None:
                     raise Refusal(NO_PLACES)
-                self.todo = self.plan(places)
+                self.remaining = self.plan(places)
             except Refusal as refusal:
                 runner.tell(f'Gives up "{self.node.name}"', str(refusal))
                 if isinstance(self.node, GoTo):
                     actor_of(runner.minds, runner.row).warn(self.node, f"finds no way: {refusal}")
                 return runner.fail(self.node, str(refusal))
         self.has_acted = True
-        while self.todo:
+        while self.remaining:
             if self.child is None:
-                self.child = enter(self.todo[0], runner, None, self.spent)
+                self.child = enter(self.remaining[0], runner, None, self.spent)
             if (status := self.child.tick()) is not Status.SUCCESS:
                 return status
-            self.todo, self.child = self.todo[1:], None
+            self.remaining, self.child = self.remaining[1:], None
         return Status.SUCCESS
 
     def cancel(self) -> None:
@@ -125,15 +125,15 @@ class _GoToRun(_Itinerary):
         node, runner, walkable = self.node, self.runner, places.walkable
         rng = np.random.default_rng(runner.decide(runner.chance.getrandbits(31)))
         actor = actor_of(runner.minds, runner.row)
-        at, todo = actor.world.feet()[runner.row], []
+        at, remaining = actor.world.feet()[runner.row], []
         for word in filter(None, (node.via, node.word)):
             route = _route_to(walkable, at, word, node.fastest, actor.role.mover, rng)
-            todo += self._along(places, route)
+            remaining += self._along(places, route)
             at = route.points[-1]
         runner.tell(f"Sets off for {places.in_words(int(walkable.place_at(at)[0]))}")
-        if node.end is not None and isinstance(todo[-1], Leg):
-            todo[-1] = replace(todo[-1], end=node.end)
-        return todo
+        if node.end is not None and isinstance(remaining[-1], Leg):
+            remaining[-1] = replace(remaining[-1], end=node.end)
+        return remaining
 
     def _along(self, places: Places, route: Route) -> list[Node]:
         node, size, links = self.node, places.walkable.size, dict(route.links)
@@ -145,7 +145,7 @@ class _GoToRun(_Itinerary):
             return Leg(tree=node.tree, name=node.name, motion=node.motion, speed=node.speed, fastest=node.fastest,
                        place=complex(*point[:2]), height=float(point[2]))
 
-        todo: list[Node] = []
+        remaining: list[Node] = []
         for index, (start, end) in enumerate(zip(route.points, route.points[1:], strict=False)):
             if lures and index not in links:
                 points = np.linspace(start, end, int(np.linalg.norm(end - start) / (LOOK * size)) + 2)
@@ -153,9 +153,9 @@ class _GoToRun(_Itinerary):
                 met = [(inside[len(inside) // 2], lure) for lure in lures
                        if len(inside := np.flatnonzero(lure.holds(points, size)))]
                 for middle, lure in sorted(met, key=lambda pair: pair[0]):
-                    todo += [leg(points[middle]), _clip_step(node, lure)]
+                    remaining += [leg(points[middle]), _clip_step(node, lure)]
                     lures.remove(lure)
-        return [*todo, leg(route.points[-1])]
+        return [*remaining, leg(route.points[-1])]
 
 
 def _route_to(walkable: Walkable, start: np.ndarray, word: str, fastest: bool, mover: str,
